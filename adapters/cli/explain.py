@@ -15,7 +15,7 @@ from bot.language.lexicon import Lexicon
 from bot.language.plans.research import is_shopping, read_order
 from bot.language.plans.words import words_of
 from bot.language.quantities import find_quantities
-from bot.language.requests import NoSubject, describe, read_request
+from bot.language.requests.parser import NoSubject, describe, read_request
 from bot.language.times import (
     FoundDuration,
     FoundMoment,

@@ -22,7 +22,7 @@ from bot.conversation.briefing import EXAMPLE
 from bot.conversation.interpreting import in_english
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
-from bot.language.requests import NoSubject, describe, is_within_grammar, read_request
+from bot.language.requests.parser import NoSubject, describe, is_within_grammar, read_request
 from bot.messages import Address, Reply, reply
 from bot.model.client import may_use_model
 from bot.model.faults import NoAnswer
@@ -32,7 +32,7 @@ from bot.notebook.export import FORMATS, Export
 from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of
 from bot.settings import Settings
-from bot.tasks import control
+from bot.tasks import lifecycle
 from bot.tasks.reports import cost_line, name_of
 from bot.tasks.state import Status, brief_of
 from bot.tasks.summaries import summary
@@ -115,15 +115,15 @@ def _take_up(bot: Bot, address: Address, request: str, brief: Brief, store: Stor
     tasks = [task for task in store.tasks.of_agent(FIRST_AGENT) if task.platform == TERMINAL_PLATFORM]
     for task in tasks:
         if task.status == Status.RUNNING and address_of(task) != address:  # left by a killed find; nobody waits for it
-            control.pause(store, task)
+            lifecycle.pause(store, task)
     last = next((task for task in reversed(tasks) if address_of(task) == address), None)
     if last and last.status == Status.PAUSED:
-        control.resume(store, bot.settings, last)
+        lifecycle.resume(store, bot.settings, last)
     unwritten = store.chats.pending(address.platform, address.chat)
     if last and (last.status == Status.RUNNING or (last.status == Status.FINISHED and unwritten)):
         return last, True
     try:
-        task = control.start(
+        task = lifecycle.start(
             store,
             bot.settings,
             bot.tools.lexicon,
@@ -134,7 +134,7 @@ def _take_up(bot: Bot, address: Address, request: str, brief: Brief, store: Stor
             brief=brief,
             may_sign_in=True,
         )
-    except control.NoSlot as refused:
+    except lifecycle.NoSlot as refused:
         holders = "; ".join(f"{name_of(holder)}, {holder.status}" for holder in refused.holders)
         advice = "Repeat one of those requests to finish it, or run `spadework chat` and send /cancel with its number."
         raise StartError(f"Every slot for unfinished tasks is held: {holders}. {advice}") from None
@@ -147,7 +147,7 @@ def _conclude(settings: Settings, task_id: int, store: Store) -> tuple[int, Repl
         return 0, summary(store, settings, task)
     interrupted = task.status == Status.RUNNING
     if interrupted:
-        control.pause(store, task)
+        lifecycle.pause(store, task)
     why = "It was interrupted." if interrupted else task.stop_reason
     results = tally(progress_of(store, task).results)
     lines = [f"{name_of(task)} stopped. {why}", f"Results so far: {results}", cost_line(store, task)]

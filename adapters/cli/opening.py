@@ -8,9 +8,9 @@ from w3lib.encoding import html_to_unicode
 
 from adapters.cli.read import show_page
 from adapters.configuration import StartError
+from bot.extraction.reader import read_page
 from bot.language.fields import field_for
 from bot.language.lexicon import fold, load_lexicon
-from bot.reading.reader import read_page
 from bot.settings import Settings
 from bot.web.fetcher import Failed, Fetched, Fetcher
 

@@ -11,12 +11,12 @@ from rich.table import Table
 from rich.text import Text
 from w3lib.encoding import html_to_unicode
 
+from bot.extraction.page import Cell, Page
+from bot.extraction.profiles.memory import SiteMemory, read_on_site
+from bot.extraction.scene import host_of
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import Lexicon, fold
 from bot.language.units import format_quantity
-from bot.reading.page import Cell, Page
-from bot.reading.scene import host_of
-from bot.reading.sites.memory import SiteMemory, read_on_site
 
 _EXAMPLE = '{"file": "page.html", "url": "https://example.com/", "fields": ["price"]}'
 _OBSTACLES = {

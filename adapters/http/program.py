@@ -6,7 +6,7 @@ from bot.agents import programs
 from bot.language.brief import Brief
 from bot.messages import Address
 from bot.model.client import may_use_model
-from bot.tasks import control
+from bot.tasks import lifecycle
 from bot.tasks.state import Status
 from storage.store import Store
 from storage.tables import Task
@@ -32,7 +32,7 @@ class Program:
             if earlier.request != request:
                 raise Refused(422, "key_reused", "That Idempotency-Key came with another request. Use a new key.")
             return self.progress(earlier.task_id), False
-        task = control.start(
+        task = lifecycle.start(
             store,
             self._bot.settings,
             self._bot.tools.lexicon,
@@ -64,15 +64,15 @@ class Program:
 
     def pause(self, task_id: int) -> None:
         if task := self._to_change(task_id, Status.PAUSED, Status.RUNNING):
-            control.pause(self._store, task)
+            lifecycle.pause(self._store, task)
 
     def resume(self, task_id: int) -> None:
         if task := self._to_change(task_id, Status.RUNNING, Status.PAUSED, Status.FINISHED):
-            control.resume(self._store, self._bot.settings, task)
+            lifecycle.resume(self._store, self._bot.settings, task)
 
     def cancel(self, task_id: int) -> None:
         if task := self._to_change(task_id, Status.CANCELLED, Status.RUNNING, Status.PAUSED):
-            control.cancel(self._store, task)
+            lifecycle.cancel(self._store, task)
 
     def _to_change(self, task_id: int, wanted: Status, *possible: Status) -> Task | None:
         """None if it is as wanted already, which makes a retry safe."""

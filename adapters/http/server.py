@@ -20,7 +20,7 @@ from adapters.http.shapes import Refused
 from adapters.http.tasks import TaskHandlers, answer, secret_in
 from adapters.wiring import Bot
 from bot.agents import programs
-from bot.tasks.control import NoSlot
+from bot.tasks.lifecycle import NoSlot
 from storage.errors import StorageError
 from storage.store import Store
 

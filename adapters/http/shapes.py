@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bot.language.requests import describe
+from bot.language.requests.parser import describe
 from bot.notebook.progress import progress_of
 from bot.tasks.state import Status, brief_of
 from storage.store import Store

@@ -14,7 +14,7 @@ from adapters.http.program import Program
 from adapters.http.shapes import NewTask, Refused, TaskProgress
 from adapters.wiring import Bot
 from bot.conversation.briefing import EXAMPLE
-from bot.language.requests import NoSubject, read_request
+from bot.language.requests.parser import NoSubject, read_request
 from bot.notebook.export import Export
 from storage.store import Store
 

@@ -11,8 +11,8 @@ from bot.conversation.spending import ALLOW, consent_wanted
 from bot.conversation.turn import Asked, Refusal, Turn
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import fold
-from bot.language.request_additions import as_added
-from bot.language.requests import (
+from bot.language.requests.additions import as_added
+from bot.language.requests.parser import (
     NoSubject,
     describe,
     looks_like_request,
@@ -25,11 +25,11 @@ from bot.language.requests import (
 from bot.messages import Button, Span, bold
 from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of, tally
-from bot.tasks import control
-from bot.tasks.gaps import gaps_of
+from bot.tasks import lifecycle
 from bot.tasks.reports import name_of, status_of
 from bot.tasks.state import Recipe, Status, brief_of
-from bot.tasks.widening import MAX_COLUMNS, start_filling, widen
+from bot.tasks.things.columns import MAX_COLUMNS, start_filling, widen
+from bot.tasks.things.gaps import gaps_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -98,7 +98,7 @@ def ask_for_change(turn: Turn, task: Task) -> None:
     turn.ask(Asked.CRITERIA, str(task.id), question, *_lines(turn, brief_of(task)))
 
 
-def slots_refusal(turn: Turn, refused: control.NoSlot) -> str:
+def slots_refusal(turn: Turn, refused: lifecycle.NoSlot) -> str:
     settings = turn.settings
     if refused.for_members:
         limit = f"People who aren't admins share {counted(settings.member_slots, 'slot')} for unfinished tasks"
@@ -154,7 +154,7 @@ def fill_gaps(turn: Turn, task: Task, *, is_asked: bool = True) -> tuple[str, tu
         return "I have nothing more to look for.", buttons
     try:
         start_filling(turn.store, turn.settings, task)
-    except control.NoSlot as refused:
+    except lifecycle.NoSlot as refused:
         return f"I can't fill it yet. {slots_refusal(turn, refused)} Then continue task {task.id}.", buttons
     rows = counted(len(gaps), "row")
     return f"For {rows} with an empty cell, {how_filled(brief_of(task))} I'll post the spreadsheet here.", ()
@@ -169,7 +169,7 @@ def how_filled(brief: Brief) -> str:
 
 def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIST) -> Task:
     try:
-        return control.start(
+        return lifecycle.start(
             turn.store,
             turn.settings,
             turn.lexicon,
@@ -181,7 +181,7 @@ def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIS
             may_sign_in=turn.person.role >= Role.MEMBER,
             recipe=recipe,
         )
-    except control.NoSlot as refused:
+    except lifecycle.NoSlot as refused:
         raise Refusal(f"I can't start that now. {slots_refusal(turn, refused)}") from None
 
 
@@ -215,16 +215,16 @@ def _revise(turn: Turn, task: Task, change: str, *, is_sure: bool) -> None:
         columns = tuple(each if each.field in had else as_added(each, turn.lexicon) for each in brief.columns)
         sites = brief.sources or (brief_of(task).row_sites if brief.only_sources else ())
         brief = brief.model_copy(update={"columns": columns, "row_sites": sites, "sources": (), "only_sources": True})
-    control.change_brief(turn.store, turn.settings, turn.lexicon, task, brief)
+    lifecycle.change_brief(turn.store, turn.settings, turn.lexicon, task, brief)
     buttons = [Button("Excel", f"/export {task.id} xlsx"), Button("Cards", f"/cards {task.id}")]
     if task.status == Status.PAUSED:
         outlook = "The task stays paused; continue it to search on."
         buttons.append(Button("Continue", f"/continue {task.id}"))
     else:
         try:
-            control.resume(turn.store, turn.settings, task)
+            lifecycle.resume(turn.store, turn.settings, task)
             outlook = "The search goes on under the new brief."
-        except control.NoSlot as refused:
+        except lifecycle.NoSlot as refused:
             outlook = f"The search can't go on yet. {slots_refusal(turn, refused)} Then continue task {task.id}."
     results = f"\nI judged the stored cards again: {tally(progress_of(turn.store, task).results)}.\n{outlook}"
     turn.say(bold(f"Task {task.id}"), " has a new brief.", *_lines(turn, brief), results, buttons=tuple(buttons))

@@ -13,9 +13,9 @@ from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of
 from bot.notebook.statuses import ResultStatus
 from bot.notebook.views import STATUSES
-from bot.tasks.listings import PAGE, entry, why_buttons
 from bot.tasks.reports import name_of, topic_words
 from bot.tasks.state import Recipe, Status, brief_of
+from bot.tasks.view_text import PAGE, entry, why_buttons
 from bot.wording import counted, shorten
 from storage.tables import Source, Task
 

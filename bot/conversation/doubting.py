@@ -4,7 +4,7 @@ from bot.language.brief import Brief
 from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
 from bot.language.quantities import find_quantities
-from bot.language.request_columns import column_named
+from bot.language.requests.columns import column_named
 
 _LEAP = 100  # times
 _LONGEST_UNKNOWN_COLUMN = 3  # words

@@ -4,7 +4,7 @@ from bot.conversation import briefing
 from bot.conversation.choosing import choose, numbered_task
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Asked, Refusal, Turn
-from bot.language.request_additions import asks_for_gaps, read_additions
+from bot.language.requests.additions import asks_for_gaps, read_additions
 from bot.tasks.reports import name_of
 from bot.tasks.state import Recipe, Status, brief_of
 

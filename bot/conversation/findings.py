@@ -17,7 +17,7 @@ from bot.language.questions import (
 )
 from bot.messages import Button, Span, bold
 from bot.outbox import export_of
-from bot.tasks import control, sources
+from bot.tasks import lifecycle, sources
 from bot.tasks.reports import name_of, results_line, save_progress
 from bot.tasks.research import branches
 from bot.tasks.state import DOCUMENT, UNFINISHED, Status, brief_of, schedule_pass
@@ -130,8 +130,8 @@ def _go_on(turn: Turn, task: Task) -> str:
     if task.status == Status.PAUSED:
         return "It stays paused; continue it to go on."
     try:
-        control.resume(turn.store, turn.settings, task)
-    except control.NoSlot:
+        lifecycle.resume(turn.store, turn.settings, task)
+    except lifecycle.NoSlot:
         return f"No slot is free, so it can't go on yet. When one is, continue task {task.id}."
     return "I'll post the new document when I'm done."
 

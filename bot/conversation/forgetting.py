@@ -11,7 +11,7 @@ from bot.flows import runs
 from bot.flows.graph import STANDING, RunStatus
 from bot.language.brief import Brief
 from bot.messages import Button
-from bot.tasks import control
+from bot.tasks import lifecycle
 from bot.wording import counted
 from storage.tables import Run, SavedFlow, Schedule, Task
 
@@ -95,7 +95,7 @@ def _end_work(turn: Turn, users: Collection[str]) -> set[str]:
             runs.end(store, turn.settings, run, RunStatus.CANCELLED)
         names |= {f"plan {run.id}", f"run {run.id}"}
     for task in store.upkeep.work_of(users, Task):
-        control.cancel(store, task)  # a finished one too, or someone's watch would reopen it
+        lifecycle.cancel(store, task)  # a finished one too, or someone's watch would reopen it
         names.add(f"task {task.id}")
     return names
 

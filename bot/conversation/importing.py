@@ -7,15 +7,15 @@ from bot.conversation import briefing
 from bot.conversation.choosing import numbered_task
 from bot.conversation.intents import UNKNOWN, Intent, understand
 from bot.conversation.turn import Asked, Refusal, Turn
-from bot.language.request_additions import read_additions
-from bot.language.request_columns import column_named
-from bot.language.requests import narrowed_request
+from bot.language.requests.additions import read_additions
+from bot.language.requests.columns import column_named
+from bot.language.requests.parser import narrowed_request
 from bot.messages import Button, bold
 from bot.notebook.own_lists import NAMING_FIELDS, with_asked
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.proposals import STATUS, Change, Proposal
-from bot.tasks.applying import add_rows, apply_changes, brief_for
-from bot.tasks.widening import widen
+from bot.tasks.imports import add_rows, apply_changes, brief_for
+from bot.tasks.things.columns import widen
 from bot.wording import counted, shorten
 from storage.tables.edits import Upload
 

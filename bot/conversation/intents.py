@@ -10,7 +10,7 @@ from bot.language.fields import dimension_of, field_for
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, plain_words
 from bot.language.quantities import find_quantities
-from bot.language.requests import looks_like_request, looks_like_revision, narrowed_request
+from bot.language.requests.parser import looks_like_request, looks_like_revision, narrowed_request
 from bot.language.synonyms import names_synonyms
 
 UNKNOWN = "unknown"

@@ -9,8 +9,8 @@ from bot.conversation.turn import Asked, Refusal, Turn
 from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import ADDRESS
-from bot.language.request_sources import open_request
-from bot.language.requests import is_within_grammar, revise
+from bot.language.requests.parser import is_within_grammar, revise
+from bot.language.requests.sources import open_request
 from bot.messages import Button
 from bot.model.meaning import Meaning
 from bot.notebook.columns import Columns

@@ -13,9 +13,9 @@ from bot.flows.steps import kind_of
 from bot.flows.steps.email import Email
 from bot.language.plans import Act, Clause, Query, read_plan, with_answer
 from bot.language.plans.words import whole, words_of
-from bot.language.requests import looks_like_request
+from bot.language.requests.parser import looks_like_request
 from bot.messages import Button, Span, bold
-from bot.tasks import control
+from bot.tasks import lifecycle
 from bot.wording import counted, shorten
 from storage.tables import Run, StepRun
 
@@ -137,7 +137,7 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
         raise Refusal("I send e-mail only from your own account. Send me /mail to set it, then say that again.")
     runs.start(turn.store, settings, run)
     for task in composer.to_hold:
-        control.pause(turn.store, turn.store.tasks.locked(task.id))
+        lifecycle.pause(turn.store, turn.store.tasks.locked(task.id))
     if is_mail_for_now:  # its step shows the message, and asks
         return
     notes = [f"Task {task.id} is paused until then." for task in composer.to_hold]

@@ -19,8 +19,8 @@ from bot.language.plans.changes import retimed
 from bot.language.plans.research import read_order
 from bot.language.plans.words import search, unquoted, whole, words_of
 from bot.language.questions import read_question, widened
-from bot.language.request_sources import open_request
-from bot.language.requests import needs_place, read_request
+from bot.language.requests.parser import needs_place, read_request
+from bot.language.requests.sources import open_request
 from bot.language.times import Recurrence
 from bot.messages import Button, bold
 from bot.outbox import address_of, authored_by

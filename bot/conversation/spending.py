@@ -10,7 +10,7 @@ from bot.conversation.turn import Refusal, Turn
 from bot.language.quantities import find_quantities
 from bot.messages import Button, bold
 from bot.model.tariff import costs_money, is_free
-from bot.tasks import control
+from bot.tasks import lifecycle
 from bot.tasks.reports import name_of
 from bot.tasks.state import UNFINISHED
 
@@ -67,7 +67,7 @@ def _allow(turn: Turn) -> None:
     if not was_allowed and turn.settings.model and not is_free(turn.settings):
         for task in turn.store.tasks.of_agent(turn.agent.id):
             if task.status in UNFINISHED:
-                control.read_again(turn.store, turn.store.tasks.locked(task.id))
+                lifecycle.read_again(turn.store, turn.store.tasks.locked(task.id))
 
 
 def _cap(turn: Turn, change: str) -> dict[str, float]:

@@ -4,12 +4,12 @@ import re
 
 from bot.conversation.choosing import numbered_task
 from bot.conversation.turn import Refusal, Turn
-from bot.language.request_additions import read_additions
+from bot.extraction.documents.sent import Sent
+from bot.language.requests.additions import read_additions
 from bot.notebook.comparing import Comparison, keys_in
 from bot.notebook.own_lists import half_filled, propose_list, with_asked
 from bot.notebook.proposals import Proposal, Unclear
-from bot.reading.documents.sent import Sent
-from bot.tasks.applying import unknown_rows
+from bot.tasks.imports import unknown_rows
 from bot.tasks.state import Recipe
 from bot.wording import counted
 from storage.tables import Task

@@ -11,7 +11,7 @@ from bot.flows.kind import shown_time
 from bot.flows.probing import site_probe
 from bot.flows.schedules import goal_of, recurrence_of
 from bot.flows.steps import KINDS, description_of
-from bot.language.requests import describe, read_request
+from bot.language.requests.parser import describe, read_request
 from bot.messages import Button, bold
 from bot.wording import counted, shorten
 from storage.tables import Schedule

@@ -5,7 +5,7 @@ from bot.conversation.choosing import choose
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Asked, Turn
 from bot.messages import Button
-from bot.tasks import control
+from bot.tasks import lifecycle
 from bot.tasks.reports import name_of, topic_of
 from bot.tasks.state import UNFINISHED, Recipe, Status, brief_of
 from storage.tables import Task
@@ -16,7 +16,7 @@ def pause(turn: Turn, intent: Intent) -> None:
         if task.status != Status.RUNNING:
             turn.say(f"{name_of(task)} is already {task.status}.")
             continue
-        control.pause(turn.store, task)
+        lifecycle.pause(turn.store, task)
         text = f"{name_of(task)} is paused. All that it found is kept."
         turn.say(text, buttons=(Button("Continue", f"/continue {task.id}"),))
 
@@ -33,16 +33,16 @@ def resume(turn: Turn, intent: Intent) -> None:
         else:
             try:
                 _resume(turn, task, again=again)
-            except control.NoSlot as refused:
+            except lifecycle.NoSlot as refused:
                 turn.say(f"I can't reopen task {task.id} now. {slots_refusal(turn, refused)}")
 
 
 def _resume(turn: Turn, task: Task, *, again: bool) -> None:
     is_read = task.status == Status.FINISHED and task.recipe == Recipe.LIST and not brief_of(task).own_rows
-    control.resume(turn.store, turn.settings, task)
+    lifecycle.resume(turn.store, turn.settings, task)
     outlook = ""
     if is_read and again:
-        control.read_again(turn.store, task)
+        lifecycle.read_again(turn.store, task)
         outlook = ' I read its sites for new rows and values. To learn what is gone too, say "watch this" afterwards.'
     elif is_read:
         outlook = ' I look for further sites. To have the known ones read anew, say "check again" afterwards.'
@@ -55,7 +55,7 @@ def cancel(turn: Turn, intent: Intent) -> None:
         if task.status not in UNFINISHED:
             turn.say(f"{name_of(task)} is already {task.status}. To delete its cards, send /prune {task.id} all.")
         elif answer == "yes":
-            control.cancel(turn.store, task)
+            lifecycle.cancel(turn.store, task)
             turn.say(f"{name_of(task)} is cancelled. Its cards stay.", buttons=(_excel(task),))
         elif answer == "no":
             turn.say(f"{name_of(task)} stays as it is: {task.status}.")

@@ -9,9 +9,9 @@ from bot.conversation import drafting, importing
 from bot.conversation.ports import DeliveryError
 from bot.conversation.spreadsheets import proposal_for
 from bot.conversation.turn import Refusal, Turn
+from bot.extraction.documents import UnreadableDocument
+from bot.extraction.documents.sent import read_sent
 from bot.messages import Attachment, Message
-from bot.reading.documents import UnreadableDocument
-from bot.reading.documents.sent import read_sent
 from bot.settings import Settings
 from bot.wording import shorten
 from storage.database import Database

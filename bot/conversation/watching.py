@@ -7,7 +7,7 @@ from bot.conversation.turn import Asked, Refusal, Turn
 from bot.flows.goals import Goal, reported
 from bot.flows.graph import Step
 from bot.flows.schedules import goal_of
-from bot.language.requests import narrowed_request
+from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
 from bot.tasks.reports import name_of, topic_of

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from bot.flows.graph import Flow, Step
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
-from bot.language.requests import read_request
+from bot.language.requests.parser import read_request
 from bot.language.terms import stem, vocabulary_of
 from storage.store import Store
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.language.prose import Wordstock, language_of, tidy, wordstock
-from bot.language.request_sources import open_request
-from bot.language.request_text import ADDRESS
+from bot.language.requests.sources import open_request
+from bot.language.requests.text import ADDRESS
 
 MOST_QUESTION_CHARS = 1000
 OVERVIEW = "Overview"

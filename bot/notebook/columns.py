@@ -9,7 +9,7 @@ from bot.language.brief import Brief
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
-from bot.language.request_columns import FOUNDING
+from bot.language.requests.columns import FOUNDING
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.layout import TEXT, Heading, Shape, lay_out
 from bot.notebook.statuses import ResultStatus

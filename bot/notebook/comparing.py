@@ -10,6 +10,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from bot.extraction.documents.grid import Entry, Row
+from bot.extraction.documents.sent import Sent, text_of
+from bot.extraction.page import Cell
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
@@ -22,9 +25,6 @@ from bot.notebook.proposals import STATUS, Change, OwnRow, Proposal, Unclear
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.notebook.stored import stored_cell
 from bot.notebook.typed import is_same_number, is_same_text, likelier, readings, without_filler
-from bot.reading.documents.grid import Entry, Row
-from bot.reading.documents.sent import Sent, text_of
-from bot.reading.page import Cell
 from bot.wording import counted, shorten
 from storage.results import Judged, Seen
 from storage.store import Store

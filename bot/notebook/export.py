@@ -9,7 +9,7 @@ from bot.clock import local_time
 from bot.language.brief import Brief
 from bot.language.fields import field_label
 from bot.language.lexicon import fold
-from bot.language.requests import describe
+from bot.language.requests.parser import describe
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.layout import Heading, lay_out
 from bot.notebook.progress import progress_of, tally

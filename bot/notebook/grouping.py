@@ -7,10 +7,10 @@ the order of their keys. The result is then the same whichever site was read fir
 from collections import defaultdict
 from collections.abc import Collection
 
+from bot.extraction.page import Record
 from bot.language.lexicon import Lexicon
 from bot.notebook.likeness import Marks, marks, same_item
 from bot.notebook.stored import record_of
-from bot.reading.page import Record
 from storage.results import Seen
 from storage.store import Store
 

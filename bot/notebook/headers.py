@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bot.extraction.documents.sent import Sent
+from bot.extraction.page import Cell
 from bot.language.brief import Column
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.quantities import unit_named
-from bot.language.request_columns import column_named
+from bot.language.requests.columns import column_named
 from bot.notebook.layout import TEXT, Heading, Layout, Shape
 from bot.notebook.proposals import Unclear
 from bot.notebook.typed import own_column
-from bot.reading.documents.sent import Sent
-from bot.reading.page import Cell
 
 _NOT_READ = re.compile(r"key|tasks|other|link \d+")
 _NOTED = re.compile(r"(.*\S)\s*\(([^()]*)\)")

@@ -7,6 +7,7 @@ from itertools import chain, combinations, product
 from typing import NamedTuple
 from zlib import crc32
 
+from bot.extraction.page import Cell, Record
 from bot.language.gazetteer import Level
 from bot.language.kinds import DEAL, head_terms
 from bot.language.lexicon import Lexicon, fold
@@ -14,7 +15,6 @@ from bot.language.phrases import plain_words
 from bot.language.places import place_names
 from bot.language.terms import BREAK, IDIOM, are_rivals, family_of, related, stem, vocabulary_of, words_of
 from bot.language.units import convert, convert_rate, dimension_of_unit
-from bot.reading.page import Cell, Record
 
 # What each kind of agreement is worth, and how much it takes to tell.
 _ENOUGH = 5

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.extraction.documents.sent import Sent
+from bot.extraction.page import Cell
 from bot.language.brief import Column
 from bot.language.fields import field_for
 from bot.language.lexicon import Lexicon, fold
-from bot.language.request_columns import CONTACT_FIELDS, OWNER_FIELDS
+from bot.language.requests.columns import CONTACT_FIELDS, OWNER_FIELDS
 from bot.notebook.proposals import OwnRow, Proposal, Unclear
 from bot.notebook.typed import own_column
-from bot.reading.documents.sent import Sent
-from bot.reading.page import Cell
 
 NAMING_FIELDS = ("title", "location", "website", "link")  # what a row is known by, best first
 

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
+from bot.extraction.page import Cell
 from bot.language.brief import Column
-from bot.reading.page import Cell
 
 STATUS = ""  # in place of a field
 

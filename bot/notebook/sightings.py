@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from bot.extraction.page import Record
 from bot.notebook.grouping import Grouper
 from bot.notebook.stored import stored_cell
-from bot.reading.page import Record
 from storage.results import Seen
 from storage.store import Store
 from storage.tables import Json, Task

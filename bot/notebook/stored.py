@@ -1,6 +1,6 @@
 """A cell as it is stored: the reader's cell, with the address and time of its page, or with the user who typed it."""
 
-from bot.reading.page import Cell, Record
+from bot.extraction.page import Cell, Record
 from storage.results import Seen
 from storage.tables import Json
 

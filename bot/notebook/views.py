@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.language.fields import field_label
-from bot.language.request_columns import YEARS
+from bot.language.requests.columns import YEARS
 from bot.notebook.statuses import ResultStatus
 from bot.wording import shorten
 

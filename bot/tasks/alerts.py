@@ -9,7 +9,7 @@ from bot.messages import Span, bold
 from bot.notebook.changes import Change, Turnover
 from bot.notebook.sheets import Sheet, Url, write_workbook
 from bot.notebook.statuses import ResultStatus
-from bot.tasks.listings import shown_cell
+from bot.tasks.view_text import shown_cell
 from storage.tables import Json
 
 _SHOWN = 5  # of each kind

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from bot.extraction.page import Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, plain_words
@@ -12,7 +13,6 @@ from bot.language.places import Area, Where
 from bot.language.synonyms import rewording
 from bot.language.terms import vocabulary_of
 from bot.notebook.statuses import ResultStatus
-from bot.reading.page import Record
 from bot.tasks.measuring import measure
 from bot.tasks.subjects import Finding, SubjectTest
 from storage.tables import Json

@@ -11,16 +11,16 @@ from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks import control, reports
-from bot.tasks.advising import advised
-from bot.tasks.crawl import Crawl
-from bot.tasks.filling import fill
+from bot.tasks import lifecycle, reports
+from bot.tasks.listings.crawl import Crawl
 from bot.tasks.pausing import Stop, notebook_is_full, reason_to_pause, search_is_down
-from bot.tasks.queries import Query
 from bot.tasks.research import articles, branches, sections
 from bot.tasks.research.digging import Dig
-from bot.tasks.searching import next_search
+from bot.tasks.search.advice import advised
+from bot.tasks.search.paging import next_search
+from bot.tasks.search.queries import Query
 from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Recipe, Status, schedule_pass
+from bot.tasks.things.filling import fill
 from bot.tasks.tools import Tools
 from storage.database import Database
 from storage.errors import StorageError
@@ -138,14 +138,14 @@ def _end(
     task.idle_passes = task.idle_passes + 1 if idle and not outcome.failed else 0
     searched_out, due_times, owes_more = _work_left(store, settings, task, outcome)
     if outcome.stop:
-        control.stop(store, task, outcome.stop)
+        lifecycle.stop(store, task, outcome.stop)
     elif searched_out and not due_times and not owes_more:
-        control.finish(store, settings, task)
+        lifecycle.finish(store, settings, task)
         finished(store, task)
     elif outcome.search_outage and not due_times:
-        control.stop(store, task, search_is_down(outcome.search_outage))
+        lifecycle.stop(store, task, search_is_down(outcome.search_outage))
     elif stop := reason_to_pause(task, settings):
-        control.stop(store, task, stop)
+        lifecycle.stop(store, task, stop)
     else:
         can_search = not searched_out and not outcome.search_outage
         wait = 0 if can_search or owes_more else min(due_times) - store.now

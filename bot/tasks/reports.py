@@ -9,10 +9,10 @@ from bot.messages import Button, Reply, bold, reply
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import SourceStatus
 from bot.outbox import address_of, export_of, post
-from bot.tasks.gaps import filling_note
 from bot.tasks.pausing import Stop
-from bot.tasks.searching import SearchState
+from bot.tasks.search.paging import SearchState
 from bot.tasks.state import DOCUMENT, UNFINISHED, Recipe, Status, brief_of
+from bot.tasks.things.gaps import filling_note
 from bot.wording import counted, shorten
 from storage.store import Store
 from storage.tables import Json, Task

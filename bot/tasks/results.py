@@ -4,18 +4,18 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 
+from bot.extraction.page import Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon, load_lexicon
 from bot.notebook.statuses import ALL_RANKS, BY_RANK, ResultStatus
 from bot.notebook.stored import record_from, with_edits
-from bot.reading.page import Record
 from bot.settings import Settings
-from bot.tasks.exploring import lacking
 from bot.tasks.judging import Judge, Verdict
+from bot.tasks.listings.frontier import Role, Step, plan
+from bot.tasks.listings.link_policy import lacking
 from bot.tasks.measuring import measure
 from bot.tasks.sources import reopen
 from bot.tasks.state import brief_of
-from bot.tasks.visits import Role, Step, plan
 from bot.web.addresses import clean_url, url_key
 from storage.results import Judged, Seen
 from storage.store import Store

@@ -7,10 +7,10 @@ from bot.model.opinions import UNKNOWN, Opinion
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.settings import Settings
 from bot.tasks.judging import Judge
+from bot.tasks.listings.frontier import Role, Step, plan
 from bot.tasks.results import rule_on
 from bot.tasks.sources import reopen
 from bot.tasks.state import brief_of
-from bot.tasks.visits import Role, Step, plan
 from storage.results import Seen
 from storage.store import Store
 from storage.tables import Task

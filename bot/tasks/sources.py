@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.judging import Judge
+from bot.tasks.listings.frontier import PAGING, Role, Step, plan
 from bot.tasks.state import NotebookFull, Recipe, brief_of
-from bot.tasks.visits import PAGING, Role, Step, plan
 from bot.web.addresses import clean_url, listing_key, site_of
 from bot.web.fetcher import Cause, Failed
 from bot.wording import counted

@@ -5,6 +5,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from bot.extraction.page import Record
 from bot.language.kinds import (
     RENT,
     SALE,
@@ -23,7 +24,6 @@ from bot.language.kinds import (
 )
 from bot.language.lexicon import Lexicon
 from bot.language.terms import Wording, are_rivals, family_of, is_a, related, vocabulary_of
-from bot.reading.page import Record
 
 _COMPANY = "company"  # every site calls itself one
 _TITLE_CHARS, _TEXT_CHARS = 100, 600

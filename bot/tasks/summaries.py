@@ -14,12 +14,12 @@ from bot.notebook.statuses import ResultStatus, SourceStatus
 from bot.notebook.views import View
 from bot.outbox import address_of, post
 from bot.settings import Settings
-from bot.tasks.gaps import filling_lines
-from bot.tasks.listings import entry, merit_of, why_buttons
 from bot.tasks.reports import buttons_for, cost_line, name_of, tell
 from bot.tasks.reviewing import unreviewed
 from bot.tasks.sources import is_capped
 from bot.tasks.state import brief_of
+from bot.tasks.things.gaps import filling_lines
+from bot.tasks.view_text import entry, merit_of, why_buttons
 from bot.wording import counted, shorten
 from storage.store import Store
 from storage.tables import Source, Task

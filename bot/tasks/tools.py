@@ -12,7 +12,7 @@ from bot.clock import Clock
 from bot.language.lexicon import Lexicon
 from bot.model.client import ModelClient
 from bot.settings import Settings
-from bot.tasks.reader_process import ReaderProcess
+from bot.tasks.listings.reader_process import ReaderProcess
 from bot.web.browser import Browser
 from bot.web.converter import Converter
 from bot.web.fetcher import Fetcher

@@ -13,7 +13,7 @@ from importlib.metadata import version
 import httpcore
 import httpx
 
-from bot.reading.documents import DOCUMENT_TYPES, document_type
+from bot.extraction.documents import DOCUMENT_TYPES, document_type
 from bot.settings import Settings
 from bot.web.access import SiteAccess
 from bot.web.addresses import parts_of

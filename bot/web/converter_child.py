@@ -3,7 +3,7 @@
 import faulthandler
 import sys
 
-from bot.reading.documents import UnreadableDocument, document_html
+from bot.extraction.documents import UnreadableDocument, document_html
 
 UNREADABLE = 65  # an exit status
 MAX_MEMORY = 2**30

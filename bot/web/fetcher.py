@@ -12,7 +12,7 @@ import httpcore
 import httpx
 from w3lib.encoding import html_to_unicode
 
-from bot.reading.documents import DOCUMENT_TYPES
+from bot.extraction.documents import DOCUMENT_TYPES
 from bot.settings import Settings
 from bot.web import robots
 from bot.web.access import SiteAccess

@@ -12,7 +12,7 @@ from bot.notebook.columns import Columns
 from bot.notebook.export import Export
 from bot.notebook.lookup import look_up
 from bot.settings import Settings
-from bot.tasks.listings import details
+from bot.tasks.view_text import details
 from storage.agents import FIRST_AGENT
 from storage.database import Database, database_url
 from tests.bench.rig import Figure

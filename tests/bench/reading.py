@@ -16,10 +16,10 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from adapters.cli.tuning import tune_process
+from bot.extraction.reader import read_page
 from bot.language.fields import field_for
 from bot.language.lexicon import fold, load_lexicon
-from bot.reading.reader import read_page
-from tests.reading.catalogues import FRAMES, SHEETS, page, things
+from tests.extraction.catalogues import FRAMES, SHEETS, page, things
 
 USUAL = {"url": "https://example.com/", "fields": ["title", "price", "location", "link"], "encoding": None}
 

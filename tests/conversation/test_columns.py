@@ -3,10 +3,10 @@
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.request_additions import read_additions
-from bot.language.request_columns import FOUNDING
-from bot.tasks.identifying import Identity, Recogniser
-from bot.tasks.stating import read_statement
+from bot.language.requests.additions import read_additions
+from bot.language.requests.columns import FOUNDING
+from bot.tasks.things.facts import read_statement
+from bot.tasks.things.identity import Identity, Recogniser
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.spreadsheets import Directory, exported, facts, page, send, table_in

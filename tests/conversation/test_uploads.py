@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
+from bot.extraction.documents import UnreadableDocument
+from bot.extraction.documents.grid import entry
+from bot.extraction.documents.sent import read_sent
 from bot.language.lexicon import load_lexicon
 from bot.notebook.own_lists import propose_list
 from bot.notebook.proposals import Unclear
 from bot.notebook.typed import is_same_text
-from bot.reading.documents import UnreadableDocument
-from bot.reading.documents.grid import entry
-from bot.reading.documents.sent import read_sent
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.spreadsheets import exported, facts, file_of, page, send, table_in

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from bot.extraction.documents import CSV, PDF, PDF_PROSE, XLSX, UnreadableDocument, document_html
+from bot.extraction.documents.sent import read_sent
 from bot.flows import files as flow_files
 from bot.flows.yaml_nodes import MAX_CHARS
-from bot.reading.documents import CSV, PDF, PDF_PROSE, XLSX, UnreadableDocument, document_html
-from bot.reading.documents.sent import read_sent
 from bot.settings import Settings
 from bot.web.sitemaps import MAX_FILE_BYTES, _ranked, _read
 from tests.fuzz.cases import Parser, grown

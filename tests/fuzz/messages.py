@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 
 from bot.conversation.base.questions import read_question as read_query
 from bot.conversation.intents import understand
-from bot.language import requests
 from bot.language.brief import Brief
 from bot.language.lexicon import load_lexicon
 from bot.language.plans import Query, read_plan
@@ -16,7 +15,8 @@ from bot.language.prose import wordstock
 from bot.language.quantities import find_quantities
 from bot.language.quantity_forms import QuantityForms
 from bot.language.questions import NoQuestion, read_question, split_question
-from bot.language.request_additions import read_additions
+from bot.language.requests import parser
+from bot.language.requests.additions import read_additions
 from bot.language.times import FoundMoment, FoundRecurrence, find_duration, find_moment, find_recurrence
 from bot.notebook.columns import Columns
 from bot.notebook.layout import lay_out
@@ -65,16 +65,16 @@ AMOUNTS += ["between fifty and 70k EUR/m2", "118, 99 €", "half a million dolla
 
 
 def briefs():
-    known = requests.read_request(REQUESTS[0], LEXICON)
+    known = parser.read_request(REQUESTS[0], LEXICON)
 
     def read(text):
-        requests.looks_like_request(text, LEXICON)
+        parser.looks_like_request(text, LEXICON)
         read_additions(text, LEXICON, is_list=False)
-        found = [requests.revise(known, text, LEXICON), requests.with_place(known, text, LEXICON)]
-        with suppress(requests.NoSubject):
-            found.append(requests.read_request(text, LEXICON))
+        found = [parser.revise(known, text, LEXICON), parser.with_place(known, text, LEXICON)]
+        with suppress(parser.NoSubject):
+            found.append(parser.read_request(text, LEXICON))
         for brief in filter(None, found):
-            requests.describe(Brief.model_validate(brief.model_dump()))
+            parser.describe(Brief.model_validate(brief.model_dump()))
 
     return Parser(read, REQUESTS, LONGEST, weight=3)
 
@@ -128,7 +128,7 @@ class AskedColumns(Columns):
 
 
 def queries():
-    columns = AskedColumns(requests.read_request(REQUESTS[0] + " Also the date and the seller.", LEXICON))
+    columns = AskedColumns(parser.read_request(REQUESTS[0] + " Also the date and the seller.", LEXICON))
     return Parser(lambda text: read_query(text, columns, NOW), QUERIES, LONGEST, TIME_SCRAPS, (BadView,), weight=2)
 
 

@@ -3,14 +3,14 @@
 import json
 from functools import partial
 
+from bot.extraction.html.parsing import MAX_CHARS
+from bot.extraction.profiles.memory import SiteMemory, read_on_site
+from bot.extraction.profiles.teaching import sample_for_model
+from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
-from bot.reading.parsing import MAX_CHARS
-from bot.reading.reader import read_page
-from bot.reading.sites.memory import SiteMemory, read_on_site
-from bot.reading.sites.teaching import sample_for_model
+from tests.extraction.catalogues import FRAMES, SHEETS, SITE, WHOLE_LISTS, page, things
+from tests.extraction.test_any_content import FIELDS, SCRAPS
 from tests.fuzz.cases import Parser, grown
-from tests.reading.catalogues import FRAMES, SHEETS, SITE, WHOLE_LISTS, page, things
-from tests.reading.test_any_content import FIELDS, SCRAPS
 
 LEXICON = load_lexicon()
 URL = f"{SITE}/list"

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.requests import describe, read_request
+from bot.language.requests.parser import describe, read_request
 
 LEXICON = load_lexicon()
 

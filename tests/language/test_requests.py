@@ -5,8 +5,7 @@ import pytest
 from bot.language.brief import Brief, Column, Range
 from bot.language.lexicon import load_lexicon
 from bot.language.phrases import plain_words
-from bot.language.request_text import RequestText
-from bot.language.requests import (
+from bot.language.requests.parser import (
     NoSubject,
     describe,
     looks_like_request,
@@ -16,6 +15,7 @@ from bot.language.requests import (
     revise,
     with_place,
 )
+from bot.language.requests.text import RequestText
 
 LEXICON = load_lexicon()
 PLOTS = "Look for land plots on sale in Madrid, from 10,000 m². I need the price, the area, the location and a link."

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.requests import describe, looks_like_revision, read_request, revise
+from bot.language.requests.parser import describe, looks_like_revision, read_request, revise
 
 LEXICON = load_lexicon()
 BRIEF = read_request(

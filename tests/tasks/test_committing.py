@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from bot.tasks.committing import Committer
+from bot.tasks.listings.batch_writer import Committer
 from bot.tasks.state import Claim, Overtaken
 from tests.pages import HEADING, only_on
 

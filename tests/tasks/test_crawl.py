@@ -5,7 +5,7 @@ from collections import Counter
 import psutil
 
 from adapters.demo.world import Layout, Trouble
-from bot.tasks import crawl
+from bot.tasks.listings import crawl
 from tests.harness import eventually
 from tests.pages import listing, only_on, plot, serve_pages, site_of
 

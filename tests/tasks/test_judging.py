@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from bot.extraction.page import Cell, Record
 from bot.language.brief import Brief, Range
 from bot.language.lexicon import load_lexicon
 from bot.notebook.statuses import ResultStatus
-from bot.reading.page import Cell, Record
 from bot.tasks.judging import Judge
 
 LEXICON = load_lexicon()

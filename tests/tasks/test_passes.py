@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.tasks import crawl
+from bot.tasks.listings import crawl
 from bot.tasks.passes import repair
 from tests.harness import eventually, sheet_rows
 from tests.pages import listing, only_on, plot, serve_pages, site_of

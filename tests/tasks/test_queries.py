@@ -2,7 +2,7 @@ import pytest
 
 from bot.language.brief import Brief
 from bot.language.lexicon import fold, load_lexicon
-from bot.tasks.queries import Query, queries_for
+from bot.tasks.search.queries import Query, queries_for
 
 LEXICON = load_lexicon()
 

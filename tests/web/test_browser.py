@@ -14,7 +14,7 @@ from bot.web import chromium
 from bot.web.access import parse_access
 from bot.web.browser import Browser
 from bot.web.fetcher import Cause, Fetched, Fetcher
-from tests.reading.reading import read, values
+from tests.extraction.reading import read, values
 from tests.server import Server
 
 MISSING = chromium.why_missing(Settings(browser=True, chromium=None))

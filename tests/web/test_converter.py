@@ -1,9 +1,9 @@
-from bot.reading.documents import CSV, PDF
+from bot.extraction.documents import CSV, PDF
 from bot.settings import Settings
 from bot.web import converter
 from bot.web.converter import Converter
 from bot.web.fetcher import Cause, Failed, Fetched
-from tests.reading.reading import read, values
+from tests.extraction.reading import read, values
 from tests.web.files import page_of, pdf
 
 ROWS = [["Name", "Price (€)"], ["Olivar del Peñón", 45000], ["Pine ridge", 9900], ["River bend", 61000]]

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 from aiohttp import web
 
-from bot.reading.documents import CSV, PDF, XLSX
+from bot.extraction.documents import CSV, PDF, XLSX
 from bot.web import sites
 from bot.web.addresses import site_of
 from bot.web.fetcher import Cause, Failed, Fetched

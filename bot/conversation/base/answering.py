@@ -13,7 +13,7 @@ from bot.notebook.columns import Columns
 from bot.notebook.lookup import look_up
 from bot.notebook.views import BadView, View
 from bot.outbox import address_of, reply_of
-from bot.tasks import listings
+from bot.tasks import view_text
 from bot.tasks.reports import name_of
 from bot.tasks.state import UNFINISHED, Recipe
 from storage.tables import Task
@@ -34,21 +34,21 @@ def answer(turn: Turn, columns: Columns, view: View, page: int = 1, format: str 
     stored = remember(turn, task, view)
     heading: list[str | Span] = [
         bold(name_of(task)),
-        f"{' so far' * (task.status in UNFINISHED)}, {listings.scope(view, found)}",
+        f"{' so far' * (task.status in UNFINISHED)}, {view_text.scope(view, found)}",
     ]
     if format and found.hits:
-        turn.say(*heading, buttons=(_save_button(stored),), export=listings.file_of(task, view, format))
+        turn.say(*heading, buttons=(_save_button(stored),), export=view_text.file_of(task, view, format))
         return
-    pages = listings.pages_of(found) if listings.is_list(view) else 1
+    pages = view_text.pages_of(found) if view_text.is_list(view) else 1
     page = min(max(page, 1), pages)
-    start = (page - 1) * listings.PAGE
+    start = (page - 1) * view_text.PAGE
     buttons = [
         Button(label, f"/view stored {stored.id} {to}")
         for label, to in (("Previous", page - 1), ("Next", page + 1))
         if 1 <= to <= pages
     ]
-    if listings.is_list(view):
-        buttons += listings.why_buttons(task, found.keys[start : start + listings.PAGE], start + 1)
+    if view_text.is_list(view):
+        buttons += view_text.why_buttons(task, found.keys[start : start + view_text.PAGE], start + 1)
     if found.hits:
         buttons += [
             Button(label, f"/view stored {stored.id} {to}") for label, to in (("Excel", "xlsx"), ("CSV", "csv"))
@@ -57,7 +57,7 @@ def answer(turn: Turn, columns: Columns, view: View, page: int = 1, format: str 
         wider = remember(turn, task, view.model_copy(update={"status": "all"}))
         buttons.append(Button("Look in all results", f"/view stored {wider.id} 1"))
     paging = f" Page {page:,} of {pages:,}." * (pages > 1)
-    details = listings.details(view, found, columns, page)
+    details = view_text.details(view, found, columns, page)
     turn.say(*heading, paging, *details, buttons=(*buttons, _save_button(stored)))
 
 

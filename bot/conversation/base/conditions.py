@@ -5,10 +5,10 @@ from datetime import datetime
 
 from bot.conversation.base.wording import Wording
 from bot.language.brief import Range
-from bot.language.request_columns import YEARS
-from bot.language.request_criteria import take_criteria
-from bot.language.request_text import Span
-from bot.language.request_topics import Topic
+from bot.language.requests.columns import YEARS
+from bot.language.requests.criteria import take_criteria
+from bot.language.requests.text import Span
+from bot.language.requests.topics import Topic
 from bot.language.times import FoundMoment, find_moment
 from bot.language.units import format_quantity
 from bot.notebook.columns import Columns

@@ -8,7 +8,7 @@ from bot.conversation.base.answering import SCROLLBACK, recent_buttons, task_mea
 from bot.conversation.intents import Intent, task_number
 from bot.conversation.turn import Refusal, Turn
 from bot.language.fields import field_label
-from bot.language.requests import describe
+from bot.language.requests.parser import describe
 from bot.messages import Button, Span, bold
 from bot.notebook.cards import card_of, read_cards
 from bot.notebook.columns import Columns
@@ -17,9 +17,9 @@ from bot.notebook.statuses import BY_RANK, ResultStatus
 from bot.notebook.stored import evidence_of, record_of, with_edits
 from bot.notebook.views import Filter, View
 from bot.tasks.judging import Judge
-from bot.tasks.listings import shown_cell, title_of
 from bot.tasks.reports import name_of
 from bot.tasks.state import brief_of
+from bot.tasks.view_text import shown_cell, title_of
 from bot.wording import counted, shorten
 from storage.results import Judged, Seen
 from storage.tables import Json, Task

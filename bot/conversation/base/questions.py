@@ -9,11 +9,11 @@ from bot.conversation.base.conditions import Conditions
 from bot.conversation.base.wording import Wording
 from bot.conversation.intents import stems
 from bot.language.fields import dimension_of, field_for
-from bot.language.request_columns import FOUNDING
-from bot.language.request_topics import measured_by, topic_of
+from bot.language.requests.columns import FOUNDING
+from bot.language.requests.topics import measured_by, topic_of
 from bot.notebook.columns import Columns
 from bot.notebook.views import STATUSES, View
-from bot.tasks.listings import merit_of
+from bot.tasks.view_text import merit_of
 
 _OPENINGS = (*STATUSES, "rows", "those", "asking", "count")
 _LEAD = ("showing", "listing", "filler")

@@ -12,10 +12,10 @@ from bot.conversation.choosing import numbered_task
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.kind import shown_time
-from bot.language.request_sources import open_request
+from bot.language.requests.sources import open_request
 from bot.messages import Button, Span, bold
 from bot.notebook.statuses import ResultStatus, SourceStatus
-from bot.tasks import control, sources
+from bot.tasks import lifecycle, sources
 from bot.tasks.reports import name_of
 from bot.tasks.state import Status, schedule_pass
 from bot.web.addresses import site_of
@@ -210,7 +210,7 @@ def _go_on(turn: Turn, task: Task) -> str:
         schedule_pass(turn.store, task)
         return "I read it in this run."
     try:
-        control.resume(turn.store, turn.settings, task)
-    except control.NoSlot as refused:
+        lifecycle.resume(turn.store, turn.settings, task)
+    except lifecycle.NoSlot as refused:
         raise Refusal(f"I can't reopen task {task.id} now. {slots_refusal(turn, refused)}") from None
     return "The task is running again, and I'll post its spreadsheet anew."

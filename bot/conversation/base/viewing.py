@@ -10,13 +10,13 @@ from bot.conversation.base.wording import may_be_question
 from bot.conversation.intents import UNKNOWN, Intent, task_number
 from bot.conversation.turn import Asked, Refusal, Turn
 from bot.language.places import Area, Where
-from bot.language.requests import revise
+from bot.language.requests.parser import revise
 from bot.messages import Button
 from bot.model.client import may_use_model
 from bot.notebook.columns import Columns
 from bot.notebook.views import STATUSES, Filter, View, describe
-from bot.tasks.listings import merit_of
 from bot.tasks.reports import name_of
+from bot.tasks.view_text import merit_of
 from bot.wording import shorten
 
 EXAMPLE = "matches under €200k in Getafe, cheapest first"

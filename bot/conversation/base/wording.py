@@ -6,8 +6,8 @@ from functools import cache
 from bot.language.fields import dimension_of, field_label
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, table_phrases, token_words
-from bot.language.request_sources import open_request
-from bot.language.request_text import Span
+from bot.language.requests.sources import open_request
+from bot.language.requests.text import Span
 from bot.notebook.columns import Columns
 from bot.notebook.views import STATUSES
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from bot.agents.roles import Role
+from bot.extraction.page import Page
+from bot.extraction.reader import read_page
 from bot.flows.kind import Context, Done, Gap, Kind, Result, Then, Work, digest
-from bot.reading.page import Page
-from bot.reading.reader import read_page
 from bot.tasks.sign_ins import access_to
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of

@@ -10,7 +10,7 @@ from bot.notebook.columns import Columns
 from bot.notebook.lookup import look_up
 from bot.notebook.views import BadView, View
 from bot.outbox import address_of, post
-from bot.tasks import listings
+from bot.tasks import view_text
 from bot.tasks.reports import name_of
 from bot.wording import counted
 from storage.store import Store
@@ -42,18 +42,18 @@ class Publish(Kind):
             found = look_up(view, columns)
         except BadView as fault:
             return Failed(str(fault))
-        has_file = bool(found.hits) and listings.is_list(view)
-        more = f"\n\nThe file has all {len(found.hits):,}." * (has_file and listings.pages_of(found) > 1)
+        has_file = bool(found.hits) and view_text.is_list(view)
+        more = f"\n\nThe file has all {len(found.hits):,}." * (has_file and view_text.pages_of(found) > 1)
         is_steerable = run.schedule_id and not self.to
         message = reply(
             bold(stored.name or ""),
-            f"\n{name_of(task)}, {listings.scope(view, found)}",
-            *listings.details(view, found, columns),
+            f"\n{name_of(task)}, {view_text.scope(view, found)}",
+            *view_text.details(view, found, columns),
             more,
             context.lateness,
             buttons=(Button("Pause schedule", f"/schedules {run.schedule_id} pause"),) if is_steerable else (),
         )
-        export = listings.file_of(task, view, self.format) if has_file else None
+        export = view_text.file_of(task, view, self.format) if has_file else None
         post(
             store, to, message, requester=run.author, agent_id=run.agent_id, export=export, schedule_id=run.schedule_id
         )

@@ -9,12 +9,12 @@ from bot.flows.graph import PLANS, Cause
 from bot.flows.kind import Context, Done, Failed, Gap, Kind, Result, Then, Wait, Work
 from bot.language.brief import Brief
 from bot.language.questions import NoQuestion, read_question
-from bot.language.requests import NoSubject, read_request
+from bot.language.requests.parser import NoSubject, read_request
 from bot.messages import bold
 from bot.notebook.cards import read_cards
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, export_of
-from bot.tasks import control, reports, sources, summaries
+from bot.tasks import lifecycle, reports, sources, summaries
 from bot.tasks.research.summary import summary as research_summary
 from bot.tasks.state import Recipe, Status, brief_of
 from bot.web.fetcher import Fetched
@@ -54,7 +54,7 @@ class _Starting(Kind):
         if "task" not in context.memo:
             try:
                 task = self.start(context)
-            except control.NoSlot:
+            except lifecycle.NoSlot:
                 return Wait(store.now + _SLOT_SECONDS, note=_NO_SLOT)
             if isinstance(task, Failed):
                 return task
@@ -148,11 +148,11 @@ class Steer(Kind):
         if task is None or task.status == Status.CANCELLED:
             return Failed(f"You have no task {self.task} that can still be changed.")
         if self.action == "pause" and task.status == Status.RUNNING:
-            control.pause(context.store, task)
+            lifecycle.pause(context.store, task)
         elif self.action == "continue" and task.status != Status.RUNNING:
             try:
-                control.resume(context.store, context.tools.settings, task)
-            except control.NoSlot:
+                lifecycle.resume(context.store, context.tools.settings, task)
+            except lifecycle.NoSlot:
                 return Wait(context.store.now + _SLOT_SECONDS, note=_NO_SLOT)
         note = f"{reports.name_of(task)} is {task.status}."
         if context.run.cause in PLANS:
@@ -214,8 +214,8 @@ class RetrySites(Kind):
     def _reopen(self, context: Context) -> Result:
         store, task = context.store, context.store.tasks.locked(self.task)
         try:
-            control.resume(store, context.tools.settings, task)
-        except control.NoSlot:
+            lifecycle.resume(store, context.tools.settings, task)
+        except lifecycle.NoSlot:
             return Wait(store.now + 10 * _SLOT_SECONDS, note=_NO_SLOT)
         task.round += 1
         for source_id in context.memo["back"]:
@@ -226,7 +226,7 @@ class RetrySites(Kind):
 
 def _start(context: Context, request: str, brief: Brief, recipe: Recipe) -> Task:
     run, tools = context.run, context.tools
-    return control.start(
+    return lifecycle.start(
         context.store,
         tools.settings,
         tools.lexicon,

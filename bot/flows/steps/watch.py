@@ -8,7 +8,8 @@ from bot.flows.kind import Context, Done, Failed, Kind, Result, Then, Wait, Work
 from bot.flows.steps.tasks import task_for
 from bot.messages import Button, bold
 from bot.notebook.changes import Comparison, compare
-from bot.tasks import alerts, control, reports, revisiting
+from bot.tasks import alerts, lifecycle, reports
+from bot.tasks.listings import rounds
 from bot.tasks.state import Status, brief_of
 from bot.tasks.tools import Tools
 from bot.web import outcomes
@@ -61,11 +62,11 @@ class Watch(Kind):
             return Wait(store.now + _RETRY_SECONDS, note=f"Waits for task {task.id} to finish.")
         if task.status != Status.FINISHED:
             return _not_finished(task)
-        if revisiting.has_only_banned_sites(store, task):
+        if rounds.has_only_banned_sites(store, task):
             return Failed(f"Every site of task {task.id} is banned. Send /sources unban SITE, or delete this schedule.")
         try:
-            revisiting.revisit(store, context.tools.settings, task)
-        except control.NoSlot:
+            rounds.revisit(store, context.tools.settings, task)
+        except lifecycle.NoSlot:
             return Wait(store.now + _RETRY_SECONDS, note="Waits for a free slot.")
         context.memo["task"], task.awaited_by = task.id, context.row.id
         if schedule.memory.get("brief") != _brief_mark(task):
@@ -74,9 +75,9 @@ class Watch(Kind):
 
     async def _compare(self, context: Context, task: Task) -> Result:
         database, schedule_id = context.tools.database, context.run.schedule_id or 0
-        absent = await database.read(partial(revisiting.absences, task=task))
+        absent = await database.read(partial(rounds.absences, task=task))
         gone = absent.gone + await _without_a_page(context.tools, absent.doubtful)
-        await database.write(partial(revisiting.mark_gone, task=task, keys=gone))
+        await database.write(partial(rounds.mark_gone, task=task, keys=gone))
         fields = [name for name in brief_of(task).needed_fields if name != "link"]
         comparison = await database.read(lambda store: compare(store, task, schedule_id, fields, set(gone)))
         return Then(partial(self._report, comparison, absent.unread))

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from bot.agents.credits import Payer
 from bot.agents.roles import Person, identify
+from bot.extraction.html.outline import links_of
+from bot.extraction.reader import scene_of
 from bot.flows.kind import Context
 from bot.flows.toolbox.faults import Refused
 from bot.flows.toolbox.programs import Program, run_program
@@ -18,10 +20,8 @@ from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import origin_of
-from bot.reading.outline import links_of
-from bot.reading.reader import scene_of
 from bot.tasks.reports import topic_of
-from bot.tasks.tolls import search_toll
+from bot.tasks.search.billing import search_toll
 from bot.web.fetcher import Failed, Fetched
 from bot.web.search import SearchUnavailable, SpendingRefused
 from storage.store import Store

@@ -8,8 +8,8 @@ from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, the_task
 from bot.language.plans.timing import Timing, timing_of
 from bot.language.plans.words import Words, masked, search, unquoted, whole
-from bot.language.request_sources import open_request
-from bot.language.requests import looks_like_request, narrowed_request
+from bot.language.requests.parser import looks_like_request, narrowed_request
+from bot.language.requests.sources import open_request
 
 _LONGEST_TIME = 9  # words
 _LONG_GAP = re.compile(r"(\W{12})\W+")  # patterns take quadratic time over one

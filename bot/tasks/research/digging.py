@@ -12,20 +12,20 @@ from typing import TypeVar
 
 from bot.agents.credits import CapReached, Payer
 from bot.clock import local_time
+from bot.extraction.documents import PDF, PDF_PROSE, document_type
 from bot.language.prose import wordstock
 from bot.language.questions import Angle, split_question
 from bot.model.branching import outline_inquiry
 from bot.model.claims import Writing, section_inquiry
 from bot.model.client import may_use_model
 from bot.model.faults import NoAnswer
-from bot.reading.documents import PDF, PDF_PROSE, document_type
 from bot.tasks import reports, sign_ins
 from bot.tasks.allowance import Allowance
 from bot.tasks.research import articles, branches, sections
 from bot.tasks.research.passages import Pick, Picker
 from bot.tasks.research.texts import Text, text_of_page, text_of_pdf
+from bot.tasks.search.billing import search_toll
 from bot.tasks.state import Claim, brief_of
-from bot.tasks.tolls import search_toll
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of

@@ -1,0 +1,1 @@
+"""Labels and values, wherever on a page they stand."""

@@ -1,0 +1,90 @@
+"""Finds the element that names a page."""
+
+import re
+
+from bot.extraction.html.tree import HEADINGS, Document, Node
+from bot.extraction.scene import host_of
+from bot.extraction.vocabulary import Vocabulary
+from bot.language.phrases import plain_words
+
+_PARTS = re.compile(r" [|–—·»-] | :: |(?<=\.[a-z]{3}): |(?<=\.[a-z]{2}): ")
+_MOST_CANDIDATES = 30
+_CONVINCING, _PASSABLE = 4, 1.5
+
+
+def main_heading(document: Document, vocabulary: Vocabulary, url: str) -> Node | None:
+    """Mostly the `h1`. Where that is a logo or is missing, the text that the page's title repeats."""
+    titles = _titles(document)
+    headings = [node for node in document.nodes if node.tag == "h1" and 0 < node.size <= 12][:_MOST_CANDIDATES]
+    merits = {node: _merit(document, node, titles) for node in headings}
+    for node in headings:
+        text = document.text(node)
+        merits[node] -= 2 * names_nothing(vocabulary, text) + 4 * _names_the_site(document, text, url)
+    if max(merits.values(), default=0) < _CONVINCING:
+        raw = f"{document.title} {document.meta.get('og:title', '')}".casefold()
+        echoes = [piece.node for piece in document.pieces if len(piece.text) > 5 and piece.text[:25].casefold() in raw]
+        least = _PASSABLE if headings else _PASSABLE / 2
+        echoes = [node for node in echoes if not _names_the_site(document, document.text(node), url)]
+        for node in [node for node in echoes if node.size <= 4][:_MOST_CANDIDATES]:
+            if (merit := _merit(document, node, titles)) >= least and not any(h.holds(node) for h in headings):
+                merits[node] = merit
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def name_in_title(document: Document, url: str) -> str:
+    """For a page with no heading: the first part of its title that is not the site's name."""
+    parts = _PARTS.split(document.meta.get("og:title") or document.title)
+    return next((part for part in parts if not _names_the_site(document, part, url)), parts[0])
+
+
+def _names_the_site(document: Document, text: str, url: str) -> bool:
+    labels = host_of(url).split(".")
+    names = {"".join(labels[start:end]).replace("-", "") for start in range(3) for end in range(start + 1, 5)}
+    names.add("".join(plain_words(document.meta.get("og:site_name", ""))))
+    return len(text) < 40 and "".join(plain_words(text)) in names - {""}
+
+
+def names_nothing(vocabulary: Vocabulary, heading: str) -> bool:
+    """Such as "Job details", which could head any item's page."""
+    words = heading.split()
+    return len(words) <= 3 and (not words or "section" in vocabulary.says(words[-1]))
+
+
+def name_in(document: Document, heading: Node, vocabulary: Vocabulary) -> str:
+    """A heading's text without what trails the name, such as a format in brackets or a button."""
+    whole, titles = document.text(heading), _titles(document)
+    for end in range(heading.start + 1, heading.end):
+        word = document.pieces[end].text.partition(" ")[0]
+        is_year = word[0] == "(" and word.strip("()").isdigit()
+        if is_year or ("by" in vocabulary.says(word) and "of" not in vocabulary.says(word)):
+            return document.text_between(heading.start, end)
+    for end in range(heading.end, heading.start, -1):
+        name = document.text_between(heading.start, end)
+        tail = whole[len(name) :].strip()
+        if _echo(name, titles) and (tail[:1] in "([:" or 2 * len(tail) < len(name)):
+            return name
+    return whole
+
+
+def _merit(document: Document, node: Node, titles: list[str]) -> float:
+    around = node.lineage(8)
+    tags = {outer.tag for outer in around[:3]}
+    links = [outer.get("href").strip() for outer in (*around[:3], *document.children(node, 2)) if outer.tag == "a"]
+    merit = 3.0 if "h1" in tags else float(not tags.isdisjoint(HEADINGS) or "title" in node.names.lower())
+    merit -= 3 * any(outer.tag in ("nav", "footer") for outer in around) + 0.5 * ("li" in tags)
+    merit -= 3.5 if "/" in links else (3 if tags.isdisjoint(HEADINGS) else 2) * bool(links)
+    return merit + max(_echo(document.text(node), titles), _echo(document.pieces[node.start].text, titles))
+
+
+def _echo(text: str, titles: list[str]) -> float:
+    """Up to 3 for a text that makes up much of a title, and 1 more if it opens it."""
+    key = " ".join(plain_words(text))
+    repeating = [title for title in titles if key and key in title]
+    return max((min(len(key) / len(title), 0.75) * 4 + title.startswith(key) for title in repeating), default=0)
+
+
+def _titles(document: Document) -> list[str]:
+    """Each whole, and without the site's name that follows it."""
+    titles = [title for title in (document.title, document.meta.get("og:title", "")) if title]
+    openings = [parts[0] for title in titles if " " in (parts := _PARTS.split(title))[0] and len(parts) > 1]
+    return [" ".join(plain_words(title)) for title in (*titles, *openings)]

@@ -1,0 +1,1 @@
+"""Reads the one thing that a page is about."""

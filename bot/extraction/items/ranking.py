@@ -1,0 +1,120 @@
+"""Chooses among the rival readings on an item's page, where much that is said is about other things."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from bot.extraction.fields.amounts import settled
+from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.places import place_in
+from bot.extraction.html.tree import HEADINGS, SIDE, Node
+from bot.extraction.items.references import is_in_address
+from bot.extraction.scene import Scene
+from bot.language.fields import dimension_of
+from bot.language.phrases import plain_words
+
+NEAR = 40  # pieces of text from the heading
+_NEAR_BEFORE = 5
+_LEAST_FOR_MONEY = 1.0
+_STRESSED = HEADINGS | {"b", "strong", "big", "ins"}
+_DESCRIPTIONS = ("og:title", "description", "og:description")
+_LONGEST_VALUE = 120
+
+
+def is_near(distance: int) -> bool:
+    return -_NEAR_BEFORE <= distance <= NEAR
+
+
+def likeliest_claims(scene: Scene, claims: list[Claim], distances: dict[int, int]) -> dict[str, Claim]:
+    """`distances` count the pieces of text from the heading to each position."""
+    rivals: dict[str, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        rivals[claim.field].append(claim)
+    judge = _Judge(scene, distances)
+    best = {field: judge.choose(found) for field, found in rivals.items()}
+    return settled(scene, {field: claim for field, claim in best.items() if claim}, claims)
+
+
+def _may_be_far(claim: Claim) -> bool:
+    """A label such as "Engine type" may be far down the page. A far place or amount is someone else's."""
+    return claim.basis is Basis.PLACE and claim.field != "location" and not dimension_of(claim.field)
+
+
+def _is_address(scene: Scene, claim: Claim) -> bool:
+    place = place_in(scene, str(claim.cell.value))
+    return place is not None and place[1] is Basis.SHAPE
+
+
+class _Judge:
+    def __init__(self, scene: Scene, distances: dict[int, int]) -> None:
+        self._scene, self._distances = scene, distances
+        document = scene.document
+        self._summary = " | ".join([document.title, *(document.meta.get(name, "")[:300] for name in _DESCRIPTIONS)])
+        self._summary_words = set(plain_words(self._summary))
+
+    def choose(self, claims: list[Claim]) -> Claim | None:
+        claims = [c for c in claims if c.basis > Basis.PLACE or is_near(self._distances[c.position]) or _may_be_far(c)]
+        places: dict[str | float, set[int]] = defaultdict(set)
+        for claim in claims:
+            places[claim.cell.value].add(claim.position)
+        merits = [self._merit(claim) + 0.3 * min(len(places[claim.cell.value]) - 1, 3) for claim in claims]
+        if not claims:
+            return None
+        best = claims[merits.index(max(merits))]
+        if dimension_of(best.field) == "money" and best.basis > Basis.PLACE and max(merits) < _LEAST_FOR_MONEY:
+            return None
+        if best.field == "location":
+            best = self._fullest(best, claims)
+        return replace(best, basis=Basis.TITLE) if best.basis <= Basis.PLACE else best
+
+    def _merit(self, claim: Claim) -> float:
+        """The further from the heading a value stands, the likelier it belongs to something else."""
+        distance, pieces = self._distances[claim.position], self._scene.document.pieces
+        most = 3.3 if dimension_of(claim.field) == "money" else 2.5  # a price is seldom left for the fact sheet
+        far = min(distance / 25, most) + distance / 1000 if distance >= 0 else min(-distance / 8, most) - distance / 500
+        merit = claim.basis - far
+        if claim.field not in self._scene.fields:
+            return merit
+        if claim.position < len(pieces):
+            merit += self._by_setting(claim, pieces[claim.position].node)
+        if claim.field == "location" and _is_address(self._scene, claim):
+            merit += 1.2 if -_NEAR_BEFORE <= distance < 10 else 0.6
+        return merit + self._by_summary(claim)
+
+    def _by_setting(self, claim: Claim, node: Node) -> float:
+        scene, heading = self._scene, self._scene.heading
+        around = [outer for outer in node.lineage(10) if not (heading and outer.holds(heading))]
+        merit = -1.0 * (node.zone is SIDE)
+        if any("digression" in scene.vocabulary.named(outer.names) for outer in around if outer.names):
+            merit -= 1.5
+        if claim.field == "location":
+            captions = (scene.document.pieces[outer.start].text for outer in around if outer.size)
+            merit -= 2.5 * any(scene.field(caption) in ("seller", "provider", "contact") for caption in captions)
+        if dimension_of(claim.field) == "money":
+            merit -= 1.5 * any(outer.tag == "a" and scene.target(outer) is not None for outer in around[:5])
+            merit -= 0.8 * (claim.cell.per is not None and claim.basis <= Basis.SHAPE)  # it may be an instalment
+            merit += 0.4 * any(outer.tag in _STRESSED for outer in around[:2])
+        return merit
+
+    def _by_summary(self, claim: Claim) -> float:
+        """What a page's title, description or address repeats is about the page's own item."""
+        value = claim.cell.value
+        if claim.field == "sku":
+            return 3.0 * is_in_address(self._scene, str(value))
+        if claim.field == "isbn":
+            return 2.0 * (sum(map(str.isdigit, str(value))) == 13) + is_in_address(self._scene, str(value)) / 2
+        if isinstance(value, str):
+            words = {word for word in plain_words(value[:_LONGEST_VALUE]) if len(word) > 2 and word.isalpha()}
+            shared = len(words & self._summary_words)
+            return 1.2 * (shared > 0 if claim.field == "location" else shared / max(len(words), 1))
+        if dimension_of(claim.field) == "number":
+            return 0
+        stated = (found for part in re.split(r" \| ", self._summary) for found in self._scene.quantities(part))
+        return 1.5 * any(found.unit and found.value == value for found in stated)
+
+    def _fullest(self, best: Claim, claims: list[Claim]) -> Claim:
+        """The whole address that a town is part of."""
+        town = str(best.cell.value)
+        beside = (claim for claim in claims if 0 <= best.position - claim.position <= 3 and claim.basis >= Basis.SHAPE)
+        fullest = max((c for c in beside if town in str(c.cell.value)), key=lambda c: len(c.cell.text), default=best)
+        return best if best.basis > Basis.NAME and best.position == fullest.position else fullest

@@ -1,0 +1,1 @@
+"""Finds a page's list and reads its records."""

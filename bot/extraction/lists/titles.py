@@ -1,0 +1,176 @@
+"""Finds each card's own link and title. Cards of one list are built alike, so they settle each other's doubts."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+from bot.extraction.fields.values import date_in
+from bot.extraction.html.tree import HEADINGS, Block, Node
+from bot.extraction.scene import Scene, host_of
+
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
+_ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link")
+_SCRIPTED = re.compile(r"""(?:location(?:\.href)? ?= ?|open\()['"]([^'"]+)""")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_DIGIT = re.compile(r"\d")
+_CAPTIONS = ("alt", "title", "aria-label")
+_ELLIPSES = ("...", "…")
+_MOST_NODES = 300
+_VOTE = 2  # the merit of standing where every other card has its title
+_MOST_FOR_LOOKS = 1.5  # the merit of being stressed and long
+_FURTHEST = 30  # pieces of text that may come before a title
+
+_Style = tuple[int, str, int]  # an element's path and class, and how many like it come before it in its card
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class OwnLink:
+    url: str | None
+    anchors: list[Node]  # that lead there
+
+
+def own_links(scene: Scene, blocks: list[Block]) -> list[OwnLink]:
+    targets = [_targets(scene, block) for block in blocks]
+    shared = Counter(chain.from_iterable(targets))
+    merits = [{url: _link_merit(scene, url, nodes, shared) for url, nodes in anchors.items()} for anchors in targets]
+    sections = Counter(section_of(max(merit, key=merit.__getitem__)) for merit in merits if merit)
+    links = []
+    for block, anchors, merit in zip(blocks, targets, merits, strict=True):
+        merit = {url: own + 2 * sections[section_of(url)] / len(blocks) for url, own in merit.items()}
+        best = max(merit, key=merit.__getitem__, default=None)
+        links.append(OwnLink(best, anchors[best]) if best else OwnLink(_scripted_link(scene, block), []))
+    return links
+
+
+@lru_cache(maxsize=1024)
+def section_of(link: str | None) -> tuple[str, str]:
+    """The host, and the folder if there is one."""
+    folders = (link or "").partition("?")[0].rstrip("/").split("/")[3:-1]
+    return host_of(link or ""), folders[0] if folders else ""
+
+
+def titles_of(scene: Scene, blocks: list[Block], links: list[OwnLink]) -> list[Node | None]:
+    pieces = scene.document.pieces
+    shown = [{piece.text for piece in pieces[block.start : block.end]} for block in blocks if len(blocks) > 2]
+    texts = Counter(chain.from_iterable(shown))
+    common = {text: count / len(blocks) for text, count in texts.items() if count > 2}
+    choices = [_candidates(scene, block, link, common) for block, link in zip(blocks, links, strict=True)]
+    wins = Counter(max(found, key=lambda candidate: candidate[0])[1] for found in choices if found)
+    titles: list[Node | None] = []
+    for found, link in zip(choices, links, strict=True):
+        best = max(found, key=lambda rival: rival[0] + _VOTE * wins[rival[1]] / len(blocks))[2] if found else None
+        inner = (anchor for anchor in link.anchors if best and best.tag in HEADINGS and best.holds(anchor))
+        titles.append(next((anchor for anchor in inner if anchor.size), best))
+    return titles
+
+
+def title_text(scene: Scene, block: Block, title: Node) -> str:
+    """A title that is cut short is often whole in a tooltip."""
+    text = scene.document.text(title)
+    if text.endswith(_ELLIPSES) and (start := text.rstrip(".… ")):
+        captions = _captions(scene.document.inside(block, _MOST_NODES))
+        return next((caption for caption in captions if caption.startswith(start) and caption != text), text)
+    return text
+
+
+def _targets(scene: Scene, block: Block) -> dict[str, list[Node]]:
+    anchors: dict[str, list[Node]] = defaultdict(list)
+    for anchor in scene.document.anchors_in(block):
+        if (url := scene.target(anchor)) and not _PICTURE.search(url):
+            anchors[url].append(anchor)
+    return anchors
+
+
+def _link_merit(scene: Scene, url: str, anchors: list[Node], shared: Counter[str]) -> float:
+    document, vocabulary = scene.document, scene.vocabulary
+    headline = stressed = False
+    longest = 0
+    for node in anchors:
+        headline = headline or _is_headline(scene, node)
+        stressed = stressed or _is_stressed(scene, node)
+        longest = max(longest, document.chars(node))
+    chore = longest < 30 and any("chore" in vocabulary.mentions(document.text(node, 40)) for node in anchors)
+    host, folder = section_of(url)
+    merit = 3 * headline + stressed + min(len(anchors), 3) + min(longest, 40) / 20 + (host == scene.host)
+    return merit - 3 * chore - 3 * ("person" in vocabulary.named(folder)) - 5 * (shared[url] > 2)
+
+
+def _scripted_link(scene: Scene, block: Block) -> str | None:
+    nodes = scene.document.inside(block, 5)
+    given = [node.get(name) for node in nodes for name in _ADDRESS_ATTRIBUTES]
+    given += [found[1] for node in nodes if (found := _SCRIPTED.search(node.get("onclick")))]
+    return next(filter(None, map(scene.address, given)), None)
+
+
+def _is_headline(scene: Scene, anchor: Node) -> bool:
+    for node in anchor.lineage(3):
+        if node.size <= anchor.size + 2 and (node.tag in HEADINGS or _is_named_title(scene, node)):
+            return True
+    return not HEADINGS.isdisjoint([node.tag for node in scene.document.under(anchor, 30)])
+
+
+def _is_named_title(scene: Scene, node: Node) -> bool:
+    return node.attributes.get("itemprop") == "name" or "title" in scene.vocabulary.named(node.names)
+
+
+def _is_stressed(scene: Scene, node: Node) -> bool:
+    return node.tag in ("b", "strong") or "stressed" in scene.vocabulary.named(node.names)
+
+
+def _captions(nodes: list[Node]) -> list[str]:
+    given = (node.attributes.get(name) for node in nodes if node.tag in ("a", "img") for name in _CAPTIONS)
+    return [" ".join(caption[:300].split()) for caption in given if caption]
+
+
+def _candidates(
+    scene: Scene, block: Block, link: OwnLink, common: dict[str, float]
+) -> list[tuple[float, _Style, Node]]:
+    """`common` is the share of the cards that a text is in."""
+    document, anchors = scene.document, link.anchors
+    nodes = document.inside(block, _MOST_NODES)
+    captions = _captions([inner for anchor in anchors[:4] for inner in document.under(anchor, 6)])
+    link_ends = {
+        at: anchor.end for anchor in reversed(anchors) for at in range(anchor.start, anchor.end)[: _FURTHEST + 1]
+    }
+    seen: dict[tuple[int, str], int] = defaultdict(int)
+    found, best, named_by = [], -7.0, scene.vocabulary.named
+    for node in nodes:
+        if not 0 < (size := node.size) <= 6:
+            continue
+        if (distance := node.start - block.start) > _FURTHEST:
+            break
+        concepts, is_link = named_by(node.names), node in anchors
+        heading, named = node.tag in HEADINGS, "title" in concepts or node.attributes.get("itemprop") == "name"
+        if not (heading or named or size == 1 or is_link) or document.chars(node) > 250:
+            continue
+        text = document.text(node)
+        has_words = _WORD.search(text) is not None
+        if not (has_words or heading or is_link) or text[-1] == ":":
+            continue
+        style = (node.path, node.attributes.get("class") or "")
+        seen[style] += 1
+        linked = link_ends.get(node.start, 0) >= node.end
+        merit = (3.6 - int(node.tag[1]) / 5 if heading else 0) + 2 * named + 2 * linked
+        if merit + _MOST_FOR_LOOKS < best - _VOTE and not is_link and text not in captions:
+            continue
+        merit += (is_link and size == 1) + 0.5 * _is_stressed(scene, node) + min(len(text), 30) / 30
+        merit += 1.5 * (text in captions)
+        merit -= 0.4 * (size - 1) + 2 * (len(text) > 150) + 2 * (not has_words)
+        merit -= 0.15 * min(distance, 8)
+        if not heading and (share := common.get(text, 0)) > 0.4:
+            merit -= 3.5 if share > 0.8 else 1
+        if merit > best - _VOTE:
+            merit -= 6 * ("chore" in scene.vocabulary.says(text) or _is_amount_or_date(scene, text))
+            found.append((merit, (*style, seen[style]), node))
+            best = max(best, merit)
+    return found
+
+
+def _is_amount_or_date(scene: Scene, text: str) -> bool:
+    if len(text) > 30 or not _DIGIT.search(text):
+        return False
+    if date_in(scene, text) == text:
+        return True
+    return 2 * sum(found.end - found.start for found in scene.quantities(text) if found.unit) > len(text)

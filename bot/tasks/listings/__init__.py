@@ -1,0 +1,1 @@
+"""Finds lists, turns their pages and opens their items."""

@@ -1,0 +1,114 @@
+"""Lets a pass's pages share transactions. Each page still commits whole, and before its site's next is fetched."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from bot.notebook.grouping import Grouper
+from bot.notebook.sightings import Notes
+from bot.tasks.listings.batch_queue import Batches, Order
+from bot.tasks.results import judge_for_other_tasks
+from bot.tasks.sources import count_cards, next_visits
+from bot.tasks.state import Claim, Overtaken
+from bot.tasks.tools import Tools
+from storage.errors import StorageError
+from storage.store import Store
+from storage.tables import Source, Task, Visit
+
+T = TypeVar("T")
+
+# Work is weighed in records. Large transactions cost less, but a chat message may have to wait for one.
+_FULL, _FULL_BESIDE_CHAT, _FULL_IN_CONVERSATION = 400, 120, 40
+_HEAVY, _BARE_WEIGHT = 20, 4
+_GATHER_SECONDS = 0.08
+URGENT = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """A transaction in which the claim holds."""
+
+    store: Store
+    task: Task
+    notes: Notes
+
+
+class _Job(NamedTuple):
+    work: Callable[[Commit], Any]
+    source_id: int | None
+    keys: Collection[str]
+
+
+class Committer:
+    def __init__(self, tools: Tools, claim: Claim, realm: str, writers: Callable[[], int]) -> None:
+        """`writers` says how many may soon have something to commit."""
+        self._tools, self._claim, self._writers = tools, claim, writers
+        self._batches = Batches[_Job, Any]()
+        self._grouper = Grouper(tools.lexicon, realm)
+
+    async def commit(self, work: Callable[[Commit], T]) -> T:
+        """`work` is run again if other work in its transaction fails."""
+        done: T = await self._batches.ask(_Job(work, None, ()), priority=URGENT, weight=_BARE_WEIGHT)
+        return done
+
+    async def advance(
+        self, source_id: int, work: Callable[[Commit], T], *, keys: Collection[str] = (), priority: int = URGENT
+    ) -> tuple[T, Source, Visit | None]:
+        """As `commit`, and gives the source with the page to read next. `keys` are those that it needs in the notes."""
+        job, weight = _Job(work, source_id, keys), _BARE_WEIGHT + len(keys)
+        done: tuple[T, Source, Visit | None] = await self._batches.ask(job, priority=priority, weight=weight)
+        return done
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        batches = self._batches
+        while True:
+            if not batches:
+                await batches.arrival()
+            full = self._full
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_GATHER_SECONDS):
+                    while batches.weight < full and len(batches) < self._writers():
+                        await batches.arrival()
+            async with self._tools.write_turn:
+                if batches.weight >= _HEAVY:
+                    await self._tools.database.give_way()
+                await self._commit(batches.take(full))
+
+    @property
+    def _full(self) -> int:
+        if self._tools.database.is_in_conversation:
+            return _FULL_IN_CONVERSATION
+        return _FULL_BESIDE_CHAT if self._tools.database.may_hold_up_chat else _FULL
+
+    async def _commit(self, orders: list[Order[_Job, Any]]) -> None:
+        try:
+            outcomes = await self._tools.database.write(partial(self._transact, [order.job for order in orders]))
+        except (Overtaken, StorageError):
+            raise
+        except Exception as error:
+            if len(orders) > 1:
+                for order in orders:
+                    await self._commit([order])
+                return
+            outcomes = [error]
+        for order, outcome in zip(orders, outcomes, strict=False):
+            order.settle(outcome)
+
+    def _transact(self, jobs: list[_Job], store: Store) -> list[Any]:
+        task = self._claim.task(store)
+        commit = Commit(store, task, Notes(store, task, {key for job in jobs for key in job.keys}))
+        in_hand = store.sources.hold([job.source_id for job in jobs if job.source_id])
+        with store.sources.visits_in_bulk():
+            outcomes = [job.work(commit) for job in jobs]
+        visits = next_visits(store, self._tools.settings, in_hand.values())
+        noted = commit.notes.write(self._grouper)
+        count_cards(store, self._tools.settings, task, noted.new_cards)
+        judge_for_other_tasks(store, self._tools.lexicon, task, noted.changed)
+        return [
+            (outcome, in_hand[job.source_id], visits.get(job.source_id)) if job.source_id else outcome
+            for job, outcome in zip(jobs, outcomes, strict=True)
+        ]

@@ -1,0 +1,216 @@
+"""The work of one pass: search, and read many sites at once, saving after every page."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from bot.agents.credits import CapReached, Payer
+from bot.extraction.profiles.memory import SiteMemory
+from bot.model.client import may_use_model
+from bot.model.faults import NoAnswer
+from bot.model.opinions import Opinion, opinions_inquiry
+from bot.notebook.sightings import realm_of
+from bot.notebook.statuses import SourceStatus
+from bot.tasks import reports, reviewing, sign_ins, sources
+from bot.tasks.allowance import Allowance
+from bot.tasks.listings.batch_writer import Commit, Committer
+from bot.tasks.listings.frontier import Role
+from bot.tasks.listings.harvest import Harvester
+from bot.tasks.listings.page_loader import Mapped, Outcome, Site, Visitor
+from bot.tasks.listings.survey import Survey
+from bot.tasks.search.queries import queries_for
+from bot.tasks.search.runner import Scout
+from bot.tasks.state import Claim, NotebookFull, Overtaken, brief_of
+from bot.tasks.tools import Tools
+from bot.web.fetcher import Cause, Failed
+from storage.errors import StorageError
+from storage.store import Store
+from storage.tables import Agent, Source, Task, Visit
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_LOOK_SECONDS, _BUSY_LOOK_SECONDS = 0.25, 1
+_CROWD = 20  # sites in hand that repay the start of a process to read their pages
+_WORTH_WAITING = 20  # a site that is due later than this is left to a later pass
+
+
+class Crawl:
+    def __init__(self, tools: Tools, claim: Claim, task: Task, agent: Agent, started: float) -> None:
+        """Compiles the brief's words, so it is made off the event loop."""
+        self._tools, self._settings, self._claim, self._task, self._agent = tools, tools.settings, claim, task, agent
+        brief = brief_of(task)
+        self.queries = [] if brief.only_sources else queries_for(brief, tools.lexicon)
+        self._payer, has_model = Payer(agent.id, task.id), may_use_model(tools.settings, agent)
+        self.owes_review = has_model and bool(brief.conditions)
+        self._visitor = Visitor(tools, brief, self._payer if has_model else None, realm_of(task))
+        self._harvester = Harvester(tools.settings, tools.lexicon, brief)
+        # The last requests start early enough to end within the pass.
+        seconds = self._settings.pass_seconds
+        last_call = max(started + seconds - 2 * self._settings.fetch_timeout, tools.clock() + seconds / 2)
+        self._allowance = Allowance(tools.clock, last_call)
+        self._reading: set[int] = set()
+        self._searching = True
+        self._has_queue = False  # of sources that wait for another to end
+        self._news, self._crowded = asyncio.Event(), asyncio.Event()
+        self._committer = Committer(tools, claim, realm_of(task), writers=lambda: len(self._reading))
+        self._scout = Scout(tools, self._committer, task, self.queries, on_hits=self._news.set)
+
+    @property
+    def search_outage(self) -> str | None:
+        return self._scout.outage
+
+    async def run(self) -> None:
+        """Raises `CapReached`; or `Overtaken` or `NotebookFull`, inside an exception group."""
+        # A pass too short for a request to time out could never find that a site is dead.
+        limit = max(self._settings.pass_seconds, 3 * self._settings.fetch_timeout)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(limit), asyncio.TaskGroup() as group:
+                lasting = self._report(), self._committer.run(), self._read_apart()
+                helpers = [group.create_task(each) for each in lasting]
+                group.create_task(self._search())
+                await self._dispatch(group)
+                while self.owes_review and self._allowance.is_left and await self._review():
+                    await self._dispatch(group)
+                for helper in helpers:
+                    helper.cancel()
+        self._allowance.raise_cap()
+
+    async def _dispatch(self, group: asyncio.TaskGroup) -> None:
+        while True:
+            self._news.clear()
+            # Taken before the look, so that what a worker stores as it ends is never missed.
+            busy, searching = set(self._reading), self._searching
+            due_times = await self._tools.database.read(self._due_times)
+            waiting = {source_id: at for source_id, at in due_times.items() if source_id not in busy}
+            now = self._tools.clock()
+            due = [source_id for source_id, at in waiting.items() if at <= now and self._allowance.is_left]
+            room = self._settings.sites_at_once - len(self._reading)
+            self._has_queue = len(due) > room
+            for source_id in due[:room]:
+                self._reading.add(source_id)
+                group.create_task(self._read_source(source_id))
+            if is_crowded := len(self._reading) >= _CROWD:
+                self._crowded.set()
+            soon = self._allowance.is_left and min(waiting.values(), default=math.inf) < now + _WORTH_WAITING
+            if not (busy or searching or soon):
+                return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), _BUSY_LOOK_SECONDS if is_crowded else _LOOK_SECONDS)
+
+    def _due_times(self, store: Store) -> dict[int, float]:
+        if not self._claim.holds(store.tasks.get(self._claim.task_id)):
+            raise Overtaken
+        return store.sources.due_times(self._claim.task_id, SourceStatus.NOT_CHECKED)
+
+    async def _write(self, work: Callable[[Store, Task], T]) -> T:
+        return await self._committer.commit(lambda commit: work(commit.store, commit.task))
+
+    async def _report(self) -> None:
+        while True:
+            await asyncio.sleep(self._settings.progress_seconds)
+            await self._write(reports.save_progress)
+
+    async def _read_apart(self) -> None:
+        await self._crowded.wait()
+        await self._visitor.reader.use_process()
+
+    async def _search(self) -> None:
+        with self._allowance.ending_at_a_cap():
+            await self._scout.run(lambda: self._allowance.is_left)
+        self._searching = False
+        self._news.set()
+
+    async def _read_source(self, source_id: int) -> None:
+        site, source, visit = await self._committer.advance(source_id, partial(self._take_up, source_id))
+        try:
+            with self._allowance.ending_at_a_cap():
+                while visit:
+                    if self._crowded.is_set() and (lull := self._tools.database.lull):
+                        await asyncio.sleep(lull)
+                    _, source, visit = await self._visit(source, visit, site)
+                    if not self._allowance.is_left:
+                        break
+        finally:
+            await self._tools.fetcher.release(source.site)
+        self._reading.discard(source_id)
+        if self._has_queue or not self._reading:
+            self._news.set()
+
+    def _take_up(self, source_id: int, commit: Commit) -> Site:
+        store, task = commit.store, commit.task
+        source = store.sources.get(source_id)
+        card = store.sources.card(task.agent_id, source.site)
+        if card.banned:
+            sources.shut_out(store, source)
+        memory = SiteMemory.model_validate(card.memory or {})
+        return Site(memory, sign_ins.access_for(store, self._tools.vault, task, source.site), has_copies=task.round > 0)
+
+    async def _visit(self, source: Source, visit: Visit, site: Site) -> tuple[None, Source, Visit | None]:
+        save = partial(self._save, source.id, visit, site, site.memory)
+        commit = partial(self._committer.advance, source.id, priority=site.priority_of(visit))
+        site.fresh_copy = None
+        try:
+            outcome = await self._visitor.visit(source, visit, site)
+            return await commit(partial(save, outcome), keys=outcome.records if isinstance(outcome, Survey) else ())
+        except (Overtaken, NotebookFull, CapReached, StorageError):
+            raise
+        except Exception:
+            # One page that trips the reader must not stop the task for good.
+            log.exception("Could not make sense of %s", visit.url)
+            return await commit(partial(save, Failed(Cause.UNUSABLE, "The page could not be read")))
+
+    def _save(
+        self, source_id: int, visit: Visit, site: Site, known: SiteMemory, outcome: Outcome, commit: Commit
+    ) -> None:
+        store, task = commit.store, commit.task
+        source = store.sources.get(source_id)
+        if site.memory != known:
+            store.sources.remember(task.agent_id, source.site, site.memory.model_dump(mode="json"))
+        if site.fresh_copy:
+            store.put(site.fresh_copy)
+        is_signed = bool(site.access and site.access.covers(visit.url))
+        match outcome:
+            # A link that was only tried may well lead to the sign-in page itself.
+            case Failed(cause=Cause.LOGIN) if is_signed and visit.role not in (Role.LEAD, Role.GUESS, Role.MAPPED):
+                sign_ins.note_outcome(store, task, source.site, worked=False)
+                refused = Failed(Cause.LOGIN, "The sign-in does not work; an admin can renew it with /access")
+                sources.note_failure(store, self._settings, source, visit, refused, signed_out=True)
+            case Failed():
+                sources.note_failure(store, self._settings, source, visit, outcome)
+            case Mapped(urls=urls):
+                self._harvester.save_sitemap(store, source, visit, urls)
+            case Survey():
+                if is_signed and outcome.suits:
+                    sign_ins.note_outcome(store, task, source.site, worked=True)
+                self._harvester.save(commit, source, visit, outcome)
+
+    async def _review(self) -> bool:
+        """Returns whether any opinion was had, which may call for more pages. A failing model is not waited for."""
+        brief, answered = brief_of(self._task), 0
+        waiting = await self._tools.database.read(partial(reviewing.batches, task=self._task))
+
+        async def work() -> None:
+            nonlocal answered
+            while waiting and self._allowance.is_left:
+                batch = waiting.pop()
+                inquiry = opinions_inquiry(brief.subject, brief.conditions, batch.texts, self._agent.instructions)
+                with suppress(NoAnswer), self._allowance.ending_at_a_cap():
+                    opinions = await self._tools.model.ask(self._payer, inquiry)
+                    await self._write(partial(self._save_opinions, batch, opinions))
+                    answered += 1
+
+        async with asyncio.TaskGroup() as group:
+            for _ in range(self._settings.model_calls_at_once):
+                group.create_task(work())
+        self.owes_review = bool(waiting or answered)
+        return bool(answered)
+
+    def _save_opinions(
+        self, batch: reviewing.Batch, opinions: list[dict[str, Opinion]], store: Store, task: Task
+    ) -> None:
+        reviewing.save_opinions(store, self._settings, self._harvester.judge, task, batch, opinions)

@@ -1,0 +1,1 @@
+"""A task's web searches."""

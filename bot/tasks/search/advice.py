@@ -1,0 +1,36 @@
+"""Gets a model's queries and vocabulary for a brief, once."""
+
+from bot.agents.credits import Payer
+from bot.language.brief import Advice
+from bot.model.advice import advice_inquiry
+from bot.model.faults import NoAnswer, Nonsense
+from bot.tasks.results import judge_again
+from bot.tasks.search.paging import search_on
+from bot.tasks.state import Claim, brief_of
+from bot.tasks.tools import Tools
+from storage.store import Store
+from storage.tables import Agent, Task
+
+
+async def advised(tools: Tools, claim: Claim, task: Task, agent: Agent) -> Task:
+    """The task with advice in its brief. After an outage it has none, and the next pass asks again."""
+    brief = brief_of(task)
+    if brief.advice is not None:
+        return task
+    try:
+        advice = await tools.model.ask(
+            Payer(agent.id, task.id), advice_inquiry(brief, tools.lexicon, agent.instructions)
+        )
+    except Nonsense:
+        advice = Advice()
+    except NoAnswer:
+        return task
+
+    def save(store: Store) -> Task:
+        task = claim.task(store)
+        task.brief = brief.model_copy(update={"advice": advice}).model_dump(mode="json")
+        search_on(task)
+        judge_again(store, tools.settings, tools.lexicon, task)
+        return task
+
+    return await tools.database.write(save)

@@ -1,0 +1,1 @@
+"""Rows that are filled from several pages each."""

@@ -1,0 +1,28 @@
+"""Shorthand for the reader's tests."""
+
+from bot.extraction.page import Cell, Page
+from bot.extraction.reader import read_page
+from bot.language.lexicon import load_lexicon
+from tests.extraction.catalogues import SITE, page
+
+
+def read(html: str, fields=("price",), path: str = "/list", *, item: bool = False) -> Page:
+    return read_page(html, SITE + path, list(fields), load_lexicon(), item=item)
+
+
+def values(found: Page, fields) -> list[dict[str, str | float]]:
+    """Only what the reader is sure of."""
+    return [
+        {name: record.cells[name].value for name in fields if name in record.cells and not record.cells[name].weak}
+        for record in found.records
+    ]
+
+
+def cells(main: str, fields=("price",), language: str = "en") -> dict[str, Cell]:
+    """Of the page of one item, which is called Orchard."""
+    return read(page(main, language, "Orchard"), fields, item=True).records[0].cells
+
+
+def offers(count: int, name: str = "Meadow", folder: str = "/offer") -> str:
+    cards = (f'<h2><a href="{folder}/{n}">{name} {n}</a></h2><p>€1{n},000</p>' for n in range(count))
+    return "<div>" + "".join(f"<article>{card}</article>" for card in cards) + "</div>"
