@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 from pydantic import SecretStr
 
-from bot.conversation.ports import Check, DeliveryError, Rejected, RetryLater, SetupError
+from bot.delivery.ports import Check, DeliveryError, Rejected, RetryLater, SetupError
 from bot.messages import Span
 
 DOWNLOAD_SECONDS = 120

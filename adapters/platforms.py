@@ -8,7 +8,7 @@ from functools import partial
 
 from adapters.wiring import Bot
 from bot.agents.problems import close_problem, open_problem
-from bot.conversation.ports import DeliveryError, Platform, RetryLater, SetupError
+from bot.delivery.ports import DeliveryError, Platform, RetryLater, SetupError
 from bot.flows.probing import note_probe
 from bot.settings import Settings
 from storage.errors import StorageError

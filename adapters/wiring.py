@@ -19,19 +19,19 @@ from adapters.background import in_background, repeat
 from adapters.configuration import StartError, make_home
 from adapters.processes import Role, note_lack_of_workers
 from bot.agents import programs
-from bot.agents.till import Till
-from bot.agents.vault import Vault
+from bot.agents.billing import Till
+from bot.agents.secrets import Vault
 from bot.clock import Clock
-from bot.conversation.courier import Courier
 from bot.conversation.engine import Engine
-from bot.conversation.ports import Outlet
-from bot.conversation.pruning import prune
-from bot.conversation.watchdog import Watchdog
+from bot.delivery.dispatcher import Courier
+from bot.delivery.ports import Outlet
 from bot.flows.postponing import retry_dead_sites
 from bot.flows.probing import recheck
 from bot.flows.runner import expire_run, run_step
 from bot.flows.schedules import run_occurrence
 from bot.language.lexicon import load_lexicon
+from bot.maintenance.retention import prune
+from bot.maintenance.watchdog import Watchdog
 from bot.model.client import ModelClient
 from bot.settings import Settings
 from bot.tasks.passes import repair, run_pass
@@ -49,7 +49,7 @@ from storage.store import Job, JobQueue, Store
 from storage.tables import Riddle, Run, Schedule, StepRun, Task
 
 if TYPE_CHECKING:
-    from storage.roster import Roster
+    from storage.leases import Roster
 
 log = logging.getLogger(__name__)
 
@@ -176,8 +176,8 @@ async def _alone(settings: Settings, url: URL) -> AsyncIterator[Bot]:
 
 @asynccontextmanager
 async def _in_a_crew(role: Role, settings: Settings, url: URL) -> AsyncIterator[Bot]:
-    from adapters.crew import Crew
-    from storage.roster import Roster
+    from adapters.cluster import Crew
+    from storage.leases import Roster
 
     make_home(settings.home)
     async with AsyncExitStack() as stack:

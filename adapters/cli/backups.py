@@ -12,7 +12,7 @@ from sqlalchemy import URL
 from adapters import backups
 from adapters.configuration import StartError
 from adapters.wiring import only_process, url_of
-from bot.agents.vault import Vault
+from bot.agents.secrets import Vault
 from bot.clock import local_time
 from bot.settings import Settings
 from bot.tasks.state import Status, schedule_pass

@@ -14,14 +14,14 @@ from pydantic import BaseModel
 from adapters.configuration import StartError, load_settings
 from adapters.platforms import configured
 from adapters.wiring import search_for, url_of
+from bot.agents.billing import Bill
 from bot.agents.roles import TERMINAL_USER
-from bot.agents.till import Bill
-from bot.conversation.ports import Check
+from bot.delivery.ports import Check
 from bot.flows.capabilities import Capability, Known, capabilities, known_to
 from bot.language.lexicon import WordFileError, load_lexicon
 from bot.model.client import MOST_ANSWER_TOKENS, open_line
 from bot.model.faults import NoAnswer
-from bot.model.tariff import is_free
+from bot.model.pricing import is_free
 from bot.settings import Settings
 from bot.web.mail import MailError, operators_account
 from bot.web.search import SearchUnavailable, service_names

@@ -8,13 +8,14 @@ from datetime import UTC, datetime
 from pydantic import BaseModel, ValidationError, field_validator
 
 from bot.clock import local_time
-from bot.conversation.base.wording import speaks_of_results
-from bot.conversation.commands import BY_NAME
+from bot.conversation.catalogue import BY_NAME
+from bot.conversation.commands.results.tokens import speaks_of_results
 from bot.conversation.intents import UNKNOWN, Intent, is_command, understand
 from bot.language.lexicon import Lexicon
 from bot.language.plans.research import is_shopping, read_order
 from bot.language.plans.words import words_of
-from bot.language.quantities import find_quantities
+from bot.language.quantities.amounts import find_quantities
+from bot.language.quantities.units import format_quantity
 from bot.language.requests.parser import NoSubject, describe, read_request
 from bot.language.times import (
     FoundDuration,
@@ -26,7 +27,6 @@ from bot.language.times import (
     find_recurrence,
     show_moment,
 )
-from bot.language.units import format_quantity
 
 
 class _Asked(BaseModel):

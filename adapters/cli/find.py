@@ -18,8 +18,8 @@ from adapters.console.outlet import printable, rendered
 from adapters.wiring import TERMINAL_PLATFORM, Bot, running_bot
 from bot.agents.credits import CapReached, Payer, caps_of, dollars
 from bot.agents.roles import TERMINAL_USER
-from bot.conversation.briefing import EXAMPLE
-from bot.conversation.interpreting import in_english
+from bot.conversation.commands.tasks.briefs import EXAMPLE
+from bot.conversation.model_fallback import in_english
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.language.requests.parser import NoSubject, describe, is_within_grammar, read_request
@@ -27,8 +27,8 @@ from bot.messages import Address, Reply, reply
 from bot.model.client import may_use_model
 from bot.model.faults import NoAnswer
 from bot.model.meaning import meaning_inquiry
-from bot.model.tariff import costs_money
-from bot.notebook.export import FORMATS, Export
+from bot.model.pricing import costs_money
+from bot.notebook.export.files import FORMATS, Export
 from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of
 from bot.settings import Settings

@@ -15,8 +15,8 @@ from adapters.console.outlet import Terminal, printable
 from adapters.console.session import origin_of
 from adapters.wiring import Bot, running_bot
 from bot.agents.profiles import zone_of
-from bot.conversation.courier import Courier
-from bot.conversation.uploads import MAX_FLOW_BYTES
+from bot.conversation.commands.uploads.files import MAX_FLOW_BYTES
+from bot.delivery.dispatcher import Courier
 from bot.flows import runs
 from bot.flows.checking import rights_faults
 from bot.flows.files import FlowError, read_flow

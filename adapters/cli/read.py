@@ -16,7 +16,7 @@ from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.extraction.scene import host_of
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import Lexicon, fold
-from bot.language.units import format_quantity
+from bot.language.quantities.units import format_quantity
 
 _EXAMPLE = '{"file": "page.html", "url": "https://example.com/", "fields": ["price"]}'
 _OBSTACLES = {

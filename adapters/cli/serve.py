@@ -9,7 +9,7 @@ from adapters.platforms import configured, keep_running, on_http
 from adapters.processes import Role
 from adapters.wiring import Bot, running_bot
 from bot.agents import codes
-from bot.conversation.ports import Platform
+from bot.delivery.ports import Platform
 from bot.settings import Settings
 from storage.store import Store
 

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from adapters.common import check_size
-from bot.conversation.ports import Rejected
+from bot.delivery.ports import Rejected
 from bot.messages import Attachment
 
 

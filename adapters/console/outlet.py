@@ -12,7 +12,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from bot.conversation.ports import Rejected
+from bot.delivery.ports import Rejected
 from bot.messages import Address, Reply
 
 PLATFORM = "console"

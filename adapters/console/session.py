@@ -15,7 +15,7 @@ from adapters.console.files import attachment
 from adapters.console.outlet import PLATFORM, ConsoleOutlet
 from adapters.wiring import Bot
 from bot.agents.roles import TERMINAL_USER
-from bot.conversation.ports import Rejected
+from bot.delivery.ports import Rejected
 from bot.messages import Address, Message, Origin, Press, reply
 from bot.outbox import reply_of
 from storage.errors import StorageError

@@ -3,7 +3,7 @@
 import discord
 
 from adapters.discord.errors import NO_CONTENT_INTENT, PORTAL
-from bot.conversation.ports import Check
+from bot.delivery.ports import Check
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,

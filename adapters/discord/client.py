@@ -13,7 +13,7 @@ import discord
 
 from adapters.discord import incoming, interactions, slash
 from adapters.discord.errors import attempt, translated_errors
-from bot.conversation.ports import DeliveryError, Host, RetryLater
+from bot.delivery.ports import DeliveryError, Host, RetryLater
 from bot.messages import Origin
 from storage.errors import StorageError
 

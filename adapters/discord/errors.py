@@ -8,7 +8,7 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
-from bot.conversation.ports import DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
 
 PORTAL = "https://discord.com/developers/applications"
 TOKEN_FIX = f"Set SPADEWORK_DISCORD_TOKEN to what Reset Token shows on the application's Bot page at {PORTAL}."

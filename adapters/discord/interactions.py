@@ -11,8 +11,8 @@ from discord import InteractionType
 
 from adapters.discord import incoming, rendering, slash
 from adapters.discord.errors import attempt
-from bot.conversation.commands import FORM_ACTION
-from bot.conversation.ports import Host
+from bot.conversation.catalogue import FORM_ACTION
+from bot.delivery.ports import Host
 from bot.messages import Event, Message, Origin, Press, Receipt, Submission
 from storage.errors import StorageError
 

@@ -14,7 +14,7 @@ from adapters.discord.checks import application_checks
 from adapters.discord.client import Client
 from adapters.discord.errors import TOKEN_FIX, translated_errors
 from adapters.discord.incoming import PLATFORM
-from bot.conversation.ports import Check, DeliveryError, Host, RetryLater, SetupError
+from bot.delivery.ports import Check, DeliveryError, Host, RetryLater, SetupError
 from bot.messages import Address, Reply
 from bot.settings import Settings
 

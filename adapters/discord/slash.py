@@ -4,7 +4,7 @@ from typing import Any
 
 from discord import AppCommandOptionType, app_commands
 
-from bot.conversation.commands import COMMANDS, Command
+from bot.conversation.catalogue import COMMANDS, Command
 
 TASK_OPTION = "task"
 MAX_CHOICES = 25

@@ -13,9 +13,9 @@ from pydantic import BaseModel, ValidationError
 from adapters.http.program import Program
 from adapters.http.shapes import NewTask, Refused, TaskProgress
 from adapters.wiring import Bot
-from bot.conversation.briefing import EXAMPLE
+from bot.conversation.commands.tasks.briefs import EXAMPLE
 from bot.language.requests.parser import NoSubject, read_request
-from bot.notebook.export import Export
+from bot.notebook.export.files import Export
 from storage.store import Store
 
 MEDIA_TYPES = {"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "csv": "text/csv"}

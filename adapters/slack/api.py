@@ -13,7 +13,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.common import FileHost, usable_token
 from adapters.slack.errors import APP_TOKEN_FIX, BOT_TOKEN_FIX, outage, refusal, scope_fix
-from bot.conversation.ports import DeliveryError, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeliveryError, Rejected, RetryLater, SetupError
 from bot.settings import Settings
 
 Json = dict[str, Any]

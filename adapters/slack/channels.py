@@ -5,7 +5,7 @@ import time
 
 from adapters.slack.api import Api
 from adapters.slack.people import LOOKUP_SECONDS
-from bot.conversation.ports import DeadAddress, DeliveryError, SetupError
+from bot.delivery.ports import DeadAddress, DeliveryError, SetupError
 
 REMEMBER_SECONDS = 300
 

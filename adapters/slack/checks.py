@@ -3,7 +3,7 @@
 from adapters.common import failed_check
 from adapters.slack.api import Api
 from adapters.slack.errors import scope_fix
-from bot.conversation.ports import Check, DeliveryError
+from bot.delivery.ports import Check, DeliveryError
 
 URL_SETTING = "SPADEWORK_SLACK_API_URL"
 SCOPES = {

@@ -14,7 +14,7 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
 from adapters.slack.api import Api, sdk_log
-from bot.conversation.ports import RetryLater
+from bot.delivery.ports import RetryLater
 
 log = logging.getLogger(__name__)
 

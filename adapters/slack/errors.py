@@ -1,6 +1,6 @@
 """Slack's error codes as the outbox's errors."""
 
-from bot.conversation.ports import DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
 
 BOT_TOKEN_FIX = "Set SPADEWORK_SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-…) on the app's Install App page."
 APP_TOKEN_FIX = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from adapters.slack.api import Api, Json
 from adapters.slack.blocks import home_view
-from bot.conversation.ports import DeliveryError, Host, RetryLater
+from bot.delivery.ports import DeliveryError, Host, RetryLater
 from bot.messages import Origin
 from bot.settings import Settings
 

@@ -11,7 +11,7 @@ from adapters.slack.blocks import form_view
 from adapters.slack.connection import Connection
 from adapters.slack.home import Home
 from adapters.slack.incoming import Incoming, Translator, sender
-from bot.conversation.ports import DeliveryError, Host, SetupError
+from bot.delivery.ports import DeliveryError, Host, SetupError
 from bot.messages import Message, Press, Receipt
 from bot.settings import Settings
 from storage.errors import StorageError

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.conversation.commands import BY_NAME
+from bot.conversation.catalogue import BY_NAME
 
 _WRAPPED = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 

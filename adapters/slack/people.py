@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from adapters.slack.api import Api
-from bot.conversation.ports import DeliveryError
+from bot.delivery.ports import DeliveryError
 
 LOOKUP_SECONDS = 1  # of the three that Slack allows for an acknowledgement
 REMEMBER_SECONDS = 3600

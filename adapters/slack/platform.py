@@ -12,7 +12,7 @@ from adapters.slack.incoming import Translator
 from adapters.slack.listener import Listener
 from adapters.slack.people import People
 from adapters.slack.repeats import block_stamp, earlier_post, metadata_stamp
-from bot.conversation.ports import Check, Host
+from bot.delivery.ports import Check, Host
 from bot.messages import Address, Reply
 from bot.settings import Settings
 

@@ -1,7 +1,7 @@
 """Slack has no idempotent send, so each post is stamped with its key and a retry looks for the stamp first."""
 
 from adapters.slack.api import Api, Json
-from bot.conversation.ports import DeliveryError, RetryLater
+from bot.delivery.ports import DeliveryError, RetryLater
 from bot.messages import Address
 
 PAGE_SIZE = 200

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from telegram import error as sdk
 
-from bot.conversation.ports import ChatMoved, DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
+from bot.delivery.ports import ChatMoved, DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
 
 TOKEN_FIX = "Set SPADEWORK_TELEGRAM_TOKEN to the API token that @BotFather gives after /newbot, or under /mybots."
 BAD_TOKEN = f"Telegram refused the token. {TOKEN_FIX}"

@@ -4,7 +4,7 @@ import telegram
 
 from adapters.common import FileHost, check_size
 from adapters.telegram.errors import translated_errors
-from bot.conversation.ports import Rejected
+from bot.delivery.ports import Rejected
 from bot.messages import Attachment
 
 TOO_BIG = "Telegram gives bots files of up to 20 MB. Send a smaller one."

@@ -6,7 +6,7 @@ import telegram
 from telegram import Chat, ChatMember, MessageEntity, Update, User
 
 from adapters.telegram.files import attachments
-from bot.conversation.commands import BY_NAME
+from bot.conversation.catalogue import BY_NAME
 from bot.messages import Address, Event, Left, Message, Moved, Origin, Press
 
 PLATFORM = "telegram"

@@ -12,8 +12,8 @@ from adapters.telegram import rendering
 from adapters.telegram.errors import TOKEN_FIX, Unchanged, translated_errors
 from adapters.telegram.incoming import PLATFORM
 from adapters.telegram.polling import Poller
-from bot.conversation.commands import COMMANDS
-from bot.conversation.ports import Check, DeliveryError, Host, Rejected, RetryLater, SetupError
+from bot.conversation.catalogue import COMMANDS
+from bot.delivery.ports import Check, DeliveryError, Host, Rejected, RetryLater, SetupError
 from bot.messages import Address, Reply
 from bot.settings import Settings
 

@@ -12,7 +12,7 @@ import telegram
 from adapters.telegram.errors import translated_errors
 from adapters.telegram.incoming import UPDATE_KINDS, event_of, is_anonymous_request
 from adapters.telegram.privacy import Privacy
-from bot.conversation.ports import DeliveryError, Host, RetryLater, SetupError
+from bot.delivery.ports import DeliveryError, Host, RetryLater, SetupError
 from bot.messages import Message, Press
 from storage.errors import StorageError
 

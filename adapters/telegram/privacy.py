@@ -6,7 +6,7 @@ import time
 import telegram
 
 from adapters.telegram.errors import translated_errors
-from bot.conversation.ports import DeliveryError
+from bot.delivery.ports import DeliveryError
 
 LOOKUP_SECONDS = 3  # every update behind this one waits
 REMEMBER_SECONDS = 600

@@ -2,7 +2,7 @@
 
 from tzlocal import get_localzone_name
 
-from bot.agents.vault import Vault
+from bot.agents.secrets import Vault
 from bot.messages import Origin
 from bot.settings import Settings
 from storage.store import Store

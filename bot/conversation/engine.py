@@ -6,14 +6,14 @@ from functools import partial
 
 from bot.agents.profiles import note_profile
 from bot.agents.roles import TERMINAL_USER, Role, identify, note_membership
-from bot.agents.vault import Vault
-from bot.conversation import importing
-from bot.conversation.remembering import remember
-from bot.conversation.riddles import Solver
-from bot.conversation.routing import private_line, route
-from bot.conversation.showing import panel
+from bot.agents.secrets import Vault
+from bot.conversation.commands.tasks.status import panel
+from bot.conversation.commands.uploads import imports
+from bot.conversation.commands.uploads.files import Uploads
+from bot.conversation.fallback_job import Solver
+from bot.conversation.history import remember
+from bot.conversation.router import private_line, route
 from bot.conversation.turn import OUR_FAULT, Asked, Refusal, Turn
-from bot.conversation.uploads import Uploads
 from bot.language.lexicon import Lexicon
 from bot.messages import Event, Left, Message, Moved, Origin, Press, Receipt, Reply, Submission, reply
 from bot.model.client import ModelClient
@@ -129,7 +129,7 @@ class Engine:
 
 
 def _answer(turn: Turn, event: UserEvent) -> None:
-    if not (isinstance(event, Message) and importing.amend(turn, event.text)):
+    if not (isinstance(event, Message) and imports.amend(turn, event.text)):
         route(turn, event)
 
 

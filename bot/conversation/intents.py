@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
-from bot.conversation.commands import BY_NAME
+from bot.conversation.catalogue import BY_NAME
 from bot.language.fields import dimension_of, field_for
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, plain_words
-from bot.language.quantities import find_quantities
+from bot.language.quantities.amounts import find_quantities
 from bot.language.requests.parser import looks_like_request, looks_like_revision, narrowed_request
 from bot.language.synonyms import names_synonyms
 

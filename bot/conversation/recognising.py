@@ -1,6 +1,7 @@
 """Tells a message about a plan, a schedule or research from one about a task."""
 
-from bot.conversation import planning, proposing, replanning, scheduling
+from bot.conversation.commands.plans import changes, creation
+from bot.conversation.commands.schedules import management, proposals
 from bot.conversation.intents import UNKNOWN, Intent, is_command, stems
 from bot.conversation.turn import Refusal, Turn
 from bot.language.phrases import plain_words
@@ -27,10 +28,10 @@ def later_work(turn: Turn, message: Message, intent: Intent, topic_words: frozen
     if not (message.addressed or plain_words(text)[:2] == ["remind", "me"]):
         return None
     if move := read_move(text, now, turn.lexicon):
-        number = move.number or replanning.answered_plan(turn, message)
+        number = move.number or changes.answered_plan(turn, message)
         if number or move.names_a_plan:
             return Intent("move", number, move.time)
-    if planning.is_about_the_future(turn, text):
+    if creation.is_about_the_future(turn, text):
         return Intent("plan", argument=text)
     if order := read_order(text, now, words_of(turn.lexicon)):
         return Intent("find" if is_shopping(order.question, turn.lexicon) else "research", argument=order.question)
@@ -51,13 +52,13 @@ def _stopping(turn: Turn, message: Message, intent: Intent) -> Intent | None:
     has_tasks = any(task.status in UNFINISHED for task in turn.own_tasks())
     is_all = "all" in intent.argument.split() and "task" not in stems(message.text)
     means_this = bool(message.reply_to) or not _THIS.isdisjoint(plain_words(message.text))
-    if (means_this or not has_tasks) and (number := scheduling.answered_schedule(turn, message)):
+    if (means_this or not has_tasks) and (number := management.answered_schedule(turn, message)):
         return Intent("schedules", number, "pause")
     if intent.name != "cancel":
         return None
     names_a_task = not stems(message.text).isdisjoint({"task", "search"})
-    if not (is_all or names_a_task) and (number := replanning.answered_plan(turn, message)):
+    if not (is_all or names_a_task) and (number := changes.answered_plan(turn, message)):
         return Intent("unplan", number)
-    if planning.active_plans(turn) and (is_all or not has_tasks):
+    if creation.active_plans(turn) and (is_all or not has_tasks):
         return Intent("unplan", argument="all" if is_all else "")
-    return Intent("unplan", argument="all") if is_all and not has_tasks and proposing.own_schedules(turn) else None
+    return Intent("unplan", argument="all") if is_all and not has_tasks and proposals.own_schedules(turn) else None

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.agents.profiles import zone_of
 from bot.agents.roles import Person
-from bot.agents.vault import Vault
+from bot.agents.secrets import Vault
 from bot.clock import local_time
 from bot.language.lexicon import Lexicon
 from bot.messages import Button, Origin, Receipt, Reply, Span, reply

@@ -10,9 +10,9 @@ from bot.language.fields import field_finder
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.memo import remembering
 from bot.language.phrases import Phrases, languages_from, plain_words
-from bot.language.quantities import Quantity, unit_named
-from bot.language.quantity_forms import QuantityForms
-from bot.language.units import dimension_of_unit
+from bot.language.quantities.amounts import Quantity, unit_named
+from bot.language.quantities.forms import QuantityForms
+from bot.language.quantities.units import dimension_of_unit
 
 ASIDE = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

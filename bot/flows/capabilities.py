@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from bot.agents.credits import MODEL
 from bot.model.client import PROBLEM as MODEL_PROBLEM
-from bot.model.tariff import is_free
+from bot.model.pricing import is_free
 from bot.settings import Settings
 from bot.tasks.sign_ins import standing_of
 from bot.web.chromium import why_missing

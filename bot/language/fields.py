@@ -7,8 +7,8 @@ from functools import lru_cache
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.memo import remembering
 from bot.language.phrases import languages_from, plain_words
-from bot.language.quantities import unit_named
-from bot.language.units import dimension_of_unit
+from bot.language.quantities.amounts import unit_named
+from bot.language.quantities.units import dimension_of_unit
 
 _FIELDS_BY_DIMENSION = {
     "money": "price salary price_per_area old_price rent_with_bills deposit fees bonus instalment shipping tax "

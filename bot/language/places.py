@@ -11,9 +11,9 @@ from typing import NamedTuple
 from bot.language.gazetteer import Level, Spot, key_of, spots_named, starts_a_name
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
 from bot.language.phrases import Phrases, plain_words
-from bot.language.quantities import find_quantities
+from bot.language.quantities.amounts import find_quantities
+from bot.language.quantities.units import convert
 from bot.language.terms import vocabulary_of
-from bot.language.units import convert
 
 _TOKEN = re.compile(r"[^\W_]+|[,;:|/()\[\]•·–—]|\s-\s")
 _fold = lru_cache(maxsize=20_000)(fold)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
-from bot.language.numerals import numeral_value, numeric_table
 from bot.language.phrases import plain_words, tokenize
-from bot.language.quantities import find_quantities
+from bot.language.quantities.amounts import find_quantities
+from bot.language.quantities.numerals import numeral_value, numeric_table
 from bot.language.terms import stem
 
 PERCENT = "%"

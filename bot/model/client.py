@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
+from bot.agents.billing import Bill, Till
 from bot.agents.credits import MODEL, NoConsent, Payer
 from bot.agents.problems import close_problem, open_problem
-from bot.agents.till import Bill, Till
 from bot.clock import Clock
 from bot.model.dialogue import Dialogue, Reply, Role
 from bot.model.faults import NoAnswer, Unavailable
-from bot.model.tariff import cost_of, is_free
+from bot.model.pricing import cost_of, is_free
 from bot.settings import Settings
 from storage.database import Database
 from storage.tables import Agent
 
 if TYPE_CHECKING:
-    from bot.model.line import Line
+    from bot.model.provider import Line
 
 Shape = TypeVar("Shape", bound=BaseModel)
 T = TypeVar("T")
@@ -56,7 +56,7 @@ def may_use_model(settings: Settings, agent: Agent) -> bool:
 
 
 def open_line(settings: Settings) -> "Line":
-    from bot.model.line import Line
+    from bot.model.provider import Line
 
     return Line(settings)
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.model.client import Inquiry
-from bot.notebook.views import View
+from bot.notebook.query.views import View
 
 _INSTRUCTIONS = """Say what a user's message asks of a bot that searches the web for listings. Actions:
 find: start a new search. criteria: change a search. For both, put the request in plain English in `english`, like \

@@ -9,7 +9,7 @@ from collections.abc import Collection
 
 from bot.extraction.page import Record
 from bot.language.lexicon import Lexicon
-from bot.notebook.likeness import Marks, marks, same_item
+from bot.notebook.duplicates import Marks, marks, same_item
 from bot.notebook.stored import record_of
 from storage.results import Seen
 from storage.store import Store

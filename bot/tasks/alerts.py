@@ -7,7 +7,7 @@ from bot.language.brief import Brief
 from bot.language.fields import field_label
 from bot.messages import Span, bold
 from bot.notebook.changes import Change, Turnover
-from bot.notebook.sheets import Sheet, Url, write_workbook
+from bot.notebook.export.sheets import Sheet, Url, write_workbook
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.view_text import shown_cell
 from storage.tables import Json

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.cards import edits_of
-from bot.notebook.own_lists import NAMING_FIELDS
-from bot.notebook.proposals import STATUS, Change, OwnRow, Proposal
+from bot.notebook.imports.own_lists import NAMING_FIELDS
+from bot.notebook.imports.proposals import STATUS, Change, OwnRow, Proposal
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.notebook.stored import typed_cell
 from bot.tasks.corrections import judge_cards

@@ -8,8 +8,8 @@ from bot.extraction.page import Cell
 from bot.language.brief import Range
 from bot.language.fields import dimension_of, field_label, implied_unit
 from bot.language.lexicon import Lexicon, fold
-from bot.language.quantities import find_quantities
-from bot.language.units import convert, convert_rate, dimension_of_unit, format_quantity, unit_label
+from bot.language.quantities.amounts import find_quantities
+from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, format_quantity, unit_label
 from bot.tasks.subjects import Finding
 
 _QUOTED_CHARS = 60

@@ -3,7 +3,7 @@
 from typing import Literal, cast
 
 from bot.agents.problems import close_problem, open_problem
-from bot.agents.vault import Vault
+from bot.agents.secrets import Vault
 from bot.notebook.statuses import SourceStatus
 from bot.tasks.sources import restart
 from bot.tasks.state import Status

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from bot.language.lexicon import load_lexicon
 from bot.messages import Button, Reply, Span, bold, reply
 from bot.notebook.cards import read_cards
-from bot.notebook.charts import FEWEST_ROWS
-from bot.notebook.columns import Columns
-from bot.notebook.lookup import look_up
+from bot.notebook.export.charts import FEWEST_ROWS
 from bot.notebook.progress import Progress, progress_of, tally
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.lookup import look_up
+from bot.notebook.query.views import View
 from bot.notebook.statuses import ResultStatus, SourceStatus
-from bot.notebook.views import View
 from bot.outbox import address_of, post
 from bot.settings import Settings
 from bot.tasks.reports import buttons_for, cost_line, name_of, tell

@@ -6,8 +6,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from bot.agents.till import Till
-from bot.agents.vault import Vault
+from bot.agents.billing import Till
+from bot.agents.secrets import Vault
 from bot.clock import Clock
 from bot.language.lexicon import Lexicon
 from bot.model.client import ModelClient

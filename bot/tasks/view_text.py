@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot.language.brief import Brief
 from bot.language.fields import field_label
-from bot.language.units import format_quantity
+from bot.language.quantities.units import format_quantity
 from bot.messages import Button, Span, bold
 from bot.notebook.cards import Card, read_cards
-from bot.notebook.columns import Columns
-from bot.notebook.lookup import Findings
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.lookup import Findings
+from bot.notebook.query.views import View, describe, measure_of
 from bot.notebook.statuses import ResultStatus
-from bot.notebook.views import View, describe, measure_of
 from bot.outbox import export_of
 from bot.wording import counted, shorten
 from storage.tables import Json, Task

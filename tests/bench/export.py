@@ -7,8 +7,8 @@ from functools import partial
 
 from openpyxl import Workbook
 
-from bot.notebook.export import Export
-from bot.notebook.sheets import Sheet, write_workbook
+from bot.notebook.export.files import Export
+from bot.notebook.export.sheets import Sheet, write_workbook
 from bot.settings import Settings
 from storage.agents import FIRST_AGENT
 from storage.database import Database, database_url

@@ -6,11 +6,11 @@ from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
 
-from bot.conversation.base.questions import read_question
+from bot.conversation.commands.results.questions import read_question
 from bot.language.lexicon import load_lexicon
-from bot.notebook.columns import Columns
-from bot.notebook.export import Export
-from bot.notebook.lookup import look_up
+from bot.notebook.export.files import Export
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.lookup import look_up
 from bot.settings import Settings
 from bot.tasks.view_text import details
 from storage.agents import FIRST_AGENT

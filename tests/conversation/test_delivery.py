@@ -4,8 +4,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from bot.conversation.ports import DeadAddress, MessageGone, Rejected, RetryLater
-from bot.conversation.splitting import split
+from bot.delivery.ports import DeadAddress, MessageGone, Rejected, RetryLater
+from bot.delivery.splitting import split
 from bot.messages import Button, Message, Reply, Span
 from tests.harness import csv_rows, eventually, origin, sheet_rows
 

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from bot.agents import programs
 from bot.agents.problems import open_problem
-from bot.conversation.pruning import prune
+from bot.maintenance.retention import prune
 from bot.tasks.state import PASS_JOB
 from storage.tables import Charge, Table
 from tests.harness import ADMIN

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from bot.conversation.commands import BY_NAME
+from bot.conversation.catalogue import BY_NAME
 from bot.conversation.intents import stems, understand
-from bot.conversation.routing import HANDLERS
+from bot.conversation.router import HANDLERS
 from bot.language.lexicon import load_lexicon
 
 WORDINGS = {

@@ -7,7 +7,7 @@ import stat
 import pytest
 
 from bot.agents import codes
-from bot.agents.vault import Vault
+from bot.agents.secrets import Vault
 from bot.messages import Left, Moved, Press
 from tests.harness import origin
 

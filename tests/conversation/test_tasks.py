@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.conversation import routing
+from bot.conversation import router
 from bot.messages import Message
 from tests.harness import eventually, origin, sheet_rows
 
@@ -251,10 +251,10 @@ async def test_odd_input_gets_a_next_step(bot):
 
 async def test_a_fault_in_a_handler_changes_nothing_and_shows_no_traceback(bot, monkeypatch):
     def start_then_fail(turn, intent):
-        routing.briefing.find(turn, intent)
+        router.briefing.find(turn, intent)
         raise KeyError("inner detail")
 
-    monkeypatch.setitem(routing.HANDLERS, "find", start_then_fail)
+    monkeypatch.setitem(router.HANDLERS, "find", start_then_fail)
     answer = await bot.say(BOATS)
     assert "nothing has changed" in answer and "inner detail" not in answer
     assert not bot.jobs

@@ -9,9 +9,9 @@ from bot.extraction.documents import UnreadableDocument
 from bot.extraction.documents.grid import entry
 from bot.extraction.documents.sent import read_sent
 from bot.language.lexicon import load_lexicon
-from bot.notebook.own_lists import propose_list
-from bot.notebook.proposals import Unclear
-from bot.notebook.typed import is_same_text
+from bot.notebook.imports.own_lists import propose_list
+from bot.notebook.imports.proposals import Unclear
+from bot.notebook.imports.typed_values import is_same_text
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.spreadsheets import exported, facts, file_of, page, send, table_in

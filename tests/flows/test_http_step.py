@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from aiohttp import web
 
-from bot.flows.toolbox.texts import data_in, without_secrets
+from bot.flows.agent_tools.texts import data_in, without_secrets
 from tests.flows.one_step import record, run, save
 from tests.harness import eventually
 

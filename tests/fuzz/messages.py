@@ -5,22 +5,22 @@ from datetime import datetime
 from math import isfinite
 from zoneinfo import ZoneInfo
 
-from bot.conversation.base.questions import read_question as read_query
+from bot.conversation.commands.results.questions import read_question as read_query
 from bot.conversation.intents import understand
 from bot.language.brief import Brief
 from bot.language.lexicon import load_lexicon
 from bot.language.plans import Query, read_plan
 from bot.language.plans.changes import read_move, retimed
 from bot.language.prose import wordstock
-from bot.language.quantities import find_quantities
-from bot.language.quantity_forms import QuantityForms
+from bot.language.quantities.amounts import find_quantities
+from bot.language.quantities.forms import QuantityForms
 from bot.language.questions import NoQuestion, read_question, split_question
 from bot.language.requests import parser
 from bot.language.requests.additions import read_additions
 from bot.language.times import FoundMoment, FoundRecurrence, find_duration, find_moment, find_recurrence
-from bot.notebook.columns import Columns
-from bot.notebook.layout import lay_out
-from bot.notebook.views import BadView
+from bot.notebook.export.layout import lay_out
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.views import BadView
 from bot.settings import Settings
 from tests.fuzz.cases import Parser
 

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.numerals import numeral_value
-from bot.language.quantities import find_quantities, unit_named
-from bot.language.quantity_forms import QuantityForms
-from bot.language.units import convert, convert_rate, format_quantity
+from bot.language.quantities.amounts import find_quantities, unit_named
+from bot.language.quantities.forms import QuantityForms
+from bot.language.quantities.numerals import numeral_value
+from bot.language.quantities.units import convert, convert_rate, format_quantity
 
 LEXICON = load_lexicon()
 

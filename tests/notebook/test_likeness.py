@@ -5,7 +5,7 @@ import pytest
 
 from bot.extraction.page import Cell, Record
 from bot.language.lexicon import load_lexicon
-from bot.notebook.likeness import marks, same_item
+from bot.notebook.duplicates import marks, same_item
 
 LEXICON = load_lexicon()
 PLOT = {"title": "Plot in Pinto", "price": (185_000, "EUR"), "area": (12_000, "m2"), "location": "Pinto, Madrid"}

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from openpyxl import load_workbook
 
-from bot.notebook import workbook
-from bot.notebook.sheets import Sheet, Url, write_csv, write_workbook
+from bot.notebook.export import workbook
+from bot.notebook.export.sheets import Sheet, Url, write_csv, write_workbook
 
 NOON = datetime(2027, 1, 15, 12, 0, tzinfo=ZoneInfo("Europe/Madrid"))
 

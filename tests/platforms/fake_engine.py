@@ -8,7 +8,7 @@ from uuid import uuid4
 from adapters.discord.platform import Discord
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
-from bot.conversation.ports import DeadAddress, RetryLater
+from bot.delivery.ports import DeadAddress, RetryLater
 from bot.messages import Button, Form, Press, Receipt, Reply, bold, reply
 from bot.settings import Settings
 

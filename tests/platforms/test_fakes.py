@@ -11,7 +11,7 @@ import pytest
 from adapters.discord.platform import Discord
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
-from bot.conversation.ports import Rejected, RetryLater
+from bot.delivery.ports import Rejected, RetryLater
 from bot.messages import Address, Button, reply
 from tests.platforms.discord_fake import FakeDiscord
 from tests.platforms.fake_fixtures import forget_proxies

@@ -10,7 +10,7 @@ from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
-from bot.conversation import enclosures
+from bot.delivery import attachments
 from storage import database
 from tests.flows.one_step import save
 from tests.harness import eventually
@@ -83,7 +83,7 @@ async def test_an_outage_is_told_without_the_database_and_costs_a_task_no_pass(n
 
 
 async def test_tasks_and_files_wait_for_room_on_the_disk(bot, monkeypatch):
-    disk, make = SimpleNamespace(free=1000, refused=0), enclosures.make
+    disk, make = SimpleNamespace(free=1000, refused=0), attachments.make
 
     def make_if_there_is_room(*arguments):
         if disk.free < 1e6:
@@ -92,7 +92,7 @@ async def test_tasks_and_files_wait_for_room_on_the_disk(bot, monkeypatch):
         make(*arguments)
 
     monkeypatch.setattr(shutil, "disk_usage", lambda path: disk)
-    monkeypatch.setattr(enclosures, "make", make_if_there_is_room)
+    monkeypatch.setattr(attachments, "make", make_if_there_is_room)
     await bot.say(bot.web.request)
     working = asyncio.create_task(bot.parts.see_through(bot.jobs.pop()[1]))
     await bot.parts.watchdog.look()
@@ -109,6 +109,6 @@ async def test_tasks_and_files_wait_for_room_on_the_disk(bot, monkeypatch):
 
 async def test_a_file_that_cannot_be_made_holds_up_no_other_message(bot, monkeypatch):
     await bot.say(bot.web.request)
-    monkeypatch.setattr(enclosures, "make", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(attachments, "make", lambda *arguments: 1 / 0)
     assert "couldn't attach the file" in await bot.say("/export 1 csv")
     assert "role admin" in await bot.say("who am I?")

@@ -21,7 +21,7 @@ from bot.settings import Settings
 from bot.web.fetcher import Cause, Fetcher
 from storage.database import Database, database_url
 from storage.errors import Displaced, StorageError
-from storage.roster import Roster
+from storage.leases import Roster
 from storage.tables import Agent
 from tests import postgres_server
 from tests.faults import fleet

@@ -20,7 +20,7 @@ from bot.extraction.documents.grid import (
 from bot.extraction.documents.markup import decimal_mark
 from bot.extraction.documents.tables import field_of, is_total, may_be_header
 from bot.language.lexicon import fold, load_lexicon
-from bot.language.quantities import unit_named
+from bot.language.quantities.amounts import unit_named
 
 MAX_COLUMNS = 200
 _ELEMENTS_A_ROW = 100

@@ -8,7 +8,7 @@ from bot.extraction.fields.values import YEAR, is_per_area, measured
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.language.fields import dimension_of
-from bot.language.quantities import Quantity
+from bot.language.quantities.amounts import Quantity
 
 # The fields that a unit alone can stand for. The first that was asked for is taken.
 _BY_UNIT = {

@@ -17,7 +17,7 @@ from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
 from bot.extraction.vocabulary import name_words
 from bot.language.fields import dimension_of
-from bot.language.units import dimension_of_unit
+from bot.language.quantities.units import dimension_of_unit
 
 _AMOUNT_KEYS = (
     "value", "amount", "raw", "price", "minValue", "min", "from", "lowPrice", "ratingValue", "formatted", "display",

@@ -6,8 +6,8 @@ from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.extraction.vocabulary import ASIDE, name_words
 from bot.language.fields import dimension_of
-from bot.language.quantities import Quantity
-from bot.language.units import dimension_of_unit
+from bot.language.quantities.amounts import Quantity
+from bot.language.quantities.units import dimension_of_unit
 
 Unit = tuple[str, str | None]  # and its `per`
 

@@ -13,7 +13,7 @@ from bot.extraction.scene import Scene
 from bot.extraction.vocabulary import name_words
 from bot.language.fields import dimension_of
 from bot.language.lexicon import fold
-from bot.language.quantities import Quantity
+from bot.language.quantities.amounts import Quantity
 
 NAMED = ("key", "column", "label", "caption", "icon")
 

@@ -9,7 +9,7 @@ from bot.agents.profiles import mail_account_of
 from bot.flows.graph import Cause
 from bot.flows.kind import Ask, Context, Done, Failed, Gap, Kind, Result, Then, Work
 from bot.flows.steps.tasks import task_for
-from bot.notebook.export import Export
+from bot.notebook.export.files import Export
 from bot.tasks.research.files import write_files
 from bot.tasks.state import DOCUMENT, Recipe
 from bot.web.mail import Mail, MailAccount, MailError, SignInRefused, parse_account

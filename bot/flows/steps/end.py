@@ -12,7 +12,7 @@ from bot.flows.kind import Context, Done, Kind, Result, Then, Work
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.messages import Button, bold
-from bot.notebook.export import Export
+from bot.notebook.export.files import Export
 from bot.tasks.research.files import is_research, write_files
 from bot.wording import shorten
 from storage.store import Store

@@ -10,8 +10,8 @@ from pydantic import Field, field_validator, model_validator
 from w3lib.encoding import html_to_unicode
 
 from bot.agents.roles import Role
+from bot.flows.agent_tools.texts import MOST_SHOWN, data_in, without_secrets
 from bot.flows.kind import Ask, Context, Done, Failed, Gap, Kind, Result, Work
-from bot.flows.toolbox.texts import MOST_SHOWN, data_in, without_secrets
 from bot.web import outcomes
 from bot.web.access import SiteAccess
 from bot.web.addresses import origin_of, request_url, site_of

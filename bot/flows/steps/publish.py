@@ -6,9 +6,9 @@ from bot.agents.roles import Person
 from bot.flows.kind import Context, Done, Failed, Kind, Result
 from bot.language.lexicon import fold
 from bot.messages import Address, Button, bold, reply
-from bot.notebook.columns import Columns
-from bot.notebook.lookup import look_up
-from bot.notebook.views import BadView, View
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.lookup import look_up
+from bot.notebook.query.views import BadView, View
 from bot.outbox import address_of, post
 from bot.tasks import view_text
 from bot.tasks.reports import name_of

@@ -8,7 +8,7 @@ from bot.language.brief import Column, Range
 from bot.language.fields import dimension_of, field_for, field_in_unit, field_label, other_meanings
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
-from bot.language.quantities import unit_named
+from bot.language.quantities.amounts import unit_named
 from bot.language.requests.text import LINE_BREAK, RequestText, Span
 from bot.language.requests.topics import Topic
 

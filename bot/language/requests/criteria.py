@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from bot.language.brief import Range
 from bot.language.fields import dimension_of
-from bot.language.quantities import Quantity
+from bot.language.quantities.amounts import Quantity
+from bot.language.quantities.units import convert, dimension_of_unit, tidy
 from bot.language.requests.limits import LOWER, UPPER, Limit, distance_end, find_limits, is_in_pounds, is_year
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import Topic
-from bot.language.units import convert, dimension_of_unit, tidy
 
 _ABOUT = 0.1  # "around 100 m²" is 90 to 110
 _MARGINS = {"screen_size": 0.05, "year": 0.001}

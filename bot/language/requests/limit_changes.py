@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from bot.language.brief import Range
 from bot.language.fields import dimension_of
+from bot.language.quantities.units import convert, dimension_of_unit, tidy
 from bot.language.requests.criteria import as_range, merged, take_criterion, with_other_bound
 from bot.language.requests.limits import LOWER, UPPER, Limit, distance_end, find_limits
 from bot.language.requests.text import RequestText
 from bot.language.requests.topics import Topic
-from bot.language.units import convert, dimension_of_unit, tidy
 
 _WIDEST_RATIO = 10  # a bare number further than this from every bound is a new criterion
 _WIDEST_YEAR_RATIO = 1.05

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.language.fields import dimension_of, field_in_unit
-from bot.language.quantities import Quantity, find_quantities
+from bot.language.quantities.amounts import Quantity, find_quantities
 from bot.language.requests.text import RequestText, Span
 
 LOWER, UPPER = ("at_least", "more"), ("at_most", "less")

@@ -6,6 +6,7 @@ from bot.language.brief import Brief, Column, Range, Synonym
 from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, token_words
+from bot.language.quantities.units import format_quantity
 from bot.language.requests.columns import (
     YEARS,
     is_own_measure,
@@ -25,7 +26,6 @@ from bot.language.requests.text import RequestText
 from bot.language.requests.topics import find_topic, measured_by, topic_of
 from bot.language.synonyms import MOST_SYNONYMS, added_synonyms
 from bot.language.terms import vocabulary_of
-from bot.language.units import format_quantity
 
 _POSTCODE_LENGTHS = (4, 5, 6)
 _LONGEST_SUBJECT = 9  # words

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bot.language.gazetteer import Level, key_of
 from bot.language.places import Name, place_names
-from bot.language.quantities import unit_named
+from bot.language.quantities.amounts import unit_named
 from bot.language.requests.limits import LOWER, distance_end, find_limits
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import Topic

@@ -9,7 +9,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from bot.language.lexicon import Lexicon, fold
-from bot.language.numerals import NumberWords
+from bot.language.quantities.numerals import NumberWords
 
 Tags = dict[str, str]
 

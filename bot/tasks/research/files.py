@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from bot.language.lexicon import fold, load_lexicon
-from bot.notebook.sheets import Sheet, Url, Value, write_csv, write_workbook
+from bot.notebook.export.sheets import Sheet, Url, Value, write_csv, write_workbook
 from bot.settings import Settings
 from bot.tasks.research.layout import paragraphs_of
 from bot.tasks.research.markdown import write_markdown

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from bot.agents.billing import Till
 from bot.agents.credits import CapReached, Cost, NoConsent, Payer
-from bot.agents.till import Till
 from bot.web.search import SearchUnavailable, SpendingRefused
 
 

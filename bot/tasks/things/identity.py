@@ -18,7 +18,7 @@ from bot.language.phrases import plain_words
 from bot.language.places import Area, Where
 from bot.language.requests.additions import Want, addition_words
 from bot.language.terms import vocabulary_of
-from bot.notebook.likeness import same_item
+from bot.notebook.duplicates import same_item
 from bot.web.addresses import clean_url
 
 _PLACE_FIELDS = ("location", "region", "country")

@@ -5,7 +5,7 @@ import pytest
 
 from adapters.console import session
 from adapters.console.outlet import JsonLines
-from bot.conversation.ports import Rejected
+from bot.delivery.ports import Rejected
 from tests.platforms.recording_host import RecordingHost
 
 

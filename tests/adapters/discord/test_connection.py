@@ -5,7 +5,7 @@ import pytest
 
 from adapters.discord import client
 from adapters.discord.platform import Discord
-from bot.conversation.ports import RetryLater, SetupError
+from bot.delivery.ports import RetryLater, SetupError
 from tests.platforms.discord_fake import INVITED_PERMISSIONS, FakeDiscord
 from tests.platforms.discord_gateway import TOKEN
 from tests.platforms.recording_host import running, settings_for

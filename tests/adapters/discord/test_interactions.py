@@ -2,7 +2,7 @@ import pytest
 
 from adapters.discord import interactions
 from adapters.discord.platform import Discord
-from bot.conversation.commands import COMMANDS
+from bot.conversation.catalogue import COMMANDS
 from bot.messages import Address, Button, Form, Receipt, reply
 from tests.platforms.discord_fake import AUTOCOMPLETE, COMMAND, NO_CHANGE
 from tests.platforms.discord_gateway import CHANNEL

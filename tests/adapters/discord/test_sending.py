@@ -3,7 +3,7 @@ import random
 import pytest
 
 from adapters.discord import rendering
-from bot.conversation.ports import DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater, SetupError
 from bot.messages import Address, Button, Reply, Span, bold, reply
 from tests.platforms import discord_markdown
 from tests.platforms.served_fake import Refusal

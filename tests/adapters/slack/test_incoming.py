@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from adapters.slack.platform import Slack
-from bot.conversation.ports import Rejected
+from bot.delivery.ports import Rejected
 from bot.messages import Address, Button, Form, Left, Receipt, Submission, reply
 from tests.platforms.recording_host import running, settings_for
 from tests.platforms.served_fake import until

@@ -1,7 +1,7 @@
 import pytest
 from aiohttp import web
 
-from bot.conversation.ports import DeadAddress, MessageGone, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeadAddress, MessageGone, Rejected, RetryLater, SetupError
 from bot.messages import Address, Button, Reply, bold, reply
 from tests.platforms.slack_fake import THREAD
 

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from adapters.slack.platform import Slack
-from bot.conversation.ports import RetryLater, SetupError
+from bot.delivery.ports import RetryLater, SetupError
 from tests.platforms.recording_host import settings_for
 from tests.platforms.served_fake import until
 from tests.platforms.slack_fake import FakeSlack

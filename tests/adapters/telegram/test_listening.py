@@ -4,7 +4,7 @@ import pytest
 
 from adapters.telegram import polling
 from adapters.telegram.platform import Telegram
-from bot.conversation.ports import ChatMoved, Rejected, SetupError
+from bot.delivery.ports import ChatMoved, Rejected, SetupError
 from bot.messages import Address, Button, Moved, Receipt, reply
 from tests.platforms.recording_host import running, settings_for
 from tests.platforms.served_fake import until

@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.telegram import rendering
-from bot.conversation.ports import ChatMoved, DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater
+from bot.delivery.ports import ChatMoved, DeadAddress, DeliveryError, MessageGone, Rejected, RetryLater
 from bot.messages import Address, Button, Reply, Span, bold, reply
 from tests.platforms.served_fake import Refusal
 

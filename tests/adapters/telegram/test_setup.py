@@ -4,8 +4,8 @@ import traceback
 import pytest
 
 from adapters.telegram.platform import Telegram
-from bot.conversation.commands import COMMANDS
-from bot.conversation.ports import RetryLater, SetupError
+from bot.conversation.catalogue import COMMANDS
+from bot.delivery.ports import RetryLater, SetupError
 from bot.messages import Address, reply
 from tests.platforms.recording_host import running, settings_for
 from tests.platforms.served_fake import Refusal

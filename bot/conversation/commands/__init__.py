@@ -1,0 +1,1 @@
+"""What users can ask for, a package or module for each feature."""

@@ -1,0 +1,1 @@
+"""People, secrets, budgets and agents."""

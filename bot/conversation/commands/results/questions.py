@@ -1,0 +1,186 @@
+"""Reads "matches under €200k in Getafe, cheapest first" into a view. Every word is accounted for, or handed back."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from bot.conversation.commands.results.conditions import Conditions
+from bot.conversation.commands.results.tokens import Wording
+from bot.conversation.intents import stems
+from bot.language.fields import dimension_of, field_for
+from bot.language.requests.columns import FOUNDING
+from bot.language.requests.topics import measured_by, topic_of
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.views import STATUSES, View
+from bot.tasks.view_text import merit_of
+
+_OPENINGS = (*STATUSES, "rows", "those", "asking", "count")
+_LEAD = ("showing", "listing", "filler")
+_SINGULARS = ("row", "match", "result")  # before a stray word they name a thing: "row houses", "match tickets"
+_SUMMARIES = ("count", "average", "median", "sum")
+
+
+@dataclass(frozen=True)
+class Question:
+    view: View  # its `model_fields_set` tells what was said from what is a default
+    cues: frozenset[str]  # the kinds of word that it has: "rows", "those", "csv", "superlative", "subject"...
+    page: int
+    stray: list[str]  # stretches that mean nothing here
+    opening: str | None  # the cue of its first telling word, if that speaks of results or asks about them
+
+    @property
+    def format(self) -> str | None:
+        return next((format for format in ("csv", "xlsx") if format in self.cues), None)
+
+
+def read_question(text: str, columns: Columns, now: datetime) -> Question:
+    return _Reader(text, columns).read(now)
+
+
+class _Reader:
+    def __init__(self, text: str, columns: Columns) -> None:
+        self._wording = Wording(text, columns)
+        self._text, self._columns = self._wording.text, columns
+        self._topic = measured_by(topic_of(columns.brief, columns.lexicon), columns.brief.columns)
+        self._said: dict[str, Any] = {}
+
+    def read(self, now: datetime) -> Question:
+        wording, said, start = self._wording, self._said, 0
+        while not (opening := wording.cue_at(start, *_OPENINGS)) and (end := wording.at(start, *_LEAD)):
+            start = end
+        wording.heard.update(cue for cue, _ in wording.find("changing"))
+        wording.heard.update(cue for cue, _ in wording.find("only"))
+        conditions = Conditions(wording, self._columns)
+        conditions.take_quoted()
+        self._take_number("task")
+        page = self._take_number("page") or 1
+        conditions.take_dates(now)
+        self._take_summary()
+        self._take_superlatives()
+        self._take_asked_column(start)
+        conditions.take_limits(self._topic)
+        self._take_order()
+        if limit := self._take_number("top"):
+            said["limit"] = limit
+        if statuses := set(wording.take_all(*STATUSES)):
+            said["status"] = statuses.pop() if len(statuses) == 1 else "all"
+        wording.take_all("those", "rows", "csv", "xlsx", "asking")
+        conditions.take_columns()
+        conditions.take_places()
+        conditions.take_words()
+        self._take_subject()
+        wording.take_all("showing", "listing", "seeking", "filler")
+        if conditions.filters:
+            said["filters"] = conditions.filters
+        stray = [self._text.written(*span) for span in self._text.clauses()]
+        stray = [words for words in stray if any(map(str.isalnum, words))]
+        if opening and self._text.word(opening[1] - 1) in _SINGULARS and self._text.is_content(opening[1]):
+            opening = None
+        return Question(
+            View.model_validate(said), frozenset(wording.heard), page, stray, opening[0] if opening else None
+        )
+
+    def _take_number(self, cue: str) -> int | None:
+        for _, span in self._wording.find(cue):
+            if number := self._wording.count_at(span.end):
+                self._text.take(span.start, span.end + 1)
+                return number
+        return None
+
+    def _take_summary(self) -> None:
+        wording, text = self._wording, self._text
+        for show, span in wording.find(*_SUMMARIES):
+            named = None if show == "count" else wording.column_at(span.end, or_any=True)
+            if named or show == "count":
+                text.take(span.start, named[1] if named else span.end)
+                wording.heard.add("summary")
+                self._said["show"] = show
+                self._measure(named[0] if named else None)
+                break
+        for _, span in wording.find("group") if "show" in self._said else ():
+            if not wording.at(span.start, "per_area") and (named := wording.column_at(span.end)):
+                text.take(span.start, named[1])
+                self._said["group_by"] = named[0]
+
+    def _take_superlatives(self) -> None:
+        wording, text = self._wording, self._text
+        for meaning, (start, end) in wording.superlatives():
+            kind, side = meaning.split()
+            if named := wording.column_at(end, or_any=kind == "any"):
+                is_meant = kind == "any" or dimension_of(named[0]) or named[0] in ("date", "deadline")
+                kind, end = named if is_meant else (kind, end)
+            self._said["highest_first"] = side == "high"
+            if kind == "merit":
+                self._said |= merit_of(self._columns)[0]
+            elif kind != "any":
+                self._measure(self._field_for(kind))
+            # "The 3 cheapest" and "the cheapest 3", but not "cheapest 3 bedroom flats" or "under 300 cheapest".
+            is_limit = text.grammar.comparisons.before(text.words, start - 1) or text.word(end) == "first"
+            if not is_limit and (count := wording.count_at(start - 1)):
+                self._said["limit"], start = count, start - 1
+            elif (count := wording.count_at(end)) and self._is_bare_number(end):
+                self._said["limit"], end = count, end + 1
+            text.take(start, end + (text.word(end) == "first"))
+            wording.heard.add("superlative")
+
+    def _take_asked_column(self, start: int) -> None:
+        """The rows are counted by town for "which towns", and only ordered for "which company pays the most"."""
+        wording, text = self._wording, self._text
+        if text.word(start) != "which" or not text.is_free(start + 1):
+            return
+        singular = re.sub("ies$", "y", text.word(start + 1)).removesuffix("s")
+        field, end = wording.column_at(start + 1) or (field_for(singular, text.lexicon), start + 2)
+        heading = self._columns.headings.get(field or "")
+        if heading and heading.shape.is_text and field != "title":
+            text.take(start + 1, end)
+            if not self._said.keys() & {"field", "show"}:
+                self._said |= {"show": "count", "group_by": field}
+                wording.heard.add("summary")
+
+    def _is_bare_number(self, position: int) -> bool:
+        text, after = self._text, position + 1
+        is_noun = text.subject_at(after) or self._wording.at(after, "rows", "asking", *STATUSES)
+        return bool(is_noun) or not (text.is_content(after) or (text.glued(after) and not text.is_break(after)))
+
+    def _take_order(self) -> None:
+        wording, text, said = self._wording, self._text, self._said
+        for _, span in wording.find("order"):
+            if named := wording.column_at(span.end, or_any=span.end - span.start > 1):
+                self._measure(named[0])
+                text.take(span.start, named[1])
+                wording.heard.add("order")
+        for side, span in list(wording.find("ascending", "descending")):
+            start, field = wording.column_before(span.start) or (span.start, None)
+            if field:
+                self._measure(field)
+            said["highest_first"] = side == "descending"
+            text.take(start, span.end)
+            wording.heard.add("order")
+        if wording.take_all("per_area"):
+            self._measure("price_per_area")
+
+    def _field_for(self, kind: str) -> str:
+        """The column that "largest" or "newest" means in this task."""
+        headings, topic = self._columns.headings, self._topic
+        usual = {
+            "money": (topic.money, "price", "salary"),
+            "value": ("price_per_area",) if "area" in headings else (topic.money,),
+            "size": ("area", "length", "screen_size", "employees", "capacity", "volume", *topic.measures),
+            "time": (*["year"] * (topic.is_dated and "price" in headings), "date", "deadline", "year", FOUNDING),
+            "length": ("length", "duration"),
+        }.get(kind, (kind,))
+        return next((field for field in usual if field in headings), "found" if kind == "time" else usual[0])
+
+    def _measure(self, field: str | None) -> None:
+        is_rate = field == "price_per_area" and {"price", "area"} <= self._columns.headings.keys()
+        self._said |= {"field": "price", "per": "area"} if is_rate else {"field": field, "per": None}
+
+    def _take_subject(self) -> None:
+        text, own = self._text, stems(self._columns.brief.subject)
+        for position in range(len(text)):
+            if text.is_content(position) and stems(text.word(position)) <= own:
+                self._wording.heard.add("subject")
+                if text.word(position - 1) in ("the", "my", "our"):
+                    self._wording.heard.add("definite")
+                text.take(position, position + 1)

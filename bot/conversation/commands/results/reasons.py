@@ -1,0 +1,165 @@
+"""Why a row has its status: each criterion's verdict with the words and the page that it rests on, and its history."""
+
+import re
+from collections.abc import Iterator
+
+from bot.clock import local_time
+from bot.conversation.commands.results.answers import SCROLLBACK, recent_buttons, task_meant
+from bot.conversation.intents import Intent, task_number
+from bot.conversation.turn import Refusal, Turn
+from bot.language.fields import field_label
+from bot.language.requests.parser import describe
+from bot.messages import Button, Span, bold
+from bot.notebook.cards import card_of, read_cards
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.lookup import look_up
+from bot.notebook.query.views import Filter, View
+from bot.notebook.statuses import BY_RANK, ResultStatus
+from bot.notebook.stored import evidence_of, record_of, with_edits
+from bot.tasks.judging import Judge
+from bot.tasks.reports import name_of
+from bot.tasks.state import brief_of
+from bot.tasks.view_text import shown_cell, title_of
+from bot.wording import counted, shorten
+from storage.results import Judged, Seen
+from storage.tables import Json, Task
+
+_TASK = re.compile(r"(?:\b(?:in|of|for) )?task #?[0-9]{1,9}[:,]?", re.IGNORECASE)
+_ROW = re.compile(r"(?:(?:row|number|card|no\.?) )?#?([0-9]{1,9})\??", re.IGNORECASE)
+_PLACE = re.compile(r"(?:the )?(\w+)(?: one| row)?", re.IGNORECASE)
+_KEY = re.compile(r"[ru][0-9a-f]{14}")
+_BUTTON = re.compile(r"/why task ([0-9]{1,9}) (\S+)")
+_VERDICTS = {True: "Yes", False: "No", None: "Can't tell"}
+_CHOICES, _VALUES_SHOWN, _QUOTE_CHARS = 8, 8, 200
+_HOW = "Name it by its number in the last list, its title, its link, or its key in the spreadsheet."
+
+
+def why(turn: Turn, intent: Intent) -> None:
+    row = _TASK.sub("", intent.argument).strip() or str(intent.task or "")
+    listed = next(filter(None, map(_why_buttons, recent_buttons(turn, SCROLLBACK))), [])
+    if not row and len(listed) != 1:
+        turn.say(f"Which row? {_HOW}", buttons=tuple(listed))
+        return
+    number = _ROW.fullmatch(row)
+    pressed = [button for button in listed if not row or (number and button.label == f"Why {number[1]}?")]
+    for place, words in turn.lexicon.table("query_ordinals").items():
+        if (said_place := _PLACE.fullmatch(row)) and said_place[1].lower() in words:
+            pressed = listed[int(place) - 1 : int(place)]
+    if pressed:
+        why(turn, Intent("why", argument=pressed[0].action.removeprefix("/why ")))
+        return
+    if number:
+        raise Refusal(f"The last list here has no row {number[1]}. {_HOW}")
+    said = task_number(intent.argument, turn.lexicon)
+    task = task_meant(turn, said or _holder(turn, row))
+    keys = _cards_named(turn, task, row)
+    if not keys:
+        raise Refusal(f"{name_of(task)} has no row “{shorten(row, 60)}”. {_HOW}")
+    cards = list(read_cards(turn.store, task.agent_id, [task.id], keys[:_CHOICES]))
+    if len(cards) == 1:
+        _explain(turn, task, keys[0])
+        return
+    lines = (f"\n{number}. {title_of(card)} ({card.status})" for number, card in enumerate(cards, 1))
+    buttons = (Button(f"Why {number}?", f"/why task {task.id} {card.key}") for number, card in enumerate(cards, 1))
+    turn.say(f"{counted(len(keys), 'row')} of task {task.id} fit that. Which one?", *lines, buttons=tuple(buttons))
+
+
+def _why_buttons(buttons: tuple[Button, ...]) -> list[Button]:
+    return [button for button in buttons if _BUTTON.fullmatch(button.action)]
+
+
+def _holder(turn: Turn, row: str) -> int | None:
+    """A key from a spreadsheet may be of any task."""
+    tasks = reversed([*turn.visible_tasks(), *turn.own_tasks()]) if _KEY.fullmatch(row) else ()
+    return next((task.id for task in tasks if turn.store.views.card_of(task, row)), None)
+
+
+def _cards_named(turn: Turn, task: Task, row: str) -> list[str]:
+    if key := turn.store.views.card_of(task, row):
+        return [key]
+    columns, name = Columns(turn.store, task, turn.lexicon), row.strip('"“”?').removeprefix("the ")
+    for field in ("link",) if "://" in row else ("title", "words"):
+        if field == "words" or field in columns.headings:
+            found = look_up(View(status="all", filters=[Filter(field=field, test="contains", value=name)]), columns)
+            cards = read_cards(turn.store, task.agent_id, [task.id], found.keys[:200])
+            exact = [
+                card.key for card in cards if name.casefold() in (title_of(card).casefold(), card.links[0].casefold())
+            ]
+            if found.hits:
+                return exact or found.keys
+    return []
+
+
+def _explain(turn: Turn, task: Task, key: str) -> None:
+    (sightings,) = turn.store.results.cards(task.agent_id, [task.id], [key])
+    card = card_of(sightings)
+    seen, judged = sightings[0]
+    pieces: list[str | Span] = [bold(title_of(card)), f" in task {task.id}: ", bold(card.status), "."]
+    if card.status is ResultStatus.GONE or "status" in (judged.edits or {}) or judged.source_id is None:
+        pieces.append(f" Reason: {shorten(card.reason, _QUOTE_CHARS)}.")
+    for holds, reason, evidence in _points(turn, task, seen, judged):
+        pieces += ["\n\n", bold(_VERDICTS[holds]), f": {shorten(reason, _QUOTE_CHARS)}"]
+        if evidence:
+            quote = shorten(evidence_of(evidence), _QUOTE_CHARS)
+            pieces.append(f"\n{quote}" if "by" in evidence else f"\n“{quote}” {evidence['url']}")
+    if history := [line for field, cell in card.cells.items() if (line := _history(turn, field, cell))]:
+        pieces += ["\n\n", bold("History"), *history]
+    if others := [_other(*pair) for pair in sightings[1:]]:
+        pieces += ["\n\n", bold("Also listed"), *others]
+    read = [cell["at"] for cell in seen.cells.values() if "by" not in cell]
+    last = f"Last read {_day(turn, max(read))}. " if read else ""
+    turn.say(*pieces, f"\n\n{last}Key {card.key}. {card.links[0]}".rstrip())
+
+
+def _points(turn: Turn, task: Task, seen: Seen, judged: Judged) -> Iterator[tuple[bool | None, str, Json | None]]:
+    brief, cells = brief_of(task), with_edits(seen.cells, judged.edits)
+    findings = Judge(brief, turn.lexicon).findings(record_of(seen._replace(cells=cells)), judged.listing, seen.opinions)
+    is_users_own = judged.source_id is None
+    listing = {"text": judged.listing, "url": next(iter(seen.cells.values()), seen.origin)["url"]}
+    if not is_users_own:
+        on_subject = [finding for kind, _, finding in findings if kind == "subject"]
+        failed = [each for wanted in (False, None) for each in on_subject if each.holds is wanted]
+        reasons = dict.fromkeys(each.reason for each in failed or on_subject if each.reason)
+        yield (
+            failed[0].holds if failed else True,
+            "; ".join(reasons) or f"listed as {brief.subject}",
+            cells.get("title"),
+        )
+    for kind, name, finding in findings:
+        if kind == "place" and not is_users_own:
+            by_words = cells.get("title") if "title" in finding.reason else None
+            by_listing = listing if finding.reason.startswith("listed under") else None
+            yield finding.holds, finding.reason, by_listing or by_words or cells.get("location")
+        elif kind == "number":
+            own = tuple(each for each in brief.criteria if each.field == name)
+            limits = dict(describe(brief.model_copy(update={"criteria": own})))["Criteria"]
+            yield finding.holds, f"{finding.reason} (asked: {limits})", cells.get(name or "")
+        elif kind == "condition":
+            opinion = seen.opinions.get(name or "", {})
+            yield (
+                finding.holds,
+                f"{name} (a model's verdict)" if opinion else finding.reason,
+                (opinion if opinion.get("text") else None),
+            )
+
+
+def _history(turn: Turn, field: str, cell: Json) -> str:
+    from_page = cell.get("page", {} if "by" in cell else cell)
+    earlier = [*from_page.get("was", []), *([from_page] if from_page and "by" in cell else [])]
+    if not earlier:
+        return ""
+    values = [f"{shown_cell(each)} (seen {_day(turn, each['at'])})" for each in earlier[-_VALUES_SHOWN:]]
+    how = f"typed by {cell['by']} on" if "by" in cell else "seen"
+    now = f"{shown_cell(cell) or 'empty'} ({how} {_day(turn, cell['at'])})"
+    # The page may have changed since the user typed, and their value still counts.
+    joint = "; in its place counts " if earlier[-1]["at"] > cell["at"] else " → "
+    return f"\n{field_label(field)}: {'… → ' * (len(earlier) > _VALUES_SHOWN)}{' → '.join(values)}{joint}{now}"
+
+
+def _other(seen: Seen, judged: Judged) -> str:
+    link = seen.cells["link"]["value"] if "link" in seen.cells else seen.site
+    return f"\n{link}: {BY_RANK[judged.rank]}; {shorten(judged.reason, 120)}"
+
+
+def _day(turn: Turn, at: float) -> str:
+    return f"{local_time(at, turn.zone):%Y-%m-%d}"

@@ -1,0 +1,216 @@
+"""The registry of sources: each site with its status, yield and last visit, and adding, banning and retrying one."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bot.agents.roles import Role
+from bot.conversation.commands.results.answers import task_meant
+from bot.conversation.commands.tasks.briefs import slots_refusal
+from bot.conversation.commands.tasks.choice import numbered_task
+from bot.conversation.intents import Intent
+from bot.conversation.turn import Refusal, Turn
+from bot.flows.kind import shown_time
+from bot.language.requests.sources import open_request
+from bot.messages import Button, Span, bold
+from bot.notebook.statuses import ResultStatus, SourceStatus
+from bot.tasks import lifecycle, sources
+from bot.tasks.reports import name_of
+from bot.tasks.state import Status, schedule_pass
+from bot.web.addresses import site_of
+from bot.wording import counted, shorten
+from storage.tables import Site, Source, Task
+
+_PAGE = 7
+_LISTING = re.compile(r"(all|banned|failed)? ?(?:page )?([0-9]{1,9})?")
+_BY_NUMBER = re.compile(r"site ([0-9]{1,9})")
+_USAGE = (
+    "Send /sources for the list, /sources failed, /sources banned, or one of add, ban, unban and retry with a site."
+)
+_READ = (SourceStatus.CHECKED, SourceStatus.NOT_CHECKED)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    site: Site
+    sources: list[Source]  # in each task that the user may see, oldest first
+    matches: int
+
+    @property
+    def has_failed(self) -> bool:
+        return not self.site.banned and bool(self.sources) and self.sources[-1].status not in _READ
+
+
+def registry(turn: Turn, intent: Intent) -> None:
+    argument = " ".join(intent.argument.split())
+    action, _, rest = argument.partition(" ")
+    if listing := _LISTING.fullmatch(argument.lower()):
+        _list(turn, intent.task, listing[1] or "all", int(listing[2] or 1))
+    elif action.lower() == "add":
+        _add(turn, intent.task, rest)
+    elif action.lower() == "retry":
+        _retry(turn, intent.task, _site_named(turn, rest) if rest not in ("", "all", "failed") else None)
+    elif action.lower() in ("ban", "unban"):
+        if turn.person.role < Role.MEMBER:
+            raise Refusal("A ban holds for all of this agent's tasks, so only members and admins set or lift one.")
+        (_ban if action.lower() == "ban" else _unban)(turn, _site_named(turn, rest))
+    else:
+        _show(turn, intent.task, _site_named(turn, argument))
+
+
+def _site_named(turn: Turn, text: str) -> str:
+    """A name may be too long for a button, which gives the card's number."""
+    if number := _BY_NUMBER.fullmatch(text):
+        names = [entry.site.name for entry in _entries(turn, None) if entry.site.id == int(number[1])]
+    else:
+        names = [site_of(address) for address in open_request(text, turn.lexicon)[1].addresses]
+    if len(names) != 1 or not names[0] or len(names[0]) > 260:
+        raise Refusal(f"Name one site, such as example.com. {_USAGE}")
+    return names[0]
+
+
+def _entries(turn: Turn, number: int | None) -> list[_Entry]:
+    """Those with the most matches first."""
+    tasks = turn.visible_tasks() if number is None else [numbered_task(turn, number, manage=False)]
+    ids, by_site = {task.id for task in tasks}, defaultdict(list)
+    for source in turn.store.sources.of_agent(turn.agent.id):
+        if source.task_id in ids:
+            by_site[source.site].append(source)
+    matches = turn.store.views.yields(ids, ResultStatus.MATCHES.rank)
+    sees_all = number is None and turn.person.role >= Role.MEMBER
+    sites = (site for site in turn.store.views.registry(turn.agent.id).values() if sees_all or site.name in by_site)
+    return sorted(
+        (_Entry(site, by_site[site.name], matches.get(site.name, 0)) for site in sites), key=lambda e: -e.matches
+    )
+
+
+def _list(turn: Turn, number: int | None, which: str, page: int) -> None:
+    entries = _entries(turn, number)
+    kinds = {
+        "all": entries,
+        "failed": [entry for entry in entries if entry.has_failed],
+        "banned": [entry for entry in entries if entry.site.banned],
+    }
+    pages = max(math.ceil(len(kinds[which]) / _PAGE), 1)
+    page, command = min(max(page, 1), pages), f"/sources {number}" if number else "/sources"
+    shown = kinds[which][(page - 1) * _PAGE : page * _PAGE]
+    turns = (("Previous", page - 1), ("Next", page + 1))
+    buttons = [Button(label, f"{command} {which} {to}") for label, to in turns if 1 <= to <= pages]
+    buttons += [Button(shorten(entry.site.name, 40), f"{command} site {entry.site.id}") for entry in shown]
+    buttons += [Button("Retry the failed", f"{command} retry")] * bool(kinds["failed"])
+    counts = f": {counted(len(entries), 'site')}, {len(kinds['failed']):,} failed, {len(kinds['banned']):,} banned."
+    listed = f" {which.title()} ones:" * (which != "all" and bool(shown)) + f" Page {page:,} of {pages:,}." * (
+        pages > 1
+    )
+    lines = (piece for entry in shown for piece in ("\n\n", *_lines(turn, entry)))
+    turn.say(bold(f"Sources of task {number}" if number else "Sources"), counts, listed, *lines, buttons=tuple(buttons))
+
+
+def _lines(turn: Turn, entry: _Entry) -> list[str | Span]:
+    site, last = entry.site, entry.sources[-1] if entry.sources else None
+    status = "banned" if site.banned else f"{last.status}; {shorten(last.reason, 160)}" if last else "never read"
+    text = f": {status.rstrip('.; ')}."
+    read = max(entry.sources, key=lambda source: (source.items_read, source.pages_read), default=None)
+    if read and read.pages_read:
+        text += f"\n{counted(entry.matches, 'match', 'matches')}; {counted(read.items_read, 'item')} read"
+        text += f" on {counted(read.pages_read, 'page')}."
+    if site.visited_at:
+        text += f" Last visit: {shown_time(site.visited_at, turn.zone, turn.store.now)}."
+    return [bold(site.name), text]
+
+
+def _show(turn: Turn, number: int | None, name: str) -> None:
+    entry = next((entry for entry in _entries(turn, number) if entry.site.name == name), None)
+    if entry is None:
+        raise Refusal(f"{name} is not among the sources. /sources add {name} has me read it.")
+    action = "unban" if entry.site.banned else "ban"
+    buttons = [Button(action.title(), f"/sources {action} site {entry.site.id}")]
+    buttons += [Button("Retry", f"/sources retry site {entry.site.id}")] * entry.has_failed
+    tasks = (
+        f"\nTask {each.task_id}: {each.status}, {counted(each.items_read, 'item')}." for each in entry.sources[-10:]
+    )
+    turn.say(*_lines(turn, entry), *tasks, buttons=tuple(buttons))
+
+
+def _ban(turn: Turn, name: str) -> None:
+    store, agent_id = turn.store, turn.agent.id
+    if (site := store.views.registry(agent_id).get(name)) is None:
+        if store.agents.count_cards(agent_id) >= turn.settings.max_cards:
+            raise Refusal("The notebook is full, so it has no room for that site's card. /prune deletes old cards.")
+        store.add(site := Site(agent_id=agent_id, name=name))
+        store.agents.count_cards(agent_id, 1)
+    site.banned = True
+    reading = [each for each in store.sources.of_agent(agent_id) if (each.site, each.status) == (name, _READ[1])]
+    for source in reading:
+        sources.shut_out(store, source)
+    stopped = f" {counted(len(reading), 'task')} stopped reading it." * bool(reading)
+    text = f" is banned: no task of this agent reads it.{stopped} The cards from it stay."
+    turn.say(bold(name), text, buttons=(Button("Unban", f"/sources unban site {site.id}"),))
+
+
+def _unban(turn: Turn, name: str) -> None:
+    site = turn.store.views.registry(turn.agent.id).get(name)
+    if site is None or not site.banned:
+        raise Refusal(f"{name} is not banned. /sources banned lists those that are.")
+    site.banned = False
+    cut_off = [each for each in turn.store.sources.of_agent(turn.agent.id) if each.site == name]
+    cut_off = [each for each in cut_off if each.reason == sources.BANNED]
+    for source in cut_off:
+        source.reason = "Not read while it was banned"
+    buttons = (Button("Retry", f"/sources retry site {site.id}"),) if cut_off else ()
+    turn.say(bold(name), " is no longer banned. New tasks may read it.", buttons=buttons)
+
+
+def _add(turn: Turn, number: int | None, text: str) -> None:
+    addresses = open_request(text, turn.lexicon)[1].addresses
+    if not addresses:
+        raise Refusal("Give the site's address, as in /sources add example.com/listings.")
+    names = sorted(set(map(site_of, addresses)))
+    task = _task(turn, task_meant(turn, number).id)
+    _require_unbanned(turn, names)
+    outlook = _go_on(turn, task)
+    sources.add_sources(turn.store, turn.settings, task, addresses, sources.GIVEN)
+    turn.say(bold(name_of(task)), f" has {', '.join(names)} among its sources. {outlook}")
+
+
+def _retry(turn: Turn, number: int | None, name: str | None) -> None:
+    _require_unbanned(turn, [name] if name else [])
+    banned = turn.store.sources.banned(turn.agent.id)
+    tasks = [_task(turn, number)] if number else turn.own_tasks()
+    for task in reversed([task for task in tasks if task.status != Status.CANCELLED]):
+        unread = [each for each in turn.store.sources.of_task(task.id) if each.status not in _READ]
+        if failed := [each for each in unread if name in (None, each.site) and each.site not in banned]:
+            outlook = _go_on(turn, _task(turn, task.id))
+            task.round += 1  # else the pages that it had read would seem to hold nothing new
+            for source in failed:
+                sources.restart(turn.store, source)
+                source.not_before = 0
+            turn.say(bold(name_of(task)), f" tries {name or counted(len(failed), 'site')} again. {outlook}")
+            return
+    raise Refusal(f"{name or 'No site'} has {'not ' * bool(name)}failed in a task of yours, so nothing has changed.")
+
+
+def _task(turn: Turn, number: int) -> Task:
+    task = numbered_task(turn, number, manage=True)
+    if task.status == Status.CANCELLED:
+        raise Refusal(f"{name_of(task)} was cancelled, which is final. Set a new task.")
+    return task
+
+
+def _require_unbanned(turn: Turn, names: list[str]) -> None:
+    if banned := sorted(turn.store.sources.banned(turn.agent.id).intersection(names)):
+        raise Refusal(f"{banned[0]} is banned. Lift that first: /sources unban {banned[0]}")
+
+
+def _go_on(turn: Turn, task: Task) -> str:
+    if task.status == Status.PAUSED:
+        return "The task stays paused; continue it to read on."
+    if task.status == Status.RUNNING:
+        schedule_pass(turn.store, task)
+        return "I read it in this run."
+    try:
+        lifecycle.resume(turn.store, turn.settings, task)
+    except lifecycle.NoSlot as refused:
+        raise Refusal(f"I can't reopen task {task.id} now. {slots_refusal(turn, refused)}") from None
+    return "The task is running again, and I'll post its spreadsheet anew."

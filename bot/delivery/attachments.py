@@ -1,0 +1,51 @@
+"""Makes the files that an outbox row orders."""
+
+import shutil
+from pathlib import Path
+
+from bot.flows.picture import draw
+from bot.language.lexicon import load_lexicon
+from bot.notebook.export.charts import chart_of, draw_chart
+from bot.notebook.export.files import Export
+from bot.notebook.export.packing import pack
+from bot.notebook.query.columns import Columns
+from bot.notebook.query.lookup import look_up
+from bot.notebook.query.views import View, describe
+from bot.settings import Settings
+from bot.tasks.alerts import write_changes
+from bot.tasks.research.files import is_research, write_files
+from storage.store import Store
+from storage.tables import Json
+
+
+def make(store: Store, settings: Settings, order: Json, folder: Path, max_bytes: int) -> None:
+    """Fill a new folder, which appears only once it is complete. Raises OSError."""
+    if "tasks" in order and not is_research(store, order):
+        pack(export_for(store, settings, order), order["format"], folder, max_bytes)
+        return
+    draft = folder.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    if "tasks" in order:
+        write_files(store, settings, order["tasks"][0], order["format"], draft)
+    elif "picture" in order:
+        draw(order["picture"], draft / "flow.png")
+    elif "chart" in order:
+        draw_chart(chart_of(_columns(store, settings, order["chart"])), draft / f"task-{order['chart']}-chart.png")
+    elif "changes" in order:
+        write_changes(order, draft)
+    else:
+        (draft / order["name"]).write_text(order["text"], encoding="utf-8", errors="replace")
+    draft.replace(folder)
+
+
+def export_for(store: Store, settings: Settings, order: Json) -> Export:
+    if "view" not in order:
+        return Export(store, settings, order["agent"], order["tasks"])
+    view = View.model_validate(order["view"])
+    keys = look_up(view, _columns(store, settings, order["tasks"][0])).keys
+    return Export(store, settings, order["agent"], order["tasks"], keys, describe(view))
+
+
+def _columns(store: Store, settings: Settings, task_id: int) -> Columns:
+    return Columns(store, store.tasks.existing(task_id), load_lexicon(settings.home / "words"))

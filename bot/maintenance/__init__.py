@@ -1,0 +1,1 @@
+"""Retention, and the watch on disk and database."""

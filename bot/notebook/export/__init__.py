@@ -1,0 +1,1 @@
+"""Cards as a workbook or a CSV file."""

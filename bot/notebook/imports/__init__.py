@@ -1,0 +1,1 @@
+"""What a spreadsheet from a user would change."""

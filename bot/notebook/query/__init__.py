@@ -1,0 +1,1 @@
+"""Views: read-only questions to a task's cards."""
