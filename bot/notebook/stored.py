@@ -4,10 +4,14 @@ from bot.extraction.page import Cell, Record
 from storage.results import Seen
 from storage.tables import Json
 
+_OPTIONAL = ("unit", "per", "weak", "label", "kind", "end", "link")
+
 
 def stored_cell(cell: Cell, url: str, at: float) -> Json:
-    stored = {"value": cell.value, "text": cell.text, "url": url, "at": int(at)}
-    return stored | {name: value for name in ("unit", "per", "weak") if (value := getattr(cell, name))}
+    stored: Json = {"value": cell.value, "text": cell.text, "url": url, "at": int(at)}
+    if cell.items:
+        stored["items"] = list(cell.items)
+    return stored | {name: value for name in _OPTIONAL if (value := getattr(cell, name))}
 
 
 def typed_cell(cell: Cell, user: str, at: float) -> Json:
@@ -39,8 +43,20 @@ def record_of(seen: Seen) -> Record:
 
 
 def record_from(stored: Json, text: str = "") -> Record:
-    cells = {
-        name: Cell(cell["value"], cell["text"], cell.get("unit"), cell.get("per"), cell.get("weak", False))
-        for name, cell in stored.items()
-    }
-    return Record(cells, text)
+    return Record({name: cell_from(cell) for name, cell in stored.items()}, text)
+
+
+def cell_from(stored: Json) -> Cell:
+    get = stored.get
+    return Cell(
+        stored["value"],
+        stored["text"],
+        get("unit"),
+        get("per"),
+        get("weak", False),
+        get("label", ""),
+        get("kind"),
+        get("end"),
+        tuple(get("items", ())),
+        get("link"),
+    )
