@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-
 Kind = Literal["date", "flag", "list", "link", "email", "phone"]
 
 

@@ -2,42 +2,33 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from bot.language.criteria import Criterion, Preference, Range, Stored
 
 
-class _Stored(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Column(_Stored):
+class Column(Stored):
     name: str  # as the user wrote it: the header of the export
     field: str  # the key of a record's cell: a known field such as "price", else the folded name
     unit: str | None = None  # the unit or currency that the request uses for it
     per: str | None = None  # "month" if the request speaks of euros a month
     # "sought" is looked for row by row, since a user asked for it of rows that were there. "never" is the user's alone.
     filling: Literal["listed", "sought", "never"] = "listed"
+    feature: str = ""  # makes it a yes/no column: "take cards" in "whether they take cards"
 
 
-class Range(_Stored):
-    """A criterion on a number. Bounds are in `unit`."""
+class Correction(Stored):
+    """A binding that a user set: "deadline is the Closes column"."""
 
-    type: Literal["range"] = "range"
-    field: str
-    low: float | None = None
-    high: float | None = None
-    low_inclusive: bool = True
-    high_inclusive: bool = True
-    unit: str | None = None
-    per: str | None = None  # "month" in "under 900 a month", "m2" in "under 50 €/m²"
+    phrase: str
+    label: str
 
 
-class Synonym(_Stored):
+class Synonym(Stored):
     word: str
     means: str  # words of the subject, or else the key of a field
     is_label: bool = False  # of that field
 
 
-class Advice(_Stored):
+class Advice(Stored):
     """What a model wrote, once, for a brief's subject, place, fields and conditions."""
 
     queries: tuple[str, ...] = ()
@@ -46,10 +37,13 @@ class Advice(_Stored):
     asides: tuple[str, ...] = ()  # those of `untested` that say nothing about an item: "top 20"
 
 
-class Brief(_Stored):
+class Brief(Stored):
     subject: str  # "land plots"
     place: str | None = None
-    criteria: tuple[Range, ...] = ()
+    criteria: tuple[Criterion, ...] = ()
+    preferences: tuple[Preference, ...] = ()  # these order the rows, and reject none
+    count: int | None = None  # only the best so many match
+    bindings: tuple[Correction, ...] = ()
     untested: tuple[str, ...] = ()  # criteria that code can't test, in the user's words
     columns: tuple[Column, ...] = ()
     sources: tuple[str, ...] = ()  # absolute addresses given in the request
@@ -66,6 +60,10 @@ class Brief(_Stored):
         return self.synonyms + (self.advice.synonyms if self.advice else ())
 
     @property
+    def ranges(self) -> tuple[Range, ...]:
+        return tuple(each for each in self.criteria if isinstance(each, Range))
+
+    @property
     def conditions(self) -> tuple[str, ...]:
         """What a model can judge an item by."""
         return tuple(wish for wish in self.untested if not (self.advice and wish in self.advice.asides))
@@ -74,5 +72,5 @@ class Brief(_Stored):
     def needed_fields(self) -> tuple[str, ...]:
         """The fields that a record needs, to fill the columns and to be judged."""
         fields = [column.field for column in self.columns if column.filling != "never"]
-        fields += [criterion.field for criterion in self.criteria]
+        fields += [criterion.field for criterion in self.ranges]
         return tuple(dict.fromkeys([*fields, *(["location"] if self.place else [])]))

@@ -52,7 +52,7 @@ class Judge:
         """`listing` is what the list page that showed the record says of itself. `opinions` are a model's."""
         brief = self._brief
         on_subject, findings = self._subject.findings(record, listing)
-        numbers = [measure(each, record.cells.get(each.field), self._lexicon) for each in brief.criteria]
+        numbers = [measure(each, record.cells.get(each.field), self._lexicon) for each in brief.ranges]
         # The place takes longest to judge, and can't save what has failed.
         if self._area and False not in [finding.holds for finding in (*findings, *numbers)]:
             findings.append(self._place(self._area, record, listing))
@@ -81,7 +81,7 @@ class Judge:
         points: list[tuple[str, str | None, Finding]] = [("subject", None, finding) for finding in on_subject]
         if self._area:
             points.append(("place", None, self._place(self._area, record, listing)))
-        for each in brief.criteria:
+        for each in brief.ranges:
             points.append(("number", each.field, measure(each, record.cells.get(each.field), self._lexicon)))
         for wish in brief.conditions:
             finding = _opinion(wish, opinions[wish]) if wish in opinions else Finding(None, f"not tested: {wish}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.extraction.page import Cell
-from bot.language.brief import Range
+from bot.language.criteria import Range
 from bot.language.fields import dimension_of, field_label, implied_unit
 from bot.language.lexicon import Lexicon, fold
 from bot.language.quantities.amounts import find_quantities

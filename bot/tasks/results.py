@@ -59,7 +59,7 @@ def rule_on(judge: Judge, brief: Brief, seen: Seen, judged: Judged) -> Ruling:
 
 def _on_own_row(record: Record, brief: Brief) -> Verdict:
     """A user's own row is what they seek, so only its numbers are tested."""
-    findings = [measure(each, record.cells.get(each.field), _built_in_words()) for each in brief.criteria]
+    findings = [measure(each, record.cells.get(each.field), _built_in_words()) for each in brief.ranges]
     for holds, status in ((False, ResultStatus.DOES_NOT_MATCH), (None, ResultStatus.UNSURE)):
         if failed := [finding.reason for finding in findings if finding.holds is holds]:
             return Verdict(status, "; ".join(failed), True)

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from bot.language.brief import Brief, Column, Range
+from bot.language.brief import Brief, Column
+from bot.language.criteria import Range
 from bot.language.lexicon import load_lexicon
 from bot.language.phrases import plain_words
 from bot.language.requests.parser import (

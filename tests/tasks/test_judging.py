@@ -3,7 +3,8 @@ import random
 import pytest
 
 from bot.extraction.page import Cell, Record
-from bot.language.brief import Brief, Range
+from bot.language.brief import Brief
+from bot.language.criteria import Range
 from bot.language.lexicon import load_lexicon
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.judging import Judge

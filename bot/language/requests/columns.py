@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.language.brief import Column, Range
+from bot.language.brief import Column
+from bot.language.criteria import Range
 from bot.language.fields import dimension_of, field_for, field_in_unit, field_label, other_meanings
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.language.brief import Range
+from bot.language.criteria import Range
 from bot.language.fields import dimension_of
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import convert, dimension_of_unit, tidy

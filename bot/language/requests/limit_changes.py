@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.language.brief import Range
+from bot.language.criteria import Range
 from bot.language.fields import dimension_of
 from bot.language.quantities.units import convert, dimension_of_unit, tidy
 from bot.language.requests.criteria import as_range, merged, take_criterion, with_other_bound

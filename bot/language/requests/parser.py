@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.language.brief import Brief, Column, Range, Synonym
+from bot.language.brief import Brief, Column, Synonym
+from bot.language.criteria import Range
 from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, token_words
@@ -85,7 +86,7 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
     except NoSubject:
         return False
     request, _ = open_request(text, lexicon)
-    if request.has("whole_web") and not (brief.place or brief.criteria):
+    if request.has("whole_web") and not (brief.place or brief.ranges):
         return False
     orders_search = request.has("search")
     tells_a_story = request.at(request.skip_lead("courtesy"), "speaker") is not None
@@ -94,13 +95,13 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
     subject = RequestText(brief.subject, lexicon, language=brief.language)
     if request.at(start, "not_a_subject", "vague") or (subject.has("about_the_bot") and not (noun and brief.place)):
         return False
-    details = bool(brief.place) + bool(brief.criteria) + bool(brief.sources) + subject.has("deal")
+    details = bool(brief.place) + bool(brief.ranges) + bool(brief.sources) + subject.has("deal")
     if has_opener:
         means_results = request.word(start - 1) in lexicon.words("request", "definite")  # "show me the plots"
         return orders_search or details > 0 or (noun is not None and not means_results)
     if tells_a_story or subject.has("speaker", "not_a_subject") or request.has("change"):
         return False
-    return details + (noun is not None) >= 2 or bool(brief.criteria)
+    return details + (noun is not None) >= 2 or bool(brief.ranges)
 
 
 def narrowed_request(text: str, lexicon: Lexicon) -> Brief | None:
@@ -109,7 +110,7 @@ def narrowed_request(text: str, lexicon: Lexicon) -> Brief | None:
         brief = read_request(text, lexicon)
     except NoSubject:
         return None
-    return brief if brief.place or brief.criteria else None
+    return brief if brief.place or brief.ranges else None
 
 
 def is_within_grammar(text: str, lexicon: Lexicon) -> bool:
@@ -180,7 +181,7 @@ def describe(brief: Brief, *, has_model: bool = False) -> list[tuple[str, str]]:
         ("Rows from", brief.own_rows) if brief.own_rows else ("Looking for", brief.subject),
         ("Also called", ", ".join(map(_describe_synonym, brief.synonyms))),
         ("Place", brief.place or ("anywhere" if brief.anywhere else "")),
-        ("Criteria", "; ".join(map(_describe_range, brief.criteria))),
+        ("Criteria", "; ".join(map(_describe_range, brief.ranges))),
         ("A model judges", "; ".join(judged)),
         ("Can't test", "; ".join(wish for wish in brief.untested if wish not in judged)),
         ("Columns", ", ".join(map(_describe_column, brief.columns))),

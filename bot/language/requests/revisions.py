@@ -1,6 +1,7 @@
 """Apply a message such as "from 5,000 m², not 10,000" to a brief."""
 
-from bot.language.brief import Brief, Column, Range
+from bot.language.brief import Brief, Column
+from bot.language.criteria import Range
 from bot.language.fields import dimension_of, field_for, field_label
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
@@ -23,7 +24,7 @@ class Revision:
         self.brief = brief or Brief(subject="")
         self.request, self.sources = open_request(text, lexicon)
         self.topic = topic_of(self.brief, lexicon)
-        self.criteria, self.columns = list(self.brief.criteria), list(self.brief.columns)
+        self.criteria, self.columns = list(self.brief.ranges), list(self.brief.columns)
         self.names_change = bool(self.sources.addresses)
         self.is_addition = self.request.has("also")
         self.is_marked = self.is_addition or self.request.has("change", "set", "raise", "lower", "drop")
@@ -46,7 +47,7 @@ class Revision:
         self.is_chat = request.is_content(start) and not (self.is_marked or self._is_required(start))
         self._revise_subject()
         self._add_wishes()
-        old_units = {(c.field, c.unit, c.per) for c in self.brief.criteria}
+        old_units = {(c.field, c.unit, c.per) for c in self.brief.ranges}
         columns = [
             column.model_copy(update={"unit": None, "per": None})
             if (column.field, column.unit, column.per) in old_units and self._criterion(column.field)
@@ -62,7 +63,7 @@ class Revision:
     def _on_founding(self, criteria: list[Range]) -> list[Range]:
         """Where the only year is that of founding, "after 1985" limits it, in place of any earlier limit."""
         fields = {column.field for column in self.columns}
-        if FOUNDING not in fields or "year" in fields or any(each.field == "year" for each in self.brief.criteria):
+        if FOUNDING not in fields or "year" in fields or any(each.field == "year" for each in self.brief.ranges):
             return criteria
         moved = (each.model_copy(update={"field": FOUNDING}) if each.field == "year" else each for each in criteria)
         return list({each.field: each for each in moved}.values())
@@ -190,7 +191,7 @@ class Revision:
                 self.columns = [column if old.field == column.field else old for old in self.columns]
             self.names_change = True
         for criterion in self.criteria:
-            had = {column.field for column in self.columns} | {old.field for old in self.brief.criteria}
+            had = {column.field for column in self.columns} | {old.field for old in self.brief.ranges}
             if self.brief.columns and criterion.field not in had:
                 self.columns.append(Column(name=field_label(criterion.field), field=criterion.field))
 

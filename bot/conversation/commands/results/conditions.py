@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from bot.conversation.commands.results.tokens import Wording
-from bot.language.brief import Range
+from bot.language.criteria import Range
 from bot.language.quantities.units import format_quantity
 from bot.language.requests.columns import YEARS
 from bot.language.requests.criteria import take_criteria

@@ -131,7 +131,7 @@ def _points(turn: Turn, task: Task, seen: Seen, judged: Judged) -> Iterator[tupl
             by_listing = listing if finding.reason.startswith("listed under") else None
             yield finding.holds, finding.reason, by_listing or by_words or cells.get("location")
         elif kind == "number":
-            own = tuple(each for each in brief.criteria if each.field == name)
+            own = tuple(each for each in brief.ranges if each.field == name)
             limits = dict(describe(brief.model_copy(update={"criteria": own})))["Criteria"]
             yield finding.holds, f"{finding.reason} (asked: {limits})", cells.get(name or "")
         elif kind == "condition":

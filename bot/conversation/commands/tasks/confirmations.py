@@ -12,9 +12,9 @@ _LONGEST_UNKNOWN_COLUMN = 3  # words
 
 def doubt_about(old: Brief, new: Brief, change: str, lexicon: Lexicon) -> str:
     """Such as "my budget is 250" for 250,000, or "add milk to my shopping list". Empty if there is none."""
-    limits = {(each.field, each.unit, each.per): each for each in old.criteria}
+    limits = {(each.field, each.unit, each.per): each for each in old.ranges}
     names_the_old_limit = len(find_quantities(change, lexicon)) > 1
-    for limit in () if names_the_old_limit else new.criteria:
+    for limit in () if names_the_old_limit else new.ranges:
         was = limits.get((limit.field, limit.unit, limit.per))
         for before, after in ((was.low, limit.low), (was.high, limit.high)) if was else ():
             if before and after and before >= _LEAP * after > 0:
