@@ -1,0 +1,151 @@
+"""A brief, its criteria and the changes to it, in words for people."""
+
+import calendar
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+
+from bot.language.brief import Brief, Column, Synonym
+from bot.language.criteria import AnyOf, Feature, FreeText, Not, Order, Period, Place, Preference, Range, Value
+from bot.language.fields import field_label
+from bot.language.lexicon import fold
+from bot.language.quantities.units import format_quantity
+
+_SHARED_LETTERS = 3  # "beds" needs no "bedrooms" beside it
+
+
+def describe(brief: Brief) -> list[tuple[str, str]]:
+    """The brief as labels and texts. What is empty is left out."""
+    sources = ", ".join(brief.row_sites if brief.own_rows else brief.sources)
+    lines = [
+        ("Rows from", brief.own_rows) if brief.own_rows else ("Looking for", brief.subject),
+        ("Also called", ", ".join(map(_synonym, brief.synonyms))),
+        ("Place", brief.place or ("anywhere" if brief.anywhere else "")),
+        ("Criteria", "; ".join(map(describe_criterion, brief.criteria))),
+        ("Preferred", "; ".join(map(describe_criterion, brief.preferences))),
+        ("How many", str(brief.count or "")),
+        ("Columns", ", ".join(map(_column, brief.columns))),
+        ("Read as", "; ".join(f"{each.phrase} from the {each.label} column" for each in brief.bindings)),
+        ("Sources", sources and (f"only {sources}" if brief.only_sources else f"{sources} and a web search")),
+    ]
+    return [(label, text) for label, text in lines if text]
+
+
+def describe_criterion(criterion: Preference) -> str:
+    """Such as "beds at least 400", "established before 1890" or "not in London"."""
+    match criterion:
+        case Range():
+            return f"{_measure(criterion)} {_bounds(criterion)}".strip()
+        case Period():
+            return f"{criterion.attribute or field_label(criterion.field) or 'date'} {_days(criterion)}"
+        case Value(attribute=attribute, value=value):
+            return f"{attribute}: {value}" if attribute else value
+        case Feature(name=text) | FreeText(text=text):
+            return text
+        case Place(attribute=attribute, name=name):
+            return f"{attribute or 'in'} {name}"
+        case AnyOf(options=options):
+            return " or ".join(map(describe_criterion, options))
+        case Not(criterion=AnyOf(options=options)):
+            return "neither " + " nor ".join(map(describe_criterion, options))
+        case Not(criterion=inner):
+            return f"{'no' if isinstance(inner, Feature) else 'not'} {describe_criterion(inner)}"
+        case Order(best="nearest", target=target, unit=unit):
+            return f"{_measure(criterion)} around {format_quantity(target or 0, unit or '')}".strip()
+        case Order(best=best):
+            return f"{_measure(criterion)}, {best} first" if _measure(criterion) else f"{best} first"
+
+
+def describe_change(old: Brief, new: Brief) -> list[str]:
+    """What differs, a short sentence each: "Place: Toledo, was Madrid", "Added criterion: lift"."""
+    before, after = dict(describe(old)), dict(describe(new))
+    lines = [
+        f"{label}: {after.get(label, 'none')}" + (f", was {before[label]}" if label in before else "")
+        for label in ("Looking for", "Also called", "Place", "How many", "Read as", "Sources")
+        if before.get(label) != after.get(label)
+    ]
+    for noun, was, now in (("criterion", old.criteria, new.criteria), ("preference", old.preferences, new.preferences)):
+        lines += _differences(noun, list(map(describe_criterion, was)), list(map(describe_criterion, now)))
+    return [*lines, *_differences("column", list(map(_column, old.columns)), list(map(_column, new.columns)))]
+
+
+def _differences(noun: str, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    dropped = [each for each in old if each not in new]
+    for added in (each for each in new if each not in old):
+        replaced = next((each for each in dropped if each.split()[0] == added.split()[0]), None)
+        if replaced:
+            dropped.remove(replaced)
+        yield f"Changed {noun}: {added}, was {replaced}" if replaced else f"Added {noun}: {added}"
+    yield from (f"Dropped {noun}: {each}" for each in dropped)
+
+
+def _measure(criterion: Range | Order) -> str:
+    """The user's word, after the name of its field if that says more: "height (tall)"."""
+    attribute, label = criterion.attribute, field_label(criterion.field)
+    if not (attribute and label) or label[:_SHARED_LETTERS] in fold(attribute):
+        return attribute or label
+    return f"{label} ({attribute})"
+
+
+def _bounds(criterion: Range) -> str:
+    def amount(value: float) -> str:
+        # With an empty unit, 2,000 is not taken for a year.
+        return format_quantity(value, criterion.unit or (None if "year" in criterion.field else ""), criterion.per)
+
+    low, high = criterion.low, criterion.high
+    if low is not None and high is not None and criterion.low_inclusive and criterion.high_inclusive:
+        return amount(low) if low == high else f"from {amount(low)} to {amount(high)}"
+    bounds = []
+    if low is not None:
+        bounds.append(f"{'at least' if criterion.low_inclusive else 'over'} {amount(low)}")
+    if high is not None:
+        bounds.append(f"{'at most' if criterion.high_inclusive else 'under'} {amount(high)}")
+    return " and ".join(bounds)
+
+
+def _days(period: Period) -> str:
+    parts = [_span(period.first, period.last)]
+    if period.months:
+        parts.append("in " + " or ".join(calendar.month_name[month] for month in period.months))
+    if period.weekdays:
+        parts.append("on " + " or ".join(calendar.day_name[day] for day in period.weekdays))
+    return " ".join(filter(None, parts))
+
+
+def _span(first: int | date | None, last: int | date | None) -> str:
+    if first is None or last is None:
+        if isinstance(last, date) and _day(last, is_last=True).isdigit():
+            return f"before {last.year + 1}"
+        if first is not None:
+            return f"{_day(first)} or later"
+        return "" if last is None else f"{_day(last, is_last=True)} or earlier"
+    if isinstance(first, int) and isinstance(last, int) and (first == 0) != (last == 0):
+        return f"in the {'next' if last else 'last'} {abs(first or last):,} days"
+    if isinstance(first, date) and isinstance(last, date) and first.replace(day=1) == last.replace(day=1):
+        if first.day == 1 and (last + timedelta(1)).day == 1:
+            return f"in {first:%B} {first.year}"
+        if first == last:
+            return f"on {_whole(first)}"
+    start, end = _day(first), _day(last, is_last=True)
+    if start.isdigit() != end.isdigit():
+        start, end = _whole(first), _whole(last)
+    return f"from {start} to {end}" if start != end else f"in {start}" if start.isdigit() else start
+
+
+def _day(day: int | date, *, is_last: bool = False) -> str:
+    is_whole_year = isinstance(day, date) and (day.month, day.day) == ((12, 31) if is_last else (1, 1))
+    return str(day.year) if isinstance(day, date) and is_whole_year else _whole(day)
+
+
+def _whole(day: int | date) -> str:
+    if isinstance(day, date):
+        return f"{day.day} {day:%B} {day.year}"
+    return {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(day) or f"{abs(day):,} days {'ago' if day < 0 else 'ahead'}"
+
+
+def _synonym(synonym: Synonym) -> str:
+    return f"{synonym.word} ({field_label(synonym.means)})" if synonym.is_label else synonym.word
+
+
+def _column(column: Column) -> str:
+    unit = format_quantity(1, column.unit, column.per).replace("1", "", 1).strip()
+    return f"{column.name} ({unit})" if column.unit else column.name
