@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from storage.queries import OfKeys, Queries
-from storage.tables import Json, Site, Source, Task, Visit
+from storage.tables import Exclusion, Json, Site, Source, Task, Visit
 
 # Building a statement costs more than running it, so those that every page needs are built once.
 _BY_ID = OfKeys(lambda among: select(Source).where(among(Source.id)))
@@ -17,6 +17,7 @@ _THAT_CARD = (Site.agent_id == bindparam("agent")) & (Site.name == bindparam("si
 _CARD = select(Site).where(_THAT_CARD)
 _CHANGE_CARD = update(Site).where(_THAT_CARD)
 _BANNED = select(Site.name).where(Site.agent_id == bindparam("agent"), Site.banned.is_(True))
+_BARRED = _BANNED.union(select(Exclusion.site).where(Exclusion.task_id == bindparam("task")))
 _AGENT_OF_TASK = select(Task.agent_id).where(Task.id == bindparam("task")).scalar_subquery()
 _CHANGE_TASKS_CARD = update(Site).where(Site.agent_id == _AGENT_OF_TASK, Site.name == bindparam("site"))
 _DUE = (
@@ -90,6 +91,13 @@ class Sources(Queries):
 
     def banned(self, agent_id: int) -> set[str]:
         return set(self._session.scalars(_BANNED, {"agent": agent_id}))
+
+    def barred(self, task: Task) -> set[str]:
+        """The sites that a task must not read: those banned for its agent, and those excluded from it."""
+        return set(self._session.scalars(_BARRED, {"agent": task.agent_id, "task": task.id}))
+
+    def exclusion(self, task_id: int, site: str) -> Exclusion | None:
+        return self._session.get(Exclusion, (task_id, site))
 
     def note_visit(self, task_id: int, site: str, at: float) -> None:
         self._session.connection().execute(_CHANGE_TASKS_CARD, {"task": task_id, "site": site, "visited_at": at})

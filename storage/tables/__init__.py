@@ -3,7 +3,7 @@
 import secrets
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Json = dict[str, Any]
@@ -60,7 +60,7 @@ class Agent(Table):
     open_to_visitors: Mapped[bool] = mapped_column(default=False)
     card_count: Mapped[int] = mapped_column(default=0)
     may_spend: Mapped[bool] = mapped_column(default=False)  # an admin has consented
-    allowed: Mapped[Json] = mapped_column(default=dict)  # the "hosts" and "chats" that don't count as outside
+    allowed: Mapped[Json] = mapped_column(default=dict)  # its `AllowList`
     caps: Mapped[Json] = mapped_column(default=dict)  # those that an admin set in place of the operator's
 
 
@@ -106,6 +106,14 @@ class Site(Table):
     memory: Mapped[Json | None]  # what was learned about reading it
     banned: Mapped[bool] = mapped_column(default=False)
     visited_at: Mapped[float | None]  # when a task last finished with it
+
+
+class Exclusion(Table):
+    """A site that one task leaves out."""
+
+    __tablename__ = "exclusions"
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"), primary_key=True)
+    site: Mapped[str] = mapped_column(primary_key=True)
 
 
 class SignIn(Table):
@@ -247,6 +255,7 @@ class Schedule(Authored, Waking, Table):
     memory: Mapped[Json] = mapped_column(default=dict)  # what its steps keep from run to run
     failures: Mapped[int] = mapped_column(default=0)
     pause_reason: Mapped[str] = mapped_column(default="")
+    held_steps: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")  # as a run's
     next_at: Mapped[float | None]
     created_at: Mapped[float]
 
@@ -267,6 +276,8 @@ class Run(Authored, Waking, Table):
     status: Mapped[str] = mapped_column(index=True)
     note: Mapped[str] = mapped_column(default="")
     report: Mapped[Json | None]
+    # The ids of the steps that act outside only after their owner's yes, since a restore.
+    held_steps: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     occurrences: Mapped[int] = mapped_column(default=1)  # more for a row of skipped ones, from `due_at` on
     due_at: Mapped[float]
     ended_at: Mapped[float | None]
@@ -413,6 +424,7 @@ class Account(Table):
     told_zone: Mapped[str | None]
     mail_account: Mapped[str | None]  # encrypted
     notice_address: Mapped[str | None]  # where they asked to be mailed when a step mentions them
+    notice_verified: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class Space(Table):

@@ -145,7 +145,7 @@ class Crawl:
         store, task = commit.store, commit.task
         source = store.sources.get(source_id)
         card = store.sources.card(task.agent_id, source.site)
-        if card.banned:
+        if source.site in store.sources.barred(task):
             sources.shut_out(store, source)
         memory = SiteMemory.model_validate(card.memory or {})
         return Site(memory, sign_ins.access_for(store, self._tools.vault, task, source.site), has_copies=task.round > 0)

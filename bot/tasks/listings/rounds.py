@@ -33,7 +33,7 @@ def revisit(store: Store, settings: Settings, task: Task) -> None:
         raise
     task.search = searched
     task.round += 1
-    banned = store.sources.banned(task.agent_id)
+    banned = store.sources.barred(task)
     for source in store.sources.of_task(task.id):
         if source.site not in banned:
             sources.start_over(store, source, store.watches.visited(source.id, Role.ENTRY) or [source.url])
@@ -41,14 +41,14 @@ def revisit(store: Store, settings: Settings, task: Task) -> None:
 
 def has_only_banned_sites(store: Store, task: Task) -> bool:
     sites = {source.site for source in store.sources.of_task(task.id)}
-    return bool(sites) and sites.issubset(store.sources.banned(task.agent_id))
+    return bool(sites) and sites.issubset(store.sources.barred(task))
 
 
 def absences(store: Store, task: Task) -> Absences:
     missing = store.watches.not_seen_again(task, _GONE)
     by_id = {source.id: source for source in store.sources.of_task(task.id)}
     with_holes = store.watches.sources_with_failures(task.id, _SHOWING_ITEMS)
-    banned, found = store.sources.banned(task.agent_id), Absences()
+    banned, found = store.sources.barred(task), Absences()
     for key, seen in store.results.sightings(task.agent_id, missing).items():
         source = by_id[missing[key]]
         if source.site in banned:

@@ -32,7 +32,7 @@ def take_up(
     keys, of_site = {article.key for article in held}, Counter(article.site for article in held)
     a_site = max(study.pages // _FEWEST_SITES, _PAGES_A_SITE) if spread else study.pages
     offered = {_key(url_key(url)): (url, title) for link, title in links if (url := clean_url(link))}
-    stale, banned = store.research.taken_earlier(task, offered), store.sources.banned(task.agent_id)
+    stale, banned = store.research.taken_earlier(task, offered), store.sources.barred(task)
     taken: list[Article] = []
     for key in sorted(offered, key=lambda key: key in stale):
         url, title = offered[key]

@@ -169,7 +169,7 @@ class Dig:
 
     def _prepare(self, article_id: int, store: Store, task: Task) -> tuple[Article, SiteAccess | None]:
         article = store.research.article(article_id)
-        if article.site in store.sources.banned(task.agent_id):
+        if article.site in store.sources.barred(task):
             articles.save_failure(store, self._settings, task, article, Failed(Cause.FORBIDDEN, "the site is banned"))
         return article, sign_ins.access_for(store, self._tools.vault, task, article.site)
 

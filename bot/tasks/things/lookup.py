@@ -78,7 +78,7 @@ class Consulter:
 
     def load(self, store: Store) -> None:
         task = self._task
-        self._banned = store.sources.banned(task.agent_id)
+        self._banned = store.sources.barred(task)
         for source in store.sources.of_task(task.id):
             memory = SiteMemory.model_validate(store.sources.card(task.agent_id, source.site).memory or {})
             self._sites[source.site] = Site(memory, sign_ins.access_for(store, self._tools.vault, task, source.site))
