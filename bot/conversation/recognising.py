@@ -10,7 +10,8 @@ from bot.language.plans.research import is_shopping, read_order
 from bot.language.plans.timing import names_a_time
 from bot.language.plans.words import whole, words_of
 from bot.messages import Message
-from bot.tasks.state import UNFINISHED, Recipe
+from bot.tasks.state import UNFINISHED
+from bot.tasks.strategy import strategy_of
 
 _THIS = frozenset({"this", "these", "that", "those"})
 _ACTS_AT_ONCE = ("export", "pause", "continue", "cancel")
@@ -36,7 +37,7 @@ def later_work(turn: Turn, message: Message, intent: Intent, topic_words: frozen
     if order := read_order(text, now, words_of(turn.lexicon)):
         return Intent("find" if is_shopping(order.question, turn.lexicon) else "research", argument=order.question)
     latest = turn.own_tasks()[-1:] if whole(rf"{words_of(turn.lexicon)('refocus')}\s.+", text) else []
-    if latest and latest[0].recipe == Recipe.RESEARCH and intent.name in (UNKNOWN, "find", "criteria"):
+    if latest and not strategy_of(latest[0]).has_rows and intent.name in (UNKNOWN, "find", "criteria"):
         return Intent("criteria", intent.task or latest[0].id, text, explicit=True)
     names_own_task = intent.about <= topic_words  # "pause the Friday concerts"
     if intent.name in _ACTS_AT_ONCE and not names_own_task and names_a_time(text, now, turn.lexicon):

@@ -7,17 +7,14 @@ from bot.language.lexicon import Lexicon
 from bot.messages import Address
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks import reports, sign_ins, sources, summaries
-from bot.tasks.judging import Judge
+from bot.tasks import reports, sign_ins, sources
 from bot.tasks.pausing import Stop
-from bot.tasks.research import branches
-from bot.tasks.research import summary as research_summary
 from bot.tasks.results import judge_again
 from bot.tasks.search.paging import search_on
 from bot.tasks.state import Recipe, Status, brief_of, end_pass, schedule_pass
+from bot.tasks.strategy import strategy_of
 from storage.store import Store
 from storage.tables import Task
-from storage.tables.research import Study
 
 
 class NoSlot(Exception):
@@ -54,11 +51,7 @@ def start(
     )
     _take_slot(store, settings, task)
     sources.add_sources(store, settings, task, brief.sources, sources.GIVEN)
-    if recipe is Recipe.RESEARCH:
-        store.add(Study(task_id=task.id, pages=settings.research_pages))
-    elif not brief.only_sources:
-        known = sources.known_sources(store, task, Judge(brief, lexicon))
-        sources.add_sources(store, settings, task, known, sources.FOUND)
+    strategy_of(task).start(store, settings, lexicon, task)
     schedule_pass(store, task)
     return task
 
@@ -76,8 +69,7 @@ def cancel(store: Store, task: Task) -> None:
 def finish(store: Store, settings: Settings, task: Task) -> None:
     _halt(store, task, Status.FINISHED)
     if task.awaited_by is None:
-        post_summary = research_summary.post_summary if task.recipe == Recipe.RESEARCH else summaries.post_summary
-        post_summary(store, settings, task)
+        strategy_of(task).post_summary(store, settings, task)
 
 
 def stop(store: Store, task: Task, why: Stop) -> None:
@@ -92,10 +84,7 @@ def resume(store: Store, settings: Settings, task: Task) -> None:
     """Start a pass at once. A finished task needs a slot again, so this may raise `NoSlot`."""
     if task.status == Status.FINISHED:
         _take_slot(store, settings, task)
-        if task.recipe == Recipe.RESEARCH:
-            branches.deepen(store, settings, task)
-        else:
-            search_on(task)
+        strategy_of(task).go_further(store, settings, task)
     task.status, task.stop_reason = Status.RUNNING, ""
     task.passes_since_continue = task.failed_passes = task.idle_passes = 0
     close_problem(store, _stopped(task))
@@ -132,7 +121,7 @@ def read_again(store: Store, task: Task) -> None:
     task.round += 1
     if task.status == Status.RUNNING:
         schedule_pass(store, task)
-    for source in store.sources.of_task(task.id) if task.recipe == Recipe.LIST else ():
+    for source in store.sources.of_task(task.id) if strategy_of(task).has_rows else ():
         sources.restart(store, source)
 
 

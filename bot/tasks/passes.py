@@ -7,20 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.agents.credits import CapReached
-from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of
-from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import lifecycle, reports
-from bot.tasks.listings.crawl import Crawl
 from bot.tasks.pausing import Stop, notebook_is_full, reason_to_pause, search_is_down
-from bot.tasks.research import articles, branches, sections
-from bot.tasks.research.digging import Dig
-from bot.tasks.search.advice import advised
-from bot.tasks.search.paging import next_search
-from bot.tasks.search.queries import Query
-from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Recipe, Status, schedule_pass
-from bot.tasks.things.filling import fill
+from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Status, schedule_pass
+from bot.tasks.strategy import PassOutcome, strategy_of
 from bot.tasks.tools import Tools
 from storage.database import Database
 from storage.errors import StorageError
@@ -31,13 +23,9 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Outcome:
-    before: object  # the cards and the note as the pass found them
-    queries: list[Query] | None = None
-    search_outage: str | None = None
-    owes_review: bool = False
+class _Outcome(PassOutcome):
+    before: object = None  # the cards and the note as the pass found them
     failed: bool = False
-    stop: Stop | None = None
 
 
 async def run_pass(tools: Tools, job: Job, finished: Callable[[Store, Task], None]) -> None:
@@ -79,41 +67,14 @@ async def repair(database: Database, lost: Callable[[Collection[Job]], Awaitable
 
 async def _work(tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: _Outcome) -> None:
     try:
-        await (_research if task.recipe == Recipe.RESEARCH else _list)(tools, claim, task, agent, outcome)
+        await strategy_of(task).work(tools, claim, task, agent, outcome)
     except CapReached as cap:
         outcome.stop = Stop(cap.reason, f"{cap.advice} Then continue.")
-
-
-async def _list(tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: _Outcome) -> None:
-    started = tools.clock()
-    if may_use_model(tools.settings, agent):
-        task = await advised(tools, claim, task, agent)
-    crawl = await tools.off_loop(partial(Crawl, tools, claim, task, agent, started))
-    await crawl.run()
-    outcome.queries, outcome.search_outage = crawl.queries, crawl.search_outage
-    rest = await fill(tools, claim, agent, started)
-    outcome.owes_review, outcome.stop = crawl.owes_review or rest.is_owed, rest.stop
-
-
-async def _research(tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: _Outcome) -> None:
-    dig = Dig(tools, claim, task, agent)
-    await dig.run()
-    outcome.search_outage = dig.search_outage
 
 
 def _standing(store: Store, task: Task) -> object:
     """What a pass that got anywhere has changed. An opinion may confirm a card and leave every count as it was."""
     return progress_of(store, task), task.note, store.charges.of_task(task.id)
-
-
-def _work_left(store: Store, settings: Settings, task: Task, outcome: _Outcome) -> tuple[bool, Collection[float], bool]:
-    """Whether searching is over, when each page or source is due, and whether there is more for a model to do."""
-    if task.recipe == Recipe.LIST:
-        searched_out = outcome.queries is not None and next_search(task, outcome.queries, settings) is None
-        return searched_out, store.sources.due_times(task.id, SourceStatus.NOT_CHECKED).values(), outcome.owes_review
-    due_times, has_model = articles.due_times(store, task), may_use_model(settings, store.agents.get(task.agent_id))
-    owes_sections = has_model and not due_times and bool(sections.unwritten(store, task))
-    return branches.is_searched_out(store, task), due_times, owes_sections
 
 
 def _begin(job: Job, store: Store) -> tuple[Task, Agent, _Outcome] | None:
@@ -132,11 +93,11 @@ def _begin(job: Job, store: Store) -> tuple[Task, Agent, _Outcome] | None:
 def _end(
     store: Store, settings: Settings, task: Task, outcome: _Outcome, finished: Callable[[Store, Task], None]
 ) -> None:
-    task.note = reports.note_on(store, task)
+    task.note = strategy_of(task).note(store, task)
     idle = outcome.before == _standing(store, task)
     task.failed_passes = task.failed_passes + 1 if outcome.failed else 0
     task.idle_passes = task.idle_passes + 1 if idle and not outcome.failed else 0
-    searched_out, due_times, owes_more = _work_left(store, settings, task, outcome)
+    searched_out, due_times, owes_more = strategy_of(task).work_left(store, settings, task, outcome)
     if outcome.stop:
         lifecycle.stop(store, task, outcome.stop)
     elif searched_out and not due_times and not owes_more:

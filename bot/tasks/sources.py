@@ -7,7 +7,8 @@ from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.judging import Judge
 from bot.tasks.listings.frontier import PAGING, Role, Step, plan
-from bot.tasks.state import NotebookFull, Recipe, brief_of
+from bot.tasks.state import NotebookFull, brief_of
+from bot.tasks.strategy import strategy_of
 from bot.web.addresses import clean_url, listing_key, site_of
 from bot.web.fetcher import Cause, Failed
 from bot.wording import counted
@@ -83,7 +84,7 @@ def known_sources(store: Store, task: Task, judge: Judge) -> list[str]:
     for earlier in store.tasks.of_agent(task.agent_id):
         brief = brief_of(earlier)
         may_see = task.may_sign_in or earlier.author == task.author  # an address may be private
-        if may_see and earlier.id != task.id and earlier.recipe == Recipe.LIST and judge.fit(brief.subject).subject:
+        if may_see and earlier.id != task.id and strategy_of(earlier).has_rows and judge.fit(brief.subject).subject:
             same_place = brief.place is None or place is None or judge.fit(brief.place).place
             for source in store.sources.of_task(earlier.id):
                 if source.items_read or source.sites_linked or (same_place and source.status != SourceStatus.CHECKED):

@@ -18,6 +18,7 @@ from bot.tasks.reports import buttons_for, cost_line, name_of, tell
 from bot.tasks.reviewing import unreviewed
 from bot.tasks.sources import is_capped
 from bot.tasks.state import brief_of
+from bot.tasks.strategy import strategy_of
 from bot.tasks.things.gaps import filling_lines
 from bot.tasks.view_text import entry, merit_of, why_buttons
 from bot.wording import counted, shorten
@@ -35,7 +36,7 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
     matches = progress.results[ResultStatus.MATCHES]
     lines = [f" is finished: {counted(matches, 'match', 'matches')}."]
     lines += [f"Sources: {tally(progress.sources)}", f"Results: {tally(progress.results)}"]
-    sources, is_own_file = store.sources.of_task(task.id), bool(brief_of(task).own_rows)
+    sources, is_own_file = store.sources.of_task(task.id), not strategy_of(task).has_sources
     if is_own_file:
         lines = [f" is finished: {counted(sum(progress.results.values()), 'row')}."]
     elif not sources:
@@ -46,7 +47,7 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
         lines.append(f"I stopped taking new sites at {settings.max_sites:,}.")
     lines += [*_untested(store, task), *filling_lines(store, settings, task), cost_line(store, task)]
     pieces: list[str | Span] = [bold(name_of(task)), "\n".join(lines)]
-    buttons = [button for button in buttons_for(task) if not (is_own_file and button.action.startswith("/watch"))]
+    buttons = list(buttons_for(task))
     if unread := [source for source in sources if source.status != SourceStatus.CHECKED]:
         pieces += ["\n\n", bold("Not read in full"), *_by_reason(unread)]
         buttons.append(Button("Unread sites", f"/sources {task.id} failed"))
@@ -96,7 +97,7 @@ def _untested(store: Store, task: Task) -> Iterator[str]:
 def post_summary(store: Store, settings: Settings, task: Task) -> None:
     """The chart is only ordered here. It is worked out and drawn if it is delivered."""
     progress = progress_of(store, task)
-    if progress.results[ResultStatus.MATCHES] >= FEWEST_ROWS and not brief_of(task).own_rows:
+    if progress.results[ResultStatus.MATCHES] >= FEWEST_ROWS and strategy_of(task).has_sources:
         caption, to = reply(f"The matches of task {task.id} at a glance."), address_of(task)
         post(store, to, caption, requester=task.author, agent_id=task.agent_id, export={"chart": task.id})
     tell(store, task, _summary(store, settings, task, progress), with_file=True)

@@ -11,7 +11,8 @@ from bot.flows.kind import Ask, Context, Done, Failed, Gap, Kind, Result, Then, 
 from bot.flows.steps.tasks import task_for
 from bot.notebook.export.files import Export
 from bot.tasks.research.files import write_files
-from bot.tasks.state import DOCUMENT, Recipe
+from bot.tasks.state import DOCUMENT
+from bot.tasks.strategy import strategy_of
 from bot.web.mail import Mail, MailAccount, MailError, SignInRefused, parse_account
 from storage.store import Store
 
@@ -71,7 +72,7 @@ class Email(Kind):
     def _files(self, context: Context, folder: Path, store: Store) -> list[Path]:
         if self.attach is None:
             return []
-        if store.tasks.existing(self.attach).recipe == Recipe.RESEARCH:
+        if not strategy_of(store.tasks.existing(self.attach)).has_rows:
             format = DOCUMENT if self.format == "xlsx" else self.format
             return write_files(store, context.tools.settings, self.attach, format, folder)
         export = Export(store, context.tools.settings, context.run.agent_id, [self.attach])

@@ -17,6 +17,7 @@ from bot.outbox import address_of, export_of
 from bot.tasks import lifecycle, reports, sources, summaries
 from bot.tasks.research.summary import summary as research_summary
 from bot.tasks.state import Recipe, Status, brief_of
+from bot.tasks.strategy import strategy_of
 from bot.web.fetcher import Fetched
 from storage.store import Store
 from storage.tables import Json, StepRun, Task
@@ -178,7 +179,7 @@ class TaskReport(Kind):
             return Failed(f"You have no task {number or self.task}.")
         text = reports.progress_reply(context.store, task).text
         export = export_of(task.agent_id, [task.id], self.format) if self.format else None
-        if self.format == "xlsx" and task.recipe == Recipe.RESEARCH:
+        if self.format == "xlsx" and not strategy_of(task).has_rows:
             export = reports.file_of(task)
         if context.run.cause in PLANS:
             context.say(text, context.lateness, export=export)

@@ -9,7 +9,8 @@ from bot.settings import Settings
 from bot.tasks.research.layout import paragraphs_of
 from bot.tasks.research.markdown import write_markdown
 from bot.tasks.research.report import report_on
-from bot.tasks.state import DOCUMENT, Recipe, brief_of
+from bot.tasks.state import DOCUMENT, brief_of
+from bot.tasks.strategy import strategy_of
 from storage.store import Store
 from storage.tables import Json, Task
 
@@ -19,7 +20,7 @@ _NAME_CHARS = 50
 def is_research(store: Store, order: Json) -> bool:
     """Whether an order for a file is that of one research task."""
     tasks = [store.tasks.get(number) for number in order.get("tasks", ())[:2]]
-    return [task and task.recipe for task in tasks] == [Recipe.RESEARCH]
+    return len(tasks) == 1 and tasks[0] is not None and not strategy_of(tasks[0]).has_rows
 
 
 def write_files(store: Store, settings: Settings, task_id: int, format: str, folder: Path) -> list[Path]:

@@ -15,7 +15,8 @@ from bot.notebook.query.views import BadView, View
 from bot.outbox import address_of, reply_of
 from bot.tasks import view_text
 from bot.tasks.reports import name_of
-from bot.tasks.state import UNFINISHED, Recipe
+from bot.tasks.state import UNFINISHED
+from bot.tasks.strategy import strategy_of
 from storage.tables import Task
 from storage.tables.views import StoredView
 
@@ -114,14 +115,14 @@ def last_shown(turn: Turn, messages: int = _RECENT_MESSAGES) -> int | None:
 
 def list_tasks(turn: Turn) -> list[Task]:
     """Those that a question with no task's number may be about."""
-    return [task for task in turn.own_tasks() or turn.visible_tasks() if task.recipe != Recipe.RESEARCH]
+    return [task for task in turn.own_tasks() or turn.visible_tasks() if strategy_of(task).has_rows]
 
 
 def task_meant(turn: Turn, number: int | None, text: str = "") -> Task:
     """The one numbered, or named, or looked at last, or set in this thread, or else the latest."""
     if number is not None:
         task = numbered_task(turn, number, manage=False)
-        if task.recipe == Recipe.RESEARCH:
+        if not strategy_of(task).has_rows:
             raise Refusal(f"{name_of(task)} is research, which has findings and no rows. /cards {task.id} shows them.")
         return task
     if not (tasks := list_tasks(turn)):

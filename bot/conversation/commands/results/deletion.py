@@ -14,7 +14,8 @@ from bot.flows.schedules import goal_of
 from bot.messages import Button, bold
 from bot.notebook.query.views import STATUSES
 from bot.tasks.reports import name_of, post_progress
-from bot.tasks.state import Recipe, Status
+from bot.tasks.state import Status
+from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -83,7 +84,7 @@ def _choose(turn: Turn, number: int | None, status: str, before: int) -> _Choice
     spared = 0
     for task in (task for task in tasks if task.status != Status.RUNNING):
         if (
-            task.recipe == Recipe.RESEARCH
+            not strategy_of(task).has_rows
             and status == "all"
             and (keys := turn.store.research.all_older(task.id, before))
         ):
@@ -122,7 +123,7 @@ def _offer(turn: Turn, number: int | None, choice: _Choice, opening: str = "") -
 def _delete(turn: Turn, choice: _Choice) -> None:
     store = turn.store
     freed = sum(
-        store.research.forget(task.id) if task.recipe == Recipe.RESEARCH else store.views.delete_cards(task, keys)
+        store.views.delete_cards(task, keys) if strategy_of(task).has_rows else store.research.forget(task.id)
         for task, keys in choice.cards.items()
     )
     size = store.agents.count_cards(turn.agent.id, -freed)

@@ -24,7 +24,7 @@ from bot.language.requests.sources import open_request
 from bot.language.times import Recurrence
 from bot.messages import Button, bold
 from bot.outbox import address_of, authored_by
-from bot.tasks.state import Recipe
+from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten
 from storage.tables import Schedule
 
@@ -191,7 +191,7 @@ def _goal(turn: Turn, clause: Clause) -> Goal:
         return _brief(turn, composer.question(clause.text))
     if clause.act is Act.SEARCH:
         repeated = None if clause.text else composer.task(clause, manage=False)
-        if repeated and repeated.recipe == Recipe.RESEARCH:
+        if repeated and not strategy_of(repeated).has_rows:
             return _brief(turn, repeated.request)
         return _search(turn, composer.request(repeated.request if repeated else clause.text))
     actions = enumerate(composer.actions(clause), 1)

@@ -28,6 +28,7 @@ from bot.notebook.progress import progress_of, tally
 from bot.tasks import lifecycle
 from bot.tasks.reports import name_of, status_of
 from bot.tasks.state import Recipe, Status, brief_of
+from bot.tasks.strategy import strategy_of
 from bot.tasks.things.columns import MAX_COLUMNS, start_filling, widen
 from bot.tasks.things.gaps import gaps_of
 from bot.wording import counted
@@ -69,7 +70,7 @@ def answer_place(turn: Turn, request: str, answer: str) -> None:
 
 
 def criteria(turn: Turn, intent: Intent) -> None:
-    has_list = any(task.recipe == Recipe.LIST for task in turn.own_tasks())
+    has_list = any(strategy_of(task).has_rows for task in turn.own_tasks())
     nothing_to_change = not intent.explicit and intent.task is None and not has_list
     if nothing_to_change and looks_like_request(intent.argument, turn.lexicon):
         find(turn, intent)
@@ -77,7 +78,7 @@ def criteria(turn: Turn, intent: Intent) -> None:
     for task in choose(turn, intent, (Status.RUNNING, Status.PAUSED, Status.FINISHED)):
         if task.status == Status.CANCELLED:
             raise Refusal(f"{name_of(task)} was cancelled, which is final. Set a new task.")
-        if task.recipe == Recipe.RESEARCH:
+        if not strategy_of(task).has_rows:
             research_results.refocus(turn, task, intent.argument)
         elif intent.argument:
             _revise(turn, task, intent.argument, is_sure=intent.explicit)

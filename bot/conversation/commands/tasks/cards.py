@@ -14,7 +14,8 @@ from bot.notebook.progress import progress_of
 from bot.notebook.query.views import STATUSES
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.reports import name_of, topic_words
-from bot.tasks.state import Recipe, Status, brief_of
+from bot.tasks.state import Status, brief_of
+from bot.tasks.strategy import strategy_of
 from bot.tasks.view_text import PAGE, entry, why_buttons
 from bot.wording import counted, shorten
 from storage.tables import Source, Task
@@ -40,8 +41,8 @@ def cards(turn: Turn, intent: Intent) -> None:
     page = int(numbers[0]) if numbers else 1
     for task in choose(turn, replace(intent, argument=view), list(Status)):
         if not intent.about <= stems(topic_words(task)):
-            turn.say(_IN_FULL if task.recipe == Recipe.RESEARCH else _UNFILTERED)
-        if task.recipe == Recipe.RESEARCH:
+            turn.say(_UNFILTERED if strategy_of(task).has_rows else _IN_FULL)
+        if not strategy_of(task).has_rows:
             research_results.show_cards(turn, task, page, of_pages=view == "sources")
         else:
             _show(turn, task, view, page)
@@ -64,7 +65,11 @@ def _show(turn: Turn, task: Task, view: str, page: int) -> None:
     turns = (("Previous", page - 1), ("Next", page + 1))
     buttons = [Button(label, f"/cards {task.id} {view} {to}") for label, to in turns if 1 <= to <= pages]
     buttons += why_buttons(task, keys, start + 1)
-    needless = {"gone": not progress.results[ResultStatus.GONE], "sources": brief_of(task).own_rows, view: True}
+    needless = {
+        "gone": not progress.results[ResultStatus.GONE],
+        "sources": not strategy_of(task).has_sources,
+        view: True,
+    }
     buttons += [Button(tab.title(), f"/cards {task.id} {tab}") for tab in _TABS if page == 1 and not needless.get(tab)]
     heading = f", {view}: page {page:,} of {pages:,}, {counted(total, 'card')}" if total else f", {view}: none yet."
     turn.say(bold(name_of(task)), heading, *(piece for each in entries for piece in each), buttons=tuple(buttons))

@@ -8,7 +8,8 @@ from bot.conversation.turn import Asked, Refusal, Turn
 from bot.messages import Button
 from bot.outbox import address_of
 from bot.tasks.reports import status_of, topic_of, topic_words
-from bot.tasks.state import Recipe, Status
+from bot.tasks.state import Status
+from bot.tasks.strategy import strategy_of
 from bot.wording import shorten
 from storage.tables import Task
 
@@ -41,7 +42,7 @@ def choose(turn: Turn, intent: Intent, *preferences: Sequence[Status]) -> list[T
         others = " /tasks shows other people's." if turn.visible_tasks() else ""
         raise Refusal(f"You have no tasks. Tell me what to look for, and I'll start one.{others}")
     if intent.name == "criteria" and not intent.explicit:
-        own = [task for task in own if task.recipe != Recipe.RESEARCH] or own
+        own = [task for task in own if strategy_of(task).has_rows] or own
     named = named_by(intent.about, own)
     in_thread = [task for task in own if task.thread and address_of(task) == turn.origin.address]
     wants_all = intent.name in ("pause", "continue", "status") and "all" in intent.argument.split()

@@ -6,7 +6,8 @@ from bot.conversation.intents import Intent
 from bot.conversation.turn import Asked, Refusal, Turn
 from bot.language.requests.additions import asks_for_gaps, read_additions
 from bot.tasks.reports import name_of
-from bot.tasks.state import Recipe, Status, brief_of
+from bot.tasks.state import Status, brief_of
+from bot.tasks.strategy import strategy_of
 
 _NOT_ASKED_AGAIN = ("title", "link")
 
@@ -14,7 +15,7 @@ _NOT_ASKED_AGAIN = ("title", "link")
 def columns(turn: Turn, intent: Intent) -> None:
     for chosen in choose(turn, intent, (Status.RUNNING, Status.PAUSED, Status.FINISHED)):
         task = numbered_task(turn, chosen.id, manage=True)
-        if task.recipe == Recipe.RESEARCH:
+        if not strategy_of(task).has_rows:
             raise Refusal(f"{name_of(task)} is a report, and has no columns. Name a task that made a table.")
         if task.status == Status.CANCELLED:
             raise Refusal(f"{name_of(task)} was cancelled, which is final. Set a new task.")

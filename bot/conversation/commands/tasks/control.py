@@ -7,7 +7,8 @@ from bot.conversation.turn import Asked, Turn
 from bot.messages import Button
 from bot.tasks import lifecycle
 from bot.tasks.reports import name_of, topic_of
-from bot.tasks.state import UNFINISHED, Recipe, Status, brief_of
+from bot.tasks.state import UNFINISHED, Status
+from bot.tasks.strategy import strategy_of
 from storage.tables import Task
 
 
@@ -38,7 +39,7 @@ def resume(turn: Turn, intent: Intent) -> None:
 
 
 def _resume(turn: Turn, task: Task, *, again: bool) -> None:
-    is_read = task.status == Status.FINISHED and task.recipe == Recipe.LIST and not brief_of(task).own_rows
+    is_read = task.status == Status.FINISHED and strategy_of(task).can_be_watched
     lifecycle.resume(turn.store, turn.settings, task)
     outlook = ""
     if is_read and again:

@@ -12,7 +12,8 @@ from bot.conversation.turn import Refusal, Turn
 from bot.messages import Button, Reply, bold, reply
 from bot.outbox import export_of
 from bot.tasks.reports import name_of, progress_reply, results_line
-from bot.tasks.state import UNFINISHED, Recipe, Status
+from bot.tasks.state import UNFINISHED, Status
+from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 
 _ENDED_ON_PANEL = 5
@@ -62,7 +63,7 @@ def export(turn: Turn, intent: Intent) -> None:
         _export_all(turn, format, words)
         return
     for task in choose(turn, replace(intent, argument=" ".join(sorted(formats)[:2])), list(Status)):
-        if task.recipe == Recipe.RESEARCH:
+        if not strategy_of(task).has_rows:
             research_results.send_files(turn, task, words)
             continue
         if formats and formats.isdisjoint(_FORMAT_WORDS):
@@ -76,7 +77,7 @@ def _export_all(turn: Turn, format: str, words: set[str]) -> None:
     visible = turn.visible_tasks()
     if not visible:
         raise Refusal("The notebook is empty. Tell me what to look for, and I'll start a task.")
-    if lists := [task.id for task in visible if task.recipe != Recipe.RESEARCH]:
+    if lists := [task.id for task in visible if strategy_of(task).has_rows]:
         order = export_of(turn.agent.id, lists, format)
         turn.say(bold("The notebook"), f": every card of {counted(len(lists), 'task')}.", export=order)
     else:

@@ -11,7 +11,8 @@ from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
 from bot.tasks.reports import name_of, topic_of
-from bot.tasks.state import Recipe, Status, brief_of
+from bot.tasks.state import Status
+from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten
 from storage.tables import Task
 
@@ -32,9 +33,9 @@ def watch(turn: Turn, intent: Intent) -> None:
     task = _task(turn, intent.task, rest)
     if task.status == Status.CANCELLED:
         raise Refusal(f"{name_of(task)} is cancelled. Ask for it again, and watch the new task.")
-    if task.recipe == Recipe.RESEARCH:
+    if not strategy_of(task).has_rows:
         raise Refusal(f'{name_of(task)} is research. For news on it, say "send me a weekly brief on" and the subject.')
-    if brief_of(task).own_rows:
+    if not strategy_of(task).has_sources:
         raise Refusal(f"The rows of {name_of(task)} come from your file, so it has no sites to watch.")
     steps = reported(Step(id="1", kind="watch", settings={"task": task.id}), quiet=True)
     proposals.offer(turn, Goal(title=f"watch {topic_of(task)}", deliverable=_DELIVERABLE, steps=steps), recurrence)

@@ -10,7 +10,7 @@ from bot.notebook.imports.differences import Comparison, keys_in
 from bot.notebook.imports.own_lists import half_filled, propose_list, with_asked
 from bot.notebook.imports.proposals import Proposal, Unclear
 from bot.tasks.imports import unknown_rows
-from bot.tasks.state import Recipe
+from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -76,7 +76,7 @@ def _exported_tasks(turn: Turn, sent: Sent, name: str, caption: str) -> list[Tas
     results, agent_id = turn.store.results, turn.agent.id
     known = results.sightings(agent_id, list(keys_in(sent).values())[:_SAMPLE_KEYS])
     sightings = results.sightings_of_cards(agent_id, {seen.card_key for seen in known.values()})
-    tasks = [task for task in turn.visible_tasks() if task.recipe == Recipe.LIST]
+    tasks = [task for task in turn.visible_tasks() if strategy_of(task).has_rows]
     shared = {
         task.id: len({sightings[key].card_key for key in results.judgements(task.id, sightings)}) for task in tasks
     }

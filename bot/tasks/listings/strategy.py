@@ -1,0 +1,73 @@
+"""The strategy in which a row is one record of a list."""
+
+from functools import partial
+
+from bot.language.lexicon import Lexicon
+from bot.model.client import may_use_model
+from bot.notebook.progress import progress_of, tally
+from bot.notebook.statuses import SourceStatus
+from bot.settings import Settings
+from bot.tasks import sources, summaries
+from bot.tasks.judging import Judge
+from bot.tasks.listings.crawl import Crawl
+from bot.tasks.search.advice import advised
+from bot.tasks.search.paging import SearchState, next_search, search_on
+from bot.tasks.state import Claim, brief_of
+from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
+from bot.tasks.things.filling import fill
+from bot.tasks.things.gaps import filling_note
+from bot.tasks.tools import Tools
+from bot.wording import counted
+from storage.store import Store
+from storage.tables import Agent, Task
+
+
+class Listings(Strategy):
+    has_rows = has_sources = True
+    file_format = "xlsx"
+
+    def start(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
+        if not (brief := brief_of(task)).only_sources:
+            known = sources.known_sources(store, task, Judge(brief, lexicon))
+            sources.add_sources(store, settings, task, known, sources.FOUND)
+
+    def go_further(self, store: Store, settings: Settings, task: Task) -> None:
+        search_on(task)
+
+    async def work(self, tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: PassOutcome) -> None:
+        started = tools.clock()
+        if may_use_model(tools.settings, agent):
+            task = await advised(tools, claim, task, agent)
+        crawl = await tools.off_loop(partial(Crawl, tools, claim, task, agent, started))
+        await crawl.run()
+        task = await tools.database.read(lambda store: store.tasks.existing(claim.task_id))
+        outcome.is_searched_out = next_search(task, crawl.queries, tools.settings) is None
+        outcome.search_outage = crawl.search_outage
+        outcome.owes_more = True  # until the columns are seen to be filled
+        rest = await fill(tools, claim, agent, started)
+        outcome.owes_more, outcome.stop = crawl.owes_review or rest.is_owed, rest.stop
+
+    def work_left(self, store: Store, settings: Settings, task: Task, outcome: PassOutcome) -> WorkLeft:
+        due_times = store.sources.due_times(task.id, SourceStatus.NOT_CHECKED).values()
+        return WorkLeft(outcome.is_searched_out, due_times, outcome.owes_more)
+
+    def note(self, store: Store, task: Task) -> str:
+        return f"{_crawl_note(store, task)} {filling_note(store, task)}".rstrip()
+
+    def results_line(self, store: Store, task: Task) -> str:
+        return tally(progress_of(store, task).results)
+
+    def post_summary(self, store: Store, settings: Settings, task: Task) -> None:
+        summaries.post_summary(store, settings, task)
+
+
+def _crawl_note(store: Store, task: Task) -> str:
+    left = store.sources.counts(task.id).get(SourceStatus.NOT_CHECKED, 0)
+    note = f"Read {counted(store.sources.pages_read(task.id), 'page')}; {counted(left, 'source')} to go."
+    if brief_of(task).only_sources:
+        return note
+    search = SearchState.of(task)
+    note += f" {counted(len(search.answered), 'search', 'searches')} done"
+    if search.dry:
+        note += f", the last {search.dry} with no new site"
+    return note + (f"; on result page {search.page} of the next." if search.page > 1 else ".")
