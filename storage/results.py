@@ -1,19 +1,24 @@
 """Sightings, the result cards that they form, and each task's judgement of them.
 
-These are the big tables, so rows are plain tuples and writes are in bulk.
+A sighting holds the latest reading, by whichever task. Before another task overwrites it, that reading is copied into
+its own task's judgement. These are the big tables, so rows are plain tuples and writes are in bulk.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import Executable, Select, Text, and_, bindparam, case, cast, func, select, union_all, update
+from sqlalchemy import Executable, Select, Text, and_, bindparam, case, cast, func, null, select, union_all, update
 from sqlalchemy.types import UserDefinedType
 
 from storage.queries import OfKeys, Queries
 from storage.tables import Json, Judgement, Mark, Sighting, Task
 
 _BATCH = 500
+# For a query that joins a task's judgements to their sightings: what that task read.
+OWN_CELLS = func.coalesce(Judgement.cells, Sighting.cells, type_=Sighting.cells.type)
+OWN_TEXT = func.coalesce(Judgement.text, Sighting.text)
+OWN_ORIGIN = func.coalesce(Judgement.origin, Sighting.origin, type_=Sighting.origin.type)
 
 
 class Seen(NamedTuple):
@@ -47,6 +52,8 @@ class _Written(UserDefinedType[str]):
 # A sighting's JSON is made and read here, as text: pydantic's parser takes a third of the standard one's time.
 _IN_JSON = ("cells", "origin", "opinions")
 _SEEN = [cast(getattr(Sighting, name), Text) if name in _IN_JSON else getattr(Sighting, name) for name in Seen._fields]
+_READ = ("cells", "text", "origin", "opinions")
+_KEPT = [cast(getattr(Judgement, name), Text) for name in _READ]
 _JUDGED = [getattr(Judgement, name) for name in Judged._fields]
 _OF_AGENT = Sighting.agent_id == bindparam("agent")
 _THAT_SIGHTING = and_(_OF_AGENT, Sighting.key == bindparam("that"))
@@ -58,30 +65,64 @@ _OTHER_LEADS = Mark.lead < bindparam("lead"), Mark.lead > bindparam("lead")
 _BY_MARK = OfKeys(lambda among: union_all(*(_BEARERS.where(among(Mark.mark), leads) for leads in _OTHER_LEADS)))
 _OF_TASK = Judgement.task_id == bindparam("task")
 _JUDGED_BY_KEY = OfKeys(lambda among: select(*_JUDGED).where(_OF_TASK, among(Judgement.sighting_key)))
+_READ_BY_KEY = OfKeys(lambda among: select(*_JUDGED, *_KEPT).where(_OF_TASK, among(Judgement.sighting_key)))
 _THAT_JUDGEMENT = and_(_OF_TASK, Judgement.sighting_key == bindparam("that"))
 _CHANGE_SIGHTING = update(Sighting).where(_THAT_SIGHTING)
 _RESIGHT = _CHANGE_SIGHTING.values({name: bindparam(f"new_{name}", type_=_Written()) for name in _IN_JSON})
+_KEEP_FOR_ITS_TASK = OfKeys(
+    lambda among: (
+        update(Judgement)
+        .where(_OF_AGENT, among(Sighting.key), Sighting.task_id != bindparam("task"))
+        .where(Judgement.task_id == Sighting.task_id, Judgement.sighting_key == Sighting.key)
+        .values({name: getattr(Sighting, name) for name in _READ})
+    )
+)
+_DROP_KEPT = OfKeys(
+    lambda among: (
+        update(Judgement)
+        .where(_OF_TASK, among(Judgement.sighting_key), Judgement.text.is_not(None))
+        .values(dict.fromkeys(_READ, null()))
+    )
+)
 _RANK_BIT = case({rank: 1 << rank for rank in range(4)}, value=Judgement.rank)  # PostgreSQL can't shift by a bigint
 _REJUDGE = update(Judgement).where(_THAT_JUDGEMENT).values(ranks_had=Judgement.ranks_had.bitwise_or(_RANK_BIT))
 
 
 class Results(Queries):
     def sightings(self, agent_id: int, keys: Collection[str]) -> dict[str, Seen]:
+        """As any task last read them."""
         return {row[0]: _seen(row) for row in self._among(_BY_KEY, keys, agent=agent_id)}
+
+    def sightings_of_task(self, task: Task, keys: Collection[str]) -> dict[str, Seen]:
+        return {key: seen for key, (seen, _) in self.readings(task.id, self.sightings(task.agent_id, keys)).items()}
+
+    def readings(self, task_id: int, latest: Mapping[str, Seen]) -> dict[str, tuple[Seen, Judged]]:
+        """Those of these sightings that a task has, as it read them."""
+        found = {}
+        for row in self._among(_READ_BY_KEY, latest, task=task_id):
+            judged, kept = Judged._make(row[: len(_JUDGED)]), row[len(_JUDGED) :]
+            seen = latest[judged.sighting_key]
+            found[seen.key] = seen if kept[0] is None else _seen([*seen[: -len(_READ)], *kept]), judged
+        return found
 
     def sightings_of_cards(self, agent_id: int, card_keys: Collection[str]) -> dict[str, Seen]:
         return {row[0]: _seen(row) for row in self._among(_BY_CARD, card_keys, agent=agent_id)}
 
-    def add_sightings(self, agent_id: int, sightings: Sequence[Seen]) -> None:
+    def add_sightings(self, task: Task, sightings: Sequence[Seen]) -> None:
         rows = [
-            (agent_id, *names, _json(cells), text, _json(origin), _json(opinions))
+            (task.agent_id, task.id, *names, _json(cells), text, _json(origin), _json(opinions))
             for *names, cells, text, origin, opinions in sightings
         ]
-        self._insert_tuples(Sighting, ("agent_id", *Seen._fields), rows)
+        self._insert_tuples(Sighting, ("agent_id", "task_id", *Seen._fields), rows)
 
-    def update_sightings(self, agent_id: int, sightings: Sequence[Seen]) -> None:
+    def update_sightings(self, task: Task, sightings: Sequence[Seen]) -> None:
+        """For this task alone: every other keeps what it read."""
+        keys = [seen.key for seen in sightings]
+        for query in (_KEEP_FOR_ITS_TASK, _DROP_KEPT):
+            for statement, batch in self._batches(query, keys):
+                self._session.connection().execute(statement, batch | {"agent": task.agent_id, "task": task.id})
         rows = [
-            {"agent": agent_id, "that": seen.key, "text": seen.text}
+            {"agent": task.agent_id, "that": seen.key, "task_id": task.id, "text": seen.text}
             | {f"new_{name}": _json(getattr(seen, name)) for name in _IN_JSON}
             for seen in sightings
         ]
@@ -121,7 +162,8 @@ class Results(Queries):
     def has_opinions(self, task: Task) -> bool:
         query = select(Sighting.key).join(Judgement, Sighting.key == Judgement.sighting_key)
         theirs = query.where(Sighting.agent_id == task.agent_id, Judgement.task_id == task.id)
-        return self._session.scalar(theirs.where(cast(Sighting.opinions, Text) != "{}").limit(1)) is not None
+        opinions = cast(func.coalesce(Judgement.opinions, Sighting.opinions), Text)
+        return self._session.scalar(theirs.where(opinions != "{}").limit(1)) is not None
 
     def counts(self, task: Task) -> dict[int, int]:
         """How many of a task's cards have each rank."""
@@ -140,13 +182,13 @@ class Results(Queries):
     def cards(
         self, agent_id: int, task_ids: Collection[int], card_keys: Sequence[str]
     ) -> Iterator[list[tuple[Seen, Judged]]]:
-        """For each card in turn, its sightings that these tasks judged. Memory stays flat."""
+        """For each card in turn, its sightings as each of these tasks read and judged them. Memory stays flat."""
         for start in range(0, len(card_keys), _BATCH):
             cards: dict[str, list[tuple[Seen, Judged]]] = {key: [] for key in card_keys[start : start + _BATCH]}
             sightings = self.sightings_of_cards(agent_id, cards)
             for task_id in task_ids:
-                for key, judged in self.judgements(task_id, sightings).items():
-                    cards[sightings[key].card_key].append((sightings[key], judged))
+                for seen, judged in self.readings(task_id, sightings).values():
+                    cards[seen.card_key].append((seen, judged))
             yield from cards.values()
 
     def _many(self, statement: Executable, rows: Sequence[dict[str, Any]]) -> None:

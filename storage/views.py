@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Double, Select, Text, and_, case, cast, delete, exists, func, null, or_, select
 
 from storage.queries import Queries
+from storage.results import OWN_CELLS, OWN_ORIGIN, OWN_TEXT
 from storage.tables import Judgement, Mark, Sighting, Site, Source, Task, Visit
 from storage.tables.edits import Lookup
 from storage.tables.views import StoredView
@@ -116,19 +117,19 @@ class Views(Queries):
         if part.field in (WORDS, SITE, FOUND) and part.name != "value":
             return null()
         if part.field == WORDS:
-            return func.coalesce(self._part(Part("title")), "", type_=Text) + " " + Sighting.text
+            return func.coalesce(self._part(Part("title")), "", type_=Text) + " " + OWN_TEXT
         if part.field in (SITE, FOUND):
-            return Sighting.site.expression if part.field == SITE else Sighting.origin["at"].as_float()
+            return Sighting.site.expression if part.field == SITE else OWN_ORIGIN["at"].as_float()
         if self._is_sqlite:
             return _in_sqlite(func.json_extract, part)
-        return func.json_extract_path_text(Sighting.cells, *part)
+        return func.json_extract_path_text(OWN_CELLS, *part)
 
     def _may_pass(self, bound: Bound) -> ColumnElement[bool]:
         part = Part(bound.field)
         if self._is_sqlite:
             number, kind = self._part(part), _in_sqlite(func.json_type, part)
         else:
-            kind = func.json_typeof(func.json_extract_path(Sighting.cells, *part))
+            kind = func.json_typeof(func.json_extract_path(OWN_CELLS, *part))
             number = case((kind == "number", cast(self._part(part), Double)))
         within = [number >= bound.low] if bound.low is not None else []
         within += [number <= bound.high] if bound.high is not None else []
@@ -149,7 +150,7 @@ def _in_sqlite(function: Callable[..., ColumnElement[Any]], part: Part) -> Colum
     """SQLite before 3.45 compares a key as it is stored, which may be with escapes or without."""
     spellings = (json.dumps(part.field, ensure_ascii=escaped)[1:-1] for escaped in (False, True))
     keys = dict.fromkeys(key.replace('\\"', "\\u0022") for key in spellings)
-    found = [function(Sighting.cells, f'$."{key}".{part.name}') for key in keys]
+    found = [function(OWN_CELLS, f'$."{key}".{part.name}') for key in keys]
     return func.coalesce(*found) if len(found) > 1 else found[0]
 
 

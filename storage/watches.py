@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import and_, delete, insert, literal, select
 
 from storage.queries import Queries
+from storage.results import OWN_CELLS
 from storage.tables import Json, Judgement, Sighting, Source, Task, Visit
 from storage.tables.watches import Baseline, Copy
 
@@ -43,7 +44,7 @@ class Watches(Queries):
     def take_baseline(self, schedule_id: int, task: Task) -> None:
         self.forget_baseline(schedule_id)
         rows = (
-            select(literal(schedule_id), Judgement.sighting_key, Judgement.rank, Sighting.cells)
+            select(literal(schedule_id), Judgement.sighting_key, Judgement.rank, OWN_CELLS)
             .join(Sighting, and_(Sighting.agent_id == task.agent_id, Sighting.key == Judgement.sighting_key))
             .where(Judgement.task_id == task.id)
         )

@@ -94,7 +94,7 @@ def _change(card: list[tuple[Seen, Judged]], known: dict[str, Known], fields: Se
 
 
 def _outdated(old: Json, new: Json, fields: Sequence[str]) -> Json:
-    return {name: old.get(name) for name in fields if name in new and _amount(old.get(name)) != _amount(new[name])}
+    return {name: old.get(name) for name in fields if _amount(old.get(name)) != _amount(new.get(name))}
 
 
 def _amount(cell: Json | None) -> object:

@@ -1,4 +1,11 @@
-"""Writes what a page showed into the notebook, each cell with its address, time and text."""
+"""Writes what a page showed into the notebook, each cell with its address, time and text.
+
+A task has only the cells that it read itself. Within a round, the pages that show an item add up. The next round starts
+over, so a value that no page gives any more is withdrawn.
+
+Besides the address and time of the text, a sighting's `origin` holds the `round` and the `lists` that last showed it,
+the address of its own `page`, and its `withdrawn` cells, whose history goes on if they return.
+"""
 
 import hashlib
 from collections.abc import Collection, Iterable
@@ -7,7 +14,7 @@ from typing import TypeVar
 
 from bot.extraction.page import Record
 from bot.notebook.grouping import Grouper
-from bot.notebook.stored import stored_cell
+from bot.notebook.stored import SECTION, stored_cell
 from storage.results import Seen
 from storage.store import Store
 from storage.tables import Json, Task
@@ -26,12 +33,6 @@ class Reading:
     url: str
     language: str
     own_page: bool  # an item's own page, which only fills what its list left out
-
-
-@dataclass(frozen=True)
-class Noted:
-    changed: list[Seen]  # those that were known with other values
-    new_cards: int
 
 
 def realm_of(task: Task) -> str:
@@ -65,35 +66,81 @@ class Notes:
     """A task's sightings and judgements under some keys, read at once, changed in memory and written back at once."""
 
     def __init__(self, store: Store, task: Task, keys: Collection[str]) -> None:
-        self._store, self._agent_id = store, task.agent_id
-        self._seen = store.results.sightings(task.agent_id, keys)
-        self._judged = store.results.judgements(task.id, self._seen)
+        self._store, self._task = store, task
+        self._latest = store.results.sightings(task.agent_id, keys)
+        own = store.results.readings(task.id, self._latest)
+        self._seen = {key: seen for key, (seen, _) in own.items()}
+        self._judged = {key: judged for key, (_, judged) in own.items()}
         self.sightings, self.judgements = dict(self._seen), dict(self._judged)
 
     def add(self, reading: Reading, key: str, record: Record) -> Seen:
         now = self._store.now
-        origin = {"url": reading.url, "at": int(now), "own": reading.own_page}
         cells = {name: stored_cell(cell, reading.url, now) for name, cell in record.cells.items()}
-        if old := self.sightings.get(key):
-            seen = old._replace(cells=_merged(old.cells, cells, reading.own_page))
-            if record.text and record.text != old.text and (reading.own_page or not old.origin["own"]):
-                seen = seen._replace(text=record.text, origin=origin, opinions={})
-        else:
-            seen = Seen(key, key, reading.site, reading.language, cells, record.text, origin, {})
+        source = {"url": reading.url, "at": int(now), "own": reading.own_page}
+        if not (old := self.sightings.get(key) or self._latest.get(key)):
+            origin = source | self._pages({}, reading)
+            seen = self.sightings[key] = Seen(key, key, reading.site, reading.language, cells, record.text, origin, {})
+            return seen
+        if key in self.sightings:
+            origin = old.origin | self._pages(old.origin, reading)
+            outdated = self._outdated(old, reading, cells)
+            takes_text = bool(record.text) and (reading.own_page or not old.origin["own"])
+        else:  # another task's reading, which is only history here
+            origin, outdated, takes_text = self._pages({}, reading), set(old.cells), True
+        known = old.origin.get("withdrawn", {}) | old.cells
+        current = {name: cell for name, cell in old.cells.items() if name not in outdated}
+        merged = _merged(current, cells, known, fill_only=reading.own_page)
+        origin.pop("withdrawn", None)
+        if withdrawn := {name: cell for name, cell in known.items() if name not in merged}:
+            origin["withdrawn"] = withdrawn
+        seen = old._replace(cells=merged, origin=origin)
+        if takes_text:
+            opinions = old.opinions if record.text == old.text else {}
+            seen = seen._replace(text=record.text, origin=origin | source, opinions=opinions)
         self.sightings[key] = seen
         return seen
 
-    def write(self, grouper: Grouper) -> Noted:
-        results = self._store.results
-        new, again = _differences(self._seen, self.sightings)
-        results.add_sightings(self._agent_id, new)
-        results.update_sightings(self._agent_id, again)
-        first, later = _differences(self._judged, self.judgements)
-        results.add_judgements(first)
-        results.update_judgements(later)
-        changed = {seen.key: seen for seen in again if _values(seen) != _values(self._seen[seen.key])}
-        merged_away = grouper.regroup(self._store, self._agent_id, {seen.key: seen for seen in new} | changed, changed)
-        return Noted(list(changed.values()), len(new) - merged_away)
+    def write(self, grouper: Grouper) -> int:
+        """Returns by how many the cards have grown."""
+        results, task = self._store.results, self._task
+        first, later = _differences(self._seen, self.sightings)
+        new = {seen.key: seen for seen in first if seen.key not in self._latest}
+        again = [seen for seen in first + later if seen.key not in new]
+        results.add_sightings(task, list(new.values()))
+        results.update_sightings(task, again)
+        added, replaced = _differences(self._judged, self.judgements)
+        results.add_judgements(added)
+        results.update_judgements(replaced)
+        # A reading that only says less is no reason to break up a card.
+        changed = {seen.key: seen for seen in again if not _values(seen) <= _values(self._latest[seen.key])}
+        return len(new) - grouper.regroup(self._store, task.agent_id, new | changed, changed)
+
+    def _pages(self, origin: Json, reading: Reading) -> Json:
+        if reading.own_page:
+            return {"page": reading.url}
+        lists = origin["lists"] if origin.get("round") == self._task.round else []
+        return {"round": self._task.round, "lists": list(dict.fromkeys([*lists, reading.url]))}
+
+    def _outdated(self, old: Seen, reading: Reading, new: Json) -> set[str]:
+        """The cells that this reading stands in for, whether it gives them again or not."""
+        if reading.own_page:
+            given = {name for name, cell in old.cells.items() if cell["url"] in (reading.url, old.origin.get("page"))}
+            given -= {name for name in given if old.cells[name]["url"] in _lists(old)}
+            # An error page says nothing of the item, and so withdraws nothing.
+            is_about_it = any(
+                _value(cell) == _value(old.cells[name]) for name, cell in new.items() if name in old.cells
+            )
+            return given if is_about_it else given & new.keys()
+        last_round = old.origin["round"] if "round" in old.origin else self._judged[old.key].round
+        if last_round == self._task.round:
+            return set()
+        return {name for name, cell in old.cells.items() if cell["url"] in _lists(old)}
+
+
+def _lists(seen: Seen) -> list[str]:
+    """A sighting from before these were noted was last listed where it got its link or title."""
+    listed = seen.cells.get("link") or seen.cells.get("title") or seen.origin
+    return list(seen.origin.get("lists") or [listed["url"]])
 
 
 def _differences(before: dict[str, T], after: dict[str, T]) -> tuple[list[T], list[T]]:
@@ -102,16 +149,24 @@ def _differences(before: dict[str, T], after: dict[str, T]) -> tuple[list[T], li
     return new, [after[key] for key, row in before.items() if after[key] is not row]
 
 
-def _merged(old: Json, new: Json, fill_only: bool) -> Json:
-    def replaces(name: str) -> bool:
-        if name not in old:
-            return True
-        was_weak, is_weak = old[name].get("weak", False), new[name].get("weak", False)
-        if was_weak != is_weak:
-            return bool(was_weak)
-        return not fill_only or old[name]["url"] == new[name]["url"]
+def _merged(current: Json, new: Json, known: Json, *, fill_only: bool) -> Json:
+    """`known` also has the cells that are no longer current. It gives each its history and its place."""
+    merged = dict(current)
+    for name, cell in new.items():
+        old = current.get(name)
+        if old and name == SECTION:
+            merged[name] = old if fill_only else _added_up(old, cell)
+        elif not old or (old.get("weak") if old.get("weak") != cell.get("weak") else not fill_only):
+            merged[name] = cell if name in (SECTION, "link") else _succeeding(known.get(name), cell)
+    return {name: merged[name] for name in known | merged if name in merged}
 
-    return old | {name: _succeeding(old.get(name), cell) for name, cell in new.items() if replaces(name)}
+
+def _added_up(old: Json, new: Json) -> Json:
+    items, texts = (
+        list(dict.fromkeys(part for cell in (old, new) for part in cell.get("items") or [cell["value"]])),
+        dict.fromkeys(part for cell in (old, new) for part in cell["text"].split(" | ")),
+    )
+    return old | {"value": ", ".join(items), "items": items, "kind": "list", "text": " | ".join(texts)}
 
 
 def _succeeding(old: Json | None, new: Json) -> Json:
@@ -119,13 +174,17 @@ def _succeeding(old: Json | None, new: Json) -> Json:
     if old is None or old.get("weak"):
         return new
     history = old.get("was", [])
-    if (old["value"], old.get("unit")) != (new["value"], new.get("unit")):
+    if _value(old) != _value(new):
         history = [*history, {name: part for name, part in old.items() if name != "was"}][-_VALUES_KEPT:]
     return new | {"was": history} if history else new
 
 
-def _values(seen: Seen) -> dict[str, tuple[object, ...]]:
-    return {name: (cell["value"], cell.get("unit"), cell.get("weak")) for name, cell in seen.cells.items()}
+def _value(cell: Json) -> tuple[object, ...]:
+    return cell["value"], cell.get("unit"), cell.get("end")
+
+
+def _values(seen: Seen) -> set[tuple[object, ...]]:
+    return {(name, cell.get("weak"), *_value(cell)) for name, cell in seen.cells.items()}
 
 
 def _key(identity: str) -> str:

@@ -4,6 +4,7 @@ from bot.extraction.page import Cell, Record
 from storage.results import Seen
 from storage.tables import Json
 
+SECTION = "section"
 _OPTIONAL = ("unit", "per", "weak", "label", "kind", "end", "link")
 
 

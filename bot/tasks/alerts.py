@@ -72,9 +72,13 @@ def _details(change: Change, brief: Brief) -> str:
 def _moves(change: Change, brief: Brief) -> list[tuple[str, str, str]]:
     names = {column.field: column.name for column in brief.columns}
     return [
-        (names.get(name, field_label(name)), shown_cell(old) if old else "not stated", shown_cell(change.cells[name]))
+        (names.get(name, field_label(name)), _stated(old), _stated(change.cells.get(name)))
         for name, old in change.old_cells.items()
     ]
+
+
+def _stated(cell: Json | None) -> str:
+    return shown_cell(cell) if cell else "not stated"
 
 
 def _values(change: Change, brief: Brief) -> str:

@@ -75,7 +75,7 @@ def add_rows(store: Store, lexicon: Lexicon, task: Task, rows: Sequence[OwnRow],
         edits = {"status": _pin(row.status, "", user, now)} if row.status else None
         sightings.append(seen)
         judgements.append(rule_on(judge, brief, seen, Judged(task.id, key, None, task.round, 0, "", "", edits)).judged)
-    store.results.add_sightings(task.agent_id, sightings)
+    store.results.add_sightings(task, sightings)
     store.results.add_judgements(judgements)
     store.agents.count_cards(task.agent_id, len(rows))
 

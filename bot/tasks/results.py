@@ -1,6 +1,5 @@
 """Judges sightings for a task, and asks for the item pages that would settle the rest."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -86,14 +85,3 @@ def judge_again(store: Store, settings: Settings, lexicon: Lexicon, task: Task) 
         source.fruitless_items = 0
         plan(store, source, steps.get(source.id, []))
         reopen(store, settings, source)
-
-
-def judge_for_other_tasks(store: Store, lexicon: Lexicon, task: Task, changed: Collection[Seen]) -> None:
-    """Tasks share cards, so a value that changed must not leave another task's status behind."""
-    sightings = {seen.key: seen for seen in changed}
-    for other in store.tasks.of_agent(task.agent_id) if sightings else []:
-        if other.id != task.id and (theirs := store.results.judgements(other.id, sightings)):
-            brief = brief_of(other)
-            judge = Judge(brief, lexicon)
-            rulings = [rule_on(judge, brief, sightings[key], judged) for key, judged in theirs.items()]
-            store.results.update_judgements([ruling.judged for ruling in rulings])

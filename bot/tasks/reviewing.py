@@ -61,17 +61,17 @@ def save_opinions(
     """Judge the batch by them. Where the list didn't tell, the item's own page is asked for."""
     brief = brief_of(task)
     sightings, judgements = (
-        store.results.sightings(task.agent_id, batch.keys),
+        store.results.sightings_of_task(task, batch.keys),
         store.results.judgements(task.id, batch.keys),
     )
     for key, text, opinions in zip(batch.keys, batch.texts, answers, strict=True):
-        seen = sightings[key]
-        if text != text_of(seen):  # another task has read it anew meanwhile
+        seen = sightings.get(key)
+        if not seen or text != text_of(seen):  # it was deleted or read anew meanwhile
             continue
         new = {condition: _stored(seen, opinions.get(condition, UNKNOWN)) for condition in brief.conditions}
         seen = seen._replace(opinions=new | seen.opinions)
         judged = rule_on(judge, brief, seen, judgements[key]).judged
-        store.results.update_sightings(task.agent_id, [seen])
+        store.results.update_sightings(task, [seen])
         store.results.update_judgements([judged])
         is_open = judged.rank == ResultStatus.UNSURE.rank and any(each["holds"] is None for each in new.values())
         if is_open and judged.source_id and "link" in seen.cells and not seen.origin["own"]:

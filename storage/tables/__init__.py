@@ -177,7 +177,7 @@ class Sighting(Table):
     """One item as one site shows it. The sightings that share a `card_key` are one result card."""
 
     __tablename__ = "sightings"
-    __table_args__ = (Index(None, "agent_id", "card_key", "key"),)
+    __table_args__ = (Index(None, "agent_id", "card_key", "key"), Index("ix_sightings_site", "agent_id", "site"))
     agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id"), primary_key=True)
     key: Mapped[str] = mapped_column(primary_key=True)
     card_key: Mapped[str]
@@ -187,6 +187,7 @@ class Sighting(Table):
     text: Mapped[str]
     origin: Mapped[Json]  # of the text: its address, its time, and whether that is the item's own page
     opinions: Mapped[Json]  # a model's verdicts on this text, by condition, each with its quote
+    task_id: Mapped[int] = mapped_column(server_default="0")  # whose reading this is; the task may be deleted
 
 
 class Mark(Table):
@@ -214,6 +215,11 @@ class Judgement(Table):
     listing: Mapped[str]  # what its list page said of itself
     edits: Mapped[Json | None]  # the status and the cells that a user set, in this task alone
     ranks_had: Mapped[int] = mapped_column(server_default="0")  # a bit for each earlier rank
+    # What this task read, if the sighting now holds another task's reading.
+    cells: Mapped[Json | None]
+    text: Mapped[str | None]
+    origin: Mapped[Json | None]
+    opinions: Mapped[Json | None]
 
 
 class Charge(Table):

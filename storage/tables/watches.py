@@ -15,6 +15,7 @@ class Copy(Table):
     conditions: Mapped[Json]  # the headers that ask whether it has changed
     page: Mapped[bytes] = mapped_column(LargeBinary)
     at: Mapped[float]
+    reader: Mapped[str] = mapped_column(server_default="")  # a digest of all else that the reading depended on
 
 
 class Baseline(Table):

@@ -183,6 +183,7 @@ class Comparison:
     def _may_have_held(self, typed: Entry, heading: Heading, card: Card, sightings: _Sightings) -> bool:
         field = heading.field
         cells = [seen.cells[field] for seen, _ in sightings if field in seen.cells]
+        cells += [cell for seen, _ in sightings if (cell := seen.origin.get("withdrawn", {}).get(field))]
         edited = edits_of(judged for _, judged in sightings).get("cells", {})
         cells += [edited[field]] if field in edited else []
         is_recent = any(cell["at"] > self._first_export for cell in cells)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 from bot.notebook.grouping import Grouper
 from bot.notebook.sightings import Notes
 from bot.tasks.listings.batch_queue import Batches, Order
-from bot.tasks.results import judge_for_other_tasks
 from bot.tasks.sources import count_cards, next_visits
 from bot.tasks.state import Claim, Overtaken
 from bot.tasks.tools import Tools
@@ -105,9 +104,7 @@ class Committer:
         with store.sources.visits_in_bulk():
             outcomes = [job.work(commit) for job in jobs]
         visits = next_visits(store, self._tools.settings, in_hand.values())
-        noted = commit.notes.write(self._grouper)
-        count_cards(store, self._tools.settings, task, noted.new_cards)
-        judge_for_other_tasks(store, self._tools.lexicon, task, noted.changed)
+        count_cards(store, self._tools.settings, task, commit.notes.write(self._grouper))
         return [
             (outcome, in_hand[job.source_id], visits.get(job.source_id)) if job.source_id else outcome
             for job, outcome in zip(jobs, outcomes, strict=True)

@@ -17,7 +17,7 @@ from bot.tasks.results import Ruling, rule_on
 from storage.results import Judged, Seen
 from storage.tables import Source
 
-_UNSURE, _GONE = ResultStatus.UNSURE.rank, ResultStatus.GONE.rank
+_UNSURE = ResultStatus.UNSURE.rank
 
 
 class RecordKeeper:
@@ -37,8 +37,8 @@ class RecordKeeper:
             ruling = rule_on(self.judge, self._brief, seen, draft)
             notes.judgements[key] = ruling.judged
             # A listing that is limited to what was asked can settle what a wider one left unsure, but not the reverse.
-            if earlier and ruling.judged.rank == _UNSURE and earlier.rank != _GONE:
-                notes.judgements[key] = earlier._replace(round=task.round)
+            if earlier and earlier.round == task.round and ruling.judged.rank == _UNSURE:
+                notes.judgements[key] = earlier
             if not earlier or earlier.round != task.round:
                 new.append(ruling)
                 again += [seen] if earlier else []

@@ -21,7 +21,6 @@ from bot.tasks.allowance import Allowance
 from bot.tasks.corrections import judge_cards, spread_edits
 from bot.tasks.judging import Judge
 from bot.tasks.pausing import Stop
-from bot.tasks.results import judge_for_other_tasks
 from bot.tasks.state import Claim, brief_of
 from bot.tasks.things.gaps import TO_SEARCH, Gap, Outcome, Result, gaps_of
 from bot.tasks.things.identity import Identity
@@ -164,7 +163,7 @@ class _Filler:
 
     def _store(self, results: Sequence[_Saved], store: Store) -> None:
         task = self._claim.task(store)
-        sightings = store.results.sightings(task.agent_id, {gap.key for gap, _, _ in results})
+        sightings = store.results.sightings_of_task(task, {gap.key for gap, _, _ in results})
         filled = {}
         for gap, column, result in results:
             if seen := sightings.get(gap.key):  # unless its card was deleted meanwhile
@@ -172,9 +171,8 @@ class _Filler:
                 if result.cell and column.field not in seen.cells:
                     seen.cells[column.field] = stored_cell(result.cell, result.url, store.now)
                     filled[gap.key] = seen
-        store.results.update_sightings(task.agent_id, list(filled.values()))
+        store.results.update_sightings(task, list(filled.values()))
         judge_cards(store, self._judge, task, [seen.card_key for seen in filled.values()])
-        judge_for_other_tasks(store, self._tools.lexicon, task, filled.values())
         self._consulter.save_memories(store, {seen.site for gap, _, _ in results for _, seen in gap.pages})
         if self._tools.clock() >= self._next_report:
             self._next_report = self._tools.clock() + self._settings.progress_seconds

@@ -160,7 +160,9 @@ async def test_a_query_sees_the_values_that_an_export_shows(bot):
             edits = typed if number % 7 == 0 else None
             for key in [f"k{number}-{part}" for part in range(random.choice([1, 1, 2, 3]))]:
                 cells = {name: cell() for name in ("area", field) if random.random() < 0.8} | {"title": cell()}
-                store.results.add_sightings(1, [Seen(key, f"k{number}-0", "a", "en", cells, "", {"at": 0}, {})])
+                store.results.add_sightings(
+                    store.tasks.existing(1), [Seen(key, f"k{number}-0", "a", "en", cells, "", {"at": 0}, {})]
+                )
                 store.results.add_judgements([Judged(1, key, 1, 0, random.choice(ALL_RANKS), "", "", edits)])
         columns = Columns(store, store.tasks.existing(1), load_lexicon())
         cards = list(read_cards(store, 1, [1], store.results.card_keys(1, [1], ALL_RANKS)))
