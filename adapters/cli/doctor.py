@@ -25,7 +25,7 @@ from bot.model.pricing import is_free
 from bot.settings import Settings
 from bot.web.mail import MailError, operators_account
 from bot.web.search import SearchUnavailable, service_names
-from bot.web.search_service import CONTROL_QUERY
+from bot.web.search.service import CONTROL_QUERY
 from storage.agents import FIRST_AGENT
 from storage.database import Database
 from storage.errors import StorageError

@@ -18,7 +18,7 @@ from bot.web.addresses import site_of
 from bot.web.fetcher import Cause, Failed
 from bot.web.mail import MailError, operators_account, parse_account
 from bot.web.search import SearchUnavailable, SpendingRefused
-from bot.web.search_service import CONTROL_QUERY
+from bot.web.search.service import CONTROL_QUERY
 from storage.store import Store
 from storage.tables import Probe, Run, Schedule
 

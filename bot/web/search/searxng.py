@@ -5,7 +5,7 @@ from pydantic import BaseModel, ValidationError
 
 from bot.settings import Settings
 from bot.web.client import user_agent
-from bot.web.search_service import CONTROL_QUERY, Hit, SearchService, SearchUnavailable
+from bot.web.search.service import CONTROL_QUERY, Hit, SearchService, SearchUnavailable
 
 _CHECK_URL = "Check SPADEWORK_SEARXNG_URL and that the server is running."
 _ADVICE = {

@@ -3,8 +3,8 @@
 from pydantic import BaseModel, SecretStr
 
 from bot.settings import Settings
-from bot.web.paid_service import PaidService, shortened
-from bot.web.search_service import Hit
+from bot.web.search.paid_service import PaidService, shortened
+from bot.web.search.service import Hit
 
 ORIGIN = "https://api.tavily.com"
 PATH = "/search"

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from bot.settings import Settings
 from bot.web.search import Hit, Search, SearchService, SearchUnavailable
-from bot.web.search_service import CONTROL_QUERY
+from bot.web.search.service import CONTROL_QUERY
 
 HIT = Hit("https://land.example/", "Land", "Plots for sale")
 RESULT = {"url": HIT.url, "title": HIT.title, "content": HIT.snippet}

@@ -6,8 +6,7 @@ import pytest
 from aiohttp import web
 
 from bot.settings import Settings
-from bot.web import paid_service
-from bot.web.search import Hit, Search, SearchUnavailable, SpendingRefused, service_names
+from bot.web.search import Hit, Search, SearchUnavailable, SpendingRefused, paid_service, service_names
 
 BRAVE, TAVILY = "/res/v1/web/search", "/search"
 FROM_BRAVE, FROM_TAVILY = Hit("https://a.example/", "A", "Plots"), Hit("https://b.example/", "B", "Farms")

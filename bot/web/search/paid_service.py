@@ -9,7 +9,7 @@ from pydantic import BaseModel, SecretStr, ValidationError
 
 from bot.settings import Settings
 from bot.web.client import user_agent
-from bot.web.search_service import SearchService, SearchUnavailable
+from bot.web.search.service import SearchService, SearchUnavailable
 
 MAX_QUERY_CHARS = 400
 MAX_QUERY_WORDS = 50

@@ -9,9 +9,9 @@ from itertools import pairwise
 import pytest
 
 from bot.settings import Settings
-from bot.web.ddgs_service import ENGINES, Ddgs, region_of
 from bot.web.search import Hit, Search, SearchUnavailable
-from bot.web.search_service import CONTROL_QUERY
+from bot.web.search.ddgs_engine import ENGINES, Ddgs, region_of
+from bot.web.search.service import CONTROL_QUERY
 
 FIRST, SECOND = ENGINES[:2]
 STUB = """

@@ -10,11 +10,11 @@ from typing import Self
 
 from bot.settings import Settings
 from bot.web.addresses import clean_url
-from bot.web.brave import Brave
-from bot.web.ddgs_service import Ddgs
-from bot.web.search_service import Hit, SearchService, SearchUnavailable, SpendingRefused, Toll
-from bot.web.searxng import Searxng
-from bot.web.tavily import Tavily
+from bot.web.search.brave import Brave
+from bot.web.search.ddgs_engine import Ddgs
+from bot.web.search.searxng import Searxng
+from bot.web.search.service import Hit, SearchService, SearchUnavailable, SpendingRefused, Toll
+from bot.web.search.tavily import Tavily
 
 __all__ = ["Hit", "Search", "SearchService", "SearchUnavailable", "SpendingRefused", "Toll", "service_names"]
 

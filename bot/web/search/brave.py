@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, SecretStr
 
 from bot.settings import Settings
-from bot.web.paid_service import PaidService, shortened
-from bot.web.search_service import Hit
+from bot.web.search.paid_service import PaidService, shortened
+from bot.web.search.service import Hit
 
 ORIGIN = "https://api.search.brave.com"
 PATH = "/res/v1/web/search"

@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.settings import Settings
 from bot.web.children import python_child
 from bot.web.pacing import Pace
-from bot.web.search_service import CONTROL_QUERY, Hit, SearchService, SearchUnavailable
+from bot.web.search.service import CONTROL_QUERY, Hit, SearchService, SearchUnavailable
 
 log = getLogger(__name__)
 
