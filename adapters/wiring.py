@@ -35,7 +35,7 @@ from bot.maintenance.watchdog import Watchdog
 from bot.model.client import ModelClient
 from bot.settings import Settings
 from bot.tasks.passes import repair, run_pass
-from bot.tasks.state import PASS_JOB
+from bot.tasks.state import PASS_JOB, TERMINAL_PLATFORM
 from bot.tasks.tools import Tools
 from bot.web.browser import Browser
 from bot.web.converter import Converter
@@ -53,7 +53,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-TERMINAL_PLATFORM = "cli"  # has no courier: a task's outbox stays full until its file is written
 _REPAIR_SECONDS, _CHECK_SECONDS, _TIDY_SECONDS, _WATCH_SECONDS = 30, 20, 3600, 5
 _LONGEST_RETRY = 15
 
@@ -119,9 +118,9 @@ def url_of(settings: Settings) -> URL:
     return database_url(settings.database_url.get_secret_value() if settings.database_url else None, settings.home)
 
 
-def search_for(settings: Settings) -> Search:
+def _search_for(settings: Settings, database: Database, roster: "Roster | None") -> Search:
     try:
-        return Search(settings)
+        return Search(settings, database, roster)
     except ValueError as error:
         raise StartError(str(error)) from error
 
@@ -148,7 +147,7 @@ async def assembled(
             browser=await stack.enter_async_context(Browser(settings, fetcher)),
             converter=Converter(settings),
             mailer=Mailer(settings),
-            search=await stack.enter_async_context(search_for(settings)),
+            search=await stack.enter_async_context(_search_for(settings, database, roster)),
             model=await stack.enter_async_context(ModelClient(settings, clock, database, till)),
             till=till,
             readers=stack.enter_context(ThreadPoolExecutor(1, "page-reader")),

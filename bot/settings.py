@@ -132,6 +132,8 @@ class Settings(BaseSettings):
     # Search
     searxng_url: str | None = None
     search_services: Words = ()
+    search_delay: NonNegativeFloat = 4
+    search_patience: NonNegativeFloat = 4500
     search_timeout: PositiveFloat = 30
     search_pages: PositiveInt = 10
     dry_queries: PositiveInt = 4

@@ -31,6 +31,7 @@ from storage.tables import (
     Task,
     WrongGuess,
 )
+from storage.tables.searches import CachedSearch
 from storage.tables.upkeep import Erasure
 
 _OWNER_COLUMNS = ("author", "user", "owner", "requester", "chosen_by")
@@ -58,6 +59,7 @@ class Erasures(Queries):
         # A site's check doesn't say whose work it was for, and is made again where it is still needed.
         probes = or_(Probe.name.in_([f"mail {user}" for user in users]), Probe.name.startswith("site "))
         self._session.execute(delete(Probe).where(probes))
+        self._session.execute(delete(CachedSearch))  # nor does a search
         self._session.expire_all()
         for user in users:
             self._unsign(user)

@@ -14,6 +14,7 @@ from storage.people import People
 from storage.research import Research
 from storage.results import Results
 from storage.runs import Runs
+from storage.searches import Searches
 from storage.sources import Sources
 from storage.tables import Riddle, Run, Schedule, StepRun, Table, Waking
 from storage.tasks import Tasks
@@ -51,6 +52,7 @@ class Store:
         self.people = People(session)
         self.results = Results(session)
         self.runs = Runs(session)
+        self.searches = Searches(session)
         self.sources = Sources(session)
         self.tasks = Tasks(session)
         self.watches = Watches(session)

@@ -26,6 +26,7 @@ def quick_settings(home, web):
         "home": str(home),
         "searxng_url": web.search_url,
         "allow_networks": web.network,
+        "search_delay": "0",
         "site_delay": "0",
         "retry_pause": "0",
         "pass_pause": "0",

@@ -48,6 +48,7 @@ def _settings(home: Path, web: DemoWeb) -> Settings:
         home=home,
         searxng_url=web.search_url,
         allow_networks=(ip_network(web.network),),
+        search_delay=0,
         site_delay=0.3,
         retry_pause=1,
         pass_pause=0,

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from adapters.configuration import StartError, load_settings
 from adapters.platforms import configured
-from adapters.wiring import search_for, url_of
+from adapters.wiring import url_of
 from bot.agents.billing import Bill
 from bot.agents.roles import TERMINAL_USER
 from bot.delivery.ports import Check
@@ -24,8 +24,10 @@ from bot.model.faults import NoAnswer
 from bot.model.pricing import is_free
 from bot.settings import Settings
 from bot.web.mail import MailError, operators_account
-from bot.web.search import SearchUnavailable, service_names
-from bot.web.search.service import CONTROL_QUERY
+from bot.web.search import SearchUnavailable
+from bot.web.search.catalog import services_for
+from bot.web.search.service import CONTROL_QUERY, SearchService
+from bot.web.search.throttle import Throttle
 from storage.agents import FIRST_AGENT
 from storage.database import Database
 from storage.errors import StorageError
@@ -134,11 +136,19 @@ async def _model(settings: Settings, pay_the_model: bool) -> list[Check]:
 
 async def _search(settings: Settings, search_the_web: bool) -> list[Check]:
     try:
-        async with search_for(settings) as search:
-            if not search_the_web and (names := service_names(settings)) != ["searxng"]:
-                advice = "not tried. `spadework doctor --search` sends one query."
-                return [Check("Search", True, f"{', '.join(names)}, {advice}")]
-            hits = await search.page(CONTROL_QUERY, "en", 1)
-    except (StartError, SearchUnavailable) as error:
+        services = services_for(settings)
+    except ValueError as error:
         return [Check("Search", False, str(error))]
-    return [Check("Search", True, f"A test query was answered, with {len(hits)} hits.")]
+    return await asyncio.gather(*(_search_service(settings, service, search_the_web) for service in services))
+
+
+async def _search_service(settings: Settings, service: SearchService, search_the_web: bool) -> Check:
+    try:
+        if not (search_the_web or service.name == "SearXNG"):
+            return Check("Search", True, f"{service.name}, not tried. `spadework doctor --search` sends one query.")
+        results = await Throttle(service, settings).page(CONTROL_QUERY, "en", 1)
+    except SearchUnavailable as error:
+        return Check("Search", False, str(error))
+    finally:
+        await service.close()
+    return Check("Search", True, f"{service.name} answered a test query, with {len(results.hits)} hits.")

@@ -15,7 +15,7 @@ from adapters.cli.stopping import stop_signal, until
 from adapters.cli.watching import watch
 from adapters.configuration import StartError
 from adapters.console.outlet import printable, rendered
-from adapters.wiring import TERMINAL_PLATFORM, Bot, running_bot
+from adapters.wiring import Bot, running_bot
 from bot.agents.credits import CapReached, Payer, caps_of, dollars
 from bot.agents.roles import TERMINAL_USER
 from bot.conversation.commands.tasks.briefs import EXAMPLE
@@ -34,7 +34,7 @@ from bot.outbox import address_of
 from bot.settings import Settings
 from bot.tasks import lifecycle
 from bot.tasks.reports import cost_line, name_of
-from bot.tasks.state import Status, brief_of
+from bot.tasks.state import TERMINAL_PLATFORM, Status, brief_of
 from bot.tasks.summaries import summary
 from storage.agents import FIRST_AGENT
 from storage.store import Store

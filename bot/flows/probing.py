@@ -3,7 +3,6 @@
 import random
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import NoReturn
 
 from bot.agents.roles import Role, identify
 from bot.flows.capabilities import TOOL_SECONDS, WEB_SECONDS
@@ -17,8 +16,6 @@ from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
 from bot.web.fetcher import Cause, Failed
 from bot.web.mail import MailError, operators_account, parse_account
-from bot.web.search import SearchUnavailable, SpendingRefused
-from bot.web.search.service import CONTROL_QUERY
 from storage.store import Store
 from storage.tables import Probe, Run, Schedule
 
@@ -56,7 +53,7 @@ def _due(tools: Tools, store: Store) -> dict[str, Check]:
             sites.append(partial(_site, tools, url, _access(tools, store, work, url)))
             weekly[site_probe(work.agent_id, url)], often["web"] = sites[-1], partial(_web, sites)
         if step.kind == "task" and "only on" not in step.settings["request"].lower():
-            often["search"] = partial(_search, tools)
+            often["search"] = tools.search.outage
     probes = store.agents.probes()
     return {
         name: check
@@ -102,19 +99,6 @@ async def _site(tools: Tools, url: str, access: SiteAccess | None) -> str | None
     if fetched.cause is Cause.LATER:
         return None
     return f"{fetched.detail[0].upper()}{fetched.detail[1:].rstrip('.')}.{advice}"
-
-
-async def _search(tools: Tools) -> str | None:
-    def never_pay(service: str, price: float) -> NoReturn:
-        raise SpendingRefused
-
-    try:
-        await tools.search.page(CONTROL_QUERY, "en", 1, toll=never_pay)
-    except SpendingRefused:
-        return None
-    except SearchUnavailable as outage:
-        return str(outage)
-    return ""
 
 
 async def _browser(tools: Tools) -> str:

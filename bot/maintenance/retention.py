@@ -39,6 +39,7 @@ def _prune_some(settings: Settings, table: type[Table], store: Store) -> bool:
 def _forget(settings: Settings, store: Store) -> bool:
     store.history.forget(store.now - settings.history_days * _DAY)
     store.edits.forget_uploads((), before=store.now - _DAY)
+    store.searches.forget(before=store.now - _DAY)
     store.upkeep.prune_codes(store.now, store.now - GUESS_WINDOW)
     return store.upkeep.complete_erasures(store.now - GUESS_WINDOW)
 

@@ -11,6 +11,7 @@ from bot.notebook.progress import progress_of
 from bot.settings import Settings
 from bot.tasks import lifecycle, reports
 from bot.tasks.pausing import Stop, notebook_is_full, reason_to_pause, search_is_down
+from bot.tasks.search.outages import note_outage
 from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Status, schedule_pass
 from bot.tasks.strategy import PassOutcome, strategy_of
 from bot.tasks.tools import Tools
@@ -96,19 +97,23 @@ def _end(
     task.note = strategy_of(task).note(store, task)
     idle = outcome.before == _standing(store, task)
     task.failed_passes = task.failed_passes + 1 if outcome.failed else 0
-    task.idle_passes = task.idle_passes + 1 if idle and not outcome.failed else 0
+    task.idle_passes = task.idle_passes + 1 if idle and not (outcome.failed or outcome.search_outage) else 0
     searched_out, due_times, owes_more = strategy_of(task).work_left(store, settings, task, outcome)
+    search_wait = note_outage(task, settings, outcome.search_outage, is_idle=not due_times)
     if outcome.stop:
         lifecycle.stop(store, task, outcome.stop)
     elif searched_out and not due_times and not owes_more:
         lifecycle.finish(store, settings, task)
         finished(store, task)
-    elif outcome.search_outage and not due_times:
-        lifecycle.stop(store, task, search_is_down(outcome.search_outage))
+    elif outcome.search_outage and search_wait is None and not due_times:
+        lifecycle.stop(store, task, search_is_down(str(outcome.search_outage)))
     elif stop := reason_to_pause(task, settings):
         lifecycle.stop(store, task, stop)
     else:
-        can_search = not searched_out and not outcome.search_outage
-        wait = 0 if can_search or owes_more else min(due_times) - store.now
-        schedule_pass(store, task, max(settings.pass_pause, wait))
+        waits = [due - store.now for due in due_times]
+        if search_wait is not None:
+            waits.append(search_wait)
+        elif not outcome.search_outage and (owes_more or not searched_out):
+            waits.append(0)
+        schedule_pass(store, task, max(settings.pass_pause, min(waits)))
         reports.post_progress(store, task)

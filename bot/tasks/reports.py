@@ -7,6 +7,7 @@ from bot.messages import Button, Reply, bold, reply
 from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of, export_of, post
 from bot.tasks.pausing import Stop
+from bot.tasks.search.outages import outage_note
 from bot.tasks.state import UNFINISHED, Status, brief_of
 from bot.tasks.strategy import strategy_of
 from bot.wording import shorten
@@ -52,6 +53,8 @@ def progress_reply(store: Store, task: Task) -> Reply:
         f"Results: {results}",
         f"Note: {task.note or 'Nothing read yet.'}",
     ]
+    if task.status == Status.RUNNING and (outage := outage_note(task)):
+        lines.append(outage)
     if task.stop_reason:
         lines.append(f"Stopped: {task.stop_reason}")
     return reply(bold(name_of(task)), "\n".join(lines), buttons=buttons_for(task))

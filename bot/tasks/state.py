@@ -8,6 +8,7 @@ from storage.store import Job, Store
 from storage.tables import Task
 
 PASS_JOB = "pass"
+TERMINAL_PLATFORM = "cli"  # has no dispatcher: a task's outbox stays full until its file is written
 DOCUMENT = "document"  # the format of what research delivers
 
 

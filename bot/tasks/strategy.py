@@ -10,6 +10,7 @@ from bot.settings import Settings
 from bot.tasks.pausing import Stop
 from bot.tasks.state import Claim, Recipe, brief_of
 from bot.tasks.tools import Tools
+from bot.web.search import SearchFault
 from storage.store import Store
 from storage.tables import Agent, Task
 
@@ -19,7 +20,7 @@ class PassOutcome:
     """Filled in as a pass goes, so that one which fails still tells how far it came."""
 
     is_searched_out: bool = False
-    search_outage: str | None = None
+    search_outage: SearchFault | None = None
     owes_more: bool = False  # work that no source's due time shows
     stop: Stop | None = None
 

@@ -86,7 +86,7 @@ class Rig:
 
     def environment(self, home, web=None, delay=0, **settings):
         settings |= {"home": home, "allow_networks": "127.0.0.0/8", "site_delay": delay, "pass_pause": 0}
-        settings |= {"searxng_url": web.url(SEARCH_HOST)} if web else {}
+        settings |= {"searxng_url": web.url(SEARCH_HOST), "search_delay": 0} if web else {}
         kept = {name: value for name, value in os.environ.items() if not is_foreign(name)}
         own = {f"SPADEWORK_{name.upper()}": str(value) for name, value in settings.items()}
         return kept | own | {"PYTHONPATH": str(ROOT)}

@@ -27,6 +27,7 @@ _SETTINGS = {
     "allow_networks": "127.0.0.1/32",
     "browser": False,
     "chat_pace": PACE,
+    "search_delay": 0.05,
     "site_delay": 0.3,
     "pass_seconds": 20,
     "pass_pause": 1,

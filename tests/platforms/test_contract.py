@@ -32,7 +32,7 @@ class Stage:
 
     def __init__(self, fake, web, home):
         self.fake, self.web = fake, web
-        own = {"owners": fake.user_id(ADMIN), "chat_pace": PACE, "progress_seconds": 0.1}
+        own = {"owners": fake.user_id(ADMIN), "chat_pace": PACE, "progress_seconds": 0.1, "search_patience": 0}
         own["max_upload_bytes"] = UPLOAD_BYTES
         self._settings = quick_settings(home, web) | fake.settings | own
         self._stack = AsyncExitStack()

@@ -6,10 +6,9 @@ import pytest
 from adapters.demo.web import DemoWeb
 from adapters.demo.wording import WORDING
 from adapters.demo.world import Layout, Pager, Trouble
-from bot.settings import Settings
 from bot.web.addresses import site_of
 from bot.web.fetcher import Cause
-from bot.web.search import Search, SearchUnavailable
+from bot.web.search import SearchUnavailable
 
 
 def facts(web):
@@ -58,8 +57,9 @@ async def test_troubled_sites_fail_each_in_its_way(fetcher):
     assert [request.path for request in web.requests if request.site == forbidden] == ["/robots.txt"]
 
 
-async def test_search_finds_all_sites_but_the_one_in_the_directory(fetcher):
-    async with DemoWeb() as web, Search(Settings(searxng_url=web.search_url)) as search:
+async def test_search_finds_all_sites_but_the_one_in_the_directory(fetcher, new_bot):
+    async with DemoWeb() as web:
+        search = (await new_bot(web)).parts.tools.search
         found = {site_of(hit.url) for number in (1, 2, 3) for hit in await search.page("land", "en", number)}
         [unlisted] = [site for site in web.sites if site_of(site.url) not in found]
         assert site_of(web.directory_url) in found
@@ -67,4 +67,4 @@ async def test_search_finds_all_sites_but_the_one_in_the_directory(fetcher):
 
         web.search_down = True
         with pytest.raises(SearchUnavailable):
-            await search.page("land", "en", 1)
+            await search.page("farms", "en", 1)

@@ -27,6 +27,7 @@ from bot.tasks.search.runner import Scout
 from bot.tasks.state import Claim, NotebookFull, Overtaken, brief_of
 from bot.tasks.tools import Tools
 from bot.web.fetcher import Cause, Failed
+from bot.web.search import SearchFault
 from storage.errors import StorageError
 from storage.store import Store
 from storage.tables import Agent, Source, Task, Visit
@@ -61,7 +62,7 @@ class Crawl:
         self._scout = Scout(tools, self._committer, task, self.queries, on_hits=self._news.set)
 
     @property
-    def search_outage(self) -> str | None:
+    def search_outage(self) -> SearchFault | None:
         return self._scout.outage
 
     async def run(self) -> None:

@@ -67,7 +67,7 @@ def _crawl_note(store: Store, task: Task) -> str:
     if brief_of(task).only_sources:
         return note
     search = SearchState.of(task)
-    note += f" {counted(len(search.answered), 'search', 'searches')} done"
+    note += f" {counted(len(search.answered) + len(search.asking), 'search', 'searches')} done"
     if search.dry:
         note += f", the last {search.dry} with no new site"
-    return note + (f"; on result page {search.page} of the next." if search.page > 1 else ".")
+    return f"{note}; {len(search.sites):,} sites found."

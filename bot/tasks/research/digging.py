@@ -30,7 +30,7 @@ from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
 from bot.web.fetcher import Cause, Failed, Fetched
-from bot.web.search import Hit, SearchUnavailable, SpendingRefused
+from bot.web.search import Hit, SearchBlocked, SearchFault, SearchUnavailable, SpendingRefused
 from storage.errors import StorageError
 from storage.store import Store
 from storage.tables import Agent, Task
@@ -56,7 +56,7 @@ class Dig:
         self._allowance = Allowance(tools.clock, math.inf)
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by site
         self._one_write = asyncio.Lock()
-        self.search_outage: str | None = None
+        self.search_outage: SearchFault | None = None
 
     async def run(self) -> None:
         """Raises `CapReached`; or `Overtaken` or `NotebookFull`, perhaps inside an exception group."""
@@ -125,7 +125,7 @@ class Dig:
     async def _hits(self, query: str, number: int) -> list[Hit] | None:
         """None if there was no answer, which is never taken for no hits."""
         toll = partial(search_toll, self._tools.till, self._payer, "search")
-        outage = None
+        outage: SearchFault | None = None
         for attempt in range(self._settings.site_tries):
             await asyncio.sleep(self._settings.retry_pause * bool(attempt))
             if self._allowance.cap:
@@ -135,10 +135,12 @@ class Dig:
             except SpendingRefused as refusal:
                 if isinstance(refusal.__cause__, CapReached):
                     self._allowance.cap = refusal.__cause__
-                outage = str(refusal)
+                outage = refusal
                 break
             except SearchUnavailable as fault:
-                outage = str(fault)
+                outage = fault
+                if isinstance(fault, SearchBlocked):
+                    break
         self.search_outage = outage
         return None
 

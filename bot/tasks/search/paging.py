@@ -1,76 +1,79 @@
-"""Works through search queries for as long as they bring new sites."""
+"""The order of a task's searches: page 1 of every query, then deeper where a query keeps bringing new sites."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
 from bot.settings import Settings
 from bot.tasks.search.queries import Query
-from bot.tasks.sources import FOUND, add_sources
-from storage.store import Store
+from bot.web.addresses import site_of
 from storage.tables import Task
 
 
-class Asking(BaseModel):
-    """A query that has more result pages."""
+class Request(NamedTuple):
+    query: Query
+    page: int
 
-    page: int = 1
-    hits: list[str] = []
-    is_fruitful: bool = False  # new sites came while it was asked. Among queries asked together, luck picks the finder
-    is_over: bool = False
 
-    def turn(self, urls: Sequence[str], settings: Settings) -> list[str]:
-        """Note a page's hits, and return the fresh ones."""
-        fresh = [url for url in urls if url not in self.hits]
-        self.hits += fresh
-        self.page += 1
-        # Past its last page, a service gives nothing or repeats itself.
-        self.is_over = not fresh or self.page > settings.search_pages
-        return fresh
+class OpenQuery(BaseModel):
+    """A query whose last page brought a new site."""
+
+    page: int  # the next to ask for
+
+
+class Outage(BaseModel):
+    reason: str
+    waited: float = 0  # seconds for which the task has had nothing else to do
 
 
 class SearchState(BaseModel):
     """Stored with the task, in the transaction that stores each page's hits."""
 
-    answered: list[str] = []
-    dry: int = 0  # answered queries in a row that brought no new site
-    asking: dict[str, Asking] = {}
+    answered: list[str] = []  # queries that have no more to give
+    asking: dict[str, OpenQuery] = {}
+    dry: int = 0  # first pages in a row that brought no new site
+    sites: list[str] = []  # that search has brought. The task may have had some already, by a link or from its notebook
+    outage: Outage | None = None
 
     @classmethod
-    def of(cls, task: Task) -> "SearchState":
+    def of(cls, task: Task) -> Self:
         return cls.model_validate(task.search)
 
-    @property
-    def page(self) -> int:
-        """The result page that the next query has come to."""
-        return next((each.page for each in self.asking.values()), 1)
+    def save(self, task: Task) -> None:
+        task.search = self.model_dump()
 
-    def due(self, queries: Sequence[Query], settings: Settings) -> list[Query]:
-        """The next queries: those that must be asked even if all turn out dry."""
-        answered = set(self.answered)
-        return [query for query in queries if query.text not in answered][: max(settings.dry_queries - self.dry, 0)]
+    def due(self, queries: Sequence[Query], settings: Settings) -> list[Request]:
+        """The next requests: those that must be made even if none brings a new site."""
+        if len(self.sites) >= settings.max_sites:
+            return []
+        begun = {*self.answered, *self.asking}
+        first_pages = [Request(query, 1) for query in queries if query.text not in begun]
+        if first_pages and self.dry < settings.dry_queries:
+            return first_pages[: settings.dry_queries - self.dry]
+        deeper = [Request(query, self.asking[query.text].page) for query in queries if query.text in self.asking]
+        shallowest = min((request.page for request in deeper), default=0)
+        return [request for request in deeper if request.page == shallowest]
+
+    def note(self, request: Request, urls: Sequence[str], settings: Settings) -> None:
+        """Take in a page's hits."""
+        new_sites = sorted(set(map(site_of, urls)).difference(self.sites))
+        self.sites += new_sites
+        self.outage = None
+        if request.page == 1:
+            self.dry = 0 if new_sites else self.dry + 1
+        if new_sites and request.page < settings.search_pages:
+            self.asking[request.query.text] = OpenQuery(page=request.page + 1)
+        else:
+            self.asking.pop(request.query.text, None)
+            self.answered.append(request.query.text)
 
 
-def next_search(task: Task, queries: Sequence[Query], settings: Settings) -> Query | None:
+def next_search(task: Task, queries: Sequence[Query], settings: Settings) -> Request | None:
     """None when searching is over."""
     return next(iter(SearchState.of(task).due(queries, settings)), None)
 
 
-def save_hits(store: Store, settings: Settings, task: Task, pages: Sequence[tuple[Query, list[str]]]) -> SearchState:
-    """Each query's pages come in order."""
-    state = SearchState.of(task)
-    fresh = [url for query, urls in pages for url in state.asking.setdefault(query.text, Asking()).turn(urls, settings)]
-    is_fruitful = bool(add_sources(store, settings, task, fresh, FOUND))
-    for text, asking in list(state.asking.items()):
-        asking.is_fruitful |= is_fruitful
-        if asking.is_over:
-            del state.asking[text]
-            state.answered.append(text)
-            state.dry = 0 if asking.is_fruitful else state.dry + 1
-    task.search = state.model_dump()
-    return state
-
-
 def search_on(task: Task) -> None:
     """Give a search that had run dry its remaining queries."""
-    task.search = SearchState(answered=SearchState.of(task).answered).model_dump()
+    SearchState.of(task).model_copy(update={"dry": 0}).save(task)

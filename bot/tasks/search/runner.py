@@ -1,4 +1,4 @@
-"""A pass's searching: several queries at once, each page of hits stored as it comes."""
+"""A pass's searching. Each page of hits is stored while the next is asked for."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -7,13 +7,13 @@ from functools import partial
 from bot.agents.credits import CapReached, Payer
 from bot.tasks.listings.batch_writer import Commit, Committer
 from bot.tasks.search.billing import search_toll
-from bot.tasks.search.paging import Asking, SearchState, save_hits
+from bot.tasks.search.paging import Outage, Request, SearchState
 from bot.tasks.search.queries import Query
+from bot.tasks.sources import FOUND, add_sources
 from bot.tasks.tools import Tools
-from bot.web.search import SearchUnavailable, SpendingRefused
+from bot.web.search import SearchBlocked, SearchFault, SpendingRefused
+from bot.web.search.throttle import searches_at_once
 from storage.tables import Task
-
-_NO_CONSENT = "The search service is a paid one. An admin can allow that with /credits allow."
 
 
 class Scout:
@@ -23,54 +23,57 @@ class Scout:
         self._tools, self._committer, self._queries, self._on_hits = tools, committer, queries, on_hits
         self._toll = partial(search_toll, tools.till, Payer(task.agent_id, task.id), "search")
         self._state = SearchState.of(task)
-        self._unsaved: list[tuple[Query, list[str]]] = []
-        self._failures = 0  # in a row
-        self.outage: str | None = None
+        self._unsaved: list[str] = []  # hits
+        self._has_changed = False
+        self.outage: SearchFault | None = None
 
     async def run(self, has_time: Callable[[], bool]) -> None:
         """Raises `CapReached`."""
-        settings, at_once = self._tools.settings, 1
+        async with asyncio.TaskGroup() as group:
+            await self._search(has_time, group)
+        if self.outage and isinstance(self.outage.__cause__, CapReached):
+            raise self.outage.__cause__
+
+    async def _search(self, has_time: Callable[[], bool], group: asyncio.TaskGroup) -> None:
+        settings, at_once, failures = self._tools.settings, 1, 0
+        saving: asyncio.Task[None] | None = None
         while has_time() and (due := self._state.due(self._queries, settings)[:at_once]):
-            async with asyncio.TaskGroup() as group:
-                asked = [group.create_task(self._ask(query, has_time, group)) for query in due]
-            faults = [fault for each in asked if (fault := each.result())]
-            if refusal := next((fault for fault in faults if isinstance(fault, SpendingRefused)), None):
-                self.outage = _NO_CONSENT
-                if isinstance(refusal.__cause__, CapReached):
-                    raise refusal.__cause__ from None
-                return
+            answers = [await asked for asked in [group.create_task(self._ask(request)) for request in due]]
+            self._note(due, answers)
+            if saving is None or saving.done():
+                saving = group.create_task(self._store())
             # A service that is failing, or not yet known to work, is asked one thing at a time.
-            at_once = 1 if faults else len(self._queries)
-            self.outage = str(faults[0]) if faults else None
-            if faults:
-                self._failures += 1
-                if self._failures >= settings.site_tries:
-                    return
+            at_once, failures = (1, failures + 1) if self.outage else (searches_at_once(settings), 0)
+            if isinstance(self.outage, SpendingRefused | SearchBlocked) or failures >= settings.site_tries:
+                return
+            if self.outage:
                 await asyncio.sleep(settings.retry_pause)
 
-    async def _ask(
-        self, query: Query, has_time: Callable[[], bool], saving: asyncio.TaskGroup
-    ) -> SpendingRefused | SearchUnavailable | None:
-        """A query's pages. Each is asked for while the last is stored."""
-        asking = self._state.asking.get(query.text, Asking()).model_copy(deep=True)
-        while has_time() and not asking.is_over:
-            try:
-                hits = await self._tools.search.page(query.text, query.language, asking.page, toll=self._toll)
-            except (SpendingRefused, SearchUnavailable) as fault:
-                return fault
-            self._failures, urls = 0, [hit.url for hit in hits]
-            asking.turn(urls, self._tools.settings)
-            self._unsaved.append((query, urls))
-            if len(self._unsaved) == 1:
-                saving.create_task(self._store())
-        return None
+    async def _ask(self, request: Request) -> list[str] | SearchFault:
+        query, page = request
+        try:
+            return [hit.url for hit in await self._tools.search.page(query.text, query.language, page, toll=self._toll)]
+        except SearchFault as fault:
+            return fault
+
+    def _note(self, requests: list[Request], answers: list[list[str] | SearchFault]) -> None:
+        self.outage, self._has_changed = None, True
+        for request, answer in zip(requests, answers, strict=True):
+            if isinstance(answer, SearchFault):
+                self.outage = answer
+            else:
+                self._state.note(request, answer, self._tools.settings)
+                self._unsaved += answer
+        if self.outage and not isinstance(self.outage, SpendingRefused):
+            self._state.outage = self._state.outage or Outage(reason=str(self.outage))
 
     async def _store(self) -> None:
         """Pages that come while some are being stored go together."""
-        while pages := list(self._unsaved):
-            self._state = await self._committer.commit(partial(self._save, pages))
-            del self._unsaved[: len(pages)]
+        while self._has_changed:
+            urls, self._unsaved, self._has_changed = self._unsaved, [], False
+            await self._committer.commit(partial(self._save, self._state.model_copy(deep=True), urls))
             self._on_hits()
 
-    def _save(self, pages: list[tuple[Query, list[str]]], commit: Commit) -> SearchState:
-        return save_hits(commit.store, self._tools.settings, commit.task, pages)
+    def _save(self, state: SearchState, urls: list[str], commit: Commit) -> None:
+        add_sources(commit.store, self._tools.settings, commit.task, urls, FOUND)
+        state.save(commit.task)

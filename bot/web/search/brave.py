@@ -1,25 +1,33 @@
 """Search through the Brave Search API."""
 
-from collections import OrderedDict
 from typing import Literal
 
 from pydantic import BaseModel, SecretStr
 
 from bot.settings import Settings
 from bot.web.search.paid_service import PaidService, shortened
-from bot.web.search.service import Hit
+from bot.web.search.service import Hit, Results
 
 ORIGIN = "https://api.search.brave.com"
 PATH = "/res/v1/web/search"
 PAGE_SIZE = 20
 LAST_PAGE = 10
-REMEMBERED_QUERIES = 1000
 
 # Brave refuses a code that it doesn't know, and assumes the United States where no country is named.
-_LOCALES = {code: {"search_lang": code, "country": code.upper()} for code in ("de", "es", "fr", "it", "nl")} | {
-    "en": {"search_lang": "en"},
-    "pt": {"search_lang": "pt-pt", "country": "PT"},
-}
+_LANGUAGES = {code: code for code in ("de", "en", "es", "fr", "it", "nl")} | {"pt": "pt-pt"}
+_COUNTRIES = frozenset({
+    "AR", "AT", "AU", "BE", "BR", "CA", "CH", "CL", "CN", "DE", "DK", "ES", "FI", "FR", "GB", "HK", "ID", "IN",
+    "IT", "JP", "KR", "MX", "MY", "NL", "NO", "NZ", "PH", "PL", "PT", "RU", "SA", "SE", "TR", "TW", "US", "ZA",
+})  # fmt: skip
+
+
+def _locale(language: str | None) -> dict[str, str]:
+    """Brave's parameters for "es" or "es-MX"."""
+    code, _, country = (language or "").lower().replace("_", "-").partition("-")
+    locale = {"country": country.upper() if country.upper() in _COUNTRIES else "ALL"}
+    if code in _LANGUAGES:
+        locale["search_lang"] = "pt-br" if (code, country) == ("pt", "br") else _LANGUAGES[code]
+    return locale
 
 
 class _Result(BaseModel):
@@ -44,17 +52,14 @@ class _Reply(BaseModel):
 
 class Brave(PaidService):
     name = "Brave"
+    may_store_text = False  # only some of its plans allow that
 
     def __init__(self, key: SecretStr, settings: Settings) -> None:
         super().__init__(key, "X-Subscription-Token", "", settings)
         self.price = settings.brave_price
         self._url = (settings.brave_url or ORIGIN).rstrip("/").removesuffix(PATH) + PATH
-        self._last_pages: OrderedDict[tuple[str, str | None], int] = OrderedDict()
 
-    def may_have_page(self, query: str, language: str | None, number: int) -> bool:
-        return number <= self._last_pages.get((query, language), LAST_PAGE)
-
-    async def page(self, query: str, language: str | None, number: int) -> list[Hit]:
+    async def page(self, query: str, language: str | None, number: int) -> Results:
         parameters = {
             "q": shortened(query),
             "count": str(PAGE_SIZE),
@@ -62,12 +67,8 @@ class Brave(PaidService):
             "result_filter": "web",
             "text_decorations": "false",
         }
-        locale = _LOCALES.get((language or "").lower().replace("_", "-").partition("-")[0], {})
-        reply = await self._call(_Reply, self._url, parameters=parameters | locale)
-        self._last_pages.pop((query, language), None)
-        if reply.query and reply.query.more_results_available is False:
-            self._last_pages[query, language] = number
-            if len(self._last_pages) > REMEMBERED_QUERIES:
-                self._last_pages.popitem(last=False)
+        reply = await self._call(_Reply, self._url, parameters=parameters | _locale(language))
         results = reply.web.results if reply.web else []
-        return [Hit(result.url, result.title or "", result.description or "") for result in results if result.url]
+        hits = [Hit(result.url, result.title or "", result.description or "") for result in results if result.url]
+        has_ended = reply.query is not None and reply.query.more_results_available is False
+        return Results(hits, is_last=has_ended or number >= LAST_PAGE)

@@ -1,123 +1,118 @@
-"""Web search, over whichever of the configured services answers."""
+"""Pages through a query's hits: from the cache, or from the first service that answers."""
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import replace
 from typing import Self
+from weakref import WeakValueDictionary
 
 from bot.settings import Settings
-from bot.web.addresses import clean_url
-from bot.web.search.brave import Brave
-from bot.web.search.ddgs_engine import Ddgs
-from bot.web.search.searxng import Searxng
-from bot.web.search.service import Hit, SearchService, SearchUnavailable, SpendingRefused, Toll
-from bot.web.search.tavily import Tavily
+from bot.web.pacing import Turns
+from bot.web.search.cache import ResultCache, ResultPage, key_of
+from bot.web.search.catalog import services_for
+from bot.web.search.service import (
+    CONTROL_QUERY,
+    Hit,
+    SearchBlocked,
+    SearchFault,
+    SearchService,
+    SearchUnavailable,
+    SpendingRefused,
+    Toll,
+)
+from bot.web.search.throttle import Throttle
+from storage.database import Database
 
-__all__ = ["Hit", "Search", "SearchService", "SearchUnavailable", "SpendingRefused", "Toll", "service_names"]
-
-REST = 120  # seconds for which a service that failed is asked last
-REMEMBERED_QUERIES = 1000
+_REST_SECONDS = 600  # for which a service that failed is asked last
 
 
 class Search:
     """Raises ValueError if the settings name a service that does not exist or is not set up."""
 
-    def __init__(self, settings: Settings, services: Sequence[SearchService] | None = None) -> None:
-        self._seconds = settings.search_timeout
-        if services is None:
-            services = [_service(name, settings) for name in service_names(settings)]
-        self._services = services
-        self._slots = [asyncio.Semaphore(service.queries_at_once) for service in self._services]
-        self._rests_until = [0.0] * len(self._services)
-        self._answered_by: OrderedDict[tuple[str, str | None], int] = OrderedDict()
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        turns: Turns | None = None,
+        services: Sequence[SearchService] | None = None,
+    ) -> None:
+        self._throttles = [Throttle(service, settings, turns) for service in services or services_for(settings)]
+        self._rests_until = dict.fromkeys(self._throttles, 0.0)
+        self._cache = ResultCache(database)
+        self._query_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        for service in self._services:
-            await service.close()
+        await self._cache.close()
+        for throttle in self._throttles:
+            await throttle.service.close()
 
     async def page(self, query: str, language: str | None, number: int, *, toll: Toll | None = None) -> list[Hit]:
         """A page of hits, counted from 1. Empty only if there truly are none.
 
-        If no service answers, raises the toll's SpendingRefused if there was one, else SearchUnavailable.
+        Raises `SpendingRefused` if the toll refused every service, and otherwise `SearchUnavailable`.
         """
-        now = time.monotonic()
-        # Services rank differently, so a query stays with the one that gave its earlier pages.
-        earlier = self._answered_by.get((query, language), 0) if number > 1 else None
-        order = sorted(range(len(self._services)), key=lambda index: (self._rests_until[index] > now, index != earlier))
-        reasons: list[str] = []
-        refusal: SpendingRefused | None = None
-        for index in order:
-            service = self._services[index]
-            if not service.may_have_page(query, language, number):
-                if index == earlier:
+        key = key_of(query, language)
+        async with self._query_locks.setdefault(key, asyncio.Lock()):
+            pages = await self._cache.get(key)
+            while len(pages) < number:
+                if (pages and pages[-1].is_last) or not (asked := await self._next_page(query, language, pages, toll)):
                     return []
-                continue  # the end of its hits says nothing about another service's
+                page, to_store = asked
+                pages.append(to_store)
+                if pages[0].hits:  # no hits at all may be a passing fault
+                    self._cache.put(key, pages)
+                if len(pages) == number:
+                    return page.hits
+            return pages[number - 1].hits
+
+    async def outage(self) -> str | None:
+        """Why no service answers now, or "" if one does. None if it would cost money to know."""
+        faults: list[SearchFault] = []
+        for throttle in self._in_order(None):
+            if throttle.service.price is None:
+                try:
+                    await throttle.page(CONTROL_QUERY, "en", 1)
+                    return ""
+                except SearchUnavailable as fault:
+                    faults.append(fault)
+        return str(_combined(faults)) if len(faults) == len(self._throttles) else None
+
+    async def _next_page(
+        self, query: str, language: str | None, earlier: list[ResultPage], toll: Toll | None
+    ) -> tuple[ResultPage, ResultPage] | None:
+        """The page, and what may be stored of it. None if no service can be asked for more."""
+        faults: list[SearchFault] = []
+        for throttle in self._in_order(earlier[-1].service if earlier else None):
+            service = throttle.service
+            # Services rank differently, so one that takes over begins with its own first page.
+            number = 1 + sum(page.service == service.name for page in earlier)
+            if service.deepest_page and number > service.deepest_page:
+                continue
             try:
-                return await self._ask(index, query, language, number, toll)
-            except SpendingRefused as error:
-                refusal = refusal or error
-                continue  # no rest: another caller may be allowed to pay
-            except TimeoutError:
-                reasons.append(
-                    f"{service.name} gave no answer in {self._seconds:g} s. "
-                    "Check that it can be reached, or raise SPADEWORK_SEARCH_TIMEOUT."
-                )
-            except SearchUnavailable as error:
-                reasons.append(str(error))
-            self._rests_until[index] = time.monotonic() + REST
-        raise refusal or SearchUnavailable(" ".join(reasons))
+                results = await throttle.page(query, language, number, toll)
+            except SearchFault as fault:
+                faults.append(fault)
+                if isinstance(fault, SearchUnavailable):
+                    self._rests_until[throttle] = time.monotonic() + _REST_SECONDS
+                continue
+            self._rests_until[throttle] = 0
+            page = ResultPage(service=service.name, hits=results.hits, is_last=results.is_last)
+            addresses = page.model_copy(update={"hits": [Hit(hit.url, "", "") for hit in page.hits]})
+            return page, page if service.may_store_text else addresses
+        if faults:
+            raise _combined(faults)
+        return None
 
-    async def _ask(self, index: int, query: str, language: str | None, number: int, toll: Toll | None) -> list[Hit]:
-        service = self._services[index]
-        async with (
-            self._slots[index],
-            toll(service.name, service.price) if toll and service.price is not None else nullcontext(),
-            # Waiting for a slot or the toll is not the service's fault, so the deadline starts after them.
-            asyncio.timeout(self._seconds),
-        ):
-            hits = await service.page(query, language, number)
-        self._answered_by[query, language] = index
-        self._answered_by.move_to_end((query, language))
-        if len(self._answered_by) > REMEMBERED_QUERIES:
-            self._answered_by.popitem(last=False)
-        return _usable(hits)
+    def _in_order(self, preferred: str | None) -> list[Throttle]:
+        now = time.monotonic()
+        return sorted(self._throttles, key=lambda each: (self._rests_until[each] > now, each.service.name != preferred))
 
 
-def service_names(settings: Settings) -> list[str]:
-    """The services that these settings choose, in the order in which they are asked."""
-    if settings.search_services:
-        return list(dict.fromkeys(name.lower() for name in settings.search_services))
-    if settings.searxng_url:
-        return ["searxng"]
-    keys = {"brave": settings.brave_key, "tavily": settings.tavily_key}
-    return [*(name for name, key in keys.items() if key), "ddgs"]
-
-
-def _service(name: str, settings: Settings) -> SearchService:
-    match name:
-        case "ddgs":
-            return Ddgs(settings)
-        case "searxng" if settings.searxng_url:
-            return Searxng(settings.searxng_url, settings)
-        case "brave" if settings.brave_key:
-            return Brave(settings.brave_key, settings)
-        case "tavily" if settings.tavily_key:
-            return Tavily(settings.tavily_key, settings)
-        case "searxng" | "brave" | "tavily":
-            needed = "SEARXNG_URL" if name == "searxng" else f"{name.upper()}_KEY"
-            raise ValueError(f"SPADEWORK_SEARCH_SERVICES names {name}, so SPADEWORK_{needed} must be set.")
-    raise ValueError(f'SPADEWORK_SEARCH_SERVICES names "{name}"; the services are searxng, brave, tavily and ddgs.')
-
-
-def _usable(hits: list[Hit]) -> list[Hit]:
-    by_url: dict[str, Hit] = {}
-    for hit in hits:
-        if url := clean_url(hit.url):
-            by_url.setdefault(url, replace(hit, url=url))
-    return list(by_url.values())
+def _combined(faults: list[SearchFault]) -> SearchFault:
+    if all(isinstance(fault, SpendingRefused) for fault in faults):
+        return faults[0]
+    kind = SearchBlocked if any(isinstance(fault, SearchBlocked) for fault in faults) else SearchUnavailable
+    return kind(" ".join(dict.fromkeys(map(str, faults))))

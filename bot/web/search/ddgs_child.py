@@ -7,6 +7,7 @@ import sys
 from ddgs import DDGS
 from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException
+from ddgs.results import TextResult
 
 REQUEST_SECONDS = 8
 
@@ -17,6 +18,8 @@ def main() -> None:
     faulthandler.dump_traceback_later(question["lifetime"], exit=True)
     if question["engine"] not in ENGINES["text"]:
         sys.exit("no such engine")  # ddgs would quietly mix all the others instead
+    # ddgs unquotes addresses and writes a space as "+", which names another page and can't be undone afterwards.
+    TextResult._normalizers = {**TextResult._normalizers, "href": str}
     try:
         hits = DDGS(timeout=REQUEST_SECONDS).text(
             question["query"],

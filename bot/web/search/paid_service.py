@@ -9,7 +9,7 @@ from pydantic import BaseModel, SecretStr, ValidationError
 
 from bot.settings import Settings
 from bot.web.client import user_agent
-from bot.web.search.service import SearchService, SearchUnavailable
+from bot.web.search.service import SearchBlocked, SearchService, SearchUnavailable
 
 MAX_QUERY_CHARS = 400
 MAX_QUERY_WORDS = 50
@@ -61,7 +61,8 @@ class PaidService(SearchService):
             ) from None
         if not response.is_success:
             status = response.status_code
-            raise SearchUnavailable(f"{self.name} answered {status}. {self._advice(status)}")
+            fault = SearchBlocked if status == 429 else SearchUnavailable
+            raise fault(f"{self.name} answered {status}. {self._advice(status)}")
         try:
             return shape.model_validate_json(response.content)
         except ValidationError:

@@ -5,7 +5,7 @@ from pydantic import BaseModel, ValidationError
 
 from bot.settings import Settings
 from bot.web.client import user_agent
-from bot.web.search.service import CONTROL_QUERY, Hit, SearchService, SearchUnavailable
+from bot.web.search.service import Hit, Results, SearchBlocked, SearchService, SearchUnavailable
 
 _CHECK_URL = "Check SPADEWORK_SEARXNG_URL and that the server is running."
 _ADVICE = {
@@ -34,20 +34,18 @@ class Searxng(SearchService):
         self._url = url.rstrip("/").removesuffix("/search") + "/search"
         self._http = httpx.AsyncClient(headers={b"User-Agent": user_agent(settings)}, timeout=None, trust_env=False)
 
-    async def page(self, query: str, language: str | None, number: int) -> list[Hit]:
+    async def page(self, query: str, language: str | None, number: int) -> Results:
         reply = await self._ask(query, language, number)
-        # Most servers have some engine failing at any time; that is an outage only if the others are silent too.
-        doubtful = not reply.results and reply.unresponsive_engines
-        if doubtful and not (await self._ask(CONTROL_QUERY, language, number=1)).results:
-            failing = [
-                ": ".join(map(str, engine)) if isinstance(engine, list) else engine
-                for engine in reply.unresponsive_engines
-            ]
-            raise SearchUnavailable(
-                f"SearXNG's engines are not answering ({'; '.join(failing)[:200]}). "
-                "Try again later, or enable other engines in its settings.yml."
-            )
-        return [Hit(result.url, result.title or "", result.content or "") for result in reply.results if result.url]
+        hits = [Hit(result.url, result.title or "", result.content or "") for result in reply.results if result.url]
+        # Most servers have some engine failing at any time; that is a block only if the others are silent too.
+        failing = "; ".join(
+            ": ".join(map(str, engine)) if isinstance(engine, list) else engine for engine in reply.unresponsive_engines
+        )
+        suspicion = (
+            f"SearXNG's engines are not answering ({failing[:200]}). "
+            "If that happens often, raise SPADEWORK_SEARCH_DELAY or enable other engines in its settings.yml."
+        )
+        return Results(hits, suspicion=suspicion if failing else "")
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -60,7 +58,8 @@ class Searxng(SearchService):
             raise SearchUnavailable(f"SearXNG could not be reached. {_CHECK_URL}") from error
         if not response.is_success:
             status = response.status_code
-            raise SearchUnavailable(f"SearXNG answered {status}. {_ADVICE.get(status, _CHECK_URL)}")
+            fault = SearchBlocked if status == 429 else SearchUnavailable
+            raise fault(f"SearXNG answered {status}. {_ADVICE.get(status, _CHECK_URL)}")
         try:
             return _Reply.model_validate_json(response.content)
         except ValidationError as error:

@@ -19,26 +19,40 @@ class Hit:
     snippet: str
 
 
-class SearchUnavailable(Exception):
-    """No answer could be had. The message says why, and what to do next."""
+@dataclass(frozen=True, slots=True)
+class Results:
+    """One page of a service's hits."""
+
+    hits: list[Hit]
+    is_last: bool = False
+    suspicion: str = ""  # for an empty page that may be a block: what to say if it is one
 
 
-class SpendingRefused(Exception):
+class SearchFault(Exception):
+    """A search got no answer. The message says why, and what to do next."""
+
+
+class SearchUnavailable(SearchFault):
+    """No service could answer."""
+
+
+class SearchBlocked(SearchUnavailable):
+    """A service is set up rightly, but refuses this machine for now."""
+
+
+class SpendingRefused(SearchFault):
     """Raised on entering a toll, when the call may not be paid for."""
 
 
 class SearchService(ABC):
     name = "The search service"
-    queries_at_once = 4
     price: float | None = None  # dollars a query, if it is a paid service
-
-    def may_have_page(self, query: str, language: str | None, number: int) -> bool:
-        """False where it is known without asking that the service's hits end before this page."""
-        return True
+    deepest_page: int | None = None  # it has more hits, but can't be asked for them
+    may_store_text = True  # its titles and snippets
 
     @abstractmethod
-    async def page(self, query: str, language: str | None, number: int) -> list[Hit]:
-        """A page of hits, counted from 1. Empty only if there truly are none; else raises SearchUnavailable."""
+    async def page(self, query: str, language: str | None, number: int) -> Results:
+        """One request for a page, counted from 1. Raises `SearchUnavailable`."""
 
     async def close(self) -> None:  # noqa: B027
         """Frees what the service holds, if anything."""

@@ -9,8 +9,8 @@ from itertools import pairwise
 import pytest
 
 from bot.settings import Settings
-from bot.web.search import Hit, Search, SearchUnavailable
-from bot.web.search.ddgs_engine import ENGINES, Ddgs, region_of
+from bot.web.search import Hit, SearchBlocked, SearchUnavailable
+from bot.web.search.ddgs_engine import ENGINES, DdgsEngine, region_of
 from bot.web.search.service import CONTROL_QUERY
 
 FIRST, SECOND = ENGINES[:2]
@@ -45,6 +45,7 @@ class Stub:
         (folder / "ddgs").mkdir()
         (folder / "ddgs/__init__.py").write_text(STUB)
         (folder / "ddgs/exceptions.py").write_text("class DDGSException(Exception): pass")
+        (folder / "ddgs/results.py").write_text("class TextResult: _normalizers = {}")
         (folder / "calls").touch()
         self.offer(ENGINES)
         self.set_moods({})
@@ -59,63 +60,67 @@ class Stub:
         return [json.loads(line)[field] for line in (self.folder / "calls").read_text().splitlines()]
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def stub(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     return Stub(tmp_path)
 
 
 @pytest.fixture
-def ddgs():
-    return Ddgs(Settings(), gap=0)
+def ddgs(stub, new_search):
+    return new_search()
 
 
-async def test_it_is_the_default_and_asks_one_engine_for_a_whole_page(stub):
-    async with Search(Settings()) as search:
-        assert await search.page("Alcalá", "es", 3) == [Hit(f"https://{FIRST}.example/", "Alcalá", "text")]
+async def test_it_is_the_default_and_asks_one_engine_for_a_whole_page(ddgs, stub):
+    assert await ddgs.page("Alcalá", "es", 1) == [Hit(f"https://{FIRST}.example/", "Alcalá", "text")]
     asked = [stub.calls(field) for field in ("backend", "region", "page", "max_results")]
-    assert asked == [[FIRST], ["es-es"], [3], [None]]
+    assert asked == [[FIRST], ["es-es"], [1], [None]]
 
 
-async def test_it_gets_the_proxy_and_none_of_the_bots_keys(stub, monkeypatch):
+async def test_duckduckgo_is_asked_for_page_1_only_and_the_next_engine_from_its_own(ddgs, stub):
+    await ddgs.page("land", None, 3)
+    assert list(zip(stub.calls("backend"), stub.calls("page"), strict=True)) == [
+        ("duckduckgo", 1),
+        (SECOND, 1),
+        (SECOND, 2),
+    ]
+
+
+async def test_it_gets_the_proxy_and_none_of_the_bots_keys(ddgs, stub, monkeypatch):
     monkeypatch.setenv("DDGS_PROXY", "http://proxy.example")
     monkeypatch.setenv("OPENAI_API_KEY", "key")
-    async with Search(Settings()) as search:
-        await search.page("Alcalá", "es", 1)
+    await ddgs.page("Alcalá", "es", 1)
     variables = (stub.folder / "variables").read_text().split()
     assert "DDGS_PROXY" in variables and "OPENAI_API_KEY" not in variables
 
 
-async def test_it_backs_up_searxng_only_when_named(server, stub):
-    async with Search(Settings(searxng_url=server.url)) as search:
-        with pytest.raises(SearchUnavailable):
-            await search.page("land", None, 1)
+async def test_it_backs_up_searxng_only_when_named(server, stub, new_search):
+    with pytest.raises(SearchUnavailable):
+        await new_search(searxng_url=server.url).page("land", None, 1)
     assert stub.calls("query") == []
-    async with Search(Settings(searxng_url=server.url, search_services="searxng,ddgs")) as search:
-        assert await search.page("land", None, 1)
+    assert await new_search(searxng_url=server.url, search_services="searxng,ddgs").page("land", None, 1)
 
 
-async def test_an_empty_page_is_believed_after_a_paced_control_query(stub):
-    assert await Ddgs(Settings(), gap=0.3).page("nothing", None, 1) == []
+async def test_an_empty_page_is_believed_after_a_paced_control_query(stub, new_search):
+    assert await new_search(search_delay=0.3).page("nothing", None, 1) == []
     assert stub.calls("query") == ["nothing", CONTROL_QUERY]
     assert all(later - earlier >= 0.3 for earlier, later in pairwise(stub.calls("time")))
 
 
-async def test_a_query_keeps_its_engine_while_new_ones_avoid_a_blocked_one(ddgs, stub):
-    await ddgs.page("land", None, 1)
+async def test_new_queries_avoid_a_blocked_engine(ddgs, stub):
     stub.set_moods({FIRST: "blocked"})
     await ddgs.page("plots", None, 1)
     stub.set_moods({})
-    for query, number in [("land", 2), ("plots", 2), ("farms", 1)]:
-        await ddgs.page(query, None, number)
-    assert stub.calls("backend")[-3:] == [FIRST, SECOND, SECOND]
+    await ddgs.page("farms", None, 1)
+    assert stub.calls("backend") == [FIRST, FIRST, SECOND, SECOND]
 
 
 @pytest.mark.parametrize("mood", ["blocked", "offline"])
 async def test_no_working_engine_is_an_outage(ddgs, stub, mood):
     stub.set_moods(dict.fromkeys(ENGINES, mood))
-    with pytest.raises(SearchUnavailable, match="SPADEWORK_SEARXNG_URL"):
+    with pytest.raises(SearchUnavailable, match="SPADEWORK_SEARXNG_URL") as outage:
         await ddgs.page("land", None, 1)
+    assert isinstance(outage.value, SearchBlocked) == (mood == "blocked")
 
 
 async def test_an_engine_that_ddgs_has_dropped_is_skipped(ddgs, stub):
@@ -125,7 +130,7 @@ async def test_an_engine_that_ddgs_has_dropped_is_skipped(ddgs, stub):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signal 0 is POSIX")
-async def test_a_hung_child_is_killed_and_its_engine_avoided(ddgs, stub):
+async def test_a_hung_child_is_killed(ddgs, stub):
     stub.set_moods({FIRST: "hung"})
     searching = asyncio.create_task(ddgs.page("land", None, 1))
     while not stub.calls("pid"):
@@ -134,7 +139,20 @@ async def test_a_hung_child_is_killed_and_its_engine_avoided(ddgs, stub):
     await asyncio.wait([searching])
     with pytest.raises(ProcessLookupError):
         os.kill(stub.calls("pid")[0], 0)
-    assert (await ddgs.page("land", None, 1))[0].url == f"https://{SECOND}.example/"
+
+
+async def test_the_real_library_leaves_an_address_as_the_engine_gave_it(server, tmp_path, monkeypatch):
+    address = "https://land.example/plots%20for%20sale/a+b?q=1%262"
+    server.reply("/", f'<div class="body"><h2>Plots</h2><a href="{address}">For sale</a></div>')
+    to_loopback = f"from ddgs.engines.duckduckgo import Duckduckgo\nDuckduckgo.search_url = {server.url!r}\n"
+    # Python would only warn of an error here, and the search would then go out.
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import os\ntry:\n exec({to_loopback!r})\nexcept Exception:\n os._exit(1)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("DDGS_PROXY", server.url)
+    results = await DdgsEngine("duckduckgo", Settings()).page("land", None, 1)
+    assert results.hits == [Hit(address, "Plots", "For sale")]
 
 
 def test_the_region_follows_the_language():
