@@ -50,6 +50,7 @@ class Planned(NamedTuple):
     barren: int
     sighting_key: str | None
     label: str
+    trail: str
     done: bool
 
 
@@ -158,6 +159,13 @@ class Sources(Queries):
         for source_id, key in self._among(_KEYS_IN_ROLE, source_ids, role=role):
             keys[source_id].add(key)
         return keys
+
+    def forget_pages(self, source_id: int, keys: Collection[str], roles: Collection[str], *, done: bool) -> None:
+        """Those of these pages that have one of these roles, so that they can be planned in another."""
+        self._write_visits()
+        query = select(Visit.id, Visit.key).where(Visit.source_id == source_id, Visit.done.is_(done))
+        if ids := [row.id for row in self._session.execute(query.where(Visit.role.in_(roles))) if row.key in keys]:
+            self._session.connection().execute(delete(Visit).where(Visit.id.in_(ids)))
 
     def forget_visits(self, source_id: int, *, role: str | None = None, done: bool | None = None) -> None:
         self._write_visits()

@@ -6,6 +6,8 @@ from bot.notebook.statuses import ResultStatus, SourceStatus
 from storage.store import Store
 from storage.tables import Task
 
+_RARE = (SourceStatus.READ_IN_PART, ResultStatus.GONE)  # left out of a tally while there are none
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -22,4 +24,4 @@ def progress_of(store: Store, task: Task) -> Progress:
 
 
 def tally(counts: dict[SourceStatus, int] | dict[ResultStatus, int]) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in counts.items() if count or status != "gone")
+    return ", ".join(f"{count:,} {status}" for status, count in counts.items() if count or status not in _RARE)

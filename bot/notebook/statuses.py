@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class SourceStatus(StrEnum):
     CHECKED = "checked"
+    READ_IN_PART = "read in part"
     NOT_CHECKED = "not checked"
     FORBIDDEN = "forbidden"
     LOGIN_NEEDED = "login needed"

@@ -5,6 +5,7 @@ from typing import Literal, cast
 from bot.agents.problems import close_problem, open_problem
 from bot.agents.secrets import Vault
 from bot.notebook.statuses import SourceStatus
+from bot.tasks.coverage import Gap, gaps_of
 from bot.tasks.sources import restart
 from bot.tasks.state import Status
 from bot.web.access import SiteAccess, parse_access
@@ -75,7 +76,9 @@ def retry_sources(store: Store, task: Task) -> None:
     secrets = store.agents.secrets(task.agent_id)
     for site, sign_in in store.agents.sign_ins(task.agent_id).items() if task.may_sign_in else ():
         source = store.sources.find(task.id, site)
-        is_shut = source and source.status in (SourceStatus.LOGIN_NEEDED, SourceStatus.UNREADABLE)
+        is_shut = source and (
+            source.status in (SourceStatus.LOGIN_NEEDED, SourceStatus.UNREADABLE) or Gap.FAILED_PAGE in gaps_of(source)
+        )
         if source and is_shut and not sign_in.failed and secret_name(sign_in) in secrets:
             restart(store, source)
             task.round += 1  # else the pages that it had read would seem to hold nothing new

@@ -1,17 +1,18 @@
 """How a task gains sources, and how each comes to its final status."""
 
 from collections.abc import Collection, Iterable
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
+from bot.tasks.coverage import Failure, Gap, conclusion, note_gap
 from bot.tasks.judging import Judge
 from bot.tasks.listings.frontier import PAGING, Role, Step, plan
 from bot.tasks.state import NotebookFull, brief_of
 from bot.tasks.strategy import strategy_of
-from bot.web.addresses import clean_url, listing_key, site_of
+from bot.web.addresses import clean_url, listing_key, origin_of, site_of
 from bot.web.fetcher import Cause, Failed
-from bot.wording import counted
+from bot.wording import counted, shorten
 from storage.store import Store
 from storage.tables import Source, Task, Visit
 
@@ -19,9 +20,9 @@ GIVEN, FOUND, MAX_HOPS = 0, 1, 3
 BANNED = "Banned, so not read"
 _ENTRIES_A_SITE = 8
 _LONGEST_WAIT = 3600
-_FAR_MORE = 1.2  # a stated total is seldom exact
-_CAPPED = "Capped"
-_STATUS_OF = {Cause.FORBIDDEN.name: SourceStatus.FORBIDDEN, Cause.LOGIN.name: SourceStatus.LOGIN_NEEDED}
+_PATH_CHARS = 60
+_SHOWING_ITEMS = (Role.ENTRY, Role.DOCUMENT, *PAGING)
+_PASSING = (Cause.DOWN, Cause.THROTTLED)
 
 
 def add_sources(store: Store, settings: Settings, task: Task, urls: Iterable[str], hops: int) -> int:
@@ -93,9 +94,10 @@ def known_sources(store: Store, task: Task, judge: Judge) -> list[str]:
 
 
 def reopen(store: Store, settings: Settings, source: Source) -> None:
-    """Put a checked source back to work if it has been given more pages."""
+    """Put a finished source back to work if it has been given more pages."""
     has_room = source.pages_read + source.pages_failed < settings.max_site_pages
-    if source.status == SourceStatus.CHECKED and has_room and store.sources.next_visit(source.id):
+    was_read = source.status in (SourceStatus.CHECKED, SourceStatus.READ_IN_PART)
+    if was_read and has_room and store.sources.next_visit(source.id):
         source.status, source.reason = SourceStatus.NOT_CHECKED, ""
 
 
@@ -109,7 +111,7 @@ def start_over(store: Store, source: Source, entries: Iterable[str]) -> None:
     store.sources.forget_visits(source.id)
     source.status, source.reason = SourceStatus.NOT_CHECKED, ""
     source.tries = source.pages_read = source.pages_failed = source.items_read = source.fruitless_items = 0
-    source.stated_total = source.last_failure = None
+    source.stated_total = source.last_failure = source.coverage = None
     plan(store, source, [Step(url, Role.ENTRY) for url in entries])
 
 
@@ -141,13 +143,30 @@ def note_failure(
     source.fruitless_items += is_item
     if failed.cause is Cause.MISSING and visit.role == Role.ENTRY:
         plan(store, source, [Step(urljoin(visit.url, "/"), Role.LEAD)])
-    is_dead_link = failed.cause in (Cause.MISSING, Cause.UNUSABLE) and source.pages_read > 0 and not is_file
-    if give_up or not (is_item or is_dead_link or visit.role == Role.GUESS):
-        cut_short = give_up or visit.role in PAGING
-        if cut_short or not (source.last_failure or {}).get("cut_short"):
-            source.last_failure = {"cause": failed.cause.name, "detail": failed.detail, "cut_short": cut_short}
+    _note_loss(source, visit, failed, gives_up=give_up)
     if give_up:
         store.sources.forget_visits(source.id, done=False)
+
+
+def _note_loss(source: Source, visit: Visit, failed: Failed, *, gives_up: bool) -> None:
+    """Keep what a page that is given up means for the source's status."""
+    is_missing, detail = failed.cause is Cause.MISSING, failed.detail.rstrip(".")
+    is_stale_hit = is_missing and visit.role == Role.ENTRY and source.hops != GIVEN
+    is_lost_lead = visit.role == Role.LEAD and failed.cause in _PASSING
+    words = f"{shown_path(visit.url)} could not be read: {detail}"
+    if gives_up or is_lost_lead or (visit.role in _SHOWING_ITEMS and not is_stale_hit):
+        note_gap(source, Gap.FAILED_PAGE, words)
+    elif visit.role in (Role.GUESS, Role.MAPPED) and failed.cause in (*_PASSING, Cause.UNUSABLE):
+        note_gap(source, Gap.FAILED_GUESS, words)
+    is_dead_link = is_missing and source.pages_read > 0 and visit.role != Role.DOCUMENT
+    if gives_up or not (is_dead_link or visit.role in (Role.ITEM, Role.MAPPED, Role.GUESS)):
+        cut_short, earlier = gives_up or visit.role in PAGING, Failure.of(source)
+        if cut_short or not (earlier and earlier.cut_short):
+            source.last_failure = Failure(cause=failed.cause.name, detail=detail, cut_short=cut_short).model_dump()
+
+
+def shown_path(url: str) -> str:
+    return shorten(unquote(url.removeprefix(origin_of(url))), _PATH_CHARS)
 
 
 def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -> dict[int, Visit]:
@@ -164,7 +183,8 @@ def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -
         elif visit is None or source.pages_read + source.pages_failed >= settings.max_site_pages:
             if visit:
                 store.sources.forget_visits(source.id, done=False)
-            source.status, source.reason = _conclusion(source, capped=visit is not None)
+                note_gap(source, Gap.PAGE_CAP, f"Capped at {counted(settings.max_site_pages, 'page')}; it has more")
+            source.status, source.reason = conclusion(source, is_named=source.hops == GIVEN)
             store.sources.note_visit(source.task_id, source.site, store.now)
         elif source.not_before <= store.now:
             due[source.id] = visit
@@ -173,34 +193,6 @@ def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -
 
 def down(store: Store, task: Task) -> list[Source]:
     """The sources that were given up for an outage, which may pass."""
-    unread = (source for source in store.sources.of_task(task.id) if source.status == SourceStatus.UNREADABLE)
-    return [
-        each for each in unread if (each.last_failure or {}).get("cause") in (Cause.DOWN.name, Cause.THROTTLED.name)
-    ]
-
-
-def is_capped(source: Source) -> bool:
-    return source.reason.startswith(_CAPPED)
-
-
-def _conclusion(source: Source, capped: bool) -> tuple[SourceStatus, str]:
-    failure = source.last_failure
-    stale_hit = failure and failure["cause"] == Cause.MISSING.name and source.pages_read and source.hops != GIVEN
-    if failure and (failure["cut_short"] or not (source.items_read or source.sites_linked or stale_hit)):
-        partly = f" (after {counted(source.pages_read, 'page')})" if source.pages_read else ""
-        detail = failure["detail"].rstrip(".")
-        return _STATUS_OF.get(failure["cause"], SourceStatus.UNREADABLE), f"{detail}{partly}"
-    if not source.pages_read:
-        return SourceStatus.UNREADABLE, "No page could be read"
-    if capped:
-        reason = f"{_CAPPED} at {counted(source.pages_read, 'page')}; the site has more"
-    elif source.items_read and (source.stated_total or 0) > _FAR_MORE * source.items_read:
-        reason = f"Only {source.items_read:,} of the {source.stated_total:,} items that it states were read"
-    elif source.items_read:
-        reason = "Read to the end"
-    elif source.sites_linked:
-        reason = "A directory of other sites"
-    else:
-        reason = f"Nothing on this subject in {counted(source.pages_read, 'page')}"
-    skipped = f"; {counted(source.pages_failed, 'page')} could not be read" if source.pages_failed else ""
-    return SourceStatus.CHECKED, reason + skipped
+    statuses = (SourceStatus.UNREADABLE, SourceStatus.READ_IN_PART)
+    unread = (source for source in store.sources.of_task(task.id) if source.status in statuses)
+    return [each for each in unread if (failure := Failure.of(each)) and Cause[failure.cause] in _PASSING]

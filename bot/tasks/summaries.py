@@ -1,6 +1,5 @@
 """What a task says when it has finished."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from bot.language.lexicon import load_lexicon
@@ -11,21 +10,21 @@ from bot.notebook.progress import Progress, progress_of, tally
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import View
-from bot.notebook.statuses import ResultStatus, SourceStatus
+from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, post
 from bot.settings import Settings
 from bot.tasks.reports import buttons_for, cost_line, name_of, tell
 from bot.tasks.reviewing import unreviewed
-from bot.tasks.sources import is_capped
+from bot.tasks.shortfalls import shortfall_lines
 from bot.tasks.state import brief_of
 from bot.tasks.strategy import strategy_of
 from bot.tasks.things.gaps import filling_lines
 from bot.tasks.view_text import entry, merit_of, why_buttons
-from bot.wording import counted, shorten
+from bot.wording import counted
 from storage.store import Store
-from storage.tables import Source, Task
+from storage.tables import Task
 
-_BEST_ROWS, _REASONS, _SITES_A_REASON = 3, 4, 3
+_BEST_ROWS = 3
 
 
 def summary(store: Store, settings: Settings, task: Task) -> Reply:
@@ -41,15 +40,13 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
         lines = [f" is finished: {counted(sum(progress.results.values()), 'row')}."]
     elif not sources:
         lines.append("The search found no sites. Try other words, or name a site to read.")
-    if capped := sum(map(is_capped, sources)):
-        lines.append(f"I capped {counted(capped, 'site')} at {settings.max_site_pages:,} pages; there is more there.")
     if len(sources) >= settings.max_sites:
         lines.append(f"I stopped taking new sites at {settings.max_sites:,}.")
     lines += [*_untested(store, task), *filling_lines(store, settings, task), cost_line(store, task)]
     pieces: list[str | Span] = [bold(name_of(task)), "\n".join(lines)]
     buttons = list(buttons_for(task))
-    if unread := [source for source in sources if source.status != SourceStatus.CHECKED]:
-        pieces += ["\n\n", bold("Not read in full"), *_by_reason(unread)]
+    if unread := shortfall_lines(store, task):
+        pieces += ["\n\n", bold("Not read in full"), *(f"\n{line}" for line in unread)]
         buttons.append(Button("Unread sites", f"/sources {task.id} failed"))
     if matches and not is_own_file:
         heading, keys = _best(Columns(store, task, load_lexicon(settings.home / "words")))
@@ -58,19 +55,6 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
             pieces += entry(number, card, brief_of(task), gap="\n")
         buttons += why_buttons(task, keys)
     return reply(*pieces, buttons=tuple(buttons))
-
-
-def _by_reason(unread: list[Source]) -> Iterator[str]:
-    """The commonest reasons first."""
-    sites = defaultdict(list)
-    for source in unread:
-        sites[shorten(source.reason, 160).rstrip(".") or source.status].append(source.site)
-    reasons = sorted(sites, key=lambda reason: -len(sites[reason]))
-    for reason in reasons[:_REASONS]:
-        more = len(sites[reason]) - _SITES_A_REASON
-        yield f"\n{', '.join(sites[reason][:_SITES_A_REASON])}{f' and {more:,} more' * (more > 0)}: {reason}."
-    if rest := sum(len(sites[reason]) for reason in reasons[_REASONS:]):
-        yield f"\nAnd {rest:,} more, on the Sources sheet."
 
 
 def _best(columns: Columns) -> tuple[str, list[str]]:

@@ -152,6 +152,7 @@ class Source(Table):
     sites_linked: Mapped[int] = mapped_column(default=0)
     fruitless_items: Mapped[int] = mapped_column(default=0)  # item pages in a row that added nothing needed
     last_failure: Mapped[Json | None]
+    coverage: Mapped[Json | None]
 
 
 class Visit(Table):
@@ -169,6 +170,7 @@ class Visit(Table):
     barren: Mapped[int]  # list pages in a row before this one that held nothing new
     sighting_key: Mapped[str | None]  # the item that this page should complete
     label: Mapped[str] = mapped_column(default="")  # what the linking page says of a file, which has no heading
+    trail: Mapped[str] = mapped_column(default="", server_default="")  # a `Trail` as JSON, or empty
     done: Mapped[bool] = mapped_column(default=False)
     failed: Mapped[bool] = mapped_column(default=False)
 

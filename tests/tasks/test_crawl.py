@@ -118,7 +118,7 @@ async def test_a_big_portal_is_read_where_it_fits_the_brief(bot, server):
 async def test_an_endless_site_is_capped_and_that_is_said(new_bot, server):
     serve_pages(server, lambda page: listing([plot(3 * page + n) for n in range(3)], f"/?page={page + 1}"))
     bot = await new_bot(max_site_pages=5)
-    assert "capped 1 site at 5 pages" in (await bot.find(only_on(server))).text
+    assert "read in part. Capped at 5 pages" in (await bot.find(only_on(server))).text
     assert (await bot.sources())[site_of(server)]["reason"].startswith("Capped")
 
 
@@ -128,7 +128,7 @@ async def test_a_pager_that_repeats_its_last_page_is_left(bot, server):
     assert len(server.paths) <= 4
 
 
-async def test_a_refusal_or_a_captcha_is_unreadable_even_after_some_pages(bot, new_server):
+async def test_a_refusal_or_a_captcha_is_unreadable_or_after_some_pages_read_in_part(bot, new_server):
     refusing, captcha, partly = [await new_server() for _ in range(3)]
     refusing.reply("/", status=403)
     captcha.reply("/", "<title>Just a moment</title><h1>Are you a robot?</h1><p>Please complete the CAPTCHA.</p>")
@@ -137,7 +137,12 @@ async def test_a_refusal_or_a_captcha_is_unreadable_even_after_some_pages(bot, n
 
     summary = await bot.find(only_on(refusing, captcha, partly))
 
-    assert "0 checked" in summary.text and "3 unreadable" in summary.text and "3 matches" in summary.text
+    assert (
+        "0 checked" in summary.text
+        and "1 read in part" in summary.text
+        and "2 unreadable" in summary.text
+        and "3 matches" in summary.text
+    )
     assert "CAPTCHA" in (await bot.sources())[site_of(captcha)]["reason"]
 
 

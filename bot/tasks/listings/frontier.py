@@ -50,6 +50,7 @@ def plan(store: Store, source: Source, steps: Iterable[Step], *, done: bool = Fa
             step.barren,
             step.sighting_key,
             step.label,
+            "",
             done,
         )
         for step in steps

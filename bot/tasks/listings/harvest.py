@@ -5,6 +5,7 @@ from bot.language.lexicon import Lexicon
 from bot.notebook.statuses import ResultStatus
 from bot.settings import Settings
 from bot.tasks import sources
+from bot.tasks.coverage import Coverage, update_coverage
 from bot.tasks.listings.batch_writer import Commit
 from bot.tasks.listings.frontier import Role, Step, plan
 from bot.tasks.listings.link_policy import listing_of
@@ -63,6 +64,8 @@ class Harvester:
         page = survey.page
         new, item_pages = self._records.keep(commit, source, survey)
         source.items_read += len(new)
+        if new and not Coverage.of(source).has_list:
+            update_coverage(source, has_list=True)
         if new and page.stated_total and source.stated_total is None:
             source.stated_total = page.stated_total
         if page.kind == "list" and source.fruitless_items < _FRUITLESS_ITEMS:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from bot.notebook.statuses import ResultStatus, SourceStatus
 from bot.settings import Settings
 from bot.tasks import lifecycle, sources
+from bot.tasks.coverage import was_seen_whole
 from bot.tasks.listings.frontier import Role
 from storage.store import Store
-from storage.tables import Source, Task
+from storage.tables import Task
 
 _GONE = ResultStatus.GONE.rank
-_SHOWING_ITEMS = (Role.ENTRY, Role.NEXT, Role.WIDE, Role.DOCUMENT, Role.MAPPED)
 
 
 @dataclass
@@ -47,15 +47,14 @@ def has_only_banned_sites(store: Store, task: Task) -> bool:
 def absences(store: Store, task: Task) -> Absences:
     missing = store.watches.not_seen_again(task, _GONE)
     by_id = {source.id: source for source in store.sources.of_task(task.id)}
-    with_holes = store.watches.sources_with_failures(task.id, _SHOWING_ITEMS)
     banned, found = store.sources.barred(task), Absences()
     for key, seen in store.results.sightings(task.agent_id, missing).items():
         source = by_id[missing[key]]
         if source.site in banned:
             continue
-        if source.status != SourceStatus.CHECKED:
+        if source.status not in (SourceStatus.CHECKED, SourceStatus.READ_IN_PART):
             found.unread[source.site] = source.reason
-        elif source.id not in with_holes and _was_read_whole(source):
+        elif was_seen_whole(source):
             found.gone.append(key)
         elif "link" in seen.cells:
             found.doubtful[key] = seen.cells["link"]["value"]
@@ -74,9 +73,3 @@ def mark_gone(store: Store, task: Task, keys: Collection[str]) -> None:
             if judged.round != task.round and "status" not in (judged.edits or {})
         ]
     )
-
-
-def _was_read_whole(source: Source) -> bool:
-    """A list with no items at all may be a maintenance page, or a layout that the reader can't follow."""
-    is_short = (source.stated_total or 0) > source.items_read
-    return bool(source.items_read) and not (source.last_failure or is_short or sources.is_capped(source))

@@ -1,0 +1,119 @@
+"""What a task has seen of a source, and the status that this earns it. `checked` needs every list's end seen."""
+
+from enum import StrEnum
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.notebook.statuses import SourceStatus
+from bot.web.outcomes import Cause
+from bot.wording import counted
+from storage.tables import Source
+
+_STATUS_OF = {Cause.FORBIDDEN: SourceStatus.FORBIDDEN, Cause.LOGIN: SourceStatus.LOGIN_NEEDED}
+
+
+class Gap(StrEnum):
+    """Why a source may hold items that were not read, the gravest first. These values are stored."""
+
+    PAGE_CAP = "page cap"
+    ROW_CAP = "row cap"
+    FAILED_PAGE = "failed page"  # one that should have shown items
+    NO_LIST = "no list"  # an error, maintenance or consent page came in place of a next page
+    REPEAT = "repeat"  # the pager led back to a page that had been read
+    UNUSED_CONTROL = "unused control"  # "load more", or a pager that only a script works
+    OFF_SUBJECT = "off subject"  # a list was left after a run of pages with nothing on the subject
+    LINK_CAP = "link cap"  # links that name the subject were not followed
+    SHORT_OF_TOTAL = "short of total"
+    # These count only while nothing has been found.
+    UNUSED_FORM = "unused form"
+    FAILED_GUESS = "failed guess"
+    NOTICE = "notice"  # the way in showed a few words and no content
+
+
+_WHILE_EMPTY = (Gap.UNUSED_FORM, Gap.FAILED_GUESS, Gap.NOTICE)
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Failure(_Stored):
+    """The last that bears on the source's status."""
+
+    cause: str  # the name of a `Cause`
+    detail: str
+    cut_short: bool  # the site or one of its lists was given up for it
+
+    @classmethod
+    def of(cls, source: Source) -> Self | None:
+        return cls.model_validate(source.last_failure) if source.last_failure else None
+
+
+class Coverage(_Stored):
+    """Of the present round."""
+
+    gaps: dict[Gap, str] = {}  # each with the words for its first case
+    has_list: bool = False  # a list of what is sought was found, so the search for one is over
+    left_wider_list: bool = False  # for one that is limited to what was asked
+    aliases: tuple[str, ...] = ()  # the sites to which its ways in redirect
+
+    @classmethod
+    def of(cls, source: Source) -> Self:
+        return cls.model_validate(source.coverage or {})
+
+
+def update_coverage(source: Source, **changes: object) -> None:
+    source.coverage = Coverage.of(source).model_copy(update=changes).model_dump(mode="json", exclude_defaults=True)
+
+
+def note_gap(source: Source, gap: Gap, words: str) -> None:
+    update_coverage(source, gaps={gap: words} | Coverage.of(source).gaps)
+
+
+def gaps_of(source: Source) -> dict[Gap, str]:
+    """Those that count, the gravest first."""
+    coverage = Coverage.of(source)
+    gaps = dict(coverage.gaps)
+    if source.items_read and (total := source.stated_total or 0) > source.items_read and not coverage.left_wider_list:
+        gaps[Gap.SHORT_OF_TOTAL] = short_of_total(source.items_read, total)
+    has_yield = source.items_read or source.sites_linked
+    return {gap: gaps[gap] for gap in Gap if gap in gaps and not (has_yield and gap in _WHILE_EMPTY)}
+
+
+def short_of_total(read: int, total: int) -> str:
+    return f"Only {read:,} of the {total:,} items that it states were read"
+
+
+def was_seen_whole(source: Source) -> bool:
+    """Whether this round saw every item that the source lists, so that one which it did not see is not there."""
+    coverage = Coverage.of(source)
+    return source.status == SourceStatus.CHECKED and coverage.has_list and not coverage.left_wider_list
+
+
+def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
+    """The final status of a source that owes no more pages, and the reason for it."""
+    pages = counted(source.pages_read, "page")
+    if (failure := Failure.of(source)) and _is_decisive(failure, source, is_named=is_named):
+        status = _STATUS_OF.get(Cause[failure.cause], SourceStatus.UNREADABLE)
+        return status, failure.detail.rstrip(".") + f" (after {pages})" * bool(source.pages_read)
+    if not source.pages_read:
+        return SourceStatus.UNREADABLE, "No page could be read"
+    if gaps := gaps_of(source):
+        status = SourceStatus.UNREADABLE if set(gaps) == {Gap.NOTICE} else SourceStatus.READ_IN_PART
+        return status, ". ".join(gaps.values())
+    if source.items_read:
+        reason = "Its part on the subject was read" if Coverage.of(source).left_wider_list else "Read to the end"
+    elif source.sites_linked:
+        reason = "A directory of other sites"
+    else:
+        reason = "Its list is empty" if Coverage.of(source).has_list else f"Nothing on this subject in {pages}"
+    skipped = f"; {counted(source.pages_failed, 'page')} could not be read" if source.pages_failed else ""
+    return SourceStatus.CHECKED, reason + skipped
+
+
+def _is_decisive(failure: Failure, source: Source, *, is_named: bool) -> bool:
+    if source.items_read:  # a sign-in is something that the user can give
+        return failure.cut_short and failure.cause == Cause.LOGIN.name
+    is_stale_hit = failure.cause == Cause.MISSING.name and source.pages_read > 0 and not is_named
+    return failure.cut_short or not (source.sites_linked or is_stale_hit)
