@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.extraction.navigation import Navigation
+
 Kind = Literal["date", "flag", "list", "link", "email", "phone"]
 
 
@@ -55,3 +57,5 @@ class Page:
     stated_total: int | None = None  # "1,234 results"
     obstacle: Literal["login", "captcha", "script"] | None = None  # why the content isn't there
     intro: str = ""  # the sentences in which it says what it lists
+    navigation: Navigation = field(default_factory=Navigation)
+    is_cut: bool = False  # it is longer than the reader's limits, so its last records are missing

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.extraction.html.controls import navigation_of
 from bot.extraction.html.heading import main_heading
 from bot.extraction.html.outline import language_of, links_of, obstacle_of, stated_total
 from bot.extraction.html.pager import next_page
@@ -12,7 +13,7 @@ from bot.extraction.html.split_amounts import mend
 from bot.extraction.html.tree import Block
 from bot.extraction.html.zones import mark_zones
 from bot.extraction.items.item import is_marked_as_item, read_item
-from bot.extraction.lists.listing import find_listing, stated_facts
+from bot.extraction.lists.listing import MAX_RECORDS, find_listing, stated_facts
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.page import Page
 from bot.extraction.page_kind import (
@@ -56,6 +57,8 @@ def outline_of(scene: Scene, *, item: bool) -> Page:
         language=scene.language,
         next_url=None if item else next_page(scene),
         links=links_of(scene),
+        navigation=navigation_of(scene, item=item),
+        is_cut=document.is_cut,
     )
 
 
@@ -87,4 +90,5 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> tuple[Page, list[B
         main = main or read_item(scene, data, repeats.offers)
         if item_signs(scene, main) > signs and stands_alone(scene, main):
             return replace(page, kind="item", records=[main.record]), []
-    return replace(page, kind="list", records=listing.records, stated_total=total), listing.blocks
+    is_cut = page.is_cut or max(len(listing.blocks), len(listing.records)) >= MAX_RECORDS
+    return replace(page, kind="list", records=listing.records, stated_total=total, is_cut=is_cut), listing.blocks

@@ -31,6 +31,7 @@ REDIRECTS = (301, 302, 303, 307, 308)
 UNSTATED_RETRY_AFTER = 10  # seconds owed after a 429 that names none
 MAX_POSTPONED = 1000
 SENT_TO_SIGN_IN = Failed(Cause.LOGIN, "redirects to a sign-in page")
+ON_ANOTHER_SITE = Failed(Cause.UNUSABLE, "it is on a site that the request does not name")
 
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _SIGN_IN_HOST = re.compile(r"(?:login|signin|sso|auth|accounts)\.[^.]+\.")
@@ -71,11 +72,16 @@ class Fetcher:
         await self._sites.close()
 
     async def fetch(
-        self, url: str, access: SiteAccess | None = None, conditions: tuple[tuple[str, str], ...] = ()
+        self,
+        url: str,
+        access: SiteAccess | None = None,
+        conditions: tuple[tuple[str, str], ...] = (),
+        *,
+        sites: frozenset[str] | None = None,
     ) -> Fetched | Failed:
         """One try at a page or document. Never raises for network trouble or a malformed address; safe to cancel."""
         limit = self._settings.max_page_bytes
-        answer = await self.send(Request(url, limit, access, readable_only=True, headers=conditions))
+        answer = await self.send(Request(url, limit, access, readable_only=True, sites=sites, headers=conditions))
         if conditions and isinstance(answer, Answer) and answer.status == httpx.codes.NOT_MODIFIED:
             return Failed(Cause.UNCHANGED, "not modified")
         return answer if isinstance(answer, Failed) else outcome_of(answer)
@@ -147,6 +153,8 @@ class Fetcher:
             target = redirect_target(answer)
             if isinstance(target, Failed):
                 return target
+            if request.sites is not None and site_of(target) not in request.sites:
+                return ON_ANOTHER_SITE
             request = request.redirected(target, answer.status)
         return Failed(Cause.UNUSABLE, "too many redirects")
 

@@ -15,6 +15,7 @@ class Request:
     withheld: bool = False
     readable_only: bool = False  # the body is wanted only if it is a page or a document
     error_body: bool = False  # the body is wanted whatever the status
+    sites: frozenset[str] | None = None  # the only ones to which it may be redirected
     method: str = "GET"
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     body: bytes = field(default=b"", repr=False)

@@ -9,6 +9,7 @@ from sys import intern
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from bot.extraction.html.forms import forms_in
 from bot.extraction.html.limits import tamed
 from bot.extraction.html.tree import SIDE, Document, Node, Piece
 from bot.language.memo import remembering
@@ -45,11 +46,12 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\xad\x00]")
 
 def parse(html: str) -> Document:
     tree = LexborHTMLParser(tamed(html[:MAX_CHARS].encode(errors="replace")), options=_NO_EVENTS)
-    document = Document()
+    document = Document(forms=forms_in(tree))
     sheet = _read_head(tree, document)
     if body := tree.body or tree.root:
         _Builder(document, _hiding_classes(sheet)).walk(body)
     count_characters(document)
+    document.is_cut = len(html) > MAX_CHARS or len(document.nodes) >= MAX_NODES
     return document
 
 

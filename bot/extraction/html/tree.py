@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from bot.extraction.navigation import Form
+
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 
@@ -91,6 +93,8 @@ class Document:
     meta: dict[str, str] = field(default_factory=dict)
     relations: dict[str, str] = field(default_factory=dict)  # <link rel href>, and "base"
     scripts: list[tuple[str, str]] = field(default_factory=list)  # type and text
+    forms: list[Form] = field(default_factory=list)
+    is_cut: bool = False  # at a limit on its size
 
     def chars(self, part: Node | Block) -> int:
         return self.offsets[part.end] - self.offsets[part.start]
