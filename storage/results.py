@@ -105,6 +105,13 @@ class Results(Queries):
             found[seen.key] = seen if kept[0] is None else _seen([*seen[: -len(_READ)], *kept]), judged
         return found
 
+    def sightings_of_site(self, agent_id: int, site: str, *, author: str | None) -> dict[str, Seen]:
+        """Those that one outsider's tasks read, or with no `author`, those that members' tasks did."""
+        whose = Task.may_sign_in if author is None else and_(~Task.may_sign_in, Task.author == author)
+        query = select(*_SEEN).join(Task, Task.id == Sighting.task_id)
+        query = query.where(Sighting.agent_id == agent_id, Sighting.site == site, whose)
+        return {row[0]: _seen(row) for row in self._session.connection().execute(query)}
+
     def sightings_of_cards(self, agent_id: int, card_keys: Collection[str]) -> dict[str, Seen]:
         return {row[0]: _seen(row) for row in self._among(_BY_CARD, card_keys, agent=agent_id)}
 

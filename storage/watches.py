@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import and_, delete, insert, literal, select
+from sqlalchemy import and_, delete, exists, insert, literal, select
 
 from storage.queries import Queries
 from storage.results import OWN_CELLS
@@ -22,6 +22,12 @@ class Known(NamedTuple):
 class Watches(Queries):
     def copy(self, source_id: int, key: str) -> Copy | None:
         return self._session.get(Copy, (source_id, key))
+
+    def source_with_copies(self, agent_id: int, site: str, reader: str) -> int | None:
+        """The latest source of this site that such a reader has read."""
+        query = select(Source.id).join(Task).where(Task.agent_id == agent_id, Source.site == site)
+        has_copies = exists().where(Copy.source_id == Source.id, Copy.reader == reader)
+        return self._session.scalar(query.where(has_copies).order_by(Source.id.desc()).limit(1))
 
     def forget_copies(self, source_id: int) -> None:
         self._session.execute(delete(Copy).where(Copy.source_id == source_id))

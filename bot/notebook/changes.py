@@ -1,7 +1,6 @@
 """How a task's cards differ from what a watch last knew of them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -59,9 +58,7 @@ def compare(store: Store, task: Task, schedule_id: int, fields: Sequence[str], g
             if moved and (change := _change(card, known, fields)):
                 changes.append(change)
     comparison.changes = [
-        change
-        for change in _paired(changes, fields)
-        if change.status in _OF_INTEREST or change.old_status in _OF_INTEREST
+        change for change in changes if change.status in _OF_INTEREST or change.old_status in _OF_INTEREST
     ]
     return comparison
 
@@ -99,20 +96,3 @@ def _outdated(old: Json, new: Json, fields: Sequence[str]) -> Json:
 
 def _amount(cell: Json | None) -> object:
     return cell and (cell["value"], cell.get("unit"), cell.get("per"))
-
-
-def _paired(changes: list[Change], fields: Sequence[str]) -> Iterator[Change]:
-    """An item with no address of its own is known by its content, so a new price makes it one gone and one new."""
-    namesakes: dict[tuple[str, str], list[Change]] = defaultdict(list)
-    for change in changes:
-        if "link" in change.cells or "title" not in change.cells:
-            yield change
-        else:
-            namesakes[change.site, change.cells["title"]["value"]].append(change)
-    for alike in namesakes.values():
-        match sorted(alike, key=lambda change: change.kind):
-            case [Change(kind=Turnover.GONE) as old, Change(kind=Turnover.NEW) as new]:
-                if old_cells := _outdated(old.cells, new.cells, fields):
-                    yield replace(new, kind=Turnover.CHANGED, old_status=old.old_status, old_cells=old_cells)
-            case _:
-                yield from alike

@@ -8,13 +8,14 @@ the address of its own `page`, and its `withdrawn` cells, whose history goes on 
 """
 
 import hashlib
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import TypeVar
 
 from bot.extraction.page import Record
 from bot.notebook.grouping import Grouper
-from bot.notebook.stored import SECTION, stored_cell
+from bot.notebook.stored import SECTION, cell_from, stored_cell
 from storage.results import Seen
 from storage.store import Store
 from storage.tables import Json, Task
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 _KEY_LENGTH = 14
 _VALUES_KEPT = 100
+_OF_THE_PAGE = ("link", SECTION)  # these differ from page to page for one item
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,39 @@ def keyed(realm: str, site: str, records: Iterable[tuple[str | None, Record]]) -
         at_address.setdefault(address, []).append(record)
     named = {}
     for address, sharing in at_address.items():
-        if address and (len(sharing) == 1 or len(set(map(_content, sharing))) == 1):
-            named[_key(f"{realm}{site} {address}")] = sharing[-1]
-        else:
-            named |= {_key(f"{realm}{site} {address} {_content(record)}"): record for record in sharing}
+        if address and _are_one(sharing):
+            named[_key(f"{realm}{site} {address}")] = joined(sharing)
+            continue
+        alike: dict[str, list[Record]] = {}
+        for record in sharing:
+            alike.setdefault(_content(record), []).append(record)
+        named |= {_key(f"{realm}{site} {address} {content}"): joined(each) for content, each in alike.items()}
     return named
 
 
+def derived_key(key: str) -> str:
+    return _key(f"after {key}")
+
+
+def joined(records: Sequence[Record]) -> Record:
+    """The records of an item that one page shows more than once."""
+    if len(records) == 1:
+        return records[0]
+    cells = {name: cell for record in records for name, cell in record.cells.items()}
+    if sections := [stored_cell(each.cells[SECTION], "", 0) for each in records if SECTION in each.cells]:
+        cells[SECTION] = cell_from(reduce(_added_up, sections))
+    return replace(max(records, key=lambda record: len(record.text)), cells=cells)
+
+
+def _are_one(records: list[Record]) -> bool:
+    """Whether none contradicts another. A featured copy of an item may say less than its usual card, or more."""
+    stated: dict[str, object] = {}
+    cells = ((name, cell) for record in records for name, cell in record.cells.items() if name not in _OF_THE_PAGE)
+    return len(records) == 1 or all(stated.setdefault(name, cell.value) == cell.value for name, cell in cells)
+
+
 def _content(record: Record) -> str:
-    return repr(sorted((name, cell.value) for name, cell in record.cells.items() if name != "link"))
+    return repr(sorted((name, cell.value) for name, cell in record.cells.items() if name not in _OF_THE_PAGE))
 
 
 class Notes:
@@ -125,22 +151,20 @@ class Notes:
         """The cells that this reading stands in for, whether it gives them again or not."""
         if reading.own_page:
             given = {name for name, cell in old.cells.items() if cell["url"] in (reading.url, old.origin.get("page"))}
-            given -= {name for name in given if old.cells[name]["url"] in _lists(old)}
+            given -= listed_cells(old).keys()
             # An error page says nothing of the item, and so withdraws nothing.
             is_about_it = any(
                 _value(cell) == _value(old.cells[name]) for name, cell in new.items() if name in old.cells
             )
             return given if is_about_it else given & new.keys()
         last_round = old.origin["round"] if "round" in old.origin else self._judged[old.key].round
-        if last_round == self._task.round:
-            return set()
-        return {name for name, cell in old.cells.items() if cell["url"] in _lists(old)}
+        return set() if last_round == self._task.round else set(listed_cells(old))
 
 
-def _lists(seen: Seen) -> list[str]:
-    """A sighting from before these were noted was last listed where it got its link or title."""
-    listed = seen.cells.get("link") or seen.cells.get("title") or seen.origin
-    return list(seen.origin.get("lists") or [listed["url"]])
+def listed_cells(seen: Seen) -> Json:
+    """Those that lists gave. A sighting from before `lists` were noted was listed where it got its link or title."""
+    lists = seen.origin.get("lists") or [(seen.cells.get("link") or seen.cells.get("title") or seen.origin)["url"]]
+    return {name: cell for name, cell in seen.cells.items() if cell["url"] in lists}
 
 
 def _differences(before: dict[str, T], after: dict[str, T]) -> tuple[list[T], list[T]]:
@@ -157,7 +181,7 @@ def _merged(current: Json, new: Json, known: Json, *, fill_only: bool) -> Json:
         if old and name == SECTION:
             merged[name] = old if fill_only else _added_up(old, cell)
         elif not old or (old.get("weak") if old.get("weak") != cell.get("weak") else not fill_only):
-            merged[name] = cell if name in (SECTION, "link") else _succeeding(known.get(name), cell)
+            merged[name] = cell if name in _OF_THE_PAGE else _succeeding(known.get(name), cell)
     return {name: merged[name] for name in known | merged if name in merged}
 
 

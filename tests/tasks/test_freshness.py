@@ -1,13 +1,14 @@
 """A task shows what it read itself, as the site then was."""
 
+from email.utils import formatdate
+
 from bot.extraction.page import Cell, Record
 from bot.language.lexicon import load_lexicon
 from bot.notebook.grouping import Grouper
 from bot.notebook.sightings import Notes, Reading
 from storage.results import Judged
+from tests.flows.test_watches import UNDER_450, Shop
 from tests.pages import listing, only_on, plot
-
-UNDER_450 = "Find land plots for sale in Madrid, under 450,000 €. I need the price, the area and a link"
 
 
 def prices(rows):
@@ -88,3 +89,21 @@ async def test_tasks_that_take_turns_each_keep_their_own_cells(bot):
     assert values(await read(bot, 2, 0, ("/a", {"length": 9.0}))) == {"length": 9}
     assert values(await read(bot, 1, 0, ("/b", {"width": 2.0}))) == {"price": 5, "width": 2}
     assert values(await read(bot, 2, 0)) == {"length": 9}
+
+
+async def test_a_new_task_asks_whether_a_page_has_changed_where_the_site_can_say(bot, server):
+    shop = Shop(server, 6)
+    await bot.find(only_on(server))
+    shop.statuses.clear()
+    shop.prices[6] = "99,000 €"
+    await bot.find(only_on(server), "ben")
+    assert shop.statuses == [304, 200]
+    assert sorted(row["price (EUR)"] for row in await bot.rows(2)) == [*["120000"] * 5, "99000"]
+
+
+async def test_a_date_of_change_that_is_only_seconds_old_is_not_relied_on(bot, server):
+    server.reply("/", listing(map(plot, range(3))), headers={"Last-Modified": formatdate(usegmt=True)})
+    for user, asks in (("ana", False), ("ben", False), ("cem", True)):
+        await bot.find(only_on(server), user)
+        assert ("If-Modified-Since" in [each for each in server.requests if each.path == "/"][-1].headers) == asks
+        bot.advance(3600)

@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -20,6 +21,8 @@ from bot.tasks.allowance import Allowance
 from bot.tasks.listings.batch_writer import Commit, Committer
 from bot.tasks.listings.frontier import Role
 from bot.tasks.listings.harvest import Harvester
+from bot.tasks.listings.item_keys import ItemKeys, known_items
+from bot.tasks.listings.page_cache import reader_of
 from bot.tasks.listings.page_loader import Mapped, Outcome, Site, Visitor
 from bot.tasks.listings.survey import Survey
 from bot.tasks.search.queries import queries_for
@@ -49,6 +52,7 @@ class Crawl:
         self._payer, has_model = Payer(agent.id, task.id), may_use_model(tools.settings, agent)
         self.owes_review = has_model and bool(brief.conditions)
         self._visitor = Visitor(tools, brief, self._payer if has_model else None, realm_of(task))
+        self._reader_of = partial(reader_of, brief, realm_of(task), has_model=has_model)
         self._harvester = Harvester(tools.settings, tools.lexicon, brief)
         # The last requests start early enough to end within the pass.
         seconds = self._settings.pass_seconds
@@ -128,12 +132,13 @@ class Crawl:
 
     async def _read_source(self, source_id: int) -> None:
         site, source, visit = await self._committer.advance(source_id, partial(self._take_up, source_id))
+        keys = await self._tools.database.read(partial(self._item_keys, source.site))
         try:
             with self._allowance.ending_at_a_cap():
                 while visit:
                     if self._crowded.is_set() and (lull := self._tools.database.lull):
                         await asyncio.sleep(lull)
-                    _, source, visit = await self._visit(source, visit, site)
+                    _, source, visit = await self._visit(source, visit, site, keys)
                     if not self._allowance.is_left:
                         break
         finally:
@@ -149,14 +154,24 @@ class Crawl:
         if source.site in store.sources.barred(task):
             sources.shut_out(store, source)
         memory = SiteMemory.model_validate(card.memory or {})
-        return Site(memory, sign_ins.access_for(store, self._tools.vault, task, source.site), has_copies=task.round > 0)
+        access = sign_ins.access_for(store, self._tools.vault, task, source.site)
+        reader = self._reader_of(is_signed_in=access is not None)
+        copies_at = source_id if task.round else store.watches.source_with_copies(task.agent_id, source.site, reader)
+        return Site(memory, access, reader=reader, copies_at=copies_at)
 
-    async def _visit(self, source: Source, visit: Visit, site: Site) -> tuple[None, Source, Visit | None]:
+    def _item_keys(self, site: str, store: Store) -> ItemKeys:
+        return ItemKeys(known_items(store, self._task, site), self._tools.lexicon)
+
+    async def _visit(
+        self, source: Source, visit: Visit, site: Site, keys: ItemKeys
+    ) -> tuple[None, Source, Visit | None]:
         save = partial(self._save, source.id, visit, site, site.memory)
         commit = partial(self._committer.advance, source.id, priority=site.priority_of(visit))
         site.fresh_copy = None
         try:
             outcome = await self._visitor.visit(source, visit, site)
+            if isinstance(outcome, Survey) and not visit.sighting_key:
+                outcome = replace(outcome, records=keys.rekeyed(outcome.page.url, outcome.records))
             return await commit(partial(save, outcome), keys=outcome.records if isinstance(outcome, Survey) else ())
         except (Overtaken, NotebookFull, CapReached, StorageError):
             raise

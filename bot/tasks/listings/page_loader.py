@@ -38,7 +38,8 @@ class Site:
     memory: SiteMemory
     access: SiteAccess | None
     needs_browser: bool = False
-    has_copies: bool = False  # of pages that an earlier round read
+    reader: str = ""  # see `reader_of`
+    copies_at: int | None = None  # the source that has copies of its pages, from an earlier round or task
     fresh_copy: Copy | None = None  # of the page in hand, to be stored with it
     opens_items: bool = False
 
@@ -94,18 +95,22 @@ class Visitor:
     async def _fetch(self, visit: Visit, site: Site) -> Fetched | Failed | Page:
         """Gives what was read before, if the site says that the page has not changed."""
         tools, copy = self._tools, None
-        if site.has_copies:
-            copy = await tools.database.read(lambda store: store.watches.copy(visit.source_id, visit.key))
-        if not (copy and (page := page_in(copy))):
+        if holder := site.copies_at:
+            copy = await tools.database.read(lambda store: store.watches.copy(holder, visit.key))
+        if not (copy and (page := page_in(copy, visit, site.reader))):
             return await tools.fetcher.fetch(visit.url, site.access)
         fetched = await tools.fetcher.fetch(visit.url, site.access, tuple(copy.conditions.items()))
-        return page if isinstance(fetched, Failed) and fetched.cause is Cause.UNCHANGED else fetched
+        if not (isinstance(fetched, Failed) and fetched.cause is Cause.UNCHANGED):
+            return fetched
+        if holder != visit.source_id:
+            site.fresh_copy = copy_of(visit, site.reader, copy.conditions, page, tools.clock())
+        return page
 
     async def _survey(self, source: Source, visit: Visit, fetched: Fetched, site: Site) -> Survey:
         def survey(page: Page, memory: SiteMemory) -> Survey:
             site.memory = memory
             if fetched.conditions and not (page.obstacle or site.needs_browser):
-                site.fresh_copy = copy_of(visit, fetched, page, self._tools.clock())
+                site.fresh_copy = copy_of(visit, site.reader, dict(fetched.conditions), page, self._tools.clock())
             return self._surveyor.survey(source, visit, page)
 
         unread = Unread(
