@@ -36,16 +36,10 @@ class Watches(Queries):
         query = select(Visit.url).where(Visit.source_id == source_id, Visit.role == role)
         return list(self._session.scalars(query.order_by(Visit.id)))
 
-    def sources_with_failures(self, task_id: int, roles: Collection[str]) -> set[int]:
-        query = select(Visit.source_id).join(Source).where(Source.task_id == task_id, Visit.failed.is_(True))
-        return set(self._session.scalars(query.where(Visit.role.in_(roles))))
-
-    def not_seen_again(self, task: Task, gone_rank: int) -> dict[str, int]:
-        """The source of each sighting that the task's present round has not met."""
-        query = select(Judgement.sighting_key, Source.id).join(Source).where(Judgement.task_id == task.id)
-        return dict(
-            self._session.execute(query.where(Judgement.round != task.round, Judgement.rank != gone_rank)).all()
-        )
+    def not_seen_again(self, task: Task, gone_rank: int) -> list[str]:
+        """The listed sightings that the task's present round has not met."""
+        query = select(Judgement.sighting_key).where(Judgement.task_id == task.id, Judgement.source_id.is_not(None))
+        return list(self._session.scalars(query.where(Judgement.round != task.round, Judgement.rank != gone_rank)))
 
     def take_baseline(self, schedule_id: int, task: Task) -> None:
         self.forget_baseline(schedule_id)

@@ -4,6 +4,9 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from bot.language.lexicon import Lexicon
+from bot.language.quantities.units import dimension_of_unit
+from bot.language.relative_times import is_relative_time
 from bot.notebook.statuses import ALL_RANKS, BY_RANK, ResultStatus
 from storage.results import Judged, Seen
 from storage.store import Store
@@ -40,59 +43,84 @@ class Comparison:
     baseline: list[Known] = field(default_factory=list)  # what to know from now on, where that differs
 
 
-def compare(store: Store, task: Task, schedule_id: int, fields: Sequence[str], gone: Set[str]) -> Comparison:
-    """A card that didn't match before, and doesn't now, is nobody's news."""
-    comparison, changes = Comparison(), []
-    keys = store.results.card_keys(task.agent_id, [task.id], ALL_RANKS)
-    for start in range(0, len(keys), _BATCH):
-        cards = list(store.results.cards(task.agent_id, [task.id], keys[start : start + _BATCH]))
-        known = store.watches.baseline(schedule_id, [seen.key for card in cards for seen, _ in card])
-        for stored in cards:
-            card = [
-                (seen, judged._replace(rank=_GONE) if _is_gone(task, judged, known.get(seen.key), gone) else judged)
-                for seen, judged in stored
-                if judged.source_id is not None  # else a user added it
-            ]
-            moved = [(seen, judged) for seen, judged in card if _has_moved(known.get(seen.key), seen, judged, fields)]
-            comparison.baseline += [Known(seen.key, judged.rank, seen.cells) for seen, judged in moved]
-            if moved and (change := _change(card, known, fields)):
-                changes.append(change)
-    comparison.changes = [
-        change for change in changes if change.status in _OF_INTEREST or change.old_status in _OF_INTEREST
-    ]
-    return comparison
+@dataclass(frozen=True)
+class Comparer:
+    """For a round that has just ended."""
 
+    task: Task
+    fields: Sequence[str]
+    gone: Set[str]  # sightings
+    read_whole: Set[int]  # sources
+    lexicon: Lexicon
 
-def _is_gone(task: Task, judged: Judged, known: Known | None, gone: Set[str]) -> bool:
-    """Also where the stored status is one that a user set."""
-    was_gone = known is not None and known.rank == _GONE
-    return judged.round != task.round and (was_gone or judged.sighting_key in gone)
+    def compare(self, store: Store, schedule_id: int) -> Comparison:
+        """A card that didn't match before, and doesn't now, is nobody's news."""
+        comparison, task = Comparison(), self.task
+        keys = store.results.card_keys(task.agent_id, [task.id], ALL_RANKS)
+        for start in range(0, len(keys), _BATCH):
+            cards = list(store.results.cards(task.agent_id, [task.id], keys[start : start + _BATCH]))
+            known = store.watches.baseline(schedule_id, [seen.key for card in cards for seen, _ in card])
+            for stored in cards:
+                # A row with no source is one that a user added.
+                card = [self._settled(*pair, known.get(pair[0].key)) for pair in stored if pair[1].source_id]
+                moved = [(seen, judged) for seen, judged in card if self._has_moved(seen, judged, known.get(seen.key))]
+                comparison.baseline += [Known(seen.key, judged.rank, seen.cells) for seen, judged in moved]
+                change = self._change(card, known) if moved else None
+                if change and (change.status in _OF_INTEREST or change.old_status in _OF_INTEREST):
+                    comparison.changes.append(change)
+        return comparison
 
+    def _settled(self, seen: Seen, judged: Judged, known: Known | None) -> tuple[Seen, Judged]:
+        """As far as the round can tell. A row is gone here even if its stored status is one that a user set."""
+        if judged.round != self.task.round:
+            is_gone = seen.key in self.gone or (known is not None and known.rank == _GONE)
+            return seen, judged._replace(rank=_GONE) if is_gone else judged
+        if known and judged.source_id not in self.read_whole:
+            # A page that was not reached may still give what a sparser one leaves out.
+            pages = {cell["url"] for cell in seen.cells.values()}
+            lost = (known.cells[name] for name in self.fields if name in known.cells and name not in seen.cells)
+            if any(cell["url"] not in pages for cell in lost):
+                return seen._replace(cells=known.cells), judged._replace(rank=known.rank)
+        return seen, judged
 
-def _has_moved(known: Known | None, seen: Seen, judged: Judged, fields: Sequence[str]) -> bool:
-    return known is None or known.rank != judged.rank or bool(_outdated(known.cells, seen.cells, fields))
+    def _has_moved(self, seen: Seen, judged: Judged, known: Known | None) -> bool:
+        return known is None or known.rank != judged.rank or bool(self._outdated(known.cells, seen.cells, self.fields))
 
+    def _change(self, card: list[tuple[Seen, Judged]], known: dict[str, Known]) -> Change | None:
+        card = sorted(card, key=lambda pair: (pair[1].rank, pair[0].key))
+        lead, status = card[0][0], BY_RANK[card[0][1].rank]
+        old_ranks = [known[seen.key].rank for seen, _ in card if seen.key in known]
+        old_status = BY_RANK[min(old_ranks)] if old_ranks else None
+        change = Change(Turnover.CHANGED, lead.card_key, lead.site, lead.cells, status, old_status)
+        if status is ResultStatus.GONE:
+            return replace(change, kind=Turnover.GONE) if old_status is not status else None
+        if old_status in (None, ResultStatus.GONE):
+            return replace(change, kind=Turnover.NEW)
+        # A Sold badge is seldom a column, but it explains a new status.
+        fields = self.fields if status is old_status else [*self.fields, "availability"]
+        for seen, _ in card:
+            if seen.key in known and (old_cells := self._outdated(known[seen.key].cells, seen.cells, fields)):
+                return replace(change, site=seen.site, cells=seen.cells, old_cells=old_cells)
+        is_users_doing = any(judged.edits for _, judged in card)
+        return change if status is not old_status and not is_users_doing else None
 
-def _change(card: list[tuple[Seen, Judged]], known: dict[str, Known], fields: Sequence[str]) -> Change | None:
-    card = sorted(card, key=lambda pair: (pair[1].rank, pair[0].key))
-    lead, status = card[0][0], BY_RANK[card[0][1].rank]
-    old_ranks = [known[seen.key].rank for seen, _ in card if seen.key in known]
-    old_status = BY_RANK[min(old_ranks)] if old_ranks else None
-    change = Change(Turnover.CHANGED, lead.card_key, lead.site, lead.cells, status, old_status)
-    if status is ResultStatus.GONE:
-        return replace(change, kind=Turnover.GONE) if old_status is not status else None
-    if old_status in (None, ResultStatus.GONE):
-        return replace(change, kind=Turnover.NEW)
-    for seen, _ in card:
-        if seen.key in known and (old_cells := _outdated(known[seen.key].cells, seen.cells, fields)):
-            return replace(change, site=seen.site, cells=seen.cells, old_cells=old_cells)
-    is_users_doing = any(judged.edits for _, judged in card)
-    return change if status is not old_status and not is_users_doing else None
+    def _outdated(self, old: Json, new: Json, fields: Sequence[str]) -> Json:
+        """A time that the page counts from today, such as "3 days ago", changes without being news."""
+        return {
+            name: old.get(name)
+            for name in fields
+            if _amount(old.get(name)) != _amount(new.get(name))
+            if not self._has_aged(name, old.get(name))
+        }
 
-
-def _outdated(old: Json, new: Json, fields: Sequence[str]) -> Json:
-    return {name: old.get(name) for name in fields if _amount(old.get(name)) != _amount(new.get(name))}
+    def _has_aged(self, name: str, cell: Json | None) -> bool:
+        """The words around a title or a price may say "today" too."""
+        if cell is None or name == "title" or dimension_of_unit(cell.get("unit")) not in (None, "time"):
+            return False
+        return is_relative_time(cell["text"], self.lexicon)
 
 
 def _amount(cell: Json | None) -> object:
-    return cell and (cell["value"], cell.get("unit"), cell.get("per"))
+    if cell is None:
+        return None
+    return frozenset(cell.get("items") or [cell["value"]]), cell.get("end"), cell.get("unit"), cell.get("per")

@@ -138,12 +138,13 @@ async def test_a_site_that_stays_silent_is_named_once_and_its_return_is_no_news(
     assert await next_run(bot) == []
 
 
-async def test_an_empty_list_makes_gone_only_what_has_lost_its_page_and_a_row_can_come_back(bot, server):
-    shop = Shop(server, 3)
+async def test_a_notice_in_place_of_the_list_makes_nothing_gone_and_a_gone_row_can_come_back(bot, server):
+    shop = Shop(server, 4)
     await watch(bot, only_on(server))
-    prices, shop.prices = shop.prices, {}
-    server.reply("/item/1")
-    server.reply("/item/3")
+    server.reply("/", "<h1>We are back soon</h1>")
+    assert await next_run(bot) == []
+    server.handlers["/"], prices = shop._page, dict(shop.prices)
+    del shop.prices[2]
     (alert,) = await next_run(bot)
     assert "1 gone." in alert.text
     assert "Land plot 2" in alert.text

@@ -1,28 +1,23 @@
 """The step of a watch: read a finished task's sources again, and say what has changed, if anything."""
 
-import asyncio
 from functools import partial
 from itertools import islice
 
 from bot.flows.kind import Context, Done, Failed, Kind, Result, Then, Wait, Work, digest
 from bot.flows.steps.tasks import task_for
 from bot.messages import Button, bold
-from bot.notebook.changes import Comparison, compare
+from bot.notebook.changes import Comparer, Comparison
 from bot.tasks import alerts, lifecycle, reports
 from bot.tasks.listings import rounds
+from bot.tasks.listings.absences import find_absences, mark_gone
 from bot.tasks.state import Status, brief_of
-from bot.tasks.tools import Tools
-from bot.web import outcomes
-from bot.web.addresses import site_of
 from bot.wording import counted, shorten
 from storage.store import Store
 from storage.tables import Schedule, StepRun, Task
 
 _RETRY_SECONDS = 60
-_CHECKS_A_SITE = 25  # of items' own pages, in one run
 _RUNS_UNREAD = 3  # in a row, before a site's silence is itself news
 _SITES_NAMED = 3
-_NO_SUCH_PAGE = ("answered 404", "answered 410")
 
 
 class Watch(Kind):
@@ -75,11 +70,11 @@ class Watch(Kind):
 
     async def _compare(self, context: Context, task: Task) -> Result:
         database, schedule_id = context.tools.database, context.run.schedule_id or 0
-        absent = await database.read(partial(rounds.absences, task=task))
-        gone = absent.gone + await _without_a_page(context.tools, absent.doubtful)
-        await database.write(partial(rounds.mark_gone, task=task, keys=gone))
+        absent = await find_absences(context.tools, task)
+        await database.write(partial(mark_gone, task=task, keys=absent.gone))
         fields = [name for name in brief_of(task).needed_fields if name != "link"]
-        comparison = await database.read(lambda store: compare(store, task, schedule_id, fields, set(gone)))
+        comparer = Comparer(task, fields, absent.gone, absent.read_whole, context.tools.lexicon)
+        comparison = await database.read(partial(comparer.compare, schedule_id=schedule_id))
         return Then(partial(self._report, comparison, absent.unread))
 
     def _report(self, comparison: Comparison, unread: dict[str, str], context: Context) -> Done:
@@ -133,27 +128,6 @@ def _release(task: Task) -> None:
 def _not_finished(task: Task) -> Failed:
     advice = "Delete this schedule." if task.status == Status.CANCELLED else f"Send /continue {task.id} to let it end."
     return Failed(f"Task {task.id} is {task.status}, so I compared nothing. {advice}")
-
-
-async def _without_a_page(tools: Tools, links: dict[str, str]) -> list[str]:
-    """Those of these items whose own site says that their page is no more."""
-    by_site: dict[str, list[str]] = {}
-    for key, link in links.items():
-        by_site.setdefault(site_of(link), []).append(key)
-    gone: list[str] = []
-    at_once = asyncio.Semaphore(tools.settings.sites_at_once)
-
-    async def check(keys: list[str]) -> None:
-        async with at_once:
-            for key in keys[:_CHECKS_A_SITE]:
-                answer = await tools.fetcher.fetch(links[key])
-                if isinstance(answer, outcomes.Failed):
-                    if answer.detail not in _NO_SUCH_PAGE:
-                        return
-                    gone.append(key)
-
-    await asyncio.gather(*map(check, by_site.values()))
-    return gone
 
 
 def _left_out(unread: dict[str, str], runs: dict[str, int]) -> str:
