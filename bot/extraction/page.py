@@ -22,6 +22,7 @@ class Cell:
     end: str | float | None = None  # the far end of a range of dates or numbers
     items: tuple[str, ...] = ()  # of a list, whose value joins them with commas
     link: str | None = None  # the address behind its text
+    url: str | None = None  # of the page that states it, where a record is read from several
 
 
 @dataclass(slots=True, unsafe_hash=True)

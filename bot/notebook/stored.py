@@ -9,7 +9,7 @@ _OPTIONAL = ("unit", "per", "weak", "label", "kind", "end", "link")
 
 
 def stored_cell(cell: Cell, url: str, at: float) -> Json:
-    stored: Json = {"value": cell.value, "text": cell.text, "url": url, "at": int(at)}
+    stored: Json = {"value": cell.value, "text": cell.text, "url": cell.url or url, "at": int(at)}
     if cell.items:
         stored["items"] = list(cell.items)
     return stored | {name: value for name in _OPTIONAL if (value := getattr(cell, name))}

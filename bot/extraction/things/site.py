@@ -1,0 +1,125 @@
+"""A thing's own site, read a page at a time: what it says so far, and which page to open next."""
+
+from collections.abc import Collection, Iterable, Sequence
+from urllib.parse import unquote, urlsplit
+
+from bot.extraction.documents import is_document_link
+from bot.extraction.page import Cell, Link, Record
+from bot.extraction.scene import host_of
+from bot.extraction.things import addresses
+from bot.extraction.things.domains import home_of
+from bot.extraction.things.names import Naming, best_name, namings_on
+from bot.extraction.things.passage import Line, Passage, Vote, quote
+from bot.extraction.things.profile import Profile
+from bot.extraction.things.schema import things_among
+from bot.extraction.things.specs import DECLARED, SPECS, FieldSpec
+from bot.extraction.things.view import PageView
+from bot.language.phrases import plain_words
+
+_BY_FEATURE = ("services", "fees", "about", "contact")
+_LINK_WORDS, _TEXT_CHARS = 5, 1500
+_MAPPED, _NAMED_IN_LINK, _LONG_ADDRESS = 2.5, 1.5, 0.02
+_ANY_PAGE = 0.05  # a site with no page for its contact details may have them on any
+_MEDIA = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".zip", ".mp4", ".ics", ".doc", ".docx")
+
+
+class OwnSite:
+    def __init__(
+        self, front: PageView, specs: Sequence[FieldSpec], *, is_event: bool = False, name: Cell | None = None
+    ) -> None:
+        """With a `name`, the thing is the subject of this one page and those below it, and not the site's owner."""
+        self.url, self._cues, self._lexicon, self._is_event = front.url, front.cues, front.lexicon, is_event
+        self._specs, self._given_name = specs, name
+        self._root = front.url.partition("?")[0].rstrip("/") + "/" if name else home_of(front.url)
+        self._profile = Profile([*specs, SPECS["website"]], front.lexicon)
+        self._namings: list[Naming] = []
+        self._links: dict[str, tuple[Link, set[str]]] = {}
+        self._tried: set[str] = set()
+        self.passages: list[Passage] = []
+        website = Cell(front.url, front.document.title or front.url)
+        self._profile.add("website", [Vote(DECLARED, website)], front.url)
+        if front.description:
+            self._profile.add(
+                "description", [Vote(DECLARED, Cell(quote(front.description), quote(front.description)))], front.url
+            )
+        self.read(front)
+
+    @property
+    def name(self) -> Cell | None:
+        return self._given_name or best_name(self._namings, self.url, self._cues, is_event=self._is_event)
+
+    def read(self, page: PageView) -> None:
+        is_front = not self.passages
+        self._namings += namings_on(page, is_front=is_front, is_event=self._is_event)
+        name = self.name
+        # The title and the description often say where it is and since when.
+        said = [
+            Line(text, page.document.nodes[0], 0, False) for text in (page.document.title, page.description) if text
+        ]
+        lines = [line for line in page.own if not (self._given_name and line.in_frame and self._is_event)]
+        passage = Passage(
+            [*said, *lines] if is_front else lines,
+            page.url,
+            self._lexicon,
+            str(name.value) if name else "",
+            page.language,
+        )
+        self._profile.read(passage, things_among(page.entities, events=self._is_event)[:1], is_own_site=True)
+        mapped = ((addresses.location_in(query, passage), query) for query in page.mapped[:1])
+        self._profile.add(
+            "town", [addresses.vote_for(found, text, _MAPPED) for found, text in mapped if found], page.url
+        )
+        self.passages.append(passage)
+        self._tried.add(_page_key(page.url))
+        for link in filter(self._is_inside, page.links):
+            self._links.setdefault(_page_key(link.url), (link, set()))[1].update(self._topics(link))
+
+    def next_page(self, wanted: Collection[str], phrases: Collection[str] = ()) -> str | None:
+        """The likeliest unread page for those `wanted` fields that are still open, and for these features."""
+        needs = [
+            (spec.pages, spec.label) for spec in self._specs if spec.key in wanted and self._profile.lacks(spec.key)
+        ]
+        needs += [(_BY_FEATURE, phrase) for phrase in phrases]
+        merits = {key: self._merit(*self._links[key], needs) for key in self._links if key not in self._tried}
+        best = max(merits, key=merits.__getitem__, default=None)
+        if best is None or merits[best] <= 0:
+            return None
+        self._tried.add(best)
+        return self._links[best][0].url
+
+    def record(self) -> Record:
+        cells = self._profile.record().cells
+        if name := self.name:
+            cells = {"title": Cell(name.value, name.text, label="Name", url=name.url or self.url)} | cells
+        cells["link"] = Cell(self.url, self.url, url=self.url)
+        return Record(cells, " ".join(line.text for line in self.passages[0].lines if not line.in_frame)[:_TEXT_CHARS])
+
+    def _is_inside(self, link: Link) -> bool:
+        path = urlsplit(link.url).path
+        is_page = not (is_document_link(link.url) or path.lower().endswith(_MEDIA))
+        return is_page and host_of(link.url) == host_of(self._root) and path.startswith(urlsplit(self._root).path)
+
+    def _topics(self, link: Link) -> Iterable[str]:
+        """A long link that mentions "about" is an article, not the page of that name."""
+        steps = unquote(urlsplit(link.url).path).removeprefix(urlsplit(self._root).path).split("/")
+        for words in map(plain_words, (link.text, *(step.rpartition(".")[0] or step for step in steps))):
+            if len(words) <= _LINK_WORDS:
+                yield from (topic for topic, _, _ in self._cues.pages.scan(words))
+
+    def _merit(self, link: Link, topics: set[str], needs: list[tuple[tuple[str, ...], str]]) -> float:
+        if "never" in topics:
+            return 0
+        said = set(plain_words(f"{link.text} {unquote(urlsplit(link.url).path)}"))
+        merit = 0.0
+        for pages, phrase in needs:
+            merit += max((1 / place for place, topic in enumerate(pages, 1) if topic in topics), default=0)
+            merit += _NAMED_IN_LINK * any(
+                word in said for word in plain_words(phrase) if word not in self._cues.small_words
+            )
+            merit += _ANY_PAGE * (pages[:1] == ("contact",) and len(link.text.split()) <= _LINK_WORDS)
+        return merit / (1 + _LONG_ADDRESS * len(link.url.removeprefix(self._root)))
+
+
+def _page_key(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.path.removesuffix('index.html').removesuffix('index.php').rstrip('/')}?{parts.query}"
