@@ -44,6 +44,12 @@ class Runs(Queries):
         query = select(StepRun).filter_by(run_id=run_id, parent_id=parent_id, round=round)
         return list(self._session.scalars(query.order_by(StepRun.id)))
 
+    def memo_values(self, run_id: int, step_ids: Collection[str], key: str) -> set[str | None]:
+        """What these steps of a run have under a key of their memos, in all their rounds."""
+        query = select(StepRun.memo[key].as_string()).where(StepRun.run_id == run_id, StepRun.started_at.is_not(None))
+        query = query.where(StepRun.step["id"].as_string().in_(step_ids), StepRun.wake_at.is_(None))
+        return set(self._session.scalars(query.distinct()))
+
     def waiting_in_chat(self, place: Place, waits_for: str) -> list[StepRun]:
         query = select(StepRun).join(Run).where(StepRun.waits_for == waits_for, Run.platform == place.platform)
         return list(self._session.scalars(query.where(Run.chat == place.chat).order_by(StepRun.id)))

@@ -25,8 +25,16 @@ def mail_account_of(store: Store, vault: Vault, user: str) -> str | None:
     return stored and vault.decrypt(stored)
 
 
-def notice_address_of(store: Store, user: str) -> str | None:
-    return next((each.notice_address for each in _accounts(store, user) if each.notice_address), None)
+def notice_address_of(store: Store, user: str, *, verified: bool = True) -> str | None:
+    accounts = (each for each in _accounts(store, user) if each.notice_verified == verified)
+    return next((each.notice_address for each in accounts if each.notice_address), None)
+
+
+def set_notice_address(store: Store, user: str, address: str | None) -> None:
+    """It gets no notice until it is verified."""
+    for account in store.people.linked(user):
+        account.notice_address, account.notice_verified = None, False
+    store.people.account(user).notice_address = address
 
 
 def _accounts(store: Store, user: str) -> list[Account]:

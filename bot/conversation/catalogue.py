@@ -37,7 +37,7 @@ TOPICS = {
         Command("watch", "Repeat a finished task on a schedule, and report changes", "timing", takes_task=True),
         Command("columns", "Add columns to a task, and fill them", "columns", takes_task=True),
         Command("upload", "Apply or drop the spreadsheet that you sent", "action", numbers="upload"),
-        Command("sources", "List the sites; add, ban, unban or retry one", "action", takes_task=True),
+        Command("sources", "List the sites; add, retry, exclude, ban or unban one", "action", takes_task=True),
         Command("prune", "Delete old cards, once you approve: 'older than 90 days'", "which", takes_task=True),
     ),
     "Later": (
@@ -77,7 +77,7 @@ TOPICS = {
         Command("credits", "Allow or stop spending, or set a cap: 'task 2', 'month 50'", "change", admin=True),
         Command("access", "Give me a cookie or password for one site, or list those", "site", admin=True),
         Command("allow", "Let flows send to this chat ('chat NAME') or to a 'host HOST'", "change", admin=True),
-        Command("secret", "Store a key or password privately, or list their names", "name", admin=True),
+        Command("secret", "Store a key privately ('NAME for HOST'), or list them", "name", admin=True),
     ),
 }
 COMMANDS = tuple(command for commands in TOPICS.values() for command in commands)

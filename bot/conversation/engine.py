@@ -12,6 +12,7 @@ from bot.conversation.commands.uploads import imports
 from bot.conversation.commands.uploads.files import Uploads
 from bot.conversation.fallback_job import Solver
 from bot.conversation.history import remember
+from bot.conversation.leaks import screen
 from bot.conversation.router import private_line, route
 from bot.conversation.turn import OUR_FAULT, Asked, Refusal, Turn
 from bot.language.lexicon import Lexicon
@@ -96,6 +97,7 @@ class Engine:
                 raise Refusal(f"That is more than {limit} messages in a minute. Wait a minute, then send it again.")
             self._take_question(turn, overheard)
             self._check_size(turn, event)
+            screen(turn, event)
             handle(turn, event)
         except Refusal as refusal:
             turn.say(str(refusal))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.conversation.commands import abilities, help, profile
 from bot.conversation.commands.admin import access, agents, allow_list, budget, erasure, secrets, site_access, tokens
 from bot.conversation.commands.flows import saved
-from bot.conversation.commands.plans import changes, creation
+from bot.conversation.commands.plans import changes, creation, mail_edits
 from bot.conversation.commands.results import deletion, publications, reasons, saved_views, sources, views
 from bot.conversation.commands.schedules import management
 from bot.conversation.commands.tasks import briefs, cards, columns, control, research, status, watches
@@ -34,6 +34,7 @@ COMMAND_HANDLERS: dict[str, Callable[[Turn, Intent], None]] = {
     "plans": creation.plans,
     "unplan": changes.unplan,
     "move": changes.move,
+    "reword": mail_edits.reword,
     "decide": creation.decision,
     "schedules": management.manage,
     "flows": saved.flows,

@@ -2,11 +2,11 @@
 
 import re
 
-from bot.agents.programs import TOKEN
 from bot.agents.roles import Role
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.graph import RunStatus
 from bot.flows.kind import MESSAGE
+from bot.language.credentials import without_credentials
 from bot.language.phrases import plain_words
 from bot.messages import Message
 from bot.web.mail import looks_like_account
@@ -20,10 +20,11 @@ def remember(turn: Turn, message: Message) -> None:
     store, origin = turn.store, turn.origin
     is_ours = turn.person.role >= Role.MEMBER or store.runs.any_in_chat(origin.address, RunStatus.ACTIVE)
     may_be_secret = message.text.lstrip().startswith("/") or turn.receipt.erase or looks_like_account(message.text)
-    if may_be_secret or TOKEN.search(message.text) or not (is_ours and message.text):
+    if may_be_secret or not (is_ours and message.text):
         return
     said = {"delivery": origin.delivery, "user": origin.user, "name": origin.name, "at": store.now}
-    store.history.note(vars(origin.address) | said | {"text": message.text[: turn.settings.max_message_chars]})
+    text = without_credentials(message.text[: turn.settings.max_message_chars])
+    store.history.note(vars(origin.address) | said | {"text": text})
     for row in store.runs.waiting_in_chat(origin.address, MESSAGE):
         store.wake(row, store.now)
 

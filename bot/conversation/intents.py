@@ -23,7 +23,7 @@ _IMPLIED |= dict.fromkeys(("sources", "matches", "unsure", "rejected"), "cards")
 _ALIASES = {"start": "help", "stop": "pause", "resume": "continue", "progress": "status", "panel": "tasks"}
 _ALIASES |= {"schedule": "plan", "flow": "flows", "reminders": "plans", "query": "view", "source": "sources"}
 _ALIASES |= {"tokens": "token", "forget": "forgetme"}
-_BUTTON_COMMANDS = ("form", "pick", "decide")
+_BUTTON_COMMANDS = ("form", "pick", "decide", "reword")
 _MOST_STRAY_WORDS = 3
 
 _COMMAND = re.compile(r"/(\w+)(?:\s+(.*))?", re.DOTALL)

@@ -8,8 +8,8 @@ from bot.agents.roles import Role
 from bot.conversation import model_fallback, recognising
 from bot.conversation.catalogue import BY_NAME
 from bot.conversation.commands import help
-from bot.conversation.commands.admin import secrets, tokens
-from bot.conversation.commands.plans import creation
+from bot.conversation.commands.admin import secrets
+from bot.conversation.commands.plans import creation, mail_edits
 from bot.conversation.commands.results import publications, views
 from bot.conversation.commands.results.answers import recent_buttons, turned_page
 from bot.conversation.commands.schedules import proposals
@@ -23,13 +23,8 @@ from bot.messages import Form, Message, Press, Receipt, Submission
 from bot.model.client import may_use_model
 from bot.model.meaning import Meaning
 from bot.tasks import reports
-from bot.web.mail import looks_like_account
 from storage.tables import Question
 
-_STRAY_ACCOUNT = (
-    "That looks like a mail account, and I stored nothing. Send me /mail, and I'll ask for it in private. "
-    "If others could see that message, change the password."
-)
 _RECENT_TASKS = 20
 _WORDS_BEFORE_A_SECRET = {"secret": 1, "access": 2}
 _ANSWER_LABELS = (["send"], ["don", "t", "send"], ["confirm", "and", "start"], ["change"], ["change", "something"])
@@ -70,11 +65,8 @@ def _read(turn: Turn, message: Message) -> None:
         else:
             secrets.keep(turn, question.about, text, typed=True)
         return
-    if tokens.revoke_exposed(turn, text):
+    if question and question.kind == Asked.WORDING and mail_edits.answer(turn, question.about, text):
         return
-    if message.addressed and looks_like_account(text):
-        turn.receipt = Receipt(erase=True)
-        raise Refusal(_STRAY_ACCOUNT)
     topic_words = _topic_words(turn)
     intent = understand(text, turn.lexicon, topic_words)
     if turn.person.role is Role.STRANGER:

@@ -36,6 +36,7 @@ class Asked(StrEnum):
     REST = "rest"  # about the command that the answer completes
     CRITERIA = "criteria"
     SECRET = "secret"
+    WORDING = "wording"  # about the step whose e-mail is being edited
 
 
 @dataclass

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
+from bot.agents.allow_list import AllowList, allow_list_of
 from bot.agents.roles import Person, identify, is_admin
 from bot.clock import local_time
 from bot.flows.templates_child import as_text
@@ -19,6 +20,9 @@ from storage.store import Store
 from storage.tables import Json, Run, StepRun
 
 MESSAGE, APPROVAL = "message", "approval"  # what a step may wait for, besides a time
+READ_FROM = "read_from"  # in a step's memo, the one host that its output came from
+ELSEWHERE = ""  # stands for a host where data came from no one host: the notebook, a file, a chat or a search
+MOST_SHOWN = 10_000  # characters that a person can be asked to approve
 
 
 @dataclass(frozen=True)
@@ -51,11 +55,13 @@ class Wait:
 
 @dataclass(frozen=True)
 class Ask:
-    """The step is run again once its author approves of exactly this text."""
+    """The step is run again once its author, or else an admin, approves of exactly this text."""
 
     text: str
     refused: Done | Gap | Failed  # the result of a no, or of no answer in time
     labels: tuple[str, str] = ("Approve", "Reject")
+    for_admin: bool = False
+    more_buttons: tuple[Button, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,14 @@ class Descend:
 Result = Done | Gap | Failed | Wait | Ask | Work | Then | Descend
 
 
+@dataclass(frozen=True)
+class Provenance:
+    """What a run had read that a step's settings may hold."""
+
+    hosts: frozenset[str] = frozenset()
+    links: frozenset[str] = frozenset()  # of the rows that its searches and digests found
+
+
 @dataclass
 class Context:
     """What a step has inside a transaction. `Work` may keep using all of it but the store and what reads that."""
@@ -95,6 +109,25 @@ class Context:
     memo: Json = field(default_factory=dict)  # plain JSON, kept from one time that the step is run to the next
     log: list[str] = field(default_factory=list)  # shown in history
     files: list[str] = field(default_factory=list)  # the workspace files that it wrote
+    provenance: Provenance = Provenance()  # known only to a kind that `reaches_hosts`
+
+    @property
+    def allow_list(self) -> AllowList:
+        return allow_list_of(self.store.agents.get(self.run.agent_id))
+
+    @property
+    def is_cleared(self) -> bool:
+        """Whether an admin has agreed to what this step sends."""
+        return bool(self.memo.get("cleared"))
+
+    @property
+    def was_answered_by_author(self) -> bool:
+        return bool(self.memo.get("by_author"))
+
+    @property
+    def was_restored(self) -> bool:
+        """Whether the step was still to come in a backup that has been restored."""
+        return bool(self.memo.get("restored"))
 
     @property
     def author(self) -> Person:
@@ -135,6 +168,10 @@ class Kind(BaseModel):
     literal: ClassVar[tuple[str, ...]] = ()  # settings that are never filled in as templates
     expressions: ClassVar[tuple[str, ...]] = ()  # literal settings that it evaluates itself
     references: ClassVar[tuple[str, ...]] = ()  # settings that list the ids of earlier steps
+    programs: ClassVar[tuple[str, ...]] = ()  # literal settings that get each variable whose name they hold
+    reads: ClassVar[bool] = True  # its output may hold more than its settings gave it
+    lists_links_in: ClassVar[str] = ""  # the field of its output whose rows each have a `link` that it found
+    reaches_hosts: ClassVar[bool] = False  # that its settings choose
     gives_body: ClassVar[tuple[str, ...]] = ()  # the variables of its body, if it has one
 
     @field_validator("*", mode="before")
@@ -150,6 +187,11 @@ class Kind(BaseModel):
     def run(self, context: Context) -> Result:
         """Called in a transaction, when the step is due and again after each wait. It must not block."""
         raise NotImplementedError
+
+    @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        """Whether a step with these settings, as they are written, can give `Work` that `acts_outside`."""
+        return False
 
     @classmethod
     def unschedulable(cls, settings: Json) -> str:

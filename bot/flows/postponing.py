@@ -9,7 +9,7 @@ from bot.settings import Settings
 from bot.tasks import sources
 from bot.wording import counted
 from storage.store import Store
-from storage.tables import Task
+from storage.tables import Agent, Task
 
 
 def retry_dead_sites(settings: Settings, store: Store, task: Task) -> None:
@@ -22,3 +22,10 @@ def retry_dead_sites(settings: Settings, store: Store, task: Task) -> None:
     zone = zone_of(store, settings, task.author, store.agents.get(task.agent_id))
     origin = Origin("", address_of(task), task.author)
     runs.start(store, settings, runs.new_run(store, origin, task.agent_id, Cause.AGENT, flow, zone))
+
+
+def verify_address(store: Store, settings: Settings, origin: Origin, agent: Agent, address: str) -> None:
+    """Mail can't be sent inside the transaction that asks for it."""
+    step = Step(id="1", kind="verify_address", settings={"address": address})
+    flow, zone = Flow(name="verify a notice address", steps=(step,)), zone_of(store, settings, origin.user, agent)
+    runs.start(store, settings, runs.new_run(store, origin, agent.id, Cause.AGENT, flow, zone))

@@ -9,27 +9,13 @@ from pydantic import ValidationError
 
 from bot.agents.credits import CapReached
 from bot.clock import local_time
-from bot.flows import runs
+from bot.flows import approvals, runs
 from bot.flows.graph import OPEN, PLANS, Cause, RunStatus, Step, StepStatus
-from bot.flows.kind import (
-    APPROVAL,
-    Ask,
-    Context,
-    Descend,
-    Done,
-    Failed,
-    Gap,
-    Kind,
-    Result,
-    Then,
-    Wait,
-    Work,
-    digest,
-    tell,
-)
+from bot.flows.kind import Ask, Context, Descend, Done, Failed, Gap, Kind, Result, Then, Wait, Work, tell
+from bot.flows.provenance import provenance_of
 from bot.flows.steps import KINDS
 from bot.flows.templates import TemplateFault, fill
-from bot.messages import Button, bold
+from bot.messages import bold
 from bot.tasks.tools import Tools
 from storage.errors import StorageError
 from storage.store import Job, Store
@@ -85,14 +71,6 @@ async def expire_run(tools: Tools, job: Job) -> None:
     await tools.database.write(expire)
 
 
-def decide(store: Store, row: StepRun, *, approved: bool) -> None:
-    """Answer a step that waits for approval. Its buttons then work no more."""
-    asked = row.memo["asked"]
-    row.memo = row.memo | ({"approved": asked["digest"], "asked": None} if approved else {"rejected": True})
-    row.waits_for = ""
-    store.wake(row, store.now)
-
-
 async def _filled(unfilled: _Unfilled) -> Json | Failed:
     """A saved flow's settings are templates. Filling them has no effect, so it needs no mark."""
     kind = KINDS[unfilled.step.kind]
@@ -130,12 +108,17 @@ def _wake(tools: Tools, job: Job, filled: Json | Failed | None, store: Store) ->
 
 
 def _next(context: Context, kind: Kind) -> Result:
-    if not (asked := context.memo.pop("asked", None)):
+    if refusal := approvals.refusal(context):
+        return refusal
+    if kind.reaches_hosts and context.run.saved_by:  # only a saved flow has templates
+        context.provenance = provenance_of(context)
+    if context.row.step["id"] not in context.run.held_steps:
         return kind.run(context)
-    how = "You said no" if context.memo.pop("rejected", False) else "Nobody answered in time"
-    if asked["refused"] == "Done":
-        return Done(False, f"{how}.", asked["outcome"])
-    return (Gap if asked["refused"] == "Gap" else Failed)(f"{how}: {asked['note']}")
+    memo, result = deepcopy(context.memo), kind.run(context)
+    if not (isinstance(result, Work) and result.acts_outside):
+        return result
+    context.memo = memo
+    return Ask(kind.describe(), Gap("it was held after a restore."))
 
 
 def _notes_of(context: Context) -> _Notes:
@@ -186,7 +169,8 @@ def _apply(context: Context, result: Result) -> _Begun | None:
             row.status, row.waits_for, row.note = StepStatus.WAITING, result.waits_for, result.note
             store.wake(row, result.until)
         case Ask():
-            _ask(context, result)
+            row.status = StepStatus.WAITING
+            approvals.ask(context, result, runs.name_of(context.run))
         case Descend():
             context.memo |= {"variables": result.variables, "rounds": context.memo.get("rounds", 0) + 1}
             row.status = StepStatus.WAITING
@@ -197,25 +181,6 @@ def _apply(context: Context, result: Result) -> _Begun | None:
     elif isinstance(result, Done | Gap | Failed):
         _close(context, result)
     return _Begun(context, result) if isinstance(result, Work) else None
-
-
-def _ask(context: Context, ask: Ask) -> None:
-    store, row, refused = context.store, context.row, ask.refused
-    context.memo["asked"] = {
-        "digest": digest(ask.text),
-        "refused": type(refused).__name__,
-        "note": refused.note,
-        "outcome": refused.outcome if isinstance(refused, Done) else "",
-    }
-    until = store.now + context.tools.settings.approval_seconds
-    row.status, row.waits_for, row.note = StepStatus.WAITING, APPROVAL, "Waits for your answer."
-    store.wake(row, until)
-    buttons = tuple(
-        Button(label, f"/decide {row.id} {row.seq} {answer}")
-        for label, answer in zip(ask.labels, ("yes", "no"), strict=True)
-    )
-    expiry = f"\nWith no answer by {context.moment(until)}, it is not done."
-    context.say(bold(runs.name_of(context.run)), f" needs your answer.\n{ask.text}{expiry}", buttons=buttons)
 
 
 def _close(context: Context, result: Done | Gap | Failed) -> None:

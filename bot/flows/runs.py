@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.agents.problems import open_problem
+from bot.flows import approvals
 from bot.flows.graph import OPEN, PLANS, Cause, Flow, RunStatus, ScheduleStatus, Step, StepStatus
 from bot.flows.kind import tell
 from bot.flows.steps import KINDS, description_of
@@ -78,6 +79,7 @@ def end(
         if row.status in OPEN:
             if row.status != StepStatus.PENDING:
                 KINDS[row.step["kind"]].abandon(store, row)
+                approvals.withdraw(store, row)
             row.status, row.waits_for = StepStatus.CANCELLED, ""
             store.wake(row, None)
     run.status, run.note, run.ended_at = status, why or run.note, store.now

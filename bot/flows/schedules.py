@@ -66,6 +66,7 @@ def start_run(store: Store, settings: Settings, schedule: Schedule, cause: Cause
         raise CannotRun("Its flow was deleted.")
     saved = store.runs.flow(goal.flow_id or 0)
     run = _new_run(store, schedule, cause, flow, due_at=due_at, flow_id=goal.flow_id, saved_by=saved and saved.saved_by)
+    run.held_steps = list(schedule.held_steps) if cause is Cause.SCHEDULE else []
     runs.start(store, settings, run)
     return run
 

@@ -61,6 +61,11 @@ def variables_in(source: str) -> set[str]:
     return {name.name for name in names} - own - set(SANDBOX.globals)
 
 
+def names_in(source: str) -> set[str]:
+    """Also those that the template sets, since it may read one of them first."""
+    return {name.name for name in _parsed(source).find_all(nodes.Name)}
+
+
 async def fill(settings: Json, variables: Json, literal: Collection[str]) -> Json:
     """A string that is one `{{ expression }}` becomes that value. What is filled in is never filled in again."""
     open_settings = {key: value for key, value in settings.items() if key not in literal}

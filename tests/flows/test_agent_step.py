@@ -33,6 +33,7 @@ async def test_by_default_it_reads_files_the_notebook_and_the_web(new_bot, model
         [use("read_notebook", task=2), use("read_file"), Use("list_tasks", [1]), use("read_page", url="file:x")],
         '```json\n{"best": 1}\n```',
     ]
+    await bot.say(f"/allow host {server.url}")
     assert "done" in await run(bot, "agent", "ana", "plots", prompt="Rank {{ start.text }}", instructions="Be brief.")
     files, wish, tasks, notebook, hits, page, *errors = model.tool_results
     assert (files, wish) == ("wish.txt (10 bytes)", "Near water") and tasks.startswith("1: ") and "http://" in hits
@@ -98,7 +99,7 @@ async def test_the_full_profile_is_for_admins_once_the_operator_enables_it(bot, 
     await bot.restart(allow_full_profile=True, browser=False)
     assert "Only an admin" in await save(bot, "agent", "ana", prompt="Go", profile=" FULL")
     model.turns = [[use("run_command", command="echo hi | tee made; exit 2"), use("browse", url=server.url)], "Ran."]
-    assert "Ran." in await run(bot, "agent", prompt="Go", profile="full")
+    assert "Ran." in await run(bot, "agent", prompt=f"Go to {server.url}", profile="full")
     command, browsed = model.tool_results
     assert command == "The command ended with exit code 2.\nhi\n" and "browser" in browsed.lower()
     assert (await record(bot))["files"] == ["made"]

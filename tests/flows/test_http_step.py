@@ -30,7 +30,7 @@ def orders(server):
 
 async def trust(bot, server):
     await bot.say(f"/allow host {server.url}")
-    await bot.say("/secret shop-key")
+    await bot.say(f"/secret shop-key for {server.url}")
     await bot.say(KEY)
 
 
@@ -72,7 +72,7 @@ async def test_what_sends_follows_no_redirect(bot, server, new_server):
     assert not other.requests
 
 
-async def test_a_secret_goes_only_to_an_allowed_host_and_is_never_shown(bot, server, new_server):
+async def test_a_secret_goes_only_to_its_own_host_and_is_never_shown(bot, server, new_server):
     other = await new_server()
     other.reply("/in", "arrived")
     server.redirect("/away", f"{other.url}/in")
@@ -85,7 +85,7 @@ async def test_a_secret_goes_only_to_an_allowed_host_and_is_never_shown(bot, ser
 
     server.handlers["/echo"] = echo
     await trust(bot, server)
-    assert "only to an allowed host" in await run(bot, "http", "ana", url=f"{other.url}/in", secrets=SIGNED)
+    assert "shop-key is not for" in await run(bot, "http", "ana", url=f"{other.url}/in", secrets=SIGNED)
     assert not other.requests
     assert "[secret]" in await run(bot, "http", "ana", url=f"{server.url}/echo", secrets=SIGNED)
     assert server.requests[-1].headers["Authorization"] == f"Bearer {KEY}"

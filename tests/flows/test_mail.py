@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -47,15 +48,66 @@ async def test_nobody_sends_from_anothers_account_or_the_operators(new_bot, mail
     assert "step 1 was not done" in (await bot.until("2027-01-14T00:00Z"))[0].text and not mail.envelopes
 
 
-async def test_a_notice_goes_only_to_someone_who_asked_for_it(new_bot, mail):
+async def verify(bot, mail, user):
+    await bot.work(within=1)
+    return await bot.say(re.search(r"/mail verify \S+", mail.messages[-1].get_content())[0], user)
+
+
+async def test_a_notice_goes_only_to_an_address_that_its_owner_verified(new_bot, mail):
     bot = await new_bot(smtp=mail.account("bot@example.org"))
-    await bot.say("/mail notices anna@example.org", "Anna")
-    for name in ("Anna", "Ben"):
+    for name in ("Ben", "Anna"):
+        await bot.say(f"/mail notices {name.lower()}@example.org", name)
+        await bot.work(within=1)
+    assert "I'll also write to anna@example.org" in await verify(bot, mail, "Anna")
+    for name in ("Anna", "Ben", "Eva"):
         await bot.say("hi", name, addressed=False, chat="team")
         await bot.say(f"remind {name} tomorrow to sign", chat="team")
-    assert len(await bot.until("2027-01-14T00:00Z")) == 2
-    (message,) = mail.messages
+    assert ["not verified" in each.text for each in await bot.until("2027-01-14T00:00Z")] == [False, True, False]
+    (message,) = mail.messages[2:]
     assert (message["From"], message["To"]) == ("bot@example.org", "anna@example.org") and "sign" in message["Subject"]
+
+
+async def test_a_code_verifies_no_other_address_and_few_are_mailed(new_bot, mail):
+    bot = await new_bot(smtp=mail.account("bot@example.org"))
+    await bot.say("/mail notices ben@example.org", "Ben")
+    await bot.work(within=1)
+    await bot.say("/mail notices other@example.org", "Ben")
+    assert "code is wrong" in await bot.say(re.search(r"/mail verify \S+", mail.messages[0].get_content())[0], "Ben")
+    answers = [await bot.say("/mail notices other@example.org", "Ben") for _ in range(3)]
+    assert ["too many" in answer for answer in answers] == [False, False, True]
+
+
+async def test_a_drafted_mail_that_is_due_soon_waits_for_send_and_a_later_one_does_not(bot, mail, sign_in):
+    await sign_in(bot)
+    said = await bot.say("in 5 minutes e-mail bob@example.com to remind them about the quote")
+    assert "I am writing to remind you about the quote." in said and "Edit" in bot.shown[-1].buttons
+    await bot.say("in 20 minutes e-mail eva@example.com and ask her to call")
+    await bot.say("in 2 minutes e-mail ida@example.com: my own words")
+    await bot.until("2027-01-12T11:00Z")
+    assert [message["To"] for message in mail.messages] == ["ida@example.com", "eva@example.com"]
+    await bot.press("Send")
+    await bot.work(within=1)
+    assert mail.messages[2]["Subject"] == "The quote" and "remind them" not in mail.messages[2].get_content()
+
+
+async def test_edit_replaces_the_words_and_the_old_ones_do_not_go_meanwhile(bot, mail, sign_in):
+    await sign_in(bot)
+    await bot.say("tomorrow e-mail bob@example.com to ask for the quote")
+    assert "Only the person" in await bot.press("Edit", "ana")
+    await bot.press("Edit")
+    assert "Subject: Quote\n\nCancel my order." in await bot.say("Subject: Quote\nCancel my order.")
+    await bot.until("2027-01-13T12:00Z")
+    assert (mail.messages[0]["Subject"], mail.messages[0].get_content().strip()) == ("Quote", "Cancel my order.")
+    assert "no longer be changed" in await bot.press("Edit")
+
+    await bot.say("in 15 minutes e-mail bob@example.com: first words")
+    await bot.press("Edit")
+    assert "first words" in (await bot.until("2027-01-13T12:20Z"))[-1].text and len(mail.messages) == 1
+    await bot.say("second words")
+    assert "second words" in (await bot.until("2027-01-13T12:30Z"))[-1].text and len(mail.messages) == 1
+    await bot.press("Send")
+    await bot.work(within=1)
+    assert mail.messages[1].get_content().strip() == "second words"
 
 
 async def test_a_wrong_password_is_a_gap_and_the_rest_of_the_plan_goes_on(bot, mail, sign_in):

@@ -185,3 +185,14 @@ async def test_a_model_widens_what_is_understood_but_names_no_recipient(new_bot,
         await bot.say("przypomnij mi jutro o 9 zadzwoń do notariusza")
         await bot.work(within=1)
         assert expected in bot.shown[-1].text
+
+
+async def test_a_wait_is_not_fired_by_a_denial_of_its_keyword_but_a_mention_is_any(bot):
+    await bot.say("hello", "Anna", **TEAM)
+    await bot.say('when Anna says "approved", remind me to order the tiles', **TEAM)
+    await bot.say("when Anna mentions invoice, remind me to pay", **TEAM)
+    await bot.say("not approved yet. Where is the invoice?", "Anna", addressed=False, **TEAM)
+    (posted,) = await bot.until("2027-01-12T11:00Z")
+    assert "Reminder: pay" in posted.text
+    await bot.say("Approved!", "Anna", addressed=False, **TEAM)
+    assert "order the tiles" in (await bot.until("2027-01-12T12:00Z"))[0].text

@@ -8,13 +8,16 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
+from bot.flows import outbound
 from bot.flows.agent_tools.asking import answered, next_reply
+from bot.flows.agent_tools.exposure import barred_hosts, note_reading
 from bot.flows.agent_tools.faults import Refused, ServerFault
 from bot.flows.agent_tools.kit import Usable, open_kit
-from bot.flows.agent_tools.texts import MOST_SHOWN, data_in
-from bot.flows.kind import Ask, Context, Done, Failed, Gap, Result
+from bot.flows.agent_tools.texts import data_in
+from bot.flows.kind import ELSEWHERE, MOST_SHOWN, Ask, Context, Done, Failed, Gap, Result
 from bot.model.dialogue import Call, Dialogue, Reply, Role
 from bot.wording import counted, shorten
+from storage.tables import Json
 
 _CALLS_A_TURN = 20
 
@@ -38,6 +41,7 @@ class Errand:
     progress: Progress
     approved: str  # the one call that may be made, as it was shown
     most_requests: int
+    allowed_hosts: list[str]
 
     async def run(self) -> Result:
         most_seconds, began = self.role.settings.agent_seconds, time.monotonic()
@@ -80,22 +84,29 @@ class Errand:
             return Failed(f"The model called the tool “{name}”, which is not allowed here, so I refused it. {advice}")
         while calls:
             usable, arguments = kit[calls[0].name], data_in(calls[0].arguments or "{}")
-            if usable.needs_approval and isinstance(arguments, dict):
-                shown = f"Tool call to make: {usable.name}\n{json.dumps(arguments, ensure_ascii=False, indent=2)}"
-                if len(shown) > MOST_SHOWN:
-                    return Failed(f"Its call of {usable.name} is too long to show for approval. Ask for less.")
-                if shown != self.approved:
+            if isinstance(arguments, dict) and (held := self._held(usable, arguments)):
+                if isinstance(held, Failed) or held.text != self.approved:
                     self.context.log.append(f"{usable.name}: held for approval")
-                    return Ask(shown, Failed(f"{usable.name} was not called."))
+                    return held
                 self.approved = ""
             result = await self._use(usable, arguments)
             self.progress.dialogue.results.append((calls.pop(0), result))
         return None
 
+    def _held(self, usable: Usable, arguments: Json) -> Ask | Failed | None:
+        shown = f"Tool call to make: {usable.name}\n{json.dumps(arguments, ensure_ascii=False, indent=2)}"
+        refused = Failed(f"{usable.name} was not called.")
+        if usable.reaches_hosts and (hosts := barred_hosts(self.context, arguments, self.allowed_hosts)):
+            return outbound.question(hosts, shown, refused)
+        if usable.needs_approval and len(shown) > MOST_SHOWN:
+            return Failed(f"Its call of {usable.name} is too long to show for approval. Ask for less.")
+        return Ask(shown, refused) if usable.needs_approval else None
+
     async def _use(self, usable: Usable, arguments: object) -> str:
         log = self.context.log
         log.append(f"{usable.name} {shorten(json.dumps(arguments, ensure_ascii=False), 200)}")
         self.progress.used += 1
+        note_reading(self.context, [ELSEWHERE] if usable.reads else [])
         try:
             if not isinstance(arguments, dict):
                 raise Refused("Its arguments must be a JSON object.")

@@ -41,6 +41,8 @@ class Usable:
     offer: Offer
     use: Callable[[Json], Awaitable[str]]  # raises `Refused` or `ServerFault`
     needs_approval: bool = False
+    reads: bool = True
+    reaches_hosts: bool = True
 
 
 async def open_kit(context: Context, allowlist: Sequence[str], stack: AsyncExitStack) -> dict[str, Usable]:
@@ -73,7 +75,13 @@ def _built_in(context: Context, tool: type[Tool]) -> Usable:
         return await call.use(context)
 
     schema = tool.model_json_schema()
-    return Usable(tool.name, Offer(tool.name, schema.pop("description"), schema), use)
+    return Usable(
+        tool.name,
+        Offer(tool.name, schema.pop("description"), schema),
+        use,
+        reads=tool.reads,
+        reaches_hosts=tool.reaches_hosts,
+    )
 
 
 def _remote(server: str, connection: "Connection", tool: Listed) -> Usable:

@@ -9,8 +9,7 @@ from urllib.parse import quote, quote_plus
 
 from pydantic_core import from_json
 
-HIDDEN = "[secret]"
-MOST_SHOWN = 10_000  # characters that a person can be asked to approve
+from bot.language.credentials import HIDDEN
 
 
 def data_in(text: str) -> Any:

@@ -4,6 +4,7 @@ import asyncio
 import json
 from functools import partial
 from typing import ClassVar, Literal, get_args
+from urllib.parse import unquote
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
@@ -11,6 +12,7 @@ from bot.agents.credits import Payer
 from bot.agents.roles import Person, identify
 from bot.extraction.html.outline import links_of
 from bot.extraction.reader import scene_of
+from bot.flows.agent_tools.exposure import note_links, note_reading
 from bot.flows.agent_tools.faults import Refused
 from bot.flows.agent_tools.programs import Program, run_program
 from bot.flows.agent_tools.workspace import Workspace, note_files
@@ -22,6 +24,7 @@ from bot.notebook.statuses import ResultStatus
 from bot.outbox import origin_of
 from bot.tasks.reports import topic_of
 from bot.tasks.search.billing import search_toll
+from bot.web.addresses import site_of
 from bot.web.fetcher import Failed, Fetched
 from bot.web.search import SearchUnavailable, SpendingRefused
 from storage.store import Store
@@ -38,6 +41,8 @@ class Tool(BaseModel):
 
     name: ClassVar[str]
     profile: ClassVar[Profile] = "read-only"
+    reads: ClassVar[bool] = True  # its result may hold more than the model gave it
+    reaches_hosts: ClassVar[bool] = False  # that its arguments choose
 
     async def use(self, context: Context) -> str:
         """Called outside any transaction. Raises `Refused`."""
@@ -79,6 +84,7 @@ class WriteFile(Tool):
     """Create a text file in the workspace, or replace one."""
 
     name = "write_file"
+    reads = False
     profile = "workspace-write"
 
     path: str
@@ -146,6 +152,7 @@ class ReadNotebook(Tool):
             | {"fields": {name: cell["text"] for name, cell in card.cells.items() if name != "link"}}
             for card in read_cards(store, task.agent_id, [task.id], keys)
         ]
+        note_links(context, (str(result["link"]) for result in results))
         return json.dumps({"counts": tally(progress_of(store, task).results), "results": results}, ensure_ascii=False)
 
 
@@ -165,6 +172,7 @@ class SearchWeb(Tool):
             hits = await context.tools.search.page(self.query, None, 1, toll=toll)
         except (SearchUnavailable, SpendingRefused) as fault:
             raise Refused(f"No search was made. {fault}") from None
+        note_links(context, (hit.url for hit in hits))
         return "\n\n".join(f"{hit.title}\n{hit.url}\n{hit.snippet}" for hit in hits)[:RESULT_CHARS] or "No hits."
 
 
@@ -172,6 +180,8 @@ class ReadPage(Paged):
     """Read a web page, or a PDF, CSV or XLSX file on the web. Gives its visible text and then its links."""
 
     name = "read_page"
+    reads = False  # it notes by itself which host it read
+    reaches_hosts = True
 
     url: str
 
@@ -180,7 +190,14 @@ class ReadPage(Paged):
         page = await context.tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
         if isinstance(page, Failed):
             raise Refused(f"The page was not read: {page.detail.rstrip('.')}.")
-        return self.part_of(await context.tools.off_loop(partial(_text_of, page, context.tools.lexicon)))
+        text, links = await context.tools.off_loop(partial(_text_of, page, context.tools.lexicon))
+        note_reading(context, {site_of(self.url), site_of(page.url)})
+        # A page may repeat an address that the model put in its own.
+        note_links(
+            context,
+            (link for link in links if site_of(link) == site_of(self.url) or site_of(link) not in unquote(self.url)),
+        )
+        return self.part_of(text)
 
     async def _get(self, context: Context) -> Fetched | Failed:
         return await context.tools.fetcher.fetch(self.url)
@@ -200,6 +217,7 @@ class RunCommand(Tool):
     """Run a shell command in the workspace. Gives what it printed."""
 
     name = "run_command"
+    reaches_hosts = True
     profile = "full"
 
     command: str
@@ -236,8 +254,10 @@ def _author(context: Context, store: Store) -> Person:
     return identify(store, context.tools.settings, origin_of(context.run), agent, is_present=False)
 
 
-def _text_of(page: Fetched, lexicon: Lexicon) -> str:
+def _text_of(page: Fetched, lexicon: Lexicon) -> tuple[str, list[str]]:
+    """With the addresses of the links that it lists."""
     scene = scene_of(page.text, page.url, (), lexicon)
     text = scene.document.text_between(0, len(scene.document.pieces), _PAGE_CHARS)
-    links = [f"{link.text} {link.url}" for link in links_of(scene) if link.in_content]
-    return "\n".join([scene.document.title, text, "", "Links:", *links[:_LINKS]])
+    links = [link for link in links_of(scene) if link.in_content][:_LINKS]
+    lines = [scene.document.title, text, "", "Links:", *(f"{link.text} {link.url}" for link in links)]
+    return "\n".join(lines), [link.url for link in links]

@@ -34,6 +34,7 @@ class Agent(ModelStep):
     """
 
     name = "agent"
+    reaches_hosts = True
     literal = ("model", "profile", "tools")
 
     profile: Profile = "read-only"
@@ -62,6 +63,11 @@ class Agent(ModelStep):
 
     def describe(self) -> str:
         return f"Agent ({self.profile}): {shorten(str(getattr(self, 'prompt', '')), 200)}"
+
+    @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        """An MCP server's tool that acts asks each time anyway."""
+        return _profile_name(settings.get("profile")) == "full"
 
     @classmethod
     def unschedulable(cls, settings: Json) -> str:
@@ -100,6 +106,7 @@ class Agent(ModelStep):
             progress,
             approved=progress.held if context.is_approved(progress.held) else "",
             most_requests=min(self.max_requests or settings.agent_requests, settings.agent_requests),
+            allowed_hosts=context.allow_list.hosts,
         )
         can_act = any(name in BUILT_IN and BUILT_IN[name].profile == "full" for name in allowlist)
         return Work(partial(while_wanted, context, errand.run), acts_outside=can_act or bool(errand.approved))

@@ -12,6 +12,7 @@ class Start(Kind):
     """Begin the flow. Its output is `inputs`, the defaults, overlaid by what the run was given, such as its `text`."""
 
     name = "start"
+    reads = False
 
     inputs: dict[str, Any] = Field(default_factory=dict)
 
@@ -27,6 +28,7 @@ class TextInput(Kind):
     """Give a fixed `text`. With `ask`, give the text that the run was started with, and `text` only failing that."""
 
     name = "input"
+    reads = False
 
     text: str = ""
     ask: bool = False
@@ -57,6 +59,7 @@ class Template(Kind):
     """Give `text` with its templates filled in. If it is one `{{ expression }}`, give that value itself."""
 
     name = "template"
+    reads = False
 
     text: Any
 
@@ -71,6 +74,7 @@ class Aggregate(Kind):
     """Join branches: give the `first` output `of` these steps that is not empty, or a `list` of all that are not."""
 
     name = "aggregate"
+    reads = False
     references = ("of",)
 
     of: tuple[str, ...] = Field(min_length=1)

@@ -34,7 +34,8 @@ class Code(Kind):
     """Run Python `code` in a sandbox for at most `seconds`. Variables are its names; its last expression is output."""
 
     name = "code"
-    literal = ("code",)
+    reads = False
+    literal = programs = ("code",)
 
     code: str = Field(min_length=1)
     seconds: float = Field(2, gt=0, le=10)

@@ -19,6 +19,7 @@ class Condition(Kind):
     """Take the branch `yes` if the expression `if` holds, and else `no`. Its output is true or false."""
 
     name = "condition"
+    reads = False
     branches = ("yes", "no")
     literal = expressions = ("if",)
 
@@ -36,6 +37,7 @@ class Confirm(Kind):
     """Show `text` and wait for Approve (branch `yes`) or Reject (`no`, as is no answer in time)."""
 
     name = "confirm"
+    reads = False
     branches = ("yes", "no")
 
     text: str = Field(min_length=1)
@@ -57,6 +59,7 @@ class Iteration(Kind):
     """Run the body for each of at most `max` `items`, as `item` and `index`. Its output lists each round's output."""
 
     name = "iteration"
+    reads = False
     literal = ("max",)
     gives_body = ("item", "index")
 
@@ -86,6 +89,7 @@ class Loop(Kind):
     """Repeat the body `until` an expression holds, and fail after `max` rounds. Its output is the last round's."""
 
     name = "loop"
+    reads = False
     literal = ("until", "max")
     expressions = ("until",)
     gives_body = ("index", "previous")

@@ -12,6 +12,7 @@ class Delay(Kind):
     """Wait for some time."""
 
     name = "delay"
+    reads = False
 
     seconds: NonNegativeFloat
 

@@ -5,16 +5,37 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from pydantic import BaseModel
+
 from bot.agents.profiles import mail_account_of
+from bot.flows import outbound
 from bot.flows.graph import Cause
 from bot.flows.kind import Ask, Context, Done, Failed, Gap, Kind, Result, Then, Work
 from bot.flows.steps.tasks import task_for
+from bot.language.mail_drafts import instruction_in
+from bot.messages import Button
 from bot.notebook.export.files import Export
 from bot.tasks.research.files import write_files
 from bot.tasks.state import DOCUMENT
 from bot.tasks.strategy import strategy_of
+from bot.web.addresses import site_of
 from bot.web.mail import Mail, MailAccount, MailError, SignInRefused, parse_account
 from storage.store import Store
+from storage.tables import Json, StepRun
+
+DRAFT_SECONDS = 600  # an author needs this long to notice words that are not theirs
+
+
+class MailConsent(BaseModel):
+    """A plan's inputs: the ids of its e-mail steps, by what their author has agreed to."""
+
+    approved: list[str] = []  # by the request, which gave the addresses
+    drafted: list[str] | None = None  # the words are the bot's; None in a plan that was stored before it drafted any
+    editing: list[str] = []
+
+
+def edit_button(row: StepRun, label: str = "Edit") -> Button:
+    return Button(label, f"/reword {row.id}")
 
 
 class Email(Kind):
@@ -22,6 +43,7 @@ class Email(Kind):
 
     name = "email"
     needs = ("mail",)
+    reaches_hosts = True
 
     to: tuple[str, ...]
     subject: str
@@ -37,6 +59,10 @@ class Email(Kind):
         attached = f"\nAttached: the {self.format} file of task {self.attach}" if self.attach else ""
         return f"To: {', '.join(self.to)}\nSubject: {self.subject}{attached}\n\n{self.body}"
 
+    @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        return True
+
     def run(self, context: Context) -> Result:
         stored = mail_account_of(context.store, context.tools.vault, context.run.author)
         if stored is None:
@@ -45,12 +71,26 @@ class Email(Kind):
             return Failed(f"You have no task {self.attach} whose file could be attached.")
         account = parse_account(stored)
         shown = f"Message to send\nFrom: {account.sender}\n{self.in_full}"
-        was_requested = context.run.cause == Cause.PLAN and context.row.step["id"] in context.run.inputs.get(
-            "approved", ()
-        )
-        if not (was_requested or context.is_approved(shown)):
-            return Ask(shown, Gap("the e-mail was not sent."), ("Send", "Don't send"))
+        hosts = [account.host, *(address.rpartition("@")[2] for address in self.to)]
+        if held := outbound.hold(context, (site_of(f"https://{host}") for host in hosts), shown):
+            return held
+        is_plan = context.run.cause == Cause.PLAN
+        is_approved = context.is_approved(shown) or (is_plan and self._was_requested(context))
+        # It goes in its author's name, so another admin's yes is not enough.
+        is_approved |= context.is_cleared and context.was_answered_by_author
+        if not is_approved or context.row.step["id"] in context.run.held_steps:
+            edit = (edit_button(context.row),) if is_plan else ()
+            return Ask(shown, Gap("the e-mail was not sent."), ("Send", "Don't send"), more_buttons=edit)
         return Work(partial(self._send, context, account), acts_outside=True)
+
+    def _was_requested(self, context: Context) -> bool:
+        run, step = context.run, context.row.step
+        consent = MailConsent.model_validate(run.inputs)
+        if consent.drafted is None and instruction_in(self.body, context.tools.lexicon, is_dictated=False):
+            return False
+        is_soon = (step["at"] or context.store.now) - run.due_at <= DRAFT_SECONDS
+        is_unread = is_soon and step["id"] in (consent.drafted or ())
+        return step["id"] in consent.approved and step["id"] not in consent.editing and not is_unread
 
     async def _send(self, context: Context, account: MailAccount) -> Result:
         with TemporaryDirectory() as folder:

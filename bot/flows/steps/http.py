@@ -1,17 +1,19 @@
-"""One HTTP request. What sends is approved first, and a secret goes only where an admin allowed."""
+"""One HTTP request. What sends is approved first, and secrets and data go only where an admin allowed."""
 
 import json
 import re
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, Self
+from urllib.parse import urlencode
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 from w3lib.encoding import html_to_unicode
 
 from bot.agents.roles import Role
-from bot.flows.agent_tools.texts import MOST_SHOWN, data_in, without_secrets
-from bot.flows.kind import Ask, Context, Done, Failed, Gap, Kind, Result, Work
+from bot.flows import outbound
+from bot.flows.agent_tools.texts import data_in, without_secrets
+from bot.flows.kind import ELSEWHERE, MOST_SHOWN, READ_FROM, Ask, Context, Done, Failed, Gap, Kind, Result, Work
 from bot.web import outcomes
 from bot.web.access import SiteAccess
 from bot.web.addresses import origin_of, request_url, site_of
@@ -19,6 +21,7 @@ from bot.web.client import Answer
 from bot.web.fetcher import REDIRECTS, SENT_TO_SIGN_IN, redirect_target
 from bot.web.request import Request
 from bot.wording import shorten
+from storage.tables import Json
 
 _READING = ("GET", "HEAD")
 _SEE_OTHER = 303  # how a form says that it took what was sent
@@ -33,12 +36,14 @@ _SECRET_USE = re.compile(r"(?:[A-Za-z]+ )?[a-z][a-z0-9_.-]*")
 class Http(Kind):
     """Make an HTTP request. Its output has the answer's `status`, `text` and `json`.
 
-    Anything but GET and HEAD asks first each time, unless an admin allowed the host. `secrets` maps a header to the
-    name of a stored secret, as in `Authorization: Bearer shop-key`; these go only to an allowed host.
+    Unless an admin allowed the host, anything but GET and HEAD asks first each time, and a request that holds data
+    from elsewhere asks an admin. `secrets` maps a header, or `?` and a parameter, to the name of a stored secret, as in
+    `Authorization: Bearer shop-key`. A secret goes only to the hosts that an admin gave it for.
     """
 
     name = "http"
     needs = ("web",)
+    reaches_hosts = True
     literal = ("method", "secrets")
 
     url: str
@@ -56,8 +61,10 @@ class Http(Kind):
 
     @field_validator("headers", "secrets")
     @classmethod
-    def _settable(cls, headers: dict[str, Any]) -> dict[str, Any]:
+    def _settable(cls, headers: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         for name in headers:
+            if info.field_name == "secrets" and name.startswith("?") and _HEADER_NAME.fullmatch(name[1:]):
+                continue
             if not _HEADER_NAME.fullmatch(name) or _RESERVED_HEADER.fullmatch(name.lower().replace("_", "-")):
                 raise ValueError(f"a step can't set the header “{shorten(name, 40)}”; leave it out")
         return headers
@@ -80,23 +87,35 @@ class Http(Kind):
     def describe(self) -> str:
         return f"{str(self.method).upper()} {getattr(self, 'url', '')}".strip()
 
+    @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        return str(settings.get("method", "GET")).strip().upper() not in _READING
+
     def run(self, context: Context) -> Result:
         if context.author.role < Role.VISITOR:
             return Failed("The run's author may no longer use this agent. Ask an admin for access.")
         request = self._request(context.tools.settings.step_bytes)
         if isinstance(request, Failed):
             return request
-        secrets = self._revealed(context, request.url, _allowed_hosts(context))
-        if isinstance(secrets, Gap):
+        secrets = self._revealed(context, request.url)
+        if not isinstance(secrets, dict):
             return secrets
-        site, sends = site_of(request.url), self.method not in _READING
-        if sends and site not in _allowed_hosts(context):
-            shown = _in_full(request)
-            if len(shown) > MOST_SHOWN:
-                return Failed(f"The request is too long to show for approval. Send less, or have {_allowing(site)}.")
-            if not context.is_approved(shown):
-                return Ask(shown, Gap(f"the request to {site} was not sent."))
-        return Work(partial(self._send, context, request, secrets, _allowed_hosts(context)), acts_outside=sends)
+        if held := self._held(context, request):
+            return held
+        send = partial(self._send, context, request, secrets, context.allow_list.hosts)
+        return Work(send, acts_outside=self.method not in _READING)
+
+    def _held(self, context: Context, request: Request) -> Ask | Failed | None:
+        site, shown = site_of(request.url), _in_full(request)
+        if self.method in _READING and not self.headers:
+            return outbound.hold_reading(context, request.url, shown)
+        if held := outbound.hold(context, [site], shown):
+            return held
+        if self.method in _READING or site in context.allow_list.hosts or context.is_cleared:
+            return None
+        if len(shown) > MOST_SHOWN:
+            return Failed(f"The request is too long to show for approval. Send less, or have {_allowing(site)}.")
+        return None if context.is_approved(shown) else Ask(shown, Gap(f"the request to {site} was not sent."))
 
     def _request(self, most_bytes: int) -> Request | Failed:
         if (url := request_url(self.url)) is None:
@@ -110,37 +129,40 @@ class Http(Kind):
             return Failed(f"The request is larger than {most_bytes:,} bytes. Send less.")
         return Request(url, most_bytes, error_body=True, method=self.method, headers=tuple(headers.items()), body=body)
 
-    def _revealed(self, context: Context, url: str, allowed: list[str]) -> dict[str, str] | Gap:
-        """The secrets, by header."""
+    def _revealed(self, context: Context, url: str) -> dict[str, str] | Ask | Gap:
+        """The secrets, by header or parameter."""
         if not self.secrets:
             return {}
         site = site_of(url)
         if context.author.role < Role.MEMBER:
             return Gap("Only members' runs may use the agent's secrets. Ask a member to run it.")
-        if site not in allowed:
-            return Gap(f"A secret goes only to an allowed host. Have {_allowing(site)}.")
         if not SiteAccess(site, "", "").covers(url):
             return Gap(f"A secret goes to {site} only over https. Change the step's address.")
         stored, values = context.store.agents.secrets(context.run.agent_id), {}
-        for header, use in self.secrets.items():
-            name = use.rpartition(" ")[2]
+        names = {place: use.rpartition(" ")[2] for place, use in self.secrets.items()}
+        for place, name in names.items():
             value = context.tools.vault.reveal(stored[name]) if name in stored else None
             if not value or not _fits_a_header(value):
                 fault = "is not one line of ASCII" if value else "is missing"
                 return Gap(f"The secret {name} {fault}. An admin can store it with /secret {name}.")
-            values[header] = value
-        return values
+            values[place] = value
+        return _unbound(context, site, set(names.values())) or values
 
     async def _send(self, context: Context, request: Request, secrets: dict[str, str], allowed: list[str]) -> Result:
         site, sends = site_of(request.url), self.method not in _READING
-        signed = {header: use[: use.rfind(" ") + 1] + secrets[header] for header, use in self.secrets.items()}
+        signed = {place: use[: use.rfind(" ") + 1] + secrets[place] for place, use in self.secrets.items()}
         hide = partial(without_secrets, secrets=[*secrets.values(), *signed.values()])
-        hop = replace(request, headers=(*request.headers, *signed.items()))
+        hop, hosts = _signed(request, signed), set[str]()
+        holds_data = request.url not in context.provenance.links or self.headers
+        read_from = context.provenance.hosts if holds_data else ()
         for _ in range(context.tools.settings.max_redirects + 1):
-            answer = await context.tools.fetcher.call(hop, is_invited=sends or site_of(hop.url) in allowed)
+            hosts.add(host := site_of(hop.url))
+            is_invited = sends or host in allowed or (host == site and bool(secrets))
+            answer = await context.tools.fetcher.call(hop, is_invited=is_invited)
             if isinstance(answer, outcomes.Failed):
                 return _unanswered(site, answer, sends=sends)
             context.log.append(hide(f"{hop.method} {hop.url}: {answer.status}"))
+            context.memo[READ_FROM] = site if hosts == {site} else ELSEWHERE
             if sends or answer.status not in REDIRECTS or answer.status in self.accept:
                 return self._result(site, answer, hide(_text_of(answer)))
             target = redirect_target(answer)
@@ -148,6 +170,9 @@ class Http(Kind):
                 return _unanswered(site, target, sends=False)
             if hide(target) != target:
                 return Failed(f"{site} redirects to an address that holds the secret, so I did not follow it.")
+            if barred := outbound.unallowed([site_of(target)], read_from, [site, *allowed]):
+                cause = f"{site} redirects to {barred[0]}, which must not get data that the run has read"
+                return Failed(f"{cause}. Give the step the final address, or have {_allowing(barred[0])}.")
             stays = origin_of(target) == origin_of(request.url)
             hop = request = replace(request, url=target, headers=request.headers if stays else ())
         return Failed(f"{site} redirects too many times. Check the step's address.")
@@ -165,8 +190,30 @@ class Http(Kind):
         return Failed(f"{note}{said} Check the request, or add {answer.status} to the step's accept.")
 
 
-def _allowed_hosts(context: Context) -> list[str]:
-    return list(context.store.agents.get(context.run.agent_id).allowed.get("hosts", ()))
+def _unbound(context: Context, site: str, secrets: set[str]) -> Ask | Gap | None:
+    """What to do if any of these secrets was not given for this host. An admin's yes gives it."""
+    allow_list = context.allow_list
+    if not (names := sorted(name for name in secrets if site not in allow_list.secrets.get(name, ()))):
+        return None
+    if site not in allow_list.hosts:
+        return Gap(
+            f"The secret {names[0]} is not for {site}. If it is, an admin can send /secret {names[0]} for {site}"
+        )
+    lines = [f"{name}, so far for {', '.join(allow_list.secrets.get(name, ())) or 'no host'}" for name in names]
+    shown = "\n".join([f"May {site} get {'these secrets' if names[1:] else 'this secret'}, now and in future?", *lines])
+    if not context.is_approved(shown):
+        return Ask(shown, Gap(f"{site} got no secret and no request."), for_admin=True)
+    for name in names:
+        allow_list.bind(name, [site])
+    allow_list.save(context.store.agents.get(context.run.agent_id))
+    return None
+
+
+def _signed(request: Request, secrets: dict[str, str]) -> Request:
+    headers = [(place, value) for place, value in secrets.items() if not place.startswith("?")]
+    query = urlencode({place[1:]: value for place, value in secrets.items() if place.startswith("?")})
+    url = f"{request.url}{'&' if '?' in request.url else '?'}{query}" if query else request.url
+    return replace(request, url=url, headers=(*request.headers, *headers))
 
 
 def _allowing(site: str) -> str:

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from bot.flows.kind import MESSAGE, Context, Done, Kind, Result, Wait
-from bot.language.phrases import plain_words
+from bot.language.assertions import mentions, states
 from bot.outbox import address_of
 from bot.wording import shorten
 from storage.tables import Remark
@@ -17,6 +17,7 @@ class _Listening(Kind):
     user: str = ""  # as "slack:U123"; if empty, anyone
     called: str = ""  # their name
     keyword: str = ""
+    any_mention: bool = False  # else a denial of the keyword, a question about it or a condition doesn't count
     with_channel: bool = False  # the channel around the thread counts too
 
     @property
@@ -29,9 +30,12 @@ class _Listening(Kind):
         for remark in context.store.history.at(address_of(run), since, with_channel=self.with_channel):
             is_theirs = remark.user == self.user if self.user else bool(self.keyword) or remark.user != run.author
             is_request = remark.user == run.author and remark.at == run.due_at
-            if is_theirs and not is_request and _holds(remark.text, self.keyword):
+            if is_theirs and not is_request and self._holds(remark.text, context):
                 return remark
         return None
+
+    def _holds(self, text: str, context: Context) -> bool:
+        return mentions(text, self.keyword) if self.any_mention else states(text, self.keyword, context.tools.lexicon)
 
     def _verdict(self, remark: Remark | None, by: str) -> Done:
         if remark:
@@ -77,8 +81,3 @@ class CheckHistory(_Listening):
         now = context.store.now
         since = now - context.tools.settings.history_days * 86_400 if self.keyword else context.run.due_at
         return self._verdict(self._first(context, since), context.moment(now))
-
-
-def _holds(text: str, keyword: str) -> bool:
-    wanted = plain_words(keyword)
-    return f" {' '.join(wanted)} " in f" {' '.join(plain_words(text))} " if wanted else keyword in text

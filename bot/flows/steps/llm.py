@@ -12,6 +12,7 @@ class Llm(ModelStep):
     """Ask a model once, with no tools. Its output has the answer as `text`, and as `json` if it is JSON."""
 
     name = "llm"
+    reads = False
     literal = ("model",)
 
     def describe(self) -> str:

@@ -6,6 +6,7 @@ from bot.agents.roles import Role
 from bot.extraction.page import Page
 from bot.extraction.reader import read_page
 from bot.flows.kind import Context, Done, Gap, Kind, Result, Then, Work, digest
+from bot.flows.outbound import hold_reading
 from bot.tasks.sign_ins import access_to
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
@@ -22,6 +23,8 @@ class News(Kind):
 
     name = "news"
     needs = ("web",)
+    reaches_hosts = True
+    lists_links_in = "items"
 
     url: str
 
@@ -29,6 +32,8 @@ class News(Kind):
         return f"Read what is new on {self.url}"
 
     def run(self, context: Context) -> Result:
+        if held := hold_reading(context, self.url, self.describe()):
+            return held
         access = None
         if context.author.role >= Role.MEMBER:
             access = access_to(context.store, context.tools.vault, context.run.agent_id, site_of(self.url))

@@ -6,6 +6,8 @@ from bot.messages import Span
 from bot.web.mail import Mail, MailError, operators_account
 from bot.wording import shorten
 
+_UNVERIFIED = "\n(No e-mail notice went, since your address is not verified. See /mail notices.)"
+
 
 class Notify(Kind):
     """Post a message in this thread. A failure of its e-mail notice doesn't stop the run."""
@@ -31,9 +33,11 @@ class Notify(Kind):
         ]
         text = "\n".join(filter(None, [self.text, *findings])) or "It is time."
         mention = [Span(self.called or self.user, user=self.user), Span(", ")] if self.user and not run.direct else []
-        context.say(*mention, text, context.lateness)
+        may_mail = bool(self.user and context.tools.settings.smtp)
+        is_unverified = may_mail and notice_address_of(context.store, self.user, verified=False)
+        context.say(*mention, text, context.lateness, _UNVERIFIED if is_unverified else "")
         done = Done(text, "Posted.")
-        address = notice_address_of(context.store, self.user) if self.user and context.tools.settings.smtp else None
+        address = notice_address_of(context.store, self.user) if may_mail and not context.was_restored else None
         return Work(lambda: _mail_notice(context, address, text, done)) if address else done
 
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.agents.allow_list import allow_list_of
 from bot.agents.roles import Person
 from bot.flows.kind import Context, Done, Failed, Kind, Result
 from bot.language.lexicon import fold
@@ -61,8 +62,7 @@ class Publish(Kind):
 
 
 def allowed_chat(agent: Agent, name: str) -> Address | None:
-    chats = (chat for chat in agent.allowed.get("chats", []) if chat["name"] == name.lower())
-    return next((Address(chat["platform"], chat["chat"], chat["thread"]) for chat in chats), None)
+    return next((chat.address for chat in allow_list_of(agent).chats if chat.name == name.lower()), None)
 
 
 def visible_views(store: Store, agent_id: int, person: Person) -> list[StoredView]:

@@ -55,6 +55,10 @@ class Script(Kind):
         return f"Run a {self.language} script: {shorten(str(getattr(self, 'code', '')), 200)}"
 
     @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        return True
+
+    @classmethod
     def unschedulable(cls, settings: Json) -> str:
         has_one = str(settings.get("directory") or "").strip()
         return "" if has_one else "A scheduled Script step needs a working directory. Set its “directory”."

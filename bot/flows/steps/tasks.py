@@ -7,9 +7,11 @@ from typing import Literal
 from bot.agents.roles import Role
 from bot.flows.graph import PLANS, Cause
 from bot.flows.kind import Context, Done, Failed, Gap, Kind, Result, Then, Wait, Work
+from bot.flows.outbound import hold
 from bot.language.brief import Brief
 from bot.language.questions import NoQuestion, read_question
 from bot.language.requests.parser import NoSubject, read_request
+from bot.language.requests.sources import open_request
 from bot.messages import bold
 from bot.notebook.cards import read_cards
 from bot.notebook.statuses import ResultStatus
@@ -18,6 +20,7 @@ from bot.tasks import lifecycle, reports, sources, summaries
 from bot.tasks.research.summary import summary as research_summary
 from bot.tasks.state import Recipe, Status, brief_of
 from bot.tasks.strategy import strategy_of
+from bot.web.addresses import site_of
 from bot.web.fetcher import Fetched
 from storage.store import Store
 from storage.tables import Json, StepRun, Task
@@ -40,8 +43,14 @@ class _Starting(Kind):
     """Starts a task, and waits for it."""
 
     needs = ("web", "search")
+    reaches_hosts = True
 
     wait: bool = True  # else the step ends at once, and the task posts its own summary
+
+    @property
+    def words(self) -> str:
+        """What the task is asked."""
+        raise NotImplementedError
 
     def start(self, context: Context) -> Task | Failed:
         raise NotImplementedError
@@ -53,6 +62,9 @@ class _Starting(Kind):
     def run(self, context: Context) -> Result:
         store = context.store
         if "task" not in context.memo:
+            named = open_request(self.words, context.tools.lexicon)[1].addresses
+            if held := hold(context, map(site_of, named), self.describe()):
+                return held
             try:
                 task = self.start(context)
             except lifecycle.NoSlot:
@@ -89,8 +101,13 @@ class LongTask(_Starting):
     """Run a long search. Its output has the matching `rows` (up to 1,000) and their `count`."""
 
     name = "task"
+    lists_links_in = "rows"
 
     request: str
+
+    @property
+    def words(self) -> str:
+        return self.request
 
     def describe(self) -> str:
         return f"Search: {self.request}"
@@ -113,6 +130,10 @@ class Research(_Starting):
 
     question: str
     only_new: bool = True  # on a schedule, leave out what its earlier runs found
+
+    @property
+    def words(self) -> str:
+        return self.question
 
     def describe(self) -> str:
         return f"Research: {self.question}"

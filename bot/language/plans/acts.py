@@ -2,8 +2,9 @@
 
 import re
 
+from bot.language.mail_drafts import instruction_in, instruction_start
 from bot.language.plans.clause import EVERYONE, ME, SAME_PERSON, Act, Clause
-from bot.language.plans.words import Words, search, unquoted, whole
+from bot.language.plans.words import Words, masked, search, unquoted, whole
 
 ADDRESS = r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
 _THE = r"(?:(?:the|this|that|my|our|an?|its)\s+)?(?:(?:latest|current|daily|weekly|monthly|short|quick|new)\s+)?"
@@ -44,15 +45,34 @@ def _email(text: str, words: Words) -> Clause | None:
         rf"(?:with\s+)?(?P<file>{_THE}{file}(?:\s+(?:of|for)\s+task\s*\d+)?)(?:\s+attached)?{_REST}", rest
     ):
         attached, rest = named["file"], named["rest"].strip(" ,")
-    topic = ""
-    if about := whole(rf"(?:{words('about')}|(?:with the )?subject):?\s+(?P<topic>.+)", rest):
-        body = search(rf"[,;.]?\s{words('body')}:|:\s|\n|,?\s(?!that){words('saying')}", about["topic"])
-        topic, rest = (about["topic"][: body.start()], about["topic"][body.start() :]) if body else (about["topic"], "")
-    body_text = re.sub(rf"(?i)^[\s,;.:]*(?:{words('saying')}|{words('body')}:)?", "", rest)
+    topic, text, instruction = _mail_words(rest, words)
     who = " ".join(re.findall(ADDRESS, said["to"])) or ME
     format = _format(attached, words) if attached else ""
+    return Clause(
+        Act.EMAIL, who, text=text, topic=topic, instruction=instruction, task=_number(attached), format=format
+    )
+
+
+def _mail_words(rest: str, words: Words) -> tuple[str, str, str]:
+    """An e-mail's topic, and either its text or the instruction for one."""
+    topic = ""
+    if about := whole(rf"(?:{words('about')}|(?:with the )?subject):?\s+(?P<topic>.+)", rest):
+        topic = about["topic"]
+        body = search(rf"[,;.]?\s{words('body')}:|:\s|\n|,?\s(?!that){words('saying')}", topic)
+        starts = (body and body.start(), instruction_start(masked(topic), words.lexicon))
+        cut = min((start for start in starts if start is not None), default=len(topic))
+        topic, rest = topic[:cut], topic[cut:]
     topic = unquoted(topic.rstrip("."))
-    return Clause(Act.EMAIL, who, text=unquoted(body_text), topic=topic, task=_number(attached), format=format)
+    # In "and tell them: it is ready" and "to remind them: it is due", the text is what follows the colon.
+    rest = re.sub(r"(?i)^[\s,]*(?:(?:and|to)\s+)?\w+\s+(?:them|him|her)(?:\s+know)?(?=\s*:|,?\s+[\"“])", ":", rest)
+    opening = re.match(rf"(?i)[\s,;.:]*(?:{words('saying')}|{words('body')}:)?[\s,:]*", rest)
+    assert opening
+    text, is_dictated = rest[opening.end() :], bool(opening[0].strip(" ,;."))
+    if search(words("saying"), opening[0]) and ":" not in opening[0] and whole(r"(?:not\s+)?to\s.+", text):
+        return topic, "", f"say {text}"
+    if instruction := instruction_in(text, words.lexicon, is_dictated=is_dictated) if text[:1].isalpha() else "":
+        return topic, "", instruction
+    return topic, unquoted(text), ""
 
 
 def _delivery(text: str, words: Words) -> Clause | None:

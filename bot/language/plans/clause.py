@@ -32,6 +32,7 @@ class Cue:
     wanted: bool = True  # False in "if Anna hasn't replied"
     until: datetime | None = None
     is_answer: bool = False  # to what the step before said, so the wait begins after that
+    any_mention: bool = False  # "mentions" the keyword, and not "says" it
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Clause:
     others: tuple[str, ...] = ()  # more people to notify
     text: str = ""
     topic: str = ""  # an e-mail's subject
+    instruction: str = ""  # what an e-mail is to do, in place of its text: "remind them about the quote"
     task: int | None = None
     format: str = ""  # of the file to send or attach
     at: datetime | None = None

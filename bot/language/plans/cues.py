@@ -32,7 +32,8 @@ def take_cue(text: str, now: datetime, words: Words, last: Clause | None = None)
     if re.search(r"(?i)\b(?:e-?mail|mail|phone|sms|whatsapp)\b", tail) and not said["say"]:
         raise Query("I can see only what is said in this chat, and not replies elsewhere.", about_time=False)
     is_negative = bool(said["not"] or said["none"]) or words.are(said["who"] or "", "nobody")
-    cue = Cue(who, unquoted(tail), is_negative == words.are(said["opener"], "unless"), until, is_answer)
+    is_wanted = is_negative == words.are(said["opener"], "unless")
+    cue = Cue(who, unquoted(tail), is_wanted, until, is_answer, words.are(said["say"] or "", "mention"))
     before, after = text[: said.start()].strip(" ,"), text[said.end() :].strip(" ,;.")
     return cue, " ".join(filter(None, (before, for_the_act, after))), doubt
 

@@ -108,7 +108,7 @@ async def test_sources_are_added_retried_banned_and_unbanned(bot, server, new_se
     assert "is banned" in await bot.say(f"retry {other.url}") and len(other.paths) == requests
 
     await bot.say("/visitors on")
-    assert "only members" in await bot.say(f"unban {other.url}", "telegram:7")
+    assert "only an admin" in await bot.say(f"unban {other.url}", "telegram:7")
     assert "0 sites" in await bot.say("/sources", "telegram:7")
     await bot.say(f"unban {other.url}")
     assert "Task 1 (land plots for sale in Madrid) tries" in await bot.press("Retry")
@@ -135,3 +135,22 @@ async def test_old_cards_are_deleted_only_after_a_yes_and_the_count_stays_right(
     await bot.work()
     await bot.say("delete the rejected cards")
     assert "I deleted 1 card. The notebook holds 9 of" in await bot.say("yes")
+
+
+async def test_a_member_cannot_ban_but_can_exclude_a_site_from_their_own_task(new_bot, server, new_server):
+    bot, other = await new_bot(), await new_server()
+    for each in (server, other):
+        serve_pages(each, lambda page: listing(map(plot, range(3))))
+    assert "only an admin" in await bot.say(f"ban {other.url}", "ben")
+    await bot.say(only_on(server, other), "ben")
+    assert "no task" in await bot.say(f"exclude {other.url}", "eva")
+    assert "no longer reads" in await bot.say(f"exclude {other.url}", "ben")
+    await bot.work()
+    await bot.say("/continue again", "ben")
+    await bot.work()
+    assert server.paths and not other.paths
+    await bot.find(only_on(other), "eva")
+    assert (asked := len(other.paths))
+    await bot.say(f"/sources add {other.url}", "ben")
+    await bot.work()
+    assert len(other.paths) > asked

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.agents.allow_list import AllowedChat, allow_list_of
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Refusal, Turn
 from bot.web.addresses import site_of
@@ -11,26 +12,28 @@ _USAGE = "Send /allow chat NAME in the chat that you mean, /allow host api.examp
 
 
 def allow(turn: Turn, intent: Intent) -> None:
-    hosts, chats = list(turn.agent.allowed.get("hosts", [])), list(turn.agent.allowed.get("chats", []))
+    allowed = allow_list_of(turn.agent)
+    hosts, names = set(allowed.hosts).union(*allowed.secrets.values()), [chat.name for chat in allowed.chats]
     match intent.argument.lower().split():
         case []:
             pass
         case ["chat", name] if _NAME.fullmatch(name):
-            chats = [*(chat for chat in chats if chat["name"] != name), vars(turn.origin.address) | {"name": name}]
-        case ["host", host] if site := _site(host):
-            hosts = sorted({*hosts, site})
-        case ["remove", name] if _site(name) in hosts or any(chat["name"] == name for chat in chats):
-            hosts = [host for host in hosts if host != _site(name)]
-            chats = [chat for chat in chats if chat["name"] != name]
+            others = [chat for chat in allowed.chats if chat.name != name]
+            allowed.chats = [*others, AllowedChat(name=name, **vars(turn.origin.address))]
+        case ["host", host] if site := site_named(host):
+            allowed.hosts = sorted({*allowed.hosts, site})
+        case ["remove", name] if site_named(name) in hosts or name in names:
+            allowed.remove_host(site_named(name))
+            allowed.chats = [chat for chat in allowed.chats if chat.name != name]
         case _:
             raise Refusal(_USAGE)
-    turn.agent.allowed = {"hosts": hosts, "chats": chats}
-    named = ", ".join(f"{chat['name']} ({chat['platform']})" for chat in chats)
+    allowed.save(turn.agent)
+    named = ", ".join(f"{chat.name} ({chat.platform})" for chat in allowed.chats)
     turn.say(
         f"Flows of agent {turn.agent.name} may post to: {named or 'no other chat'}.",
-        f" Allowed hosts: {', '.join(hosts) or 'none'}.",
+        f" Allowed hosts: {', '.join(allowed.hosts) or 'none'}.",
     )
 
 
-def _site(host: str) -> str:
+def site_named(host: str) -> str:
     return site_of(host if "://" in host else f"https://{host}")

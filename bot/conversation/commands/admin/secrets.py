@@ -2,7 +2,9 @@
 
 import re
 
+from bot.agents.allow_list import allow_list_of
 from bot.agents.roles import Role
+from bot.conversation.commands.admin.allow_list import site_named
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Asked, Refusal, Turn
 from bot.messages import Button, Form, Receipt
@@ -18,17 +20,27 @@ _SIGN_IN_FORMS = {"cookie": "name=value; name=value", "basic": "user:password"}
 
 def secret(turn: Turn, intent: Intent) -> None:
     stored = {name: row for name, row in turn.store.agents.secrets(turn.agent.id).items() if _NAME.fullmatch(name)}
-    match intent.argument.lower().split():
+    allowed = allow_list_of(turn.agent)
+    match intent.argument.lower().replace(",", " ").split():
         case []:
-            names = ", ".join(stored) or "none"
-            turn.say(f"Secrets of agent {turn.agent.name}: {names}. Add one with /secret NAME.")
+            names = "; ".join(f"{name} ({_hosts_of(turn, name)})" for name in stored) or "none"
+            turn.say(f"Secrets of agent {turn.agent.name}: {names}. Add one with /secret NAME for HOST.")
         case ["delete" | "remove", name] if name in stored:
             turn.store.delete(stored[name])
+            allowed.secrets.pop(name, None)
+            allowed.save(turn.agent)
             turn.say(f"Secret {name} is deleted.")
         case ["delete" | "remove", *_]:
             raise Refusal("There is no secret of that name. /secret lists them.")
         case [name]:
             invite(turn, name)
+        case [name, "for", *hosts] if _NAME.fullmatch(name) and hosts and all(map(_is_host, hosts)):
+            allowed.secrets[name] = sorted(set(map(site_named, hosts)))
+            allowed.save(turn.agent)
+            if name in stored:
+                turn.say(f"Secret {name} is now {_hosts_of(turn, name)}.")
+            else:
+                invite(turn, name)
         case _:
             turn.receipt = Receipt(erase=True)
             raise Refusal(
@@ -84,7 +96,19 @@ def keep(turn: Turn, name: str, value: str, *, typed: bool) -> None:
         use = "It goes to that site alone. Continue a finished task to read the site with it."
         turn.say(f"The sign-in for {sign_in.site} is stored, encrypted. {use}{tidy}")
     else:
-        turn.say(f"Secret {name} is stored, encrypted, for agent {turn.agent.name}.{tidy}")
+        turn.say(
+            f"Secret {name} is stored, encrypted, for agent {turn.agent.name}. It is {_hosts_of(turn, name)}.{tidy}"
+        )
+
+
+def _hosts_of(turn: Turn, name: str) -> str:
+    hosts = allow_list_of(turn.agent).secrets.get(name)
+    return f"only for {', '.join(hosts)}" if hosts else "for no host yet, so I ask an admin at its first use"
+
+
+def _is_host(word: str) -> bool:
+    """A bare word may be the secret itself."""
+    return any(mark in site_named(word) for mark in ".:")
 
 
 def _sign_in(turn: Turn, name: str) -> SignIn | None:

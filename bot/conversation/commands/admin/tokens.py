@@ -3,7 +3,7 @@
 from bot.agents import programs
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Asked, Refusal, Turn
-from bot.messages import Button, Receipt, bold
+from bot.messages import Button, bold
 from bot.wording import counted
 
 _MAKING = "A token is never shown in chat. The operator makes one with: spadework token new NAME"
@@ -28,15 +28,3 @@ def token(turn: Turn, intent: Intent) -> None:
             raise Refusal("There is no token of that name. /token lists them.")
         case _:
             raise Refusal(f"{_MAKING}\nHere, /token lists them, and /token revoke NAME ends one.")
-
-
-def revoke_exposed(turn: Turn, text: str) -> bool:
-    """Returns whether the message held a token. It then gets no other answer, which might repeat it."""
-    if not (exposed := set(programs.TOKEN.findall(text))):
-        return False
-    turn.receipt = Receipt(erase=True)
-    for secret in exposed:
-        if found := programs.token_for(turn.store, secret):
-            turn.store.delete(found)
-    turn.say("That message held a token of my HTTP API, which now works no more. Ask the operator for a new one.")
-    return True

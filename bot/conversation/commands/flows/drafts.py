@@ -16,8 +16,9 @@ from bot.flows.files import FlowError, flow_text, read_flow, version_of
 from bot.flows.graph import STANDING, Flow
 from bot.flows.picture import numbered, outline, picture_of
 from bot.flows.schedules import goal_of
+from bot.language.credentials import credential_fault
 from bot.language.lexicon import fold
-from bot.messages import Button, bold
+from bot.messages import Button, Receipt, bold
 from bot.wording import counted
 from storage.tables import Draft, Json, SavedFlow
 
@@ -65,6 +66,9 @@ def command(turn: Turn, intent: Intent) -> bool:
 def upload(turn: Turn, text: str) -> None:
     """A valid file is saved at once, unless that would overwrite a version that it was not made from."""
     require_member(turn)
+    if fault := credential_fault(text):
+        turn.receipt = Receipt(erase=True)
+        raise Refusal(f"{fault} An HTTP step then names it under “secrets”.")
     try:
         flow, version = read_flow(text), version_of(text)
     except FlowError as error:

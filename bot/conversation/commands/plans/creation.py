@@ -5,12 +5,11 @@ from bot.conversation.commands.plans.steps import Composer
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.intents import Intent
 from bot.conversation.turn import Asked, Refusal, Turn
-from bot.flows import runs
-from bot.flows.graph import PLANS, Cause, Flow, RunStatus, Step, StepStatus
+from bot.flows import approvals, runs
+from bot.flows.graph import OPEN, PLANS, Cause, Flow, RunStatus, Step, StepStatus
 from bot.flows.kind import APPROVAL, shown_time
-from bot.flows.runner import decide
 from bot.flows.steps import kind_of
-from bot.flows.steps.email import Email
+from bot.flows.steps.email import DRAFT_SECONDS, Email, edit_button
 from bot.language.plans import Act, Clause, Query, read_plan, with_answer
 from bot.language.plans.words import whole, words_of
 from bot.language.requests.parser import looks_like_request
@@ -25,6 +24,7 @@ CANCEL_ALL = Button("Cancel all my plans", "/unplan all")
 _DAY = 86_400
 _FURTHEST_YEARS = 10
 _PLANS_SHOWN = 15
+_EDIT_BUTTONS = 9
 
 
 def is_about_the_future(turn: Turn, text: str) -> bool:
@@ -61,7 +61,8 @@ def answer_when(turn: Turn, request: str, answer: str) -> bool:
 def plans(turn: Turn, intent: Intent) -> None:
     if intent.task is not None:
         run = own_plan(turn, intent.task)
-        turn.say(bold(f"Plan {run.id}"), f" is {run.status}.", *_lines(turn, run), buttons=cancel_buttons([run]))
+        buttons = (*cancel_buttons([run]), *_edit_buttons(turn, run))
+        turn.say(bold(f"Plan {run.id}"), f" is {run.status}.", *_lines(turn, run), buttons=buttons)
         return
     active = active_plans(turn)
     pieces: list[str | Span] = [bold(f"You have {counted(len(active), 'active plan')}.")]
@@ -84,15 +85,17 @@ def decision(turn: Turn, intent: Intent) -> None:
     """A button of an approval. It names one asking of one step, so it works once."""
     row = run = None
     match intent.argument.split():
-        case [number, asking, "yes" | "no" as answer] if number.isdecimal() and len(number) < 10:
+        case [number, asking, "yes" | "no"] if number.isdecimal() and len(number) < 10:
             row = turn.store.runs.step(int(number))
             run = turn.store.runs.locked(row.run_id) if row else None
-    if not (row and run and run.agent_id == turn.agent.id and turn.person.owns(run)):
-        raise Refusal("Only the person who set that work can answer it.")
+    approved = intent.argument.endswith("yes")
+    if not (row and run and approvals.may_decide(turn.person, run, row, approved=approved)):
+        whom = "an admin" if row and approvals.is_for_admin(row) else "the person who set that work"
+        raise Refusal(f"Only {whom} can answer it.")
     if row.waits_for != APPROVAL or str(row.seq) != asking or (row.wake_at or 0) <= turn.store.now:
         raise Refusal("That was answered already, or has run out. Nothing more was done.")
-    decide(turn.store, row, approved=answer == "yes")
-    turn.say("Going ahead." if answer == "yes" else "All right, I won't.")
+    approvals.decide(turn.store, turn.person, run, row, approved=approved)
+    turn.say("Going ahead." if approved else "All right, I won't.")
 
 
 def active_plans(turn: Turn) -> list[Run]:
@@ -127,9 +130,9 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
     if len(active_plans(turn)) >= settings.max_plans:
         raise Refusal(f"You have {settings.max_plans} active plans, which is the limit. /plans lists them.")
     title = shorten(kind_of(next((step for step in steps if step.kind != "wait"), steps[0])).describe(), 80)
-    flow, approved = Flow(name=title, steps=tuple(steps)), {"approved": composer.typed_mail}
-    run = runs.new_run(turn.store, turn.origin, turn.agent.id, Cause.PLAN, flow, turn.zone, inputs=approved)
-    is_mail_for_now = len(steps) == 1 and steps[0].kind == "email" and not composer.typed_mail
+    flow, consent = Flow(name=title, steps=tuple(steps)), composer.consent
+    run = runs.new_run(turn.store, turn.origin, turn.agent.id, Cause.PLAN, flow, turn.zone, inputs=consent.model_dump())
+    is_mail_for_now = len(steps) == 1 and steps[0].kind == "email" and not consent.approved
     lacks_account = any(step.kind == "email" for step in steps) and not mail_account_of(
         turn.store, turn.vault, run.author
     )
@@ -143,6 +146,11 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
     notes = [f"Task {task.id} is paused until then." for task in composer.to_hold]
     if lacks_account:
         notes.append("You have no mail account set yet. Send me /mail before the e-mail is due.")
+    if drafts := [step for step in steps if step.id in (consent.drafted or ())]:
+        is_soon = any(step.at and step.at - turn.store.now <= DRAFT_SECONDS for step in drafts)
+        notes.append(
+            "I drafted the e-mail's words" + (", so it waits for your Send when it is due." if is_soon else ".")
+        )
     if any(step.kind in ("wait", "history") for step in steps):
         notes.append(_blind_spot(turn) or f"I keep this thread's messages for {settings.history_days} days.")
     if len(steps) > 1:
@@ -151,8 +159,15 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
 
 
 def announce(turn: Turn, run: Run, notes: list[str]) -> None:
-    cancel = (Button(CANCEL, f"/unplan {run.id}"),)
-    turn.say("Got it. ", bold(f"Plan {run.id}"), *_lines(turn, run), *(f"\n{note}" for note in notes), buttons=cancel)
+    buttons = (Button(CANCEL, f"/unplan {run.id}"), *_edit_buttons(turn, run))
+    turn.say("Got it. ", bold(f"Plan {run.id}"), *_lines(turn, run), *(f"\n{note}" for note in notes), buttons=buttons)
+
+
+def _edit_buttons(turn: Turn, run: Run) -> list[Button]:
+    rows = [
+        row for row in turn.store.runs.level(run.id, None, 0) if row.step["kind"] == Email.name and row.status in OPEN
+    ]
+    return [edit_button(row, f"Edit step {row.step['id']}" if rows[1:] else "Edit") for row in rows[:_EDIT_BUTTONS]]
 
 
 def check_limits(turn: Turn, steps: list[Step]) -> None:

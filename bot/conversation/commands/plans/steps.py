@@ -9,6 +9,8 @@ from bot.conversation.history import opens_its_thread, participant
 from bot.conversation.intents import stems
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.graph import Step
+from bot.flows.steps.email import MailConsent
+from bot.language.mail_drafts import Draft, draft
 from bot.language.plans import Act, Clause, Cue
 from bot.language.plans.clause import ANYONE, EVERYONE, ME, SAME_PERSON
 from bot.language.plans.words import words_of
@@ -25,13 +27,14 @@ Settings = dict[str, Any]
 _SUBJECT_CHARS = 60
 _RECENT_MESSAGES = 10
 _REMINDER = "Reminder: "
+_ONLY_A_FILE = Draft("The spreadsheet", "The spreadsheet is attached.")
 
 
 @dataclass
 class Composer:
     turn: Turn
     steps: list[Step] = field(default_factory=list)
-    typed_mail: list[str] = field(default_factory=list)  # the steps whose recipients the author wrote out
+    consent: MailConsent = field(default_factory=lambda: MailConsent(drafted=[]))
     to_hold: list[Task] = field(default_factory=list)  # running tasks that are to start later instead
     _person: Settings = field(default_factory=dict)  # the last one named
     _cue_step: str = ""
@@ -56,7 +59,9 @@ class Composer:
             for kind, settings in self.actions(clause):
                 self._step(kind, settings, after, at)
             if clause.act is Act.EMAIL and (at or after):
-                self.typed_mail.append(self.steps[-1].id)
+                self.consent.approved.append(self.steps[-1].id)
+                if not clause.text:
+                    self.consent.drafted = [*(self.consent.drafted or ()), self.steps[-1].id]
 
     def finished(self) -> list[Step]:
         """A wait or check that nothing depends on ends by telling its author what it found."""
@@ -126,7 +131,8 @@ class Composer:
         return self.steps[-1].id
 
     def _listening(self, cue: Cue) -> Settings:
-        return self._whom(cue.who) | {"keyword": cue.keyword, "with_channel": opens_its_thread(self.turn)}
+        sought = {"keyword": cue.keyword, "any_mention": cue.any_mention}
+        return self._whom(cue.who) | sought | {"with_channel": opens_its_thread(self.turn)}
 
     def _whom(self, who: str) -> Settings:
         origin = self.turn.origin
@@ -180,12 +186,15 @@ class Composer:
         to = [self._own_address()] if clause.who == ME else clause.who.split()
         if len(to) > MAX_RECIPIENTS or not all(map(is_mail_address, to)):
             raise Refusal(f"Give 1 to {MAX_RECIPIENTS} plain addresses, such as ana@example.com.")
-        if not (clause.text or clause.topic or clause.format):
+        if not (clause.text or clause.topic or clause.instruction or clause.format):
             raise Refusal("What should it say? For example: e-mail ana@example.com about the quote: it is ready.")
         attach = self.task(clause, manage=False).id if clause.format else None
-        subject = clause.topic or shorten(clause.text.partition("\n")[0], _SUBJECT_CHARS) or "The spreadsheet"
-        plain = f"I am writing about {clause.topic}." if clause.topic else "The spreadsheet is attached."
-        body = clause.text or f"Hello,\n\n{plain}\n\n{turn.origin.name}".strip()
+        if clause.text:
+            subject, body = clause.topic or shorten(clause.text.partition("\n")[0], _SUBJECT_CHARS), clause.text
+        else:
+            has_words = clause.topic or clause.instruction
+            subject, sentence = draft(clause.instruction, clause.topic, turn.lexicon) if has_words else _ONLY_A_FILE
+            body = f"Hello,\n\n{sentence}\n\n{turn.origin.name}".strip()
         mail = {"to": to, "subject": " ".join(f"{subject[0].upper()}{subject[1:]}".split()), "body": body}
         return mail | ({"attach": attach, "format": clause.format} if attach else {})
 

@@ -1,4 +1,4 @@
-"""The registry of sources: each site with its status, yield and last visit, and adding, banning and retrying one."""
+"""The registry of sources: each site with its status, yield and last visit, and what can be done with one."""
 
 import math
 import re
@@ -20,13 +20,17 @@ from bot.tasks.reports import name_of
 from bot.tasks.state import Status, schedule_pass
 from bot.web.addresses import site_of
 from bot.wording import counted, shorten
-from storage.tables import Site, Source, Task
+from storage.tables import Exclusion, Site, Source, Task
 
 _PAGE = 7
 _LISTING = re.compile(r"(all|banned|failed)? ?(?:page )?([0-9]{1,9})?")
 _BY_NUMBER = re.compile(r"site ([0-9]{1,9})")
 _USAGE = (
-    "Send /sources for the list, /sources failed, /sources banned, or one of add, ban, unban and retry with a site."
+    "Send /sources for the list, /sources failed, /sources banned, or add, retry, exclude, ban or unban with a site."
+)
+_FOR_ADMINS = (
+    "A ban holds for all of this agent's tasks, so only an admin sets or lifts one. "
+    "To leave a site out of your own task, send /sources exclude SITE."
 )
 _READ = (SourceStatus.CHECKED, SourceStatus.NOT_CHECKED)
 
@@ -51,9 +55,11 @@ def registry(turn: Turn, intent: Intent) -> None:
         _add(turn, intent.task, rest)
     elif action.lower() == "retry":
         _retry(turn, intent.task, _site_named(turn, rest) if rest not in ("", "all", "failed") else None)
+    elif action.lower() == "exclude":
+        _exclude(turn, intent.task, _site_named(turn, rest))
     elif action.lower() in ("ban", "unban"):
-        if turn.person.role < Role.MEMBER:
-            raise Refusal("A ban holds for all of this agent's tasks, so only members and admins set or lift one.")
+        if turn.person.role is not Role.ADMIN:
+            raise Refusal(_FOR_ADMINS)
         (_ban if action.lower() == "ban" else _unban)(turn, _site_named(turn, rest))
     else:
         _show(turn, intent.task, _site_named(turn, argument))
@@ -125,7 +131,9 @@ def _show(turn: Turn, number: int | None, name: str) -> None:
     if entry is None:
         raise Refusal(f"{name} is not among the sources. /sources add {name} has me read it.")
     action = "unban" if entry.site.banned else "ban"
-    buttons = [Button(action.title(), f"/sources {action} site {entry.site.id}")]
+    buttons = [Button(action.title(), f"/sources {action} site {entry.site.id}")] * (turn.person.role is Role.ADMIN)
+    if own := [each.task_id for each in entry.sources if turn.person.owns(turn.store.tasks.existing(each.task_id))]:
+        buttons.append(Button(f"Exclude from task {own[-1]}", f"/sources {own[-1]} exclude site {entry.site.id}"))
     buttons += [Button("Retry", f"/sources retry site {entry.site.id}")] * entry.has_failed
     tasks = (
         f"\nTask {each.task_id}: {each.status}, {counted(each.items_read, 'item')}." for each in entry.sources[-10:]
@@ -162,6 +170,24 @@ def _unban(turn: Turn, name: str) -> None:
     turn.say(bold(name), " is no longer banned. New tasks may read it.", buttons=buttons)
 
 
+def _exclude(turn: Turn, number: int | None, name: str) -> None:
+    """From the speaker's latest task that has the site, or else their latest."""
+    store = turn.store
+    own = [task for task in turn.own_tasks() if task.status != Status.CANCELLED]
+    if number is None and not own:
+        raise Refusal(f"You have no task to leave {name} out of. An admin can ban it for all: /sources ban {name}")
+    having = [task for task in own if store.sources.of_sites(task.id, [name])]
+    task = _task(turn, number or (having or own)[-1].id)
+    store.put(Exclusion(task_id=task.id, site=name))
+    for source in store.sources.of_sites(task.id, [name]).values():
+        if source.status == SourceStatus.NOT_CHECKED:
+            sources.shut_out(store, source)
+    text = (
+        f" no longer reads {name}. The cards that it has from there stay. To undo this: /sources {task.id} add {name}"
+    )
+    turn.say(bold(name_of(task)), text)
+
+
 def _add(turn: Turn, number: int | None, text: str) -> None:
     addresses = open_request(text, turn.lexicon)[1].addresses
     if not addresses:
@@ -170,17 +196,22 @@ def _add(turn: Turn, number: int | None, text: str) -> None:
     task = _task(turn, task_meant(turn, number).id)
     _require_unbanned(turn, names)
     outlook = _go_on(turn, task)
+    for exclusion in filter(None, (turn.store.sources.exclusion(task.id, name) for name in names)):
+        turn.store.delete(exclusion)
+        for source in turn.store.sources.of_sites(task.id, [exclusion.site]).values():
+            sources.restart(turn.store, source)
+    turn.store.flush()
     sources.add_sources(turn.store, turn.settings, task, addresses, sources.GIVEN)
     turn.say(bold(name_of(task)), f" has {', '.join(names)} among its sources. {outlook}")
 
 
 def _retry(turn: Turn, number: int | None, name: str | None) -> None:
     _require_unbanned(turn, [name] if name else [])
-    banned = turn.store.sources.banned(turn.agent.id)
     tasks = [_task(turn, number)] if number else turn.own_tasks()
     for task in reversed([task for task in tasks if task.status != Status.CANCELLED]):
         unread = [each for each in turn.store.sources.of_task(task.id) if each.status not in _READ]
-        if failed := [each for each in unread if name in (None, each.site) and each.site not in banned]:
+        barred = turn.store.sources.barred(task)
+        if failed := [each for each in unread if name in (None, each.site) and each.site not in barred]:
             outlook = _go_on(turn, _task(turn, task.id))
             task.round += 1  # else the pages that it had read would seem to hold nothing new
             for source in failed:
@@ -200,7 +231,7 @@ def _task(turn: Turn, number: int) -> Task:
 
 def _require_unbanned(turn: Turn, names: list[str]) -> None:
     if banned := sorted(turn.store.sources.banned(turn.agent.id).intersection(names)):
-        raise Refusal(f"{banned[0]} is banned. Lift that first: /sources unban {banned[0]}")
+        raise Refusal(f"{banned[0]} is banned. An admin can lift that: /sources unban {banned[0]}")
 
 
 def _go_on(turn: Turn, task: Task) -> str:

@@ -1,0 +1,42 @@
+"""After a restore, what happened since the backup is unknown. So nothing acts outside before its owner's yes."""
+
+from bot.flows import approvals, runs, schedules
+from bot.flows.graph import OPEN, STANDING, RunStatus, Step, StepStatus
+from bot.flows.picture import numbered
+from bot.flows.steps import KINDS, description_of
+from bot.wording import shorten
+from storage.store import Store
+from storage.tables import Run
+
+
+def hold_effects(store: Store) -> list[str]:
+    """Returns a line for each step that now waits."""
+    lines = []
+    for run in store.runs.with_status(RunStatus.ACTIVE):
+        held = _acting(_still_to_come(store, run))
+        run.held_steps = [step.id for step in held]
+        lines += [_line(runs.name_of(run), run.author, step) for step in held]
+        for row in store.runs.steps(run.id):
+            if row.status in OPEN:  # a yes from before the backup may have been used since
+                row.memo = {key: value for key, value in row.memo.items() if key != "approved"} | {"restored": True}
+                approvals.ask_again(store, row)
+    for schedule in store.runs.schedules(STANDING):
+        flow = schedules.goal_of(schedule).flow(store)
+        held = _acting(list(flow.steps) if flow else [])
+        schedule.held_steps = [step.id for step in held]
+        lines += [_line(schedules.name_of(schedule), schedule.author, step) for step in held]
+    return lines
+
+
+def _still_to_come(store: Store, run: Run) -> list[Step]:
+    """A step that was running is never done again."""
+    rows = store.runs.level(run.id, None, 0)
+    return [runs.step_of(row) for row in rows if row.status in OPEN and row.status != StepStatus.RUNNING]
+
+
+def _acting(steps: list[Step]) -> list[Step]:
+    return [step for step, _ in numbered(steps) if KINDS[step.kind].may_act_outside(step.settings)]
+
+
+def _line(name: str, owner: str, step: Step) -> str:
+    return f"{name} of {owner}, step {step.id}: {shorten(description_of(step), 120)}"
