@@ -17,14 +17,14 @@ from adapters.wiring import Bot, running_bot
 from bot.agents.profiles import zone_of
 from bot.conversation.commands.uploads.files import MAX_FLOW_BYTES
 from bot.delivery.dispatcher import Courier
-from bot.flows import runs
+from bot.flows import approvals, runs
 from bot.flows.checking import rights_faults
 from bot.flows.files import FlowError, read_flow
 from bot.flows.graph import Cause, Flow, RunStatus
 from bot.flows.kind import APPROVAL
 from bot.flows.picture import outline
-from bot.flows.runner import decide
 from bot.flows.trace import trace_of
+from bot.language.credentials import credential_fault
 from bot.settings import Settings
 from storage.agents import FIRST_AGENT
 from storage.store import Store
@@ -57,7 +57,9 @@ def _read(settings: Settings, file: Path) -> Flow:
     try:
         if file.stat().st_size > MAX_FLOW_BYTES:
             raise StartError(f"A flow file has up to {MAX_FLOW_BYTES:,} bytes. Make {file} smaller.")
-        flow = read_flow(file.read_text(encoding="utf-8-sig"))
+        if fault := credential_fault(text := file.read_text(encoding="utf-8-sig")):
+            raise StartError(f"{file}: {fault}")
+        flow = read_flow(text)
     except OSError as error:
         raise StartError(f"Can't read {file}: {error.strerror}. Name a flow's YAML file.") from None
     except UnicodeError:
@@ -87,7 +89,7 @@ async def _attend(bot: Bot, courier: Courier, run_id: int) -> None:
 
     def answer(step_id: int, approved: bool, store: Store) -> None:
         if (row := store.runs.step(step_id)) and row.waits_for == APPROVAL:
-            decide(store, row, approved=approved)
+            approvals.decide(store, row, approved=approved, by_author=True)
 
     while (seen := await bot.database.read(look))[0]:
         for step_id in seen[1]:

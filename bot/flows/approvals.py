@@ -62,15 +62,15 @@ def may_decide(person: Person, run: Run, row: StepRun, *, approved: bool) -> boo
     return person.owns(run)
 
 
-def decide(store: Store, person: Person, run: Run, row: StepRun, *, approved: bool) -> None:
+def decide(store: Store, row: StepRun, *, approved: bool, by_author: bool) -> None:
     """Answer a step that waits for approval. Its buttons then work no more."""
     if approved:
         row.memo = row.memo | {"approved": Asking.model_validate(row.memo["asked"]).digest, "asked": None}
     else:
         row.memo = row.memo | {"rejected": True}
-    if approved and person.owns(run):
+    if approved and by_author:
         row.memo = row.memo | {"by_author": True}
-        _release(store, run, row.step["id"])
+        _release(store, store.runs.locked(row.run_id), row.step["id"])
     _stop_waiting(store, row)
 
 

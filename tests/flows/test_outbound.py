@@ -89,7 +89,7 @@ async def test_a_redirect_takes_no_data_to_a_host_that_is_not_allowed(bot, serve
 async def test_what_holds_no_data_or_goes_back_or_is_allowed_asks_nobody(bot, server, other):
     server.reply("/Zebedee", "a customer")
     steps = [
-        {"kind": "http", "url": other.url + "/log?n={{ run.id }}"},
+        {"id": "fixed", "kind": "http", "url": other.url + "/log?n={{ run.id }}"},
         {"kind": "http", "url": f"{server.url}/{DATA}"},
     ]
     assert "done" in await run_after_reading(bot, server, *steps)

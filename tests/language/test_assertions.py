@@ -34,7 +34,7 @@ NOT_STATED = {
     """,
     "done": "nearly done | I'm not quite done | let me know when you're done",
     "aprobado": "todavía no está aprobado | ¿Aprobado | aprobado si baja el precio | será aprobado | aprobado no",
-    "genehmigt": "noch nicht genehmigt | Genehmigt ist das nicht | genehmigt, wenn es passt | wird morgen genehmigt",
+    "genehmigt": "noch nicht genehmigt | Genehmigt ist das nicht | genehmigt, wenn es passt | wird genehmigt",
     "approuvé": "ce n'est pas approuvé | pas encore approuvé | approuvé sous réserve | est-ce que c'est approuvé",
     "approvato": "non è ancora approvato | approvato se il prezzo scende",
     "goedgekeurd": "nog niet goedgekeurd | goedgekeurd, mits op tijd",

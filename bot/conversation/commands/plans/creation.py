@@ -94,7 +94,7 @@ def decision(turn: Turn, intent: Intent) -> None:
         raise Refusal(f"Only {whom} can answer it.")
     if row.waits_for != APPROVAL or str(row.seq) != asking or (row.wake_at or 0) <= turn.store.now:
         raise Refusal("That was answered already, or has run out. Nothing more was done.")
-    approvals.decide(turn.store, turn.person, run, row, approved=approved)
+    approvals.decide(turn.store, row, approved=approved, by_author=turn.person.owns(run))
     turn.say("Going ahead." if approved else "All right, I won't.")
 
 
