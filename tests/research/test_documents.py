@@ -104,7 +104,7 @@ async def test_a_failing_model_leaves_a_digest_and_is_asked_again_when_digging_d
         "2026-03-02",
         "The noise of our heat pump doubles in a cold winter, when the fan works hardest.",
     )
-    bot.advance(600)
+    bot.advance(2 * 86_400)  # past the search cache
     await bot.press("Dig deeper")
     await bot.work()
     assert "A model wrote the claims" in documents(bot)[1] and "noise of our heat pump" in str(model.calls)

@@ -1,19 +1,24 @@
 """Tells passages that say the same from those that contradict each other. Pure."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import combinations
 from typing import NamedTuple
 
 from bot.language.prose import Wordstock
 from bot.model.claims import Support
+from bot.tasks.research.scope import places_in
 from storage.tables.research import Article, Finding
 
 _SAME = 0.7  # of the shorter passage's terms
 _CROWDING = 0.4  # what a passage's score loses for each that its site has already supplied
 _ON_ONE_POINT, _DENIED = 0.5, 0.6  # of the terms of two sentences
 _LEAST_SHARED = 2  # terms, besides those of the topic
-_TOLERANCE = 1.1
+_TOLERANCE = 1.1  # between the figures of sentences that are only loosely alike
+_LIKE = 0.75  # of the terms of two sentences that differ in little but their figures
+_MOST_ROUNDING = 0.05
+_YEARS = range(1000, 2200)
 _MOST_CLASHES = 5
 
 
@@ -21,8 +26,9 @@ class _Sentence(NamedTuple):
     support: Support
     site: str
     terms: frozenset[str]
-    ranges: dict[str, tuple[float, float]]  # by unit
+    figures: dict[str, list[float]]  # by unit, in rising order
     years: frozenset[float]
+    places: frozenset[str]
     denies: bool
 
 
@@ -48,7 +54,7 @@ def distinct(
 def clashes(
     findings: Sequence[Finding], articles: Mapping[int, Article], topic: frozenset[str], stock: Wordstock
 ) -> list[tuple[Support, Support]]:
-    """Sentences of two sites on one point that give other figures in one unit, or of which one denies it."""
+    """Sentences of two pages on one point that give other figures in one unit, or of which one denies it."""
     sentences = [
         _sentence(Support(article_id=finding.article_id, quote=text), articles[finding.article_id].site, stock)
         for finding in findings
@@ -77,22 +83,54 @@ def _overlap(terms: frozenset[str], other: frozenset[str]) -> float:
 
 
 def _sentence(support: Support, site: str, stock: Wordstock) -> _Sentence:
-    values = defaultdict(list)
-    for value, unit in stock.figures(support.quote):
-        values[unit].append(value)
-    years = frozenset(value for value in values.pop("", []) if 1800 < value < 2200)
-    ranges = {unit: (min(found), max(found)) for unit, found in values.items()}
-    terms = frozenset(term for term in stock.terms(support.quote) if term.isalpha())
-    return _Sentence(support, site, terms, ranges, years, stock.says(support.quote, "denial"))
+    quote, figures, years = support.quote, defaultdict(list), set()
+    for value, unit in sorted(stock.figures(quote)):
+        if not unit and value in _YEARS and f"{value:.0f}" in quote:  # a count of that size has a separator
+            years.add(value)
+        else:
+            figures[unit].append(value)
+    terms = frozenset(term for term in stock.terms(quote) if term.isalpha()) - stock.terms(
+        " ".join(stock.marked("hedges"))
+    )
+    places = frozenset(places_in(quote, stock))
+    return _Sentence(support, site, terms, dict(figures), frozenset(years), places, stock.says(quote, "denial"))
 
 
 def _clash(one: _Sentence, other: _Sentence, topic: frozenset[str]) -> float:
     """How alike two sentences are in all but what they disagree on; 0 if they don't disagree."""
     shared = one.terms & other.terms
-    if one.site == other.site or len(shared - topic) < _LEAST_SHARED or (one.years and other.years - one.years):
+    if not shared or one.support.article_id == other.support.article_id or _are_apart(one.places, other.places):
+        return 0
+    # One site's pages are often one form filled in for different things.
+    if one.site == other.site and one.terms != other.terms:
         return 0
     likeness = 2 * len(shared) / (len(one.terms) + len(other.terms))
-    pairs = [sorted((one.ranges[unit], other.ranges[unit])) for unit in one.ranges.keys() & other.ranges.keys()]
-    differ = bool(pairs) and all(lower[1] + abs(lower[1]) * (_TOLERANCE - 1) < higher[0] for lower, higher in pairs)
+    if _are_apart(one.years, other.years):  # they are about different years, unless the year is what they state
+        return likeness if likeness >= _LIKE and not (one.figures or other.figures) else 0
+    pairs = {unit: (one.figures[unit], other.figures[unit]) for unit in one.figures.keys() & other.figures.keys()}
+    if likeness >= _LIKE and any(_differ(*pair) for pair in pairs.values()):
+        return likeness
+    if len(shared - topic) < _LEAST_SHARED:
+        return 0
+    measures = [sorted(pair) for unit, pair in pairs.items() if unit]
+    are_far = bool(measures) and all(low[-1] + abs(low[-1]) * (_TOLERANCE - 1) < high[0] for low, high in measures)
     is_denied = one.denies != other.denies and likeness >= _DENIED
-    return likeness if is_denied or (differ and likeness >= _ON_ONE_POINT) else 0
+    return likeness if is_denied or (are_far and likeness >= _ON_ONE_POINT) else 0
+
+
+def _are_apart(one: Set[object], other: Set[object]) -> bool:
+    return not (one <= other or other <= one)
+
+
+def _differ(one: list[float], other: list[float]) -> bool:
+    """Figures in one unit. Where one sentence has more of them, they may be a range that holds the other's."""
+    if len(one) == len(other):
+        return not all(map(_may_be_rounded, one, other))
+    few, many = sorted((one, other), key=len)
+    return not all(many[0] <= each <= many[-1] or any(_may_be_rounded(each, end) for end in many) for each in few)
+
+
+def _may_be_rounded(one: float, other: float) -> bool:
+    """Whether either is the other with fewer digits, as 1,500 is 1,480."""
+    rounds = any(round(a, digits) == b for a, b in ((one, other), (other, one)) for digits in range(-12, 7))
+    return rounds and math.isclose(one, other, rel_tol=_MOST_ROUNDING)

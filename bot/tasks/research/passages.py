@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.language.lexicon import Lexicon
+from bot.language.places import Where
 from bot.language.prose import Wordstock, wordstock
 from bot.language.questions import topic_of
+from bot.tasks.research.scope import Scope
 from bot.tasks.research.texts import Text
 from storage.tables.research import Branch
 
@@ -30,6 +32,7 @@ class Picker:
         self._lexicon, self._first = lexicon, branches[0].id
         stock = wordstock(lexicon, language)
         self._topic = stock.terms(topic_of(question, stock))
+        self._scope = Scope([question, *(branch.title for branch in branches)], stock)
         queries = [stock.terms(query) for branch in branches for query in branch.queries.splitlines()]
         # A model's queries may be in another language, and each side of a comparison is a topic of its own.
         self._topics = [self._topic, *(terms for terms in queries if terms and not self._topic <= terms)]
@@ -46,7 +49,7 @@ class Picker:
     def picks(self, text: Text, *, is_given: bool) -> list[Pick]:
         """A page that the user gave is taken to be on the topic."""
         stock = wordstock(self._lexicon, text.language)
-        passages = [(heading, quote, stock.terms(quote)) for heading, quote in _passages(text.paragraphs, stock)]
+        passages = [(heading, quote, stock.terms(quote)) for heading, quote in _passages(text, stock, self._scope)]
         in_title = stock.terms(text.title)
         on_page = in_title.union(*(terms for _, _, terms in passages))
         topic = self._topic if _covers(on_page, self._topic) else max(self._topics, key=lambda t: _share(on_page, t))
@@ -74,17 +77,34 @@ class Picker:
         return self._first if compares else best, fits[best]
 
 
-def _passages(paragraphs: list[str], stock: Wordstock) -> Iterator[tuple[str, str]]:
-    """Runs of whole sentences, each with the heading that it stands under."""
-    heading = ""
-    for paragraph in paragraphs:
+def _passages(text: Text, stock: Wordstock, scope: Scope) -> Iterator[tuple[str, str]]:
+    """Runs of whole sentences, each with the heading that it stands under. None is about another place."""
+    heading, of_page = "", scope.of_page(text.title, text.paragraphs)
+    where = of_page
+    for paragraph in text.paragraphs:
         if len(paragraph) < 2 * _SHORTEST and not paragraph.endswith(_ENDINGS):
-            heading = paragraph
+            heading, where = paragraph, _narrowed(of_page, scope.of(paragraph))
             continue
-        for quote in _runs(paragraph, stock):
+        for quote in (run for part in _in_scope(paragraph, where, stock, scope) for run in _runs(part, stock)):
             is_prose = quote.endswith(_ENDINGS) and not (quote.endswith("...") or stock.says(quote, "boilerplate"))
             if is_prose and len(quote.encode()) >= _SHORTEST and len(quote) <= _LONGEST:
                 yield heading, quote
+
+
+def _in_scope(paragraph: str, where: Where, stock: Wordstock, scope: Scope) -> Iterator[str]:
+    """The paragraph's stretches that are not about another place. A sentence that names none goes on from the last."""
+    start = end = 0
+    for sentence in stock.sentences(paragraph):
+        opens, where = paragraph.index(sentence, end), _narrowed(where, scope.of(sentence))
+        end = opens + len(sentence)
+        if where is Where.OUTSIDE:
+            yield paragraph[start:opens].strip()
+            start = end
+    yield paragraph[start:].strip()
+
+
+def _narrowed(context: Where, named: Where) -> Where:
+    return context if named is Where.UNKNOWN else named
 
 
 def _runs(paragraph: str, stock: Wordstock) -> Iterator[str]:
