@@ -15,6 +15,7 @@ from bot.language.phrases import plain_words
 from bot.language.places import place_names
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit
 from bot.language.terms import BREAK, IDIOM, are_rivals, family_of, related, stem, vocabulary_of, words_of
+from bot.notebook.things import same_thing, thing_marks
 
 # What each kind of agreement is worth, and how much it takes to tell.
 _ENOUGH = 5
@@ -70,6 +71,8 @@ class Marks(NamedTuple):
 
 
 def same_item(a: Record, b: Record, lexicon: Lexicon, *, same_language: bool) -> bool:
+    if same_thing(a, b, lexicon):
+        return True
     weights = []
     for name, cell in _numbers(a).items():
         if (other := b.cells.get(name)) and not isinstance(other.value, str):
@@ -104,7 +107,7 @@ def marks(record: Record, lexicon: Lexicon) -> Marks:
     numbers = sorted([(not _is_money(cell), name, cell) for name, cell in stated.items() if _is_measure(name, cell)])
     title, owner = _title_of(record, lexicon), " ".join(sorted(_owner(record, lexicon)))
     place = _place(_text(record, "location"), lexicon).parts
-    sure = {_serial(record)[:_NAME_CHARS], _address(record)[:_NAME_CHARS]} - {""}
+    sure = {_serial(record)[:_NAME_CHARS], _address(record)[:_NAME_CHARS], *thing_marks(record, lexicon)} - {""}
     most = len(numbers) * (_MEASURE + _ODD_NUMBER) + (len(stated) - len(numbers)) * _YEAR + _OWNER * bool(owner)
     if most + (_RARE_TITLE if len(title.rest) >= 2 else _PLAIN_TITLE) + _PLACE * bool(place) < _ENOUGH:
         return Marks(sure, set(), 1)  # even its twin would not be enough like it

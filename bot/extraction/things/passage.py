@@ -151,7 +151,7 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
 def _may_be_label(line: Line) -> bool:
     text = line.text
     is_short = len(text) <= _LABEL_CHARS and len(text.split()) <= _LABEL_WORDS
-    return is_short and ":" not in text[:-1] and not any(map(str.isdigit, text)) and not line.is_link
+    return is_short and ":" not in text[:-1] and not any(map(str.isdigit, text)) and bool(line.rank or not line.is_link)
 
 
 def _boxes_of_others(document: Document) -> set[int]:
