@@ -50,6 +50,7 @@ class Control:
     label: str
     url: str | None  # that it names
     headers: tuple[str, ...] = ()  # of the table to which it adds rows
+    is_guessed: bool = False  # its address follows from the last one, and may be past the end
 
 
 @dataclass(frozen=True, slots=True)

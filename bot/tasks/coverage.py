@@ -2,14 +2,17 @@
 
 from enum import StrEnum
 from typing import Self
+from urllib.parse import unquote
 
 from pydantic import BaseModel, ConfigDict
 
 from bot.notebook.statuses import SourceStatus
+from bot.web.addresses import origin_of
 from bot.web.outcomes import Cause
-from bot.wording import counted
+from bot.wording import counted, shorten
 from storage.tables import Source
 
+_PATH_CHARS = 60
 _STATUS_OF = {Cause.FORBIDDEN: SourceStatus.FORBIDDEN, Cause.LOGIN: SourceStatus.LOGIN_NEEDED}
 
 
@@ -24,6 +27,7 @@ class Gap(StrEnum):
     UNUSED_CONTROL = "unused control"  # "load more", or a pager that only a script works
     OFF_SUBJECT = "off subject"  # a list was left after a run of pages with nothing on the subject
     LINK_CAP = "link cap"  # links that name the subject were not followed
+    LONE_ITEMS = "lone items"  # items' own pages were met, but nothing that lists them all
     SHORT_OF_TOTAL = "short of total"
     # These count only while nothing has been found.
     UNUSED_FORM = "unused form"
@@ -54,13 +58,19 @@ class Coverage(_Stored):
     """Of the present round."""
 
     gaps: dict[Gap, str] = {}  # each with the words for its first case
-    has_list: bool = False  # a list of what is sought was found, so the search for one is over
+    lists: int = 0  # of what is sought
+    shape: tuple[str, ...] = ()  # of the first of them
+    is_enumerated: bool = False  # a sitemap or a chain of links names its items one by one
     left_wider_list: bool = False  # for one that is limited to what was asked
     aliases: tuple[str, ...] = ()  # the sites to which its ways in redirect
 
     @classmethod
     def of(cls, source: Source) -> Self:
         return cls.model_validate(source.coverage or {})
+
+    @property
+    def has_list(self) -> bool:
+        return self.lists > 0
 
 
 def update_coverage(source: Source, **changes: object) -> None:
@@ -77,6 +87,8 @@ def gaps_of(source: Source) -> dict[Gap, str]:
     gaps = dict(coverage.gaps)
     if source.items_read and (total := source.stated_total or 0) > source.items_read and not coverage.left_wider_list:
         gaps[Gap.SHORT_OF_TOTAL] = short_of_total(source.items_read, total)
+    if coverage.has_list or coverage.is_enumerated:
+        gaps.pop(Gap.LONE_ITEMS, None)
     has_yield = source.items_read or source.sites_linked
     return {gap: gaps[gap] for gap in Gap if gap in gaps and not (has_yield and gap in _WHILE_EMPTY)}
 
@@ -85,10 +97,13 @@ def short_of_total(read: int, total: int) -> str:
     return f"Only {read:,} of the {total:,} items that it states were read"
 
 
+def shown_path(url: str) -> str:
+    return shorten(unquote(url.removeprefix(origin_of(url))), _PATH_CHARS)
+
+
 def was_seen_whole(source: Source) -> bool:
     """Whether this round saw every item that the source lists, so that one which it did not see is not there."""
-    coverage = Coverage.of(source)
-    return source.status == SourceStatus.CHECKED and coverage.has_list and not coverage.left_wider_list
+    return source.status == SourceStatus.CHECKED and source.items_read > 0 and not Coverage.of(source).left_wider_list
 
 
 def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
@@ -107,7 +122,7 @@ def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
     elif source.sites_linked:
         reason = "A directory of other sites"
     else:
-        reason = "Its list is empty" if Coverage.of(source).has_list else f"Nothing on this subject in {pages}"
+        reason = f"Nothing on this subject in {pages}"
     skipped = f"; {counted(source.pages_failed, 'page')} could not be read" if source.pages_failed else ""
     return SourceStatus.CHECKED, reason + skipped
 

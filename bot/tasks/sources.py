@@ -1,27 +1,30 @@
 """How a task gains sources, and how each comes to its final status."""
 
 from collections.abc import Collection, Iterable
-from urllib.parse import unquote, urljoin
+from urllib.parse import urljoin
 
+from bot.language.brief import Brief
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks.coverage import Failure, Gap, conclusion, note_gap
+from bot.tasks.coverage import Coverage, Failure, Gap, conclusion, note_gap, shown_path
 from bot.tasks.judging import Judge
-from bot.tasks.listings.frontier import PAGING, Role, Step, plan
+from bot.tasks.listings.frontier import GIVEN as GIVEN
+from bot.tasks.listings.frontier import PAGING, TRIED, Role, Step, drop, plan
+from bot.tasks.listings.trail import trail_of
 from bot.tasks.state import NotebookFull, brief_of
 from bot.tasks.strategy import strategy_of
-from bot.web.addresses import clean_url, listing_key, origin_of, site_of
+from bot.web.addresses import clean_url, listing_key, site_of
 from bot.web.fetcher import Cause, Failed
-from bot.wording import counted, shorten
+from bot.wording import counted
 from storage.store import Store
 from storage.tables import Source, Task, Visit
 
-GIVEN, FOUND, MAX_HOPS = 0, 1, 3
-BANNED = "Banned, so not read"
+FOUND, MAX_HOPS = 1, 3
+LEFT_EARLY = "I left it after a run of pages with nothing on this subject; it has more"
+BANNED = "Banned or excluded, so not read"
 _ENTRIES_A_SITE = 8
 _LONGEST_WAIT = 3600
-_PATH_CHARS = 60
-_SHOWING_ITEMS = (Role.ENTRY, Role.DOCUMENT, *PAGING)
+_SHOWING_ITEMS = (Role.ENTRY, Role.DOCUMENT, Role.CHAIN, Role.SECTION, Role.CANDIDATE, *PAGING)
 _PASSING = (Cause.DOWN, Cause.THROTTLED)
 
 
@@ -38,7 +41,7 @@ def add_sources(store: Store, settings: Settings, task: Task, urls: Iterable[str
         for site, found in by_site.items()
         if (fresh := _new_entries(found, had[known[site].id] if site in known else set(), most))
     }
-    for site in store.sources.banned(task.agent_id) if entries else ():
+    for site in store.sources.barred(task) if entries else ():
         entries.pop(site, None)
     new = _new_sources(store, settings, task, {site: entries[site][0] for site in entries if site not in known}, hops)
     for source in (*new, *(known[site] for site in entries if site in known)):
@@ -93,6 +96,13 @@ def known_sources(store: Store, task: Task, judge: Judge) -> list[str]:
     return urls
 
 
+def allowed_sites(brief: Brief, source: Source) -> frozenset[str] | None:
+    """Under "only on", those to which the source's pages may lead."""
+    if not brief.only_sources:
+        return None
+    return frozenset([source.site, *map(site_of, brief.sources), *Coverage.of(source).aliases])
+
+
 def reopen(store: Store, settings: Settings, source: Source) -> None:
     """Put a finished source back to work if it has been given more pages."""
     has_room = source.pages_read + source.pages_failed < settings.max_site_pages
@@ -128,7 +138,12 @@ def note_failure(
     is_file = visit.role == Role.DOCUMENT
     passing = failed.cause in (Cause.DOWN, Cause.THROTTLED, Cause.LATER)
     own_site = not (is_item or is_file) or site_of(visit.url) == source.site
-    give_up = own_site and failed.cause is Cause.BLOCKED and visit.role != Role.GUESS and not is_file
+    give_up = (
+        own_site
+        and failed.cause is Cause.BLOCKED
+        and visit.role not in (Role.GUESS, Role.WALK, Role.FORM)
+        and not is_file
+    )
     give_up |= signed_out
     if passing and own_site:
         source.tries += failed.cause is not Cause.LATER
@@ -151,30 +166,30 @@ def note_failure(
 def _note_loss(source: Source, visit: Visit, failed: Failed, *, gives_up: bool) -> None:
     """Keep what a page that is given up means for the source's status."""
     is_missing, detail = failed.cause is Cause.MISSING, failed.detail.rstrip(".")
+    trail = trail_of(visit)
+    if is_missing and (trail.is_guessed or trail.has_reached_total):
+        source.pages_failed -= 1  # it was past the list's end
+        return
+    is_dead_label = is_missing and visit.role == Role.SECTION and bool(trail.shape) and not trail.takes_all
     is_stale_hit = is_missing and visit.role == Role.ENTRY and source.hops != GIVEN
     is_lost_lead = visit.role == Role.LEAD and failed.cause in _PASSING
     words = f"{shown_path(visit.url)} could not be read: {detail}"
-    if gives_up or is_lost_lead or (visit.role in _SHOWING_ITEMS and not is_stale_hit):
+    if gives_up or is_lost_lead or (visit.role in _SHOWING_ITEMS and not (is_stale_hit or is_dead_label)):
         note_gap(source, Gap.FAILED_PAGE, words)
-    elif visit.role in (Role.GUESS, Role.MAPPED) and failed.cause in (*_PASSING, Cause.UNUSABLE):
+    elif visit.role == Role.FORM or (visit.role in TRIED and failed.cause in (*_PASSING, Cause.UNUSABLE)):
         note_gap(source, Gap.FAILED_GUESS, words)
     is_dead_link = is_missing and source.pages_read > 0 and visit.role != Role.DOCUMENT
-    if gives_up or not (is_dead_link or visit.role in (Role.ITEM, Role.MAPPED, Role.GUESS)):
+    if gives_up or not (is_dead_link or visit.role in (Role.ITEM, Role.FORM, *TRIED)):
         cut_short, earlier = gives_up or visit.role in PAGING, Failure.of(source)
         if cut_short or not (earlier and earlier.cut_short):
             source.last_failure = Failure(cause=failed.cause.name, detail=detail, cut_short=cut_short).model_dump()
 
 
-def shown_path(url: str) -> str:
-    return shorten(unquote(url.removeprefix(origin_of(url))), _PATH_CHARS)
-
-
 def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -> dict[int, Visit]:
     """The page that each is to read now. One that owes none, or has had its share, gets its final status."""
     for source in sources:
-        if not source.items_read and source.pages_read >= settings.off_topic_pages:
-            for role in (Role.LEAD, *PAGING, Role.GUESS):
-                store.sources.forget_visits(source.id, role=role, done=False)
+        if source.hops != GIVEN and not source.items_read and source.pages_read >= settings.off_topic_pages:
+            _leave_off_subject(store, source)
     owed, due = store.sources.next_visits([source.id for source in sources]), {}
     for source in sources:
         visit = owed.get(source.id)
@@ -189,6 +204,13 @@ def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -
         elif source.not_before <= store.now:
             due[source.id] = visit
     return due
+
+
+def _leave_off_subject(store: Store, source: Source) -> None:
+    """Links that were only hoped for are no loss, but the rest of a list is."""
+    drop(store, source, (Role.LEAD, Role.GUESS))
+    if drop(store, source, (Role.SECTION, Role.FORM, *PAGING)):
+        note_gap(source, Gap.OFF_SUBJECT, LEFT_EARLY)
 
 
 def down(store: Store, task: Task) -> list[Source]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from bot.settings import Settings
 from bot.web import chromium
 from bot.web.access import SiteAccess
+from bot.web.actions import Actions, Views
 from bot.web.client import user_agent
 from bot.web.fetcher import Cause, Failed, Fetched, Fetcher, outcome_of
 from bot.web.request import Request
@@ -53,26 +54,39 @@ class Browser:
         """Why no browser can be used, and how to get one."""
         return _NO_START if time.monotonic() < self._rests_until else chromium.why_missing(self._settings)
 
-    async def render(self, url: str, access: SiteAccess | None = None) -> Fetched | Failed:
+    async def render(
+        self, url: str, access: SiteAccess | None = None, sites: frozenset[str] | None = None
+    ) -> Fetched | Failed:
         """As `Fetcher.fetch`, with the page as its scripts leave it."""
+        views = await self.act(url, access, sites, Actions())
+        return views if isinstance(views, Failed) else views.pages[-1]
+
+    async def act(
+        self, url: str, access: SiteAccess | None, sites: frozenset[str] | None, actions: Actions
+    ) -> Views | Failed:
+        """As `render`, with the page's controls worked."""
         if reason := self.missing:
             return Failed(Cause.UNUSABLE, reason)
         from bot.web.relay import Relay
 
-        answer = await self._fetcher.send(Request(url, self._settings.max_page_bytes, access, readable_only=True))
+        answer = await self._fetcher.send(
+            Request(url, self._settings.max_page_bytes, access, readable_only=True, sites=sites)
+        )
         if isinstance(answer, Failed):
             return answer
         plain = outcome_of(answer)
-        if isinstance(plain, Failed) or plain.document is not None:
+        if isinstance(plain, Failed):
             return plain
+        if plain.document is not None:
+            return Views([plain])
         async with self._slots:
             process = await self._running()
             if process is None:
                 return Failed(Cause.UNUSABLE, _NO_START)
             relay = Relay(self._fetcher, self._scripts, answer, access, self._settings.max_page_bytes)
-            return await self._visit(process, relay, answer.url)
+            return await self._visit(process, relay, answer.url, actions)
 
-    async def _visit(self, process: "Process", relay: "Relay", url: str) -> Fetched | Failed:
+    async def _visit(self, process: "Process", relay: "Relay", url: str, actions: Actions) -> Views | Failed:
         from bot.web.rendering import rendered
 
         context = None
@@ -81,7 +95,7 @@ class Browser:
                 context = await process.new_context(
                     user_agent=user_agent(self._settings).decode(), service_workers="block", accept_downloads=False
                 )
-                return await rendered(context, relay, url, PAGE_SECONDS, self._settings.max_page_bytes)
+                return await rendered(context, relay, url, actions, PAGE_SECONDS, self._settings.max_page_bytes)
         except Exception as error:  # Playwright raises a bare Exception when its driver dies
             if context is None:
                 self._discard(process)

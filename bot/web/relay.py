@@ -48,6 +48,7 @@ class Relay:
         self._closed = False
         self.verdict: Failed | None = None  # what ends the visit, whatever is shown
         self.loss: Failed | None = None  # what explains a page that stays empty
+        self.losses = 0  # requests of its scripts for data on its own site that failed
 
     @property
     def quiet_seconds(self) -> float:
@@ -78,6 +79,7 @@ class Relay:
                 await _deliver(route, request, answer, self._held)
                 self._last_busy = time.monotonic()
             else:
+                self.losses += asked.resource_type in _DATA and site_of(asked.url) == self._site
                 await route.abort("aborted")
 
     async def _request_for(self, page: Page, asked: Asked) -> Request | None:
@@ -114,6 +116,7 @@ class Relay:
             self._note(request, answer, moves_on=moves_on)
             return None
         if answer.status >= 300 and isinstance(failure := outcome_of(answer), Failed):
+            self.losses += asked.resource_type in _DATA and site_of(request.url) == self._site
             self._note(request, failure, moves_on=moves_on)
         elif is_script:
             self._scripts.put(request, answer)

@@ -7,6 +7,7 @@ from functools import partial
 
 from playwright.async_api import BrowserContext, Error, Frame, Page
 
+from bot.web.actions import Actions, Views
 from bot.web.addresses import request_url
 from bot.web.fetcher import SENT_TO_SIGN_IN, Cause, Failed, Fetched, is_sign_in
 from bot.web.relay import Relay
@@ -18,8 +19,10 @@ LITTLE_TEXT = 200
 NO_TEXT = 80  # "Loading" and a logo
 MAX_SCROLLS = 10
 MAX_FRAMES = 10
+MAX_PRESSES = 100
 
 _BEAT = 0.05
+_CHANGING_LINES = 2  # a count and a button; if more go, the items were replaced
 # A second wall, behind Chromium's arguments.
 _WITHOUT_SOCKETS = "for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) delete window[name]"
 # On a busy machine, a request can take long to reach the relay. The page knows of it at once.
@@ -41,6 +44,24 @@ _SCROLL = """() => {
     scrollTo(0, document.documentElement.scrollHeight);
     return scrollY !== before;
 }"""
+_TEXT = "() => document.body ? document.body.innerText : ''"
+_CHOOSE = """choices => choices.filter(([name, value]) => {
+    const select = [...document.querySelectorAll("select")].find(each => !each.form && (each.name || each.id) === name);
+    if (!select) return false;
+    select.value = value;
+    for (const type of ["input", "change"]) select.dispatchEvent(new Event(type, {bubbles: true}));
+    return true;
+}).length"""
+_PRESS = """([labels, anyTag]) => {
+    const words = each => (each.innerText || each.value || each.ariaLabel || "").trim().split(/\\s+/).join(" ");
+    const submits = each => each.closest("form") && each.closest("button:not([type=button]), input[type=submit]");
+    const usable = each => each.getClientRects().length && !each.closest(":disabled, .disabled, [aria-disabled=true]");
+    const control = [...document.querySelectorAll(anyTag ? "a, button, input, div, span, li" : "button")]
+        .findLast(each => each.childElementCount < 5 && labels.includes(String(words(each)).toLowerCase()));
+    if (!control || submits(control) || !usable(control)) return false;
+    control.click();
+    return true;
+}"""
 _CONTENT = """([limit, framed]) => {
     if (framed) for (const link of document.links) link.setAttribute("href", link.href);
     const html = framed ? document.body.innerHTML : document.documentElement.outerHTML;
@@ -48,7 +69,9 @@ _CONTENT = """([limit, framed]) => {
 }"""
 
 
-async def rendered(context: BrowserContext, relay: Relay, url: str, seconds: float, max_chars: int) -> Fetched | Failed:
+async def rendered(
+    context: BrowserContext, relay: Relay, url: str, actions: Actions, seconds: float, max_chars: int
+) -> Views | Failed:
     """At the deadline, what is shown by then is taken."""
     deadline = time.monotonic() + seconds
     await context.add_init_script(_WITHOUT_SOCKETS)
@@ -57,6 +80,10 @@ async def rendered(context: BrowserContext, relay: Relay, url: str, seconds: flo
     await context.route("**/*", partial(relay.take, page))
     await page.goto(url, wait_until="commit", timeout=0)
     length = await _settled(page, relay, deadline)
+    if actions.choices and await page.evaluate(_CHOOSE, actions.choices):
+        await _settled(page, relay, deadline, is_loaded=True)
+        await page.evaluate(_PRESS, [actions.apply_labels, False])
+        length = await _settled(page, relay, deadline)
     html = await _content(page, max_chars)
     for _ in range(MAX_SCROLLS):
         if relay.verdict or time.monotonic() > deadline or not await page.evaluate(_SCROLL):
@@ -65,6 +92,10 @@ async def rendered(context: BrowserContext, relay: Relay, url: str, seconds: flo
         if length <= before:  # some lists drop their top as they are scrolled
             break
         html = await _content(page, max_chars)
+    earlier: list[str] = []
+    is_exhausted = False
+    if actions.more_label and html:
+        (*earlier, html), is_exhausted = await _pressed(page, relay, actions.more_label, html, deadline, max_chars)
     address = request_url(page.url)
     if relay.verdict:
         return relay.verdict
@@ -76,10 +107,38 @@ async def rendered(context: BrowserContext, relay: Relay, url: str, seconds: flo
         return Failed(Cause.UNUSABLE, f"larger than {max_chars:,} characters once its scripts have run")
     if length < LITTLE_TEXT and relay.is_waiting:
         return Failed(Cause.DOWN, f"what its scripts asked for did not come in {seconds:g} s")
-    return relay.loss if length < NO_TEXT and relay.loss else Fetched(address, f"<!doctype html>{html}")
+    if length < NO_TEXT and relay.loss:
+        return relay.loss
+    return Views([Fetched(address, f"<!doctype html>{each}") for each in (*earlier, html)], is_exhausted)
 
 
-async def _settled(page: Page, relay: Relay, deadline: float) -> int:
+async def _pressed(
+    page: Page, relay: Relay, label: str, html: str, deadline: float, max_chars: int
+) -> tuple[list[str], bool]:
+    """What the page showed while its control was pressed, and whether that ran out."""
+    views, text = [html], await page.evaluate(_TEXT)
+    for presses in range(MAX_PRESSES):
+        losses = relay.losses
+        if not await page.evaluate(_PRESS, [[label.lower()], True]):
+            return views, presses > 0
+        await _settled(page, relay, deadline, is_loaded=True)
+        before, text, shown = text, await page.evaluate(_TEXT), await _content(page, max_chars)
+        if shown is None or relay.verdict or relay.losses > losses or time.monotonic() > deadline:
+            break
+        if text == before:
+            return views, presses > 0
+        is_added = len(text) > len(before) and _lost_lines(before, text) <= _CHANGING_LINES
+        views = [*views[:-1], shown] if is_added else [*views, shown]
+        if sum(map(len, views)) > max_chars:
+            break
+    return views, False
+
+
+def _lost_lines(before: str, after: str) -> int:
+    return len(set(before.splitlines()) - set(after.splitlines()))
+
+
+async def _settled(page: Page, relay: Relay, deadline: float, *, is_loaded: bool = False) -> int:
     """The length of the text. Stillness is counted in looks, which a busy machine slows as it slows the page."""
     started = time.monotonic()
     length = still_looks = 0
@@ -88,7 +147,7 @@ async def _settled(page: Page, relay: Relay, deadline: float) -> int:
         before, length = length, max(await _lengths(page))
         still_looks = 0 if length != before or await _is_loading(page) else still_looks + 1
         quiet = min(relay.quiet_seconds, now - started)
-        needed = EMPTY_SECONDS if length < LITTLE_TEXT else QUIET_SECONDS
+        needed = EMPTY_SECONDS if length < LITTLE_TEXT and not is_loaded else QUIET_SECONDS
         if quiet >= needed and (still_looks * _BEAT >= QUIET_SECONDS or quiet >= RESTLESS_SECONDS):
             break
     return length

@@ -28,7 +28,10 @@ async def test_a_site_with_no_listing_is_read_through_its_sitemap(bot, server):
     for path in posts:
         server.reply(path, "<main><h1>A day out</h1><p>It rained.</p></main>")
     serve_sitemap(server, ["/privacy", *posts, *(f"/land-plot-{number}" for number in range(15))])
-    assert "15 matches" in (await bot.find(only_on(server))).text
+    bot.web.sites[0].url = server.url  # so that the search finds it
+    await bot.find()
+    source = (await bot.sources())[site_of(server)]
+    assert (source["items read"], source["status"]) == (15, "read in part")
     assert "/privacy" not in server.paths and len(server.paths) < 35
 
 
@@ -92,7 +95,7 @@ async def sign_in(bot, server, value, kind="cookie"):
 async def test_a_sign_in_goes_to_its_site_alone_and_shows_when_it_stops_working(bot, server, new_server):
     outside = await new_server()
     site = Members(server, outside.url)
-    assert "1 login needed" in (await bot.find(only_on(server))).text
+    assert "1 login needed" in (await bot.find(only_on(server, outside))).text
     assert "name=value" in await sign_in(bot, server, "no cookie at all")
     assert "is stored" in await sign_in(bot, server, "session=s3cr3t-value")
     assert "3 matches" in (await bot.find("continue")).text

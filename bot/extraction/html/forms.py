@@ -41,7 +41,8 @@ def _form(form: LexborNode) -> Form:
 
 
 def _select(select: LexborNode) -> Choice:
-    options, default = [], None
+    options: list[Option] = []
+    default = None
     for node in select.css("option")[:_MOST_OPTIONS]:
         option = Option(_get(node, "value") if "value" in node.attributes else _text(node), _text(node))
         if "selected" in node.attributes or not (options or "multiple" in select.attributes):

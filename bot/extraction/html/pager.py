@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from bot.extraction.html.tree import FOREIGN, Document, Node
+from bot.extraction.page import Link
 from bot.extraction.scene import Scene, host_of
 from bot.language.memo import remembering
 
@@ -180,6 +181,13 @@ def _is_marked(scene: Scene, node: Node) -> bool:
 def page_number(url: str) -> int:
     found = _PAGE_IN_URL.findall(url)
     return int(found[-1]) if found else 1
+
+
+def last_page_number(url: str, links: list[Link]) -> int:
+    """The highest page of this list that a numbered link names."""
+    listing = _without_page(url)
+    numbered = (link.url for link in links if link.text.isdecimal() and link.text == str(page_number(link.url)))
+    return max((page_number(each) for each in numbered if _without_page(each) == listing), default=0)
 
 
 def _by_address(scene: Scene, url: str) -> float:

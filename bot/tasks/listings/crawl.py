@@ -19,11 +19,11 @@ from bot.notebook.statuses import SourceStatus
 from bot.tasks import reports, reviewing, sign_ins, sources
 from bot.tasks.allowance import Allowance
 from bot.tasks.listings.batch_writer import Commit, Committer
-from bot.tasks.listings.frontier import Role
+from bot.tasks.listings.frontier import TRIED, Role
 from bot.tasks.listings.harvest import Harvester
 from bot.tasks.listings.item_keys import ItemKeys, known_items
 from bot.tasks.listings.page_cache import reader_of
-from bot.tasks.listings.page_loader import Mapped, Outcome, Site, Visitor
+from bot.tasks.listings.page_loader import Mapped, Outcome, Site, Skipped, Visitor
 from bot.tasks.listings.survey import Survey
 from bot.tasks.search.queries import queries_for
 from bot.tasks.search.runner import Scout
@@ -192,12 +192,14 @@ class Crawl:
         is_signed = bool(site.access and site.access.covers(visit.url))
         match outcome:
             # A link that was only tried may well lead to the sign-in page itself.
-            case Failed(cause=Cause.LOGIN) if is_signed and visit.role not in (Role.LEAD, Role.GUESS, Role.MAPPED):
+            case Failed(cause=Cause.LOGIN) if is_signed and visit.role not in (Role.LEAD, *TRIED):
                 sign_ins.note_outcome(store, task, source.site, worked=False)
                 refused = Failed(Cause.LOGIN, "The sign-in does not work; an admin can renew it with /access")
                 sources.note_failure(store, self._settings, source, visit, refused, signed_out=True)
             case Failed():
                 sources.note_failure(store, self._settings, source, visit, outcome)
+            case Skipped():
+                store.sources.close_visit(visit.id)
             case Mapped(urls=urls):
                 self._harvester.save_sitemap(store, source, visit, urls)
             case Survey():

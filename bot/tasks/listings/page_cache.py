@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.extraction.page import Page
 from bot.language.brief import Brief
-from bot.tasks.listings.frontier import Role
+from bot.tasks.listings.frontier import AS_ITEMS
 from storage.tables import Visit
 from storage.tables.watches import Copy
 
@@ -43,7 +43,7 @@ def page_in(copy: Copy, visit: Visit, reader: str) -> Page | None:
 
 
 def _for_visit(reader: str, visit: Visit) -> str:
-    return f"{reader} item" if visit.role == Role.ITEM else reader
+    return f"{reader} item" if visit.role in AS_ITEMS else reader
 
 
 def _is_old(date: str, now: float) -> bool:

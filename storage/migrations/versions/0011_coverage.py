@@ -14,3 +14,4 @@ def upgrade() -> None:
         "UPDATE sources SET status = 'read in part' "
         "WHERE status = 'checked' AND (reason LIKE 'Capped at %' OR reason LIKE 'Only % items that it states %')"
     )
+    op.execute("UPDATE sources SET reason = 'Banned or excluded, so not read' WHERE reason = 'Banned, so not read'")

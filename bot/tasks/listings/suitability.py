@@ -1,0 +1,176 @@
+"""Decides whether a page's records belong to the task. Pure."""
+
+from functools import cached_property
+
+from bot.extraction.page import Page, Record
+from bot.language.brief import Brief
+from bot.language.lexicon import fold
+from bot.tasks.judging import Fit, Judge
+from bot.tasks.listings.frontier import RANKS
+from bot.tasks.listings.relevance import Relevance, path_of
+from bot.web.addresses import site_of
+
+LISTING_CHARS = 300
+FEW, SEVERAL, MANY = 3, 8, 25  # records
+
+_ON_EVERY_LIST = ("title", "link", "section")
+_MOST_WEIGHED = 400  # records, spread over the page
+_MOST_SECTIONS, _SECTION_WORDS = 60, 4
+_FOR_FACTS, _FOR_VALUES, _FOR_SUBJECT, _FOR_LENGTH = 40, 25, 20, 14
+_LONG_LIST = 140
+
+
+def listing_of(page: Page) -> str:
+    """What a page says of itself."""
+    return " | ".join(part for part in (page.heading, page.title, path_of(page.url)) if part)[:LISTING_CHARS]
+
+
+def link_of(record: Record) -> str | None:
+    return str(record.cells["link"].value) if "link" in record.cells else None
+
+
+def states_facts(record: Record) -> bool:
+    return any(name not in _ON_EVERY_LIST and not cell.weak for name, cell in record.cells.items())
+
+
+class Appraisal:
+    """Of one page, against the brief."""
+
+    def __init__(self, page: Page, brief: Brief, judge: Judge, relevance: Relevance) -> None:
+        self._page, self._brief, self._judge, self._relevance = page, brief, judge, relevance
+        self._facts = [name for name in brief.needed_fields if name not in _ON_EVERY_LIST]
+        self._records = page.records[:: len(page.records) // _MOST_WEIGHED + 1]
+        self._listing = listing_of(page)
+
+    @cached_property
+    def fit(self) -> Fit:
+        return self._judge.fit(self._listing)
+
+    @property
+    def is_paged(self) -> bool:
+        return bool(self._page.next_url or self._page.navigation.control)
+
+    @property
+    def is_off_subject(self) -> bool:
+        """Whether its records are known to be something else."""
+        return bool(self._subjects) and all(subject is False for subject in self._subjects)
+
+    @property
+    def is_rich(self) -> bool:
+        """Whether its records say more than their names."""
+        return 2 * sum(map(states_facts, self._records)) > len(self._records)
+
+    @property
+    def lacks_facts(self) -> bool:
+        return any(count < len(self._facts) for count in self._stated)
+
+    def suits(self, *, given: bool) -> bool:
+        """Whether its records are candidates, and not a menu, a blog, a directory or another trade's goods.
+
+        A page that the user has `given` gets the benefit of the doubt.
+        """
+        page, facts, subjects, stated = self._page, self._facts, self._subjects, self._stated
+        if not page.records or (page.navigation.is_bare and len(page.records) < FEW and not self.is_rich):
+            return False
+        if page.kind == "item":
+            return (subjects[0] is True or given) and (stated[0] > 0 or not facts or (given and self.is_rich))
+        if given:
+            return True
+        if facts and not any(stated) and (self._points_elsewhere() or self._is_menu()):
+            return False
+        if any(subjects) or self.fit.subject:
+            return any(stated) or self.fit.listing or not facts or (self.fit.subject and self._is_long_and_rich)
+        # No word says what these are, but they have the fields that were asked for.
+        return any(
+            subject is None and (2 * count > len(facts) or (count and self._judge.is_of_kind(record, self._listing)))
+            for record, subject, count in zip(self._records, subjects, stated, strict=True)
+        )
+
+    def is_convincing(self, *, is_promised: bool) -> bool:
+        """Whether it is plainly a list of what is sought, so that no better one need be waited for."""
+        count, has_facts = len(self._records), any(self._stated)
+        is_said = self.fit.subject or is_promised or 2 * self._subjects.count(True) > count
+        is_mixed = any(self._subjects) and self._share_of_facts > 0.5
+        return (is_said and (has_facts or count >= SEVERAL or self.is_paged) and not self.is_off_subject) or is_mixed
+
+    @property
+    def is_substantial(self) -> bool:
+        """Whether it is the point of its page, whatever it lists."""
+        return self.is_paged or len(self._records) >= MANY or self._share_of_facts > 0.5
+
+    @property
+    def is_plausible(self) -> bool:
+        """Whether it may be what is sought, under other words."""
+        has_sign = self._share_of_facts >= 0.5 or any(self._subjects) or self._has_values
+        return len(self._records) >= FEW and has_sign and not self.is_off_subject
+
+    @property
+    def rank(self) -> int:
+        """Among a site's plausible lists. The lowest is the likeliest."""
+        merit = _FOR_FACTS * self._share_of_facts + _FOR_VALUES * self._has_values + _FOR_SUBJECT * any(self._subjects)
+        return RANKS - 1 - int(merit + _FOR_LENGTH * min(len(self._page.records) / _LONG_LIST, 1))
+
+    @property
+    def may_be_index(self) -> bool:
+        """Whether it is a run of short names that lead to the site's own pages, as categories and items both are."""
+        page, site = self._page, site_of(self._page.url)
+        if page.kind != "list" or page.next_url or len(page.records) > _MOST_SECTIONS or self._share_of_facts > 0.25:
+            return False
+        sections = [
+            record
+            for record in page.records
+            if site_of(link_of(record) or "") == site and 0 < len(_title(record).split()) <= _SECTION_WORDS
+        ]
+        return len(sections) >= 0.8 * len(page.records) and not any(map(_states_figures, sections))
+
+    @property
+    def shows_items(self) -> bool:
+        """Whether it lists what is sought by its records alone. Its heading and address may echo an index's."""
+        named = sum(self._judge.fit(_title(record)).subject for record in self._records)
+        is_list = self._page.kind == "list" and len(self._records) > 1
+        is_linked = 2 * sum(link_of(record) is not None for record in self._records) > len(self._records)
+        return is_list and (self._share_of_facts >= 0.5 or (is_linked and 2 * named > len(self._records)))
+
+    @cached_property
+    def _subjects(self) -> list[bool | None]:
+        return [self._judge.is_on_subject(record, self._listing) for record in self._records]
+
+    @cached_property
+    def _stated(self) -> list[int]:
+        """How many of the needed fields each record has for sure."""
+        return [sum(name in each.cells and not each.cells[name].weak for name in self._facts) for each in self._records]
+
+    @property
+    def _share_of_facts(self) -> float:
+        return sum(self._stated) / max(len(self._facts) * len(self._stated), 1)
+
+    @property
+    def _is_long_and_rich(self) -> bool:
+        return len(self._records) >= SEVERAL and self.is_rich
+
+    @cached_property
+    def _has_values(self) -> bool:
+        texts = (f"{_title(record)} {record.text}" for record in self._records)
+        return any(self._relevance.names_value(text) or self._relevance.is_place_in(text) for text in texts)
+
+    def _is_menu(self) -> bool:
+        """Whether bare names are a site's sections. Items would have a pager, or be of one kind and not repeat it."""
+        if self._page.next_url or not any(self._subjects) or all(map(_states_figures, self._records)):
+            return False
+        names = list(filter(None, map(_title, self._records)))
+        sections = sum(self._judge.fit(name).listing or fold(self._brief.subject) in fold(name) for name in names)
+        return 2 * sections > len(names) or (not self.fit.subject and not all(self._subjects))
+
+    def _points_elsewhere(self) -> bool:
+        site = site_of(self._page.url)
+        outward = {url for record in self._records if (url := link_of(record)) and site_of(url) != site}
+        return 2 * len(outward) > len(self._records)
+
+
+def _title(record: Record) -> str:
+    return str(record.cells["title"].value) if "title" in record.cells else ""
+
+
+def _states_figures(record: Record) -> bool:
+    """A section may give one, its number of items."""
+    return sum(not isinstance(cell.value, str) for cell in record.cells.values()) > 1

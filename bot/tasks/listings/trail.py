@@ -1,0 +1,86 @@
+"""What the pages before it tell about a page that is still to be read. It is stored with the visit."""
+
+from collections import Counter
+from hashlib import sha256
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.extraction.page import Page
+from bot.web.addresses import parts_of
+from storage.tables import Visit
+
+_ON_ANY_LIST = ("title", "link", "section")
+_SAMPLE, _MOST_KEYS = 30, 12
+
+
+class ListPage(BaseModel):
+    """The page into which "load more" puts what it fetches."""
+
+    model_config = ConfigDict(frozen=True)
+
+    url: str
+    title: str
+    heading: str
+    language: str
+    headers: tuple[str, ...]
+
+
+class Trail(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    section: str = ""  # the tag, category, day or year that its records are under
+    is_vouched: bool = False  # it is part of what the user pointed at, or of a list that suited
+    is_promised: bool = False  # its link named the subject
+    is_doubtful: bool = False  # it continues a list that has not suited so far
+    is_index: bool = False  # it should list tags, categories or years
+    takes_all: bool = False  # such pages may hold items that no other does, and not only label the known ones
+    shape: tuple[str, ...] = ()  # of the list that it should show; see `shape_of`
+    unfiltered: str = ""  # the digest of the page that it should be a selection from
+    # Of the list that it continues:
+    digests: tuple[str, ...] = ()  # of its first and its latest page
+    shown: int = 0  # records so far
+    total: int = 0  # as stated, if it is read from its start
+    last_page: int = 0  # the highest that its pager has named
+    list_page: ListPage | None = None
+    is_guessed: bool = False  # no page named this address, so it may well be past the end
+
+    @property
+    def stored(self) -> str:
+        return "" if self is NO_TRAIL else self.model_dump_json(exclude_defaults=True)
+
+    @property
+    def has_reached_total(self) -> bool:
+        return 0 < self.total <= self.shown
+
+    def is_shape_of(self, page: Page) -> bool:
+        """Whether a page's records have anything in common with those expected."""
+        return bool(page.records) and not (self.shape and set(self.shape).isdisjoint(shape_of(page, share=0)))
+
+
+NO_TRAIL = Trail()
+
+
+def trail_of(visit: Visit) -> Trail:
+    return Trail.model_validate_json(visit.trail) if visit.trail else NO_TRAIL
+
+
+def shape_of(page: Page, share: float = 0.5) -> tuple[str, ...]:
+    """The cells that this share of its records have, and the folder that their links lead to."""
+    records, marks = page.records[:_SAMPLE], Counter[str]()
+    for record in records:
+        marks.update(name for name in record.cells if name not in _ON_ANY_LIST)
+        if "link" in record.cells and (parts := parts_of(str(record.cells["link"].value))):
+            folder, _, rest = parts.path.strip("/").partition("/")
+            marks[f"/{folder * bool(rest)}"] += 1
+    return tuple(sorted(mark for mark, count in marks.items() if count >= share * len(records)))[
+        : _MOST_KEYS if share else None
+    ]
+
+
+def digest_of(page: Page) -> str:
+    """Equal for pages with the same records, whatever their order and the tokens in their links."""
+    rows = sorted(
+        f"{record.text} {[cell.value for name, cell in record.cells.items() if name != 'link']}"
+        for record in page.records
+    )
+    return sha256("\n".join(rows).encode(errors="replace")).hexdigest()[:12]
