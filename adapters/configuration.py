@@ -3,15 +3,20 @@
 import json
 import logging
 import re
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import unquote
 
 from pydantic import SecretStr, ValidationError
 
+from bot.language.credentials import HIDDEN, without_credentials
 from bot.settings import Settings
 
 _SHORTEST_SECRET = 4
+_PRIVATE_FOLDERS = ("exports", "files", "workspaces")
 _API_TOKEN = "spw_[0-9a-f]+"  # even a part of one
 # In an address, among its parameters, or in a mail account.
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)|^\S+\s+\S+@\S+\s+(.+)")
@@ -39,6 +44,15 @@ def make_home(home: Path) -> None:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise StartError(f"Can't use {home}: {error.strerror}. Set SPADEWORK_HOME to a folder of yours.") from None
+    make_private(home / name for name in _PRIVATE_FOLDERS)
+
+
+def make_private(paths: Iterable[Path]) -> None:
+    """For what an earlier version made. The home itself may be a folder that holds other things too."""
+    for path in paths:
+        with suppress(OSError):  # it is missing, or its file system has no such rights
+            if (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
+                path.chmod(mode & ~0o077)
 
 
 def start_logging(settings: Settings, level: int) -> None:
@@ -72,7 +86,7 @@ class _Redacting(logging.Formatter):
         return json.dumps(entry | getattr(record, "facts", {}))
 
     def _redacted(self, text: str) -> str:
-        return self._secret.sub("[secret]", text)
+        return without_credentials(self._secret.sub(HIDDEN, text))
 
 
 def _secrets_in(settings: Settings) -> set[str]:

@@ -11,9 +11,11 @@ from sqlalchemy import URL
 
 from adapters import backups
 from adapters.configuration import StartError
+from adapters.console.outlet import printable
 from adapters.wiring import only_process, url_of
 from bot.agents.secrets import Vault
 from bot.clock import local_time
+from bot.flows.restoring import hold_effects
 from bot.settings import Settings
 from bot.tasks.state import Status, schedule_pass
 from bot.wording import counted
@@ -51,12 +53,20 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> None:
             backups.load(url, home, file, manifest)
             jobs = DurableJobs(url)
             with jobs.enqueuing(), closing(Database(url, time.time, jobs)) as database:
-                asyncio.run(database.write(_take_up))
+                waiting = asyncio.run(database.write(_take_up))
                 lacks_key = asyncio.run(database.read(partial(_lacks_key, settings)))
     print(f"Restored {_contents(manifest)}, as of {local_time(manifest.made_at, settings.timezone):%d %b %Y %H:%M}.")
     if lacks_key:
         print(f"Its secrets need their key. Copy the old secret.key into {home}, or set SPADEWORK_SECRET_KEY.")
     print("Unfinished work goes on when Spadework next runs.")
+    if waiting:
+        print("These steps act outside, so each will ask its owner in chat when it is due, and wait for a yes:")
+        print("\n".join(f"  {printable(line)}" for line in waiting))
+    else:
+        print("No e-mail or other outside effect is waiting.")
+    print(
+        "What was revoked or deleted since then is back. Check /token, /admins and /secret, and repeat any /forgetme."
+    )
 
 
 def _require_room(settings: Settings, url: URL) -> None:
@@ -72,12 +82,14 @@ def _require_room(settings: Settings, url: URL) -> None:
     )
 
 
-def _take_up(store: Store) -> None:
-    """A backup holds no jobs."""
+def _take_up(store: Store) -> list[str]:
+    """A backup holds no jobs. Returns what waits for a yes."""
+    waiting = hold_effects(store)
     for row in store.upkeep.waiting():
         store.wake(row, row.wake_at)
     for task in store.tasks.with_status(Status.RUNNING):
         schedule_pass(store, task)
+    return waiting
 
 
 def _lacks_key(settings: Settings, store: Store) -> bool:

@@ -21,6 +21,7 @@ from bot.agents.roles import TERMINAL_USER
 from bot.conversation.commands.tasks.briefs import EXAMPLE
 from bot.conversation.model_fallback import in_english
 from bot.language.brief import Brief
+from bot.language.credentials import credential_fault
 from bot.language.lexicon import fold
 from bot.language.requests.parser import NoSubject, describe, is_within_grammar, read_request
 from bot.messages import Address, Reply, reply
@@ -48,6 +49,8 @@ async def find(settings: Settings, request: str, out: Path, console: Console, *,
     _check_target(out)
     if len(request) > settings.max_message_chars:
         raise StartError(f"That request is over {settings.max_message_chars:,} characters long. Shorten it.")
+    if fault := credential_fault(request):
+        raise StartError(fault)
     address = Address(TERMINAL_PLATFORM, hashlib.sha256(fold(request).encode()).hexdigest()[:16])
     with stop_signal() as stop:
         async with running_bot(settings) as bot:

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import logging
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -207,6 +208,7 @@ def run_flow(file: FlowFile, text: Annotated[str, typer.Option(help="The run's i
 
 
 def main() -> None:
+    os.umask(0o077)  # the database, its side files and every export are for this user alone
     tune_process()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # pages hold characters that a Windows code page lacks

@@ -1,4 +1,4 @@
-"""Health and Prometheus metrics. Neither needs a token, so they hold only counts."""
+"""Health and Prometheus metrics. They hold only counts."""
 
 from collections.abc import Iterable, Iterator, Mapping
 

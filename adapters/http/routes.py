@@ -35,16 +35,23 @@ class Route:
     answers: dict[int, str] = field(default_factory=dict)  # besides a plain 200 and those that any route may give
     takes: type[BaseModel] | None = None
     parameters: tuple[Json, ...] = ()
-
-    @property
-    def needs_token(self) -> bool:
-        return self.path.startswith("/v1/")
+    needs_token: bool = True
 
 
-def monitoring_routes(monitor: Monitor) -> list[Route]:
+def monitoring_routes(monitor: Monitor, *, on_loopback: bool) -> list[Route]:
     return [
-        Route("health", "GET", "/health", "Check the process and its database", monitor.health, Health),
-        Route("metrics", "GET", "/metrics", "Read the Prometheus metrics", monitor.metrics, ("text/plain",)),
+        Route(
+            "health", "GET", "/health", "Check the process and its database", monitor.health, Health, needs_token=False
+        ),
+        Route(
+            "metrics",
+            "GET",
+            "/metrics",
+            "Read the Prometheus metrics",
+            monitor.metrics,
+            ("text/plain",),
+            needs_token=not on_loopback,
+        ),
     ]
 
 
@@ -55,7 +62,8 @@ def task_routes(tasks: TaskHandlers) -> list[Route]:
         400: "`bad_request`: the body or the key is malformed",
         409: _NO_SLOT,
         413: "`too_large`",
-        422: "`no_subject`: the request names nothing to look for. `key_reused`: the key came with another request",
+        422: "`no_subject`: the request names nothing to look for. `holds_secret`: it holds a password or a key. "
+        "`key_reused`: the Idempotency-Key came with another request",
     }
     changes = (
         ("pause", "Pause a task", Program.pause, _ENDED),

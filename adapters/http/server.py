@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 from functools import partial
+from ipaddress import ip_address
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -27,6 +28,7 @@ from storage.store import Store
 log = logging.getLogger(__name__)
 
 _MINUTE = 60
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 _NO_SLOT = "No slot is free for a task that no admin set. Wait for a task to finish, or cancel one of yours."
 
 
@@ -57,8 +59,10 @@ def application(bot: Bot, *, api: bool) -> web.Application:
     monitor = Monitor(bot)
     routes = [
         *(task_routes(TaskHandlers(bot)) if api else []),
-        *monitoring_routes(monitor),
-        Route("openapi", "GET", "/openapi.json", "Get this document", describe, ("application/json",)),
+        *monitoring_routes(monitor, on_loopback=_is_loopback(bot.settings.http_host)),
+        Route(
+            "openapi", "GET", "/openapi.json", "Get this document", describe, ("application/json",), needs_token=False
+        ),
     ]
     gate = _Gate(bot, monitor, {route.name: route for route in routes})
     app = web.Application(middlewares=[gate.handle], client_max_size=bot.settings.http_max_bytes)
@@ -78,12 +82,15 @@ class _Gate:
     async def handle(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         started, route, user = time.monotonic(), self._routes.get(request.match_info.route.name or ""), None
         name = route.name if route else "unknown"  # a path could hold anything, even a token
+        # A proxy on this machine would open what only loopback may read to all who reach the proxy.
+        is_relayed = name == "metrics" and any(header in request.headers for header in _PROXY_HEADERS)
+        needs_token = is_relayed or bool(route and route.needs_token)
         try:
-            if route and route.needs_token:
+            if needs_token:
                 user = await self._bot.database.read(partial(_user, secret_in(request)))
             # Behind a proxy all share one address, so those without a token must not use up the others' share.
             self._count(user or (request.remote, name))
-            if route and route.needs_token and not user:
+            if needs_token and not user:
                 raise unauthorised()
             response = await handler(request)
         except ConnectionError:
@@ -94,7 +101,7 @@ class _Gate:
         seconds = time.monotonic() - started
         self._monitor.request_seconds.labels(name, response.status).observe(seconds)
         facts = {"route": name, "status": response.status, "user": user, "seconds": round(seconds, 3)}
-        level = logging.INFO if route and route.needs_token and response.status != 429 else logging.DEBUG
+        level = logging.INFO if needs_token and name != "metrics" and response.status != 429 else logging.DEBUG
         log.log(level, "%s by %s: %d", name, user or "nobody known", response.status, extra={"facts": facts})
         return response
 
@@ -107,6 +114,13 @@ class _Gate:
             wait = math.ceil(self._counted_since + _MINUTE - now)
             message = f"That is more than {limit} requests in a minute. Wait {wait} s."
             raise Refused(429, "too_many_requests", message, {"Retry-After": str(wait)})
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def _user(secret: str, store: Store) -> str | None:

@@ -14,6 +14,7 @@ from adapters.http.program import Program
 from adapters.http.shapes import NewTask, Refused, TaskProgress
 from adapters.wiring import Bot
 from bot.conversation.commands.tasks.briefs import EXAMPLE
+from bot.language.credentials import credential_fault
 from bot.language.requests.parser import NoSubject, read_request
 from bot.notebook.export.files import Export
 from storage.store import Store
@@ -42,6 +43,8 @@ class TaskHandlers:
         bot, text, key = self._bot, await self._text(request), request.headers.get("Idempotency-Key")
         if key is not None and not KEY.fullmatch(key):
             raise Refused(400, "bad_request", "Give the Idempotency-Key 1 to 200 ASCII characters, such as a UUID.")
+        if fault := credential_fault(f"{text} {key or ''}"):
+            raise Refused(422, "holds_secret", fault)
         try:
             brief = await asyncio.to_thread(read_request, text, bot.tools.lexicon)
         except NoSubject:

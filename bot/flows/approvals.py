@@ -40,7 +40,7 @@ def ask(context: Context, question: Ask, run_name: str) -> None:
     command = f"/decide {row.id} {row.seq}"
     yes, no = question.labels
     buttons = (Button(yes, f"{command} yes"), Button(no, f"{command} no"), *question.more_buttons)
-    warning = f"{RESTORED}\n" * (row.step["id"] in run.held_steps)
+    warning = f"{RESTORED}\n" * context.is_held
     text = (
         f" needs {whose} answer.\n{warning}{question.text}\nWith no answer by {context.moment(until)}, it is not done."
     )

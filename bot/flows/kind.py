@@ -125,9 +125,9 @@ class Context:
         return bool(self.memo.get("by_author"))
 
     @property
-    def was_restored(self) -> bool:
-        """Whether the step was still to come in a backup that has been restored."""
-        return bool(self.memo.get("restored"))
+    def is_held(self) -> bool:
+        """Whether the step must not act outside unasked, since a restore."""
+        return self.row.step["id"] in self.run.held_steps
 
     @property
     def author(self) -> Person:

@@ -1,9 +1,11 @@
 """After a restore, what happened since the backup is unknown. So nothing acts outside before its owner's yes."""
 
+from bot.agents.profiles import notice_address_of
 from bot.flows import approvals, runs, schedules
 from bot.flows.graph import OPEN, STANDING, RunStatus, Step, StepStatus
 from bot.flows.picture import numbered
 from bot.flows.steps import KINDS, description_of
+from bot.flows.steps.notify import Notify
 from bot.wording import shorten
 from storage.store import Store
 from storage.tables import Run
@@ -13,12 +15,13 @@ def hold_effects(store: Store) -> list[str]:
     """Returns a line for each step that now waits."""
     lines = []
     for run in store.runs.with_status(RunStatus.ACTIVE):
-        held = _acting(_still_to_come(store, run))
-        run.held_steps = [step.id for step in held]
+        to_come = _still_to_come(store, run)
+        held = _acting(to_come)
+        run.held_steps = [step.id for step in (*held, *_with_notices(store, to_come))]
         lines += [_line(runs.name_of(run), run.author, step) for step in held]
         for row in store.runs.steps(run.id):
             if row.status in OPEN:  # a yes from before the backup may have been used since
-                row.memo = {key: value for key, value in row.memo.items() if key != "approved"} | {"restored": True}
+                row.memo = {key: value for key, value in row.memo.items() if key != "approved"}
                 approvals.ask_again(store, row)
     for schedule in store.runs.schedules(STANDING):
         flow = schedules.goal_of(schedule).flow(store)
@@ -36,6 +39,12 @@ def _still_to_come(store: Store, run: Run) -> list[Step]:
 
 def _acting(steps: list[Step]) -> list[Step]:
     return [step for step, _ in numbered(steps) if KINDS[step.kind].may_act_outside(step.settings)]
+
+
+def _with_notices(store: Store, steps: list[Step]) -> list[Step]:
+    """These post in chat unasked, and leave out the e-mail that would repeat the post."""
+    posts = (step for step, _ in numbered(steps) if step.kind == Notify.name)
+    return [step for step in posts if notice_address_of(store, str(step.settings.get("user")))]
 
 
 def _line(name: str, owner: str, step: Step) -> str:

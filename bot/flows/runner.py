@@ -112,7 +112,7 @@ def _next(context: Context, kind: Kind) -> Result:
         return refusal
     if kind.reaches_hosts and context.run.saved_by:  # only a saved flow has templates
         context.provenance = provenance_of(context)
-    if context.row.step["id"] not in context.run.held_steps:
+    if not context.is_held:
         return kind.run(context)
     memo, result = deepcopy(context.memo), kind.run(context)
     if not (isinstance(result, Work) and result.acts_outside):

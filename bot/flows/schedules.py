@@ -1,4 +1,4 @@
-"""A schedule's life: each occurrence is run once or recorded as skipped, and never caught up."""
+"""A schedule's life: each occurrence is run once or recorded as skipped, which its owner is told."""
 
 from datetime import UTC, datetime
 from functools import partial
@@ -8,8 +8,9 @@ from bot.agents.roles import Role, identify
 from bot.flows import runs
 from bot.flows.goals import Goal
 from bot.flows.graph import Cause, Flow, RunStatus, ScheduleStatus
+from bot.flows.kind import shown_time, tell
 from bot.language.times import Recurrence
-from bot.messages import bold, reply
+from bot.messages import Button, bold, reply
 from bot.outbox import address_of, origin_of, post
 from bot.settings import Settings
 from bot.tasks.tools import Tools
@@ -83,8 +84,14 @@ def _occur(settings: Settings, job: Job, store: Store) -> None:
     due: list[float] = [schedule.next_at]
     while (following := _after(recurrence, due[-1])) and following <= now and len(due) < _SKIPS_AT_ONCE:
         due.append(following)
-    is_timely = now - due[-1] <= settings.late_seconds and not (following and following <= now)
-    _skip(store, settings, schedule, due[:-1] if is_timely else due, _MISSED)
+    if following and following <= now:  # one is left over, so that the last job has something to tell of
+        _skip(store, settings, schedule, due[:-1], _MISSED)
+        _await(store, schedule, due[-1])
+        return
+    is_timely = now - due[-1] <= settings.late_seconds
+    if missed := due[:-1] if is_timely else due:
+        _skip(store, settings, schedule, missed, _MISSED)
+        _tell_of_missed(store, schedule, missed, offer_run=not is_timely and following is not None)
     if is_timely and active_run(store, schedule):
         _skip(store, settings, schedule, due[-1:], _OVERLAPS)
     elif is_timely:
@@ -97,6 +104,18 @@ def _occur(settings: Settings, job: Job, store: Store) -> None:
             post(store, address_of(schedule), notice, requester=schedule.author, agent_id=schedule.agent_id)
             return
     _await(store, schedule, following)
+
+
+def _tell_of_missed(store: Store, schedule: Schedule, missed: list[float], *, offer_run: bool) -> None:
+    """Once for a stop, however long."""
+    (skipped,) = store.runs.history(schedule, 1)
+    count = skipped.occurrences if skipped.occurrences >= _SKIPS_AT_ONCE else len(missed)
+    last = shown_time(missed[-1], recurrence_of(schedule).zone, store.now)
+    when = f"{count:,} times while I was stopped, last on {last}" if count > 1 else f"on {last}, while I was stopped"
+    buttons = [Button("Run now", f"/schedules {schedule.id} run")] * offer_run
+    buttons.append(Button("History", f"/schedules {schedule.id} history"))
+    text = f" It was due {when}, and I don't catch up."
+    tell(store, skipped, bold(f"{name_of(schedule)} was skipped."), text, buttons=tuple(buttons))
 
 
 def _skip(store: Store, settings: Settings, schedule: Schedule, times: list[float], why: str) -> None:

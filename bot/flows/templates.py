@@ -9,13 +9,14 @@ from typing import Any
 from jinja2 import TemplateSyntaxError, nodes
 
 from bot.flows import templates_child
-from bot.flows.templates_child import CPU_SECONDS, SANDBOX
+from bot.flows.templates_child import CPU_SECONDS, MEMORY_BYTES, SANDBOX
 from bot.web.children import python_child
+from bot.web.usage import limited
 from bot.wording import shorten
 from storage.tables import Json
 
 MAX_SOURCE_CHARS = 20_000
-_WALL_SECONDS = 30  # the child limits its own processor time, which a busy machine doesn't stretch
+_WALL_SECONDS = 30  # the real limit is on processor time, which a busy machine doesn't stretch
 _OTHER_FILES = (nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends)
 
 
@@ -104,7 +105,10 @@ def _replaced(value: Any, results: Json) -> Any:
 async def _run(sources: list[str], variables: Json) -> list[Any]:
     wanted = {name: value for name, value in variables.items() if any(name in source for source in sources)}
     output = b""
-    async with python_child(templates_child.__file__) as child:
+    async with (
+        python_child(templates_child.__file__) as child,
+        limited(child, cpu_seconds=CPU_SECONDS, memory_bytes=MEMORY_BYTES),
+    ):
         with suppress(TimeoutError):
             output, _ = await asyncio.wait_for(child.communicate(json.dumps([sources, wanted]).encode()), _WALL_SECONDS)
     answers = [json.loads(line) for line in output.split(b"\n")[:-1]]

@@ -88,14 +88,19 @@ def _answer(source: str, variables: dict[str, Any], room: int) -> str:
     return json.dumps({"fault": fault[:300]})
 
 
+def _limit_itself() -> None:
+    """Where it can't, its parent watches it."""
+    with suppress(ImportError, ValueError):  # Windows lacks the module, and macOS the last limit
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+
+
 def main() -> None:
     """Answers each template with a line at once, so that it is known which one ran out of time."""
-    import resource  # Windows lacks it, and the bot imports this module for the sandbox
-
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    with suppress(ValueError):  # macOS has no such limit
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    _limit_itself()
     sources, variables = json.load(sys.stdin.buffer)
     room = MAX_CHARS + len(sources) * len('{"value": ""}')
     for source in sources:

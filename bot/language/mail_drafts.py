@@ -103,7 +103,7 @@ def _as_you(found: re.Match[str]) -> str:
     """After "the tiles" or "to Ben", a "they" or a "he" more likely means those, and stays."""
     word, before = (found["subject"] or found["other"]).lower(), found.string[: found.start()]
     if word != "their" and _SOMEONE_ELSE.search(before) and not _ADDRESSING.search(before):
-        return found.group()
+        return found[0]
     if short := found["short"]:
         return "you're" if short[1:] == "s" else f"you{short}"
     if verb := found["verb"]:

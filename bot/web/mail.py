@@ -29,6 +29,7 @@ _ACCOUNT = re.compile(
 )
 _IMPLICIT_TLS_PORT, _SUBMISSION_PORT = 465, 587
 _SECONDS = 60
+_APP_PASSWORDS = "Many providers, such as Gmail and iCloud, want an app password in place of your usual one."
 _EVERYWHERE = (ip_network("0.0.0.0/0"), ip_network("::/0"))
 
 
@@ -47,6 +48,7 @@ class MailAccount:
     user: str
     password: str = field(repr=False)
     sender: str
+    implicit_tls: bool = False  # TLS from the first byte, and not after STARTTLS
     is_operators: bool = False  # the address rules are there to hold users, and not the operator
 
 
@@ -85,7 +87,9 @@ def parse_account(text: str) -> MailAccount:
         raise wrong
     if not is_mail_address(sender):
         raise MailError("If the user name is not your address, write: smtp://USER:PASSWORD@HOST:587?from=ADDRESS")
-    return MailAccount(parts.hostname, port, user, password, sender)
+    return MailAccount(
+        parts.hostname, port, user, password, sender, parts.scheme == "smtps" or port == _IMPLICIT_TLS_PORT
+    )
 
 
 def operators_account(settings: Settings) -> MailAccount | None:
@@ -126,7 +130,7 @@ class Mailer:
         except UnknownHostError:
             raise MailError(f"There is no host {host}. Check its spelling.") from None
         except aiosmtplib.SMTPAuthenticationError:
-            raise SignInRefused(f"{host} refused the user or password.") from None
+            raise SignInRefused(f"{host} refused the user or password. {_APP_PASSWORDS}") from None
         except aiosmtplib.SMTPRecipientsRefused:
             raise MailError(f"{host} refused the recipient. Check the address.") from None
         except aiosmtplib.SMTPResponseException as error:
@@ -140,13 +144,12 @@ class Mailer:
         address, *_ = await GuardedNetwork(allowed, self._resolver, httpcore.AnyIOBackend()).permitted(account.host)
         tls = await asyncio.to_thread(ssl.create_default_context)
         connection = await asyncio.to_thread(socket.create_connection, (address, account.port), _SECONDS / 2)
-        is_implicit = account.port == _IMPLICIT_TLS_PORT
         return aiosmtplib.SMTP(
             hostname=account.host,
             sock=connection,
             local_hostname=account.sender.partition("@")[2],
-            use_tls=is_implicit,
-            start_tls=False if is_implicit else is_public(ip_address(address)) or None,
+            use_tls=account.implicit_tls,
+            start_tls=False if account.implicit_tls else is_public(ip_address(address)) or None,
             tls_context=tls,
         )
 

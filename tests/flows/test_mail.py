@@ -114,7 +114,7 @@ async def test_a_wrong_password_is_a_gap_and_the_rest_of_the_plan_goes_on(bot, m
     await sign_in(bot, password="wrong")
     await bot.say("e-mail bob@example.com tomorrow: hello; remind me on Friday to call")
     gap, reminder = await bot.until("2027-01-16T00:00Z")
-    assert "refused the user or password" in gap.text and reminder.text == "Reminder: call"
+    assert "app password" in gap.text and reminder.text == "Reminder: call"
 
 
 async def test_a_scheduled_mail_asks_each_time_and_a_kill_in_it_pauses_the_schedule(bot, mail, sign_in, server):
@@ -149,6 +149,22 @@ async def test_text_adds_no_header_and_no_recipient(mail, subject):
         await mailer.send(account, Mail(["bob@example.com\r\nBcc: x@example.net"], "Hi", "a"))
     ((envelope,), (message,)) = mail.envelopes, mail.messages
     assert envelope.rcpt_tos == ["bob@example.com"] and "Bcc" not in message and "RCPT TO" in message.get_content()
+
+
+@pytest.mark.parametrize("scheme", ["smtps", "smtp"])
+async def test_smtps_opens_with_tls_on_any_port(scheme):
+    heard = []
+
+    async def greet_and_listen(reader, writer):
+        writer.write(b"220 mail\r\n")
+        heard.append(await reader.read(4))
+        writer.close()
+
+    async with await asyncio.start_server(greet_and_listen, "127.0.0.1", 0) as server:
+        account = parse_account(f"{scheme}://me%40example.org:pw@127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        with pytest.raises(MailError):
+            await Mailer(Settings(allow_networks="127.0.0.1/32")).check(account)
+    assert heard[0].startswith(b"\x16\x03" if scheme == "smtps" else b"EHLO")
 
 
 async def test_a_mail_host_obeys_the_address_rules(mail):

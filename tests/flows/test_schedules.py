@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from bot.flows import schedules
 from bot.flows.probing import recheck
 from tests.bench.year import simulate
 from tests.harness import eventually, sheet_rows
@@ -73,9 +74,21 @@ async def test_a_restart_after_a_run_repeats_nothing_and_missed_runs_are_skipped
     assert not await bot.until("2027-01-13T12:00Z")
     bot.set_clock("2027-01-15T22:30Z")
     await bot.crash()
+    (told,) = await bot.until("2027-01-16T11:00Z")
+    assert "pills" in told.text and "3 times while I was stopped" in told.text and "Run now" in told.buttons
+    await bot.crash()
     assert not await bot.until("2027-01-16T12:00Z")
     assert "3 times from Wed 13 Jan, 22:00 (UTC) to Fri 15 Jan, 22:00 (UTC): skipped" in await bot.press("History")
     assert len(await bot.until("2027-01-17T00:00Z")) == 1
+
+
+async def test_a_stop_that_takes_several_jobs_to_record_is_told_once(bot, monkeypatch):
+    monkeypatch.setattr(schedules, "_SKIPS_AT_ONCE", 3)
+    await started(bot, PILLS)
+    bot.set_clock("2027-01-18T22:30Z")
+    await bot.crash()
+    (told,) = await bot.until("2027-01-19T12:00Z")
+    assert "7 times" in told.text
 
 
 @pytest.mark.parametrize("moment", ["once it is claimed", "inside a step"])

@@ -2,7 +2,9 @@ import asyncio
 
 import pytest
 
+from bot.flows import templates
 from bot.flows.templates import TemplateFault, fill, variables_in
+from bot.web import usage
 
 VARIABLES = {"news": {"items": [{"title": "Café"}], "count": 3}, "skipped": None, "page": "{{ 7 * 7 }}"}
 
@@ -50,6 +52,18 @@ async def test_a_template_that_fails_is_named_with_the_cause(source, cause):
     with pytest.raises(TemplateFault, match=cause) as refusal:
         await fill({"first": "{{ 1 }}", "second": source}, VARIABLES, ())
     assert source[:20] in str(refusal.value)
+
+
+async def test_templates_work_and_are_limited_where_there_is_no_resource_module(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['resource'] = None\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(usage, "CHILD_LIMITS_ITSELF", False)
+    assert await fill({"n": "{{ news.count }}"}, VARIABLES, ()) == {"n": 3}
+    slow = "{% for a in range(99999) %}{% for b in range(400) %}{% endfor %}{% endfor %}"  # but it would end
+    for limit, most in (("MEMORY_BYTES", 1 << 20), ("CPU_SECONDS", 0.1)):
+        with monkeypatch.context() as patched, pytest.raises(TemplateFault, match="takes more than"):
+            patched.setattr(templates, limit, most)
+            await fill({"n": slow}, VARIABLES, ())
 
 
 def test_finding_variables_computes_nothing_and_skips_a_templates_own_names():

@@ -78,7 +78,7 @@ class Email(Kind):
         is_approved = context.is_approved(shown) or (is_plan and self._was_requested(context))
         # It goes in its author's name, so another admin's yes is not enough.
         is_approved |= context.is_cleared and context.was_answered_by_author
-        if not is_approved or context.row.step["id"] in context.run.held_steps:
+        if not is_approved or context.is_held:
             edit = (edit_button(context.row),) if is_plan else ()
             return Ask(shown, Gap("the e-mail was not sent."), ("Send", "Don't send"), more_buttons=edit)
         return Work(partial(self._send, context, account), acts_outside=True)
@@ -98,7 +98,7 @@ class Email(Kind):
             try:
                 await context.tools.mailer.send(account, Mail(self.to, self.subject, self.body, files))
             except SignInRefused as fault:
-                return Gap(f"{fault} Send me /mail to set them again.")
+                return Gap(f"{fault} Send me /mail to set the account again.")
             except MailError as fault:
                 return Failed(str(fault))
         return Then(self._confirm)

@@ -37,7 +37,7 @@ class Notify(Kind):
         is_unverified = may_mail and notice_address_of(context.store, self.user, verified=False)
         context.say(*mention, text, context.lateness, _UNVERIFIED if is_unverified else "")
         done = Done(text, "Posted.")
-        address = notice_address_of(context.store, self.user) if may_mail and not context.was_restored else None
+        address = notice_address_of(context.store, self.user) if may_mail and not context.is_held else None
         return Work(lambda: _mail_notice(context, address, text, done)) if address else done
 
 

@@ -32,6 +32,16 @@ async def test_the_demo_leaves_a_workbook_and_a_chart_and_touches_nothing_else(c
     assert not web.requests
 
 
+async def test_find_refuses_a_password_and_leaves_only_private_files(commands, web, tmp_path):
+    refused = await commands.run("find", "Find plots on https://bob:hunter22@example.com/", "--out", "a.csv")
+    assert refused.code == 1 and "stored nothing" in refused.err and "hunter22" not in refused.err + refused.out
+    (older := tmp_path / "older").mkdir()
+    (older / "exports").mkdir(0o755)
+    (older / "spadework.db").touch(0o644)
+    assert (await commands.run("find", web.request, "--out", older / "plots.csv", home=older)).code == 0
+    assert [path.name for path in older.iterdir() if path.stat().st_mode & 0o077] == []
+
+
 async def test_find_ends_with_the_same_file_after_two_kills(new_commands, new_web, tmp_path):
     web = await new_web(sites=3, latency=0.02)
     commands, random = new_commands(web), Random(1)

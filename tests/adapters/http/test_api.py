@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+from aiohttp.test_utils import TestClient, TestServer
 
 from adapters.cli import tokens
 from adapters.configuration import StartError
@@ -117,6 +118,24 @@ async def test_bad_large_and_frequent_requests_are_refused(new_api, monkeypatch)
         assert [each.status_code for each in answers] == [status] * 14 + [429]
     assert answers[-1].headers["Retry-After"] == "60" and await api.outcome("health") == (200, "ok")
     api.bot.advance(60)
+    assert (await api.call("listTasks")).json() == {"tasks": []}
+
+
+async def test_metrics_need_a_token_unless_they_are_on_loopback(new_api):
+    api = await new_api()
+    assert (await api.client.get("/metrics")).status_code == 200
+    assert (await api.client.get("/metrics", headers={"X-Forwarded-For": "192.0.2.1"})).status_code == 401
+    parts = api.bot.parts
+    opened = replace(parts, settings=parts.settings.model_copy(update={"http_host": "0.0.0.0"}))
+    async with TestClient(TestServer(application(opened, api=False))) as client:
+        assert [(await client.get(path)).status for path in ("/metrics", "/health")] == [401, 200]
+        assert (await client.get("/metrics", headers={"Authorization": f"Bearer {api.token}"})).status == 200
+
+
+async def test_a_request_with_a_password_is_refused_without_being_quoted(new_api):
+    api = await new_api()
+    refused = await api.call("createTask", json={"request": "Find plots on https://bob:hunter22@example.com/"})
+    assert refused.json()["error"] == "holds_secret" and "hunter22" not in refused.text
     assert (await api.call("listTasks")).json() == {"tasks": []}
 
 
