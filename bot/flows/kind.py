@@ -139,6 +139,9 @@ class Context:
         """Whether whoever saved this version is still an admin."""
         return is_admin(self.store, self.tools.settings, self.run.saved_by or self.run.author)
 
+    def ask_if_held(self, text: str) -> Ask | None:
+        return Ask(text, Gap("it was held after a restore.")) if self.is_held else None
+
     def say(self, *pieces: str | Span, buttons: tuple[Button, ...] = (), export: Json | None = None) -> None:
         tell(self.store, self.run, *pieces, buttons=buttons, export=export)
 
@@ -190,7 +193,7 @@ class Kind(BaseModel):
 
     @classmethod
     def may_act_outside(cls, settings: Json) -> bool:
-        """Whether a step with these settings, as they are written, can give `Work` that `acts_outside`."""
+        """Whether a step with these settings, as they are written, can act beyond the run's own chat."""
         return False
 
     @classmethod

@@ -112,13 +112,11 @@ def _next(context: Context, kind: Kind) -> Result:
         return refusal
     if kind.reaches_hosts and context.run.saved_by:  # only a saved flow has templates
         context.provenance = provenance_of(context)
-    if not context.is_held:
-        return kind.run(context)
-    memo, result = deepcopy(context.memo), kind.run(context)
-    if not (isinstance(result, Work) and result.acts_outside):
-        return result
-    context.memo = memo
-    return Ask(kind.describe(), Gap("it was held after a restore."))
+    memo, result = deepcopy(context.memo) if context.is_held else context.memo, kind.run(context)
+    if isinstance(result, Work) and result.acts_outside and (held := context.ask_if_held(kind.describe())):
+        context.memo = memo
+        return held
+    return result
 
 
 def _notes_of(context: Context) -> _Notes:

@@ -1,12 +1,15 @@
 """Tells an instruction about an e-mail ("to remind them about the quote") from its text, and drafts that text."""
 
 import re
-from functools import partial
 from typing import NamedTuple
 
 from bot.language.lexicon import Lexicon
 
-_pattern = partial(re.compile, flags=re.IGNORECASE | re.VERBOSE)
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE | re.VERBOSE)
+
+
 _OPENING = _pattern(
     r"""(?:(?:and|please|just|also|politely|kindly)\s)* (?P<to>(?:in\sorder\s)?to\s)?
         (?:(?:politely|kindly|gently)\s)? (?P<verb>\w+)\b"""

@@ -58,3 +58,13 @@ async def test_a_schedule_that_sends_asks_until_its_owner_says_yes(bot, restored
     await bot.press("Approve", "ben")
     await bot.until("2099-01-07T15:00Z")
     assert server.paths == ["/orders"] * 2
+
+
+async def test_a_post_to_another_chat_waits_too(bot, restored):
+    await bot.say("/allow chat news", chat="team")
+    await save(bot, "deliver", to="news", text="Prices are down")
+    await bot.say(f"/flows {bot.saved} run")
+    assert "Post to news" in await restored()
+    assert [each.to.chat for each in await bot.until("2099-01-05T13:00Z")] == ["me"]
+    await bot.press("Approve")
+    assert "team" in [each.to.chat for each in await bot.until("2099-01-05T14:00Z")]

@@ -2,11 +2,13 @@
 
 from typing import Literal
 
-from bot.flows.kind import Context, Done, Failed, Kind, Result
+from bot.flows.kind import MOST_SHOWN, Context, Done, Failed, Kind, Result
 from bot.flows.steps.publish import allowed_chat
 from bot.flows.steps.tasks import task_for
 from bot.messages import reply
 from bot.outbox import export_of, post
+from bot.wording import shorten
+from storage.tables import Json
 
 
 class Deliver(Kind):
@@ -22,6 +24,10 @@ class Deliver(Kind):
     def describe(self) -> str:
         return f"Post to {self.to}"
 
+    @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        return True
+
     def run(self, context: Context) -> Result:
         store, run = context.store, context.run
         if (to := allowed_chat(store.agents.get(run.agent_id), self.to)) is None:
@@ -30,6 +36,8 @@ class Deliver(Kind):
             return Failed(f"You have no task {self.attach} whose file could be attached.")
         if not self.text.strip():
             return Failed("Its text is empty.")
+        if held := context.ask_if_held(f"{self.describe()}:\n{shorten(self.text, MOST_SHOWN)}"):
+            return held
         export = export_of(run.agent_id, [self.attach], self.format) if self.attach is not None else None
         post(store, to, reply(self.text), requester=run.author, agent_id=run.agent_id, export=export)
         return Done(self.text, f"Posted to {self.to}.")

@@ -15,7 +15,7 @@ from bot.tasks import view_text
 from bot.tasks.reports import name_of
 from bot.wording import counted
 from storage.store import Store
-from storage.tables import Agent
+from storage.tables import Agent, Json
 from storage.tables.views import StoredView
 
 
@@ -31,12 +31,18 @@ class Publish(Kind):
     def describe(self) -> str:
         return f"Post the view “{self.view}” {f'to {self.to}' if self.to else 'here'}"
 
+    @classmethod
+    def may_act_outside(cls, settings: Json) -> bool:
+        return bool(settings.get("to"))
+
     def run(self, context: Context) -> Result:
         store, run = context.store, context.run
         if (stored := saved_view(store, run.agent_id, context.author, self.view)) is None:
             return Failed(f"You have no view “{self.view[:40]}”. Save one under that name.")
         if (to := allowed_chat(store.agents.get(run.agent_id), self.to) if self.to else address_of(run)) is None:
             return Failed(f"No chat “{self.to[:40]}” is allowed. An admin can send /allow chat NAME in it.")
+        if held := context.ask_if_held(self.describe()):
+            return held
         task, view = store.tasks.existing(stored.task_id), View.model_validate(stored.view)
         columns = Columns(store, task, context.tools.lexicon)
         try:
