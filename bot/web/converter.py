@@ -1,7 +1,10 @@
-"""Turns a fetched document into a page, in a process of its own. A file can be made to cost any time or memory."""
+"""Reads a fetched or uploaded file in a process of its own. A file can be made to cost any time or memory."""
 
 import asyncio
+import io
 
+from bot.extraction.documents import UnreadableDocument
+from bot.extraction.documents.sent import Sent
 from bot.settings import Settings
 from bot.web import converter_child
 from bot.web.children import python_child
@@ -12,24 +15,37 @@ AT_ONCE = 2
 
 
 class Converter:
-    """Shared by all tasks."""
+    """All tasks share one. Uploads have another, so that no crawl holds them up."""
 
     def __init__(self, settings: Settings) -> None:
-        self._max_rows = settings.max_document_rows
+        self._settings = settings
         self._slots = asyncio.Semaphore(AT_ONCE)
 
     async def page(self, fetched: Fetched) -> Fetched | Failed:
         """A document with its HTML as `text`; a page as it is. Safe to cancel."""
         if fetched.document is None:
             return fetched
-        arguments = ("-m", converter_child.__name__, fetched.media_type, str(self._max_rows), str(SECONDS + 5))
+        try:
+            html = await self._convert(fetched.document, fetched.media_type, self._settings.max_document_rows)
+        except UnreadableDocument as reason:
+            return Failed(Cause.UNUSABLE, str(reason))
+        return Fetched(fetched.url, html.decode(), media_type=fetched.media_type, conditions=fetched.conditions)
+
+    async def upload(self, data: bytes) -> Sent:
+        """Raises `UnreadableDocument`."""
+        limits = self._settings.max_upload_rows, self._settings.max_unpacked_bytes
+        packed = await self._convert(data, converter_child.UPLOAD, *limits)
+        return await asyncio.to_thread(Sent.unpacked, io.BytesIO(packed))
+
+    async def _convert(self, data: bytes, media_type: str, *limits: int) -> bytes:
+        arguments = ("-m", converter_child.__name__, str(SECONDS + 5), media_type, *map(str, limits))
         async with self._slots, python_child(*arguments) as child:
             try:
-                output, _ = await asyncio.wait_for(child.communicate(fetched.document), SECONDS)
+                output, _ = await asyncio.wait_for(child.communicate(data), SECONDS)
             except TimeoutError:
-                return Failed(Cause.UNUSABLE, f"the file takes more than {SECONDS:g} s to read")
+                raise UnreadableDocument(f"the file takes more than {SECONDS:g} s to read") from None
         if child.returncode == converter_child.UNREADABLE:
-            return Failed(Cause.UNUSABLE, output.decode())
+            raise UnreadableDocument(output.decode())
         if child.returncode:
-            return Failed(Cause.UNUSABLE, "the file is damaged, or takes too much memory to read")
-        return Fetched(fetched.url, output.decode(), media_type=fetched.media_type, conditions=fetched.conditions)
+            raise UnreadableDocument("the file is damaged, or takes too much memory to read")
+        return output

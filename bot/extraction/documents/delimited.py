@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
 from bot.extraction.documents.grid import (
+    MAX_CELL_CHARS,
     SPARE_ROWS,
     Bounds,
     Grid,
@@ -21,22 +22,27 @@ from bot.extraction.documents.grid import (
 )
 
 _SEPARATORS = "\t;|,"  # a tie goes to the first, because commas also stand in numbers
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[\r\n]+', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep Excel from dropping leading zeros
 _SAMPLE_ROWS = 200
+_NOT_TEXT = "the file is not text in any encoding that I know"
 
 
 def read_grids(data: bytes, max_rows: int) -> list[Grid]:
-    return [grid_of(read_lines(data, Bounds(max_rows)))]
+    return [grid_of(read_lines(decoded(data)[0], Bounds(max_rows)))]
 
 
-def read_lines(data: bytes, bounds: Bounds) -> Lines:
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    text = str(decoded).lstrip("\ufeff")
-    if decoded is None or "\0" in text.rstrip("\0"):
-        raise UnreadableDocument("the file is not text in UTF-8, UTF-16 or Windows-1252")
+def decoded(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise UnreadableDocument(_NOT_TEXT)
+    return data.decode(encoding, "replace").lstrip("\ufeff"), encoding
+
+
+def read_lines(text: str, bounds: Bounds) -> Lines:
+    if "\0" in text.rstrip("\0"):
+        raise UnreadableDocument(_NOT_TEXT)
     declared = _DECLARED.match(text)
     text = text[declared.end() if declared else 0 :].rstrip("\x1a")
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda mark: _regularity(text, mark))
@@ -67,7 +73,9 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
             line = reader.line_num + 1
     except csv.Error:
         pass
-    raise UnreadableDocument(f"line {line} has a quote that is never closed, or a cell of over 131,072 characters")
+    raise UnreadableDocument(
+        f"line {line} has a quote that is never closed, or a cell of over {MAX_CELL_CHARS:,} characters"
+    )
 
 
 def _regularity(text: str, separator: str) -> int:

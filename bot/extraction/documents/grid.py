@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 MAX_COLUMNS = 60
+MAX_CELL_CHARS = 131_072  # the csv module's own limit, and four times Excel's
 SPARE_ROWS = 1000  # titles, notes and repeated headers, which don't count as rows
 
 _ERROR = re.compile(r"#[¡¿]?[A-ZÚ/0 ]{2,10}[!?]|#N/[AVD]|#{3,}")  # a formula's, as in #DIV/0!

@@ -1,10 +1,12 @@
 """A spreadsheet that a user sent, as one table with its header and each row's number."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import islice, starmap, zip_longest
+from typing import Self
 
 from bot.extraction.documents.grid import (
     EMPTY,
@@ -24,6 +26,9 @@ from bot.language.quantities.amounts import unit_named
 
 MAX_COLUMNS = 200
 _ELEMENTS_A_ROW = 100
+_MOST_CHARS = 40_000_000
+_SAMPLE_ROWS = 200
+_SURE_LABELS = 2
 _HEADER_WITHIN = 30  # rows from the top
 _EXPORTED_SHEET = "Results"
 _KEY = re.compile(r"[ru][0-9a-f]{14}")
@@ -36,6 +41,8 @@ class Sent:
     rows: Lines  # each as wide as the header
     key_column: int | None = None  # if it is one of our exports
     unread: list[str] = field(default_factory=list)  # what else the file holds, in words
+    encoding: str = ""  # if it had to be guessed
+    may_start_with_header: bool = False  # its first row could be one, but nothing shows that
     _marks: list[set[str]] = field(default_factory=list, init=False)
 
     def decimal_mark(self, column: int) -> str | None:
@@ -46,19 +53,38 @@ class Sent:
         marks = self._marks[column] or set().union(*self._marks)
         return next(iter(marks)) if len(marks) == 1 else None
 
+    def packed(self) -> Iterator[str]:
+        """As lines of JSON, so that unpacking a large file never holds the interpreter for long."""
+        yield json.dumps({each.name: getattr(self, each.name) for each in fields(self) if each.init} | {"rows": {}})
+        for number, row in self.rows.items():
+            yield json.dumps(
+                [number, *(cell.text if cell == Entry(cell.text) else cell for cell in row)], ensure_ascii=False
+            )
+
+    @classmethod
+    def unpacked(cls, lines: Iterator[bytes]) -> Self:
+        sent = cls(**json.loads(next(lines)))
+        for number, *cells in map(json.loads, lines):
+            sent.rows[number] = [
+                Entry(*cell) if isinstance(cell, list) else Entry(cell) if cell else EMPTY for cell in cells
+            ]
+        return sent
+
 
 def read_sent(data: bytes, *, max_rows: int, max_unpacked_bytes: int) -> Sent:
     """Raises `UnreadableDocument`."""
     bounds = Bounds(max_rows, MAX_COLUMNS + 1, max_unpacked_bytes, max(_ELEMENTS_A_ROW * max_rows, Bounds(0).elements))
+    encoding = ""
     # Each format's library is slow to import.
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from bot.extraction.documents.workbook import read_sheets
 
         sheets = read_sheets(data, bounds, _EXPORTED_SHEET)
     else:
-        from bot.extraction.documents.delimited import read_lines
+        from bot.extraction.documents.delimited import decoded, read_lines
 
-        sheets = {"": read_lines(data, bounds) if data.strip() else {}}
+        text, encoding = decoded(data) if data.strip() else ("", "")
+        sheets = {"": read_lines(text, bounds)}
     tables = {name: _table(lines) for name, lines in sheets.items() if any(map(filled, lines.values()))}
     if not tables:
         raise UnreadableDocument("the file is empty")
@@ -71,6 +97,10 @@ def read_sent(data: bytes, *, max_rows: int, max_unpacked_bytes: int) -> Sent:
     for number, row in sent.rows.items():
         if UNCALCULATED in row:
             raise UnreadableDocument(f"row {number} has a formula that was saved with no value")
+    # A workbook can show one long text in any number of cells.
+    if sum(len(cell.written or cell.text) + len(cell.link) for row in sent.rows.values() for cell in row) > _MOST_CHARS:
+        raise UnreadableDocument(f"its cells hold more than {_MOST_CHARS:,} characters")
+    sent.encoding = "" if encoding.lower().startswith(("utf", "ascii")) else encoding
     sent.unread += [f"the sheet “{name}”" for name in tables if name != chosen]
     return sent
 
@@ -114,8 +144,11 @@ def _table(lines: Lines) -> Sent:
     sent = Sent(
         [" ".join(text_of(cell).split()) for cell in narrowed(header)], {n: narrowed(row) for n, row in body.items()}
     )
-    keys = Counter(at for row in islice(sent.rows.values(), 200) for at, cell in enumerate(row) if is_key(cell.text))
+    keys = Counter(
+        at for row in islice(sent.rows.values(), _SAMPLE_ROWS) for at, cell in enumerate(row) if is_key(cell.text)
+    )
     sent.key_column = keys.most_common(1)[0][0] if keys else None
+    sent.may_start_with_header = not top and len(sent.rows) > 1 and may_be_header(next(iter(sent.rows.values())))
     if totals:
         sent.unread.append(f"the total in row {totals[0]}")
     if above:
@@ -142,10 +175,29 @@ def _header_number(lines: Lines) -> int | None:
     # A note such as "Exported by; Ana" is as wide as a narrow table, so known headings count first.
     last = max(wide[:5], default=0)
     known = {n: sum(_known(row)) for n, row in top.items() if n <= last and may_be_header(row) and not _has_key(row)}
-    best = max(known, key=lambda number: known[number], default=None)
-    if best and known[best]:
-        return best
-    return wide[0] if wide and width > 1 and may_be_header(top[wide[0]]) and not _has_key(top[wide[0]]) else None
+    for number in [*sorted((n for n in known if known[n]), key=lambda n: -known[n]), *wide[:1]]:
+        if number in known and _heads(dict(islice(lines.items(), _SAMPLE_ROWS)), number, is_first=number <= wide[0]):
+            return number
+    return None
+
+
+def _heads(lines: Lines, number: int, *, is_first: bool) -> bool:
+    """Whether something shows that this line is a header. A list's first row must not be lost as one."""
+    row = lines[number]
+    others = {n: each for n, each in lines.items() if each != row}
+    named = {at: cell for at, cell in enumerate(row) if cell.text}
+    # A known word that its column has again is a value, such as the kind of a firm.
+    unique = [cell for at, cell in named.items() if all(each[at : at + 1] != [cell] for each in others.values())]
+    known = sum(_known(unique))
+    if known >= _SURE_LABELS or (is_first and 2 * known >= len(named)):
+        return True
+    columns = [filled([cell for n, each in others.items() if n > number for cell in each[at : at + 1]]) for at in named]
+    has_values = any(2 * sum(map(_is_value, column)) > len(column) for column in columns)
+    return not any(cell.link for cell in row) and (has_values or (known > 0 and not all(columns) and any(columns)))
+
+
+def _is_value(cell: Entry) -> bool:
+    return bool(cell.link) or not may_be_header([cell])
 
 
 def _known(row: Row) -> Iterator[bool]:

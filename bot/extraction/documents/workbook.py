@@ -20,6 +20,7 @@ from openpyxl.utils.cell import range_boundaries
 
 from bot.extraction.documents.grid import (
     EMPTY,
+    MAX_CELL_CHARS,
     SPARE_ROWS,
     UNCALCULATED,
     Bounds,
@@ -82,7 +83,7 @@ class _Archive(ZipFile):
         self.extras: dict[str, _Extras] = {}
         self._bounds, self._elements = bounds, 0
         self._cell = self._tag = self._type = ""
-        self._is_row_counted = False
+        self._is_row_counted, self._chars = False, 0
 
     def open(self, name: Any, *arguments: Any, **options: Any) -> IO[bytes]:
         if name not in self.extras:
@@ -101,6 +102,8 @@ class _Archive(ZipFile):
         if self._elements > self._bounds.elements:
             raise UnreadableDocument("the workbook has too many cells")
         self._tag = name.rpartition(" ")[2]
+        if self._tag in ("c", "si"):
+            self._chars = 0
         if self._tag == "c":
             self._cell, self._type = attributes.get("r", ""), attributes.get("t", "")
         elif self._tag == "row":
@@ -117,6 +120,9 @@ class _Archive(ZipFile):
             self._found.link_ids[attributes.get("ref", "").partition(":")[0]] = ids[0]
 
     def _text(self, text: str) -> None:
+        self._chars += len(text) * (self._tag in ("t", "v"))
+        if self._chars > MAX_CELL_CHARS:
+            raise UnreadableDocument(f"a cell has over {MAX_CELL_CHARS:,} characters")
         if self._tag == "f" and (link := _LINK_FORMULA.match(text)):
             self._found.formula_links[self._cell] = link[1]
         elif self._tag == "v" and text.strip():

@@ -21,8 +21,16 @@ from bot.language.quantities.units import format_quantity
 from bot.notebook.cards import Card, card_of, edits_of
 from bot.notebook.export.layout import Heading, lay_out
 from bot.notebook.imports.headers import read_headers
+from bot.notebook.imports.hyperlinks import hidden_address
 from bot.notebook.imports.proposals import STATUS, Change, OwnRow, Proposal, Unclear
-from bot.notebook.imports.typed_values import is_same_number, is_same_text, likelier, readings, without_filler
+from bot.notebook.imports.typed_values import (
+    is_same_number,
+    is_same_text,
+    likelier,
+    readings,
+    text_cell,
+    without_filler,
+)
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.notebook.stored import stored_cell
 from bot.wording import counted, shorten
@@ -217,7 +225,9 @@ class Comparison:
                 f"In row {number}, “{typed.text}” under {heading.header} may be {small} or {large}. Write it with no "
                 "thousands separator, and with other than three decimals"
             )
-        return _in(found[0], heading) if found else Cell(text_of(typed), text_of(typed))
+        if heading.field in ("link", "website") and (address := hidden_address(typed)):
+            return Cell(address, text_of(typed))
+        return _in(found[0], heading) if found else text_cell(typed)
 
     def _own_row(self, number: int, row: Row) -> OwnRow:
         cells = {each.field: self._cell(number, at, each) for at, each in self._headers.known.items() if row[at].text}

@@ -8,14 +8,18 @@ from bot.language.brief import Column
 from bot.language.fields import field_for
 from bot.language.lexicon import Lexicon, fold
 from bot.language.requests.columns import CONTACT_FIELDS, OWNER_FIELDS
+from bot.notebook.imports.hyperlinks import with_links_shown
 from bot.notebook.imports.proposals import OwnRow, Proposal, Unclear
-from bot.notebook.imports.typed_values import own_column
+from bot.notebook.imports.typed_values import HEADER_CHARS, own_column
+from bot.wording import shorten
 
 NAMING_FIELDS = ("title", "location", "website", "link")  # what a row is known by, best first
+_NO_HEADER = "I see no header, so the first line is a row."
 
 
 def propose_list(sent: Sent, file: str, lexicon: Lexicon) -> Proposal:
     """Its empty columns are to be filled. Raises `Unclear`."""
+    has_header, sent = any(sent.headers), with_links_shown(sent, lexicon)
     at_name, role = _naming_column(sent, lexicon)
     if not sent.headers[at_name]:
         sent.headers[at_name] = {"title": "name", "location": "address"}.get(role, role)
@@ -28,10 +32,23 @@ def propose_list(sent: Sent, file: str, lexicon: Lexicon) -> Proposal:
         columns.append(column.model_copy(update={"filling": "never"}) if cells else column)
         for number, cell in cells.items():
             rows[number][column.field] = cell
-    notes = (
-        [] if any(sent.headers[:at_name] + sent.headers[at_name + 1 :]) or len(columns) == 1 else ["I see no header."]
+    return Proposal(
+        file=file,
+        columns=columns,
+        rows=[OwnRow(cells=cells) for cells in rows.values()],
+        notes=[] if has_header else [_NO_HEADER],
+        may_start_with_header=sent.may_start_with_header,
     )
-    return Proposal(file=file, columns=columns, rows=[OwnRow(cells=cells) for cells in rows.values()], notes=notes)
+
+
+def with_header(proposal: Proposal) -> Proposal:
+    """The first row as the names of its columns, on its sender's word."""
+    first, *rows = proposal.rows
+    names = {field: shorten(cell.text, HEADER_CHARS) for field, cell in first.cells.items()}
+    columns = [each.model_copy(update={"name": names.get(each.field, each.name)}) for each in proposal.columns]
+    notes = [note for note in proposal.notes if note != _NO_HEADER]
+    changes = {"columns": columns, "rows": rows, "notes": notes, "may_start_with_header": False}
+    return proposal.model_copy(update=changes)
 
 
 def with_asked(proposal: Proposal, asked: Sequence[Column]) -> Proposal:

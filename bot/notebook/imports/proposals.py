@@ -33,3 +33,4 @@ class Proposal(BaseModel):
     columns: list[Column] = []  # all of a new task's, or else the new ones
     sites: tuple[str, ...] = ()
     notes: list[str] = []
+    may_start_with_header: bool = False  # its first row could be one, but nothing shows that

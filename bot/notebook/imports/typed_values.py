@@ -32,7 +32,7 @@ _TRUTHS = ({"yes", "true"}, {"no", "false"})
 _RESERVED = ("key", "status", "reason", "other", "tasks")
 _DAY_ZERO = date(1899, 12, 30)
 _NO_NUMBER = ("nan", "n/a", "na", "null", "none", "-", "–")
-_HEADER_CHARS = 80
+HEADER_CHARS = 80
 _FAR = 30  # two readings of "1.250" are a thousand times apart, so at most one is this near to another value
 
 
@@ -100,7 +100,7 @@ def own_column(
     sent: Sent, at: int, taken: Collection[Column], lexicon: Lexicon, field: str | None = None
 ) -> tuple[Column, dict[int, Cell]]:
     """A column that the user made, with its cells by row. It holds numbers only if all of them are beyond doubt."""
-    name = shorten(sent.headers[at], _HEADER_CHARS) or f"column {at + 1}"
+    name = shorten(sent.headers[at], HEADER_CHARS) or f"column {at + 1}"
     name = f"my {name}" if fold(name) in _RESERVED else name
     names = {fold(each.name) for each in taken}
     name = next(each for n in range(1, len(taken) + 2) if fold(each := f"{name} {n}" if n > 1 else name) not in names)
@@ -118,7 +118,15 @@ def own_column(
     while column.field in {each.field for each in taken}:
         own = fold(name) if column.field != fold(name) and fold(name) not in column.field else f"{column.field} again"
         column = column.model_copy(update={"name": name, "field": own})
-    return column, numbers or {number: Cell(text_of(cell), text_of(cell)) for number, cell in typed.items()}
+    return column, numbers or {number: text_cell(cell) for number, cell in typed.items()}
+
+
+def text_cell(cell: Entry) -> Cell:
+    return Cell(text_of(cell), text_of(cell), link=cell.link if is_web_address(cell.link) else None)
+
+
+def is_web_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
 
 
 def _numbers(typed: dict[int, Entry], sent: Sent, at: int, column: Column, lexicon: Lexicon) -> dict[int, Cell] | None:

@@ -11,9 +11,9 @@ from bot.conversation.commands.uploads.spreadsheets import proposal_for
 from bot.conversation.turn import Refusal, Turn
 from bot.delivery.ports import DeliveryError
 from bot.extraction.documents import UnreadableDocument
-from bot.extraction.documents.sent import read_sent
 from bot.messages import Attachment, Message
 from bot.settings import Settings
+from bot.web.converter import Converter
 from bot.wording import shorten
 from storage.database import Database
 from storage.store import Store
@@ -29,6 +29,7 @@ Step = Callable[[Turn], None]
 class Uploads:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings, self._database = settings, database
+        self._converter = Converter(settings)
         self._slots = asyncio.Semaphore(_FILES_AT_ONCE)
 
     async def prepare(self, message: Message, turn_in: Callable[[Store], Turn]) -> Step | None:
@@ -62,9 +63,7 @@ class Uploads:
             raise Refusal(f"{name} has {file.size:,} bytes, and I read up to {limit}. Send only the rows that matter.")
         data = await _download(file, settings.max_upload_bytes)
         try:
-            sent = await asyncio.to_thread(
-                read_sent, data, max_rows=settings.max_upload_rows, max_unpacked_bytes=settings.max_unpacked_bytes
-            )
+            sent = await self._converter.upload(data)
         except UnreadableDocument as reason:
             advice = "Mend that, save it as XLSX or as CSV in UTF-8, and send it again"
             raise Refusal(f"I can't read {name}: {reason}. {advice}.") from None

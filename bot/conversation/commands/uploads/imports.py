@@ -11,7 +11,7 @@ from bot.language.requests.additions import read_additions
 from bot.language.requests.columns import column_named
 from bot.language.requests.parser import narrowed_request
 from bot.messages import Button, bold
-from bot.notebook.imports.own_lists import NAMING_FIELDS, with_asked
+from bot.notebook.imports.own_lists import NAMING_FIELDS, with_asked, with_header
 from bot.notebook.imports.proposals import STATUS, Change, Proposal
 from bot.notebook.progress import progress_of, tally
 from bot.tasks.imports import add_rows, apply_changes, brief_for
@@ -64,6 +64,8 @@ def upload(turn: Turn, intent: Intent) -> None:
             task = briefs.start(turn, f"Fill in {proposal.file}", brief_for(proposal))
             add_rows(turn.store, turn.lexicon, task, proposal.rows, turn.origin.user)
         case _:
+            if action.lower() == "header" and proposal.may_start_with_header:
+                proposal = with_header(proposal)
             asked, sites = read_additions(rest if action.lower() == "fill" else "", turn.lexicon, is_list=True)
             proposal = with_asked(proposal, asked).model_copy(update={"sites": sites or proposal.sites})
             pending.proposal = proposal.model_dump(mode="json", exclude_defaults=True)
@@ -106,16 +108,17 @@ def _show_list(turn: Turn, command: str, proposal: Proposal) -> None:
         f"I keep as they are: {_names([each.name for each in columns if each.filling == 'never'])}",
         *proposal.notes,
     ]
-    drop = Button("Drop", f"{command} drop")
+    others = [Button("First line is a header", f"{command} header")] * proposal.may_start_with_header
+    others.append(Button("Drop", f"{command} drop"))
     if not (sought := [column.name for column in columns if column.filling == "sought"]):
         lines.append("What should I look up for each row? For example: phone, website, founding year")
-        turn.ask(Asked.REST, f"{command} fill", bold(proposal.file), "\n".join(lines), buttons=(drop,))
+        turn.ask(Asked.REST, f"{command} fill", bold(proposal.file), "\n".join(lines), buttons=tuple(others))
         return
     lines.insert(2, f"I fill, where empty: {_names(sought)}")
     lines.append(briefs.how_filled(brief_for(proposal)))
     if len(rows) * len(sought) > (most := turn.settings.max_row_searches):
         lines.append(f"A task gets {most:,} searches, at most one a cell, so later rows may stay empty.")
-    buttons = (Button("Start", f"{command} apply"), drop)
+    buttons = (Button("Start", f"{command} apply"), *others)
     turn.ask(
         Asked.CONFIRM, f"{command} apply", bold(proposal.file), "\n".join([*lines, "Shall I start?"]), buttons=buttons
     )

@@ -36,6 +36,10 @@ def proposal_for(turn: Turn, sent: Sent, name: str, caption: str) -> Proposal:
                 proposal.notes.append("Its keys are of no task that you may see here, so it is a list of its own.")
     except Unclear as doubt:
         raise Refusal(f"Nothing has changed. {doubt}, and send {name} again.") from None
+    if sent.encoding:
+        proposal.notes.append(
+            f"I read it as {sent.encoding}. If a letter is wrong, save it as CSV in UTF-8 or as XLSX."
+        )
     if sent.unread:
         proposal.notes.append(f"I did not read {' or '.join(sent.unread[:5])}.")
     return with_asked(proposal, asked)
@@ -58,6 +62,7 @@ def _part_of(sent: Sent, tasks: list[Task]) -> Sent:
         {at: [row[column] for column in columns] for at, row in rows.items()},
         columns.index(sent.key_column) if sent.key_column in columns else None,
         [*sent.unread, f"{counted(len(others), 'row')} of other tasks"],
+        sent.encoding,
     )
 
 
