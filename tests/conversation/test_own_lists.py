@@ -64,6 +64,12 @@ def test_a_first_line_is_a_header_only_if_something_shows_it(text, has_header):
     assert len(sent_of(text).rows) == len(text.splitlines()) - has_header
 
 
+@pytest.mark.parametrize("frame", ["Our suppliers\n\n{}", "# saved on Monday\n{}", "```csv\n{}\n```\n"])
+def test_what_stands_around_a_list_with_no_header_is_no_row(frame):
+    rows = sent_of(frame.format("Rowan Forge,York\nTern Press,Hull")).rows.values()
+    assert [row[0].text for row in rows] == ["Rowan Forge", "Tern Press"]
+
+
 async def test_the_sender_can_say_that_the_first_line_is_a_header(bot):
     shown = await send(bot, "firms.csv", "Outfit,Patch\nRowan Forge,York\nTern Press,Hull", "add phone")
     assert "3 rows" in shown and "the first line is a row" in shown

@@ -24,8 +24,8 @@ from bot.extraction.documents.grid import (
 _SEPARATORS = "\t;|,"  # a tie goes to the first, because commas also stand in numbers
 _DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[\r\n]+', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep Excel from dropping leading zeros
+_FENCE = re.compile(r"\A```\w*(?=[\r\n])|(?<=[\r\n])```\s*\Z")  # around text that was copied from a chat
 _SAMPLE_ROWS = 200
-_NOT_TEXT = "the file is not text in any encoding that I know"
 
 
 def read_grids(data: bytes, max_rows: int) -> list[Grid]:
@@ -36,13 +36,12 @@ def decoded(data: bytes) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
     if encoding is None:
-        raise UnreadableDocument(_NOT_TEXT)
+        raise UnreadableDocument("the file is not text in any encoding that I know")
     return data.decode(encoding, "replace").lstrip("\ufeff"), encoding
 
 
 def read_lines(text: str, bounds: Bounds) -> Lines:
-    if "\0" in text.rstrip("\0"):
-        raise UnreadableDocument(_NOT_TEXT)
+    text = _FENCE.sub("", text.replace("\0", ""))
     declared = _DECLARED.match(text)
     text = text[declared.end() if declared else 0 :].rstrip("\x1a")
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda mark: _regularity(text, mark))

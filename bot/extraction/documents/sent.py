@@ -124,11 +124,12 @@ def _fitness(sent: Sent) -> tuple[bool, bool, int]:
 def _table(lines: Lines) -> Sent:
     lines = {number: row for number, row in lines.items() if filled(row)}
     top = _header_number(lines)
-    above = [number for number in lines if top and number < top]
+    start = top or _first_row(lines)
+    above = [number for number in lines if number < start]
     header = lines[top] if top else []
     labels = [cell.text for cell in filled(header)]
     # A header may stand again further down.
-    body = {n: row for n, row in lines.items() if n > (top or 0) and [cell.text for cell in filled(row)] != labels}
+    body = {n: row for n, row in lines.items() if n >= start and [cell.text for cell in filled(row)] != labels}
     totals = [number for number, row in body.items() if len(filled(row)) > 1 and is_total(filled(row))]
     for number in totals:
         del body[number]
@@ -152,7 +153,7 @@ def _table(lines: Lines) -> Sent:
     if totals:
         sent.unread.append(f"the total in row {totals[0]}")
     if above:
-        sent.unread.append(f"what stands above the header in row {top}")
+        sent.unread.append(f"what stands above {'the header in ' * bool(top)}row {start}")
     return sent
 
 
@@ -179,6 +180,15 @@ def _header_number(lines: Lines) -> int | None:
         if number in known and _heads(dict(islice(lines.items(), _SAMPLE_ROWS)), number, is_first=number <= wide[0]):
             return number
     return None
+
+
+def _first_row(lines: Lines) -> int:
+    """Of a table with no header. A title is set off from it by an empty line, and a comment by its #."""
+    top = dict(islice(lines.items(), _HEADER_WITHIN))
+    first = next(iter(top))
+    wide = next((number for number, row in top.items() if len(filled(row)) > 1), first)
+    are_comments = all(filled(row)[0].text.startswith("#") for number, row in top.items() if number < wide)
+    return wide if are_comments or wide - 1 not in top else first
 
 
 def _heads(lines: Lines, number: int, *, is_first: bool) -> bool:
