@@ -104,15 +104,15 @@ class Notes:
         cells = {name: stored_cell(cell, reading.url, now) for name, cell in record.cells.items()}
         source = {"url": reading.url, "at": int(now), "own": reading.own_page}
         if not (old := self.sightings.get(key) or self._latest.get(key)):
-            origin = source | self._pages({}, reading)
+            origin = source | self._pages({}, reading, cells)
             seen = self.sightings[key] = Seen(key, key, reading.site, reading.language, cells, record.text, origin, {})
             return seen
         if key in self.sightings:
-            origin = old.origin | self._pages(old.origin, reading)
+            origin = old.origin | self._pages(old.origin, reading, cells)
             outdated = self._outdated(old, reading, cells)
             takes_text = bool(record.text) and (reading.own_page or not old.origin["own"])
         else:  # another task's reading, which is only history here
-            origin, outdated, takes_text = self._pages({}, reading), set(old.cells), True
+            origin, outdated, takes_text = self._pages({}, reading, cells), set(old.cells), True
         known = old.origin.get("withdrawn", {}) | old.cells
         current = {name: cell for name, cell in old.cells.items() if name not in outdated}
         merged = _merged(current, cells, known, fill_only=reading.own_page)
@@ -141,11 +141,12 @@ class Notes:
         changed = {seen.key: seen for seen in again if not _values(seen) <= _values(self._latest[seen.key])}
         return len(new) - grouper.regroup(self._store, task.agent_id, new | changed, changed)
 
-    def _pages(self, origin: Json, reading: Reading) -> Json:
+    def _pages(self, origin: Json, reading: Reading, cells: Json) -> Json:
         if reading.own_page:
             return {"page": reading.url}
         lists = origin["lists"] if origin.get("round") == self._task.round else []
-        return {"round": self._task.round, "lists": list(dict.fromkeys([*lists, reading.url]))}
+        pages = dict.fromkeys([*lists, reading.url, *(cell["url"] for cell in cells.values())])
+        return {"round": self._task.round, "lists": list(pages)}
 
     def _outdated(self, old: Seen, reading: Reading, new: Json) -> set[str]:
         """The cells that this reading stands in for, whether it gives them again or not."""

@@ -14,7 +14,13 @@ from pathlib import Path
 import pytest
 
 from adapters.cli.backups import back_up, restore
+from bot.extraction.page import Cell, Record
+from bot.language.lexicon import load_lexicon
+from bot.notebook.sightings import keyed
 from bot.settings import Settings
+from bot.tasks.listings.item_keys import ItemKeys, known_items
+from bot.tasks.results import with_address
+from bot.web.addresses import site_of
 from storage.store import Job
 from storage.tables import Table
 from tests.harness import Harness, csv_rows
@@ -98,3 +104,37 @@ async def test_a_released_backup_is_restored_whole(release, old_home, open_bot, 
     await asyncio.to_thread(back_up, Settings(home=old_home), file)
     await asyncio.to_thread(restore, Settings(home=home, database_url=url), file, replace=False)
     await assert_whole(await open_bot(home, database_url=url), release)
+
+
+async def test_tasks_that_shared_a_sighting_each_keep_it_when_one_reads_it_anew(release, old_home, open_bot):
+    with closing(sqlite3.connect(old_home / "spadework.db")) as connection, connection:
+        columns = "sighting_key, round, rank, reason, listing"
+        connection.execute(
+            f"INSERT INTO judgements (task_id, {columns}) SELECT 2, {columns} FROM judgements WHERE task_id = 1"
+        )
+    bot = await open_bot(old_home)
+    before = await bot.rows(1)
+
+    def read_anew(store):
+        task = store.tasks.existing(2)
+        shared = store.results.sightings_of_task(task, [row["key"] for row in before]).values()
+        store.results.update_sightings(task, [seen._replace(cells={"title": seen.cells["title"]}) for seen in shared])
+        return len(shared)
+
+    assert await bot.parts.database.write(read_anew) == len(before)
+    assert await bot.rows(1) == before
+
+
+async def test_released_keys_still_find_their_items_when_the_links_gain_a_token(release, old_home, open_bot):
+    bot = await open_bot(old_home)
+    rows = await bot.rows(1)
+
+    def keys_found(store):
+        task, site = store.tasks.existing(1), site_of(rows[0]["link"])
+        task.round += 1
+        cells = ({"title": row["title"], "link": f"{row['link']}?visit=x7"} for row in rows)
+        records = (Record({name: Cell(value, value) for name, value in each.items()}) for each in cells)
+        keys = ItemKeys(known_items(store, task, site), load_lexicon())
+        return list(keys.rekeyed(store.sources.of_task(1)[0].url, keyed("", site, map(with_address, records))))
+
+    assert await bot.parts.database.write(keys_found) == [row["key"] for row in rows]
