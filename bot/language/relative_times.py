@@ -8,6 +8,7 @@ from bot.language.phrases import Phrases, token_words
 _LONGEST_TEXT = 60
 
 
+@lru_cache(maxsize=4096)
 def is_relative_time(text: str, lexicon: Lexicon) -> bool:
     """A bare "3 days" is none, since it may be how long something lasts."""
     if len(text) > _LONGEST_TEXT:

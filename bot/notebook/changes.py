@@ -109,7 +109,7 @@ class Comparer:
         return {
             name: old.get(name)
             for name in fields
-            if _amount(old.get(name)) != _amount(new.get(name))
+            if _differs(old.get(name), new.get(name))
             if not self._has_aged(name, old.get(name))
         }
 
@@ -120,7 +120,12 @@ class Comparer:
         return is_relative_time(cell["text"], self.lexicon)
 
 
-def _amount(cell: Json | None) -> object:
-    if cell is None:
-        return None
+def _differs(old: Json | None, new: Json | None) -> bool:
+    if old is None or new is None:
+        return old is not new
+    is_retyped = old["text"] == new["text"] and old.get("kind") != new.get("kind")  # by a newer reader
+    return not is_retyped and _amount(old) != _amount(new)
+
+
+def _amount(cell: Json) -> object:
     return frozenset(cell.get("items") or [cell["value"]]), cell.get("end"), cell.get("unit"), cell.get("per")

@@ -250,9 +250,11 @@ class ItemKeys:
         """How many of the facts that both state agree, and how many differ."""
         agreeing = differing = 0
         for name in item.facts.keys() & old.facts.keys():
-            if item.facts[name].value == old.facts[name].value:
+            now, before = item.facts[name], old.facts[name]
+            is_retyped = now.text == before.text and now.kind != before.kind  # by a newer reader
+            if now.value == before.value or is_retyped:
                 agreeing += 1
-            elif not is_relative_time(old.facts[name].text, self._lexicon):
+            elif not is_relative_time(before.text, self._lexicon):
                 differing += 1
         return agreeing, differing
 
