@@ -1,6 +1,7 @@
 """Finds a page's ways on besides its links and its pager: a refresh, "load more", search forms and neighbours."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
@@ -85,10 +86,11 @@ def _control(scene: Scene, forms: list[Form]) -> Control | None:
         if not _MARKERS.isdisjoint(attributes) or ("hx-get" in attributes and _loads_when_seen(node)):
             if url := _named_address(scene, node):
                 return Control(document.text(node, _LONGEST_LABEL) * (node.size == 1), url, _headers(scene, node))
-        elif _is_pressable(node) and 2 * content[node.start] >= content[-1] and (label := _more_label(scene, node)):
+        elif _is_pressable(node) and (label := _more_label(scene, node)):
             found.append((node, label))
+    counts = Counter(label for _, label in found)
     for node, label in reversed(found):
-        if sum(other == label for _, other in found) <= _MOST_ALIKE:
+        if 2 * content[node.start] >= content[-1] and counts[label] <= _MOST_ALIKE:
             form = next((form for form in forms if form.button == label and form.method == "get"), None)
             url = form.address({}) if form and not _acts(scene, form) else _named_address(scene, node)
             return Control(label, url or _scripted_address(scene), _headers(scene, node))

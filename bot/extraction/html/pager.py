@@ -19,6 +19,7 @@ _names_an_address = remembering(re.compile(r"data-(?=[a-z-]*$).*?(?:href|url|lin
 _PICTURE_NAME = re.compile(r"(?<![^/])([^/]*)\.(?:gif|png|svg|jpg)")
 _ONWARD = frozenset({"next", "more"})
 _ENOUGH = 3
+_YEARS = range(1800, 2100)  # a run of these is an archive's, and no pager
 
 
 def next_page(scene: Scene) -> str | None:
@@ -37,7 +38,7 @@ def next_page(scene: Scene) -> str | None:
         found, may_lead_on = _NUMBER.fullmatch(text), _may_lead_on(scene, anchor, text)
         if not (found or may_lead_on) or (url := scene.target(anchor)) is None:
             continue
-        if found:
+        if found and (int(found[1]) not in _YEARS or page_number(url) == int(found[1])):
             numbered[anchor.start] = (int(found[1]), url)
         if not may_lead_on:
             continue
