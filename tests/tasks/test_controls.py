@@ -20,7 +20,8 @@ def data(numbers):
 
 
 def options(name, labels):
-    return f"<select name={name}>{''.join(f'<option value={value!r}>{text}</option>' for value, text in labels.items())}</select>"
+    each = "".join(f'<option value="{value}">{text}</option>' for value, text in labels.items())
+    return f"<select name={name}>{each}</select>"
 
 
 def row(number):
@@ -77,6 +78,15 @@ async def test_load_more_is_followed_through_the_address_that_the_page_names(bot
         },
     }
     assert await read_each(bot, new_server, sites) == dict.fromkeys(sites, ("checked", 7))
+
+
+async def test_bare_numbers_in_data_take_the_unit_of_the_items_on_the_page(bot, server):
+    items = [item | {"price": price} for item, price in zip(data([3, 4]), (95_000, 9_500_000), strict=True)]
+    serve(server, {"/": plots(range(3), more='<button data-url="/api">Load more</button>'), "/api": items})
+    await bot.find(only_on(server))
+    seen = await bot.parts.database.read(lambda store: store.results.sightings_of_site(1, site_of(server), author=None))
+    units = {each.cells["price"]["value"]: each.cells["price"].get("unit") for each in seen.values()}
+    assert units == {120_000: "EUR", 95_000: "EUR", 9_500_000: None}
 
 
 async def test_load_more_that_breaks_off_leaves_its_site_read_in_part(bot, new_server):
@@ -161,7 +171,8 @@ async def test_the_browser_presses_what_names_no_address(bot, new_server):
 
 @needs_chromium
 async def test_the_browser_sets_a_filter(bot, server):
-    script = "s = document.querySelector('select'); s.onchange = async () => out.innerHTML = await (await fetch('/k' + s.value)).text()"
+    show = "out.innerHTML = await (await fetch('/k' + s.value)).text()"
+    script = f"s = document.querySelector('select'); s.onchange = async () => {show}"
     select = options("kind", {"": "Choose", "1": "Flats", "7": "Land plots"})
     intro = "<p>" + "Choose what you are looking for, and we show what we have. " * 5 + "</p>"
     pages = {

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from bot.extraction.navigation import Control, Navigation
-from bot.extraction.page import Page
+from bot.extraction.page import Page, Record
 from bot.extraction.scene import absolute
 from bot.tasks.listings.trail import ListPage
 
@@ -23,6 +23,7 @@ _PAGE = re.compile(r"p|pg|pn|pag\w{0,8}(?<!size)|seite", re.IGNORECASE)
 _OFFSET = re.compile(r"offset|start|skip|from", re.IGNORECASE)
 _CURSOR = re.compile(r"cursor|after|\w*token", re.IGNORECASE)
 _MOST_DEPTH = 3
+_UNLIKE_SIZE = 20  # times the usual value
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Fragment:
     next_url: str | None = None
     total: int | None = None
 
-    def completed(self, page: Page) -> Page:
+    def completed(self, page: Page, list_page: ListPage) -> Page:
         """The page that was read from it, with the way on that it gives."""
         if self.is_whole_page:
             return page
@@ -49,6 +50,7 @@ class Fragment:
         return replace(
             page,
             kind="list" if page.records else "other",
+            records=[_with_units(record, list_page) for record in page.records],
             next_url=None,
             obstacle=None,
             stated_total=self.total,
@@ -77,6 +79,17 @@ def fragment_of(text: str, url: str, page: ListPage) -> Fragment:
     total = next((value for key, value in fields if _TOTAL.fullmatch(key) and type(value) is int), None)
     has_more, next_url = _way_on(fields, url)
     return Fragment(_framed(body, page), url, is_empty, has_more=has_more, next_url=next_url, total=total)
+
+
+def _with_units(record: Record, page: ListPage) -> Record:
+    """Data leaves the unit to the script that shows it like the page's own items, unless it is in cents or the like."""
+    cells = dict(record.cells)
+    for name, measure in page.measures.items():
+        cell = cells.get(name)
+        if cell and not cell.unit and not isinstance(cell.value, str):
+            is_alike = measure.usual / _UNLIKE_SIZE < cell.value < measure.usual * _UNLIKE_SIZE
+            cells[name] = replace(cell, unit=measure.unit, per=measure.per) if is_alike else cell
+    return replace(record, cells=cells)
 
 
 def _fields(data: Any, depth: int = _MOST_DEPTH) -> Iterator[tuple[str, Any]]:

@@ -13,7 +13,7 @@ from bot.tasks.listings.indexes import Part, Sort, is_beside, is_index, is_under
 from bot.tasks.listings.relevance import Relevance, path_of
 from bot.tasks.listings.suitability import LISTING_CHARS, link_of, states_facts
 from bot.tasks.listings.suitability import listing_of as listing_of
-from bot.tasks.listings.trail import Trail
+from bot.tasks.listings.trail import Trail, digest_of
 from bot.web.addresses import listing_key, site_of
 
 MAX_DEPTH = 3  # on a site that the user did not name
@@ -159,7 +159,8 @@ class Explorer:
 
     def _lead(self, link: Link) -> Step:
         section = next((part.label for part in self.parts if part.url == link.url), "")
-        trail = Trail(section=section, is_promised=self._relevance.names_subject(link))
+        unfiltered = digest_of(self._page) if section else ""
+        trail = Trail(section=section, unfiltered=unfiltered, is_promised=self._relevance.names_subject(link))
         return Step(link.url, Role.LEAD, self._depth, trail=trail)
 
     def _rank(self, link: Link) -> int:

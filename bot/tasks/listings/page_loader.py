@@ -155,7 +155,7 @@ class Visitor:
             return fetched
         fragment = await self._tools.off_loop(partial(fragment_of, fetched.text, fetched.url, list_page))
         page = await self._read(call, Fetched(fetched.url if fragment.is_whole_page else list_page.url, fragment.html))
-        return await self._survey_again(call, fragment.completed(page))
+        return await self._survey_again(call, fragment.completed(page, list_page))
 
     async def _shows_items(self, call: _Call, url: str) -> bool:
         fetched = await self._tools.fetcher.fetch(url, call.site.access, sites=call.sites)

@@ -56,9 +56,7 @@ def onward(visit: Visit, trail: Trail, page: Page, *, suits: bool, is_midway: bo
     if control and control.url and page.next_url in (None, control.url):
         if not suits or (control.is_guessed and after.has_reached_total):
             return Onward()
-        list_page = trail.list_page or ListPage(
-            url=page.url, title=page.title, heading=page.heading, language=page.language or "", headers=control.headers
-        )
+        list_page = trail.list_page or ListPage.of(page, control.headers)
         after = after.model_copy(update={"list_page": list_page, "is_guessed": control.is_guessed})
         return Onward(Step(control.url, Role.MORE, visit.depth, trail=after))
     if page.next_url:

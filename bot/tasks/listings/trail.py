@@ -1,7 +1,9 @@
 """What the pages before it tell about a page that is still to be read. It is stored with the visit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from hashlib import sha256
+from statistics import median
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +13,12 @@ from storage.tables import Visit
 
 _ON_ANY_LIST = ("title", "link", "section")
 _SAMPLE, _MOST_KEYS = 30, 12
+
+
+class Measure(NamedTuple):
+    unit: str
+    per: str | None
+    usual: float
 
 
 class ListPage(BaseModel):
@@ -23,6 +31,21 @@ class ListPage(BaseModel):
     heading: str
     language: str
     headers: tuple[str, ...]
+    measures: dict[str, Measure]  # by cell, where all its records agree on the unit
+
+    @classmethod
+    def of(cls, page: Page, headers: tuple[str, ...]) -> Self:
+        amounts: dict[str, list[tuple[str, str | None, float]]] = defaultdict(list)
+        for name, cell in (pair for record in page.records[:_SAMPLE] for pair in record.cells.items()):
+            if cell.unit and not isinstance(cell.value, str):
+                amounts[name].append((cell.unit, cell.per, cell.value))
+        measures = {
+            name: Measure(found[0][0], found[0][1], median(amount[2] for amount in found))
+            for name, found in amounts.items()
+            if len({amount[:2] for amount in found}) == 1
+        }
+        words = {"title": page.title, "heading": page.heading, "language": page.language or ""}
+        return cls(url=page.url, headers=headers, measures=measures, **words)
 
 
 class Trail(BaseModel):
