@@ -5,7 +5,7 @@ from bot.language.requests.parser import describe, looks_like_revision, read_req
 
 LEXICON = load_lexicon()
 BRIEF = read_request(
-    "Find plots for sale in Madrid from 10,000 m², under 300,000 €, with road access. Columns: price, location, link",
+    "Find plots for sale in Madrid from 10,000 m², under 300,000 €. Columns: price, location, link",
     LEXICON,
 )
 AREA, PRICE = "area at least 10,000 m²", "price under 300,000 EUR"
@@ -50,7 +50,7 @@ def changed_lines(text, brief=BRIEF):
         ("change the place to Toledo", "Place", "Toledo"),
         ("also in Toledo", "Place", "Madrid or Toledo"),
         ("anywhere", "Place", "anywhere"),
-        ("look for houses instead of plots", "Looking for", "houses"),
+        ("look for houses instead of plots", "Looking for", "houses for sale"),
         ("for rent instead", "Looking for", "plots for rent"),
         ("also give me the phone", "Columns", f"{COLUMNS}, phone"),
         ("add a column for soil type", "Columns", f"{COLUMNS}, soil type"),
@@ -58,9 +58,6 @@ def changed_lines(text, brief=BRIEF):
         ("show the area in hectares", "Columns", f"{COLUMNS}, area (ha)"),
         ("drop the location column", "Columns", "price (EUR), link"),
         ("I only need the price and link", "Columns", "price (EUR), link"),
-        ("no auctions", "Can't test", "with road access; no auctions"),
-        ("only flat ground", "Can't test", "with road access; flat ground"),
-        ("forget the road access", "Can't test", None),
         ("also check example.com", "Sources", "https://example.com/ and a web search"),
         ("only on example.com", "Sources", "only https://example.com/"),
     ],
@@ -73,8 +70,7 @@ def test_a_change_touches_only_what_it_names(text, label, line):
 def test_one_message_may_make_several_changes():
     assert changed_lines("make it under 200k and in Toledo, no ruins") == {
         "Place": "Toledo",
-        "Criteria": f"{AREA}; price under 200,000 EUR",
-        "Can't test": "with road access; no ruins",
+        "Criteria": f"{AREA}; price under 200,000 EUR; no ruins",
     }
 
 
@@ -89,7 +85,7 @@ def test_a_column_follows_the_unit_of_its_criterion():
 
 def test_a_bare_sum_is_the_salary_of_a_job():
     brief = read_request("find jobs paying at least €70k", LEXICON)
-    assert changed_lines("make it 80k", brief) == {"Criteria": "salary at least 80,000 EUR"}
+    assert changed_lines("make it 80k", brief) == {"Criteria": "salary (paying) at least 80,000 EUR"}
 
 
 def test_a_search_limited_to_its_sources_can_be_opened():

@@ -8,13 +8,13 @@ from bot.language.brief import Column
 from bot.language.fields import field_for
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
 from bot.language.phrases import Phrases, plain_words
+from bot.language.requests.column_lists import take_declared_columns
 from bot.language.requests.columns import (
     CONTACT_FIELDS,
     FOUNDING,
     OWNER_FIELDS,
     asks_founding,
     column_named,
-    take_declared_columns,
 )
 from bot.language.requests.sources import open_request
 

@@ -1,129 +1,110 @@
-"""Change a brief's criteria by the numbers in a message: "make it 5,000", "raise the budget by 10%"."""
+"""Change a brief's limits by the numbers in a message: "make it 5,000", "raise the budget by 10%"."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from bot.language.criteria import Range
-from bot.language.fields import dimension_of
+from bot.language.criteria import Criterion, Period, Range
+from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import convert, dimension_of_unit, tidy
-from bot.language.requests.criteria import as_range, merged, take_criterion, with_other_bound
-from bot.language.requests.limits import LOWER, UPPER, Limit, distance_end, find_limits
-from bot.language.requests.text import RequestText
-from bot.language.requests.topics import Topic
+from bot.language.requests.limits import Limit
+from bot.language.requests.periods import shifted
+from bot.language.requests.ranges import is_on_same, with_other_bound
 
-_WIDEST_RATIO = 10  # a bare number further than this from every bound is a new criterion
-_WIDEST_YEAR_RATIO = 1.05
-
-
-class _Bound(NamedTuple):
-    criterion: Range
-    side: str  # "low" or "high"
+_WIDEST_RATIO = 20  # between a bare number and the bound that it replaces
+_NAMES = {"attribute", "field", "unit", "per"}
+SIDES = ("low", "high")
 
 
-class LimitChanges:
-    def __init__(self, request: RequestText, criteria: Sequence[Range], topic: Topic) -> None:
-        self.request, self.criteria, self.topic = request, list(criteria), topic
-        self.is_order = request.has("set", "raise", "lower")
-        self.names_change = False
-
-    def apply(self) -> list[Range]:
-        request = self.request
-        limits, former = [], None
-        for limit in find_limits(request, None):
-            start = request.before(limit.start, "former")
-            if start is not None or (request.at(limit.start, "former") and limit.relation is None):
-                former, self.is_order = self._bound_of(limit), True
-                request.take(limit.start if start is None else start, limit.end)
-            else:
-                limits.append(limit)
-        changed = merged(filter(None, [self._new_criterion(limit, former) for limit in limits]))
-        self.names_change = bool(changed) or any(
-            limit.relation or limit.label or (self.is_order and limit.quantity.dimension != "time") for limit in limits
-        )
-        for new in changed:
-            old = self._criterion(new.field)
-            if old is None:
-                self.criteria.append(new)
-                continue
-            new = new.model_copy(update={"unit": new.unit or old.unit, "per": new.per or old.per})
-            self.criteria[self.criteria.index(old)] = with_other_bound(new, old) or new
-        return self.criteria
-
-    def _criterion(self, field: str) -> Range | None:
-        return next((criterion for criterion in self.criteria if criterion.field == field), None)
-
-    def _bound_of(self, limit: Limit) -> _Bound | None:
-        """The bound that this number is now."""
-        quantity = limit.quantity
-        for criterion in self.criteria:
-            value = convert(quantity.value, quantity.unit or criterion.unit, criterion.unit or quantity.unit)
-            for side in ("low", "high"):
-                if value is not None and value == getattr(criterion, side):
-                    return _Bound(criterion, side)
-        return None
-
-    def _new_criterion(self, limit: Limit, former: _Bound | None) -> Range | None:
-        request = self.request
-        if limit.top and (held := self._bound_of(limit)):
-            is_move = request.has("raise", "lower", "extreme") or limit.top.value < limit.quantity.value
-            if is_move:  # "raise it from 5 to 8" is no range
-                former, limit.quantity, limit.top, limit.relation = held, limit.top, None, None
-        old = former.criterion if former and not limit.label else self._meant(limit)
-        if old is None or limit.quantity.dimension not in (None, dimension_of(old.field)):
-            return take_criterion(request, limit, self.topic)
-        is_step = self._is_step(limit)
-        request.take(limit.start, limit.end + (request.word(limit.end) == "%"))
-        side = former.side if former else _side(limit) or ("low" if old.high is None else None)
-        side = side or ("high" if old.low is None else None)
-        if is_step and side and getattr(old, side) is not None:
-            return self._stepped(_Bound(old, side), limit)
-        if limit.relation is None and side and old.low != old.high:
-            limit.relation = (LOWER if side == "low" else UPPER)[not getattr(old, f"{side}_inclusive")]
-        return as_range(limit, old.field)
-
-    def _is_step(self, limit: Limit) -> bool:
-        request = self.request
-        has_by = any(
-            request.word(n) in request.lexicon.words("request", "by") for n in range(limit.start - 1, limit.end)
-        )
-        return has_by and self.is_order
-
-    def _stepped(self, bound: _Bound, limit: Limit) -> Range:
-        (old, side), quantity = bound, limit.quantity
-        step = convert(quantity.value, quantity.unit or old.unit, old.unit or quantity.unit) or 0
-        if self.request.word(limit.end) == "%":
-            step = getattr(old, side) * quantity.value / 100
-        value = getattr(old, side) + (-step if self.request.has("lower") else step)
-        return Range(field=old.field, unit=old.unit, per=old.per).model_copy(
-            update={side: max(0, tidy(value)), f"{side}_inclusive": getattr(old, f"{side}_inclusive")}
-        )
-
-    def _meant(self, limit: Limit) -> Range | None:
-        """The criterion that a limit changes: by its label, by its unit, or for a bare number by its side and size."""
-        request, quantity, label = self.request, limit.quantity, limit.label or limit.hint
-        if quantity.per and dimension_of_unit(quantity.per) == "area":
-            return self._criterion("price_per_area")
-        if label or quantity.dimension == "money":
-            return self._criterion(self.topic.money if label in ("price", None) else label or "")
-        if quantity.unit:
-            alike = [old for old in self.criteria if dimension_of(old.field) == quantity.dimension]
-            return alike[0] if len(alike) == 1 and not distance_end(request, limit) else None
-        if request.is_content(limit.end) and not request.at(limit.end, "change", "former", "also"):
-            return None
-        if self._is_step(limit):
-            return self.criteria[0] if len(self.criteria) == 1 else None
-        nearest = min(self.criteria, key=lambda old: _remoteness(old, limit), default=None)
-        return nearest if nearest and _remoteness(nearest, limit) <= _WIDEST_RATIO else None
+def holder_of(quantity: Quantity, criteria: Sequence[Criterion]) -> tuple[Range, str] | None:
+    """The limit that has this number as a bound, and which bound that is."""
+    for old in (each for each in criteria if isinstance(each, Range)):
+        value = convert(quantity.value, quantity.unit or old.unit, old.unit or quantity.unit)
+        if side := next((side for side in SIDES if value is not None and getattr(old, side) == value), None):
+            return old, side
+    return None
 
 
-def _side(limit: Limit) -> str | None:
-    return "low" if limit.relation in LOWER else "high" if limit.relation in UPPER else None
+def limit_meant(new: Range, limit: Limit, criteria: Sequence[Criterion], side: str = "") -> Range | None:
+    """The limit of the brief that a new one takes the place of."""
+    olds = [each for each in criteria if isinstance(each, Range)]
+    if new.attribute or limit.quantity.unit or limit.quantity.per:
+        same = next((old for old in olds if is_on_same(old, new)), None)
+        if same or (new.attribute and not limit.adjective) or new.field == "price_per_area":
+            return same
+        alike = [old for old in olds if old.unit and dimension_of_unit(old.unit) == dimension_of_unit(new.unit)]
+        return alike[0] if len(alike) == 1 and not (new.attribute and alike[0].attribute) else None
+    if not side and (limit.relation or limit.top) and (new.low is None) != (new.high is None):
+        side = "low" if new.high is None else "high"
+    nearest = min(olds, key=lambda old: _remoteness(old, limit.quantity.value, side), default=None)
+    if nearest and _remoteness(nearest, limit.quantity.value, side) <= _WIDEST_RATIO:
+        return nearest
+    return next((old for old in olds if is_on_same(old, new)), None)
 
 
-def _remoteness(criterion: Range, limit: Limit) -> float:
+def _remoteness(old: Range, value: float, side: str) -> float:
     """How many times a bare number is above or below the bound that it would replace."""
-    side, value = _side(limit), limit.quantity.value
-    bounds = [getattr(criterion, side)] if side else [criterion.low, criterion.high]
-    ratio: float = min((max(bound / value, value / bound) for bound in bounds if bound and value), default=math.inf)
-    return ratio if criterion.field != "year" or ratio < _WIDEST_YEAR_RATIO else math.inf
+    bounds = [getattr(old, each) for each in ([side] if side else SIDES)]
+    ratios = (max(bound / value, value / bound) for bound in bounds if bound and value and bound * value > 0)
+    return float(min(ratios, default=math.inf))
+
+
+def changed(old: Range, new: Range, limit: Limit, side: str = "") -> Range:
+    """The old limit with the new number. Its other bound stays if the two fit together."""
+    names = old.model_dump(include=_NAMES) | {"unit": new.unit or old.unit, "per": new.per or old.per}
+    if limit.top or (old.low == old.high and not limit.relation):
+        value = limit.quantity.value
+        return new.model_copy(update=names | ({} if limit.top else {"low": value, "high": value}))
+    if limit.relation:
+        new = new.model_copy(update=names)
+        return (with_other_bound(new, old) if old.low != old.high else None) or new
+    value = convert(limit.quantity.value, new.unit or old.unit, old.unit) or limit.quantity.value
+    side = side or min(SIDES, key=lambda each: _remoteness(old, value, each) if getattr(old, each) else math.inf)
+    one_sided = Range(**names, **{side: limit.quantity.value, f"{side}_inclusive": getattr(old, f"{side}_inclusive")})
+    return with_other_bound(one_sided, old) or one_sided
+
+
+def stepped(old: Range, limit: Limit, sign: int, side: str = "") -> Range | None:
+    """The limit raised or lowered by an amount or a share."""
+    side = side or ("high" if old.high is not None else "low")
+    bound, quantity = getattr(old, side), limit.quantity
+    if bound is None:
+        return None
+    step = (
+        bound * quantity.value / 100
+        if limit.odd_unit == "%"
+        else convert(quantity.value, quantity.unit or old.unit, old.unit or quantity.unit)
+    )
+    if step is None:
+        return None
+    sides = SIDES if old.low == old.high else (side,)
+    return old.model_copy(update=dict.fromkeys(sides, tidy(bound + sign * step)))
+
+
+def period_meant(new: Period, criteria: Sequence[Criterion]) -> Period | None:
+    olds = [each for each in criteria if isinstance(each, Period) and bool(each.weekdays) == bool(new.weekdays)]
+    if not new.attribute:
+        return olds[0] if len(olds) == 1 else None
+    named = (
+        old
+        for old in olds
+        if old.attribute.casefold() == new.attribute.casefold() or (old.field and old.field == new.field)
+    )
+    return next(named, None)
+
+
+def changed_period(old: Period, new: Period) -> Period:
+    """A new start keeps the old end if it comes before it."""
+    new = new.model_copy(update={"attribute": old.attribute or new.attribute, "field": old.field or new.field})
+    if new.months or (new.first is None) == (new.last is None):
+        return new
+    first, last = (old.first, new.last) if new.first is None else (new.first, old.last)
+    is_open = None in (old.first, old.last) or old.first != old.last
+    fits = type(first) is type(last) and is_open and first <= last  # type: ignore[operator]
+    return new.model_copy(update={"first": first, "last": last}) if fits else new
+
+
+def moved_period(old: Period, year: Period) -> Period:
+    """What "make it 1900" does to "before 1950", "1950 or later" and "in 1950"."""
+    if old.first is None and year.first is not None:
+        return old.model_copy(update={"last": shifted(year.first, -1)})
+    return old.model_copy(update={"first": year.first, "last": None if old.last is None else year.last})

@@ -1,4 +1,4 @@
-"""Find the limits that a request puts on numbers, with the words around each: "a salary of at least €70k"."""
+"""Limits on numbers as they are worded: "at least 400 beds", "deeper than 200 m", "50-80 m²", "2018 or newer"."""
 
 from dataclasses import dataclass, replace
 
@@ -7,22 +7,8 @@ from bot.language.quantities.amounts import Quantity, find_quantities
 from bot.language.requests.text import RequestText, Span
 
 LOWER, UPPER = ("at_least", "more"), ("at_most", "less")
-_OPPOSITES = {"more": "at_most", "less": "at_least", "at_least": "less", "at_most": "more"}
-# Comparisons that also say what is compared: the relation and the field.
-_TELLING = {
-    "after": ("more", "year"),
-    "since": ("at_least", "year"),
-    "before": ("less", "year"),
-    "until": ("at_most", "year"),
-    "cheaper": ("less", "price"),
-    "budget": ("at_most", "price"),
-    "dearer": ("more", "price"),
-    "taller": ("more", "height"),
-    "longer": ("more", "length"),
-    "wider": ("more", "width"),
-    "narrower": ("less", "width"),
-    "deeper": ("more", "depth"),
-}
+IN_TIME = {"after": "more", "since": "at_least", "before": "less", "until": "at_most"}
+_LONGEST_NOUN = 4  # tokens
 
 
 @dataclass
@@ -31,228 +17,189 @@ class Limit:
     end: int
     quantity: Quantity
     top: Quantity | None = None  # the other end of "between"
-    relation: str | None = None  # one of LOWER or UPPER, "about" or "exactly"
-    label: str | None = None  # the field that the words name
-    hint: str | None = None  # the field that the comparison implies
+    relation: str = ""  # one of LOWER, UPPER or IN_TIME, "about" or "exactly"
+    adjective: Span | None = None  # "deeper" in "deeper than 200 m"
+    noun: Span | None = None  # what follows the number: "beds", "tall"
+    odd_unit: str = ""  # as written, if it can't be converted: "%", "g/cm3"
 
+    @property
+    def is_plain(self) -> bool:
+        """A number that may as well be a part of a name, as in "Peugeot 3008"."""
+        return not (self.relation or self.top or self.quantity.unit or self.quantity.per or self.odd_unit)
 
-def find_limits(request: RequestText, noun: Span | None) -> list[Limit]:
-    """Each free quantity or range with its comparison and label. `noun`, the thing sought, is never a label."""
-    firsts = {token.start: position for position, token in enumerate(request.tokens)}
-    lasts = {token.end: position + 1 for position, token in enumerate(request.tokens)}
-    limits: list[Limit] = []
-    for quantity in _quantities(request):
-        limit = Limit(firsts[quantity.start], lasts[quantity.end], replace(quantity, value=abs(quantity.value)))
-        if any(request.taken[limit.start : limit.end]):
-            continue
-        if "+" in request.words[limit.start : limit.end]:  # "100+ m²"
-            limit.relation = "at_least"
-        if limits and _closes_range(request, limits[-1], limit):
-            limits[-1].top, limits[-1].end = limit.quantity, limit.end
-        else:
-            limits.append(limit)
-    floor = 0
-    for limit, following in zip(limits, [*(limit.start for limit in limits[1:]), len(request)], strict=False):
-        _Surroundings(request, limit, Span(floor, following), noun).read()
-        floor = limit.end
-    return limits
-
-
-def _quantities(request: RequestText) -> list[Quantity]:
-    """On a page "2br" could be a code. In a request a count glued to a label is a count."""
-    quantities = {found.start: found for found in find_quantities(request.plain, request.lexicon, request.language)}
-    covered = {place for found in quantities.values() for place in range(found.start, found.end)}
-    for position, (word, start, end) in enumerate(request.tokens):
-        label = request.grammar.labels.at(request.words, position + 1) if request.glued(position + 1) else None
-        if label and word.isascii() and word.isdigit() and len(word) < 3 and start not in covered:
-            quantities[start] = Quantity(float(word), None, None, None, start, end)
-    return [quantities[start] for start in sorted(quantities)]
-
-
-def _closes_range(request: RequestText, low: Limit, high: Limit) -> bool:
-    bottom, top = low.quantity, high.quantity
-    if low.top or high.start - low.end > 2 or (bottom.unit and top.unit and bottom.dimension != top.dimension):
-        return False
-    if request.at(low.end, "joiner") == high.start:
-        in_a_row = top.value == bottom.value + 1 and bottom.unit is None  # "2 or 3 bedrooms"
-        return in_a_row or request.before(low.start, "between") is not None
-    if request.at(low.end, "to") != high.start:
-        return False
-    # "From 2018 to 9,000 €" is two limits; a range has given its unit to both ends.
-    return bottom.unit is not None or top.unit is None or (bottom.value > top.value and not is_year(bottom))
-
-
-class _Surroundings:
-    """Widens a limit over the words that belong to it, within `room`."""
-
-    def __init__(self, request: RequestText, limit: Limit, room: Span, noun: Span | None) -> None:
-        self.request, self.limit, self.room, self.noun = request, limit, room, noun
-
-    def read(self) -> None:
-        limit, request = self.limit, self.request
-        if limit.top and (start := request.before(limit.start, "between")) is not None:
-            limit.start = max(start, self.room.start)
-        self._comparison_before()
-        is_own = self._own_label()
-        self._comparison_after()
-        if not is_own:
-            self._label_after()
-            self._comparison_after()
-            if limit.label is None or dimension_of(limit.label) != "number":
-                self._label_before()
-        if limit.label and limit.quantity.unit is None and (end := request.at(limit.end, "odd_unit")):
-            limit.end = end
-            self._comparison_after()
-        if limit.label and limit.relation is None:
-            self._comparison_before()  # "minimum salary 50k"
-        self._period_after()
-
-    def _relate(self, concept: str) -> None:
-        self.limit.relation, hint = _TELLING.get(concept, (concept, None))
-        self.limit.hint = hint or self.limit.hint
-
-    def _comparison_before(self) -> None:
-        request, limit = self.request, self.limit
-        hedged = request.skip_back(limit.start, "hedge")
-        for end in (hedged, request.skip_back(hedged, "linker", "limit"), limit.start):
-            found = request.grammar.comparisons.before(request.words, end)
-            if found and found[1] >= self.room.start and request.stands_alone(found[1], end):
-                if request.before(end, "not_a_comparison") is not None:
-                    return
-                self._relate(found[0])
-                limit.start = found[1]
-                ruled_out = request.skip_back(limit.start, "linker")  # "no flats under 50 m²"
-                negation = request.before(ruled_out - bool(request.subject_at(ruled_out - 1)), "negation")
-                if negation is not None and limit.relation in _OPPOSITES:
-                    limit.relation, limit.start = _OPPOSITES[limit.relation], negation
-                return
-
-    def _comparison_after(self) -> None:
-        request, limit = self.request, self.limit
-        found = request.grammar.afterthoughts.at(request.words, limit.end)
-        if not found or found[1] > self.room.end or not request.is_free(limit.end):
-            return
-        # In "3 beds max 200k" and "1 ha and under 50k" the words open the next limit.
-        following = request.skip(found[1], "linker", "limit", "hedge")
-        label = request.grammar.labels.at(request.words, following)
-        following = request.skip(label[1], "linker") if label else following
-        opens_next = following == self.room.end < len(request) and request.word(limit.end) != "+"
-        if opens_next and request.grammar.comparisons.before(request.words, found[1]):
-            return
-        longer = request.grammar.comparisons.at(request.words, found[1] - 1)
-        if not (longer and longer[1] > found[1]):  # "and up to", "and more than"
-            self._relate(found[0])
-            limit.end = found[1]
-
-    def _own_label(self) -> bool:
-        """Read "an efficiency of at least 21%" or "21% efficiency", where that is one of the user's columns."""
-        request, limit = self.request, self.limit
-        end = limit.end + (request.word(limit.end) == "%")
-        for position in self._ends_before(limit.start):
-            found = request.own_labels.before(request.words, position)
-            if found and found[1] >= self.room.start and self._may_be_label(Span(found[1], position)):
-                (limit.label, limit.start), limit.end = found, end
-                return True
-        start = request.skip(end, "of")
-        found = request.own_labels.at(request.words, start)
-        if not found or found[1] > self.room.end or not self._may_be_label(Span(start, found[1])):
-            return False
-        if limit.quantity.unit and self._opens_next_limit(*found):
-            return False
-        limit.label, limit.end = found
-        return True
-
-    def _label_after(self) -> None:
-        request, limit = self.request, self.limit
-        if limit.top and limit.quantity.dimension != "length" and (end := request.at(limit.end, "limit")):
-            limit.end = end  # "in the 200-300k range"
-            return
-        start = limit.end + (request.word(limit.end) == "-" and request.glued(limit.end))
-        for position in (start, request.skip(start, "of", "label_lead")):
-            found = request.grammar.labels.at(request.words, position)
-            if not found or found[1] > self.room.end or not self._suits(found[0], Span(position, found[1])):
-                continue
-            if self._opens_next_limit(found[0], found[1]):
-                return
-            limit.label, limit.end = field_in_unit(found[0], limit.quantity.unit), found[1]
-            return
-
-    def _opens_next_limit(self, field: str, end: int) -> bool:
-        """Whether the label is that of the number after it, as "year" is in "under 9000 year 2018+"."""
-        request = self.request
-        if self.room.end == len(request) or (dimension_of(field) == "number" and self.limit.quantity.value < 1000):
-            return False
-        position = request.skip(end, "linker")
-        comparison = request.grammar.comparisons.at(request.words, position)
-        is_next = (comparison[1] if comparison else position) == self.room.end
-        return is_next and (self.limit.quantity.unit is None or dimension_of(field) == "money")
-
-    def _label_before(self) -> None:
-        request, limit = self.request, self.limit
-        for end in self._ends_before(limit.start):
-            found = request.grammar.labels.before(request.words, end)
-            if not found or found[1] < self.room.start or not self._suits(found[0], Span(found[1], end)):
-                continue
-            in_place_name = request.at(found[1], "place_suffix") and request.is_content(found[1] - 1)
-            in_place_name = in_place_name and not request.grammar.comparisons.before(request.words, found[1])
-            is_feature = request.at(found[1], "feature") and end == limit.start  # "with a terrace over 80 m²"
-            if in_place_name or is_feature or any(request.at(start, "deal") == end for start in (end - 2, end - 1)):
-                return
-            if request.at(found[1], "budget") and limit.relation in (None, "about"):
-                limit.relation = "at_most"
-            limit.label, limit.start = field_in_unit(found[0], limit.quantity.unit), found[1]
-            return
-
-    def _ends_before(self, position: int) -> list[int]:
-        """Where a label may end: here, or before linking words, of which some are labels too ("pay", "cost")."""
-        ends = [position]
-        while len(ends) < 6 and (start := self.request.before(ends[-1], "linker", "limit", "between")) is not None:
-            ends.append(start)
-        return ends
-
-    def _may_be_label(self, span: Span) -> bool:
-        is_noun = self.noun and span.start < self.noun.end and self.noun.start < span.end
-        return not (is_noun or any(self.request.taken[span.start : span.end]))
-
-    def _suits(self, field: str, span: Span) -> bool:
-        quantity = self.limit.quantity
-        dimension = dimension_of(field_in_unit(field, quantity.unit))
-        if dimension is None or not self._may_be_label(span):
-            return False
-        if quantity.unit is None:
-            return dimension == "money" or (quantity.per is None and (field != "year" or is_year(quantity)))
-        return dimension == quantity.dimension or (dimension == "money" and is_in_pounds(self.request, quantity))
-
-    def _period_after(self) -> None:
-        """Read the "a year" of "70k or more a year"."""
-        request, limit = self.request, self.limit
-        end = min(limit.end + 3, self.room.end)
-        if limit.quantity.per or limit.quantity.dimension not in ("money", None) or end <= limit.end:
-            return
-        offset = request.tokens[limit.end].start - len("1 € ")
-        probe = "1 € " + request.plain[request.tokens[limit.end].start : request.tokens[end - 1].end]
-        found = find_quantities(probe, request.lexicon, request.language)
-        if found and found[0].per:
-            limit.quantity = replace(limit.quantity, per=found[0].per)
-            limit.end += sum(token.end <= offset + found[0].end for token in request.tokens[limit.end : end])
+    @property
+    def is_year(self) -> bool:
+        return not self.odd_unit and all(map(is_year, filter(None, (self.quantity, self.top))))
 
 
 def is_year(quantity: Quantity) -> bool:
-    plain_digits = quantity.end - quantity.start == 4
-    return plain_digits and quantity.unit is None and 1800 <= quantity.value <= 2100 and not quantity.value % 1
+    is_plain = quantity.end - quantity.start == 4 and not (quantity.unit or quantity.per or quantity.value % 1)
+    return is_plain and 1000 <= quantity.value <= 2100
 
 
-def distance_end(request: RequestText, limit: Limit) -> int | None:
-    """If the limit is on how far something else is, "under 500 m from the beach", where that thing's name starts."""
-    quantity = limit.quantity
-    if quantity.dimension not in ("length", "time") or limit.label == "experience":
+def comparison_at(request: RequestText, start: int) -> tuple[str, Span | None, int]:
+    """The relation that is worded here, empty if none, with its adjective and the position after it."""
+    listed = request.grammar.comparisons.at(request.words, start)
+    if listed and request.stands_alone(start, listed[1]) and request.before(listed[1], "not_a_comparison") is None:
+        return listed[0], None, listed[1]
+    degree, after = request.cue_at(start, "more", "less")
+    adjective = after or start
+    is_comparative = bool(degree) or request.has_ending(start, "comparative") or request.adjective_at(start)
+    end = request.at(adjective + 1, "than", *(["of"] if degree and "head_first" in request.grammar.traits else []))
+    if not (is_comparative and end and request.word(adjective).isalpha() and request.is_free(adjective)):
+        return "", None, start
+    points_down = (request.adjective_at(adjective) or ("", False))[1] != (degree == "less")
+    return "less" if points_down else "more", Span(adjective, adjective + 1), end
+
+
+def afterthought_at(request: RequestText, start: int) -> tuple[str, Span | None, int]:
+    """The same for what follows a number: "or more", "max", "or newer"."""
+    listed = request.grammar.afterthoughts.at(request.words, start)
+    if listed and request.stands_alone(start, listed[1]):
+        # The "max" of "3 beds max 400k" belongs to what follows.
+        is_next_ones = comparison_at(request, start)[2] in request.quantities and request.word(start) != "+"
+        is_next_ones = is_next_ones or (listed[1] in request.quantities and request.word(start).isalpha())
+        if not (is_next_ones or request.at(listed[1], "than")):
+            return listed[0], None, listed[1]
+    elif joined := request.at(start, "or", "and"):
+        degree, after = request.cue_at(joined, "more", "less")
+        adjective = request.adjective_at(position := after or joined)
+        is_comparative = degree or request.has_ending(position, "comparative")
+        if adjective and is_comparative and not request.at(position + 1, "than"):
+            return (
+                "at_most" if adjective[1] != (degree == "less") else "at_least",
+                Span(position, position + 1),
+                position + 1,
+            )
+    return "", None, start
+
+
+def limit_at(request: RequestText, start: int) -> Limit | None:
+    """The limit whose comparison, or else whose number, starts here."""
+    if not request.is_free(start):
         return None
-    end = request.skip(limit.end, "away")
-    if end == limit.end:
-        return end if request.at(limit.start, "within") and quantity.dimension == "length" else None
-    is_near = quantity.value <= 1000 or quantity.unit == "m"
-    return end if is_near and not request.word(end)[:1].isdigit() else None
+    relation, adjective, position = comparison_at(request, start)
+    between = request.at(start, "between")
+    position = max(position, between or start)
+    if position > start:
+        position = request.skip(position + (request.word(position) in (".", ":")), "hedge")
+        position = position if position in request.quantities else request.skip(position, "of", "article", "year_word")
+    if position not in request.quantities or not request.is_free(position):
+        return None
+    quantity, end = request.quantities[position]
+    limit = Limit(start, end, quantity, relation=relation, adjective=adjective)
+    if "+" in request.words[position:end]:  # "100+ m²"
+        limit.relation = "at_least"
+    _read_top(request, limit, is_announced=between is not None)
+    if between and not (limit.top or relation):
+        return None
+    _read_odd_unit(request, limit)
+    _read_afterthought(request, limit)
+    _read_noun(request, limit)
+    _read_afterthought(request, limit)
+    _read_rate(request, limit)
+    return limit
 
 
-def is_in_pounds(request: RequestText, quantity: Quantity) -> bool:
-    return quantity.unit == "lb" and "pound" in request.plain[quantity.start : quantity.end].lower()
+def _read_top(request: RequestText, limit: Limit, *, is_announced: bool) -> None:
+    link, position = request.cue_at(limit.end + (request.word(limit.end) == "%"), "to", "and", "or")
+    position = position if position in request.quantities else request.skip(position, "article")
+    if not link or position not in request.quantities:
+        return
+    low, (top, end) = limit.quantity, request.quantities[position]
+    is_next_number = top.value == low.value + 1 and low.unit is None  # "2 or 3 bedrooms"
+    if (low.unit and top.unit and low.dimension != top.dimension) or not (
+        link == "to" or is_announced or is_next_number
+    ):
+        return
+    if is_announced or (
+        (abs(top.value) >= low.value or top.unit != low.unit) and (low.unit or not is_year(low) or is_year(top))
+    ):
+        shared = replace(
+            low, unit=low.unit or top.unit, dimension=low.dimension or top.dimension, per=low.per or top.per
+        )
+        limit.quantity, limit.relation, limit.end = shared, "", request.at(end, "limit") or end
+        limit.top = replace(top, value=abs(top.value), unit=top.unit or low.unit) if low.value >= 0 else top
+
+
+def _read_odd_unit(request: RequestText, limit: Limit) -> None:
+    last = limit.top or limit.quantity
+    if last.per and last.unit and last.dimension not in ("money", "time"):
+        limit.odd_unit = request.text[last.start : last.end].lstrip("0123456789.,- ")
+    elif last.unit is None and (end := request.at(limit.end, "odd_unit", "percent")):
+        limit.odd_unit, limit.end = "%" if request.at(limit.end, "percent") else request.written(limit.end, end), end
+
+
+def _read_afterthought(request: RequestText, limit: Limit) -> None:
+    relation, adjective, end = afterthought_at(request, limit.end)
+    if relation and not limit.top and limit.relation in ("", "about", relation, "at_least"):
+        limit.relation, limit.adjective, limit.end = relation, adjective or limit.adjective, end
+
+
+def _read_noun(request: RequestText, limit: Limit) -> None:
+    """Read the "parking spaces" of "500 parking spaces", the "tall" of "120 m tall" and "of ascent"."""
+    quantity, start = limit.quantity, limit.end
+    if request.word(start) == "-" and request.glued(start) and request.glued(start + 1):  # "4-star"
+        if request.word(start + 1).isalpha():
+            limit.noun, limit.end = Span(start + 1, start + 2), start + 2
+        return
+    is_count = not (quantity.unit or quantity.per or limit.odd_unit)
+    linked = request.at(start, "of", "measure_link") if not is_count or quantity.value >= 1e6 else None
+    start = linked or start
+    end = start
+    while end < start + _LONGEST_NOUN and _goes_on(request, end, is_first=end == start):
+        end += 1
+    label = request.grammar.labels.at(request.words, start) if request.is_free(start) else None
+    field = label[0] if label else (request.adjective_at(start) or ("", False))[0]
+    if field and fits(field, limit) and not (label and starts_own_limit(request, label[1]) and not is_count):
+        end = max(label[1] if label else start + 1, end if is_count else 0)
+    elif not is_count and (quantity.dimension == "money" or request.is_name(start) or request.is_participle(start)):
+        end = end if linked and request.at(limit.end, "in") is None and not request.is_name(start) else start
+    elif (linked and not request.at(limit.end, "of")) or (is_count and request.is_proper_name(start)):
+        end = start
+    if end > start and not (limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1))):
+        limit.noun, limit.end = Span(start, end), end
+
+
+def _goes_on(request: RequestText, position: int, *, is_first: bool) -> bool:
+    if not request.is_content(position) or position in request.quantities or position in request.dates:
+        return request.word(position) in ("-", "'") and request.glued(position) and not is_first
+    if comparison_at(request, position)[0] or afterthought_at(request, position)[0] or request.at(position, "between"):
+        return False
+    is_past_noun = request.is_plural(position - 1) and "head_first" not in request.grammar.traits
+    is_verb = request.is_participle(position) and not (is_first and request.is_content(position + 1))
+    is_verb = is_verb or ("capital_nouns" in request.grammar.traits and request.is_name(position - 1) and not is_first)
+    return not (is_verb or (is_past_noun and not is_first))
+
+
+def starts_own_limit(request: RequestText, position: int) -> bool:
+    return comparison_at(request, position)[2] in request.quantities
+
+
+def fits(field: str, limit: Limit) -> bool:
+    """Whether a number in this unit can be a value of the field."""
+    quantity = limit.quantity
+    dimension = dimension_of(field_in_unit(field, quantity.unit))
+    if field == "year":
+        return limit.is_year or quantity.dimension == "time"  # "5 years old"
+    if limit.odd_unit or quantity.unit is None:
+        return dimension is not None
+    return dimension == quantity.dimension or (dimension == "money" and quantity.unit in ("lb", "m"))
+
+
+def _read_rate(request: RequestText, limit: Limit) -> None:
+    """Read the "a year" of "70k or more a year", and the "le kilo" of "18 € le kilo"."""
+    quantity, start = limit.quantity, limit.end
+    if quantity.per or quantity.dimension not in ("money", None) or limit.noun or not request.is_free(start):
+        return
+    first = request.at(start, "per") or start
+    end = min(first + 3, len(request))
+    if first >= end:
+        return
+    lead = "1 € /" if first > start else "1 € "
+    probe = lead + request.plain[request.tokens[first].start : request.tokens[end - 1].end]
+    found = find_quantities(probe, request.lexicon, request.language)
+    if found and found[0].per:
+        reach = request.tokens[first].start + found[0].end - len(lead)
+        limit.quantity = replace(quantity, per=found[0].per)
+        limit.end = first + sum(token.end <= reach for token in request.tokens[first:end])

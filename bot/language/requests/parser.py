@@ -1,140 +1,121 @@
-"""Read what a user asks for into a brief, change a brief, and say how it was understood."""
+"""The ways into the request grammar, and what tells a request from a change and from talk."""
 
-from collections.abc import Sequence
+from datetime import date
 
-from bot.language.brief import Brief, Column, Synonym
-from bot.language.criteria import Range
-from bot.language.fields import field_label
+from bot.language.brief import Brief
+from bot.language.criteria import Period, Place, Range, tests_in
 from bot.language.lexicon import Lexicon
-from bot.language.phrases import Phrases, token_words
-from bot.language.quantities.units import format_quantity
-from bot.language.requests.columns import (
-    YEARS,
-    is_own_measure,
-    on_asked_sum,
-    settled,
-    take_asked_columns,
-    take_declared_columns,
-    take_leading_columns,
-    usual_columns,
-)
-from bot.language.requests.criteria import take_criteria
-from bot.language.requests.place import place_at, take_bare_place, take_name, take_place
-from bot.language.requests.revisions import Revision
+from bot.language.requests.description import describe
+from bot.language.requests.place import place_at, read_place
+from bot.language.requests.reading import NoSubject, read_criteria, read_fully, read_request
+from bot.language.requests.revisions import LEAD, Revision, read_change
 from bot.language.requests.sources import open_request
-from bot.language.requests.subject import take_opening, take_subject, take_wishes
-from bot.language.requests.text import RequestText
-from bot.language.requests.topics import find_topic, measured_by, topic_of
-from bot.language.synonyms import MOST_SYNONYMS, added_synonyms
+from bot.language.requests.text import Span
+from bot.language.requests.topics import topic_of
 from bot.language.terms import vocabulary_of
 
-_POSTCODE_LENGTHS = (4, 5, 6)
+__all__ = ["NoSubject", "describe", "read_change", "read_criteria", "read_request"]
+
 _LONGEST_SUBJECT = 9  # words
-
-
-class NoSubject(ValueError):
-    """The text does not say what to look for."""
-
-
-def read_request(text: str, lexicon: Lexicon) -> Brief:
-    """Whatever in the text is not understood ends up in `untested`. Raises NoSubject if nothing is sought."""
-    # Columns come last, so only a second reading knows that "efficiency" is something to put a limit on.
-    brief, columns = _read(text, lexicon, ())
-    return _read(text, lexicon, columns)[0] if columns else brief
-
-
-def _read(text: str, lexicon: Lexicon, known: Sequence[Column]) -> tuple[Brief, list[Column]]:
-    """Also gives the columns as the user named them."""
-    request, sources = open_request(text, lexicon)
-    own = (column for column in known if is_own_measure(column, lexicon))
-    request.own_labels = Phrases((token_words(column.name), column.field) for column in own)
-    columns = take_declared_columns(request)
-    start, _ = take_opening(request)
-    is_declared = len(columns) > 1  # then other lists only explain them
-    leading = take_leading_columns(request, start, find_topic(request, start)[1])
-    columns += [] if is_declared else leading
-    topic, noun = find_topic(request, start)
-    criteria = take_criteria(request, measured_by(topic, known), noun)
-    first_word = next((n for n in range(start, len(request)) if request.is_content(n)), start)
-    if not is_declared or request.has("also"):
-        columns += take_asked_columns(request, noun.end if noun else first_word + 1)
-    place = take_place(request, topic, start) or take_bare_place(request, topic, noun, start)
-    anywhere = request.take_all("anywhere") and place is None
-    found = take_subject(request, start, topic, noun)
-    if found is None:
-        raise NoSubject("Say what to look for, such as: find land plots in Madrid from 1 ha.")
-    subject, qualities = found
-    criteria = on_asked_sum(criteria, columns, topic, lexicon)
-    brief = Brief(
-        subject=subject,
-        place=place,
-        anywhere=anywhere,
-        language=request.language,
-        criteria=criteria,
-        untested=tuple(dict.fromkeys([*qualities, *take_wishes(request)])),
-        columns=settled(columns or usual_columns(topic, criteria), criteria, topic),
-        sources=sources.addresses,
-        only_sources=sources.only,
-    )
-    return brief, columns
+_POSTCODE_LENGTHS = (4, 5, 6)
 
 
 def looks_like_request(text: str, lexicon: Lexicon) -> bool:
     """Whether a message sets a new search, as against chat, a command or a change to a search."""
-    try:
-        brief = read_request(text, lexicon)
-    except NoSubject:
+    reading = read_fully(text, lexicon)
+    if reading is None:
         return False
-    request, _ = open_request(text, lexicon)
-    if request.has("whole_web") and not (brief.place or brief.ranges):
+    brief, opening, subject, names_columns = reading
+    request = open_request(text, lexicon)[0]
+    is_limited = _has_limit(brief)
+    if request.has("whole_web") and not (brief.place or is_limited or brief.sources):
         return False
-    orders_search = request.has("search")
-    tells_a_story = request.at(request.skip_lead("courtesy"), "speaker") is not None
-    start, has_opener = take_opening(request)
-    _, noun = find_topic(request, start)
-    subject = RequestText(brief.subject, lexicon, language=brief.language)
-    if request.at(start, "not_a_subject", "vague") or (subject.has("about_the_bot") and not (noun and brief.place)):
+    start, is_placed = request.skip(opening.span.end, "article"), subject.is_known and bool(brief.place)
+    if request.at(start, "not_a_subject", "vague", "speaker", "drop", "set", "raise", "lower"):
         return False
-    details = bool(brief.place) + bool(brief.ranges) + bool(brief.sources) + subject.has("deal")
-    if has_opener:
-        means_results = request.word(start - 1) in lexicon.words("request", "definite")  # "show me the plots"
-        return orders_search or details > 0 or (noun is not None and not means_results)
-    if tells_a_story or subject.has("speaker", "not_a_subject") or request.has("change"):
+    if request.holds(subject.span, "about_the_bot") and not (is_placed or brief.sources):
         return False
-    return details + (noun is not None) >= 2 or bool(brief.ranges)
+    details = bool(brief.place) + is_limited + bool(brief.sources) + request.has("deal") + bool(brief.count)
+    details += names_columns + brief.anywhere
+    if "question" in opening.cues:
+        is_to_the_bot = request.holds(Span(subject.span.end, request.clause_end(subject.span.end)), "speaker", "person")
+        return bool(brief.sources) or (
+            not is_to_the_bot and (is_placed or (details > 0 and request.is_plural(subject.span.end - 1)))
+        )
+    if opening.asks:
+        means_results = request.at(opening.span.end, "definite") is not None  # "show me the plots"
+        return (
+            not opening.cues.isdisjoint(("search", "output_of"))
+            or details > 0
+            or (subject.is_known and not means_results)
+        )
+    is_story = "person" in opening.cues or request.holds(subject.span, "speaker", "not_a_subject", "pronoun")
+    if is_story or request.has("change") or request.at(subject.span.end, "copula", "negation", "modal"):
+        return False
+    is_plural = any(map(request.is_plural, range(*subject.span)))
+    return details + subject.is_known >= 2 or is_limited or (is_plural and bool(brief.sources))
+
+
+def _has_limit(brief: Brief) -> bool:
+    tests = (test for criterion in brief.criteria for test in tests_in(criterion))
+    return any(
+        isinstance(test, Range) or (isinstance(test, Period) and test.attribute and _is_fixed(test)) for test in tests
+    )
+
+
+def _is_fixed(period: Period) -> bool:
+    return isinstance(period.first, date) or isinstance(period.last, date)
 
 
 def narrowed_request(text: str, lexicon: Lexicon) -> Brief | None:
     """The brief, if the text names a thing with a place or a limit. That makes it a request, whatever its words."""
-    try:
-        brief = read_request(text, lexicon)
-    except NoSubject:
-        return None
-    return brief if brief.place or brief.ranges else None
+    reading = read_fully(text, lexicon)
+    return reading.brief if reading and (reading.brief.place or _has_limit(reading.brief)) else None
 
 
 def is_within_grammar(text: str, lexicon: Lexicon) -> bool:
-    """Whether the rules can be trusted with a request. They make a long subject of what is foreign or is prose."""
-    try:
-        brief = read_request(text, lexicon)
-    except NoSubject:
+    """Whether the rules can be trusted with a request. They make a long subject of what is foreign."""
+    reading = read_fully(text, lexicon)
+    if reading is None:
         return False
-    request, _ = open_request(text, lexicon)
-    wording = vocabulary_of(lexicon).read(brief.subject)
-    is_familiar = take_opening(request)[1] or (brief.language in wording.languages and wording.terms)
+    wording = vocabulary_of(lexicon).read(reading.brief.subject)
+    is_familiar = reading.opening.asks or (reading.brief.language in wording.languages and wording.terms)
     return bool(is_familiar) and len(wording.words) <= _LONGEST_SUBJECT
 
 
 def needs_place(brief: Brief, lexicon: Lexicon) -> bool:
     """Whether the subject is local by nature, and nothing says where to look."""
-    if brief.place or brief.sources or brief.anywhere:
+    if brief.place or brief.sources or brief.anywhere or any(isinstance(each, Place) for each in brief.criteria):
         return False
     return topic_of(brief, lexicon).is_local
 
 
+def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Brief | None:
+    """The brief as the text changes it. None if the text names no change, or has words that are no part of one."""
+    change = read_change(brief, text, lexicon, today)
+    return change.brief if change.names_change and not change.leftover else None
+
+
+def looks_like_revision(text: str, lexicon: Lexicon) -> bool:
+    """Whether a message changes a search. One that could stand as a new request does so only with "instead"."""
+    revision = Revision(None, text, lexicon, None)
+    request = revision.request
+    if request.has("not_a_revision"):
+        return False
+    if request.has("instead", "afresh") and not request.has("about_the_bot", "vague"):
+        return True
+    is_marked = request.has("also", "same")
+    change = revision.apply()
+    return (
+        change.names_change
+        and not change.leftover
+        and ((is_marked and not revision.has_new_subject) or not looks_like_request(text, lexicon))
+    )
+
+
 def with_place(brief: Brief, answer: str, lexicon: Lexicon) -> Brief:
     """The brief after the answer to "Where?", which may also give limits or sites. Unchanged if it gives nothing."""
-    revised = Revision(brief, answer, lexicon).apply()
+    revised = read_change(brief, answer, lexicon).brief
     request, _ = open_request(answer, lexicon)
     if revised.place or revised.anywhere:
         return revised
@@ -142,78 +123,9 @@ def with_place(brief: Brief, answer: str, lexicon: Lexicon) -> Brief:
         return brief.model_copy(update={"anywhere": True})
     if len(request) == 1 and request.words[0].isdigit() and len(request.words[0]) in _POSTCODE_LENGTHS:
         return brief.model_copy(update={"place": request.words[0]})
-    for clause in request.clauses():
-        start = request.skip(clause.start, "courtesy", "preamble", "change", "set", "only")
-        if start < clause.end and not request.at(start, "not_a_subject") and (name := place_at(request, start)):
-            rest = answer[request.tokens[name.end - 1].end :]
-            return Revision(brief, rest, lexicon).apply().model_copy(update={"place": take_name(request, name)})
-        if start < clause.end:
-            break
+    start = request.skip_lead(*LEAD, "person", "only")
+    is_talk = request.at(start, "not_a_subject", "lacking", "negation", "vague") or not request.is_free(start)
+    if not is_talk and (name := place_at(request, start)):
+        placed = brief.model_copy(update={"place": read_place(request, name)[0]})
+        return read_change(placed, answer[request.tokens[name.end - 1].end :], lexicon).brief
     return revised if revised.sources != brief.sources else brief
-
-
-def revise(brief: Brief, text: str, lexicon: Lexicon) -> Brief | None:
-    """The brief as the text changes it, with all else kept; None if the text names no change."""
-    if synonyms := added_synonyms(brief, text, lexicon):
-        return brief.model_copy(update={"synonyms": tuple(dict.fromkeys(brief.synonyms + synonyms))[-MOST_SYNONYMS:]})
-    revision = Revision(brief, text, lexicon)
-    revised = revision.apply()
-    return revised if revision.names_change else None
-
-
-def looks_like_revision(text: str, lexicon: Lexicon) -> bool:
-    """Whether a message changes a search. One that could stand as a new request does so only with "instead"."""
-    revision = Revision(None, text, lexicon)
-    if revision.request.has("not_a_revision"):
-        return False
-    if revision.request.has("instead") and not revision.request.has("about_the_bot", "vague"):
-        return True
-    revision.apply()
-    return revision.names_change and not revision.is_chat and not looks_like_request(text, lexicon)
-
-
-def describe(brief: Brief, *, has_model: bool = False) -> list[tuple[str, str]]:
-    """The brief for people, as labels and texts. What is empty is left out."""
-    sources, judged = ", ".join(brief.sources), brief.conditions if has_model else ()
-    if brief.own_rows:
-        sources = ", ".join(brief.row_sites)
-    lines = [
-        ("Rows from", brief.own_rows) if brief.own_rows else ("Looking for", brief.subject),
-        ("Also called", ", ".join(map(_describe_synonym, brief.synonyms))),
-        ("Place", brief.place or ("anywhere" if brief.anywhere else "")),
-        ("Criteria", "; ".join(map(_describe_range, brief.ranges))),
-        ("A model judges", "; ".join(judged)),
-        ("Can't test", "; ".join(wish for wish in brief.untested if wish not in judged)),
-        ("Columns", ", ".join(map(_describe_column, brief.columns))),
-        ("Sources", sources and (f"only {sources}" if brief.only_sources else f"{sources} and a web search")),
-    ]
-    return [(label, text) for label, text in lines if text]
-
-
-def _describe_synonym(synonym: Synonym) -> str:
-    return f"{synonym.word} ({field_label(synonym.means)})" if synonym.is_label else synonym.word
-
-
-def _describe_range(criterion: Range) -> str:
-    is_year = criterion.field in YEARS
-
-    def amount(value: float) -> str:
-        if criterion.unit is None and not is_year and not value % 1:
-            return format_quantity(value, "", criterion.per)  # 2,000 is not the year
-        return format_quantity(value, criterion.unit, criterion.per)
-
-    low, high, bounds = criterion.low, criterion.high, []
-    over, under = ("after", "before") if is_year else ("over", "under")
-    if low is not None and high is not None and criterion.low_inclusive and criterion.high_inclusive:
-        bounds.append(amount(low) if low == high else f"from {amount(low)} to {amount(high)}")
-    else:
-        if low is not None:
-            bounds.append(f"{'at least' if criterion.low_inclusive else over} {amount(low)}")
-        if high is not None:
-            bounds.append(f"{'at most' if criterion.high_inclusive else under} {amount(high)}")
-    return f"{field_label(criterion.field)} {' and '.join(bounds)}"
-
-
-def _describe_column(column: Column) -> str:
-    unit = format_quantity(1, column.unit, column.per).replace("1", "", 1).strip()
-    return f"{column.name} ({unit})" if column.unit else column.name

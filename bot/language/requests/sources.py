@@ -1,6 +1,7 @@
 """The web addresses that a request names, and whether the search is limited to them."""
 
 import re
+from datetime import date
 from typing import NamedTuple
 
 from bot.language.lexicon import Lexicon
@@ -25,35 +26,37 @@ _ENDINGS = frozenset(
     "eu uk de es fr it pt nl be ch at ie pl cz sk hu ro bg gr hr si se no dk fi ee lv lt lu ua ru tr us ca mx br ar "
     "cl pe uy au nz za ng ke ma ae il jp kr cn hk sg my ph id th vn cat tv me".split()
 )
-_LEAD_INS = ("source", "only", "also", "article", "joiner")
+_LEAD_INS = ("source", "starting_point", "only", "also", "article", "and", "or")
 
 
 class Sources(NamedTuple):
     addresses: tuple[str, ...]
-    only: bool
+    only: bool  # said in so many words
+    are_examples: bool = False  # "start with example.com", "also on example.com"
 
 
-def open_request(text: str, lexicon: Lexicon) -> tuple[RequestText, Sources]:
+def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tuple[RequestText, Sources]:
     """Split a request into tokens, and take its sources. An address that it rules out is left in the text."""
     text = _NEXT_ADDRESS.sub(", ", text)
     found = _addresses(text, lexicon)
-    request = RequestText(text, lexicon, list(found))
+    request = RequestText(text, lexicon, list(found), today=today)
     by_start = {span.start: address for span, address in found.items()}
-    addresses, only, ruled_out, previous = [], False, False, -9
+    addresses, only, are_examples, ruled_out, previous = [], False, False, False, -9
     for position, token in enumerate(request.tokens):
         if token.word != ADDRESS:
             continue
         start = request.skip_back(position - (request.word(position - 1) in ("<", "(", ":")), *_LEAD_INS)
         listed = position - previous <= 3 and not any(map(request.is_content, range(previous + 1, position)))
-        ruled_out = request.before(start, "negation", "drop") is not None or (ruled_out and listed)
+        ruled_out = request.before(start, "negation", "except", "lacking", "drop") is not None or (ruled_out and listed)
         previous = position
         if not ruled_out:
-            end = request.at(position + 1, "only") or position + 1
-            only = only or any(request.at(inside, "only") for inside in range(start, end))
+            end = request.at(position + 1, "only", "also") or position + 1
+            only = only or request.holds(Span(start, end), "only")
+            are_examples = are_examples or request.holds(Span(start, end), "starting_point", "also")
             addresses.append(by_start[token.start])
             request.take(start, end)
     only = bool(addresses) and (request.take_all("nowhere_else") or only)
-    return request, Sources(tuple(dict.fromkeys(addresses)), only)
+    return request, Sources(tuple(dict.fromkeys(addresses)), only, are_examples)
 
 
 def _addresses(text: str, lexicon: Lexicon) -> dict[Span, str]:

@@ -1,174 +1,305 @@
-"""What a request seeks, and the wishes that are left when all else is read."""
+"""What a request seeks: the clause that asks, and the noun phrase after its opening."""
 
-import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from bot.language.requests.limits import distance_end, find_limits
-from bot.language.requests.text import RequestText, Span
-from bot.language.requests.topics import Topic, find_topic
-from bot.language.terms import vocabulary_of
+from bot.language.criteria import Period, Preference
+from bot.language.requests.limits import Limit, limit_at
+from bot.language.requests.orders import Superlative, as_order, count_at, superlative_at
+from bot.language.requests.periods import period_at
+from bot.language.requests.place import bare_place, is_known_place, is_term, place_at, read_place
+from bot.language.requests.ranges import as_range, field_named, is_sum
+from bot.language.requests.syntax import LONGEST_PHRASE, starts_limit, starts_verb, words_at
+from bot.language.requests.text import ADDRESS, RequestText, Span
+from bot.language.requests.topics import ANYTHING, Topic, find_topic
 
-_CLOSES_SUBJECT = ("wish", "negation", "change", "anywhere", "output", "place", "purpose")
-_QUOTES = re.compile('(?<![0-9])["“”«»„]')  # after a number it means inches
-_PADDING = ("filler", "courtesy", "article", "joiner", "also", "output")
-_PREAMBLE = ("opener", "courtesy", "preamble", "article", "output_of")
-
-
-def take_opening(request: RequestText) -> tuple[int, bool]:
-    """Take "Hi, could you find me all". Gives where the subject starts, and whether a search was asked for."""
-    openings = [(clause, Span(clause.start, request.skip(clause.start, *_PREAMBLE))) for clause in request.clauses()]
-    sayings = [opening for clause, opening in openings if opening.end < clause.end or _has_opener(request, opening)]
-    chosen = max(sayings, key=lambda opening: _weight(request, opening, opening is sayings[0]), default=Span(0, 0))
-    has_opener = _has_opener(request, chosen)
-    for clause, opening in openings:
-        if opening.end >= clause.end and clause.start < chosen.start:
-            request.take(*clause)
-    if _ends_in_a_noun(request, chosen):
-        chosen = Span(chosen.start, chosen.end - 1)
-    request.take(*chosen)
-    return chosen.end, has_opener
+_OPENERS = ("search", "opener", "wanting", "output_of", "question")
+_PREAMBLE = (*_OPENERS, "courtesy", "preamble", "person", "only", "also")
+_MOST_OPENINGS = 60
 
 
-def _ends_in_a_noun(request: RequestText, opening: Span) -> bool:
-    """In "research assistant jobs" and "find research vessels", the last word that looks like a verb is none."""
-    last, lexicon = opening.end - 1, request.lexicon
-    if last < opening.start or request.word(last) not in lexicon.words("plan_words", "research"):
-        return False
-    follows_a_verb = any(request.at(position, "search") == last for position in range(opening.start, last))
-    return follows_a_verb or request.word(opening.end) in lexicon.words("plan_words", "research_noun")
+class Opening(NamedTuple):
+    span: Span
+    cues: frozenset[str]
+
+    @property
+    def asks(self) -> bool:
+        return not self.cues.isdisjoint(_OPENERS)
 
 
-def _has_opener(request: RequestText, opening: Span) -> bool:
-    return any(request.at(position, "opener", "output_of") for position in range(*opening))
+@dataclass
+class Subject:
+    words: str
+    span: Span
+    topic: Topic = ANYTHING
+    is_known: bool = False  # the word files have its noun
+    place: str | None = None
+    count: int | None = None
+    is_ranked: bool = False  # "top" stands before it, so a "by" after it says by what
+    qualities: list[Preference] = field(default_factory=list)  # "2-bedroom", "upcoming", "cheapest"
 
 
-def _weight(request: RequestText, opening: Span, is_first: bool) -> int:
-    """How likely a clause is the request proper, and not its background ("I'm moving") or its columns."""
-    asks = _has_opener(request, opening)
-    if not is_first and (
-        not asks or (request.grammar.labels.at(request.words, opening.end) and not request.subject_at(opening.end))
-    ):
-        return 0
-    orders_search = any(request.at(position, "search") for position in range(*opening))
-    is_background = not asks and any(request.at(position, "speaker") for position in opening)
-    noun = find_topic(request, opening.end)[1]
-    if orders_search or (noun and not is_background and (asks or noun.start == opening.end)):
-        return 3
-    return 0 if is_background else 2 if is_first else 1
-
-
-def take_subject(request: RequestText, start: int, topic: Topic, noun: Span | None) -> tuple[str, list[str]] | None:
-    """The first noun phrase, with "for sale" wherever that stands, and the qualities before it ("cheap")."""
-    qualities: list[str] = []
-    limits = find_limits(request, noun)
-    stops = {limit.start for limit in limits if limit.relation or distance_end(request, limit)}
-    for clause in request.clauses():
-        if clause.end <= start or (noun and clause.end <= noun.start):
-            continue
-        first = request.skip(max(start, clause.start), "article", "joiner", "of", "only", "also")
-        first = request.skip(first, "purpose", "article") if not request.at(first, "deal") else first
-        while (end := _quality_end(request, first, noun)) and not (noun and first >= noun.start):
-            qualities.append(request.written(first, end))
-            request.take(first, end)
-            first = request.skip(end, "joiner", "article")
-        phrase = request.trimmed(
-            Span(first, _subject_end(request, first, topic, noun, stops)), *_PADDING, "of", "purpose"
+def find_opening(request: RequestText) -> Opening:
+    """Such as "Hi, could you find me", in the clause that is likeliest the request proper."""
+    openings: list[Opening] = []
+    for position in range(len(request)):
+        is_start = request.is_break(position - 1) or request.at(position, "output_of", "needs")
+        is_start = is_start or (
+            request.before(position, "and", "aside") is not None and request.at(position, *_PREAMBLE)
         )
-        if phrase is None or request.at(phrase.start, "deal") == phrase.end:
-            if request.at(first, "place", "wish", "negation") and noun is None:
-                return None
-            continue
-        if request.at(phrase.start, "vague", "always_column") == phrase.end:
-            return None
-        if not any(request.is_content(n) and request.words[n][0].isalpha() for n in range(*phrase)):
-            continue
-        parts = [request.written(*phrase)]
-        request.take(*phrase)
-        for deal in request.find("deal"):
-            parts.append(request.written(*deal))
-            request.take(*deal)
+        is_covered = bool(openings) and position <= openings[-1].span.end
+        if is_start and not is_covered and not request.is_break(position) and len(openings) < _MOST_OPENINGS:
+            openings.append(_opening_at(request, position))
+    sayings = [each for each in openings if not request.is_break(each.span.end)]
+    fallback = openings[0] if openings else Opening(Span(0, 0), frozenset())
+    return max(sayings, key=lambda each: _weight(request, each, each is sayings[0]), default=fallback)
+
+
+def _opening_at(request: RequestText, start: int) -> Opening:
+    position, cues = start, set[str]()
+    for _ in range(LONGEST_PHRASE):
+        # An article counts only before more of the opening: "a list of".
+        cue, end = request.cue_at(request.skip(position, "article"), "output_of")
+        cue, end = (cue, end) if cue else request.cue_at(position, *_PREAMBLE, "needs")
+        is_noun = cue == "search" and request.at(position, "also_a_noun") == end
+        if is_noun and ("search" in cues or request.at(end, "after_that_noun")):  # "find research vessels"
             break
-        subject = _QUOTES.sub("", " ".join(parts))
-        return subject.lower() if request.shouts else subject, qualities
-    return None
-
-
-def _quality_end(request: RequestText, start: int, noun: Span | None) -> int | None:
-    """The end of a word such as "cheap", or of a number of results: "top 20", "10 best", "50 plots"."""
-    count = request.at(start, "ranking") or start
-    if request.word(count).isdigit() and request.is_free(count):
-        if end := request.at(count + 1, "ranking", "quality"):
-            return end
-        if count > start or (noun and noun.start == count + 1):
-            return count + 1
-    return request.at(start, "quality")
-
-
-def _subject_end(request: RequestText, start: int, topic: Topic, noun: Span | None, stops: set[int]) -> int:
-    position, takes_complement = start, True
-    while True:
-        if end := request.at(position, "deal"):
-            if not request.at(end, "joiner") and not (noun and end <= noun.start):
-                return end
+        if cue and not (request.is_proper_name(position) and request.is_proper_name(end) and cues):
             position = end
-        elif noun and noun.start <= position < noun.end:
-            position = noun.end
-        elif request.word(position) == "," and request.subject_at(position + 1):
+            cues.add("wanting" if cue == "needs" else cue)
+        elif request.word(position) == ":" and cues:
             position += 1
-        elif takes_complement and (end := _complement_start(request, Span(start, position), topic, noun)):
-            position, takes_complement = end, False
-        elif (
-            request.is_break(position)
-            or request.at(position, *_CLOSES_SUBJECT)
-            or (position > start and position in stops)
-            or (noun and position == noun.end and _is_verb(request, position, topic))
-        ):
-            return position
+        elif position < len(request) and not request.is_free(position) and _reaches_address(request, position):
+            position = next(n for n in range(position, len(request) + 1) if n == len(request) or request.is_free(n))
+            position += request.word(position) == ","
         else:
-            position += 1
+            break
+    return Opening(Span(start, position), frozenset(cues))
 
 
-def _is_verb(request: RequestText, position: int, topic: Topic) -> bool:
-    """A lone word between a plural and a limit, as in "which vans carry over 900 kg"."""
-    follows_plural = "noun_modifiers" in request.grammar.traits and request.word(position - 1).endswith("s")
-    leads_limit = position + 1 < len(request) and not request.is_free(position + 1)
-    has_number = any(word[0].isdigit() for word in request.words[position + 1 : position + 6])
-    is_plain = not (
-        topic.takes_model
-        or request.is_name(position)
-        or vocabulary_of(request.lexicon).read(request.word(position)).terms
-    )
-    return follows_plural and leads_limit and has_number and is_plain
+def _reaches_address(request: RequestText, position: int) -> bool:
+    return ADDRESS in request.words[position : position + 6]
 
 
-def _complement_start(request: RequestText, phrase: Span, topic: Topic, noun: Span | None) -> int | None:
-    """Where the rest of the subject starts in "jobs for nurses", "degrees in law" or "firms that make pumps"."""
-    position = phrase.end
-    is_bare = topic.is_generic and noun == phrase
-    end = request.at(position, "purpose") if is_bare or noun is None else None
-    if topic.is_generic and end is None and (after := request.at(position, "purpose")):
-        terms = vocabulary_of(request.lexicon).read(" ".join(request.words[after : after + 3])).terms
-        end = after if any(term.start == 0 and not term.is_kind for term in terms) else None  # "on machine learning"
-    if topic.is_generic and end is None:
-        end = request.at(position, "inside") or (request.at(position, "relative") if is_bare else None)
-    if (
-        end is None
-        or position == phrase.start
-        or request.word(end)[:1].isdigit()
-        or request.at(end, "filler", "not_a_place")
-    ):
+def _weight(request: RequestText, opening: Opening, is_first: bool) -> int:
+    """How likely a clause is the request proper, and not its background ("I'm moving") or its columns."""
+    start = request.skip(opening.span.end, "article")
+    phrase = words_at(request, start)
+    noun = find_topic(request, phrase)[1]
+    if request.at(start, "vague", "whether", "definite") and not request.at(start, "pro_form"):
+        return 0
+    names_a_value = request.grammar.labels.at(request.words, start) or request.at(phrase.end - 1, "value_noun")
+    is_listed = request.word(phrase.end) == "," or request.at(phrase.end, "and") or request.is_stop(phrase.end)
+    if not is_first and not noun and names_a_value and is_listed:
+        return 0
+    is_near_address = ADDRESS in request.words[max(opening.span.start - 2, 0) : phrase.end + 3]
+    if not opening.cues.isdisjoint(("search", "output_of", "question")):
+        is_habit = "person" in opening.cues and request.before(opening.span.end, "habit") is not None  # "I collect"
+        return 1 if is_habit or request.at(start, "copula", "modal") else 4
+    if opening.asks:
+        return 4 if noun or is_near_address else 2
+    if "person" in opening.cues or request.at(start, "speaker", "pronoun", "preposition", "in", "place"):
+        return 0
+    has_details = not request.is_stop(phrase.end) and not request.at(phrase.end, "copula")
+    if is_first:
+        return 4 if noun else 3 if has_details else 1
+    return 2 if request.is_stop(opening.span.start - 1) and (noun or is_near_address) else 0
+
+
+def take_subject(request: RequestText, start: int, *, is_question: bool = False) -> Subject | None:
+    """The noun phrase that starts here. What it says of numbers and ranks is taken out of its words."""
+    subject = Subject("", Span(start, start))
+    first, limits, superlatives = _read_modifiers(request, start, subject)
+    if (limit := limit_at(request, first)) and not limit.is_plain and not limit.is_year:
         return None
+    end = _noun_end(request, first, is_question)
+    phrase = request.trimmed(Span(first, end))
+    if phrase is None or not any(word[0].isalpha() for word in request.words[phrase.start : phrase.end]):
+        return None
+    if request.at(phrase.start, "vague", "always_column") == phrase.end and not request.at(phrase.start, "pro_form"):
+        return None
+    subject.topic, noun = find_topic(request, phrase)
+    topic, subject.is_known = subject.topic, noun is not None
+    if noun and (topic.is_local or topic.is_generic) and (name := bare_place(request, phrase, noun)):
+        subject.place = read_place(request, name)[0]
+        phrase = Span(name.end, phrase.end) if name.start == phrase.start else Span(phrase.start, name.start)
+    elif topic.is_generic:
+        end = _complement_end(request, end, is_bare=noun == phrase)
+        phrase = Span(phrase.start, max(phrase.end, end))
+    if topic.is_dated and (dated := period_at(request, phrase.start)) and dated.end < phrase.end:  # "2018 Civic"
+        subject.qualities.append(dated.period.model_copy(update={"field": "year"}))
+        phrase = Span(dated.end, phrase.end)
+    subject.qualities += [as_range(request, limit, None, topic) for limit in limits]
+    subject.qualities += [as_order(request, each.words, topic, points_down=each.points_down) for each in superlatives]
+    subject.words, subject.span = request.name(phrase), Span(start, end)
+    request.take(start, end)
+    return subject
+
+
+def _read_modifiers(
+    request: RequestText, position: int, subject: Subject
+) -> tuple[int, list[Limit], list[Superlative]]:
+    limits: list[Limit] = []
+    superlatives: list[Superlative] = []
+    for _ in range(LONGEST_PHRASE):
+        is_counted = request.before(position, "definite", "search", "opener", "wanting", "preamble") is not None
+        cue, end = request.cue_at(position, "article", "ranking", "opinion", "cheap", "upcoming", "past")
+        count, limit = count_at(request, position), _modifying_limit(request, position)
+        is_name = request.is_proper_name(position) and request.is_proper_name(end) and position > 0
+        if limit:
+            limits.append(limit)
+            end = limit.end + (request.word(limit.end) == "-")
+        elif count and _is_count(
+            request, position, count[1], is_announced=subject.is_ranked or bool(superlatives), is_counted=is_counted
+        ):
+            subject.count, end = count
+        elif (superlative := superlative_at(request, position)) and not request.is_break(superlative.end):
+            if not superlative.is_degree and request.is_participle(superlative.end):  # "highest rated"
+                superlative = superlative._replace(
+                    words=Span(superlative.end, superlative.end + 1), end=superlative.end + 1
+                )
+            superlatives.append(superlative)
+            end = superlative.end
+        elif not cue or is_name or (cue != "article" and request.closes(end) and request.word(end) != ","):
+            break
+        elif cue == "ranking":
+            if not (count_at(request, end + (request.word(end) == "-")) or request.at(position, "opinion")):
+                break  # "first editions"
+            subject.is_ranked, end = True, end + (request.word(end) == "-")
+        elif cue == "cheap":
+            superlatives.append(Superlative(Span(position, end), True, end))
+        elif cue in ("upcoming", "past"):
+            subject.qualities.append(
+                Period(field="date", first=0) if cue == "upcoming" else Period(field="date", last=-1)
+            )
+        position = end + (request.word(end) == "," and cue != "article")
+    return position, limits, superlatives
+
+
+def _is_count(request: RequestText, start: int, end: int, *, is_announced: bool, is_counted: bool) -> bool:
+    """As in "the 10 shows" and "5 cheapest", and not in "2018 Civics" or "41 class locomotives"."""
+    if is_announced or superlative_at(request, end) or request.at(end, "ranking", "of"):
+        return True
+    limit = limit_at(request, start)
+    return not (limit and limit.is_year) and not request.closes(end) and (is_counted or request.is_plural(end))
+
+
+def _modifying_limit(request: RequestText, position: int) -> Limit | None:
+    """A measure before the noun: "40 ft boats", "2 bed flats", "three-act operas"."""
+    limit = limit_at(request, position)
+    if limit is None or (limit.is_plain and not limit.noun):
+        return None
+    if limit.noun and request.word(limit.noun.start - 1) != "-":
+        label = request.grammar.labels.at(request.words, limit.noun.start)
+        is_measure = bool(label or request.adjective_at(limit.noun.start))
+        end = label[1] if label else limit.noun.start + 1
+        is_measure = (
+            is_measure
+            and not request.closes(end)
+            and field_named(request, Span(limit.noun.start, end)) not in ("title", "type")
+        )
+        limit.noun, limit.end = (Span(limit.noun.start, end), end) if is_measure else (None, limit.noun.start)
+    is_measured = limit.noun or limit.quantity.unit or limit.odd_unit or (limit.relation and is_sum(request, limit))
+    if not is_measured or request.closes(limit.end):
+        return None
+    return limit
+
+
+def _noun_end(request: RequestText, start: int, is_question: bool) -> int:
+    end = start
+    while end < start + LONGEST_PHRASE:
+        if after := _link_end(request, Span(start, end)):
+            end = after
+        elif request.closes(end) or (end > start and _follows_noun(request, Span(start, end), is_question)):
+            break
+        end += 1
     return end
 
 
-def take_wishes(request: RequestText) -> list[str]:
-    """Every clause that is still free and says something, in the user's words."""
-    wishes = []
-    for clause in request.clauses():
-        phrase = request.trimmed(clause, *(concept for concept in _PADDING if concept != "article"))
-        if phrase is None:
-            continue
-        phrase = Span(phrase.start, request.skip_back(phrase.end, "wish", "of", "purpose", "linker", *_PADDING))
-        if any(request.is_content(n) and not request.at(n, "asking", "only", "change") for n in range(*phrase)):
-            wishes.append(request.written(*phrase))
-        request.take(*clause)
-    return wishes
+def _link_end(request: RequestText, phrase: Span) -> int | None:
+    """Where the phrase goes on in "hotels, inns and hostels" and in "plots of land"."""
+    position = phrase.end
+    if position == phrase.start or request.at(position, "deal") or starts_limit(request, position):
+        return None
+    link, after = request.cue_at(position + (request.word(position) == ","), "and", "or", "of")
+    if not link and request.word(position) == ",":
+        after = position + 1
+        following = words_at(request, after)
+        is_listed = request.at(following.end, "and", "or") or request.word(following.end) == ","
+        is_plural = following.end > after and request.is_plural(following.end - 1) and request.is_plural(position - 1)
+        is_plural = is_plural and request.is_proper_name(after) == request.is_proper_name(position - 1)
+        link = "and" if (is_listed and is_plural) or (request.subject_at(after) and is_listed) else ""
+    if not link or not request.is_content(after) or starts_limit(request, after) or after in request.quantities:
+        return None
+    if link == "of":
+        is_title = request.is_proper_name(position - 1) and request.is_plural(words_at(request, after).end - 1)
+        is_name = request.is_name(after) and not is_title  # "Bank of England reports"
+        return None if is_name else after
+    is_column = request.grammar.labels.at(request.words, after) and not request.subject_at(after)
+    is_clause = request.at(after, "search", "opener", "definite") or starts_verb(request, after)
+    return None if is_column or is_clause else after
+
+
+def _follows_noun(request: RequestText, phrase: Span, is_question: bool) -> bool:
+    """Whether the word after the phrase is a verb, or opens something else that is said of it."""
+    position, traits = phrase.end, request.grammar.traits
+    if request.glued(position) or request.is_quoted(position) or request.word(position - 1) in ("-", "'"):
+        return False
+    if starts_limit(request, position) or request.at(position, "article", "definite"):
+        return not (request.is_proper_name(position) and request.at(position, "article"))
+    if "head_first" in traits:
+        if request.at(position, "cheap", "opinion", "upcoming") or superlative_at(request, position):
+            return True
+        if is_question and request.has_ending(position, "verb"):
+            return True
+        # "Coches usados en Madrid" are used, and in Madrid.
+        is_placed = request.at(position + 1, "in", "place") and not starts_limit(request, position + 1)
+        return starts_verb(request, position) and bool(not is_placed or request.at(position, "participle", "located"))
+    if "capital_nouns" in traits and not request.text.islower():
+        return (
+            request.is_name(position - 1)
+            and not request.is_name(position)
+            and request.word(position).isalpha()
+            and not _is_adjective_run(request, position)
+        )
+    if starts_verb(request, position):
+        return True
+    if not request.is_plural(position - 1) or request.is_name(position) or request.is_plural(position):
+        return False
+    following = words_at(request, position)
+    if request.is_participle(position) or request.at(position, "adverb"):
+        return not (request.subject_at(following.end - 1) and following.end == position + 2 and not is_question)
+    if find_topic(request, following)[1] or ((name := place_at(request, position)) and is_known_place(request, name)):
+        return False
+    return is_question or (following.end == position + 1 and not request.is_break(following.end))
+
+
+def _is_adjective_run(request: RequestText, position: int) -> bool:
+    """A first word has a capital whatever it is, so the noun of "Gebrauchte rote Autos" is still to come."""
+    return (
+        request.is_stop(position - 2) and request.has_ending(position, "attributive") and request.is_name(position + 1)
+    )
+
+
+def _complement_end(request: RequestText, position: int, *, is_bare: bool) -> int:
+    """A noun as wide as "jobs" needs the rest of "jobs in marketing" or "courses on pottery" to be searched for."""
+    after = request.at(position, "topic_link")
+    if (
+        after is None
+        or starts_limit(request, position)
+        or request.at(position, "deal", "aside", "anywhere", "courtesy")
+    ):
+        return position
+    words = words_at(request, after)
+    if (
+        words.end == after
+        or not request.is_content(after)
+        or request.at(after, "not_a_place")
+        or after in request.quantities
+    ):
+        return position
+    if request.at(position, "in", "place"):
+        name = place_at(request, after)
+        is_place = name and (is_known_place(request, name) or (request.is_name(after) and not is_term(request, name)))
+        return position if is_place or not (is_bare or is_term(request, words)) else words.end
+    return words.end

@@ -2,21 +2,48 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from datetime import UTC, date, datetime
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from bot.language.lexicon import Lexicon
+from bot.language.dates import DateSpan, find_dates
+from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import Phrases, Token, table_phrases, token_words, tokenize
+from bot.language.quantities.amounts import Quantity, find_quantities
 
 ADDRESS = "\ue000"  # stands for a web address, whose dots and digits would read as sentences and numbers
 LINE_BREAK = "¶"
-_PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "´": "'", "\n": LINE_BREAK, "`": " ", "*": " ", ADDRESS: " "})
+NO_YEAR = 1004  # stands for the year of a date that gives none; a leap year
+_PLAIN_MARKS = str.maketrans(f"’‘´\n`*{ADDRESS}", f"'''{LINE_BREAK}   ")
 _STOPS = frozenset(f".!?¿¡…{LINE_BREAK}")
 _PAUSES = frozenset(",;:()[]|•·")
 _DASHES = frozenset("-–—")
 _LONGEST_SKIP = 12  # phrases; it keeps every search local, and so the time linear
 _SPACE = re.compile(r"\s+")
-_FUNCTION_WORDS = ("opener", "article", "joiner", "place", "wish", "purpose", "of", "filler", "courtesy", "linker")
+_QUOTED = re.compile(r"""(?<![\w"])["“„«]([^"“”„«»¶]{1,80})["”“»](?!\w)""")
+_NEW = ("search", "asking", "wanting", "columns", "lacking", "only")  # what opens a sentence
+_SHORTEST_STEM = 3  # letters before an ending, so that "red" is no participle
+_LONGEST_ENDING = 5
+# A run of words that name one thing ends before any of these.
+_CLOSERS = (
+    *(
+        "and",
+        "or",
+        "preposition",
+        "in",
+        "outside",
+        "place",
+        "of",
+        "relative",
+        "whose",
+        "copula",
+        "having",
+        "modal",
+        "negation",
+    ),
+    *("lacking", "except", "wish", "wish_after", "only", "aside", "deal", "anywhere", "courtesy", "filler", "output"),
+    *("person", "asking", "wanting", "sort", "change", "instead", "also", "still_open"),
+)
 
 
 class Span(NamedTuple):
@@ -29,9 +56,11 @@ class Grammar:
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
         concepts = lexicon.table("request", language)
+        self.accented = frozenset(concepts.get("accented", []))
+        self.acronyms = frozenset(concepts.get("acronyms", []))
         self.cues = {
-            concept: Phrases((token_words(phrase), concept) for phrase in phrases)
-            for concept, phrases in concepts.items()
+            concept: Phrases(([phrase] if phrase in self.accented else token_words(phrase), concept) for phrase in said)
+            for concept, said in concepts.items()
         }
         self.vocabulary = {
             word
@@ -41,17 +70,22 @@ class Grammar:
             for word in token_words(phrase)
             if word.isalpha()
         }
-        self.function_words = {
-            words[0]
-            for concept in _FUNCTION_WORDS
-            for phrase in concepts.get(concept, [])
-            if len(words := token_words(phrase)) == 1
-        }
+        self.endings = {kind: tuple(endings) for kind, endings in lexicon.table("request_endings", language).items()}
+        adjectives = lexicon.table("request_adjectives", language)
+        self.lesser = frozenset(map(fold, adjectives.pop("lesser", [])))
+        self.adjectives = {fold(stem): field for field, stems in adjectives.items() for stem in stems}
+        self.months = _numbered(lexicon, language, "time_month", "date_month")
+        self.weekdays = _numbered(lexicon, language, "time_weekday", "time_weekdays", "date_weekday")
         self.traits = frozenset(concepts.get("traits", []))
         self.comparisons = table_phrases(lexicon, "comparisons", language)
         self.afterthoughts = table_phrases(lexicon, "comparisons_after", language)
         self.subjects = _own_and_english(lexicon, language, "request_topics")
         self.labels = _own_and_english(lexicon, language, "criterion_labels", "labels")
+
+
+def _numbered(lexicon: Lexicon, language: str, *tables: str) -> Phrases[str]:
+    entries = (entry for table in tables for entry in lexicon.table(table, language).items())
+    return Phrases((token_words(name), number) for number, names in entries for name in names)
 
 
 def _own_and_english(lexicon: Lexicon, language: str, *tables: str) -> Phrases[str]:
@@ -75,9 +109,14 @@ class RequestText:
     """`language` is guessed unless given. Positions count tokens, and a phrase is found only if it is free."""
 
     def __init__(
-        self, text: str, lexicon: Lexicon, addresses: Sequence[Span] = (), language: str | None = None
+        self,
+        text: str,
+        lexicon: Lexicon,
+        addresses: Sequence[Span] = (),
+        language: str | None = None,
+        today: date | None = None,
     ) -> None:
-        self.text, self.lexicon = text, lexicon
+        self.text, self.lexicon, self.today = text, lexicon, today or datetime.now(UTC).date()
         characters = list(text.translate(_PLAIN_MARKS))
         for start, end in addresses:
             characters[start:end] = ADDRESS.ljust(end - start)
@@ -93,6 +132,15 @@ class RequestText:
         self.grammar = grammars[self.language]
         self.own_labels = Phrases[str](())  # the user's columns that no word file knows as numbers
         self.shouts = self.plain.isupper()
+        self._firsts = {token.start: position for position, token in enumerate(self.tokens)}
+        self._lasts = {token.end: position + 1 for position, token in enumerate(self.tokens)}
+        self._quoted = self._quoted_positions()
+        for position in range(len(self)):
+            written = self.written(position)
+            if written.lower() in self.grammar.accented:
+                self.words[position] = written.lower()
+            elif written in self.grammar.acronyms and not self.shouts:
+                self.words[position] = written
         self._marks = [self._mark(position) for position in range(len(self.words))]
 
     def __len__(self) -> int:
@@ -106,13 +154,26 @@ class RequestText:
             if word in grammar.vocabulary
         )
 
+    def _quoted_positions(self) -> set[int]:
+        """What is in quotes is a name, whatever its words. Quotes around the whole text are only decoration."""
+        quotes = (found for found in _QUOTED.finditer(self.plain) if found[0] != self.plain.strip())
+        return {n for found in quotes for n in range(self._firsts[found.start()], self._lasts[found.end()])}
+
     def _mark(self, position: int) -> str | None:
         word = self.words[position]
+        if position in self._quoted:
+            return None
+        if word == ":" and self.glued(position + 1) and self.word(position - 1).isdigit():
+            return None  # "18:30"
         if word == ".":
             inside_a_name = self.glued(position + 1) and self.word(position + 1).isalnum()
-            if inside_a_name and not (self.at(position + 1, "opener", "columns") and len(self.word(position - 1)) > 1):
+            if inside_a_name and not (self.at(position + 1, *_NEW) and len(self.word(position - 1)) > 1):
                 return None
-            initial = len(self.word(position - 1)) == 1 and self.word(position - 2) == "."
+            is_letter = len(self.word(position - 1)) == 1 and self.words[position - 1].isalpha()
+            is_initial = is_letter and self.is_name(position - 1) and self.is_name(position + 1)  # "C. S. Lewis"
+            initial = is_letter and (
+                self.word(position - 2) == "." or (is_initial and not self.at(position + 1, *_NEW))
+            )
             return None if initial or self.before(position, "abbreviation") is not None else "stop"
         if word in _STOPS:
             return "stop"
@@ -143,8 +204,72 @@ class RequestText:
 
     def is_content(self, position: int) -> bool:
         """Whether this is a free word that says something of its own."""
-        word = self.word(position)
-        return self.is_free(position) and word[:1].isalnum() and word not in self.grammar.function_words
+        is_word = self.word(position)[:1].isalnum() or position in self._quoted
+        return is_word and not (self.closes(position) or self.at(position, "article"))
+
+    def closes(self, position: int) -> bool:
+        """Whether the words that name one thing end before this token."""
+        return self.is_break(position) or self.at(position, *_CLOSERS) is not None
+
+    def is_quoted(self, position: int) -> bool:
+        return position in self._quoted
+
+    def has_ending(self, position: int, kind: str) -> bool:
+        if not (self.is_free(position) and self.words[position].isalpha()) or position in self._quoted:
+            return False
+        word, endings = self.written(position).lower(), self.grammar.endings
+        fits = any(word.endswith(end) and len(word) >= len(end) + _SHORTEST_STEM for end in endings.get(kind, ()))
+        return fits and not word.endswith(endings.get(f"not_{kind}", ()))
+
+    def is_plural(self, position: int) -> bool:
+        is_owner = self.word(position + 1) == "'"
+        return not is_owner and (self.has_ending(position, "plural") or self.at(position, "plural") is not None)
+
+    def is_participle(self, position: int) -> bool:
+        """Such as "founded", "built" or "offering", unless it is a name or a part of "family-owned"."""
+        if self.is_name(position) and not self.is_stop(position - 1):
+            return False
+        has_form = self.has_ending(position, "participle") or self.has_ending(position, "gerund")
+        return self.at(position, "participle") is not None or (has_form and self.stands_alone(position, position + 1))
+
+    def adjective_at(self, position: int) -> tuple[str, bool] | None:
+        """What "deep", "deeper" or "deepest" measures, and whether it points down, as "cheap" does."""
+        word = self.word(position) if self.is_free(position) else ""
+        endings = ("", *map(fold, self.grammar.endings.get("adjective", ())))
+        for cut in range(len(word), max(len(word) - _LONGEST_ENDING, 1) - 1, -1):
+            if word[:cut] in self.grammar.adjectives and word[cut:] in endings:
+                field = self.grammar.adjectives[word[:cut]]
+                return "" if field == "other" else field, word[:cut] in self.grammar.lesser
+        return None
+
+    @cached_property
+    def dates(self) -> dict[int, tuple[DateSpan, int]]:
+        """Each date that has a month, by its first position, with the position after it."""
+        found = {}
+        for span in find_dates(self.plain, self.lexicon, year=NO_YEAR):
+            start, end = self._firsts.get(span.at[0]), self._lasts.get(span.at[1])
+            if start is None or end is None or start in self._quoted:
+                continue
+            # In "4 out of 5", "out" is no Portuguese October.
+            if not span.start.startswith(str(NO_YEAR)) or any(self.grammar.months.scan(self.words[start:end])):
+                found[start] = span, end
+        return found
+
+    @cached_property
+    def quantities(self) -> dict[int, tuple[Quantity, int]]:
+        """Each quantity outside dates and quotes, by its first position, with the position after it."""
+        found = {
+            self._firsts[each.start]: (each, self._lasts[each.end])
+            for each in find_quantities(self.plain, self.lexicon, self.language)
+        }
+        covered = {position for start, (_, end) in found.items() for position in range(start, end)}
+        for position, (word, start, end) in enumerate(self.tokens):
+            # On a page "2br" could be a code. In a request a number glued to a label is a number.
+            is_glued = word.isascii() and word.isdigit() and position not in covered and self.glued(position + 1)
+            if is_glued and (self.grammar.labels.at(self.words, position + 1) or self.at(position + 1, "odd_unit")):
+                found[position] = Quantity(float(word[:15]), None, None, None, start, end), position + 1
+        dated = {position for start, (_, end) in self.dates.items() for position in range(start, end)}
+        return {start: each for start, each in found.items() if start not in dated and start not in self._quoted}
 
     def is_name(self, position: int) -> bool:
         return self.is_free(position) and not self.shouts and self.written(position)[0].isupper()
@@ -157,21 +282,27 @@ class RequestText:
 
     def stands_alone(self, start: int, end: int) -> bool:
         """Whether the tokens are free, and not part of a longer word, as "in" is of "built-in"."""
-        return not (any(self.taken[start:end]) or self._hyphenates(start - 1) or self._hyphenates(end))
+        is_part = start in self._quoted or self._hyphenates(start - 1) or self._hyphenates(end)
+        return not (is_part or any(self.taken[start:end]))
 
     def _hyphenates(self, position: int) -> bool:
-        if self.word(position) not in ("-", "'") or not (self.glued(position) and self.glued(position + 1)):
+        joints = ("-",) if "elision" in self.grammar.traits else ("-", "'")
+        if self.word(position) not in joints or not (self.glued(position) and self.glued(position + 1)):
             return False
         return self.words[position - 1].isalpha() and self.words[position + 1].isalpha()
 
     def at(self, start: int, *concepts: str) -> int | None:
         """The position after the longest phrase, of any of these concepts, that starts here."""
-        end = None
+        return self.cue_at(start, *concepts)[1] or None
+
+    def cue_at(self, start: int, *concepts: str) -> tuple[str, int]:
+        """That phrase's concept too, which is empty if there is none. Of two equal phrases the first is meant."""
+        best = "", 0
         for concept in concepts:
             hit = cues.at(self.words, start) if (cues := self.grammar.cues.get(concept)) else None
-            if hit and (end is None or hit[1] > end) and self.stands_alone(start, hit[1]):
-                end = hit[1]
-        return end
+            if hit and hit[1] > best[1] and self.stands_alone(start, hit[1]):
+                best = hit
+        return best
 
     def before(self, end: int, *concepts: str) -> int | None:
         """The start of the longest phrase, of any of these concepts, that ends here."""
@@ -234,6 +365,26 @@ class RequestText:
                 if start < position:
                     yield Span(start, position)
                 start = position + 1
+
+    def sentences(self) -> Iterator[Span]:
+        stops = [position for position in range(len(self)) if self.is_stop(position)]
+        for start, end in zip([-1, *stops], [*stops, len(self)], strict=True):
+            if start + 1 < end:
+                yield Span(start + 1, end)
+
+    def clause_start(self, end: int) -> int:
+        return next(position for position in range(end, -1, -1) if self.is_break(position - 1))
+
+    def clause_end(self, start: int) -> int:
+        return next(position for position in range(start, len(self) + 1) if self.is_break(position))
+
+    def holds(self, span: Span, *concepts: str) -> bool:
+        return any(self.at(position, *concepts) for position in range(*span))
+
+    def name(self, span: Span) -> str:
+        """The words as a brief keeps them: with no quotes, and not in capitals if the whole text is."""
+        words = _QUOTED.sub(r"\1", self.written(*span)).strip()
+        return words.lower() if self.shouts else words
 
     def trimmed(self, span: Span, *concepts: str) -> Span | None:
         """The span without signs and these concepts at its ends; None if nothing else is in it."""

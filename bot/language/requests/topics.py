@@ -1,4 +1,4 @@
-"""What a request leaves unsaid and its topic implies: "under 100,000 km" of a car is its mileage."""
+"""Hints from a request's topic: its usual columns, and that "under 100,000 km" of a car is likely its mileage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,15 +14,15 @@ from bot.language.requests.text import RequestText, Span
 class Topic:
     columns: tuple[str, ...] = ("price", "location")  # when the request names none
     money: str = "price"
-    measures: tuple[str, ...] = ("length", "weight", "power", "volume", "battery", "storage", "speed", "area")
+    measures: tuple[str, ...] = ("weight", "power", "volume", "battery", "storage", "speed", "area")
+    is_known: bool = True
     is_local: bool = False  # a list of these for the whole world is of no use
     is_dated: bool = False  # listings give the year in which it was made
     takes_model: bool = False  # a model's name follows it: "Toyota Corolla"
     is_generic: bool = False  # its noun needs a complement: "jobs in marketing", "courses on welding"
 
 
-_LONGEST_PHRASE = 60  # tokens
-ANYTHING = Topic()
+ANYTHING = Topic(is_known=False)
 _BUILDING = Topic(("price", "area", "bedrooms", "location"), measures=("area",), is_local=True, is_dated=True)
 _MOTORED = ("power", "engine_size", "battery", "weight", "speed", "length")
 TOPICS = {
@@ -51,42 +51,32 @@ def measured_by(topic: Topic, columns: Sequence[Column]) -> Topic:
     meanings = [other for field in fields if field == "capacity" for other in other_meanings(field)]
     asked = [field for field in (*fields, *meanings) if dimension_of(field) not in (None, "money", "number")]
     # "Over 9 m" of a boat stays its length, even if only its beam is asked for.
-    first = [field for field in asked if topic is ANYTHING or dimension_of(field) == "time"]
+    first = [field for field in asked if not topic.is_known or dimension_of(field) == "time"]
     return replace(topic, measures=(*first, *topic.measures, *asked))
 
 
 def topic_of(brief: Brief, lexicon: Lexicon) -> Topic:
-    return find_topic(RequestText(brief.subject, lexicon, language=brief.language))[0]
+    subject = RequestText(brief.subject, lexicon, language=brief.language)
+    return find_topic(subject, Span(0, len(subject)))[0]
 
 
-def find_topic(request: RequestText, start: int = 0) -> tuple[Topic, Span | None]:
-    """The topic of the first noun phrase from here, and the noun that shows it: "jobs" in "car mechanic jobs"."""
-    topic, noun, position, has_content = ANYTHING, None, start, False
-    while position < min(len(request), start + _LONGEST_PHRASE):
+def find_topic(request: RequestText, phrase: Span) -> tuple[Topic, Span | None]:
+    """The topic of a noun phrase, and the noun that shows it: "jobs" in "car mechanic jobs"."""
+    topic, noun, position = ANYTHING, None, phrase.start
+    while position < phrase.end and not (request.closes(position) and (noun or position > phrase.start)):
         found = request.subject_at(position)
-        if found and found[0] in TOPICS:
-            if TOPICS[found[0]].takes_model or not _qualifies_next_word(request, found[1]):
-                topic, noun = TOPICS[found[0]], Span(position, found[1])
-            position, has_content = found[1], True
-            continue
-        ends_phrase = request.at(position, "place", "wish", "purpose", "negation") or request.is_stop(position)
-        if (has_content and ends_phrase) or (noun and not request.is_content(position)):
-            break
-        if noun and request.grammar.comparisons.at(request.words, position):
-            break
-        has_content = has_content or (request.is_content(position) and not request.at(position, "quality"))
-        has_content = has_content and not request.grammar.labels.at(request.words, position)
-        position += 1
+        if found and found[0] in TOPICS and (TOPICS[found[0]].takes_model or not _qualifies(request, found[1], phrase)):
+            topic, noun = TOPICS[found[0]], Span(position, found[1])
+            if "head_first" in request.grammar.traits:
+                break
+        position = found[1] if found else position + 1
     return topic, noun
 
 
-def _qualifies_next_word(request: RequestText, end: int) -> bool:
+def _qualifies(request: RequestText, end: int, phrase: Span) -> bool:
     """A noun in the singular before another, as in "flat screens", is not what is sought."""
-    if "noun_modifiers" not in request.grammar.traits or request.words[end - 1].endswith("s"):
+    if "noun_modifiers" not in request.grammar.traits or end >= phrase.end or request.is_plural(end - 1):
         return False
     if not (request.is_content(end) and request.word(end).isalpha()):
         return request.word(end) == "-" and request.glued(end)
-    is_cue = request.grammar.comparisons.at(request.words, end) or request.at(end, "deal", "negation", "anywhere")
-    if is_cue or request.at(end, "place", "wish", "change") or request.is_name(end):
-        return False
     return not any(place_names(request.lexicon).in_prose(request.word(end)))

@@ -7,7 +7,7 @@ from bot.conversation.commands.results.tokens import Wording
 from bot.language.criteria import Range
 from bot.language.quantities.units import format_quantity
 from bot.language.requests.columns import YEARS
-from bot.language.requests.criteria import take_criteria
+from bot.language.requests.demands import DemandReader
 from bot.language.requests.text import Span
 from bot.language.requests.topics import Topic
 from bot.language.times import FoundMoment, find_moment
@@ -65,7 +65,15 @@ class Conditions:
             if of and text.word(span.end)[:1].isdigit() and (name := self._value_at(of + 1)):
                 self._add("location", "in", text.written(span.start, name.end))
                 text.take(span.start, name.end)
-        for criterion in take_criteria(text, topic, None):
+        reader = DemandReader(text, topic, self._columns.brief.subject, self._columns.brief.columns)
+        reader.read(Span(0, len(text)))
+        for criterion, span, _, limit, _ in reader.demands:
+            if not (limit and isinstance(criterion, Range) and criterion.field):
+                continue
+            named = self._wording.column_before(text.skip_back(limit.start, "of", "copula", "negation", "lacking"))
+            text.take(
+                named[0] if named else max(span.start, text.skip_back(limit.start, "negation", "lacking")), span.end
+            )
             for test, value in _bounds(criterion):
                 unit = criterion.unit or ("" if criterion.field not in YEARS else None)
                 self._add(criterion.field, test, format_quantity(value, unit, criterion.per))

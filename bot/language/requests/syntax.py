@@ -1,0 +1,135 @@
+"""Where a run of words ends, and what part of speech it is. Endings and small words tell, not a dictionary."""
+
+from bot.language.requests.limits import comparison_at, limit_at
+from bot.language.requests.orders import superlative_at
+from bot.language.requests.periods import period_at
+from bot.language.requests.ranges import field_named, is_sum
+from bot.language.requests.text import RequestText, Span
+
+LONGEST_PHRASE = 24  # tokens
+
+
+def starts_limit(request: RequestText, position: int) -> bool:
+    """Whether a limit on a number or a date starts here. A number that may be a part of a name is none."""
+    if position in request.quantities and request.word(position - 1) == "-" and request.glued(position):
+        return False  # "F-16"
+    dated, limit = period_at(request, position), limit_at(request, position)
+    if dated and (dated.is_sure or dated.has_direction):
+        return True
+    return limit is not None and (
+        not limit.is_plain or is_sum(request, limit) or bool(field_named(request, limit.noun))
+    )
+
+
+def after_links(request: RequestText, position: int) -> int:
+    """The position after the "of" in "of at least 5", or the "for" in "for under 200k"."""
+    for _ in range(2):
+        if limit_at(request, position) is None:
+            position = request.at(position, "limit_link") or position
+    return position
+
+
+def starts_verb(request: RequestText, position: int) -> bool:
+    """Whether a participle opens a phrase of its own here: "built after 1990", "first staged in Dresden"."""
+    position = request.skip(position, "adverb")
+    if not request.is_participle(position) or request.at(position, "allowed"):
+        return False
+    after = request.skip(position + 1, "particle")
+    is_active = request.has_ending(position, "gerund") and request.at(position, "participle") is None
+    if is_active:  # most words in -ing are nouns: "free parking in Leeds"
+        return (request.is_plural(position - 1) or request.is_name(position - 1)) and not request.is_break(after)
+    return (
+        bool(request.at(after, "preposition", "in", "place"))
+        or starts_limit(request, after)
+        or after in request.quantities
+    )
+
+
+def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> Span:
+    """The words that name one thing, "view of the sea", or else one act: "made the final"."""
+    end = start
+    while end < start + LONGEST_PHRASE:
+        if (
+            end > start
+            and request.is_proper_name(end - 1)
+            and request.at(end, "of")
+            and _is_lone_year(request, end + 1)
+        ):
+            return Span(start, end + 2)  # "the Great Fire of 1666"
+        if end > start and (after := request.at(end, "of")) and not starts_limit(request, end):
+            after = request.skip(after, "article")
+            is_value = after in request.quantities and not request.is_proper_name(end - 1)
+            if is_value or starts_limit(request, after) or not request.is_content(after) or request.at(end, "deal"):
+                break
+            end = after
+        if (
+            request.closes(end)
+            or starts_limit(request, end)
+            or (end > start and _starts_another(request, end, is_noun))
+        ):
+            break
+        end += 1
+    while end > start and (article := request.before(end, "article")) is not None and not request.is_name(end - 1):
+        end = max(article, start)
+    return Span(start, end)
+
+
+def _is_lone_year(request: RequestText, position: int) -> bool:
+    limit = limit_at(request, position)
+    return (
+        limit is not None and limit.is_year and limit.end == position + 1 and "head_first" not in request.grammar.traits
+    )
+
+
+def _starts_another(request: RequestText, position: int, is_noun: bool) -> bool:
+    if comparison_at(request, position)[1]:
+        return True
+    is_ranked = "head_first" in request.grammar.traits and superlative_at(request, position) is not None
+    return is_ranked or (is_noun and starts_verb(request, position))
+
+
+def is_verb(request: RequestText, words: Span) -> bool:
+    """Whether the words are a verb with no object: "founded", "set up", "first staged"."""
+    start = request.skip(words.start, "adverb")
+    start = start if start < words.end else words.start
+    is_one = request.skip(start + 1, "particle", "adverb") >= words.end
+    return (is_one and request.is_participle(start)) or request.at(start, "participle", "located") == words.end
+
+
+def options_at(request: RequestText, start: int, first: Span | None = None) -> tuple[list[Span], bool]:
+    """The items of "red, green or blue" or of "a lift and a pool", and whether one of them is enough."""
+    first = first or words_at(request, start)
+    if first.end == first.start:
+        return [], False
+    options, pending, is_either = [first], list[Span](), False
+    while len(options) + len(pending) < LONGEST_PHRASE:
+        last = (pending or options)[-1]
+        position = last.end + (request.word(last.end) == ",")
+        link, after = request.cue_at(position, "or", "and")
+        item = words_at(request, request.skip(after or position, "article"))
+        if (after or position) == last.end or not _is_option(request, item) or request.at(position, "but"):
+            break
+        if not link:
+            pending.append(item)
+            continue
+        are_names = request.is_proper_name(last.end - 1) and request.is_proper_name(item.start)
+        if link == "and" and are_names and not pending and item.start == last.end + 1:  # "Baltimore and Ohio"
+            options[-1] = Span(last.start, item.end)
+        else:
+            options, pending = [*options, *pending, item], []
+            is_either = link == "or" or are_names
+        if request.word(item.end) == ",":
+            break
+    return options, is_either
+
+
+def _is_option(request: RequestText, item: Span) -> bool:
+    """Words that start a phrase of their own are none: "and built after 1990", "and price under 200k"."""
+    if item.end == item.start or item.start in request.quantities or starts_verb(request, item.start):
+        return False
+    is_limited = starts_limit(request, request.skip(item.end, "of")) and not request.at(item.start, "feature")
+    is_verbal = (
+        request.is_participle(item.start) and item.end > item.start + 1 and request.at(item.start + 1, "article")
+    )
+    is_other = request.at(item.start, "search", "opener", "speaker", "pronoun") or superlative_at(request, item.start)
+    return not (is_limited or is_verbal or is_other or request.at(item.end, "copula"))
