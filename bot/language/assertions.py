@@ -13,7 +13,7 @@ _TABLE = "assertions"
 _SENTENCE = re.compile(r"(?:[^.!?\n]|(?<=\w)\.(?=\w))+[.!?\s]*")
 _CLAUSE_BREAK = re.compile(r"[,;:()—–]|\s-+\s|(?=¿)")
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#|['’]t\b)?")
-_STRUCK_OR_QUOTED = re.compile(r"~+[^~\n]+~+|^>.*$", re.MULTILINE)
+_STRUCK_OR_QUOTED = re.compile(r"~~?[^~\s][^~\n]*(?<=\S)~~?|^>.*$", re.MULTILINE)
 _TAG_WORDS = 3  # "approved, isn't it?" asks about the word, and "approved, can you order them today?" does not
 _KEYWORD = "(keyword)"
 
@@ -39,6 +39,10 @@ class _Clause:
                 return True
             reached = end
         return False
+
+    @property
+    def ends_in_denial(self) -> bool:
+        return self.has("late_denial", start=len(self.words) - 1)
 
     @property
     def is_refusal(self) -> bool:
@@ -75,8 +79,12 @@ def _is_stated(clauses: list[_Clause], place: int, following: list[_Clause], *, 
     at = clause.words.index(_KEYWORD)
     is_denied = clause.has("denial", "late_denial", "prospect", end=at) or clause.has("late_denial", start=at)
     is_denied |= clause.has("denial", start=len(clause.words) - 1)
+    is_denied |= any(each.ends_in_denial for each in clauses[: max(place - 1, 0)])  # "it is not, so far, approved"
     is_taken_back = any(each.is_refusal for each in [*later, *following][:1])
-    is_asked = clause.opens_with("question") or (is_question and sum(len(each.words) for each in later) <= _TAG_WORDS)
+    has_only_a_tag = sum(len(each.words) for each in later) <= _TAG_WORDS and not any(
+        each.has("idiom") for each in later
+    )
+    is_asked = clause.opens_with("question") or (is_question and has_only_a_tag)
     is_doubtful = clause.has("condition", "doubt") or any(
         each.opens_with("doubt") and len(each.words) <= _TAG_WORDS for each in clauses
     )

@@ -15,8 +15,13 @@ _OPENING = _pattern(
         (?:(?:politely|kindly|gently)\s)? (?P<verb>\w+)\b"""
 )
 _THE_READERS = _pattern(r"\s(?:(?:up\s)?(?:with|to|on)\s)?(?:them|him|her)\b")
-_SPEAKS_TO_READERS = _pattern(r"\s(?:you|me|us)\b")
-_A_REMINDER = _pattern(r"an?\s(?:\w+\s)?(?:reminder|nudge|follow-up)\b")
+_SPEAKS_TO_READERS = _pattern(r"\s(?:me|us)\b|.*\byour?\b")
+# A purpose, or a verb that the word file lacks, as in "pointing out the error"; but not "meeting is at five".
+_PURPOSE = _pattern(
+    r"""so\s(?:that\s)?(?:they|he|she)\b
+      | (?-i:[a-z]{3,}ing)\s(?:the|an?|my|our|their|his|her|them|him|out|for|if|that)\b"""
+)
+_A_REMINDER = _pattern(r"(?:an?|the)\s(?:\w+\s)?(?:reminder|nudge|follow-up)\b(?=$|\s(?:about|of|to|that|on)\b)")
 _A_MESSAGE = _pattern(r"an?\s(?:\w+\s)?(?:note|message|thank|apology|invitation|update)")
 _LATER_VERB = _pattern(r",?\s+(?P<joiner>(?:and|to)\s+)?(?=(?P<verb>\w+)\s+(?P<whom>(?:them|him|her|if|whether)\b)?)")
 _ORDER = _pattern(r"(?:(?:tell|ask|get|have)\syou|say)\s(?P<not>not\s)?to\s(?P<deed>.+)")
@@ -60,6 +65,8 @@ def instruction_in(text: str, lexicon: Lexicon, *, is_dictated: bool) -> str:
         return f"ask for{rest}" if first == "for" else f"send them{rest}"
     if opening["to"] or text.lower().startswith("and "):
         return f"{first}{rest}"
+    if _PURPOSE.match(text):
+        return text
     if reminder := _A_REMINDER.match(text):
         return f"remind them{text[reminder.end() :] or ' of my last message'}"
     return f"send them {text}" if _A_MESSAGE.match(text) else ""
@@ -83,6 +90,8 @@ def draft(instruction: str, topic: str, lexicon: Lexicon) -> Draft:
         return Draft(topic, f"I am writing about {topic}.")
     if order := _ORDER.fullmatch(said):
         sentence = f"Please {'do not ' * bool(order['not'])}{order['deed']}"
+    elif _PURPOSE.match(instruction):
+        sentence = f"I am writing{'' if said.startswith('so ') else ','} {said}"
     else:
         sentence = f"I am writing to {_CHASING.sub('follow up', said)}"
     sentence += "" if sentence[-1] in "?!" else "."

@@ -10,6 +10,7 @@ STATED = {
         Approved. When do they arrive? | approved, let me know if you need more | Not yet approved. Now it is approved
         I can confirm it has been approved | Approved and I will sign tomorrow | consider it approved | *approved* 👍
         Approved, don't wait for me | Approved. No changes needed | It was approved in May | Approved, no worries
+        Approved, what's next? | ~200 is approved ~ok
     """,
     "not ready": "not ready | Sorry, it's not ready",
     "yes, go": "Yes, go!",
@@ -31,6 +32,7 @@ NOT_STATED = {
         I don't think it's approved | Approved... just kidding | waiting for it to get approved | probably approved
         Approved, I think | Nobody approved it | approved pending legal | ~approved~ | > approved | das ist not approved
         Approved it is not | approved (not yet) | Can you tell me whether Ben has approved
+        It is not, as of today, approved | denied rather than approved | Ben says approved but I disagree
     """,
     "done": "nearly done | I'm not quite done | let me know when you're done",
     "aprobado": "todavía no está aprobado | ¿Aprobado | aprobado si baja el precio | será aprobado | aprobado no",

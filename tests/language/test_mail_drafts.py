@@ -31,6 +31,8 @@ def mail_of(words):
             "I am writing to ask for the tiles and when they come.",
         ),
         (" about the lease and ask them to sign it", "the lease", "This is about the lease. Please sign it."),
+        (" pointing out their mistake", "A message", "I am writing, pointing out your mistake."),
+        (" so that they bring the keys", "A message", "I am writing so that you bring the keys."),
         (" about their order", "your order", "I am writing about your order."),
     ],
 )
@@ -49,6 +51,7 @@ def test_an_instruction_becomes_a_draft(words, subject, sentence):
         (" and tell them: it is ready", "it is ready"),
         (" saying it is ready", "it is ready"),
         (" about the offer to confirm: it is ready", "it is ready"),
+        (" Check your inbox", "Check your inbox"),
         (" the quote is ready", "the quote is ready"),
     ],
 )
