@@ -9,6 +9,7 @@ from bot.settings import Settings
 from bot.web import converter_child
 from bot.web.children import python_child
 from bot.web.outcomes import Cause, Failed, Fetched
+from bot.web.usage import limited
 
 SECONDS = 60
 AT_ONCE = 2
@@ -39,7 +40,11 @@ class Converter:
 
     async def _convert(self, data: bytes, media_type: str, *limits: int) -> bytes:
         arguments = ("-m", converter_child.__name__, str(SECONDS + 5), media_type, *map(str, limits))
-        async with self._slots, python_child(*arguments) as child:
+        async with (
+            self._slots,
+            python_child(*arguments) as child,
+            limited(child, cpu_seconds=SECONDS, memory_bytes=converter_child.MAX_MEMORY),
+        ):
             try:
                 output, _ = await asyncio.wait_for(child.communicate(data), SECONDS)
             except TimeoutError:
