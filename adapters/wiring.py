@@ -35,6 +35,7 @@ from bot.maintenance.watchdog import Watchdog
 from bot.model.client import ModelClient
 from bot.settings import Settings
 from bot.tasks.passes import repair, run_pass
+from bot.tasks.rejudging import JUDGING_JOB, run_judging
 from bot.tasks.state import PASS_JOB, TERMINAL_PLATFORM
 from bot.tasks.tools import Tools
 from bot.web.browser import Browser
@@ -75,6 +76,7 @@ class Bot:
     async def handle(self, job: Job) -> None:
         handlers: dict[str, Callable[[Job], Awaitable[None]]] = {
             PASS_JOB: partial(run_pass, self.tools, finished=self._task_finished),
+            JUDGING_JOB: partial(run_judging, self.tools),
             Riddle.__tablename__: self.engine.interpret,
             StepRun.__tablename__: partial(run_step, self.tools),
             Run.__tablename__: partial(expire_run, self.tools),

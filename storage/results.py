@@ -41,6 +41,12 @@ class Judged(NamedTuple):
     reason: str
     listing: str
     edits: Json | None = None
+    layout: str = ""
+    basis: int = 0
+    bound: Json | None = None
+    sort_key: str = ""
+    failed: int = 0
+    untested: int = 0
 
 
 class _Written(UserDefinedType[str]):
@@ -154,12 +160,12 @@ class Results(Queries):
         return {row[1]: Judged._make(row) for row in self._among(_JUDGED_BY_KEY, keys, task=task_id)}
 
     def add_judgements(self, judgements: Sequence[Judged]) -> None:
-        rows = [(*judged[:-1], None if judged.edits is None else _json(judged.edits)) for judged in judgements]
+        rows = [tuple(_json(part) if isinstance(part, dict) else part for part in judged) for judged in judgements]
         self._insert_tuples(Judgement, Judged._fields, rows)
 
     def update_judgements(self, judgements: Sequence[Judged]) -> None:
         """Leaves a user's edits alone, and notes the rank that each had."""
-        changing = ("source_id", "round", "rank", "reason", "listing")
+        changing = [name for name in Judged._fields[2:] if name != "edits"]
         rows = [
             {"task": judged.task_id, "that": judged.sighting_key} | {name: getattr(judged, name) for name in changing}
             for judged in judgements
@@ -177,13 +183,35 @@ class Results(Queries):
         cards = _cards(task.agent_id, [task.id]).subquery()
         return dict(self._session.execute(select(cards.c.rank, func.count()).group_by(cards.c.rank)).all())
 
+    def count_sightings(self, task_id: int, rank: int) -> int:
+        query = select(func.count()).where(Judgement.task_id == task_id, Judgement.rank == rank)
+        return self._session.scalar(query) or 0
+
+    def point_counts(self, task_id: int) -> Sequence[tuple[int, int, int, int]]:
+        """Each combination of a rank, failed points and untested points, with its number of sightings."""
+        parts = Judgement.rank, Judgement.failed, Judgement.untested
+        query = select(*parts, func.count()).where(Judgement.task_id == task_id).group_by(*parts)
+        return [(rank, failed, untested, count) for rank, failed, untested, count in self._session.execute(query)]
+
+    def contenders(self, task: Task, rank: int, failed: int) -> Sequence[tuple[str, str, bool]]:
+        """The card, the key, and whether it has the rank, of each sighting with that rank or just that failure."""
+        query = select(Sighting.card_key, Sighting.key, Judgement.rank == rank)
+        query = query.join(Judgement, and_(Sighting.agent_id == task.agent_id, Sighting.key == Judgement.sighting_key))
+        query = query.where(Judgement.task_id == task.id, (Judgement.rank == rank) | (Judgement.failed == failed))
+        rows = self._session.execute(query.order_by(Judgement.sort_key, Sighting.card_key))
+        return [(card_key, key, bool(has_rank)) for card_key, key, has_rank in rows]
+
     def card_keys(
         self, agent_id: int, task_ids: Collection[int], ranks: Sequence[int], start: int = 0, count: int | None = None
     ) -> list[str]:
-        """The cards of these tasks that have these ranks, in that order."""
+        """The cards of these tasks that have these ranks, in that order, and the best of each rank first."""
         rank = func.min(Judgement.rank)
         order = case({each: place for place, each in enumerate(ranks)}, value=rank)
-        query = _cards(agent_id, task_ids).having(rank.in_(ranks)).order_by(order, Sighting.card_key)
+        query = (
+            _cards(agent_id, task_ids)
+            .having(rank.in_(ranks))
+            .order_by(order, func.min(Judgement.sort_key), Sighting.card_key)
+        )
         return list(self._session.scalars(query.offset(start).limit(count)))
 
     def cards(

@@ -167,6 +167,13 @@ class Sources(Queries):
         if ids := [row.id for row in self._session.execute(query.where(Visit.role.in_(roles))) if row.key in keys]:
             self._session.connection().execute(delete(Visit).where(Visit.id.in_(ids)))
 
+    def forget_items(self, task_id: int, role: str) -> None:
+        """Drop the item pages that are still to be read, and the count of those that gave nothing."""
+        self._write_visits()
+        its_own = Visit.source_id.in_(select(Source.id).where(Source.task_id == task_id))
+        self._session.connection().execute(delete(Visit).where(its_own, Visit.role == role, Visit.done.is_(False)))
+        self._session.execute(update(Source).where(Source.task_id == task_id).values(fruitless_items=0))
+
     def forget_visits(self, source_id: int, *, role: str | None = None, done: bool | None = None) -> None:
         self._write_visits()
         query = delete(Visit).where(Visit.source_id == source_id)

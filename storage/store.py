@@ -10,6 +10,7 @@ from storage.charges import Charges
 from storage.chats import Chats
 from storage.edits import Edits
 from storage.history import History
+from storage.layouts import Layouts
 from storage.people import People
 from storage.research import Research
 from storage.results import Results
@@ -49,6 +50,7 @@ class Store:
         self.charges = Charges(session)
         self.chats = Chats(session)
         self.history = History(session)
+        self.layouts = Layouts(session)
         self.people = People(session)
         self.results = Results(session)
         self.runs = Runs(session)

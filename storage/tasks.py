@@ -27,6 +27,9 @@ class Tasks(Queries):
     def with_status(self, status: str) -> list[Task]:
         return list(self._session.scalars(select(Task).where(Task.status == status).order_by(Task.id)))
 
+    def being_judged(self) -> list[Task]:
+        return list(self._session.scalars(select(Task).where(Task.matches_before.is_not(None), Task.author != "")))
+
     def holding_slots(self, agent_id: int) -> list[Task]:
         query = select(Task).where(Task.agent_id == agent_id, Task.slot.is_not(None)).order_by(Task.id)
         return list(self._session.scalars(query))

@@ -1,10 +1,11 @@
 """What a request's subject asks for, and what kind of thing a title offers."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bot.language.lexicon import Lexicon
+from bot.language.lexicon import Lexicon, fold
 from bot.language.terms import (
     BREAK,
     IDIOM,
@@ -24,6 +25,7 @@ DEAL = "deal"
 SALE, RENT, WANTED, SOLD = "deal.sale", "deal.rent", "deal.wanted", "deal.sold"
 _SOFTWARE, _ENGINEER = "topic.software", "profession.engineer"
 _COGNATE_LETTERS = 6
+_DENYING_PREFIXES = frozenset({"un", "in", "im", "ir", "non", "dis", "de", "des", "anti", "semi"})
 # The titles of these name their topic and seldom their kind: "Warehouse operative" is a job and no warehouse.
 _TOPICAL = frozenset({"job", "course", "event", "grant", "company"})
 
@@ -37,6 +39,7 @@ class Need:
     stems: tuple[str, ...] = ()
     model_of: str | None = None  # the make whose name it follows, as Corolla follows Toyota
     is_refused: bool = False  # "non-diesel"
+    words: tuple[str, ...] = ()  # as the user wrote it, folded; several if any will do
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Subject:
     needs: tuple[Need, ...]  # all of them
     deal: str | None
     language: str
+    nouns: tuple[str, ...] = ()  # the user's words for the thing itself, whether or not a word file knows them
 
     @property
     def is_topical(self) -> bool:
@@ -62,6 +66,8 @@ def read_subject(text: str, lexicon: Lexicon) -> Subject:
     wording = vocabulary.read(text)
     topical = [term for term in wording.terms if _may_head(term) and is_topical(term.concept)]
     heads = _most_specific(_heads(wording, topical, vocabulary) if topical else head_terms(wording, vocabulary))
+    noun = _unknown_noun(text, wording, heads, vocabulary)
+    heads = [] if noun else heads
     kinds = tuple(dict.fromkeys(term.concept for term in heads))
     deals = {term.concept for term in wording.terms if family_of(term.concept) == DEAL}
     others = [
@@ -75,7 +81,27 @@ def read_subject(text: str, lexicon: Lexicon) -> Subject:
         others = [term for term in others if term.concept != _ENGINEER]
     needs = _needs(wording, _most_specific(others), vocabulary)
     language = "en" if "en" in wording.languages else min(wording.languages, default="en")
-    return Subject(kinds, needs, deals.pop() if len(deals) == 1 and not topical else None, language)
+    nouns = next((need.words for need in needs if noun in need.words), ()) or tuple(map(wording.of, heads))
+    return Subject(kinds, needs, deals.pop() if len(deals) == 1 and not topical else None, language, nouns)
+
+
+def _unknown_noun(text: str, wording: Wording, heads: Sequence[Term], vocabulary: Vocabulary) -> str | None:
+    """The subject's noun, if no word file knows it: "makers" in "car makers", but not "Golf" in "Volkswagen Golf"."""
+    known = {at for term in wording.terms for at in range(term.start, term.end)}
+    phrase: list[int] = []
+    for place, word in enumerate(wording.words):
+        if phrase and word in vocabulary.small_words and word not in vocabulary.joiners:
+            break
+        phrase += [place] if word not in vocabulary.fillers and word.isalpha() else []
+    is_head_first = bool(wording.languages) and wording.languages <= vocabulary.head_first
+    at = (phrase[0] if is_head_first else phrase[-1]) if phrase else None
+    if at is None or (
+        at in known and (heads or any(term.start <= at < term.end and not term.language for term in wording.terms))
+    ):
+        return None
+    word = wording.words[at]
+    is_common = len(phrase) == 1 or word in map(fold, filter(str.islower, re.split(r"\W+", text)))
+    return word if is_common and (not heads or (word.endswith("s") and not is_head_first)) else None
 
 
 def head_terms(wording: Wording, vocabulary: Vocabulary) -> list[Term]:
@@ -124,7 +150,10 @@ def has_stem(wording: Wording, wanted: str) -> bool:
         return any(word.startswith(wanted) and word[len(wanted) :].isalpha() for word in wording.words)
     if len(wanted) >= _COGNATE_LETTERS and sound(wanted) in map(sound, stems):
         return True
-    return len(wanted) >= 5 and any(word.startswith(wanted) or word.endswith(wanted) for word in stems)
+    return len(wanted) >= 5 and any(
+        word.startswith(wanted) or (word.endswith(wanted) and word.removesuffix(wanted) not in _DENYING_PREFIXES)
+        for word in stems
+    )
 
 
 def opens_kind(word: str, wording: Wording) -> bool:
@@ -180,18 +209,22 @@ def _needs(wording: Wording, terms: Sequence[Term], vocabulary: Vocabulary) -> t
     words = wording.words
     known = {at for term in wording.terms for at in range(term.start, term.end)}
     makes = {term.end: term.concept for term in wording.terms if not term.language}
-    found = [(term.start, term.end, Need(vocabulary.label(term.concept), (term.concept,))) for term in terms]
+    found = [
+        (term.start, term.end, Need(vocabulary.label(term.concept), (term.concept,), words=(wording.of(term),)))
+        for term in terms
+    ]
     for at, word in enumerate(words):
         if at not in known and word not in vocabulary.fillers and word not in vocabulary.negations:
-            found.append((at, at + 1, Need(word, stems=(stem(word),), model_of=makes.get(at))))
+            found.append((at, at + 1, Need(word, stems=(stem(word),), model_of=makes.get(at), words=(word,))))
     needs: list[Need] = []
     previous_end = 0
     for start, end, need in sorted(found, key=lambda entry: entry[:2]):
         between, previous_end = words[previous_end:start], end
         if not vocabulary.negations.isdisjoint(between):
-            need = Need(need.text, need.concepts, need.stems, is_refused=True)
+            need = replace(need, model_of=None, is_refused=True)
         elif needs and len(between) == 1 and (between[0] in vocabulary.joiners or between[0] == BREAK):
             last = needs.pop()
-            need = Need(f"{last.text} or {need.text}", last.concepts + need.concepts, last.stems + need.stems)
+            either = f"{last.text} or {need.text}", last.concepts + need.concepts, last.stems + need.stems
+            need = Need(*either, words=last.words + need.words)
         needs.append(need)
     return tuple(dict.fromkeys(needs))

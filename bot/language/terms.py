@@ -47,6 +47,9 @@ class Wording(NamedTuple):
     terms: tuple[Term, ...]
     languages: frozenset[str]  # the likeliest
 
+    def of(self, term: Term) -> str:
+        return " ".join(self.words[term.start : term.end])
+
 
 class _Entry(NamedTuple):
     words: tuple[str, ...]

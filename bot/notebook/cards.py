@@ -3,11 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import BY_RANK, ResultStatus
 from bot.notebook.stored import with_edits
 from storage.results import Judged, Seen
 from storage.store import Store
 from storage.tables import Json
+
+FAR_ENDS = ("end", "up to")  # of a range of dates, and of numbers
+_OF_BOTH_ENDS = ("text", "url", "at", "unit", "per", "kind")
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def card_of(sightings: list[tuple[Seen, Judged]]) -> Card:
     statuses: dict[int, ResultStatus] = {}
     for seen, judged in sightings:
         statuses.setdefault(judged.task_id, BY_RANK[judged.rank])
-        for name, cell in seen.cells.items():
+        for name, cell in with_binding(seen.cells, judged.bound).items():
             if name not in cells or (cells[name].get("weak") and not cell.get("weak")):
                 cells[name] = cell
     links = list(dict.fromkeys(_link(seen) for seen, _ in sightings))
@@ -40,6 +44,11 @@ def card_of(sightings: list[tuple[Seen, Judged]]) -> Card:
         cells = with_edits(cells, edits_of(judged for _, judged in sightings))
         if "by" in cells.get("link", ()):
             links[0] = cells["link"]["value"]
+    cells |= {
+        f"{name} {FAR_ENDS[cell.get('kind') != 'date']}": _far_end(cell)
+        for name, cell in cells.items()
+        if "end" in cell
+    }
     lead, judged = sightings[0]
     quotes = {wish: opinion for wish, opinion in lead.opinions.items() if opinion["text"]}
     return Card(lead.card_key, BY_RANK[judged.rank], judged.reason, cells, links, statuses, quotes)
@@ -53,6 +62,11 @@ def edits_of(judgements: Iterable[Judged]) -> Json:
     )
     status = max((each["status"] for each in edits if "status" in each), key=lambda each: each["at"], default=None)
     return {name: part for name, part in (("cells", dict(cells)), ("status", status)) if part}
+
+
+def _far_end(cell: Json) -> Json:
+    """The end of a range is a cell of its own, so that each column holds one date or number."""
+    return {part: cell[part] for part in _OF_BOTH_ENDS if part in cell} | {"value": cell["end"]}
 
 
 def _link(seen: Seen) -> str:

@@ -4,29 +4,27 @@ from collections.abc import Mapping, Sequence
 
 from bot.language.lexicon import Lexicon
 from bot.notebook.cards import edits_of
-from bot.tasks.judging import Judge
-from bot.tasks.results import rule_on
-from bot.tasks.state import brief_of
+from bot.tasks.results import Assessor
 from storage.results import Judged
 from storage.store import Store
 from storage.tables import Json, Task
 
 
 def judge_cards(
-    store: Store, judge: Judge, task: Task, card_keys: Sequence[str], changes: Mapping[str, Json] | None = None
+    store: Store, lexicon: Lexicon, task: Task, card_keys: Sequence[str], changes: Mapping[str, Json] | None = None
 ) -> None:
     """Give all the sightings of each card the card's edits, and judge them again.
 
     `changes` are further edits, by card. In them, None takes back an earlier edit.
     """
-    brief, edited = brief_of(task), {}
+    assessor, edited = Assessor(store, task, lexicon), {}
     judgements: list[Judged] = []
     for card in filter(None, store.results.cards(task.agent_id, [task.id], card_keys)):
         edits = _changed(edits_of(judged for _, judged in card), (changes or {}).get(card[0][0].card_key, {}))
         for seen, judged in card:
             if judged.edits != edits:
                 edited[seen.key] = edits
-            if (ruled := rule_on(judge, brief, seen, judged._replace(edits=edits)).judged) != judged:
+            if (ruled := assessor.rule_on(seen, judged._replace(edits=edits)).judged) != judged:
                 judgements.append(ruled)
     store.edits.save(task.id, edited)
     store.results.update_judgements(judgements)
@@ -36,7 +34,7 @@ def spread_edits(store: Store, lexicon: Lexicon, agent_id: int) -> None:
     """A sighting that has joined an edited card takes on its edits. Any task's reading can join two sightings."""
     for task_id, card_keys in store.edits.edited_cards(agent_id).items():
         task = store.tasks.existing(task_id)
-        judge_cards(store, Judge(brief_of(task), lexicon), task, card_keys)
+        judge_cards(store, lexicon, task, card_keys)
 
 
 def _changed(edits: Json, change: Json) -> Json | None:

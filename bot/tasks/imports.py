@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from bot.extraction.page import Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.cards import edits_of
@@ -11,9 +12,7 @@ from bot.notebook.imports.proposals import STATUS, Change, OwnRow, Proposal
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.notebook.stored import typed_cell
 from bot.tasks.corrections import judge_cards
-from bot.tasks.judging import Judge
-from bot.tasks.results import rule_on
-from bot.tasks.state import brief_of
+from bot.tasks.results import Assessor
 from bot.tasks.things.gaps import Outcome
 from bot.wording import shorten
 from storage.results import Judged, Seen
@@ -48,7 +47,7 @@ def apply_changes(store: Store, lexicon: Lexicon, task: Task, changes: Sequence[
                 )
         if any(change.field in NAMING_FIELDS for change in by_card[key]):
             renamed += [seen.key for seen, _ in card]
-    judge_cards(store, Judge(brief_of(task), lexicon), task, list(edits), edits)
+    judge_cards(store, lexicon, task, list(edits), edits)
     store.edits.reopen_lookups(task.id, renamed, Outcome.OPEN)
 
 
@@ -62,8 +61,8 @@ def unknown_rows(store: Store, task: Task, rows: Sequence[OwnRow]) -> list[OwnRo
 
 def add_rows(store: Store, lexicon: Lexicon, task: Task, rows: Sequence[OwnRow], user: str) -> None:
     """They are this task's alone, and are never grouped. Their keys keep them in the order in which they came."""
-    brief = brief_of(task)
-    judge, now = Judge(brief, lexicon), store.now
+    assessor, now = Assessor(store, task, lexicon), store.now
+    assessor.note(None, "", (Record(row.cells) for row in rows))
     last = max(
         (key for key in store.results.card_keys(task.agent_id, [task.id], ALL_RANKS) if key[0] == "u"), default=""
     )
@@ -74,7 +73,7 @@ def add_rows(store: Store, lexicon: Lexicon, task: Task, rows: Sequence[OwnRow],
         seen = Seen(key, key, "", "", cells, "", {"url": "", "at": int(now), "own": True}, {})
         edits = {"status": _pin(row.status, "", user, now)} if row.status else None
         sightings.append(seen)
-        judgements.append(rule_on(judge, brief, seen, Judged(task.id, key, None, task.round, 0, "", "", edits)).judged)
+        judgements.append(assessor.rule_on(seen, Judged(task.id, key, None, task.round, 0, "", "", edits)).judged)
     store.results.add_sightings(task, sightings)
     store.results.add_judgements(judgements)
     store.agents.count_cards(task.agent_id, len(rows))

@@ -9,7 +9,7 @@ from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import reports, sign_ins, sources
 from bot.tasks.pausing import Stop
-from bot.tasks.results import judge_again
+from bot.tasks.rejudging import set_brief
 from bot.tasks.search.paging import search_on
 from bot.tasks.state import Recipe, Status, brief_of, end_pass, schedule_pass
 from bot.tasks.strategy import strategy_of
@@ -102,9 +102,8 @@ def change_brief(store: Store, settings: Settings, lexicon: Lexicon, task: Task,
         brief = brief.model_copy(update={"synonyms": tuple(each for each in brief.synonyms if each.is_label)})
     if seeks_other or needs_more:
         brief = brief.model_copy(update={"advice": None})
-    task.brief = brief.model_dump(mode="json")
     search_on(task)
-    judge_again(store, settings, lexicon, task)
+    set_brief(store, settings, lexicon, task, brief)
     # Pages were chosen and read for the old subject, place, fields and words.
     new_words = set(brief.synonyms) - set(old.synonyms)
     if seeks_other or needs_more or any(each.is_label for each in new_words):

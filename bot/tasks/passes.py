@@ -11,6 +11,7 @@ from bot.notebook.progress import progress_of
 from bot.settings import Settings
 from bot.tasks import lifecycle, reports
 from bot.tasks.pausing import Stop, notebook_is_full, reason_to_pause, search_is_down
+from bot.tasks.rejudging import repair_judging, settle
 from bot.tasks.search.outages import note_outage
 from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Status, schedule_pass
 from bot.tasks.strategy import PassOutcome, strategy_of
@@ -64,13 +65,19 @@ async def repair(database: Database, lost: Callable[[Collection[Job]], Awaitable
 
     for job in await lost(await database.read(expected)):
         await database.write(partial(replace, job))
+    await repair_judging(database, lost)
 
 
 async def _work(tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: _Outcome) -> None:
+    strategy = strategy_of(task)
+    if strategy.has_rows:
+        await settle(tools, task.id)
     try:
-        await strategy_of(task).work(tools, claim, task, agent, outcome)
+        await strategy.work(tools, claim, task, agent, outcome)
     except CapReached as cap:
         outcome.stop = Stop(cap.reason, f"{cap.advice} Then continue.")
+    if strategy.has_rows:
+        await settle(tools, task.id)
 
 
 def _standing(store: Store, task: Task) -> object:

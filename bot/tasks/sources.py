@@ -22,6 +22,7 @@ from storage.tables import Source, Task, Visit
 FOUND, MAX_HOPS = 1, 3
 LEFT_EARLY = "I left it after a run of pages with nothing on this subject; it has more"
 BANNED = "Banned or excluded, so not read"
+FRUITLESS_ITEMS = 12  # item pages in a row that add nothing, after which no more are opened
 _ENTRIES_A_SITE = 8
 _LONGEST_WAIT = 3600
 _SHOWING_ITEMS = (Role.ENTRY, Role.DOCUMENT, Role.CHAIN, Role.SECTION, Role.CANDIDATE, *PAGING)

@@ -58,6 +58,12 @@ def brief_of(task: Task) -> Brief:
     return Brief.model_validate(task.brief)
 
 
+def store_brief(task: Task, brief: Brief) -> None:
+    """This makes every judgement stale, and the next pass begins by judging the rows again."""
+    task.brief = brief.model_dump(mode="json")
+    task.edition += 1
+
+
 def end_pass(task: Task) -> None:
     """Void the claim of a running pass, and any job that waits."""
     task.seq += 1

@@ -8,13 +8,12 @@ from bot.notebook.cards import read_cards
 from bot.notebook.export.charts import FEWEST_ROWS
 from bot.notebook.progress import Progress, progress_of, tally
 from bot.notebook.query.columns import Columns
-from bot.notebook.query.lookup import look_up
-from bot.notebook.query.views import View
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, post
 from bot.settings import Settings
+from bot.tasks.diagnosis import Diagnosis
 from bot.tasks.reports import buttons_for, cost_line, name_of, tell
-from bot.tasks.reviewing import unreviewed
+from bot.tasks.reviewing import conditions_of, unreviewed
 from bot.tasks.shortfalls import shortfall_lines
 from bot.tasks.state import brief_of
 from bot.tasks.strategy import strategy_of
@@ -33,23 +32,33 @@ def summary(store: Store, settings: Settings, task: Task) -> Reply:
 
 def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -> Reply:
     matches = progress.results[ResultStatus.MATCHES]
-    lines = [f" is finished: {counted(matches, 'match', 'matches')}."]
+    lexicon = load_lexicon(settings.home / "words")
+    diagnosis = Diagnosis(store, task, lexicon)
+    untestable = diagnosis.untestable()
+    lines = [f" is finished: {counted(matches, 'match', 'matches')}.", *untestable.lines]
     lines += [f"Sources: {tally(progress.sources)}", f"Results: {tally(progress.results)}"]
     sources, is_own_file = store.sources.of_task(task.id), not strategy_of(task).has_sources
     if is_own_file:
-        lines = [f" is finished: {counted(sum(progress.results.values()), 'row')}."]
+        lines = [f" is finished: {counted(sum(progress.results.values()), 'row')}.", *untestable.lines]
     elif not sources:
         lines.append("The search found no sites. Try other words, or name a site to read.")
+    elif not matches and not untestable.lines:
+        lines += diagnosis.causes()
     if len(sources) >= settings.max_sites:
         lines.append(f"I stopped taking new sites at {settings.max_sites:,}.")
-    lines += [*_untested(store, task), *filling_lines(store, settings, task), cost_line(store, task)]
+    lines += [
+        *diagnosis.doubts(),
+        *_reviewed(store, task),
+        *filling_lines(store, settings, task),
+        cost_line(store, task),
+    ]
     pieces: list[str | Span] = [bold(name_of(task)), "\n".join(lines)]
-    buttons = list(buttons_for(task))
+    buttons = [*untestable.buttons, *buttons_for(task)]
     if unread := shortfall_lines(store, task):
         pieces += ["\n\n", bold("Not read in full"), *(f"\n{line}" for line in unread)]
         buttons.append(Button("Unread sites", f"/sources {task.id} failed"))
     if matches and not is_own_file:
-        heading, keys = _best(Columns(store, task, load_lexicon(settings.home / "words")))
+        heading, keys = _best(Columns(store, task, lexicon))
         pieces += ["\n\n", bold(heading)]
         for number, card in enumerate(read_cards(store, task.agent_id, [task.id], keys), 1):
             pieces += entry(number, card, brief_of(task), gap="\n")
@@ -58,24 +67,17 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
 
 
 def _best(columns: Columns) -> tuple[str, list[str]]:
-    order, heading = merit_of(columns)
-    keys = look_up(View(limit=_BEST_ROWS, **order), columns).keys if order else []
-    return (heading, keys) if keys else ("First rows", look_up(View(limit=_BEST_ROWS), columns).keys)
+    """The matches are stored in the brief's order."""
+    task, is_asked = columns.task, bool(columns.brief.preferences)
+    keys = columns.store.results.card_keys(task.agent_id, [task.id], [ResultStatus.MATCHES.rank], count=_BEST_ROWS)
+    return "Best rows" if is_asked else merit_of(columns)[1] or "First rows", keys
 
 
-def _untested(store: Store, task: Task) -> Iterator[str]:
-    brief = brief_of(task)
-    wishes = brief.untested
-    if store.results.has_opinions(task):
-        wishes = tuple(wish for wish in wishes if wish not in brief.conditions)
-        if brief.conditions:
-            left = len({seen.card_key for seen in unreviewed(store, task)})
-            missed = f" It failed on {counted(left, 'result')}, marked “not tested”; continue to try again." * bool(
-                left
-            )
-            yield f"A model judged, each time with a quote: {'; '.join(brief.conditions)}.{missed}"
-    if wishes:
-        yield f"Not tested, so check these yourself: {'; '.join(wishes)}."
+def _reviewed(store: Store, task: Task) -> Iterator[str]:
+    if (conditions := conditions_of(brief_of(task))) and store.results.has_opinions(task):
+        left = len({seen.card_key for seen in unreviewed(store, task)})
+        missed = f" It failed on {counted(left, 'result')}, which stay unsure; continue to try again." if left else ""
+        yield f"A model judged, each time with a quote: {'; '.join(conditions)}.{missed}"
 
 
 def post_summary(store: Store, settings: Settings, task: Task) -> None:

@@ -83,6 +83,8 @@ class Task(Addressed, Table):
     is_quiet: Mapped[bool] = mapped_column(default=False)  # a watch has it read again, which shows no progress
     seq: Mapped[int] = mapped_column(default=0)  # the one job that may run
     attempt: Mapped[int] = mapped_column(default=0)  # the one run of that job that may commit
+    edition: Mapped[int] = mapped_column(default=0, server_default="0")  # rises when the brief changes
+    matches_before: Mapped[int | None]  # the change, while its rows are still being judged by it
     round: Mapped[int] = mapped_column(default=0)  # rises when a new brief has the sites read again
     working: Mapped[bool] = mapped_column(default=False)
     pass_number: Mapped[int] = mapped_column(default=0)
@@ -216,6 +218,12 @@ class Judgement(Table):
     reason: Mapped[str]
     listing: Mapped[str]  # what its list page said of itself
     edits: Mapped[Json | None]  # the status and the cells that a user set, in this task alone
+    layout: Mapped[str] = mapped_column(server_default="")
+    basis: Mapped[int] = mapped_column(server_default="0")  # the task's edition plus its layout's version, when judged
+    bound: Mapped[Json | None]  # where the asked columns come from, if not from the cells under their own keys
+    sort_key: Mapped[str] = mapped_column(server_default="")  # the best row first
+    failed: Mapped[int] = mapped_column(server_default="0")  # a bit for each point of the brief
+    untested: Mapped[int] = mapped_column(server_default="0")
     ranks_had: Mapped[int] = mapped_column(server_default="0")  # a bit for each earlier rank
     # What this task read, if the sighting now holds another task's reading.
     cells: Mapped[Json | None]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 MAX_DIGITS = 15  # Excel's precision
@@ -18,7 +18,7 @@ class Url(str):
     __slots__ = ()
 
 
-Value = str | float | int | datetime | None
+Value = str | float | int | date | None
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,11 @@ def legal(text: str) -> str:
     return text if text.isprintable() else _ILLEGAL.sub(_stand_in, text)
 
 
-def as_text(value: float | datetime) -> str:
+def as_text(value: float | date) -> str:
     if isinstance(value, datetime):
         return value.replace(tzinfo=None).isoformat(" ", "seconds")
+    if isinstance(value, date):
+        return value.isoformat()
     if isinstance(value, int):
         return str(value)
     # Rounding to Excel's precision drops the noise of unit conversion; adding zero drops the sign of -0.0.

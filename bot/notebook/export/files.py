@@ -1,14 +1,18 @@
 """Every card of some tasks, as a CSV file or a workbook. The Results sheet holds no times, so it is repeatable."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import lru_cache
 from pathlib import Path
 
 from bot.clock import local_time
+from bot.criteria.layouts import Binding
 from bot.language.brief import Brief
 from bot.language.fields import field_label
 from bot.language.lexicon import fold
+from bot.language.requests.description import describe_criterion
 from bot.language.requests.parser import describe
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.export.layout import Heading, lay_out
@@ -23,6 +27,7 @@ from storage.tables import Task
 
 FORMATS = ("xlsx", "csv")
 _NAME_CHARS = 50
+_WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Export:
@@ -76,15 +81,19 @@ class Export:
 
     def _result_row(self, card: Card) -> list[Value]:
         layout = self._layout
-        unshown = dict(card.cells)
+        unshown = {field: cell for field, cell in card.cells.items() if field not in layout.copies}
 
         def value(heading: Heading) -> Value:
             if heading.field == "link":
                 unshown.pop("link", None)
                 return Url(card.links[0])
             shown = heading.value(unshown[heading.field]) if heading.field in unshown else None
-            if shown is not None:
-                del unshown[heading.field]
+            if (
+                shown is not None
+                and unshown.pop(heading.field).get("kind") == "date"
+                and _WHOLE_DATE.fullmatch(str(shown))
+            ):
+                return date.fromisoformat(str(shown))
             return Url(shown) if isinstance(shown, str) and shown.startswith(("http://", "https://")) else shown
 
         row: list[Value] = [card.key, card.status.value, *map(value, layout.asked), card.reason]
@@ -98,25 +107,42 @@ class Export:
 
     def _sources(self) -> Sheet:
         several = len(self._tasks) > 1
-        headers = ["site", "status", "reason", "pages read", "items read", "total stated", "link"] + ["task"] * several
+        headers = ["site", "status", "reason", "pages read", "items read", "total stated", "link", "read as"] + [
+            "task"
+        ] * several
         rows: list[list[Value]] = [
             [
                 *(source.site, source.status, source.reason, source.pages_read, source.items_read),
-                *(source.stated_total, Url(source.url), *[task.id] * several),
+                *(source.stated_total, Url(source.url), bindings.get(source.id), *[task.id] * several),
             ]
             for task in self._tasks
+            for bindings in [self._bindings(task)]
             for source in self._store.sources.of_task(task.id)
         ]
         return Sheet("Sources", headers, rows)
 
+    def _bindings(self, task: Task) -> dict[int, str]:
+        """By source, which of its columns each of the brief's phrases was taken to mean."""
+        names = {column.field: column.name for column in _brief(task).columns}
+        phrases: defaultdict[int, dict[str, None]] = defaultdict(dict)
+        for layout in self._store.layouts.of_task(task.id):
+            binding = Binding.model_validate(layout.binding)
+            targets = [(names[field], target) for field, target in binding.columns.items() if field in names]
+            targets += [(name, target) for name, each in binding.tests.items() for target in each]
+            phrases[layout.source_id] |= {
+                f"{name}: {each.label}{' (in doubt)' if each.is_doubt else ''}": None for name, each in targets
+            }
+        return {source_id: "; ".join(each) for source_id, each in phrases.items()}
+
     def _evidence(self, keys: Sequence[str]) -> Sheet:
-        names = {heading.field: heading.header for heading in self._layout.asked}
-        wishes = {wish for task in self._tasks for wish in _brief(task).conditions}
+        names = {heading.field: heading.header for heading in reversed([*self._layout.asked, *self._layout.recorded])}
+        wishes = {describe_criterion(each) for task in self._tasks for each in _brief(task).criteria}
         time_of = lru_cache(maxsize=4096)(self._time)
         rows: Iterator[list[Value]] = (
             [card.key, names.get(field) or field_label(field), evidence_of(cell), Url(cell["url"]), time_of(cell["at"])]
             for card in self._cards(keys)
             for field, cell in (*card.cells.items(), *(each for each in card.quotes.items() if each[0] in wishes))
+            if field not in self._layout.copies
         )
         return Sheet("Evidence", ["key", "column", "text on the page", "page", "read at"], rows)
 

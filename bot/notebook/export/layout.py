@@ -1,23 +1,26 @@
-"""Chooses an export's columns: the asked ones first, then whatever else the cards record.
+"""Chooses an export's columns: the name, the asked ones, then whatever else the cards record.
 
 A column holds one unit. A value that can't be converted to it, such as another currency, gets a column of its own.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.criteria.layouts import TITLE
 from bot.language.brief import Column
 from bot.language.fields import dimension_of, field_label, implied_unit
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, unit_label
-from bot.notebook.cards import Card
+from bot.notebook.cards import FAR_ENDS, Card
 from bot.notebook.statuses import ResultStatus
 from storage.tables import Json
 
 MAX_FIELDS = 100  # rarer ones share the last column
 _PERCENTAGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?)\s?%")  # the reader keeps these as text
+_UNIT_NOTE = re.compile(r"\s*\([^()\d]{1,8}[23]?\)$")
+_SAME_NAMES = 0.8  # share of rows
 _OWN_HEADERS = ("key", "status", "reason", "other")
 
 
@@ -35,11 +38,14 @@ class Heading:
     header: str
     field: str
     shape: Shape
+    takes_numbers: bool = False  # a column that is mostly text shows its few numbers as they are written
 
     def value(self, cell: Json) -> str | float | None:
         """The cell as this column shows it, or None if it doesn't belong here."""
         value: str | float = cell["value"]
         shape = _shape_of(self.field, cell)
+        if self.takes_numbers and not shape.is_text:
+            return str(cell.get("text", value))
         if isinstance(value, str) and not shape.is_text:
             value = float(value.rstrip("%").replace(",", "."))
         return value if shape == self.shape else _as_shape(value, shape, self.shape)
@@ -51,30 +57,79 @@ class Layout:
     recorded: list[Heading]
     most_links: int
     has_other: bool
+    copies: frozenset[str] = frozenset()  # the fields that only repeat a column that is shown
+
+
+class _Census:
+    """What the cards hold under each field."""
+
+    def __init__(self, asked: Sequence[str]) -> None:
+        self._asked = asked
+        self.shapes: defaultdict[str, Counter[Shape]] = defaultdict(Counter)
+        self.of_matches: defaultdict[str, Counter[Shape]] = defaultdict(Counter)
+        self.labels: dict[str, str] = {}  # empty where the cards differ
+        self.originals: set[str] = set()  # the fields that are not always a copy of an asked one, or of the title
+        self.as_title = Counter[str]()
+        self.most_links = 1
+
+    def add(self, card: Card) -> None:
+        cells = card.cells
+        self.most_links = max(self.most_links, len(card.links))
+        shown = [(cells[field]["text"], cells[field].get("label")) for field in (TITLE, *self._asked) if field in cells]
+        for field, cell in cells.items():
+            shape, label = _shape_of(field, cell), cell.get("label", "")
+            self.shapes[field][shape] += 1
+            if card.status is ResultStatus.MATCHES:
+                self.of_matches[field][shape] += 1
+            if self.labels.setdefault(field, label) != label:
+                self.labels[field] = ""
+            if field not in self.originals and not (label and (cell["text"], label) in shown):
+                self.originals.add(field)
+        if TITLE in cells:
+            self.as_title.update(
+                field for field in self._asked if field in cells and cells[field]["text"] == cells[TITLE]["text"]
+            )
 
 
 def lay_out(columns: Sequence[Column], cards: Iterable[Card]) -> Layout:
-    shapes: defaultdict[str, Counter[Shape]] = defaultdict(Counter)
-    of_matches: defaultdict[str, Counter[Shape]] = defaultdict(Counter)
-    most_links = 1
-    for card in cards:
-        most_links = max(most_links, len(card.links))
-        for field, cell in card.cells.items():
-            shape = _shape_of(field, cell)
-            shapes[field][shape] += 1
-            if card.status is ResultStatus.MATCHES:
-                of_matches[field][shape] += 1
     named = {column.field: column for column in reversed(columns)}
-    unasked = sorted(shapes.keys() - {*named, "link"}, key=lambda name: (name != "title", -shapes[name].total(), name))
+    census = _Census(list(dict.fromkeys(column.field for column in columns)))
+    for card in cards:
+        census.add(card)
+    shapes = census.shapes
+    # The name may have been asked for by another word, such as "lake".
+    names = [field for field, count in census.as_title.items() if count >= _SAME_NAMES * shapes[TITLE].total()]
+    name = TITLE if TITLE in named else next(iter(names), TITLE if shapes[TITLE] else None)
+    front = [
+        *filter(None, [name]),
+        *(each for column in columns for each in (column.field, *_far_ends(column.field, shapes))),
+        "link",
+    ]
+    others = {field for field in shapes.keys() - {*front} if shapes[field]}
+    copies = frozenset(others - census.originals | others & {TITLE})
+    unasked = sorted(others - copies, key=lambda field: (-shapes[field].total(), field))
     taken = set(_OWN_HEADERS)
     asked: list[Heading] = []
     recorded: list[Heading] = []
-    for field in dict.fromkeys([*(column.field for column in columns), "link", *unasked[:MAX_FIELDS]]):
-        column = named.get(field) or Column(name=field_label(field), field=field)
-        first, *more = _headings(column, of_matches[field] or shapes[field], shapes[field], taken)
-        (asked if field in named or field == "link" else recorded).append(first)
+    for field in dict.fromkeys([*front, *unasked[:MAX_FIELDS]]):
+        column = named.get(field) or Column(name=_name_of(field, census.labels, named), field=field)
+        first, *more = _headings(column, census.of_matches[field] or shapes[field], shapes[field], taken)
+        (asked if field in front else recorded).append(first)
         recorded += more
-    return Layout(asked, recorded, most_links, has_other=len(unasked) > MAX_FIELDS)
+    return Layout(asked, recorded, census.most_links, len(unasked) > MAX_FIELDS, copies)
+
+
+def _far_ends(field: str, shapes: Mapping[str, Counter[Shape]]) -> list[str]:
+    return [end for word in FAR_ENDS if (end := f"{field} {word}") in shapes]
+
+
+def _name_of(field: str, labels: Mapping[str, str], named: Mapping[str, Column]) -> str:
+    """The page's own label, if all the cards have the same."""
+    for word in FAR_ENDS:
+        if (start := field.removesuffix(f" {word}")) in named:
+            return f"{named[start].name} {word}"
+    label = labels.get(field, "") if field not in (TITLE, "link") else ""
+    return _UNIT_NOTE.sub("", label).lower() or field_label(field)
 
 
 def _headings(column: Column, telling: Counter[Shape], shapes: Counter[Shape], taken: set[str]) -> list[Heading]:
@@ -82,7 +137,7 @@ def _headings(column: Column, telling: Counter[Shape], shapes: Counter[Shape], t
     # Pages often leave the period unsaid, so the header names it only if most of them do.
     says_per = column.per or 2 * sum(count for shape, count in telling.items() if shape.per) > telling.total()
     kept, notes = [main], [_unit_note(main if says_per else main._replace(per=None))]
-    for shape in _by_frequency(shapes):
+    for shape in _by_frequency(shapes) if not main.is_text else ():
         if all(_as_shape(1.0, shape, other) is None for other in kept):
             kept.append(shape)
             notes.append("as written" if shape.is_text else _unit_note(shape) or "no unit")
@@ -92,13 +147,14 @@ def _headings(column: Column, telling: Counter[Shape], shapes: Counter[Shape], t
         while header.casefold() in taken:
             header += " on page"
         taken.add(header.casefold())
-        headings.append(Heading(header, column.field, shape))
+        headings.append(Heading(header, column.field, shape, takes_numbers=main.is_text))
     return headings
 
 
 def _main_shape(column: Column, shapes: Counter[Shape]) -> Shape:
     numbers = [shape for shape in _by_frequency(shapes) if not shape.is_text]
-    if not (column.unit or dimension_of(column.field)) and 2 * shapes[TEXT] >= shapes.total():
+    is_measure = column.unit or dimension_of(column.field)
+    if (shapes and not numbers and not column.unit) or (not is_measure and 2 * shapes[TEXT] >= shapes.total()):
         return TEXT
     unit = column.unit or next((shape.unit for shape in numbers if shape.unit), None)
     periods = (shape.per for shape in numbers if _may_go_unsaid(shape.per))

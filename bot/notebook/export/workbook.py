@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from io import BytesIO
 from itertools import chain, count, islice
 from pathlib import Path
@@ -111,6 +111,8 @@ def _shown_length(value: Value) -> int:
         return min(len(value), MAX_LINK_WIDTH)
     if isinstance(value, datetime):
         return len("2000-01-01 00:00")
+    if isinstance(value, date):
+        return len("2000-01-01") + 1
     if isinstance(value, float):
         return len(f"{value:,.2f}")
     return len(f"{value:,}" if isinstance(value, int) else str(value))
@@ -159,6 +161,7 @@ class _Tab:
         link_font = Font(name="Calibri", size=11, color="0563C1", underline="single")
         self._link = self._styled(font=link_font, alignment=_INDENTED).style_id
         self._time = self._styled(number_format="yyyy-mm-dd hh:mm", alignment=_LEFT if wrapped else _INDENTED).style_id
+        self._day = self._styled(number_format="yyyy-mm-dd", alignment=_LEFT if wrapped else _INDENTED).style_id
         self._whole, self._fraction, self._digits, self._small = (
             self._styled(number_format=shown, alignment=_LEFT if wrapped else _RIGHT).style_id
             for shown in ("#,##0", "#,##0.00", "0", "0.0#####")
@@ -206,14 +209,16 @@ class _Tab:
         cell.data_type = "s"  # openpyxl takes "=..." for a formula and "#N/A" for an error
         return cell
 
-    def _cell(self, place: str, value: str | float | datetime, index: int) -> str:
+    def _cell(self, place: str, value: str | float | date, index: int) -> str:
         if isinstance(value, str):
             return self._text_cell(place, value)
-        if isinstance(value, datetime):
+        if isinstance(value, date):
             if value.year < 1900:  # before Excel's calendar
                 return self._text_cell(place, as_text(value))
-            days = to_excel(value.replace(tzinfo=None))  # type: ignore[no-untyped-call]
-            return number_cell(place, days, self._time)
+            moment, style = (
+                (value.replace(tzinfo=None), self._time) if isinstance(value, datetime) else (value, self._day)
+            )
+            return number_cell(place, to_excel(moment), style)  # type: ignore[no-untyped-call]
         if not abs(value) < 10**MAX_DIGITS:  # too many digits to keep as a number, or not a number at all
             return self._text_cell(place, as_text(value))
         if round(value, 6) % 1 == 0:

@@ -50,7 +50,7 @@ class Crawl:
         brief = brief_of(task)
         self.queries = [] if brief.only_sources else queries_for(brief, tools.lexicon)
         self._payer, has_model = Payer(agent.id, task.id), may_use_model(tools.settings, agent)
-        self.owes_review = has_model and bool(brief.conditions)
+        self.owes_review = has_model and bool(reviewing.conditions_of(brief))
         self._visitor = Visitor(tools, brief, self._payer if has_model else None, realm_of(task))
         self._reader_of = partial(reader_of, brief, realm_of(task), has_model=has_model)
         self._harvester = Harvester(tools.settings, tools.lexicon, brief)
@@ -216,7 +216,8 @@ class Crawl:
             nonlocal answered
             while waiting and self._allowance.is_left:
                 batch = waiting.pop()
-                inquiry = opinions_inquiry(brief.subject, brief.conditions, batch.texts, self._agent.instructions)
+                conditions = reviewing.conditions_of(brief)
+                inquiry = opinions_inquiry(brief.subject, conditions, batch.texts, self._agent.instructions)
                 with suppress(NoAnswer), self._allowance.ending_at_a_cap():
                     opinions = await self._tools.model.ask(self._payer, inquiry)
                     await self._write(partial(self._save_opinions, batch, opinions))
@@ -231,4 +232,4 @@ class Crawl:
     def _save_opinions(
         self, batch: reviewing.Batch, opinions: list[dict[str, Opinion]], store: Store, task: Task
     ) -> None:
-        reviewing.save_opinions(store, self._settings, self._harvester.judge, task, batch, opinions)
+        reviewing.save_opinions(store, self._settings, self._tools.lexicon, task, batch, opinions)

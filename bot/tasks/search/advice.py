@@ -4,7 +4,7 @@ from bot.agents.credits import Payer
 from bot.language.brief import Advice
 from bot.model.advice import advice_inquiry
 from bot.model.faults import NoAnswer, Nonsense
-from bot.tasks.results import judge_again
+from bot.tasks.rejudging import set_brief, settle
 from bot.tasks.search.paging import search_on
 from bot.tasks.state import Claim, brief_of
 from bot.tasks.tools import Tools
@@ -28,9 +28,10 @@ async def advised(tools: Tools, claim: Claim, task: Task, agent: Agent) -> Task:
 
     def save(store: Store) -> Task:
         task = claim.task(store)
-        task.brief = brief.model_copy(update={"advice": advice}).model_dump(mode="json")
         search_on(task)
-        judge_again(store, tools.settings, tools.lexicon, task)
+        set_brief(store, tools.settings, tools.lexicon, task, brief.model_copy(update={"advice": advice}))
         return task
 
-    return await tools.database.write(save)
+    task = await tools.database.write(save)
+    await settle(tools, task.id)
+    return task

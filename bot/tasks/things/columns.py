@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.language.brief import Column
 from bot.settings import Settings
 from bot.tasks import lifecycle
-from bot.tasks.state import Status, brief_of, schedule_pass
+from bot.tasks.state import Status, brief_of, schedule_pass, store_brief
 from bot.tasks.things.gaps import WORTH_RETRYING, Outcome
 from storage.store import Store
 from storage.tables import Task
@@ -24,7 +24,7 @@ def widen(store: Store, task: Task, columns: Sequence[Column]) -> None:
     widened = brief.model_copy(update={"columns": tuple(merged.values())})
     if not set(widened.needed_fields) <= set(brief.needed_fields):
         widened = widened.model_copy(update={"advice": None})
-    task.brief = widened.model_dump(mode="json")
+    store_brief(task, widened)
     store.edits.restate_lookups(task.id, [column.field for column in columns], WORTH_RETRYING, Outcome.OPEN)
     if task.status == Status.RUNNING:  # the pass in hand has the old brief
         schedule_pass(store, task)

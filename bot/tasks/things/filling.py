@@ -19,7 +19,6 @@ from bot.notebook.stored import stored_cell
 from bot.tasks import reports
 from bot.tasks.allowance import Allowance
 from bot.tasks.corrections import judge_cards, spread_edits
-from bot.tasks.judging import Judge
 from bot.tasks.pausing import Stop
 from bot.tasks.state import Claim, brief_of
 from bot.tasks.things.gaps import TO_SEARCH, Gap, Outcome, Result, gaps_of
@@ -70,7 +69,6 @@ class _Filler:
         """Compiles the brief's words, so it is made off the event loop."""
         self._tools, self._settings, self._claim, self._gaps = tools, tools.settings, claim, gaps
         self._brief = brief_of(task)
-        self._judge = Judge(self._brief, tools.lexicon)
         payer = Payer(agent.id, task.id) if may_use_model(tools.settings, agent) else None
         self._consulter = Consulter(tools, task, payer)
         self._searcher = RowSearcher(tools, task, self._consulter)
@@ -172,7 +170,7 @@ class _Filler:
                     seen.cells[column.field] = stored_cell(result.cell, result.url, store.now)
                     filled[gap.key] = seen
         store.results.update_sightings(task, list(filled.values()))
-        judge_cards(store, self._judge, task, [seen.card_key for seen in filled.values()])
+        judge_cards(store, self._tools.lexicon, task, [seen.card_key for seen in filled.values()])
         self._consulter.save_memories(store, {seen.site for gap, _, _ in results for _, seen in gap.pages})
         if self._tools.clock() >= self._next_report:
             self._next_report = self._tools.clock() + self._settings.progress_seconds

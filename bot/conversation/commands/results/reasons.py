@@ -8,17 +8,15 @@ from bot.conversation.commands.results.answers import SCROLLBACK, recent_buttons
 from bot.conversation.intents import Intent, task_number
 from bot.conversation.turn import Refusal, Turn
 from bot.language.fields import field_label
-from bot.language.requests.parser import describe
 from bot.messages import Button, Span, bold
 from bot.notebook.cards import card_of, read_cards
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import Filter, View
 from bot.notebook.statuses import BY_RANK, ResultStatus
-from bot.notebook.stored import evidence_of, record_of, with_edits
-from bot.tasks.judging import Judge
+from bot.notebook.stored import evidence_of, with_edits
 from bot.tasks.reports import name_of
-from bot.tasks.state import brief_of
+from bot.tasks.results import Assessor
 from bot.tasks.view_text import shown_cell, title_of
 from bot.wording import counted, shorten
 from storage.results import Judged, Seen
@@ -112,35 +110,24 @@ def _explain(turn: Turn, task: Task, key: str) -> None:
 
 
 def _points(turn: Turn, task: Task, seen: Seen, judged: Judged) -> Iterator[tuple[bool | None, str, Json | None]]:
-    brief, cells = brief_of(task), with_edits(seen.cells, judged.edits)
-    findings = Judge(brief, turn.lexicon).findings(record_of(seen._replace(cells=cells)), judged.listing, seen.opinions)
-    is_users_own = judged.source_id is None
-    listing = {"text": judged.listing, "url": next(iter(seen.cells.values()), seen.origin)["url"]}
-    if not is_users_own:
-        on_subject = [finding for kind, _, finding in findings if kind == "subject"]
-        failed = [each for wanted in (False, None) for each in on_subject if each.holds is wanted]
-        reasons = dict.fromkeys(each.reason for each in failed or on_subject if each.reason)
-        yield (
-            failed[0].holds if failed else True,
-            "; ".join(reasons) or f"listed as {brief.subject}",
-            cells.get("title"),
-        )
-    for kind, name, finding in findings:
-        if kind == "place" and not is_users_own:
-            by_words = cells.get("title") if "title" in finding.reason else None
-            by_listing = listing if finding.reason.startswith("listed under") else None
-            yield finding.holds, finding.reason, by_listing or by_words or cells.get("location")
-        elif kind == "number":
-            own = tuple(each for each in brief.ranges if each.field == name)
-            limits = dict(describe(brief.model_copy(update={"criteria": own})))["Criteria"]
-            yield finding.holds, f"{finding.reason} (asked: {limits})", cells.get(name or "")
-        elif kind == "condition":
-            opinion = seen.opinions.get(name or "", {})
-            yield (
-                finding.holds,
-                f"{name} (a model's verdict)" if opinion else finding.reason,
-                (opinion if opinion.get("text") else None),
-            )
+    """Each point of the brief: whether it holds, why, and the cell or the words that this rests on."""
+    assessor, cells = Assessor(turn.store, task, turn.lexicon), with_edits(seen.cells, judged.edits)
+    row, verdict = assessor.explain(seen, judged)
+    listing = {"text": row.heading, "url": next(iter(seen.cells.values()), seen.origin)["url"]}
+    for at, (point, finding) in enumerate(zip(assessor.evaluator.points, verdict.findings, strict=True)):
+        if finding is None or (at and finding.holds and not (finding.reason or assessor.evaluator.checks_of(at))):
+            continue
+        opinion = seen.opinions.get(point, {})
+        evidence = listing if finding.is_listed else cells.get(finding.key or ("" if at else "title"))
+        if finding.quote:
+            evidence = {"text": finding.quote.text, "url": (evidence or seen.origin)["url"]}
+        if opinion.get("text") and opinion["text"] in finding.reason:
+            yield finding.holds, f"{point} (a model's verdict)", opinion
+        elif not finding.reason:
+            yield finding.holds, f"listed as {point}" if finding.holds else f"it may not be {point}", evidence
+        else:
+            is_plain = point in finding.reason or not assessor.evaluator.checks_of(at)
+            yield finding.holds, finding.reason if is_plain else f"{finding.reason} (asked: {point})", evidence
 
 
 def _history(turn: Turn, field: str, cell: Json) -> str:

@@ -1,17 +1,17 @@
-"""Whether a record is the kind of thing that a brief seeks, with the traits and on the terms that it names."""
+"""What the word files can tell of a row: its kind in any language, a rival kind, and the terms of its offer."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
 from urllib.parse import unquote
 
-from bot.extraction.page import Record
+from bot.criteria.rows import Finding, Row
 from bot.language.kinds import (
     RENT,
     SALE,
     SOLD,
     WANTED,
     Need,
+    Subject,
     has_stem,
     head_terms,
     is_negated,
@@ -20,12 +20,12 @@ from bot.language.kinds import (
     kinds_named,
     opens_kind,
     other_model,
-    read_subject,
 )
 from bot.language.lexicon import Lexicon
 from bot.language.terms import Wording, are_rivals, family_of, is_a, related, vocabulary_of
 
 _COMPANY = "company"  # every site calls itself one
+_ABOUT_A_THING = frozenset({"part", "job", "course", "profession"})
 _TITLE_CHARS, _TEXT_CHARS = 100, 600
 _NOT_DESCRIPTIVE = frozenset({"title", "link", "image", "website", "description", "company", "seller", "location"})
 _RENTAL_PERIODS = frozenset({"day", "night", "week", "month"})
@@ -36,22 +36,17 @@ _LIKE_THE_EURO = frozenset({"EUR", "USD", "GBP", "CHF", "$"})
 _TAKEN_FOR_GRANTED = frozenset({"condition.used", "hours.full_time"})
 
 
-class Finding(NamedTuple):
-    holds: bool | None  # None: can't tell
-    reason: str = ""
-
-
-class _Item:
+class Item:
     """A record's words, each part read only if it is needed."""
 
-    def __init__(self, record: Record, listing: str, read: Callable[[str], Wording]) -> None:
-        self.record, self._read = record, read
-        title = str(record.cells["title"].value) if "title" in record.cells else record.text[:_TITLE_CHARS]
+    def __init__(self, row: Row, read: Callable[[str], Wording]) -> None:
+        record = self.record = row.record
+        self._read = read
+        title = row.title or record.text[:_TITLE_CHARS]
         if address := record.cells.get("location"):  # a flat in "Albany House" is no house
             title = title.replace(str(address.value), ",")
         self.title = self._read(title)
-        # The heading comes first and is trusted most: the site's name and slogan follow it.
-        self.listing_parts = tuple(listing.split(" | "))
+        self.listing_parts = tuple(row.heading.split(" | "))
 
     @property
     def listing(self) -> Iterator[Wording]:
@@ -72,9 +67,9 @@ class _Item:
         return self._read(unquote(value).split("/", 3)[-1] if name == "link" else value)
 
 
-class SubjectTest:
-    def __init__(self, subject: str, lexicon: Lexicon, reword: Callable[[str], str]) -> None:
-        self.subject = read_subject(subject, lexicon)
+class KindTest:
+    def __init__(self, subject: Subject, lexicon: Lexicon, reword: Callable[[str], str]) -> None:
+        self.subject = subject
         self._vocabulary, self._reword = vocabulary_of(lexicon), reword
         self._wanted = " or ".join(map(self._vocabulary.label, self.subject.kinds))
         self._listed = lru_cache(maxsize=256)(self._find_listed)
@@ -87,23 +82,34 @@ class SubjectTest:
             for sign in signs
         ]
 
-    def findings(self, record: Record, listing: str) -> tuple[bool | None, list[Finding]]:
-        """Whether it is on the subject at all, and each point of the subject."""
-        item = _Item(record, listing, self._read)
-        needs = [self._need(need, item) for need in self.subject.needs]
-        if self.subject.kinds:
-            kind = self._kind(item)
-        elif needs and not any(need.holds for need in needs) and (heads := self._heads(item.title)):
-            is_named = any(need.concepts for need in self.subject.needs)
-            kind = Finding(None) if is_named else Finding(False, f"it is listed as {self._label(heads)}")
-        else:
-            kind = Finding(True)
-        answers = {finding.holds for finding in (kind, *needs)}
-        on_subject = False if False in answers else None if None in answers else True
-        return on_subject, [kind, *needs, self._deal(item)]
+    def item(self, row: Row) -> Item:
+        return Item(row, self._read)
 
-    def is_of_kind(self, record: Record, listing: str) -> bool:
-        return bool(self.subject.kinds and self._kind(_Item(record, listing, self._read)).holds)
+    def is_listed(self, item: Item) -> bool:
+        """Whether the list's heading names the wanted kind, and no other."""
+        listed = self._listed(item.listing_parts)[0]
+        return bool(listed) and all(map(self._is_wanted, listed))
+
+    def names_kind(self, text: str) -> bool:
+        return any(map(self._is_wanted, self._heads(self._read(text))))
+
+    def is_about_it(self, item: Item, nouns: Sequence[int], purposes: frozenset[str]) -> Finding | None:
+        """For a part, a job or a course that names the thing in its title, at the positions `nouns`."""
+        words = item.title.words
+        for term in item.title.terms if nouns else ():
+            if family_of(term.concept) in _ABOUT_A_THING and term.start not in nouns:
+                return Finding(False, f"it is listed as {self._label([term.concept])}", "title")
+        if any(at > 0 and words[at - 1] in purposes for at in nouns) and 0 not in nouns:
+            return Finding(False, f"it is something for {' or '.join(self.subject.nouns)}", "title")
+        return None
+
+    def other_kind(self, item: Item, *, is_named: bool) -> Finding | None:
+        """For a subject that no word file knows. On a list that the user named, its heading must agree."""
+        heads = self._heads(item.title)
+        foreign = self._listed(item.listing_parts)[1]
+        if heads and (not is_named or any(related(head, kind) for head in heads for kind in foreign)):
+            return Finding(False, f"it is listed as {self._label(heads)}", "title")
+        return None
 
     def is_named_in(self, text: str) -> bool:
         """Whether a link or a heading is about what is sought, or about a section that holds nothing narrower."""
@@ -168,9 +174,17 @@ class SubjectTest:
     def _other(self, kinds: Sequence[str]) -> Finding:
         return Finding(False, f"it is listed as {self._label(kinds)}, not {self._wanted}")
 
-    def _kind(self, item: _Item) -> Finding:
-        if self.subject.is_topical:
-            return self._topical_kind(item)
+    def kind(self, item: Item, *, is_named: bool) -> Finding:
+        """On a list that the user named, only a rival kind, or a list of other goods, is something else."""
+        finding = self._topical_kind(item) if self.subject.is_topical else self._kind(item)
+        if finding.holds is not False or not is_named:
+            return finding
+        listed, foreign = self._listed(item.listing_parts)
+        shown = [*self._heads(item.title), *self._heads(item.cell("type")), *listed]
+        is_other = any(map(self._is_rival, shown)) or any(not is_topical(kind) for kind in foreign if kind in shown)
+        return finding if is_other else self._untold()
+
+    def _kind(self, item: Item) -> Finding:
         heads = self._heads(item.title)
         for kinds in (heads, self._heads(item.cell("type"))):
             if any(map(self._is_wanted, kinds)):
@@ -194,7 +208,7 @@ class SubjectTest:
             return Finding(True)
         return self._other(foreign) if foreign else self._untold()
 
-    def _topical_kind(self, item: _Item) -> Finding:
+    def _topical_kind(self, item: Item) -> Finding:
         titled = [kind for kind in self._named(item.title) if is_topical(kind) and kind != _COMPANY]
         listed, foreign = self._listed(item.listing_parts)
         if any(map(self._is_wanted, titled)):
@@ -218,7 +232,7 @@ class SubjectTest:
     def _untold(self) -> Finding:
         return Finding(None, f"nothing says that it is {self._wanted}")
 
-    def _shows_signs(self, item: _Item) -> bool:
+    def _shows_signs(self, item: Item) -> bool:
         """A make of car stands for a car, and a salary for a job."""
         traits = [term.concept for term in item.title.terms]
         return any(sign in item.record.cells or any(is_a(trait, sign) for trait in traits) for sign in self._signs)
@@ -238,30 +252,33 @@ class SubjectTest:
             if not term.is_kind and any(are_rivals(term.concept, wanted) for wanted in need.concepts):
                 yield term.concept
 
-    def _need(self, need: Need, item: _Item) -> Finding:
-        if need.is_refused:
-            is_present = self._states(need, item.title) or self._states(need, item.facts)
-            return Finding(False, f"it is listed as {need.text}") if is_present else Finding(True)
+    def stated(self, need: Need, item: Item) -> Finding | None:
+        """What the title or the values say of a trait or a model. None if they name neither it nor a rival."""
         stated = self._states(need, wording := item.title)
-        if stated is None:
+        if stated is None and need.concepts:
             stated = self._states(need, wording := item.facts)
         if stated:
             return Finding(True)
         model = other_model(need, item.title, self._vocabulary) if need.model_of else None
-        if stated is False or model:
-            other = model or next(map(self._vocabulary.label, self._rivals(need, wording)), None)
-            if other and self._states(need, item.text):
-                return Finding(None, f"it is listed as {other}, but mentions {need.text}")
-            return Finding(False, f"it is listed as {f'{other}, ' if other else ''}not {need.text}")
+        if stated is None and not model:
+            return None
+        other = model or next(map(self._vocabulary.label, self._rivals(need, wording)), None)
+        if other and self._states(need, item.text):
+            return Finding(None, f"it is listed as {other}, but mentions {need.text}")
+        return Finding(False, f"it is listed as {f'{other}, ' if other else ''}not {need.text}")
+
+    def is_implied(self, need: Need, item: Item, *, by_heading: bool) -> bool:
+        """By custom, or in other words than the user's: a translation, a compound, a synonym."""
         listed = next((part for part in item.listing if self._states(need, part) is not None), None)
         if not _TAKEN_FOR_GRANTED.isdisjoint(need.concepts) and (not listed or self._states(need, listed)):
-            return Finding(True)
-        is_limited = listed and self._states(need, listed) and not any(self._rivals(need, listed))
-        if is_limited or self._states(need, item.text) or self._states(need, item.cell("link")):
-            return Finding(True)
-        return Finding(None, f"it doesn't mention {need.text}")
+            return True
+        is_limited = by_heading and listed and self._states(need, listed) and not any(self._rivals(need, listed))
+        return bool(is_limited or self._states(need, item.cell("link")))
 
-    def _deal(self, item: _Item) -> Finding:
+    def is_in_text(self, need: Need, item: Item) -> bool:
+        return bool(self._states(need, item.facts) or self._states(need, item.text))
+
+    def deal(self, item: Item) -> Finding:
         wanted = self.subject.deal
         if self.subject.is_topical or wanted in (WANTED, SOLD):
             return Finding(True)
@@ -281,7 +298,7 @@ class SubjectTest:
             return Finding(True)
         return Finding(False, f"it is {self._label(list(offered))}, not {self._label([wanted])}")
 
-    def _deal_by_price(self, item: _Item, listed: set[str]) -> set[str]:
+    def _deal_by_price(self, item: Item, listed: set[str]) -> set[str]:
         price = item.record.cells.get("price")
         if price is None or isinstance(price.value, str):
             return set()

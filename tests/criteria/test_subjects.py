@@ -2,29 +2,13 @@ import random
 
 import pytest
 
-from bot.extraction.page import Cell, Record
+from bot.extraction.page import Cell
 from bot.language.brief import Brief
 from bot.language.criteria import Range
-from bot.language.lexicon import load_lexicon
-from bot.notebook.statuses import ResultStatus
 from bot.tasks.judging import Judge
+from tests.criteria.rows import LEXICON, NO, UNSURE, YES, amount, record, verdict
 
-LEXICON = load_lexicon()
-YES, NO, UNSURE = ResultStatus.MATCHES, ResultStatus.DOES_NOT_MATCH, ResultStatus.UNSURE
 PLOTS = Brief(subject="land plots on sale", place="Madrid", criteria=(Range(field="area", low=10_000, unit="m2"),))
-
-
-def record(title, text="", **values):
-    cells = {"title": title} | values
-    return Record({name: v if isinstance(v, Cell) else Cell(v, str(v)) for name, v in cells.items()}, text)
-
-
-def amount(value, unit, per=None):
-    return Cell(value, str(value), unit, per)
-
-
-def verdict(brief, item, listing=""):
-    return Judge(brief, LEXICON).judge(item, listing)
 
 
 def limited(cell, **limit):
@@ -131,7 +115,7 @@ def limited(cell, **limit):
     ],
 )
 def test_the_title_against_the_subject(subject, title, status):
-    assert verdict(Brief(subject=subject), record(title)).status is status
+    assert verdict(Brief(subject=subject), record(title)).holds is status
 
 
 @pytest.mark.parametrize(
@@ -157,30 +141,30 @@ def test_the_title_against_the_subject(subject, title, status):
     ],
 )
 def test_a_listing_settles_only_what_it_is_limited_to(subject, title, listing, status):
-    assert verdict(Brief(subject=subject), record(title), listing).status is status
+    assert verdict(Brief(subject=subject), record(title), listing).holds is status
 
 
 def test_fields_and_text_tell_what_the_title_does_not():
     electric = Brief(subject="electric cars")
-    assert verdict(electric, record("Kia Niro", fuel="Eléctrico")).status is YES
+    assert verdict(electric, record("Kia Niro", fuel="Eléctrico")).holds is YES
     assert verdict(electric, record("Kia Niro", fuel="Benzin")).reason == "it is listed as petrol, not electric"
-    assert verdict(Brief(subject="plots"), record("Los Olivos", type="Parcela")).status is YES
+    assert verdict(Brief(subject="plots"), record("Los Olivos", type="Parcela")).holds is YES
     python = Brief(subject="Python jobs")
-    assert verdict(python, record("Backend Developer", "You will write Python.")).status is YES
-    assert verdict(python, record("Java Developer", "Some Python is a plus.")).status is UNSURE
+    assert verdict(python, record("Backend Developer", "You will write Python.")).holds is YES
+    assert verdict(python, record("Java Developer", "Some Python is a plus.")).holds is UNSURE
 
 
 def test_a_monthly_price_is_a_rent():
     flat = record("Piso", price=amount(900, "EUR", "month"))
     assert verdict(Brief(subject="flats for sale"), flat).reason == "it is for rent, not for sale"
-    assert verdict(Brief(subject="flats to rent"), record("Piso", price=amount(240_000, "EUR"))).status is NO
+    assert verdict(Brief(subject="flats to rent"), record("Piso", price=amount(240_000, "EUR"))).holds is NO
 
 
 def test_reasons_are_in_the_requests_unit():
     small = verdict(PLOTS, record("Terreno", location="Getafe", area=amount(0.8, "ha")))
-    assert (small.status, small.reason, small.on_subject) == (NO, "area 8,000 m² is under 10,000 m²", True)
+    assert (small.holds, small.reason, small.on_subject) == (NO, "area 8,000 m² is under 10,000 m²", True)
     large = verdict(PLOTS, record("Terreno", location="Getafe", area=amount(1, "ha")))
-    assert (large.status, large.reason) == (YES, "Getafe is in Madrid; area 10,000 m²")
+    assert (large.holds, large.reason) == (YES, "Getafe is in Madrid; area 10,000 m²")
 
 
 def test_a_failed_criterion_outweighs_a_missing_one():
@@ -210,7 +194,7 @@ def test_a_failed_criterion_outweighs_a_missing_one():
     ],
 )
 def test_numbers(cell, limit, status):
-    assert limited(cell, **limit).status is status
+    assert limited(cell, **limit).holds is status
 
 
 def test_the_unit_of_a_page_never_changes_the_status():
@@ -219,9 +203,7 @@ def test_the_unit_of_a_page_never_changes_the_status():
         low = rng.randrange(100, 50_000, 100)
         size = rng.choice([low, low - 100, rng.randrange(100, 50_000, 100)])
         cells = amount(size, "m2"), amount(size / 1e4, "ha"), amount(size / 1e6, "km2")
-        assert {limited(cell, field="area", low=low, unit="m2").status for cell in cells} == {
-            YES if size >= low else NO
-        }
+        assert {limited(cell, field="area", low=low, unit="m2").holds for cell in cells} == {YES if size >= low else NO}
 
 
 @pytest.mark.parametrize(
@@ -250,12 +232,7 @@ def test_the_unit_of_a_page_never_changes_the_status():
 )
 def test_places(place, title, location, listing, status):
     item = record(title, location=location) if location else record(title)
-    assert verdict(Brief(subject="plots", place=place), item, listing).status is status
-
-
-def test_a_match_names_what_was_not_tested():
-    found = verdict(Brief(subject="plots", untested=("with a view",)), record("Plot"))
-    assert (found.status, found.reason) == (YES, "listed as plots; not tested: with a view")
+    assert verdict(Brief(subject="plots", place=place), item, listing).holds is status
 
 
 @pytest.mark.parametrize(
@@ -305,9 +282,9 @@ def test_any_text_gets_a_verdict_with_a_reason():
         return rng.choice([" ", ""]).join(rng.choices(pieces, k=rng.randrange(6)))
 
     for _ in range(300):
-        judge = Judge(Brief.model_construct(subject=noise(), place=noise()), LEXICON)
-        assert judge.judge(record(noise(), noise(), location=noise(), link=noise()), noise()).reason
-        fit = judge.fit(noise())
+        brief = Brief.model_construct(subject=noise(), place=noise())
+        assert verdict(brief, record(noise(), noise(), location=noise(), link=noise()), noise()).reason
+        fit = Judge(brief, LEXICON).fit(noise())
         assert not (fit.place and fit.elsewhere)
 
 
@@ -315,12 +292,12 @@ def test_any_text_gets_a_verdict_with_a_reason():
     ("text", "status"), [("55 - 217 m²", UNSURE), ("55 bis 217 m²", UNSURE), ("55-58 m²", NO), ("55 m², 217 m²", NO)]
 )
 def test_a_range_that_reaches_the_limit_is_not_rejected(text, status):
-    assert limited(Cell(55, text, "m2"), field="area", low=60, unit="m2").status is status
+    assert limited(Cell(55, text, "m2"), field="area", low=60, unit="m2").holds is status
 
 
 @pytest.mark.parametrize(("text", "status"), [("21.5 %", YES), ("19 %", NO), ("19 % or 22 %", UNSURE), ("A", UNSURE)])
 def test_a_column_of_the_users_own_is_judged_by_its_number(text, status):
-    assert limited(Cell(text, text), field="efficiency", low=20).status is status
+    assert limited(Cell(text, text), field="efficiency", low=20).holds is status
 
 
 @pytest.mark.parametrize(
@@ -333,27 +310,27 @@ def test_a_column_of_the_users_own_is_judged_by_its_number(text, status):
     ],
 )
 def test_a_home_at_the_price_of_a_rent_is_for_rent(subject, title, listing, status):
-    assert verdict(Brief(subject=subject), record(title, price=amount(1400, "EUR")), listing).status is status
+    assert verdict(Brief(subject=subject), record(title, price=amount(1400, "EUR")), listing).holds is status
 
 
 @pytest.mark.parametrize(("country", "status"), [("GB", NO), ("DE", UNSURE)])
 def test_a_country_code_rules_out_an_unknown_address(country, status):
     item = record("Flat", location="Quillfeather Yard", country=country)
-    assert verdict(Brief(subject="flats", place="Leipzig"), item).status is status
+    assert verdict(Brief(subject="flats", place="Leipzig"), item).holds is status
 
 
 def test_an_age_with_no_unit_is_in_years():
-    assert [limited(amount(age, None), field="age", high=9, unit="year").status for age in (8, 10)] == [YES, NO]
+    assert [limited(amount(age, None), field="age", high=9, unit="year").holds for age in (8, 10)] == [YES, NO]
 
 
 @pytest.mark.parametrize(("title", "status"), [("E-Klapprad", YES), ("E-Scooter", NO), ("Klapprad", UNSURE)])
 def test_a_vehicle_with_an_e_is_electric(title, status):
-    assert verdict(Brief(subject="electric bikes"), record(title), "Fahrräder").status is status
+    assert verdict(Brief(subject="electric bikes"), record(title), "Fahrräder").holds is status
 
 
 @pytest.mark.parametrize(("title", "status"), [("Minibagger", YES), ("Miniexcavadora", YES), ("Bagger", UNSURE)])
 def test_a_short_word_counts_at_the_front_of_a_kind(title, status):
-    assert verdict(Brief(subject="mini excavators"), record(title)).status is status
+    assert verdict(Brief(subject="mini excavators"), record(title)).holds is status
 
 
 @pytest.mark.parametrize(
@@ -367,4 +344,4 @@ def test_a_short_word_counts_at_the_front_of_a_kind(title, status):
 )
 def test_a_sum_that_was_read_as_a_salary_makes_no_job_of_a_plot(title, listing, status):
     item = record(title, salary=amount(120_000, "EUR"))
-    assert verdict(Brief(subject="jobs"), item, listing).status is status
+    assert verdict(Brief(subject="jobs"), item, listing).holds is status

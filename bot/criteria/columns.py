@@ -1,0 +1,189 @@
+"""Finds the column of a layout that a phrase means: by its label, by a hint, or by its type."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from bot.criteria import labels as fit
+from bot.criteria.labels import Labels
+from bot.criteria.layouts import FIRST_ROWS, LINK, NOT_NUMBERS, SECTION, TIMES, TITLE, ColumnProfile, Layout, Target
+from bot.language.brief import Column, Correction
+from bot.language.fields import dimension_of, field_for, field_in_unit, field_label
+from bot.language.lexicon import Lexicon, fold
+from bot.language.phrases import plain_words
+from bot.language.quantities.units import convert
+
+Suits = Callable[[ColumnProfile], bool]
+
+_TIE = 0.004
+_SAME_UNIT, _SAME_FIELD, _ASKED_TOO, _DOUBTFUL_TYPE = 0.01, 0.005, 0.05, 0.75
+_NAMED_IN_VALUES = 0.5  # share of rows
+_KEY_COLUMN_ROWS = 0.6  # share of rows that a column must fill to name them
+
+
+class Candidate(NamedTuple):
+    score: float
+    key: str
+    by: Literal["label", "hint", "values"]
+
+
+class ColumnFinder:
+    def __init__(self, layout: Layout, labels: Labels, lexicon: Lexicon, corrections: Sequence[Correction]) -> None:
+        self.layout, self.labels, self._lexicon, self._corrections = layout, labels, lexicon, corrections
+        self.asked: Mapping[str, Target] = {}  # the asked columns, once they are bound
+
+    def corrected(self, *phrases: str) -> Target | None:
+        """What a user or a model said that one of these phrases means, if this layout has that column."""
+        for each in reversed(self._corrections):
+            if any(self.labels.score(each.phrase, phrase) >= fit.WITHOUT_PADDING for phrase in phrases if phrase):
+                named = ((self.labels.score(each.label, self.layout.name_of(key)), key) for key in self.layout.columns)
+                score, key = max(named, key=lambda pair: pair[0], default=(0, ""))
+                if score >= fit.HOLDS_PHRASE:
+                    return self.target([key], "user")
+        return None
+
+    def by_label(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> Target | None:
+        """Of two that fit alike, the one that the user also asked for as a column is meant."""
+        asked = {key for target in self.asked.values() for key in target.keys}
+        found = self.candidates(phrase, field, suits, unit)
+        best = max((each.score for each in found), default=0)
+        boosted = [
+            each._replace(score=each.score + _ASKED_TOO * (each.key in asked and best < fit.EXACT)) for each in found
+        ]
+        return self._chosen(sorted(boosted, key=lambda each: -each.score), field)
+
+    def by_type(self, attribute: str, field: str, suits: Suits, unit: str | None = None) -> Target | None:
+        """The only column that could answer, unless the word files know that it is about something else."""
+        wanted = self.labels.groups(attribute)
+        keys = []
+        for key, column in self.layout.columns.items():
+            if key != TITLE and suits(column):
+                own = self.labels.groups(column.label or field_label(key))
+                is_rival = bool(
+                    field and dimension_of(key) and dimension_of(field) and not column.label and key != field
+                )
+                if not (is_rival or (wanted and own and wanted.isdisjoint(own))):
+                    keys.append(key)
+        keys = self._distinct(sorted(keys, key=lambda key: self.layout.columns[key].unit != unit))
+        return self.target(keys, "type", is_doubt=len(keys) > 1) if keys else None
+
+    def candidates(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> list[Candidate]:
+        found = []
+        for key, column in self.layout.columns.items():
+            if suits(column) and (candidate := self._candidate(phrase, field, key, column)):
+                bonus = _SAME_UNIT * bool(unit and column.unit == unit) + _SAME_FIELD * (key == field)
+                found.append(candidate._replace(score=candidate.score + bonus))
+        return sorted(found, key=lambda each: -each.score)
+
+    def target(
+        self, keys: Sequence[str], by: Literal["user", "label", "hint", "type", "values"], *, is_doubt: bool = False
+    ) -> Target:
+        label = " or ".join(dict.fromkeys(map(self.layout.name_of, keys if is_doubt else keys[:1])))
+        return Target(keys=tuple(keys), label=label, by=by, is_doubt=is_doubt, unit=self.layout.columns[keys[0]].unit)
+
+    def key_column(self, nouns: Sequence[str]) -> str | None:
+        """The column that is named after the subject: "Lake", "Ship name"."""
+        scored = [
+            (self.labels.score(noun, column.label), key)
+            for noun in nouns
+            for key, column in self.layout.columns.items()
+            if column.label and column.type not in TIMES and column.rows >= _KEY_COLUMN_ROWS * self.layout.rows
+        ]
+        score, key = max(scored, key=lambda pair: pair[0], default=(0, ""))
+        return key if score >= fit.WITHOUT_PADDING else None
+
+    def bind_columns(self, columns: Sequence[Column], nouns: Sequence[str]) -> dict[str, Target]:
+        """The best fits choose first, and a column that one of them took is not given to a worse one."""
+        key_column = self.key_column(nouns)
+        named = key_column if key_column and not self.layout.columns[key_column].is_category else TITLE
+        bound = {column.field: target for column in columns if (target := self.corrected(column.name))}
+        ranked = {
+            column.field: self._for_column(column, nouns, named) for column in columns if column.field not in bound
+        }
+        taken = {key: fit.EXACT for target in bound.values() for key in target.keys}
+        for field, found in sorted(ranked.items(), key=lambda pair: -max((each.score for each in pair[1]), default=0)):
+            free = [
+                each for each in found if taken.get(each.key, 0) < fit.WITHOUT_PADDING or each.score >= fit.HOLDS_PHRASE
+            ]
+            if target := self._chosen(free, field):
+                bound[field] = target
+                taken.setdefault(target.keys[0], free[0].score)
+        if TITLE not in bound and named in self.layout.columns:
+            bound[TITLE] = self.target(list(dict.fromkeys([named, TITLE])), "label")
+        self.asked = bound
+        return bound
+
+    def _for_column(self, column: Column, nouns: Sequence[str], named: str) -> list[Candidate]:
+        words = set(plain_words(column.name))
+        wants_time = column.field in ("year", "date") or bool(
+            self.labels.groups(column.name) & {"time.any", "time.start"}
+        )
+        is_doer = self.labels.names_a_doer(column.name)
+        found = []
+        for each in self.candidates(column.name, column.field, lambda _: True, column.unit):
+            profile = self.layout.columns[each.key]
+            is_time = profile.share(TIMES) >= 0.5
+            is_misfit = (wants_time and not is_time) or (is_doer and (is_time or profile.type not in NOT_NUMBERS))
+            if each.score >= fit.WITHOUT_ASIDE or not is_misfit:
+                found.append(each)
+            elif not is_doer and each.score * _DOUBTFUL_TYPE >= fit.HINTED:
+                found.append(each._replace(score=each.score * _DOUBTFUL_TYPE))
+        is_noun = self.labels.is_generic(column.name) and any(self.labels.score(noun, column.name) for noun in nouns)
+        if (column.field == TITLE or is_noun) and named in self.layout.columns:
+            found.append(Candidate(fit.SUBJECTS_NAME, named, "label"))
+        for key, profile in self.layout.columns.items():
+            hits, sample = profile.hits.get(column.name), max(min(profile.rows, FIRST_ROWS), 2)
+            if hits and len(words) == 1 and key != SECTION and hits.rows >= _NAMED_IN_VALUES * sample:
+                found.append(Candidate(fit.IN_VALUES + _TIE * 2 * min(hits.rows / sample, 1), key, "values"))
+        if not found and (only := self._only_fit(column, wants_time=wants_time)):
+            found.append(Candidate(fit.LEAST, only, "hint"))
+        return sorted(found, key=lambda each: -each.score)
+
+    def _only_fit(self, column: Column, *, wants_time: bool) -> str | None:
+        def suits(profile: ColumnProfile) -> bool:
+            if column.unit:
+                return convert(1, profile.unit, column.unit) is not None
+            return wants_time and profile.type in ("date", "year")
+
+        target = self.by_type(column.name, column.field, suits, column.unit)
+        return target.keys[0] if target and not target.is_doubt else None
+
+    def _candidate(self, phrase: str, field: str, key: str, column: ColumnProfile) -> Candidate | None:
+        label = column.label
+        if key == LINK and field != LINK:
+            return None
+        if not label:
+            score = self.labels.score(phrase, field_label(key)) if phrase and key != TITLE else 0
+            score = fit.UNLABELLED_FIELD if key == field else min(score, fit.UNLABELLED_FIELD)
+            return Candidate(score, key, "label") if score >= fit.HINTED else None
+        score = self.labels.score(phrase, label) if phrase else 0
+        known = field_for(label, self._lexicon)
+        is_hinted = bool(field) and field in (key, known and field_in_unit(known, column.unit))
+        if is_hinted and score < fit.HINTED:
+            return Candidate(fit.HINTED, key, "hint")
+        return Candidate(score, key, "label") if score >= fit.LEAST else None
+
+    def _chosen(self, ranked: Sequence[Candidate], field: str) -> Target | None:
+        if not ranked:
+            return None
+        best = ranked[0]
+        tied = self._distinct(list(dict.fromkeys(each.key for each in ranked if best.score - each.score < _TIE)))
+        if len(tied) > 1:
+            return self.target(tied, best.by, is_doubt=True)
+        # A row that lacks the column may have the value on another page, under the reader's own key.
+        spare = [field] if field != best.key and any(each.key == field for each in ranked) else []
+        is_spare = spare and (field == TITLE or not self.layout.columns[field].label)
+        return self.target([best.key, *(spare if is_spare else [])], best.by)
+
+    def _distinct(self, keys: Collection[str]) -> list[str]:
+        """Without those that repeat an earlier one, as its copy or in another unit."""
+        kept: list[str] = []
+        for key in keys:
+            if not any(self._repeats(self.layout.columns[key], self.layout.columns[other]) for other in kept):
+                kept.append(key)
+        return kept
+
+    def _repeats(self, column: ColumnProfile, other: ColumnProfile) -> bool:
+        if column.samples == other.samples:
+            return True
+        is_converted = column.unit != other.unit and convert(1, column.unit, other.unit) is not None
+        return is_converted and fold(column.label).split()[:1] == fold(other.label).split()[:1]

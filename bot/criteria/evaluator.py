@@ -1,0 +1,284 @@
+"""Judges a row against a brief. Each point holds, fails or can't be told, and only all holding is a match."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
+
+from bot.criteria.columns import ColumnFinder
+from bot.criteria.labels import Labels
+from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout, Target
+from bot.criteria.numbers import NumberCheck
+from bot.criteria.periods import PeriodCheck
+from bot.criteria.places import PlaceCheck
+from bot.criteria.ranking import OrderCheck, orders_of, sort_key
+from bot.criteria.rows import Check, Finding, Row
+from bot.criteria.subject import SubjectTest
+from bot.criteria.values import PhraseCheck
+from bot.criteria.words import Phrase, grammar_of
+from bot.extraction.page import Cell, Record
+from bot.language.brief import Brief, Column, Correction
+from bot.language.criteria import AnyOf, Criterion, Feature, FreeText, Not, Order, Period, Place, Range, Test, Value
+from bot.language.fields import field_label
+from bot.language.lexicon import Lexicon
+from bot.language.requests.description import describe_criterion
+
+_NO_OPINIONS: Mapping[str, Finding] = {}
+_LINK_FIELDS = ("website", "image")
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A criterion, compiled: one check, or any of several nodes."""
+
+    name: str
+    check: Check | None = None
+    options: tuple["Node", ...] = ()
+    is_denied: bool = False
+
+    def checks(self) -> Iterator[Check]:
+        yield from [self.check] if self.check else (check for option in self.options for check in option.checks())
+
+    def test(self, row: Row, bound: Mapping[str, tuple[Target, ...]]) -> Finding:
+        if self.check:
+            finding = self.check.test(row, bound.get(self.check.name, ()))
+        else:
+            findings = [option.test(row, bound) for option in self.options]
+            finding = next((each for wanted in (True, None) for each in findings if each.holds is wanted), findings[0])
+        if self.is_denied and finding.holds is not None:
+            return finding._replace(holds=not finding.holds)
+        return finding
+
+
+class Verdict(NamedTuple):
+    holds: bool | None
+    reason: str
+    on_subject: bool | None  # whatever its place and numbers
+    findings: Sequence[Finding | None]  # one for each of the evaluator's `points`. None if it was not needed
+
+
+class Filled(NamedTuple):
+    """Where a row's asked columns come from."""
+
+    keys: dict[str, str]  # by field, the key of its cell. Empty if the cell under the field's own key is not meant
+    made: dict[str, Finding]  # by field, what has a `quote` that stands for the cell
+    lacking: set[str]  # the fields that the row's own page might fill, or fill better
+
+
+class Evaluator:
+    def __init__(self, brief: Brief, lexicon: Lexicon, today: date) -> None:
+        self.brief, self._lexicon, self._today = brief, lexicon, today
+        self._grammar = grammar = grammar_of(lexicon, brief.language)
+        self._labels = Labels(grammar, brief.subject)
+        self.subject = SubjectTest(brief, grammar)
+        place = self._node(Place(name=brief.place)) if brief.place else None
+        check = place and place.check
+        self.place = check if isinstance(check, PlaceCheck) and not check.area.is_anywhere else None
+        self._criteria = [*([place] if place and self.place else []), *map(self._node, brief.criteria)]
+        self._wishes = [self._node(each) for each in brief.preferences if not isinstance(each, Order)]
+        self._orders = [OrderCheck(order, describe_criterion(order), grammar) for order in orders_of(brief)]
+        if self.is_ranked:  # a row can be among the best only if it has the number
+            self._criteria.append(Node(self._orders[0].name, self._orders[0]))
+        self._columns = [each for each in brief.columns if each.field != LINK and each.filling != "never"]
+        self._flags = {
+            column.field: PhraseCheck(column.feature, column.name, grammar, is_feature=True)
+            for column in self._columns
+            if column.feature
+        }
+        self._checks: list[Check] = [check for node in (*self._criteria, *self._wishes) for check in node.checks()]
+        self._checks += [*self._orders, *self._flags.values()]
+        self._synonyms = [
+            Correction(phrase=name, label=each.word)
+            for each in brief.all_synonyms
+            for name in (
+                field_label(each.means),
+                *(column.name for column in brief.columns if column.field == each.means),
+            )
+            if each.is_label
+        ]
+        # What a verdict is made of: the subject's noun, its other words, the terms of the offer, and the criteria.
+        self.points = [brief.subject, *(each.name for each in self.subject.modifiers), "still on offer"]
+        self._first_criterion = len(self.points)
+        self.points += [node.name for node in self._criteria]
+        by_text = {
+            phrase.text: phrase
+            for phrase in (*self.subject.phrases, *(each for check in self._checks for each in check.phrases))
+        }
+        single = (column.name for column in self._columns if " " not in column.name and column.field != TITLE)
+        self._phrases = list(({name: Phrase(name, grammar) for name in single} | by_text).values())
+        self._telling = list(by_text.values())
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether only the best so many rows match."""
+        return bool(self.brief.count) and any(isinstance(each, Order) for each in self.brief.preferences)
+
+    def _node(self, criterion: Criterion, *, is_denied: bool = False) -> Node:
+        name = describe_criterion(criterion)
+        match criterion:
+            case Not(criterion=inner):
+                node = self._node(inner, is_denied=not is_denied)
+                return replace(node, name=name, is_denied=not node.is_denied)
+            case AnyOf(options=options):
+                return Node(name, options=tuple(self._node(option, is_denied=is_denied) for option in options))
+            case Value(value=text) | Feature(name=text) if len(choices := self._choices(text)) > 1:
+                part = "value" if isinstance(criterion, Value) else "name"
+                options = tuple(criterion.model_copy(update={part: choice}) for choice in choices)
+                return replace(self._node(AnyOf(options=options), is_denied=is_denied), name=name)
+        return Node(name, self._check(criterion, name, is_denied=is_denied))
+
+    def _choices(self, text: str) -> list[str]:
+        either = "|".join(map(re.escape, self._lexicon.words("criteria", "or", self._grammar.language)))
+        return re.split(rf"\s+(?:{either})\s+", text) if either else [text]
+
+    def _check(self, test: Test, name: str, *, is_denied: bool) -> Check:
+        grammar = self._grammar
+        match test:
+            case Range():
+                return NumberCheck(test, name, grammar)
+            case Period():
+                return PeriodCheck(test, name, grammar, self._labels, self._today)
+            case Place():
+                return PlaceCheck(test, name, grammar, is_denied=is_denied)
+            case Value():
+                return PhraseCheck(
+                    test.value, name, grammar, attribute=test.attribute, field=test.field, is_denied=is_denied
+                )
+            case Feature(name=text) | FreeText(text=text):
+                return PhraseCheck(text, name, grammar, is_feature=True, is_denied=is_denied)
+
+    def note(self, layout: Layout, records: Iterable[Record], *, are_new: bool = True) -> bool:
+        """Add what these records show of their columns. Returns whether that was anything new."""
+        rest = iter(records)
+        first = list(islice(rest, FIRST_ROWS if not layout.rows else 0))
+        return layout.add(first, self._phrases, are_new=are_new) | layout.add(rest, self._telling, are_new=are_new)
+
+    def layout_of(self, records: Iterable[Record], *, is_named: bool = False) -> Layout:
+        layout = Layout(is_named=is_named)
+        self.note(layout, records)
+        return layout
+
+    def bind(self, layout: Layout) -> Binding:
+        finder = ColumnFinder(layout, self._labels, self._lexicon, [*self._synonyms, *self.brief.bindings])
+        plain = [column for column in self._columns if not column.feature]
+        columns = finder.bind_columns(plain, self.subject.nouns)
+        tests = self.subject.bind(finder) | {check.name: check.bind(finder) for check in self._checks}
+        return Binding(
+            is_named=layout.is_named,
+            holds_subject=finder.key_column(self.subject.nouns) is not None,
+            columns=columns,
+            tests={name: targets for name, targets in tests.items() if targets},
+        )
+
+    def judge(
+        self,
+        row: Row,
+        binding: Binding,
+        opinions: Mapping[str, Finding] = _NO_OPINIONS,
+        *,
+        is_own: bool = False,
+        in_full: bool = False,
+    ) -> Verdict:
+        """`opinions` are a model's, by point. A user's own row is what they seek, wherever it is.
+
+        Unless `in_full`, the place is not tested once something else has failed, since it takes longest.
+        """
+        findings: list[Finding | None] = (
+            [None] * self._first_criterion if is_own else [*self.subject.findings(row, binding)]
+        )
+        on_subject = _all_of(each for each in findings[:-1] if each)
+        slow = []
+        for node in self._criteria:
+            if isinstance(node.check, PlaceCheck):
+                slow.append((len(findings), node))
+            findings.append(None if isinstance(node.check, PlaceCheck) else node.test(row, binding.tests))
+        for at, node in slow:
+            if in_full or not any(each and each.holds is False for each in findings):
+                findings[at] = node.test(row, binding.tests)
+        for at, finding in enumerate(findings) if opinions else ():
+            if finding and finding.holds is None and self.points[at] in opinions:
+                findings[at] = opinions[self.points[at]]
+        holds = _all_of(each for each in findings if each)
+        reason = "; ".join(
+            dict.fromkeys(each.reason for each in findings if each and each.holds is holds and each.reason)
+        )
+        return Verdict(
+            holds,
+            reason or (f"listed as {self.brief.subject}" if holds else f"it may not be {self.brief.subject}"),
+            on_subject,
+            findings,
+        )
+
+    def sort_key(self, row: Row, binding: Binding) -> str:
+        misses = sum(not node.test(row, binding.tests).holds for node in self._wishes)
+        values = [order.value(row, binding.tests.get(order.name, ())) for order in self._orders]
+        name = next(row.cells(binding.columns[TITLE]), None) if TITLE in binding.columns else None
+        return sort_key(misses, values, str(name[1].value) if name else row.title)
+
+    def fill(self, row: Row, binding: Binding) -> Filled:
+        filled, cells = Filled({}, {}, set()), row.record.cells
+        for column in self._columns:
+            if column.feature:
+                self._fill_flag(column, row, binding, filled)
+                continue
+            target = binding.columns.get(column.field)
+            found = list(row.cells(target)) if target else []
+            if target and target.is_doubt and len({cell.value for _, cell in found}) > 1:
+                found = []
+            key, cell = found[0] if found else ("", None)
+            if cell and (shown := _as_asked(column, cell)):
+                filled.made[column.field] = Finding(True, key=key, quote=shown)
+            elif key != column.field and (key or column.field in cells):
+                filled.keys[column.field] = key
+            if cell is None or cell.weak or (target and target.by in ("type", "values")):
+                filled.lacking.add(column.field)
+        if TITLE not in filled.keys and TITLE in binding.columns:
+            key = next((key for key, _ in row.cells(binding.columns[TITLE])), TITLE)
+            filled.keys.update({} if key == TITLE else {TITLE: key})
+        return filled
+
+    def _fill_flag(self, column: Column, row: Row, binding: Binding, filled: Filled) -> None:
+        check = self._flags[column.field]
+        finding = check.test(row, binding.tests.get(check.name, ()))
+        if finding.holds is None:
+            filled.lacking.add(column.field)
+            filled.keys.update({column.field: ""} if column.field in row.record.cells else {})
+            return
+        source = finding.quote or row.record.cells.get(finding.key or "")
+        flag = Cell("yes" if finding.holds else "no", source.text if source else finding.reason, kind="flag")
+        filled.made[column.field] = finding._replace(quote=flag)
+
+    def guessed(self, verdict: Verdict, row: Row, binding: Binding) -> Iterator[str]:
+        """The points that rest on a guess, which the row's own page may better: a weak cell, or a list's only date."""
+        for at, finding in enumerate(verdict.findings[self._first_criterion :], self._first_criterion):
+            cell = row.record.cells.get(finding.key or "") if finding else None
+            targets = binding.tests.get(self.points[at], ())
+            if cell and (cell.weak or (cell.kind == "date" and targets and targets[0].by == "type")):
+                yield self.points[at]
+
+    def phrase_of(self, point: int) -> str:
+        """What a user would call it in "deadline is the Closes column"."""
+        return next((check.about for check in self.checks_of(point)), self.points[point])
+
+    def checks_of(self, point: int) -> list[Check]:
+        """Those behind one of the `points`."""
+        modifiers = self.subject.modifiers
+        if point >= self._first_criterion:
+            return list(self._criteria[point - self._first_criterion].checks())
+        return list(modifiers[point - 1].checks) if 0 < point <= len(modifiers) else []
+
+
+def _all_of(findings: Iterable[Finding]) -> bool | None:
+    answers = {finding.holds for finding in findings}
+    return False if False in answers else None if None in answers else True
+
+
+def _as_asked(column: Column, cell: Cell) -> Cell | None:
+    """The address behind "Official site" for a website, and the year of a date for a year."""
+    if column.field in _LINK_FIELDS and cell.link and cell.kind != "link" and "://" not in str(cell.value):
+        return Cell(cell.link, cell.text, label=cell.label, kind="link")
+    if column.field == "year" and cell.kind == "date" and len(column.name.split()) == 1:
+        return Cell(float(str(cell.value)[:4]), cell.text, label=cell.label)
+    return None

@@ -1,0 +1,160 @@
+"""Tests a limit on a date, a year, a month or a weekday."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import lru_cache
+
+from bot.criteria.columns import ColumnFinder
+from bot.criteria.labels import Labels
+from bot.criteria.layouts import SECTION, TIMES, TITLE, YEARS, ColumnProfile, Target, texts_of, year_in
+from bot.criteria.rows import Finding, Row, agreed, quoted
+from bot.criteria.words import Grammar, Phrase
+from bot.extraction.page import Cell
+from bot.language.criteria import Period
+from bot.language.dates import bounds, find_dates, month_named, weekday_named
+from bot.language.fields import field_label
+from bot.language.lexicon import Lexicon, fold
+from bot.language.phrases import plain_words
+
+Days = tuple[date, date]  # the first and the last day that a date may mean
+
+_HAS_DATES = 0.3  # share of a column's rows
+_STATE_WORDS = 4
+_SCANNED_CHARS = 120
+
+
+def days_of(cell: Cell, lexicon: Lexicon, *, at_end: bool = False) -> Days | None:
+    """Of a range, its start, or with `at_end` its end."""
+    value = cell.end if at_end and cell.end is not None else cell.value
+    if not isinstance(value, str):
+        return _year(int(value)) if value in YEARS and not cell.unit else None
+    return bounds(value) if cell.kind == "date" else _days_in(value[:_SCANNED_CHARS], lexicon, at_end)
+
+
+@lru_cache(maxsize=4096)
+def _days_in(text: str, lexicon: Lexicon, at_end: bool) -> Days | None:
+    for found in find_dates(text, lexicon):
+        return bounds(found.end if at_end and found.end else found.start)
+    year = year_in(text)
+    return _year(year) if year else None
+
+
+def _year(year: int) -> Days:
+    return date(year, 1, 1), date(year, 12, 31)
+
+
+class PeriodCheck:
+    def __init__(self, period: Period, name: str, grammar: Grammar, labels: Labels, today: date) -> None:
+        self.name, self._period, self._lexicon = name, period, grammar.lexicon
+        self.about = period.attribute or field_label(period.field) or "date"
+        self.phrases: list[Phrase] = []
+        self._first, self._last = period.bounds(today)
+        self._has_bounds = bool(self._first or self._last)
+        self._is_open_now = period.first == 0 and period.last is None
+        self._states = {
+            fold(word): holds
+            for holds, concept in ((True, "open"), (False, "closed"))
+            for word in grammar.lexicon.words("criteria", concept)
+        }
+        self._at_end = period.field == "deadline" or "time.end" in labels.groups(period.attribute)
+
+    def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
+        attribute, field = self._period.attribute, self._period.field
+        if target := finder.corrected(self.about):
+            return (target,)
+        target = finder.by_label(attribute, field, _may_answer) if attribute or field else None
+        if not target and (qualified := self._qualified(finder)):
+            return (qualified,)
+        if not target:
+            columns = finder.layout.columns.items()
+            plain = [
+                key for key, each in columns if _is_time(each) and finder.labels.is_generic(finder.layout.name_of(key))
+            ]
+            if len(plain) == 1 and not self._at_end:
+                return (finder.target(plain, "type"),)
+            target = finder.by_type(attribute or field_label(field), "", _is_time)
+        if target and target.by == "type" and self._at_end and not finder.labels.groups(target.label) & {"time.end"}:
+            return ()  # the one date of a list is seldom its deadline
+        return (target,) if target else ()
+
+    def _qualified(self, finder: ColumnFinder) -> Target | None:
+        """In "population in 2010", the year only says which column is meant."""
+        if self._first and self._last and self._first.year == self._last.year:
+            for target in finder.asked.values():
+                if str(self._first.year) in plain_words(target.label):
+                    return target.model_copy(update={"test": "flag"})
+        return None
+
+    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+        for target in targets:
+            if target.test == "flag":
+                return Finding(True, "", target.keys[0])
+            findings = [self._of_cell(key, cell) for key, cell in row.cells(target)]
+            if findings and (finding := agreed(findings, target)).holds is not None:
+                return finding
+            if findings:
+                return next(self._told_otherwise(row, is_bound=True), finding)
+        name = targets[0].label.lower() if targets else "date"
+        return next(self._told_otherwise(row, is_bound=bool(targets)), Finding(None, f"no {name} is given"))
+
+    def _told_otherwise(self, row: Row, *, is_bound: bool) -> Iterator[Finding]:
+        """By a word such as "closed", by the day or year that the row stands under, or by the list's own."""
+        cells = row.record.cells
+        for key, cell in cells.items() if self._is_open_now else ():
+            words = plain_words(" ".join(texts_of(cell))[:_SCANNED_CHARS]) if key != TITLE else []
+            told = {self._states[word] for word in words if word in self._states}
+            if len(told) == 1 and len(words) <= _STATE_WORDS and cell.kind != "flag":
+                yield Finding(told.pop(), f"it is listed as “{cell.value}”", key)
+        if self._at_end:
+            return
+        for text in reversed(texts_of(cells[SECTION])) if SECTION in cells else ():
+            if (holds := self._of_text(text)) is not None:
+                yield Finding(holds, f"it is listed under {quoted(text)}", SECTION)
+        for text in row.heading.split(" | ") if not is_bound else ():
+            if self._of_text(text):
+                yield Finding(True, f"listed under {quoted(text)}", is_listed=True)
+
+    def _of_cell(self, key: str, cell: Cell) -> Finding:
+        days = days_of(cell, self._lexicon, at_end=self._at_end)
+        holds = self._of_days(days) if days else None
+        if holds is None:
+            holds = self._by_names(cell.text)
+        stated = f"{cell.label.lower() or field_label(key)} {quoted(cell.text)}"
+        if holds is None:
+            return Finding(None, f"{stated} doesn't tell whether it is {self.name}", key)
+        return Finding(holds, stated if holds else f"{stated} is outside what was asked ({self.name})", key)
+
+    def _of_text(self, text: str) -> bool | None:
+        days = _days_in(text[:_SCANNED_CHARS], self._lexicon, False)
+        holds = self._of_days(days) if days else None
+        return self._by_names(text) if holds is None else holds
+
+    def _of_days(self, days: Days) -> bool | None:
+        first, last = days
+        answers: set[bool | None] = set()
+        if self._has_bounds:
+            low, high = self._first or date.min, self._last or date.max
+            answers.add(True if low <= first and last <= high else False if last < low or first > high else None)
+        if months := self._period.months:
+            answers.add(first.month in months if last - first < timedelta(31) else None)
+        if weekdays := self._period.weekdays:
+            answers.add(first.weekday() in weekdays if first == last else None)
+        return False if False in answers else None if None in answers else True
+
+    def _by_names(self, text: str) -> bool | None:
+        """For "Sunday 18th" or "12 April", which have no year."""
+        words, answers = plain_words(text[:_SCANNED_CHARS]), set[bool | None]()
+        months = [month for word in words if (month := month_named(word, self._lexicon))]
+        weekdays = [day - 1 for word in words if (day := weekday_named(word, self._lexicon))]
+        for wanted, named in ((self._period.months, months), (self._period.weekdays, weekdays)):
+            if wanted:
+                answers.add(not set(wanted).isdisjoint(named) if named else None)
+        return False if False in answers else None if None in answers or self._has_bounds else True
+
+
+def _may_answer(column: ColumnProfile) -> bool:
+    return column.share(TIMES) >= _HAS_DATES or (column.is_short and column.type in ("text", "text with a number"))
+
+
+def _is_time(column: ColumnProfile) -> bool:
+    return column.share(("date", "year")) > 0.5

@@ -1,0 +1,158 @@
+"""Tests whether a row lies in a place."""
+
+from bot.criteria import labels as fit
+from bot.criteria.columns import ColumnFinder
+from bot.criteria.layouts import SECTION, TITLE, WORDS, ColumnProfile, Target, texts_of
+from bot.criteria.rows import Finding, Row, quoted
+from bot.criteria.values import PhraseCheck, Tier, tier_of
+from bot.criteria.words import Grammar, Phrase
+from bot.language.criteria import Place
+from bot.language.fields import field_for
+from bot.language.phrases import plain_words
+from bot.language.places import Area, Where, place_names
+
+_ADDRESS_KEYS = ("location", "town", "address", "region", "country")
+_ONLY_INSIDE = frozenset({Where.INSIDE})
+_MOSTLY_PLACES = 0.6
+_FEWEST_SAMPLES = 3
+
+
+class PlaceCheck:
+    def __init__(self, place: Place, name: str, grammar: Grammar, *, is_denied: bool = False) -> None:
+        self.name, self._place, self._grammar = name, place, grammar
+        self.about = place.attribute or "place"
+        self.area = Area(place.name, grammar.lexicon)
+        self._names = place_names(grammar.lexicon)
+        # "In Rust" and "in the Old Town area" are places only by their grammar.
+        self._as_value = PhraseCheck(place.name, name, grammar, attribute=place.attribute, is_denied=is_denied)
+        self._spelled = [Phrase(each.written, grammar) for each in self.area.names if not self.area.reach]
+        self.phrases = [self._as_value.phrase, *self._spelled]
+
+    def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
+        """A target whose `covers` is set is tested by its words, and any other by the gazetteer."""
+        if target := finder.corrected(self.about, "location"):
+            return (target.model_copy(update={"is_firm": True}),)
+        by_words = [target for target in self._as_value.bind(finder) if self._is_category(target)]
+        columns = finder.layout.columns
+        named = finder.by_label(self._place.attribute, "", _has_words) if self._place.attribute else None
+        if (
+            named
+            and named.by == "label"
+            and any(self._holds_places(columns[key]) or self._is_spelled(key, columns[key]) for key in named.keys)
+        ):
+            return (*by_words, named.model_copy(update={"is_firm": True, "is_doubt": False}))
+        keys = [key for key in _ADDRESS_KEYS if key in columns]
+        for key, column in columns.items():
+            if key not in (*keys, TITLE, SECTION) and _has_words(column) and self._is_address(finder, key, column):
+                keys.append(key)
+        if not keys:
+            keys = [key for key, each in columns.items() if key not in (TITLE, SECTION) and self._holds_places(each)]
+        return (*by_words, finder.target(keys, "hint")) if keys else tuple(by_words)
+
+    def _is_category(self, target: Target) -> bool:
+        is_whole = target.covers == self._as_value.phrase.all and target.test == "value"
+        is_unlisted = not (self.area.spots or self.area.takes_remote)
+        names_column = target.covers != target.bits and not self._place.attribute
+        return is_whole and (names_column or (is_unlisted and target.keys[0] not in _ADDRESS_KEYS))
+
+    def _is_address(self, finder: ColumnFinder, key: str, column: ColumnProfile) -> bool:
+        title = finder.layout.columns.get(TITLE)
+        is_hinted = field_for(column.label, self._grammar.lexicon) in _ADDRESS_KEYS
+        if title and column.samples == title.samples:
+            return is_hinted
+        is_labelled = (
+            "place" in finder.labels.groups(column.label)
+            or finder.labels.score("location", column.label) >= fit.HOLDS_PHRASE
+        )
+        return is_hinted or is_labelled or self._is_spelled(key, column)
+
+    def _is_spelled(self, key: str, column: ColumnProfile) -> bool:
+        """Whether the place is a whole value of the column, or a part of one among other places."""
+        for phrase in self._spelled:
+            hits = column.hits.get(phrase.text)
+            if hits and hits.bits == phrase.all and tier_of(key, column, hits) >= Tier.SHORT:
+                return hits.is_exact or self._holds_places(column)
+        return False
+
+    def _holds_places(self, column: ColumnProfile) -> bool:
+        def is_place(text: str) -> bool:
+            return 2 * sum(len(name.key.split()) for name in self._names.find(text)) > len(plain_words(text))
+
+        samples = column.samples
+        is_fair = _has_words(column) and column.is_short and len(samples) >= _FEWEST_SAMPLES
+        return is_fair and sum(map(is_place, samples)) >= _MOSTLY_PLACES * len(samples)
+
+    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+        if by_words := tuple(target for target in targets if target.covers):
+            finding, left = self._as_value.by_columns(row, by_words)
+            if finding.holds is False or not left:
+                return finding
+        cells = [pair for target in targets if not target.covers for pair in row.cells(target)]
+        finding = self._by_gazetteer(row, [(key, ", ".join(texts_of(cell))) for key, cell in cells])
+        if finding.holds is None and not (self.area.spots or self.area.takes_remote):
+            return self._as_value.in_words(row, self._as_value.phrase.all) or finding
+        return finding
+
+    def _by_gazetteer(self, row: Row, parts: list[tuple[str, str]]) -> Finding:
+        area, asked, cells = self.area, self._place.name, row.record.cells
+        address, key = ", ".join(dict.fromkeys(text for _, text in parts)), parts[0][0] if parts else None
+        where = area.of_address(address)
+        if where is not Where.INSIDE and len(parts) > 1:
+            where = self._by_parts([text for _, text in parts], where)
+        if where is Where.UNKNOWN and "country" in cells and area.is_abroad(str(cells["country"].value)):
+            where = Where.OUTSIDE
+        if where is Where.INSIDE:
+            return Finding(True, f"in {asked}" if asked in address else f"{quoted(address)} is in {asked}", key)
+        if area.takes_remote and (remote := self._remote(address, [row.title, row.heading], row.record.text)):
+            return remote._replace(key=key)
+        sections = reversed(texts_of(cells[SECTION])) if SECTION in cells else ()
+        section = next(filter(None, map(area.of_prose, sections)), frozenset[Where]())
+        listed = section or next(filter(None, map(area.of_prose, row.heading.split(" | "))), frozenset[Where]())
+        if where is Where.OUTSIDE and not (listed == _ONLY_INSIDE and area.may_be_namesake(address)):
+            return Finding(False, f"{quoted(address)} is not in {asked}", key)
+        # A name in a table is no address: the Manchester Canal may lie anywhere.
+        titled = area.of_prose(row.title) if not (section or (TITLE in cells and cells[TITLE].label)) else frozenset()
+        if titled == _ONLY_INSIDE:
+            return Finding(True, f"its title places it in {asked}", TITLE)
+        if titled == {Where.OUTSIDE} and not address:
+            return Finding(False, f"its title names a place outside {asked}", TITLE)
+        if listed == _ONLY_INSIDE:
+            return Finding(True, f"listed under {asked}", SECTION if section else None, is_listed=not section)
+        if section == {Where.OUTSIDE}:
+            return Finding(False, f"it is listed under a place outside {asked}", SECTION)
+        if self.is_remote(address):
+            return Finding(None, f"it is remote, and doesn't name {asked}", key)
+        if not (address or listed) and area.of_prose(row.intro.partition(". ")[0]) == _ONLY_INSIDE:
+            return Finding(True, f"listed under {asked}", is_listed=True)
+        return Finding(
+            None, f"can't tell whether {quoted(address)} is in {asked}" if address else "no location is given", key
+        )
+
+    def _by_parts(self, parts: list[str], together: Where) -> Where:
+        """A column that names the place outright beats a namesake in another."""
+        wanted = {name.key for name in self.area.names if name.spots[0].population}
+        for text in parts:
+            if (
+                self.area.of_address(text) is Where.INSIDE
+                and " ".join(plain_words(text)) in wanted
+                and together is Where.UNKNOWN
+            ):
+                return Where.INSIDE
+        return together
+
+    def is_remote(self, text: str) -> bool:
+        return any(term.concept == "workplace.remote" for term in self._grammar.vocabulary.read(text).terms)
+
+    def _remote(self, address: str, headings: list[str], text: str) -> Finding | None:
+        """None if the item's place has the last word."""
+        if any(map(self.is_remote, (address, *headings))) or self.area.is_unbounded(address):
+            return Finding(True, "remote")
+        if self.is_remote(text):
+            return Finding(None, "only its description mentions remote work")
+        if self.area.is_remote_only and address:
+            return Finding(False, f"it is in {quoted(address)}, not remote")
+        return None
+
+
+def _has_words(column: ColumnProfile) -> bool:
+    return column.type in WORDS

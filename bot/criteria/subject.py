@@ -1,0 +1,241 @@
+"""Tests a brief's subject: its noun on the list, and each of its other words as a criterion."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from bot.criteria.columns import ColumnFinder
+from bot.criteria.kinds import Item, KindTest
+from bot.criteria.layouts import SECTION, TITLE, Binding, Target, texts_of
+from bot.criteria.rows import Finding, Row, quoted
+from bot.criteria.values import PhraseCheck, Tier, tier_of
+from bot.criteria.words import Grammar, Phrase
+from bot.language.brief import Brief
+from bot.language.kinds import Need, read_subject
+from bot.language.lexicon import fold
+from bot.language.phrases import plain_words
+from bot.language.requests.description import describe_criterion
+from bot.language.synonyms import rewording
+from bot.language.terms import words_of
+
+VERIFIED_KIND = "kind"  # the key of a cell whose label is the subject, and whose value is a page's own word for it
+
+_FIRM_SHARE = 0.25  # of rows whose category is just the noun, for it to overrule a heading
+_TITLED_ROWS, _TITLED_SHARE = 3, 0.1  # titles that must have the noun, for it to tell rows apart
+_NEAR_NOUN = 3  # words
+_STATE_KEYS = ("availability", "status")
+_STATE_CHARS = 30
+
+
+class Modifier(NamedTuple):
+    """A word of the subject beside its noun. Any of its `checks` meets it, and so do all of its `needs` together."""
+
+    name: str
+    checks: list[PhraseCheck]
+    needs: list[Need]
+    is_denied: bool
+
+
+class SubjectTest:
+    def __init__(self, brief: Brief, grammar: Grammar) -> None:
+        self.name, self._grammar = brief.subject, grammar
+        free_of = re.compile(rf"(?i)(\w+)-(?:{'|'.join(sorted(grammar.lacking))})\b")
+        subject = read_subject(free_of.sub("", brief.subject), grammar.lexicon)
+        self.kinds = KindTest(subject, grammar.lexicon, rewording(brief))
+        self.nouns = subject.nouns
+        self._noun_need = next((need for need in subject.needs if need.words == subject.nouns), None)
+        self._noun_checks = [PhraseCheck(noun, noun, grammar) for noun in self.nouns]
+        self.modifiers = list(self._modifiers([need for need in subject.needs if need is not self._noun_need]))
+        for found in free_of.finditer(brief.subject):
+            check = PhraseCheck(found[1], found[0], grammar, is_feature=True, is_denied=True)
+            self.modifiers.append(Modifier(found[0], [check], [], is_denied=True))
+        asked = set(plain_words(" ".join([brief.subject, *map(describe_criterion, brief.criteria)])))
+        states = map(plain_words, grammar.lexicon.words("criteria", "taken"))
+        self._taken = [" ".join(words) for words in states if asked.isdisjoint(words[-1:])]
+        self._capitals = {fold(word) for word in re.findall(r"\w+", brief.subject) if not word.islower()}
+
+    def _modifiers(self, needs: list[Need]) -> Iterator[Modifier]:
+        """Words with a hyphen between them are one."""
+        groups: list[list[Need]] = []
+        for need in needs:
+            if groups and f"{groups[-1][-1].words[-1]}-{need.words[0]}" in fold(self.name):
+                groups[-1].append(need)
+            else:
+                groups.append([need])
+        for group in groups:
+            texts = ["-".join(need.words[-1] for need in group)] if group[1:] else group[0].words
+            is_denied = group[0].is_refused
+            checks = [PhraseCheck(text, text, self._grammar, is_denied=is_denied) for text in texts]
+            yield Modifier(f"{'not ' if is_denied else ''}{' or '.join(texts)}", checks, group, is_denied)
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        checks = [*self._noun_checks, *(check for modifier in self.modifiers for check in modifier.checks)]
+        return [check.phrase for check in checks]
+
+    def bind(self, finder: ColumnFinder) -> dict[str, tuple[Target, ...]]:
+        bound = {check.name: check.bind(finder) for modifier in self.modifiers for check in modifier.checks}
+        return bound | {self.name: tuple(self._noun_target(finder))}
+
+    def _noun_target(self, finder: ColumnFinder) -> Iterator[Target]:
+        """The column in which the noun tells rows apart, if there is one."""
+        layout, ranked = finder.layout, []
+        key_column = finder.key_column(self.nouns)
+        if key_column and not layout.columns[key_column].is_category:
+            return
+        for key, column in layout.columns.items():
+            found = [
+                hits
+                for check in self._noun_checks
+                if (hits := column.hits.get(check.phrase.text)) and hits.bits == check.phrase.all
+            ]
+            if not found or not (key == SECTION or any(hits.is_head for hits in found)):
+                continue
+            rows, is_exact = sum(hits.rows for hits in found), any(hits.is_exact for hits in found)
+            if key == TITLE and (rows >= _TITLED_ROWS or rows >= _TITLED_SHARE * column.rows):
+                ranked.append((0, rows, key, False))
+            elif tier_of(key, column, found[0]) is Tier.CATEGORY and (column.is_category or key == SECTION):
+                is_firm = is_exact and key != SECTION and rows >= _FIRM_SHARE * column.rows
+                ranked.append((1 + is_exact + is_firm, rows, key, is_firm))
+        if ranked:
+            _, _, key, is_firm = max(ranked)
+            update = {"test": "mention" if key == TITLE else "value", "is_firm": is_firm}
+            yield finder.target([key], "values").model_copy(update=update)
+
+    def findings(self, row: Row, binding: Binding) -> list[Finding]:
+        """On the noun, on each modifier in turn, and on the terms of the offer."""
+        item = self.kinds.item(row)
+        modifiers = [self._of_modifier(each, row, item, binding.tests) for each in self.modifiers]
+        noun = self._of_noun(row, item, binding)
+        if not self.nouns and self.modifiers and not binding.is_named and not any(each.holds for each in modifiers):
+            noun = self._by_title_alone(item) or noun
+        return [noun, *modifiers, self._offer(row, item)]
+
+    def _by_title_alone(self, item: Item) -> Finding | None:
+        other = self.kinds.other_kind(item, is_named=False)
+        return Finding(None) if other and any(need.concepts for need in self.kinds.subject.needs) else other
+
+    def _of_noun(self, row: Row, item: Item, binding: Binding) -> Finding:
+        cells, kinds = row.record.cells, self.kinds
+        if not self.nouns or (VERIFIED_KIND in cells and cells[VERIFIED_KIND].label == self.name):
+            return Finding(True)
+        is_listed = kinds.is_listed(item) or any(
+            check.phrase.all == check.listed(text) for check in self._noun_checks for text in (row.heading, row.intro)
+        )
+        target = next(iter(binding.tests.get(self.name, ())), None)
+        if target and is_listed and (kinds.subject.kinds or not target.is_firm):
+            target = None
+        if target and target.test == "value" and (finding := self._by_category(row, target)):
+            return finding
+        is_table = TITLE in cells and bool(cells[TITLE].label)
+        is_passed = binding.holds_subject or (binding.is_named and not target)
+        if is_table and (binding.holds_subject or (is_listed and not kinds.subject.kinds)):
+            return Finding(True)
+        if kinds.subject.kinds:
+            finding = kinds.kind(item, is_named=binding.is_named)
+            return Finding(True) if finding.holds is None and is_passed else finding
+        return self._of_unknown_noun(row, item, is_passed=is_passed or is_listed, is_named=binding.is_named)
+
+    def _of_unknown_noun(self, row: Row, item: Item, *, is_passed: bool, is_named: bool) -> Finding:
+        kinds, need = self.kinds, self._noun_need
+        titled = [hit.start for check in self._noun_checks for hit in check.phrase.hits(" ".join(item.title.words))]
+        if other := kinds.is_about_it(item, titled, self._grammar.purposes):
+            return other
+        if titled or (need and ((stated := kinds.stated(need, item)) and stated.holds)):
+            return Finding(True, key=TITLE)
+        is_listed = any(check.phrase.all == check.listed(row.heading) for check in self._noun_checks)
+        if is_listed or (need and kinds.is_implied(need, item, by_heading=not self._is_in_heading(row))):
+            return Finding(True, is_listed=True)
+        if (other := kinds.other_kind(item, is_named=is_named or is_passed)) and not (
+            need and kinds.is_in_text(need, item)
+        ):
+            return other
+        if is_passed or (need and not is_named and kinds.is_in_text(need, item)):
+            return Finding(True)
+        return Finding(None, f"nothing says that it is one of the {' or '.join(self.nouns)}")
+
+    def _is_in_heading(self, row: Row) -> bool:
+        return any(check.phrase.bits(row.heading) for check in self._noun_checks)
+
+    def _by_category(self, row: Row, target: Target) -> Finding | None:
+        for key, cell in row.cells(target):
+            for text in texts_of(cell):
+                is_compound = any(
+                    word.endswith(noun.removesuffix("s")) for word in words_of(text) for noun in self.nouns
+                )
+                if is_compound or any(check.phrase.bits(text) == check.phrase.all for check in self._noun_checks):
+                    return Finding(True, f"it is listed as {quoted(text)}", key)
+            if any(map(self.kinds.names_kind, texts_of(cell))) and not target.is_firm:
+                return None
+            if key != SECTION or not any(check.phrase.bits(row.title) for check in self._noun_checks):
+                return Finding(False, f"it is listed as {quoted(texts_of(cell)[-1])}", key)
+        return None
+
+    def _of_modifier(
+        self, modifier: Modifier, row: Row, item: Item, bound: Mapping[str, tuple[Target, ...]]
+    ) -> Finding:
+        told = [check.by_columns(row, bound.get(check.name, ()), heading_wins=True) for check in modifier.checks]
+        finding = next((finding for finding, left in told if finding.holds and not left), None)
+        if finding is None and all(each.holds is False for each, _ in told):
+            finding = told[0][0]
+        if modifier.is_denied:
+            return self._of_denied(modifier, row, item, finding)
+        if finding and (finding.holds or not any(need.concepts for need in modifier.needs)):
+            return finding
+        stated = [self.kinds.stated(need, item) for need in modifier.needs]
+        if all(each and each.holds for each in stated) and len(stated) == 1:
+            return Finding(True, key=TITLE)
+        return next((each for each in stated if each and not each.holds), finding) or self._by_words(
+            modifier, row, item
+        )
+
+    def _by_words(self, modifier: Modifier, row: Row, item: Item) -> Finding:
+        checks, kinds = modifier.checks, self.kinds
+        is_in_heading = any(check.phrase.bits(row.heading) for check in checks)
+        if any(check.listed(row.heading) == check.phrase.all and not check.phrase.concepts for check in checks):
+            return Finding(True, is_listed=True)
+        by_heading = not is_in_heading or any(check.phrase.concepts for check in checks)
+        if all(kinds.is_implied(need, item, by_heading=by_heading) for need in modifier.needs):
+            return Finding(True, is_listed=True)
+        said = [finding for check in checks if (finding := check.in_words(row, check.phrase.all))]
+        if said:
+            return max(said, key=lambda finding: bool(finding.holds))
+        is_spelled = any(check.phrase.bits(row.record.text) for check in checks)
+        if not is_spelled and len(modifier.needs) == 1 and kinds.is_in_text(modifier.needs[0], item):
+            return Finding(True)
+        if any(self._is_introduced(check, row.intro) for check in checks):
+            return Finding(True, is_listed=True)
+        return Finding(None, f"it doesn't mention {modifier.name}")
+
+    def _is_introduced(self, check: PhraseCheck, intro: str) -> bool:
+        """An introduction tells of much besides its list, so the word must be a name, or stand by the noun."""
+        if check.listed(intro) != check.phrase.all:
+            return False
+        nouns = [hit.start for noun in self._noun_checks for hit in noun.phrase.hits(intro)]
+        is_near = any(abs(hit.start - at) <= _NEAR_NOUN for hit in check.phrase.hits(intro) for at in nouns)
+        return is_near or self._capitals.issuperset(check.phrase.words)
+
+    def _of_denied(self, modifier: Modifier, row: Row, item: Item, present: Finding | None) -> Finding:
+        """A trait with rivals, such as a fuel, is absent unless it is named. Any other must be denied."""
+        check = modifier.checks[0]
+        present = present or check.in_words(row, check.phrase.all)
+        if present is None and any(need.concepts for need in modifier.needs):
+            stated = self.kinds.stated(modifier.needs[0], item)
+            present = Finding(
+                bool(stated and stated.holds), f"it is listed as {check.phrase.text}" if stated and stated.holds else ""
+            )
+        if present is None and check.phrase.bits(row.heading) == check.phrase.all and not check.listed(row.heading):
+            return Finding(True, is_listed=True)
+        if present is None:
+            return Finding(None, f"it doesn't say whether it is {modifier.name}")
+        return present._replace(holds=not present.holds)
+
+    def _offer(self, row: Row, item: Item) -> Finding:
+        cells = row.record.cells
+        is_offer = "price" in cells or self.kinds.subject.deal
+        for key in _STATE_KEYS if is_offer else _STATE_KEYS[:1]:
+            if key in cells:
+                state = f"{' '.join(plain_words(str(cells[key].value)[:_STATE_CHARS]))} "
+                if any(state.startswith(f"{taken} ") for taken in self._taken) and not state.startswith("sold out"):
+                    return Finding(False, f"it is marked as {quoted(str(cells[key].value)).lower()}", key)
+        return self.kinds.deal(item)

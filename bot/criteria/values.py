@@ -1,0 +1,297 @@
+"""Tests a phrase: a category, a name or a feature. The list decides which of these it is."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+
+from bot.criteria import labels as fit
+from bot.criteria.columns import ColumnFinder
+from bot.criteria.features import Statement, answer_in, flag_cell, is_affirmed, statement
+from bot.criteria.layouts import LINK, SECTION, TIMES, TITLE, ColumnProfile, Hits, Target, texts_of
+from bot.criteria.rows import Finding, Row, agreed, quoted
+from bot.criteria.words import Grammar, Phrase
+from bot.extraction.page import Cell
+from bot.language.fields import field_label
+from bot.language.terms import words_of
+
+_MOSTLY_FLAGS = 0.5
+_ROWS_FOR_TICKS = 3
+
+
+class Tier(IntEnum):
+    """How much a word among a column's values says about a row."""
+
+    PROSE = 0
+    TITLE = 1
+    SHORT = 2
+    CATEGORY = 3
+
+
+def tier_of(key: str, column: ColumnProfile, hits: Hits) -> Tier:
+    if key == TITLE:
+        return Tier.TITLE
+    if key == SECTION or hits.is_exact or column.is_category:
+        return Tier.CATEGORY
+    return Tier.SHORT if column.is_short else Tier.PROSE
+
+
+class PhraseCheck:
+    """`is_feature` is for something that a row may have beside other things, so that another value is no denial."""
+
+    def __init__(
+        self,
+        text: str,
+        name: str,
+        grammar: Grammar,
+        *,
+        attribute: str = "",
+        field: str = "",
+        is_feature: bool = False,
+        is_denied: bool = False,
+    ) -> None:
+        self.name, self._grammar, self._attribute, self._field = name, grammar, attribute, field
+        self._is_feature, self._is_denied = is_feature, is_denied
+        self.phrase = Phrase(text, grammar)
+        self.about, self.phrases = attribute or text, [self.phrase]
+        self._is_proper = any(word[:1].isupper() for word in text.split()) and grammar.language != "de"
+        self.listed = lru_cache(maxsize=512)(self._listed)
+
+    def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
+        phrase, columns = self.phrase, finder.layout.columns
+        named = finder.corrected(self._attribute, phrase.text, self.name)
+        if named is None and self._attribute:
+            named = finder.by_label(
+                self._attribute, self._field, lambda column: column.share(TIMES) < 0.5 or phrase.text in column.hits
+            )
+        if named and (target := self._in_named(finder, named)):
+            return (target,)
+        flag = self._flag(finder)
+        if flag and (flag.is_firm or not any(self._strong_hits(finder))):
+            return (flag,)
+        targets, left = [], phrase.all
+        while left and (target := self._by_values(finder, left)):
+            targets.append(target)
+            left &= ~target.covers
+        if named and not any(target.test == "value" for target in targets):
+            is_sure = named.by in ("user", "label") and columns[named.keys[0]].is_short
+            test = "value" if is_sure else "mention"
+            return (named.model_copy(update={"bits": phrase.all, "covers": phrase.all, "test": test}),)
+        for target in finder.asked.values() if left and targets else ():
+            if phrase.bits(target.label) & left == left:  # "in the 2010 census" only says which column is meant
+                targets.append(target.model_copy(update={"test": "flag", "covers": left}))
+                break
+        return tuple(targets)
+
+    def _in_named(self, finder: ColumnFinder, named: Target) -> Target | None:
+        phrase = self.phrase
+        for key in named.keys:
+            column = finder.layout.columns[key]
+            if column.share(["flag"]) >= _MOSTLY_FLAGS:  # "with Allen as writer", on a list of his films
+                covers = phrase.all if named.by == "user" or answer_in(phrase.text, self._grammar) else 0
+                return named.model_copy(update={"test": _flag_test(finder, column), "covers": covers, "is_firm": True})
+            if hits := column.hits.get(phrase.text):
+                bits = phrase.all & ~(phrase.bits(column.label) & ~hits.bits)
+                update = {"keys": (key,), "bits": bits, "covers": phrase.all, "is_firm": True, "is_doubt": False}
+                if hits.bits == bits:
+                    return named.model_copy(update=update | {"label": finder.layout.name_of(key)})
+        if named.by == "user" and self._is_feature:
+            return named.model_copy(update={"test": "flag", "covers": phrase.all, "is_firm": True})
+        return None
+
+    def _flag(self, finder: ColumnFinder) -> Target | None:
+        """The column that the whole phrase names, as "pets allowed" does "Pets"."""
+        words = " ".join(self.phrase.words)
+        for candidate in finder.candidates(words, "", lambda column: bool(column.label)):
+            column = finder.layout.columns[candidate.key]
+            is_flag = column.share(["flag"]) >= _MOSTLY_FLAGS
+            is_whole = candidate.score >= fit.HOLDS_PHRASE * fit.WITHOUT_PADDING
+            if is_whole and (is_flag or candidate.score >= fit.WITHOUT_PADDING * fit.SUBJECTS_NAME):
+                target = finder.target([candidate.key], "label")
+                update = {"test": _flag_test(finder, column), "covers": self.phrase.all, "is_firm": is_flag}
+                return target.model_copy(update=update)
+        if self._is_feature and self._field in finder.layout.columns:
+            return finder.target([self._field], "hint").model_copy(update={"test": "flag", "covers": self.phrase.all})
+        return None
+
+    def _strong_hits(self, finder: ColumnFinder) -> Iterator[str]:
+        for key, column in finder.layout.columns.items():
+            hits = column.hits.get(self.phrase.text)
+            if hits and hits.bits == self.phrase.all and tier_of(key, column, hits) is Tier.CATEGORY:
+                yield key
+
+    def _by_values(self, finder: ColumnFinder, left: int) -> Target | None:
+        phrase, columns, ranked = self.phrase, finder.layout.columns, []
+        title = columns.get(TITLE)
+        for key, column in columns.items():
+            hits = column.hits.get(phrase.text)
+            is_copy = key != TITLE and title is not None and column.samples == title.samples
+            if hits and (bits := hits.bits & left) and not is_copy:
+                covers = bits | phrase.bits(column.label) & left
+                tier = tier_of(key, column, hits)
+                # One word of a longer phrase proves nothing, unless it is a whole value.
+                if (
+                    covers == phrase.all
+                    or covers != bits
+                    or hits.is_exact
+                    or (tier is Tier.CATEGORY and covers == left)
+                ):
+                    rank = (covers.bit_count(), covers != bits, tier, hits.is_exact, key != SECTION, hits.rows)
+                    ranked.append((rank, key, bits, covers))
+        if not ranked:
+            return None
+        (_, is_labelled, tier, is_exact, _, _), key, bits, covers = max(ranked, key=lambda entry: entry[0])
+        # "In France" holds for either of two countries, and a category may be shown in two ways.
+        alike = [
+            other
+            for rank, other, own, _ in ranked
+            if own == bits and rank[2:4] == (Tier.CATEGORY, True) and not is_labelled
+        ]
+        column = columns[key]
+        decides = is_labelled or tier is Tier.CATEGORY or (tier is Tier.SHORT and bool(column.label))
+        if self._is_feature and not is_labelled and (column.type == "list" or not column.label):
+            decides = False
+        if tier is Tier.PROSE and not is_labelled:
+            return None
+        target = finder.target(list(dict.fromkeys([key, *alike])), "values")
+        update = {"bits": bits, "covers": covers, "is_firm": is_labelled or (is_exact and tier is Tier.CATEGORY)}
+        return target.model_copy(update=update | {"test": "value" if decides else "mention"})
+
+    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+        finding, left = self.by_columns(row, targets)
+        if finding.holds is False or not left:
+            return finding
+        left &= ~self.listed(row.heading)
+        if not self._is_denied and (self._is_proper or finding.holds):
+            left &= ~self.listed(row.intro)
+        if not left:
+            return finding if finding.holds else Finding(True, f"listed as {self.phrase.text}", is_listed=True)
+        if said := self.in_words(row, left if finding.holds else self.phrase.all):
+            return said
+        is_telling = any(target.test == "mention" and any(row.cells(target)) for target in targets)
+        if self._is_denied and is_telling and not self._is_feature:
+            return Finding(False, f"it doesn't mention {self.phrase.text}", targets[0].keys[0])
+        if finding.holds is None and finding.reason:
+            return finding
+        return Finding(None, f"it doesn't mention {self.phrase.named(left)}")
+
+    def by_columns(self, row: Row, targets: tuple[Target, ...], *, heading_wins: bool = False) -> tuple[Finding, int]:
+        """What the bound columns say, and the words that they leave open."""
+        left, found = self.phrase.all, Finding(None)
+        for target in targets:
+            is_listed = bool(target.covers) and not target.covers & ~self.listed(row.heading)
+            if is_listed and (heading_wins or not target.is_firm):
+                continue
+            finding = self._of_flag(row, target) if target.test in ("flag", "tick") else self._of_value(row, target)
+            if finding.holds is False:
+                return finding, left
+            if finding.holds:
+                left &= ~target.covers
+            elif not target.covers:
+                return finding, -1
+            found = finding if finding.holds or not found.holds else found
+        return found, left
+
+    def in_words(self, row: Row, bits: int) -> Finding | None:
+        """What the row's cells and text say, each read on its own."""
+        said: dict[bool, Finding] = {}
+        cells = (
+            (key, text) for key, cell in row.record.cells.items() if _has_words(key, cell) for text in _lines(cell)
+        )
+        for key, text in (*cells, (None, row.record.text)):
+            if found := statement(self.phrase, text, bits):
+                said.setdefault(found.holds, self._quoting(found, key))
+        # A tag or a labelled value is clearer than the row's text, in which they run together.
+        findings = [each for each in said.values() if len(said) == 1 or each.key is not None]
+        return findings[0] if len(findings) == 1 else None
+
+    def _quoting(self, said: Statement, key: str | None) -> Finding:
+        return Finding(said.holds, f"it says “{quoted(said.quote)}”", key, flag_cell(self.phrase.text, said))
+
+    def _listed(self, text: str) -> int:
+        """The words that a heading says of all its rows. "Python and Java jobs" says neither."""
+        phrase, words, bits = self.phrase, words_of(text), 0
+        hits = phrase.hits(text)
+        inside = {at for hit in hits for at in range(hit.start, hit.end)}
+        for hit in hits:
+            sides = ((hit.start - 1, hit.start - 2), (hit.end, hit.end + 1))
+            is_joined = any(
+                0 <= at < len(words) and words[at] in self._grammar.joiners and beyond not in inside
+                for at, beyond in sides
+            )
+            if not is_joined and is_affirmed(phrase, text, hit):
+                bits |= hit.bits
+        return bits
+
+    def _of_value(self, row: Row, target: Target) -> Finding:
+        cells = list(row.cells(target))
+        for key, cell in cells:
+            answers = {self._holds_in(text, target.bits): text for text in texts_of(cell)}
+            for holds in (True, False):
+                if holds in answers:
+                    return Finding(holds, f"{_name(key, cell)} is {quoted(answers[holds])}", key)
+        if not cells:
+            return Finding(None, f"no {target.label.lower()} is given")
+        key, cell = cells[0]
+        if target.test == "mention" or _is_unknown(cell, self._grammar):
+            return Finding(None)
+        if not cell.label and key != SECTION and self._holds_in(row.title, target.bits):
+            return Finding(True, f"its title says {self.phrase.named(target.bits)}", TITLE)
+        shown = quoted(", ".join(texts_of(cell)))
+        return Finding(False, f"{_name(key, cell)} is {shown}, not {self.phrase.named(target.bits)}", key)
+
+    def _holds_in(self, text: str, bits: int) -> bool | None:
+        phrase = self.phrase
+        if phrase.bits(text) & bits != bits:
+            return None
+        said = statement(phrase, text, bits)
+        return said.holds if said else None
+
+    def _of_flag(self, row: Row, target: Target) -> Finding:
+        findings = [
+            Finding(flag_of(cell, self._grammar), f"{_name(key, cell)}: {quoted(cell.text)}", key)
+            for key, cell in row.cells(target)
+        ]
+        if findings:
+            return agreed(findings, target)
+        if target.test == "tick":
+            return Finding(False, f"{target.label.lower()} is not ticked")
+        return Finding(None, f"no {target.label.lower()} is given")
+
+
+def flag_of(cell: Cell, grammar: Grammar) -> bool | None:
+    """Any value under a feature's label is a yes, unless it is a denial, a zero or a doubt."""
+    if cell.kind == "flag":
+        return cell.value == "yes"
+    if not isinstance(cell.value, str):
+        return cell.value != 0
+    if (answer := answer_in(cell.value, grammar)) is not None:
+        return answer
+    words = set(words_of(cell.value))
+    if not words.isdisjoint(grammar.denials):
+        return False
+    is_open = _is_unknown(cell, grammar) or not words.isdisjoint(grammar.doubts | grammar.nearby | grammar.negations)
+    return None if is_open else True
+
+
+def _flag_test(finder: ColumnFinder, column: ColumnProfile) -> str:
+    has_only_ticks = column.share(["flag"]) >= _MOSTLY_FLAGS and "no" not in column.samples
+    return "tick" if has_only_ticks and column.rows >= _ROWS_FOR_TICKS and finder.layout.is_table else "flag"
+
+
+def _is_unknown(cell: Cell, grammar: Grammar) -> bool:
+    words = [word for word in words_of(str(cell.value)[:40]) if word.isalnum()]
+    return not words or " ".join(words) in grammar.unknown
+
+
+def _has_words(key: str, cell: Cell) -> bool:
+    return key != LINK and cell.kind not in ("link", "date", "email", "phone")
+
+
+def _lines(cell: Cell) -> Iterator[str]:
+    """A label is read with its value, as in "Floor: 3" or "Pets: not allowed"."""
+    is_bare = cell.kind == "flag" or not isinstance(cell.value, str)
+    return (f"{cell.label}: {text}" if cell.label and is_bare else text for text in texts_of(cell))
+
+
+def _name(key: str, cell: Cell) -> str:
+    return cell.label.lower() or field_label(key)

@@ -1,0 +1,151 @@
+"""Compares words up to inflection, and finds a phrase's words in a text."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import snowballstemmer
+from rapidfuzz.distance import Indel
+
+from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
+from bot.language.terms import BREAK, IDIOM, Part, family_of, is_a, vocabulary_of, words_of
+
+_STEMMERS = {"de": "german", "en": "english", "es": "spanish", "fr": "french"}
+_SHARED_START = 3  # letters that any two forms of a word have in common
+_VARIANT_LETTERS, _VARIANT_EDITS = 5, 2
+_SPELLINGS = (("our", "or"), ("gue", "g"), ("tre", "ter"), ("mme", "m"), ("nce", "nse"), ("is", "iz"), ("ll", "l"))
+_COMPOUND_END = 5  # letters; "bahn" ends too many words
+_TEXTS_KEPT = 4096
+
+
+class Grammar:
+    """What one language's requests and any language's pages say besides their content."""
+
+    def __init__(self, lexicon: Lexicon, language: str) -> None:
+        def marked(concept: str, code: str | None = None) -> frozenset[str]:
+            return frozenset(map(fold, lexicon.words("criteria", concept, code)))
+
+        self.lexicon, self.language, self.vocabulary = lexicon, language, vocabulary_of(lexicon)
+        self.small = marked("small", language) | {BREAK}
+        self.any_small = marked("small") | self.vocabulary.small_words
+        self.light, self.padding = marked("light"), marked("padding")
+        self.negations = marked("not") | self.vocabulary.negations
+        self.denials, self.denying_prefixes = marked("denied"), marked("denying_prefix")
+        self.lacking, self.nearby, self.doubts = marked("lacking"), marked("nearby"), marked("doubt")
+        self.yes, self.no, self.unknown = marked("yes"), marked("no"), marked("unknown")
+        self.ordinals, self.purposes, self.agents = marked("ordinals"), marked("for"), marked("by")
+        self.joiners = self.vocabulary.joiners
+        self.either = marked("or")
+        self._stemmer = _STEMMERS.get(language, "english")
+        self._demonyms: dict[str, list[str]] = {}
+        for country, adjectives in lexicon.table("demonyms").items():
+            for adjective in map(fold, adjectives):
+                self._demonyms.setdefault(adjective, []).append(fold(country))
+                self._demonyms.setdefault(fold(country), []).append(adjective)
+        self.stem = lru_cache(maxsize=20_000)(self._stem)
+        self.is_form = lru_cache(maxsize=50_000)(self._is_form)
+
+    def content(self, words: Sequence[str]) -> list[str]:
+        """Without the small words, unless there is nothing else."""
+        return [word for word in words if word not in self.small] or [word for word in words if word != BREAK]
+
+    def stand_ins(self, word: str) -> list[str]:
+        """A country for its adjective, and the reverse."""
+        return self._demonyms.get(word, [])
+
+    def _stem(self, word: str) -> str:
+        # A stemmer keeps state, and this is called from several threads.
+        return str(snowballstemmer.stemmer(self._stemmer).stemWord(word))
+
+    def _is_form(self, word: str, other: str) -> bool:
+        """Whether the two differ only in inflection, or as British and American spelling do."""
+        if word[:_SHARED_START] != other[:_SHARED_START] or not (word.isalpha() and other.isalpha()):
+            return word == other
+        if word.removesuffix("s") == other.removesuffix("s") or self.stem(word) == self.stem(other):
+            return True
+        if min(len(word), len(other)) < _VARIANT_LETTERS or Indel.distance(word, other) > _VARIANT_EDITS + 1:
+            return False
+        return _respelled(word) == _respelled(other)
+
+
+def _respelled(word: str) -> str:
+    for british, american in _SPELLINGS:
+        word = word.replace(british, american)
+    return word.removesuffix("s")
+
+
+@lru_cache(maxsize=4 * LEXICONS_KEPT)
+def grammar_of(lexicon: Lexicon, language: str | None) -> Grammar:
+    return Grammar(lexicon, language or "en")
+
+
+class Hit(NamedTuple):
+    """Where a text has some of a phrase's words. `bits` has a bit for each word of the phrase that it stands for."""
+
+    bits: int
+    start: int
+    end: int
+
+
+class Phrase:
+    """The telling words of a user's phrase. A page may have them inflected, or in words that a word file equates."""
+
+    def __init__(self, text: str, grammar: Grammar) -> None:
+        self.text, self.grammar = text, grammar
+        wording = grammar.vocabulary.read(text)
+        initials = {fold(word) for word in text.split()[1:] if len(word) == 1 and word.isupper()}
+        places = [at for at, word in enumerate(wording.words) if word not in grammar.small or word in initials]
+        places = [at for at in places if wording.words[at] not in grammar.light] or places
+        places = places or [at for at, word in enumerate(wording.words) if word != BREAK]
+        self.words = [wording.words[at] for at in places]
+        self.all = (1 << len(self.words)) - 1
+        self._stand_ins = [(1 << at, other) for at, word in enumerate(self.words) for other in grammar.stand_ins(word)]
+        self._stand_ins += [(self.all, other) for other in grammar.stand_ins(fold(text)) if len(self.words) > 1]
+        # A make alone must not stand for its trait, as "Tesla" would for any electric car.
+        names = {term.start for term in wording.terms if not term.language}
+        self.concepts = [
+            (sum(1 << n for n, at in enumerate(places) if term.start <= at < term.end), term.concept)
+            for term in wording.terms
+            if term.part is Part.WHOLE and family_of(term.concept) != IDIOM
+            if not term.is_kind and not (term.language and term.start in names)
+        ]
+        self._starts = {word[:_SHARED_START] for word in (*self.words, *(other for _, other in self._stand_ins))}
+        self.hits = lru_cache(maxsize=_TEXTS_KEPT)(self._hits)
+
+    def bits(self, text: str) -> int:
+        """Which of its words a text has, whether it affirms or denies them."""
+        found = 0
+        for hit in self.hits(text):
+            found |= hit.bits
+        return found
+
+    def named(self, bits: int) -> str:
+        return self.text if bits == self.all else " ".join(w for at, w in enumerate(self.words) if bits >> at & 1)
+
+    def _hits(self, text: str) -> tuple[Hit, ...]:
+        folded = fold(text)
+        has_start = any(start in folded for start in self._starts)
+        hits = list(self._spelled(words_of(text))) if has_start else []
+        for term in self.grammar.vocabulary.read(text).terms if self.concepts else ():
+            hits += [Hit(bits, term.start, term.end) for bits, wanted in self.concepts if is_a(term.concept, wanted)]
+        return tuple(hits)
+
+    def _spelled(self, words: Sequence[str]) -> Iterator[Hit]:
+        is_form, own = self.grammar.is_form, self.words
+        joins = self.grammar.language == "de"
+        for at, word in enumerate(words):
+            if word[:_SHARED_START] not in self._starts and not joins:
+                continue
+            pair = "".join(words[at : at + 2])
+            for n, wanted in enumerate(own):
+                if word == wanted or is_form(wanted, word):
+                    yield Hit(1 << n, at, at + 1)
+                elif len(word) >= _SHARED_START and pair != word and wanted.rstrip("s") == pair.rstrip("s"):
+                    yield Hit(1 << n, at, at + 2)  # "bee hives"
+                elif n + 1 < len(own) and word.rstrip("s") == (wanted + own[n + 1]).rstrip("s"):
+                    yield Hit(3 << n, at, at + 1)
+                elif joins and len(wanted) >= _COMPOUND_END and word.endswith(self.grammar.stem(wanted)):
+                    yield Hit(1 << n, at, at + 1)
+            for bits, other in self._stand_ins:
+                if " ".join(words[at : (end := at + other.count(" ") + 1)]) == other:
+                    yield Hit(bits, at, end)
