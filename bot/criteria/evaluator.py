@@ -250,6 +250,25 @@ class Evaluator:
         flag = Cell("yes" if finding.holds else "no", source.text if source else finding.reason, kind="flag")
         filled.made[column.field] = finding._replace(quote=flag)
 
+    @property
+    def fact_count(self) -> int:
+        """The asked columns beside the name, and the criteria."""
+        return sum(column.field != TITLE for column in self._columns) + len(self._criteria)
+
+    def facts_in(self, record: Record, binding: Binding) -> int:
+        """For how many of those a record has a cell that is not weak."""
+        row, tests = Row(record), binding.tests
+        facts = [
+            tests.get(column.name, ()) if column.feature else filter(None, [binding.columns.get(column.field)])
+            for column in self._columns
+            if column.field != TITLE
+        ]
+        facts += [
+            [target for check in node.checks() for target in tests.get(check.name, ())] for node in self._criteria
+        ]
+        cells = ((pair for target in targets for pair in row.cells(target)) for targets in facts)
+        return sum(any(not cell.weak and key != TITLE for key, cell in each) for each in cells)
+
     def guessed(self, verdict: Verdict, row: Row, binding: Binding) -> Iterator[str]:
         """The points that rest on a guess, which the row's own page may better: a weak cell, or a list's only date."""
         for at, finding in enumerate(verdict.findings[self._first_criterion :], self._first_criterion):

@@ -1,34 +1,27 @@
 """Chooses, among the lists of one page, those that a brief is about."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from bot.criteria.evaluator import Evaluator
 from bot.criteria.layouts import TITLE, Binding
 from bot.extraction.page import Record
 
 _NEARLY_AS_FIT = 0.75
 _NEARLY_AS_LONG = 0.25
+_TELLING_FIT = 2
 _GUESSED = 0.6  # what a column counts for if only its type fits
 
 
-class Group(NamedTuple):
-    records: list[Record]
-    binding: Binding
-    fit: float
-
-
-def chosen_groups(evaluator: Evaluator, records: Sequence[Record], *, is_named: bool) -> list[Group]:
-    """Those that answer the most of the brief's phrases. Where the brief tells none apart, the long ones."""
-    by_group: dict[str, list[Record]] = {}
+def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
+    """Of the lists that answer the most of the brief's phrases. Where the brief tells none apart, of the long ones."""
+    groups: dict[str, list[Record]] = {}
     for record in records:
-        by_group.setdefault(record.group, []).append(record)
-    bindings = [evaluator.bind(evaluator.layout_of(each, is_named=is_named)) for each in by_group.values()]
-    groups = [Group(each, binding, fit_of(binding)) for each, binding in zip(by_group.values(), bindings, strict=True)]
-    best = max((group.fit for group in groups), default=0)
-    groups = [group for group in groups if group.fit >= _NEARLY_AS_FIT * best]
-    longest = max((len(group.records) for group in groups), default=0)
-    return [group for group in groups if best >= 2 or len(group.records) >= _NEARLY_AS_LONG * longest]
+        groups.setdefault(record.group, []).append(record)
+    if len(groups) <= 1:
+        return records
+    fits = {name: fit_of(evaluator.bind(evaluator.layout_of(each))) for name, each in groups.items()}
+    best = max(fits.values())
+    lengths = {name: len(groups[name]) for name, fit in fits.items() if fit >= _NEARLY_AS_FIT * best}
+    shortest = 0 if best >= _TELLING_FIT else _NEARLY_AS_LONG * max(lengths.values())
+    return [record for record in records if lengths.get(record.group, -1) >= shortest]
 
 
 def fit_of(binding: Binding) -> float:

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cache, lru_cache
 
 from bot.criteria.evaluator import Evaluator
-from bot.criteria.groups import Group, chosen_groups
+from bot.criteria.groups import chosen_records
 from bot.criteria.layouts import Binding
 from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Row
@@ -35,13 +35,19 @@ class Judge:
         self._place: PlaceCheck | None = self._evaluator.place
         self._fit = lru_cache(maxsize=2048)(self._find_fit)
 
-    def lists(self, records: list[Record], *, is_named: bool) -> list[Group]:
-        """Those of a page's lists that the brief is about, each with its binding."""
-        return chosen_groups(self._evaluator, records, is_named=is_named)
+    def chosen(self, records: list[Record]) -> list[Record]:
+        """The records of those of a page's lists that the brief is about."""
+        return chosen_records(self._evaluator, records)
 
-    def lacking(self, record: Record, binding: Binding) -> set[str]:
-        """The fields of the asked columns that a record does not state."""
-        return self._evaluator.fill(Row(record), binding).lacking
+    def binding_of(self, records: list[Record]) -> Binding:
+        return self._evaluator.bind(self._evaluator.layout_of(records))
+
+    @property
+    def fact_count(self) -> int:
+        return self._evaluator.fact_count
+
+    def facts_in(self, record: Record, binding: Binding) -> int:
+        return self._evaluator.facts_in(record, binding)
 
     def is_on_subject(self, record: Record, listing: str, binding: Binding = _UNBOUND) -> bool | None:
         answers = {finding.holds for finding in self._subject.findings(Row(record, listing), binding)[:-1]}

@@ -21,7 +21,7 @@ from bot.settings import Settings
 from bot.tasks.listings.frontier import Role, Step, plan
 from bot.tasks.reports import name_of, tell
 from bot.tasks.results import MOST_POINTS, Assessor, evaluator_of, is_named
-from bot.tasks.sources import FRUITLESS_ITEMS, reopen
+from bot.tasks.sources import most_fruitless, reopen
 from bot.tasks.state import Status, store_brief
 from bot.tasks.tools import Tools
 from bot.wording import counted
@@ -139,7 +139,7 @@ def _judge(settings: Settings, store: Store, lexicon: Lexicon, task: Task, keys:
             steps[ruling.judged.source_id].append(ruling.item_page)
     for source_id, pages in steps.items():
         source = store.sources.get(source_id)
-        if source.fruitless_items < FRUITLESS_ITEMS:
+        if source.fruitless_items < most_fruitless(source):
             plan(store, source, pages)
             reopen(store, settings, source)
 

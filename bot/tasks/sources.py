@@ -22,7 +22,7 @@ from storage.tables import Source, Task, Visit
 FOUND, MAX_HOPS = 1, 3
 LEFT_EARLY = "I left it after a run of pages with nothing on this subject; it has more"
 BANNED = "Banned or excluded, so not read"
-FRUITLESS_ITEMS = 12  # item pages in a row that add nothing, after which no more are opened
+_FRUITLESS_ITEMS, _FRUITLESS_IF_NAMED = 12, 60
 _ENTRIES_A_SITE = 8
 _LONGEST_WAIT = 3600
 _SHOWING_ITEMS = (Role.ENTRY, Role.DOCUMENT, Role.CHAIN, Role.SECTION, Role.CANDIDATE, *PAGING)
@@ -102,6 +102,11 @@ def allowed_sites(brief: Brief, source: Source) -> frozenset[str] | None:
     if not brief.only_sources:
         return None
     return frozenset([source.site, *map(site_of, brief.sources), *Coverage.of(source).aliases])
+
+
+def most_fruitless(source: Source) -> int:
+    """Item pages in a row that add nothing, after which no more are opened."""
+    return _FRUITLESS_IF_NAMED if source.hops == GIVEN else _FRUITLESS_ITEMS
 
 
 def reopen(store: Store, settings: Settings, source: Source) -> None:

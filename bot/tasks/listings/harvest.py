@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.criteria.rows import listing_of
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.statuses import ResultStatus
@@ -11,7 +12,7 @@ from bot.tasks.coverage import Coverage, Gap, note_gap, update_coverage
 from bot.tasks.listings.batch_writer import Commit
 from bot.tasks.listings.frontier import GIVEN, PAGING, PUT_OFF, TRIED, Role, Step, drop, plan
 from bot.tasks.listings.records import RecordKeeper
-from bot.tasks.listings.suitability import SEVERAL, listing_of
+from bot.tasks.listings.suitability import SEVERAL
 from bot.tasks.listings.survey import Survey
 from bot.tasks.listings.trail import shape_of
 from bot.tasks.results import Ruling
@@ -20,7 +21,6 @@ from storage.store import Store
 from storage.tables import Source, Visit
 
 _LEADS_A_SITE = 80  # unless the user named it
-_FRUITLESS_ITEMS, _FRUITLESS_IF_NAMED = 12, 60
 # A listing is left when its pages in a row add up to this much barrenness.
 _BARREN_LIMIT = 6
 _NOTHING_NEW, _NOTHING_PROMISING, _NOTHING_ON_SUBJECT = 3, 2, 1
@@ -70,7 +70,7 @@ class Harvester:
         source.items_read += len(new)
         if new and page.stated_total and source.stated_total is None:
             source.stated_total = page.stated_total
-        if page.kind == "list" and source.fruitless_items < _most_fruitless(source):
+        if page.kind == "list" and source.fruitless_items < sources.most_fruitless(source):
             if sites := sources.allowed_sites(self._brief, source):
                 item_pages = [step for step in item_pages if site_of(step.url) in sites]
             likeliest = {ruling.judged.sighting_key for ruling in new if ruling.on_subject}
@@ -145,13 +145,9 @@ def _plan_leads(store: Store, source: Source, steps: list[Step]) -> None:
         plan(store, source, steps)
 
 
-def _most_fruitless(source: Source) -> int:
-    return _FRUITLESS_IF_NAMED if source.hops == GIVEN else _FRUITLESS_ITEMS
-
-
 def _count_fruit(store: Store, source: Source, role: Role, *, is_fruitful: bool) -> None:
     source.fruitless_items = 0 if is_fruitful else source.fruitless_items + 1
-    if source.fruitless_items >= _most_fruitless(source):
+    if source.fruitless_items >= sources.most_fruitless(source):
         has_left = drop(store, source, [role])
         if has_left and role is Role.MAPPED and source.items_read:
             note_gap(source, Gap.OFF_SUBJECT, sources.LEFT_EARLY)

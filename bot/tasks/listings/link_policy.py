@@ -4,15 +4,15 @@ import mimetypes
 from functools import cached_property
 from urllib.parse import urljoin
 
+from bot.criteria.rows import listing_of
 from bot.extraction.documents import is_document_link
-from bot.extraction.page import Link, Page, Record
+from bot.extraction.page import Link, Page
 from bot.language.brief import Brief
 from bot.tasks.judging import Fit
 from bot.tasks.listings.frontier import Role, Step
 from bot.tasks.listings.indexes import Part, Sort, is_beside, is_index, is_under, label_of, parts_in
 from bot.tasks.listings.relevance import Relevance, path_of
 from bot.tasks.listings.suitability import LISTING_CHARS, link_of, states_facts
-from bot.tasks.listings.suitability import listing_of as listing_of
 from bot.tasks.listings.trail import Trail, digest_of
 from bot.web.addresses import listing_key, site_of
 
@@ -25,12 +25,6 @@ _WALKS_A_PAGE = 500
 _BEST_SCORE, _RANKS_A_LEVEL, _RANKS_A_QUERY, _RANKS_IF_BOILERPLATE = 10, 4, 20, 20
 _PAGE_TYPES = (None, "text/html", "application/xhtml+xml")
 _SCRIPT_ENDINGS = (".php", ".pl", ".cgi", ".py", ".org", ".com")
-
-
-def lacking(record: Record, brief: Brief) -> set[str]:
-    """The needed fields that the item's own page might supply."""
-    cells = record.cells
-    return {name for name in brief.needed_fields if name != "link" and (name not in cells or cells[name].weak)}
 
 
 class Explorer:

@@ -2,12 +2,14 @@
 
 from functools import cached_property
 
+from bot.criteria.layouts import Binding
+from bot.criteria.rows import listing_of
 from bot.extraction.page import Page, Record
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.tasks.judging import Fit, Judge
 from bot.tasks.listings.frontier import RANKS
-from bot.tasks.listings.relevance import Relevance, path_of
+from bot.tasks.listings.relevance import Relevance
 from bot.web.addresses import site_of
 
 LISTING_CHARS = 300
@@ -18,11 +20,6 @@ _MOST_WEIGHED = 400  # records, spread over the page
 _MOST_SECTIONS, _SECTION_WORDS = 60, 4
 _FOR_FACTS, _FOR_VALUES, _FOR_SUBJECT, _FOR_LENGTH = 40, 25, 20, 14
 _LONG_LIST = 140
-
-
-def listing_of(page: Page) -> str:
-    """What a page says of itself."""
-    return " | ".join(part for part in (page.heading, page.title, path_of(page.url)) if part)[:LISTING_CHARS]
 
 
 def link_of(record: Record) -> str | None:
@@ -38,7 +35,7 @@ class Appraisal:
 
     def __init__(self, page: Page, brief: Brief, judge: Judge, relevance: Relevance) -> None:
         self._page, self._brief, self._judge, self._relevance = page, brief, judge, relevance
-        self._facts = [name for name in brief.needed_fields if name not in _ON_EVERY_LIST]
+        self._facts = judge.fact_count
         self._records = page.records[:: len(page.records) // _MOST_WEIGHED + 1]
         self._listing = listing_of(page)
 
@@ -62,7 +59,7 @@ class Appraisal:
 
     @property
     def lacks_facts(self) -> bool:
-        return any(count < len(self._facts) for count in self._stated)
+        return any(count < self._facts for count in self._stated)
 
     def suits(self, *, given: bool) -> bool:
         """Whether its records are candidates, and not a menu, a blog, a directory or another trade's goods.
@@ -82,7 +79,7 @@ class Appraisal:
             return any(stated) or self.fit.listing or not facts or (self.fit.subject and self._is_long_and_rich)
         # No word says what these are, but they have the fields that were asked for.
         return any(
-            subject is None and (2 * count > len(facts) or (count and self._judge.is_of_kind(record, self._listing)))
+            subject is None and (2 * count > facts or (count and self._judge.is_of_kind(record, self._listing)))
             for record, subject, count in zip(self._records, subjects, stated, strict=True)
         )
 
@@ -132,17 +129,21 @@ class Appraisal:
         return is_list and (self._share_of_facts >= 0.5 or (is_linked and 2 * named > len(self._records)))
 
     @cached_property
+    def _binding(self) -> Binding:
+        return self._judge.binding_of(self._records)
+
+    @cached_property
     def _subjects(self) -> list[bool | None]:
-        return [self._judge.is_on_subject(record, self._listing) for record in self._records]
+        return [self._judge.is_on_subject(record, self._listing, self._binding) for record in self._records]
 
     @cached_property
     def _stated(self) -> list[int]:
-        """How many of the needed fields each record has for sure."""
-        return [sum(name in each.cells and not each.cells[name].weak for name in self._facts) for each in self._records]
+        """How many of the asked columns and criteria each record has for sure."""
+        return [self._judge.facts_in(record, self._binding) for record in self._records]
 
     @property
     def _share_of_facts(self) -> float:
-        return sum(self._stated) / max(len(self._facts) * len(self._stated), 1)
+        return sum(self._stated) / max(self._facts * len(self._stated), 1)
 
     @property
     def _is_long_and_rich(self) -> bool:

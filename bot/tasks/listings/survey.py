@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from bot.criteria.rows import listing_of
 from bot.extraction.page import Cell, Page, Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
@@ -17,7 +18,7 @@ from bot.tasks.listings.link_policy import address_score
 from bot.tasks.listings.paging import Onward, breakage, onward, quoted
 from bot.tasks.listings.relevance import Relevance
 from bot.tasks.listings.routes import Approach, Router
-from bot.tasks.listings.suitability import FEW, SEVERAL, Appraisal, link_of, listing_of
+from bot.tasks.listings.suitability import FEW, SEVERAL, Appraisal, link_of
 from bot.tasks.listings.trail import Trail, digest_of, shape_of, trail_of
 from bot.tasks.results import with_address
 from bot.web.addresses import listing_key, origin_of, site_of
@@ -64,6 +65,8 @@ class Surveyor:
 
     def survey(self, source: Source, visit: Visit, page: Page, *, leads_to_lists: bool = False) -> Survey:
         """`leads_to_lists` is what a look at the `probe_url` of an earlier survey showed."""
+        if page.kind == "list" and not visit.sighting_key:
+            page = replace(page, records=self._judge.chosen(page.records))
         survey = self._assess(source, visit, page, leads_to_lists=leads_to_lists)
         if visit.sighting_key:
             survey.records[visit.sighting_key] = with_address(page.records[0])[1] if page.records else Record({})
