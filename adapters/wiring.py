@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL
 
 from adapters.background import in_background, repeat
-from adapters.configuration import StartError, make_home
+from adapters.configuration import StartError, make_home, make_private
 from adapters.processes import Role, note_lack_of_workers
 from bot.agents import programs
 from bot.agents.billing import Till
@@ -229,6 +229,8 @@ def only_process(home: Path, url: URL) -> Iterator[None]:
     """The system frees the lock when its process dies, however it dies."""
     lock = FileLock(f"{url.database}.lock" if url.get_backend_name() == "sqlite" else home / "spadework.lock")
     make_home(home)
+    if url.get_backend_name() == "sqlite":
+        make_private(Path(f"{url.database}{ending}") for ending in ("", "-wal", "-shm"))
     try:
         lock.acquire(timeout=2)
     except Timeout:

@@ -37,6 +37,7 @@ async def test_find_refuses_a_password_and_leaves_only_private_files(commands, w
     assert refused.code == 1 and "stored nothing" in refused.err and "hunter22" not in refused.err + refused.out
     (older := tmp_path / "older").mkdir()
     (older / "exports").mkdir(0o755)
+    (older / "spadework.db").touch(0o644)
     assert (await commands.run("find", web.request, "--out", older / "plots.csv", home=older)).code == 0
     assert [path.name for path in older.iterdir() if path.stat().st_mode & 0o077] == []
 
