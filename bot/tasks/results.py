@@ -25,6 +25,7 @@ from storage.tables.layouts import StoredLayout
 
 SET_BY_HAND, FROM_A_FILE = "set by hand", "from your file"
 MOST_POINTS = 60  # that a judgement has bits for
+_AS_ADDED = "~"  # after any other sort key, which leaves a user's own rows in the order of their keys
 _STATUSES = {True: ResultStatus.MATCHES, None: ResultStatus.UNSURE, False: ResultStatus.DOES_NOT_MATCH}
 
 
@@ -69,6 +70,7 @@ class Assessor:
     def __init__(self, store: Store, task: Task, lexicon: Lexicon) -> None:
         self._store, self._task = store, task
         self.evaluator = evaluator_of(store, task, lexicon)
+        self._sought = {column.field for column in self.evaluator.brief.columns if column.filling == "sought"}
         self._layouts: dict[tuple[int, str], _Bound] = {}
 
     def note(self, source_id: int | None, name: str, records: Iterable[Record], *, are_new: bool = True) -> None:
@@ -117,7 +119,7 @@ class Assessor:
             reason=reason,
             basis=self._task.edition + bound.version,
             bound=filled.keys | {field: _stored(each, seen) for field, each in made.items()} or None,
-            sort_key=evaluator.sort_key(row, binding),
+            sort_key=evaluator.sort_key(row, binding) if is_listed or evaluator.brief.preferences else _AS_ADDED,
             failed=_bits(verdict, False),
             untested=_bits(verdict, None),
         )
@@ -126,7 +128,7 @@ class Assessor:
         )
         lacking = frozenset([*filled.lacking, *open_points, *evaluator.guessed(verdict, row, binding)])
         is_open = is_listed and status in (ResultStatus.MATCHES, ResultStatus.UNSURE)
-        worth_opening = is_open and lacking and LINK in record.cells
+        worth_opening = is_open and lacking - self._sought and LINK in record.cells
         step = Step(str(record.cells[LINK].value), Role.ITEM, sighting_key=seen.key) if worth_opening else None
         return Ruling(judged, verdict.on_subject, step, lacking)
 

@@ -16,7 +16,7 @@ from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.spreadsheets import exported, facts, file_of, page, send, table_in
 
-STATUS, PRICE, AREA, LINK = 1, 2, 3, 4
+STATUS, PRICE, AREA, LINK = 1, 3, 4, 5
 
 
 def by_number(table):
@@ -140,7 +140,7 @@ async def test_an_edit_belongs_to_one_task_and_spreads_to_a_further_site_of_its_
 async def test_files_as_people_save_them_and_files_that_are_refused(bot, plots):
     table = table_in(await exported(bot))
     table[1][PRICE] = "99.000"
-    saved = [["My plots"], [], [name.upper() for name in table[0]], *table[1:], [], ["Total", "", "579000"]]
+    saved = [["My plots"], [], [name.upper() for name in table[0]], *table[1:], [], ["Total", "", "", "579000"]]
     shown = await send(bot, "plots.CSV", file_of(saved, delimiter=";", encoding="cp1252"))
     assert "keep 1 cell as yours" in shown and "Row 4" in shown and "→ 99,000 EUR" in shown
     assert "Nothing has changed" in await bot.press("Drop")

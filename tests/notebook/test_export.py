@@ -17,8 +17,8 @@ async def test_numbers_are_read_in_the_pages_locale_and_converted_to_the_request
 
     rows = await bot.rows()
 
-    assert list(rows[0])[:4] == ["key", "status", "price (EUR)", "area (m²)"]
-    assert {number: list(row.values())[1:4] for number, row in by_link(rows).items()} == {
+    assert list(rows[0])[:5] == ["key", "status", "title", "price (EUR)", "area (m²)"]
+    assert {number: [row["status"], *list(row.values())[3:5]] for number, row in by_link(rows).items()} == {
         1: ["matches", "1250000", "12500"],
         2: ["matches", "90000", "12000"],
         3: ["unsure", "", "30000"],

@@ -49,7 +49,8 @@ class Export:
         self.keys = store.results.card_keys(agent_id, task_ids, ALL_RANKS) if keys is None else keys
         columns = [column for task in self._tasks for column in _brief(task).columns]
         self._spool = Spool()
-        self._layout = lay_out(columns, self._spool.keeping(read_cards(store, agent_id, task_ids, self.keys)))
+        cards = self._spool.keeping(read_cards(store, agent_id, task_ids, self.keys))
+        self._layout = lay_out(columns, cards, keeps_order=all(_brief(task).own_rows for task in self._tasks))
 
     @property
     def name(self) -> str:

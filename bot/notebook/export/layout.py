@@ -91,9 +91,10 @@ class _Census:
             )
 
 
-def lay_out(columns: Sequence[Column], cards: Iterable[Card]) -> Layout:
+def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bool = False) -> Layout:
+    """With `keeps_order`, as for a user's own list, the name is not moved to the front."""
     named = {column.field: column for column in reversed(columns)}
-    census = _Census(list(dict.fromkeys(column.field for column in columns)))
+    census = _Census([field for field in named if field != "link"])
     for card in cards:
         census.add(card)
     shapes = census.shapes
@@ -101,7 +102,7 @@ def lay_out(columns: Sequence[Column], cards: Iterable[Card]) -> Layout:
     names = [field for field, count in census.as_title.items() if count >= _SAME_NAMES * shapes[TITLE].total()]
     name = TITLE if TITLE in named else next(iter(names), TITLE if shapes[TITLE] else None)
     front = [
-        *filter(None, [name]),
+        *([name] if name and not (keeps_order and name in named) else []),
         *(each for column in columns for each in (column.field, *_far_ends(column.field, shapes))),
         "link",
     ]
