@@ -4,7 +4,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Self
 from urllib.parse import urljoin, urlsplit
 
@@ -13,12 +13,14 @@ import httpx
 from w3lib.encoding import html_to_unicode
 
 from bot.extraction.documents import DOCUMENT_TYPES
+from bot.extraction.things.domains import domain_of
 from bot.settings import Settings
 from bot.web import robots
 from bot.web.access import SiteAccess
 from bot.web.addresses import origin_of, request_url, site_of
 from bot.web.client import Answer, SiteClient, media_type, user_agent
-from bot.web.guard import GuardedNetwork, Resolver, system_resolver
+from bot.web.cookies import CookieStore, DomainCookies
+from bot.web.guard import GuardedNetwork, GuardedTransport, Resolver, system_resolver
 from bot.web.outcomes import Cause, Failed, Fetched
 from bot.web.pacing import Turns, TurnTooFarError, retry_after_seconds
 from bot.web.request import Request
@@ -36,10 +38,12 @@ ON_ANOTHER_SITE = Failed(Cause.UNUSABLE, "it is on a site that the request does 
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _SIGN_IN_HOST = re.compile(r"(?:login|signin|sso|auth|accounts)\.[^.]+\.")
 _SIGN_IN_PATH = re.compile(
-    r"/(?:(?:wp-|user_?)?log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize|authwall"
+    r"/(?:(?:wp-|user_?)?log[-_]?[io]n|sign[-_]?in|authwall"
     r"|acceder|iniciar?[-_]sesion|anmelden|anmeldung|einloggen|connexion)(?:\.\w+)?(?:[/;]|$)",
     re.IGNORECASE,
 )
+# These lead to a sign-in, or else only set a cookie and send the visitor back.
+_DETOUR_PATH = re.compile(r"/(?:sso|oauth2?|authori[sz]e)(?:\.\w+)?(?:[/;]|$)", re.IGNORECASE)
 
 Hop = Callable[[Request], Awaitable[Answer | Failed]]
 _shared_tls = cache(httpx.create_ssl_context)
@@ -56,11 +60,12 @@ class Fetcher:
         network: httpcore.AsyncNetworkBackend | None = None,
         turns: Turns | None = None,
     ) -> None:
-        guarded = GuardedNetwork(settings.allow_networks, resolver, network or httpcore.AnyIOBackend())
-        agent, tls = user_agent(settings), _shared_tls()
-        self._settings = settings
-        self._new_client = partial(SiteClient, settings, agent, tls, guarded)
-        self._sites = Sites(settings.site_delay, settings.sites_at_once, self._new_client, turns)
+        self._network = GuardedNetwork(settings.allow_networks, resolver, network or httpcore.AnyIOBackend())
+        self._settings, self._agent, self._tls = settings, user_agent(settings), _shared_tls()
+        cookies = CookieStore()
+        self._sites = Sites(
+            settings.site_delay, settings.sites_at_once, lambda site: self._new_client(cookies.of_site(site)), turns
+        )
         self._robots = RobotsCache()
         # Where each chain of redirects stood when it had to wait. Starting over would never pass the first hop.
         self._postponed: OrderedDict[Request, tuple[Request, int]] = OrderedDict()
@@ -107,7 +112,7 @@ class Fetcher:
                 return rules
             if not rules.allows(request.url):
                 return Failed(Cause.FORBIDDEN, "robots.txt forbids it")
-        client = self._new_client()
+        client = self._new_client(DomainCookies())
         with self._sites.using(site_of(request.url)) as site:
             try:
                 async with site.pace.turn():
@@ -138,6 +143,9 @@ class Fetcher:
         """Closes a site's client, unless another caller is using it. Its pace and robots.txt are remembered."""
         await self._sites.release(site)
 
+    def _new_client(self, cookies: DomainCookies) -> SiteClient:
+        return SiteClient(self._settings, self._agent, GuardedTransport(self._network, self._tls), cookies)
+
     async def _follow(self, start: Request, hop: Hop, max_redirects: int) -> Answer | Failed:
         request, followed = self._postponed.pop(start, (start, 0))
         for redirects in range(followed, max_redirects + 1):
@@ -147,15 +155,13 @@ class Fetcher:
                     self._postponed[start] = request, redirects
                     if len(self._postponed) > MAX_POSTPONED:
                         self._postponed.popitem(last=False)
-                return answer
+                return SENT_TO_SIGN_IN if request.detour_from and answer.cause is Cause.FORBIDDEN else answer
             if answer.status not in REDIRECTS:
-                return answer
-            target = redirect_target(answer)
-            if isinstance(target, Failed):
-                return target
-            if request.sites is not None and site_of(target) not in request.sites:
-                return ON_ANOTHER_SITE
-            request = request.redirected(target, answer.status)
+                return SENT_TO_SIGN_IN if request.detour_from else answer
+            following = _redirected(request, answer)
+            if isinstance(following, Failed):
+                return following
+            request = following
         return Failed(Cause.UNUSABLE, "too many redirects")
 
     async def _page_hop(self, request: Request) -> Answer | Failed:
@@ -218,18 +224,42 @@ def outcome_of(answer: Answer) -> Fetched | Failed:
 
 def is_sign_in(url: str) -> bool:
     parts = urlsplit(url)
-    return parts.path != "/robots.txt" and bool(_SIGN_IN_HOST.match(parts.netloc) or _SIGN_IN_PATH.search(parts.path))
+    return parts.path != "/robots.txt" and bool(
+        _SIGN_IN_HOST.match(parts.netloc) or _SIGN_IN_PATH.search(parts.path) or _DETOUR_PATH.search(parts.path)
+    )
 
 
 def redirect_target(answer: Answer) -> str | Failed:
+    target = _location(answer)
+    return SENT_TO_SIGN_IN if isinstance(target, str) and is_sign_in(target) else target
+
+
+def _location(answer: Answer) -> str | Failed:
     location = answer.headers.get("location")
     try:
         target = request_url(urljoin(answer.url, location)) if location else None
     except ValueError:
         target = None
-    if target is None:
-        return Failed(Cause.UNUSABLE, "redirects to something that is not a web address")
-    return SENT_TO_SIGN_IN if is_sign_in(target) else target
+    return target or Failed(Cause.UNUSABLE, "redirects to something that is not a web address")
+
+
+def _redirected(request: Request, answer: Answer) -> Request | Failed:
+    """The request that follows a redirect."""
+    if isinstance(target := _location(answer), Failed):
+        return target
+    path, site, home = urlsplit(target).path, site_of(target), request.detour_from
+    if _SIGN_IN_PATH.search(path):
+        return SENT_TO_SIGN_IN
+    if _DETOUR_PATH.search(path):
+        home = home or site_of(request.url)
+    elif site == home:
+        home = ""
+    elif not home and is_sign_in(target):
+        return SENT_TO_SIGN_IN
+    is_own_detour = bool(home) and domain_of(site) == domain_of(home)
+    if request.sites is not None and site not in request.sites and not is_own_detour:
+        return SENT_TO_SIGN_IN if home else ON_ANOTHER_SITE
+    return replace(request.redirected(target, answer.status), detour_from=home)
 
 
 def _pause_asked(answer: Answer) -> float | None:

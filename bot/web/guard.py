@@ -2,17 +2,20 @@
 
 import asyncio
 import socket
+import ssl
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 import httpcore
+import httpx
 
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
 Resolver = Callable[[str], Awaitable[Sequence[str]]]  # host name -> IP addresses; raises OSError
 
+KEEP_ALIVE = 4  # seconds; many servers hang up at 5, and a request sent just then is lost
 SECONDS_PER_ADDRESS = 3  # a host's IPv6 address may never answer while its IPv4 address does
 
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
@@ -88,3 +91,17 @@ class GuardedNetwork(httpcore.AsyncNetworkBackend):
         if not addresses:
             raise UnknownHostError(host)
         return sorted(addresses, key=lambda address: address.version)
+
+
+class GuardedTransport(httpx.AsyncHTTPTransport):
+    """Keeps one connection open. httpx's own constructor can't be given a network, hence this one."""
+
+    def __init__(self, network: GuardedNetwork, tls: ssl.SSLContext) -> None:
+        # With a limit, connections that cancelled requests left busy could use it up.
+        self._pool = httpcore.AsyncConnectionPool(
+            ssl_context=tls,
+            network_backend=network,
+            max_connections=None,
+            max_keepalive_connections=1,
+            keepalive_expiry=KEEP_ALIVE,
+        )

@@ -16,6 +16,7 @@ class Request:
     readable_only: bool = False  # the body is wanted only if it is a page or a document
     error_body: bool = False  # the body is wanted whatever the status
     sites: frozenset[str] | None = None  # the only ones to which it may be redirected
+    detour_from: str = ""  # the site to which its redirects must return, or else they led to a sign-in
     method: str = "GET"
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     body: bytes = field(default=b"", repr=False)

@@ -24,7 +24,7 @@ class Sites:
     """Forgets the least recently used sites and closes their clients, but never one that a caller is using."""
 
     def __init__(
-        self, delay: float, max_clients: int, new_client: Callable[[], SiteClient], turns: Turns | None = None
+        self, delay: float, max_clients: int, new_client: Callable[[str], SiteClient], turns: Turns | None = None
     ) -> None:
         self._delay, self._turns = delay, turns
         self._max_clients = max_clients
@@ -49,7 +49,7 @@ class Sites:
         if site.name not in self._clients:
             while len(self._clients) >= self._max_clients and (idle := next(filter(self._is_idle, self._clients), "")):
                 await self.release(idle)
-            self._clients[site.name] = self._new_client()
+            self._clients[site.name] = self._new_client(site.name)
         self._clients.move_to_end(site.name)
         return self._clients[site.name]
 

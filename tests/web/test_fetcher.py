@@ -6,9 +6,10 @@ import pytest
 from aiohttp import web
 
 from bot.extraction.documents import CSV, PDF, XLSX
+from bot.settings import Settings
 from bot.web import sites
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed, Fetched
+from bot.web.fetcher import Cause, Failed, Fetched, Fetcher
 
 
 async def test_a_page_comes_with_its_final_address_and_in_its_own_charset(server, fetcher):
@@ -127,6 +128,64 @@ async def test_a_cookie_set_on_the_way_comes_back(server, fetcher):
     server.reply("/", status=302, headers={"Location": "/next", "Set-Cookie": "language=es"})
     await fetcher.fetch(server.url)
     assert server.requests[-1].cookies == {"language": "es"}
+
+
+@pytest.mark.parametrize("charset", ["utf-8", "latin-1"])
+async def test_a_cookie_with_an_accent_comes_back_byte_for_byte(stack, fetcher, charset):
+    cookie, heads = "town=Alcalà".encode(charset), []
+
+    async def answer(reader, writer):
+        heads.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 200 OK\r\nConnection: close\r\nSet-Cookie: " + cookie + b"; Path=/\r\n\r\n")
+        writer.close()
+
+    server = await stack.enter_async_context(await asyncio.start_server(answer, "127.0.0.1", 0))
+    assert isinstance(await fetcher.fetch(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"), Fetched)
+    assert b"\r\nCookie: " + cookie + b"\r\n" in heads[-1]
+
+
+@pytest.fixture
+def named_fetcher(stack):
+    """To which every name is this machine."""
+
+    async def resolver(host):
+        return ["127.0.0.1"]
+
+    return stack.push_async_exit(Fetcher(Settings(allow_networks="127.0.0.1", site_delay=0), resolver=resolver))
+
+
+def on_host(server, host):
+    return server.url.replace("127.0.0.1", host)
+
+
+@pytest.mark.parametrize("sibling", ["id.example.org", "auth.example.org"])
+async def test_a_cookie_hop_through_a_sibling_is_no_sign_in(server, named_fetcher, sibling):
+    page, hop = on_host(server, "www.example.org") + "/list", on_host(server, sibling)
+
+    async def listing(request):
+        if "visitor" not in request.cookies:
+            raise web.HTTPFound(f"{hop}/authorize?type=cookie")
+        return web.Response(text="plots", content_type="text/html")
+
+    server.handlers["/list"] = listing
+    server.redirect("/authorize", "/transit")
+    server.reply("/transit", status=302, headers={"Location": page, "Set-Cookie": "visitor=1; Domain=example.org"})
+    assert await named_fetcher.fetch(page, sites=frozenset([site_of(page)])) == Fetched(page, "plots")
+
+
+@pytest.mark.parametrize("then", ["", "/ask", "/login"])
+async def test_a_hop_that_does_not_come_back_is_a_sign_in(server, named_fetcher, then):
+    server.redirect("/", on_host(server, "id.example.org") + "/oauth2/authorize")
+    server.reply("/oauth2/authorize", status=302 if then else 200, headers={"Location": then})
+    server.reply("/ask")
+    assert (await named_fetcher.fetch(on_host(server, "example.org"))).cause is Cause.LOGIN
+
+
+async def test_no_cookie_passes_between_owners_who_share_a_suffix(server, named_fetcher):
+    server.reply("/", headers={"Set-Cookie": "visitor=1; Domain=co.uk"})
+    await named_fetcher.fetch(on_host(server, "one.co.uk"))
+    await named_fetcher.fetch(on_host(server, "other.co.uk"))
+    assert not server.requests[-1].cookies
 
 
 def connection_of(request):
