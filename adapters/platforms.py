@@ -8,6 +8,7 @@ from functools import partial
 
 from adapters.wiring import Bot
 from bot.agents.problems import close_problem, open_problem
+from bot.delivery.backlog import Backlog
 from bot.delivery.ports import DeliveryError, Platform, RetryLater, SetupError
 from bot.flows.probing import note_probe
 from bot.settings import Settings
@@ -65,7 +66,7 @@ async def _keep_connected(bot: Bot, platform: Platform) -> None:
             log.info("%s is connected.", name)
             async with bot.delivering(platform):
                 listening = True
-                await platform.listen(bot.engine)
+                await platform.listen(bot.engine, Backlog(bot.database))
         except SetupError as error:
             # Two readers of one token throw each other out. The one that was settled there gets the last word.
             pause, refusals = 1, 0 if time.monotonic() - started > _SETTLED_SECONDS else refusals + 1

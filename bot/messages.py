@@ -40,6 +40,7 @@ class Message:
     addressed: bool = True  # False if only overheard, as in a thread that the bot may have no part in
     reply_to: str = ""  # the id of the bot's message that this answers, as `Outlet.send` gave it
     files: tuple[Attachment, ...] = ()
+    missed_at: float | None = None  # when it was written, if it was fetched after the bot had been away
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class Span:
     text: str  # never markup: adapters escape it
     bold: bool = False
     user: str = ""  # "slack:U123": notify this user, if they are of the chat's platform. `text` is their name
+    verbatim: bool = False  # not the bot's wording, so what looks like a command is left as it is
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,11 @@ class Reply:
 
 def reply(*pieces: str | Span, buttons: tuple[Button, ...] = ()) -> Reply:
     return Reply(tuple(Span(piece) if isinstance(piece, str) else piece for piece in pieces if piece), buttons)
+
+
+def verbatim(text: str) -> Span:
+    """For the words of a user, a page or a model."""
+    return Span(text, verbatim=True)
 
 
 def bold(text: str) -> Span:

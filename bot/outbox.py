@@ -51,7 +51,7 @@ def post(
 
 def content_of(reply: Reply) -> Json:
     return {
-        "spans": [[span.text, span.bold, span.user] for span in reply.spans],
+        "spans": [[span.text, span.bold, span.user, span.verbatim] for span in reply.spans],
         "buttons": [[button.label, button.action] for button in reply.buttons],
     }
 

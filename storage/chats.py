@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, select, union_all, update
 
 from storage.queries import Queries
 from storage.tables import (
@@ -70,6 +70,20 @@ class Chats(Queries):
     def latest(self, place: Place, count: int) -> list[Outgoing]:
         query = select(Outgoing).filter_by(platform=place.platform, chat=place.chat, thread=place.thread)
         return list(self._session.scalars(query.order_by(Outgoing.id.desc()).limit(count)))
+
+    def places(self, platform: str, count: int) -> list[tuple[str, str]]:
+        """The chats where the bot has posted or has a task, then their threads; of each, the latest come first."""
+        used = union_all(
+            *(
+                select(table.chat, table.thread, table.created_at).filter_by(platform=platform)
+                for table in (Outgoing, Task)
+            )
+        ).subquery()
+        latest = func.max(used.c.created_at).desc()
+        chats = select(used.c.chat).group_by(used.c.chat).order_by(latest).limit(count)
+        threads = select(used.c.chat, used.c.thread).where(used.c.thread != "").group_by(used.c.chat, used.c.thread)
+        in_threads = self._session.execute(threads.order_by(latest).limit(count))
+        return [*((chat, "") for chat in self._session.scalars(chats)), *((row.chat, row.thread) for row in in_threads)]
 
     def sent_as(self, place: Place, message_id: str) -> Outgoing | None:
         query = select(Outgoing).filter_by(platform=place.platform, chat=place.chat, message_id=message_id)

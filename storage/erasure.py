@@ -147,7 +147,7 @@ def _naming(users: Collection[str], works: Collection[str] = ()) -> Callable[[st
 
 
 def _plain(held: str | Json) -> str:
-    return held if isinstance(held, str) else " ".join(f"{text} {user}" for text, _, user in held["spans"])
+    return held if isinstance(held, str) else " ".join(f"{text} {user}" for text, _, user, *_ in held["spans"])
 
 
 def _empty(column: Column[Any]) -> object:

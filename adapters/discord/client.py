@@ -6,15 +6,20 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
 import discord
 
+from adapters.catch_up import CatchUp
 from adapters.discord import incoming, interactions, slash
 from adapters.discord.errors import attempt, translated_errors
+from bot.delivery.backlog import Backlog, Gap
 from bot.delivery.ports import DeliveryError, Host, RetryLater
-from bot.messages import Origin
+from bot.messages import Address, Origin
 from storage.errors import StorageError
 
 # Discord resets the token after 1,000 logins in a day. These keep the worst case below that.
@@ -23,6 +28,7 @@ DROP_WINDOW = 360.0
 FIRST_PAUSE = 5.0
 LONGEST_PAUSE = 600.0
 
+MAX_MESSAGES = 2000  # the latest of one channel that are looked at after an absence
 DRAIN_SECONDS = 3.0
 LONGEST_SDK_WAIT = 30.0  # a longer rate limit is raised, and left to the outbox
 
@@ -38,6 +44,8 @@ class Client(discord.Client):
             max_ratelimit_timeout=LONGEST_SDK_WAIT,
         )
         self.host: Host | None = None
+        self.command_ids: dict[str, str] = {}  # by name
+        self._catch_up: CatchUp | None = None
         self._read_all = read_all
         self._turns: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
         self._at_work: set[asyncio.Task[Any]] = set()
@@ -46,11 +54,13 @@ class Client(discord.Client):
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        await self.http.bulk_upsert_global_commands(self.application_id, slash.declarations())
+        declared = await self.http.bulk_upsert_global_commands(self.application_id, slash.declarations())
+        self.command_ids = {command["name"]: str(command["id"]) for command in declared}
 
-    async def listen(self, host: Host) -> None:
+    async def listen(self, host: Host, backlog: Backlog) -> None:
         self.host = host
-        pause = FIRST_PAUSE
+        self._catch_up = CatchUp(incoming.PLATFORM, backlog, partial(self._read_missed, host))
+        catching_up, pause = asyncio.create_task(self._catch_up.run()), FIRST_PAUSE
         try:
             while True:
                 started = time.monotonic()
@@ -62,9 +72,21 @@ class Client(discord.Client):
                 pause = min(2 * pause, LONGEST_PAUSE)
         finally:
             self.host = None
+            catching_up.cancel()
+            await asyncio.wait([catching_up])
             await self._drain()
 
+    async def on_connect(self) -> None:
+        if self._catch_up:
+            self._catch_up.connected()
+
+    async def on_resumed(self) -> None:
+        if self._catch_up:
+            self._catch_up.connected(is_resumed=True)
+
     async def on_disconnect(self) -> None:
+        if self._catch_up:
+            self._catch_up.disconnected()
         self._drops.append(time.monotonic())
         if len(self._drops) == MAX_DROPS and self._drops[-1] - self._drops[0] < DROP_WINDOW:
             self._flapping.set()
@@ -93,6 +115,26 @@ class Client(discord.Client):
             if receipt.erase:
                 await attempt("delete a message that holds a secret", message.delete())
 
+    async def _read_missed(self, host: Host, place: Address, gap: Gap) -> None:
+        assert self.user
+        with translated_errors():
+            # A message from history doesn't say what kind of channel it is in.
+            channel_id = int(place.thread or place.chat)
+            channel = self.get_channel(channel_id) or await self.fetch_channel(channel_id)
+            if not isinstance(channel, discord.abc.Messageable):  # a forum holds only threads
+                return
+            history = channel.history(
+                limit=MAX_MESSAGES, after=datetime.fromtimestamp(gap.since, UTC), oldest_first=False
+            )
+            messages = [message async for message in history]
+        for message in reversed(messages):
+            if incoming.is_from_person(message) and incoming.is_addressed(message, self.user.id):
+                async with self._turns.setdefault(channel_id, asyncio.Lock()):
+                    event = incoming.message_of(message, self.user.id, await self._origin_of(message))
+                    receipt = await host.receive(replace(event, missed_at=message.created_at.timestamp()))
+                if receipt.erase:
+                    await attempt("delete a message that holds a secret", message.delete())
+
     async def _origin_of(self, message: discord.Message) -> Origin:
         """A message names only its channel's id. If that isn't cached, ask whether it is a thread, and of what."""
         channel: discord.abc.Snowflake = message.channel
@@ -113,6 +155,8 @@ class Client(discord.Client):
             session.cancel()
             flapping.cancel()
             outcome, _ = await asyncio.gather(session, flapping, return_exceptions=True)
+            if self._catch_up:
+                self._catch_up.disconnected()
             if self.ws is not None:
                 await self.ws.close(code=1000)
         # The SDK gave up for good, and only a new login helps. For a refused intent it doesn't close itself.

@@ -14,6 +14,7 @@ from adapters.discord.checks import application_checks
 from adapters.discord.client import Client
 from adapters.discord.errors import TOKEN_FIX, translated_errors
 from adapters.discord.incoming import PLATFORM
+from bot.delivery.backlog import Backlog
 from bot.delivery.ports import Check, DeliveryError, Host, RetryLater, SetupError
 from bot.messages import Address, Reply
 from bot.settings import Settings
@@ -33,6 +34,7 @@ class Discord:
         self._settings = settings
         self.edit_gap = EDIT_GAP * settings.chat_pace
         self.client: Client | None = None
+        self._command_ids: dict[str, str] = {}
         logging.getLogger("discord").setLevel(logging.INFO)  # below that it logs interaction tokens and form fields
         logging.getLogger("httpx").setLevel(logging.WARNING)  # and this one the signed addresses of attachments
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # voice is never used
@@ -43,7 +45,7 @@ class Discord:
         try:
             with translated_errors():
                 await self._log_in(client)
-            self.client = client
+            self.client, self._command_ids = client, client.command_ids
         except (RetryLater, SetupError):
             raise
         except DeliveryError as error:
@@ -52,8 +54,8 @@ class Discord:
             if self.client is not client:
                 await client.close()
 
-    async def listen(self, host: Host) -> None:
-        await self._connected.listen(host)
+    async def listen(self, host: Host, backlog: Backlog) -> None:
+        await self._connected.listen(host, backlog)
 
     async def close(self) -> None:
         client, self.client = self.client, None
@@ -73,14 +75,14 @@ class Discord:
         return CHANNEL_GAP * self._settings.chat_pace
 
     def fits(self, reply: Reply) -> bool:
-        return rendering.fits(reply)
+        return rendering.fits(reply, self._command_ids)
 
     async def send(self, to: Address, reply: Reply, key: str, *, again: bool) -> str:
         """For a few minutes, Discord answers a repeated nonce with the message that it already has."""
         files = [discord.File(BytesIO(await read_attachment(path)), path.name) for path in reply.files]
         with translated_errors():
             sent = await self._channel(to).send(
-                rendering.markdown(reply) or None,
+                rendering.markdown(reply, self._command_ids) or None,
                 view=rendering.buttons(reply),
                 allowed_mentions=rendering.allowed_mentions(reply),
                 files=files,
@@ -93,7 +95,7 @@ class Discord:
         message = self._channel(to).get_partial_message(int(message_id))
         with translated_errors():
             await message.edit(
-                content=rendering.markdown(reply),
+                content=rendering.markdown(reply, self._command_ids),
                 view=rendering.buttons(reply),
                 allowed_mentions=rendering.allowed_mentions(reply),
             )

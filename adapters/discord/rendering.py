@@ -1,15 +1,18 @@
 """Replies and forms as Discord's markdown and components."""
 
 import re
+from collections.abc import Mapping
 from itertools import groupby
 
 from discord import AllowedMentions, Object, ui
 
+from adapters.command_spelling import is_own_wording, respell_text
 from adapters.common import mentioned_id
 from bot.messages import Form, Reply, Span
 
 MAX_CHARACTERS = 2000
 MAX_MENTIONS = 100
+_NO_COMMANDS: Mapping[str, str] = {}
 
 # A backslash would become part of a link, so links go in angle brackets, where nothing is markup.
 _LINK = re.compile(r"(https?://[^\s<>*`|\\]*[^\s<>*`|\\.,:;!?'\")\]])")
@@ -17,17 +20,22 @@ _INLINE_MARK = re.compile(r"[\\*_~`|\[\]<@]")
 _LINE_MARK = re.compile(r"^([^\S\n]*)([>#+-])|^([^\S\n]*\d+)(\.)(?=\s|$)", re.MULTILINE)
 
 
-def fits(reply: Reply) -> bool:
-    return len(markdown(reply)) <= MAX_CHARACTERS and len(_mentioned(reply)) <= MAX_MENTIONS
+def fits(reply: Reply, command_ids: Mapping[str, str] = _NO_COMMANDS) -> bool:
+    return len(markdown(reply, command_ids)) <= MAX_CHARACTERS and len(_mentioned(reply)) <= MAX_MENTIONS
 
 
-def markdown(reply: Reply) -> str:
+def markdown(reply: Reply, command_ids: Mapping[str, str] = _NO_COMMANDS) -> str:
+    def pressable(name: str) -> str:
+        """A command that is typed out and not picked from the list is sent as an ordinary message."""
+        return f"</{name}:{command_ids[name]}>" if name in command_ids else f"/{name}"
+
     pieces = []
-    for (user, bold), spans in groupby((span for span in reply.spans if span.text), key=_style):
+    for (user, bold, is_own), spans in groupby((span for span in reply.spans if span.text), key=_style):
         if user:
             pieces.append(f"<@{user}>")
             continue
         text = _escape("".join(span.text for span in spans))
+        text = respell_text(text, pressable) if is_own else text
         words = text.strip()
         pieces.append(text.replace(words, f"**{words}**", 1) if bold and words else text)
     return "".join(pieces)
@@ -58,8 +66,8 @@ def _mentioned(reply: Reply) -> set[str]:
     return {user for span in reply.spans if (user := mentioned_id(span, "discord"))}
 
 
-def _style(span: Span) -> tuple[str, bool]:
-    return mentioned_id(span, "discord"), span.bold
+def _style(span: Span) -> tuple[str, bool, bool]:
+    return mentioned_id(span, "discord"), span.bold, is_own_wording(span)
 
 
 def _escape(text: str) -> str:

@@ -31,6 +31,7 @@ sdk_log.setLevel(logging.WARNING)
 @dataclass(frozen=True)
 class Identity:
     user: str
+    bot_id: str
     name: str
     workspace: str
     scopes: frozenset[str] | None  # None if Slack, or a proxy in between, didn't list them
@@ -51,7 +52,9 @@ class Api:
             raise SetupError(f"The Slack bot token is not a bot's. {BOT_TOKEN_FIX}")
         listed = response.headers.get("x-oauth-scopes")
         scopes = None if listed is None else frozenset(listed.replace(",", " ").split())
-        return Identity(response["user_id"], response.get("user", ""), response.get("team", ""), scopes)
+        return Identity(
+            response["user_id"], response["bot_id"], response.get("user", ""), response.get("team", ""), scopes
+        )
 
     async def socket_url(self) -> str:
         token = usable_token(self._settings.slack_app_token, "Slack app token", APP_TOKEN_FIX)

@@ -5,8 +5,10 @@ import logging
 import time
 from dataclasses import dataclass
 
+from adapters.command_spelling import respell
 from adapters.slack.api import Api, Json
 from adapters.slack.blocks import home_view
+from adapters.slack.markup import slash_command
 from bot.delivery.ports import DeliveryError, Host, RetryLater
 from bot.messages import Origin
 from bot.settings import Settings
@@ -73,7 +75,7 @@ class Home:
                 continue
 
     async def _publish(self, viewer: Viewer) -> None:
-        view = home_view(await self._host.panel(viewer.origin))
+        view = home_view([respell(entry, slash_command) for entry in await self._host.panel(viewer.origin)])
         if view != viewer.shown:
             await self._api.post("views.publish", user_id=viewer.origin.user.removeprefix("slack:"), view=view)
             viewer.shown = view

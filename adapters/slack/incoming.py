@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from adapters.common import check_size
 from adapters.slack.api import Api, Json
-from adapters.slack.blocks import FIELD_ID, FORM_ID
+from adapters.slack.blocks import FIELD_ID
 from adapters.slack.channels import Channels, is_direct
 from adapters.slack.markup import slash_text, unwrap, without_mention
 from adapters.slack.people import People
@@ -32,33 +32,31 @@ def sender(payload: Json) -> str:
 
 
 class Translator:
+    """Whatever is not for the bot comes back empty."""
+
     def __init__(self, api: Api, bot_user: str, people: People) -> None:
         self._api = api
         self._channels = Channels(api)
         self._bot_user = bot_user
         self._people = people
 
-    async def translate(self, payload: Json) -> Incoming:
-        """Whatever is not for the bot comes back empty."""
-        match payload:
-            case {"event": {"type": "message" | "app_mention"}}:
-                return await self._message(payload)
-            case {"event": {"type": "app_home_opened", "tab": "home", "user": user}}:
-                chat = await self._people.direct_chat(user)
-                return Incoming(viewer=await self._origin(f"home:{user}", user, payload.get("team_id"), chat))
-            case {"event": {"type": "user_change", "user": user}}:
-                self._people.forget(user["id"])
-                left = Left(f"slack:{user['id']}", f"slack:{user['team_id']}") if user.get("deleted") else None
-                return Incoming(left)
-            case {"command": _}:
-                return await self._command(payload)
-            case {"type": "block_actions", "actions": [{"type": "button", "value": _} as button, *_]}:
-                return await self._press(payload, button)
-            case {"type": "view_submission", "view": view} if view.get("callback_id") == FORM_ID:
-                return await self._submission(payload["user"], view)
-        return Incoming()
+    async def home_opened(self, payload: Json) -> Incoming:
+        if payload["event"].get("tab") != "home":
+            return Incoming()
+        user = payload["event"]["user"]
+        chat = await self._people.direct_chat(user)
+        return Incoming(viewer=await self._origin(f"home:{user}", user, payload.get("team_id"), chat))
 
-    async def _message(self, payload: Json) -> Incoming:
+    async def user_change(self, payload: Json) -> Incoming:
+        user = payload["event"]["user"]
+        self._people.forget(user["id"])
+        return Incoming(Left(f"slack:{user['id']}", f"slack:{user['team_id']}") if user.get("deleted") else None)
+
+    def is_addressed(self, event: Json) -> bool:
+        _, mentioned = without_mention(event.get("text") or "", self._bot_user)
+        return mentioned or is_direct(event["channel"]) or bool(self._reply_to(event))
+
+    async def message(self, payload: Json) -> Incoming:
         event = payload["event"]
         if not self._written_by_a_person(event):
             return Incoming()
@@ -70,16 +68,17 @@ class Translator:
             return Incoming()
         if event["type"] == "message":
             self._channels.note_heard(chat)
-        # A reply that is also sent to the channel carries its root in place of the root's author.
-        root_author = event.get("parent_user_id") or event.get("root", {}).get("user")
-        reply_to = written_in if root_author == self._bot_user else ""
-        addressed = mentioned or is_direct(chat) or bool(reply_to)
         thread = written_in or (event["ts"] if mentioned and not is_direct(chat) else "")
         # Not the event's id: one mention arrives as two events, `message` and `app_mention`.
         delivery = f"message:{chat}:{event['ts']}"
         origin = await self._origin(delivery, event["user"], _authors_team(payload), chat, thread)
-        message = Message(origin, text, addressed, reply_to, files)
+        message = Message(origin, text, self.is_addressed(event), self._reply_to(event), files)
         return Incoming(message, stays_in_chat=True, written_in_thread=written_in)
+
+    def _reply_to(self, event: Json) -> str:
+        # A reply that is also sent to the channel carries its root in place of the root's author.
+        root_author = event.get("parent_user_id") or event.get("root", {}).get("user")
+        return str(event.get("thread_ts", "")) if root_author == self._bot_user else ""
 
     def _written_by_a_person(self, event: Json) -> bool:
         return (
@@ -89,14 +88,17 @@ class Translator:
             and not event.get("edited")
         )
 
-    async def _command(self, payload: Json) -> Incoming:
+    async def command(self, payload: Json) -> Incoming:
         user, chat, trigger = payload["user_id"], payload["channel_id"], payload["trigger_id"]
         if is_direct(chat):  # perhaps with a colleague, where the bot can't post
             chat = await self._people.direct_chat(user)
         origin = await self._origin(f"command:{trigger}", user, payload.get("team_id"), chat)
         return Incoming(Message(origin, slash_text(unwrap(payload.get("text", "")))), trigger)
 
-    async def _press(self, payload: Json, button: Json) -> Incoming:
+    async def press(self, payload: Json) -> Incoming:
+        button = payload["actions"][0]
+        if button.get("type") != "button" or "value" not in button:
+            return Incoming()
         user, container, trigger = payload["user"], payload.get("container", {}), payload["trigger_id"]
         on_home = container.get("type") == "view"
         if on_home:
@@ -107,7 +109,8 @@ class Translator:
         origin = await self._origin(f"press:{trigger}", user["id"], user.get("team_id"), chat, thread)
         return Incoming(Press(origin, button["value"], can_show_form=True), trigger, origin if on_home else None)
 
-    async def _submission(self, user: Json, view: Json) -> Incoming:
+    async def submission(self, payload: Json) -> Incoming:
+        user, view = payload["user"], payload["view"]
         form = json.loads(view["private_metadata"])
         origin = await self._origin(f"form:{view['id']}", user["id"], user.get("team_id"), form["chat"], form["thread"])
         return Incoming(Submission(origin, form["action"], view["state"]["values"][FIELD_ID][FIELD_ID]["value"] or ""))

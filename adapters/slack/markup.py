@@ -24,6 +24,10 @@ def without_mention(text: str, user: str) -> tuple[str, bool]:
     return rest, count > 0
 
 
+def slash_command(name: str) -> str:
+    return f"/spadework {name}"
+
+
 def slash_text(text: str) -> str:
     """What follows `/spadework`, as the engine reads it: "pause 3" is "/pause 3", and a sentence stays one."""
     first, *rest = text.split(maxsplit=1) or ["help"]

@@ -4,14 +4,16 @@ import json
 from contextlib import aclosing
 from pathlib import Path
 
+from adapters.command_spelling import respell
 from adapters.common import read_attachment
 from adapters.slack import blocks
-from adapters.slack.api import Api
+from adapters.slack.api import Api, Identity, Json
 from adapters.slack.checks import run_checks
-from adapters.slack.incoming import Translator
 from adapters.slack.listener import Listener
+from adapters.slack.markup import slash_command
 from adapters.slack.people import People
 from adapters.slack.repeats import block_stamp, earlier_post, metadata_stamp
+from bot.delivery.backlog import Backlog
 from bot.delivery.ports import Check, Host
 from bot.messages import Address, Reply
 from bot.settings import Settings
@@ -30,16 +32,15 @@ class Slack:
         self._settings = settings
         self._api = Api(settings)
         self._people = People(self._api)
-        self._bot_user = ""
+        self._bot = Identity("", "", "Spadework", "", None)
 
     async def connect(self) -> None:
-        self._bot_user = (await self._api.identity()).user
+        self._bot = await self._api.identity()
         await self._api.socket_url()
 
-    async def listen(self, host: Host) -> None:
+    async def listen(self, host: Host, backlog: Backlog) -> None:
         """Also ends, with `SetupError`, if the app token is revoked."""
-        translator = Translator(self._api, self._bot_user, self._people)
-        await Listener(self._api, translator, host, self._settings).run()
+        await Listener(self._api, self._bot, self._people, host, backlog, self._settings).run()
 
     async def close(self) -> None:
         await self._api.aclose()
@@ -52,10 +53,10 @@ class Slack:
         return POST_GAP * self._settings.chat_pace
 
     def fits(self, reply: Reply) -> bool:
-        return blocks.fits(reply)
+        return all(blocks.fits(respell(reply, spell)) for spell in (slash_command, self._mention_command))
 
     async def send(self, to: Address, reply: Reply, key: str, *, again: bool) -> str:
-        if again and (earlier := await earlier_post(self._api, self._bot_user, to, key)):
+        if again and (earlier := await earlier_post(self._api, self._bot.user, to, key)):
             return earlier
         if reply.files:
             return await self._share(to, reply.files[0], key)
@@ -67,15 +68,22 @@ class Slack:
             mrkdwn=False,
             unfurl_links=False,
             unfurl_media=False,
-            **blocks.message(reply),
+            **self._message(to, reply),
         )
         return str(posted["ts"])
 
     async def edit(self, to: Address, message_id: str, reply: Reply) -> None:
-        await self._api.post("chat.update", channel=to.chat, ts=message_id, **blocks.message(reply))
+        await self._api.post("chat.update", channel=to.chat, ts=message_id, **self._message(to, reply))
 
     async def direct_address(self, user: str) -> Address:
         return Address(self.platform, await self._people.direct_chat(user.removeprefix("slack:")))
+
+    def _message(self, to: Address, reply: Reply) -> Json:
+        return blocks.message(respell(reply, self._mention_command if to.thread else slash_command))
+
+    def _mention_command(self, name: str) -> str:
+        """Slash commands don't work in threads."""
+        return f"@{self._bot.name} /{name}"
 
     async def _share(self, to: Address, path: Path, key: str) -> str:
         """Returns the file's id, as Slack doesn't name the message that it makes."""

@@ -7,12 +7,14 @@ from typing import Any
 import telegram
 from telegram.request import HTTPXRequest
 
+from adapters.command_spelling import respell
 from adapters.common import failed_check, read_attachment, usable_token
 from adapters.telegram import rendering
 from adapters.telegram.errors import TOKEN_FIX, Unchanged, translated_errors
 from adapters.telegram.incoming import PLATFORM
 from adapters.telegram.polling import Poller
 from bot.conversation.catalogue import COMMANDS
+from bot.delivery.backlog import Backlog
 from bot.delivery.ports import Check, DeliveryError, Host, Rejected, RetryLater, SetupError
 from bot.messages import Address, Reply
 from bot.settings import Settings
@@ -41,6 +43,7 @@ class Telegram:
         self._pace = settings.chat_pace
         self.edit_gap = EDIT_GAP * self._pace
         self._open_bot: telegram.Bot | None = None
+        self._username = ""
         # Below these levels they log every address, which holds the token, and every message.
         logging.getLogger("httpx").setLevel(logging.WARNING)
         logging.getLogger("httpcore").setLevel(logging.INFO)
@@ -52,6 +55,7 @@ class Telegram:
         try:
             with translated_errors(self._token):
                 await bot.initialize()
+                self._username = bot.username
                 await bot.delete_webhook()  # while one is set, polling is refused
         except DeliveryError as error:
             await self.close()
@@ -62,7 +66,8 @@ class Telegram:
         except DeliveryError as error:
             log.warning("The command menu was not updated; typed commands still work. %s", error)
 
-    async def listen(self, host: Host) -> None:
+    async def listen(self, host: Host, backlog: Backlog) -> None:
+        """Telegram itself keeps what the bot has missed, so `backlog` goes unused."""
         await Poller(self._bot, host).run()
 
     async def close(self) -> None:
@@ -83,11 +88,12 @@ class Telegram:
         return self._pace * (GROUP_GAP if to.chat.startswith("-") else PRIVATE_GAP)
 
     def fits(self, reply: Reply) -> bool:
-        return rendering.fits(reply)
+        return rendering.fits(respell(reply, self._group_command))
 
     async def send(self, to: Address, reply: Reply, key: str, *, again: bool) -> str:
         """Telegram offers no way to prevent a repeat, so `key` and `again` go unused."""
         topic = int(to.thread) if to.thread not in ("", GENERAL_TOPIC) else None  # General is refused by its id
+        reply = self._respelled(to, reply)
         if reply.files:
             return str((await self._send_file(to.chat, topic, reply)).id)
         with translated_errors(self._token):
@@ -102,6 +108,7 @@ class Telegram:
         return str(sent.id)
 
     async def edit(self, to: Address, message_id: str, reply: Reply) -> None:
+        reply = self._respelled(to, reply)
         with suppress(Unchanged), translated_errors(self._token):
             await self._bot.edit_message_text(
                 reply.text,
@@ -114,6 +121,13 @@ class Telegram:
 
     async def direct_address(self, user: str) -> Address:
         return Address(PLATFORM, user.removeprefix(f"{PLATFORM}:"))  # a private chat has its user's id
+
+    def _respelled(self, to: Address, reply: Reply) -> Reply:
+        return respell(reply, self._group_command) if to.chat.startswith("-") else reply
+
+    def _group_command(self, name: str) -> str:
+        """In a group, a bare command reaches only the bot that spoke last."""
+        return f"/{name}@{self._username}"
 
     async def _send_file(self, chat: str, topic: int | None, reply: Reply) -> telegram.Message:
         (path,) = reply.files

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from bot.delivery.backlog import Backlog
 from bot.messages import Address, Event, Origin, Receipt, Reply
 
 
@@ -95,8 +96,8 @@ class Platform(Outlet, Protocol):
     async def connect(self) -> None:
         """Check the tokens and get ready to send. Raises `SetupError` or `RetryLater`."""
 
-    async def listen(self, host: Host) -> None:
-        """Pass events to the host until cancelled, riding out dropped connections."""
+    async def listen(self, host: Host, backlog: Backlog) -> None:
+        """Pass events to the host until cancelled, riding out dropped connections and catching up after them."""
 
     async def close(self) -> None:
         """Free all connections. Safe in any state, and `connect` may follow."""

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import re
+import time
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -41,6 +42,7 @@ ANSWERS = {
 }
 REPLY = 19  # a kind of message
 SUPPRESS_EMBEDS, EPHEMERAL = 4, 64
+EPOCH_MS = 1_420_070_400_000
 INVITED_PERMISSIONS = 274878024704
 
 
@@ -70,6 +72,7 @@ class FakeDiscord(RefusingFake):
         self._last_press = {}
         self._nonces = {}
         self._said = {}
+        self._history = []  # people's messages
 
     @property
     def settings(self):
@@ -131,13 +134,33 @@ class FakeDiscord(RefusingFake):
 
     async def write(self, user, content, where="direct", *, repeat=False, **fields):
         """A message exactly as typed. Without the privileged intent, most arrive with no text."""
-        message = message_payload(next(self._ids), self._channel(user, where), user, content) | fields
+        message = self._add_message(user, content, where, **fields)
         self._said[message["id"]] = content
         readable = where == "direct" or f"<@{BOT}>" in content or user_payload(BOT) in message["mentions"]
         if not readable and not self.gateway.intents & MESSAGE_CONTENT:
             message |= {"content": "", "attachments": []}
         for _ in range(2 if repeat else 1):
             await self.gateway.dispatch("MESSAGE_CREATE", message)
+
+    async def write_unheard(self, user, text, where="direct"):
+        self._add_message(user, text if where == "direct" else f"<@{BOT}> {text}", where)
+
+    def _add_message(self, user, content, where, **fields):
+        snowflake = (int((time.time() - self.age) * 1000) - EPOCH_MS << 22) + next(self._ids)
+        message = message_payload(snowflake, self._channel(user, where), user, content) | fields
+        self._history.append(message)
+        return message
+
+    def _list_messages(self, channel, query):
+        """Newest first, and without the fields that only the gateway adds."""
+        if GUILDS.get(int(channel)) == GUILD and self.group_refuses:
+            raise Refusal(403, "Missing Access", code=50001)
+        before = int(query.get("before", 1 << 63))
+        listed = [
+            each for each in reversed(self._history) if each["channel_id"] == channel and int(each["id"]) < before
+        ]
+        page = listed[: int(query["limit"])]
+        return [{name: value for name, value in each.items() if name not in ("guild_id", "member")} for each in page]
 
     async def interact(self, kind, user, channel, data, *, repeat=False):
         number = str(next(self._ids))
@@ -188,7 +211,7 @@ class FakeDiscord(RefusingFake):
                 self.violations.append("the token was sent to the file host")
             return self._serve_file(request.path.rpartition("/")[2])
         path = request.path.removeprefix(API)
-        body, files = await _read_body(request)
+        body, files = (dict(request.query), {}) if request.method == "GET" else await _read_body(request)
         try:
             by_token = path.startswith(("/interactions", "/webhooks"))
             if not by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
@@ -215,6 +238,8 @@ class FakeDiscord(RefusingFake):
                 return self._declare(body)
             case "GET", "channels", channel:
                 return channel_payload(int(channel))
+            case "GET", "channels", channel, "messages":
+                return self._list_messages(channel, body)
             case "POST", "channels", channel, "messages":
                 return self._send(int(channel), body, files)
             case "PATCH", "channels", channel, "messages", message_id:
@@ -236,8 +261,8 @@ class FakeDiscord(RefusingFake):
         for named in (*commands, *(option for command in commands for option in command["options"])):
             valid = re.fullmatch(r"[-_a-z0-9]{1,32}", named["name"]) and 0 < len(named["description"]) <= 100
             self._require(valid, f"invalid command or option: {named['name']}", code=50035)
-        self.commands = {command["name"]: command for command in commands}
-        return commands
+        self.commands = {command["name"]: command | {"id": str(next(self._ids))} for command in commands}
+        return list(self.commands.values())
 
     def _admit(self, what, channel):
         self._fail_if_scripted(what)

@@ -8,6 +8,7 @@ TOKEN = re.compile(
     | (?P<link>https?://[^\s<]+)
     | (?P<bold>\*\*)
     | <@(?P<user>\d+)>
+    | <(?P<command>/[a-z]+):\d+>
     | (?P<mention><@[!&]\d+>|@everyone|@here)
     | (?P<markup>[*_~`|\[]|<[\#:ta/]|^[^\S\n]*(?:\#+|-\#|>+|[-+]|\d+\.)[ ])
     | (?P<plain>.)""",

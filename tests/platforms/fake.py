@@ -71,6 +71,10 @@ class FakePlatform(ABC):
         """
 
     @abstractmethod
+    async def write_unheard(self, user, text, where="direct"):
+        """Address the bot in an ordinary message while it is not connected."""
+
+    @abstractmethod
     async def chatter(self, user, text, where="group"):
         """Write to the other people there, as a bystander. The bot overhears it if it sees all."""
 

@@ -11,6 +11,7 @@ from adapters.telegram.platform import Telegram
 from bot.delivery.ports import DeadAddress, RetryLater
 from bot.messages import Button, Form, Press, Receipt, Reply, bold, reply
 from bot.settings import Settings
+from tests.platforms.recording_host import StatedBacklog
 
 BUTTONS = (Button("Export", "/export"), Button("Key", "/form key"))
 
@@ -22,7 +23,7 @@ class Echo:
 
     async def run(self):
         await self._platform.connect()
-        await self._platform.listen(self)
+        await self._platform.listen(self, StatedBacklog())
 
     async def receive(self, event):
         if event.origin.delivery in self._seen:

@@ -8,8 +8,21 @@ from bot.settings import Settings
 from tests.platforms.served_fake import until
 
 
+class StatedBacklog:
+    def __init__(self):
+        self.missed = None  # a `Gap`
+        self.marks = 0
+
+    async def gap(self, platform):
+        return self.missed
+
+    async def note_heard(self, platform):
+        self.marks += 1
+
+
 class RecordingHost:
     def __init__(self):
+        self.backlog = StatedBacklog()
         self.events = []
         self.receipt = Receipt()
         self.tasks = []
@@ -48,7 +61,7 @@ def settings_for(fake, **changes):
 async def running(platform, fake, host):
     """Connect and listen. Gives the listening task."""
     await platform.connect()
-    listening = asyncio.create_task(platform.listen(host))
+    listening = asyncio.create_task(platform.listen(host, host.backlog))
     try:
         await fake.connected()
         yield listening

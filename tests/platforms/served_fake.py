@@ -34,6 +34,7 @@ class ServedFake(FakePlatform):
     def __init__(self, pace=1.0):
         super().__init__(pace)
         self.hosted = {}  # the files that people attached: id -> name and content
+        self.age = 0  # seconds by which people's messages are dated back
         self.file_answers = []  # responses to give in place of the next files
 
     async def __aenter__(self):

@@ -108,11 +108,17 @@ class FakeSlack(ServedFake):
 
     def message(self, user, text, chat=CHANNEL, thread=""):
         """A `message` event, to be changed at will and passed to `emit`."""
-        event = {"type": "message", "user": f"U{user}", "text": text, "channel": chat, "ts": self.api.next_ts()}
+        event = {"type": "message", "user": f"U{user}", "text": text, "channel": chat, "ts": self.api.next_ts(self.age)}
         if thread:
             by_bot = any((post.chat, post.id) == (chat, thread) for post in self.posts)
             event |= {"thread_ts": thread, "parent_user_id": BOT_USER if by_bot else "U1"}
-        return event | ({"team": TEAM} if team_of(user) == TEAM else {"team": TEAM, "user_team": team_of(user)})
+        event |= {"team": TEAM} if team_of(user) == TEAM else {"team": TEAM, "user_team": team_of(user)}
+        self.api.history[chat].append({name: value for name, value in event.items() if name != "channel"})
+        return event
+
+    async def write_unheard(self, user, text, where="direct"):
+        chat, thread = (f"D{user}", "") if where == "direct" else (CHANNEL, THREAD if where == "thread" else "")
+        self.message(user, rewritten(text) if where == "direct" else f"<@{BOT_USER}> {rewritten(text)}", chat, thread)
 
     async def mention(self, user, text, *, thread="", repeat=False):
         event = self.message(user, f"<@{BOT_USER}> {rewritten(text)}", thread=thread)
@@ -148,7 +154,13 @@ class FakeSlack(ServedFake):
             self.violations.append(f"{kind}: not acknowledged")
 
     async def _press(self, user, container, action):
-        button = {"type": "button", "action_id": "button_0", "value": action, "action_ts": self.api.next_ts()}
+        button = {
+            "type": "button",
+            "action_id": "button_0",
+            "block_id": "b",
+            "value": action,
+            "action_ts": self.api.next_ts(),
+        }
         press = {"type": "block_actions", "container": container, "actions": [button]}
         await self.deliver("interactive", press | self._interaction(user))
 

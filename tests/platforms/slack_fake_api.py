@@ -3,7 +3,7 @@
 import itertools
 import json
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 
 from aiohttp import web
 
@@ -57,8 +57,8 @@ class FakeWebApi:
         self._busy_until = defaultdict(float)
         self._serial = itertools.count(1)
 
-    def next_ts(self):
-        return f"1700000000.{next(self._serial):06}"
+    def next_ts(self, age=0):
+        return f"{int(time.time() - age)}.{next(self._serial):06}"
 
     def fail(self, method, status):
         headers = {"Retry-After": f"{self.record.pace:g}"} if status == 429 else {}
@@ -130,12 +130,14 @@ class FakeWebApi:
         self._enter(chat)
         post = Post(self.next_ts(), chat, arguments.get("thread_ts", ""), **content)
         self.record.posts.append(post)
-        listed = {"user": BOT_USER, "ts": post.id, "thread_ts": post.thread, "blocks": blocks}
+        listed = {"user": BOT_USER, "bot_id": "B1", "ts": post.id, "blocks": blocks}
+        listed |= {"thread_ts": post.thread} if post.thread else {}
         self.history[chat].append(listed | {"metadata": arguments.get("metadata")})
         return post
 
     def _list(self, arguments, messages):
-        start = int(arguments.get("cursor", 0))
+        start, oldest = int(arguments.get("cursor", 0)), float(arguments.get("oldest", 0))
+        messages = [each for each in messages if float(each["ts"]) > oldest or each["ts"] == arguments.get("ts")]
         page = messages[start : start + PAGE_SIZE]
         if arguments.get("include_all_metadata") not in ("1", "true"):
             page = [message | {"metadata": None} for message in page]
@@ -169,11 +171,18 @@ class FakeWebApi:
 
     def _conversations_history(self, arguments):
         self._enter(arguments["channel"])
-        return self._list(arguments, [m for m in reversed(self.history[arguments["channel"]]) if not m["thread_ts"]])
+        history = self.history[arguments["channel"]]
+        replies = Counter(each.get("thread_ts") for each in history)
+        roots = [
+            each | {"thread_ts": each["ts"], "reply_count": replies[each["ts"]]} if replies[each["ts"]] else each
+            for each in reversed(history)
+            if "thread_ts" not in each
+        ]
+        return self._list(arguments, roots)
 
     def _conversations_replies(self, arguments):
         self._enter(arguments["channel"])
-        thread = [m for m in self.history[arguments["channel"]] if arguments["ts"] in (m["ts"], m["thread_ts"])]
+        thread = [m for m in self.history[arguments["channel"]] if arguments["ts"] in (m["ts"], m.get("thread_ts"))]
         return self._list(arguments, thread)
 
     def _conversations_open(self, arguments):

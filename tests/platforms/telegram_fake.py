@@ -75,6 +75,9 @@ class FakeTelegram(RefusingFake):
         if self._lets_through(text, where):
             self.deliver(message=self._picking_mentions(user, _to_bot(text, where), where), repeat=repeat)
 
+    async def write_unheard(self, user, text, where="direct"):
+        await self.say(user, text, where)  # Telegram keeps it for a day
+
     async def chatter(self, user, text, where="group"):
         if self._sees_all:
             self.deliver(message=self._picking_mentions(user, text, where))

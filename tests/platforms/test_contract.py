@@ -146,6 +146,20 @@ async def send_back(stage, workbook):
     assert fake.downloads == ["Alcalá plots.xlsx", "names.csv"]
 
 
+async def test_a_request_that_was_written_while_the_bot_was_down_is_answered_once(stage):
+    fake = stage.fake
+    await stage.say(ADMIN, "/whoami", "direct", expect=fake.user_id(ADMIN))
+    await stage.stop()
+    await fake.write_unheard(ADMIN, stage.web.request)
+    await stage.start()
+    await stage.posted("Got it")
+    await stage.stop()
+    await fake.write_unheard(ADMIN, "/timezone Asia/Tokyo")
+    await stage.start()
+    await stage.posted("Asia/Tokyo")
+    assert len(await stage.bot.database.read(lambda store: store.tasks.of_agent(1))) == 1
+
+
 async def test_slots_strangers_and_forged_presses(stage):
     stage.web.search_down = True
     await stage.say(ANA, "/find nurse jobs in Berlin", expect="Got it")

@@ -43,7 +43,7 @@ async def test_pairing_the_main_job_on_each_platform_a_kill_and_a_clean_stop(com
         await fake.connected()
     await answer(slack, pairing, "now an admin")
     for fake in others:
-        await answer(fake, re.search("/link .+", await answer(slack, "/link", "ten minutes"))[0], "Linked")
+        await answer(fake, "/" + re.search("link .+", await answer(slack, "/link", "ten minutes"))[0], "Linked")
     for fake in fakes:
         await fake.say(1, web.request, "thread")
         await eventually(lambda: any("Note:" in post.text for post in fake.posts))  # noqa: B023

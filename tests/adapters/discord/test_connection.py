@@ -72,7 +72,7 @@ async def test_reading_all_needs_its_intent(fake, host):
     platform = Discord(settings_for(fake, discord_read_all=True))
     await platform.connect()
     with pytest.raises(SetupError, match="Message Content Intent") as caught:
-        await asyncio.wait_for(platform.listen(host), 10)
+        await asyncio.wait_for(platform.listen(host, host.backlog), 10)
     await platform.close()
     assert [check.detail for check in await platform.checks() if not check.ready] == [str(caught.value)]
 

@@ -88,7 +88,7 @@ async def test_a_lost_socket_is_replaced_through_an_outage(fake, host, slack, wa
 async def test_a_revoked_app_token_ends_listening_and_leaves_nothing_running(fake, host, make_adapter):
     slack = make_adapter(fake)
     await slack.connect()
-    listener = asyncio.create_task(slack.listen(host))
+    listener = asyncio.create_task(slack.listen(host, host.backlog))
     await fake.connected()
     fake.api.tokens["app"] = "xapp-new"
     await fake.sockets[0].send_json({"type": "disconnect", "reason": "link_disabled"})
