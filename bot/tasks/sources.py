@@ -14,7 +14,7 @@ from bot.tasks.listings.trail import trail_of
 from bot.tasks.state import NotebookFull, brief_of
 from bot.tasks.strategy import strategy_of
 from bot.web.addresses import clean_url, listing_key, site_of
-from bot.web.fetcher import Cause, Failed
+from bot.web.fetcher import ON_ANOTHER_SITE, Cause, Failed
 from bot.wording import counted
 from storage.store import Store
 from storage.tables import Source, Task, Visit
@@ -25,7 +25,7 @@ BANNED = "Banned or excluded, so not read"
 _FRUITLESS_ITEMS, _FRUITLESS_IF_NAMED = 12, 60
 _ENTRIES_A_SITE = 8
 _LONGEST_WAIT = 3600
-_SHOWING_ITEMS = (Role.ENTRY, Role.DOCUMENT, Role.CHAIN, Role.SECTION, Role.CANDIDATE, *PAGING)
+_SHOWING_ITEMS = (Role.ENTRY, Role.CHAIN, Role.SECTION, Role.CANDIDATE, *PAGING)
 _PASSING = (Cause.DOWN, Cause.THROTTLED)
 
 
@@ -176,9 +176,10 @@ def _note_loss(source: Source, visit: Visit, failed: Failed, *, gives_up: bool) 
     if is_missing and (trail.is_guessed or trail.has_reached_total):
         source.pages_failed -= 1  # it was past the list's end
         return
-    is_dead_label = is_missing and visit.role == Role.SECTION and bool(trail.shape) and not trail.takes_all
+    is_dead_label = is_missing and (trail.only_labels or trail.is_index)
     is_stale_hit = is_missing and visit.role == Role.ENTRY and source.hops != GIVEN
     is_lost_lead = visit.role == Role.LEAD and failed.cause in _PASSING
+    is_lost_lead |= visit.role == Role.DOCUMENT and not is_missing and failed != ON_ANOTHER_SITE
     words = f"{shown_path(visit.url)} could not be read: {detail}"
     if gives_up or is_lost_lead or (visit.role in _SHOWING_ITEMS and not (is_stale_hit or is_dead_label)):
         note_gap(source, Gap.FAILED_PAGE, words)

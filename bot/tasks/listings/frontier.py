@@ -63,6 +63,7 @@ def plan(store: Store, source: Source, steps: Iterable[Step], *, done: bool = Fa
             store.sources.forget_pages(source.id, keys, TRIED, done=False)
         if keys := {visit.key for visit in visits if visit.role == Role.ITEM}:
             store.sources.forget_pages(source.id, keys, TRIED, done=True)
+            store.sources.forget_pages(source.id, keys, [Role.LEAD], done=False)
     store.sources.plan_visits(source.id, visits)
 
 

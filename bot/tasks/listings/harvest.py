@@ -10,9 +10,9 @@ from bot.settings import Settings
 from bot.tasks import sources
 from bot.tasks.coverage import Coverage, Gap, note_gap, update_coverage
 from bot.tasks.listings.batch_writer import Commit
-from bot.tasks.listings.frontier import GIVEN, PAGING, PUT_OFF, TRIED, Role, Step, drop, plan
+from bot.tasks.listings.frontier import GIVEN, PAGING, TRIED, Role, Step, drop, plan
 from bot.tasks.listings.records import RecordKeeper
-from bot.tasks.listings.suitability import SEVERAL
+from bot.tasks.listings.suitability import MANY
 from bot.tasks.listings.survey import Survey
 from bot.tasks.listings.trail import shape_of
 from bot.tasks.results import Ruling
@@ -131,8 +131,7 @@ def _note_find(store: Store, source: Source, visit: Visit, survey: Survey) -> No
     update_coverage(source, lists=coverage.lists + 1, shape=coverage.shape or shape_of(page))
     if is_named:
         store.sources.forget_visits(source.id, role=Role.WALK, done=False)
-        is_sought = visit.role not in (*TRIED, *PUT_OFF) and (len(page.records) >= SEVERAL or page.next_url)
-        if is_sought:
+        if visit.role not in TRIED and (len(page.records) >= MANY or page.next_url):
             store.sources.forget_visits(source.id, role=Role.GUESS, done=False)
 
 

@@ -62,6 +62,10 @@ def is_under(url: str, top: str) -> bool:
     return unquote(urlsplit(url).path).startswith(_ENDING.sub("", unquote(urlsplit(top).path)))
 
 
+def is_home(url: str) -> bool:
+    return not _ENDING.sub("", urlsplit(url).path)
+
+
 def is_index(url: str, words: NavigationWords) -> bool:
     """Whether an address ends in a word such as "tags" or "archive"."""
     return "index" in words.says(_ENDING.sub("", unquote(urlsplit(url).path)).rpartition("/")[2])

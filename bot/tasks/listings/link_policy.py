@@ -28,15 +28,11 @@ _SCRIPT_ENDINGS = (".php", ".pl", ".cgi", ".py", ".org", ".com")
 
 
 class Explorer:
-    """Of one page. `depth` is that of the pages that it leads to."""
+    """Of one page. `depth` is that of the pages that it leads to, and `items` are its records' links."""
 
-    def __init__(self, page: Page, depth: int, brief: Brief, relevance: Relevance) -> None:
+    def __init__(self, page: Page, depth: int, brief: Brief, relevance: Relevance, items: set[str]) -> None:
         self._page, self._depth, self._brief, self._relevance = page, depth, brief, relevance
-        self._site = site_of(page.url)
-
-    @property
-    def is_home(self) -> bool:
-        return is_under(urljoin(self._page.url, "/"), self._page.url)
+        self._site, self._items = site_of(page.url), items
 
     def leads(self) -> list[Step]:
         """From a page that is not the list, those of its site that may be."""
@@ -88,7 +84,7 @@ class Explorer:
 
     @cached_property
     def parts(self) -> list[Part]:
-        items = {link_of(record) for record in self._page.records if states_facts(record)}
+        items = {link_of(record) for record in self._page.records if states_facts(record)} & self._items
         links = [link for link in self._page.links if link.url not in items and self._is_own_page(link.url)]
         return parts_in(links, self._relevance.words)
 
@@ -176,16 +172,17 @@ class Explorer:
     def _own_links(self) -> list[Link]:
         """But for its items, its next page and those that are off limits."""
         page = self._page
-        items = filter(None, (link_of(record) for record in page.records if states_facts(record)))
-        known = {page.url, page.next_url or page.url, *items}
-        had, links = set(map(listing_key, known)), []
+        known = {page.url, page.next_url or page.url, *self._items}
+        had, score = set(map(listing_key, known)), self._relevance.score
+        links: dict[str, Link] = {}
         for link in page.links:
             is_new = link.url not in known and self._is_own_page(link.url) and (key := listing_key(link.url)) not in had
             if is_new and not self._relevance.is_off_limits(link):
-                links.append(link)
-                if link.text:  # a picture often links to a page before its words do
-                    had.add(key)
-        return links
+                # One page may be linked by a picture, from the menu and in a sentence.
+                first = links.setdefault(key, link)
+                if first is not link and (not first.text or score(link) > score(first)):
+                    links[key] = link
+        return list(links.values())
 
 
 def address_score(url: str, relevance: Relevance) -> int:

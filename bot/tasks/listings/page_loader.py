@@ -1,7 +1,7 @@
 """Gets one page of a source and makes sense of it: as it is, as a file, in a browser, or with a model's help."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from bot.agents.credits import Payer
@@ -21,7 +21,7 @@ from bot.tasks.listings.reader_child import Unread
 from bot.tasks.listings.scripted_lists import filter_for, filtered, needs_press, with_more
 from bot.tasks.listings.suitability import states_facts
 from bot.tasks.listings.survey import Survey, Surveyor, lacks_listing
-from bot.tasks.listings.trail import ListPage, trail_of
+from bot.tasks.listings.trail import ListPage, are_akin, trail_of
 from bot.tasks.sources import allowed_sites
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
@@ -37,6 +37,7 @@ _OBSTACLES = {
     "captcha": Failed(Cause.BLOCKED, "Shows a CAPTCHA"),
     "script": Failed(Cause.UNUSABLE, "Shows no content, even in a browser"),
 }
+_PAGES_KEPT = 8
 _TOO_MANY_REFRESHES = Failed(Cause.UNUSABLE, "too many redirects")
 _AS_A_SCRIPT = (("X-Requested-With", "XMLHttpRequest"),)  # some sites give the fragment only to this
 
@@ -52,6 +53,10 @@ class Site:
     copies_at: int | None = None  # the source that has copies of its pages, from an earlier round or task
     fresh_copy: Copy | None = None  # of the page in hand, to be stored with it
     opens_items: bool = False
+    looked_at: dict[str, Page] = field(default_factory=dict)  # the latest few that a later visit will want
+
+    def keep(self, url: str, page: Page) -> None:
+        self.looked_at = dict([*self.looked_at.items(), (url, page)][-_PAGES_KEPT:])
 
     def priority_of(self, visit: Visit) -> int:
         """Among all sites' pages. A site with a page for each item takes longest, so it never waits for the others."""
@@ -93,7 +98,7 @@ class Visitor:
         sites = None if visit.role == Role.ENTRY else allowed_sites(self._brief, source)
         if sites and site_of(visit.url) not in sites:
             return Skipped() if visit.role == Role.ITEM else ON_ANOTHER_SITE
-        if visit.role in PUT_OFF and coverage.has_list and trail.shape != coverage.shape:
+        if visit.role in PUT_OFF and coverage.has_list and not are_akin(trail.shape, coverage.shape):
             return Skipped()
         if visit.role == Role.SITEMAP:
             return Mapped(await self._mapped(source, site) if lacks_listing(source) else [])
@@ -105,6 +110,8 @@ class Visitor:
             return survey
         if survey.probe_url and await self._shows_items(call, survey.probe_url):
             return await self._survey_again(call, survey.page, leads_to_lists=True)
+        if any(step.role in PUT_OFF for step in survey.leads):
+            site.keep(visit.url, survey.page)
         return await self._with_controls(call, survey)
 
     async def _visit_page(self, call: _Call, url: str, refreshes_left: int) -> Survey | Failed:
@@ -162,6 +169,8 @@ class Visitor:
         if isinstance(fetched, Failed) or not fetched.text:
             return False
         page = await self._read(call, fetched)
+        if page.kind == "list":
+            call.site.keep(url, page)
         return await self._tools.off_loop(lambda: self._surveyor.appraisal(page).shows_items)
 
     async def _with_controls(self, call: _Call, survey: Survey) -> Survey:
@@ -179,6 +188,8 @@ class Visitor:
     async def _fetch(self, call: _Call, url: str) -> Fetched | Failed | Page:
         """Gives what was read before, if the site says that the page has not changed."""
         tools, visit, site, copy = self._tools, call.visit, call.site, None
+        if visit.role not in AS_ITEMS and (known := site.looked_at.pop(url, None)):
+            return known
         if (holder := site.copies_at) and url == visit.url:
             copy = await tools.database.read(lambda store: store.watches.copy(holder, visit.key))
         if not (copy and (page := page_in(copy, visit, site.reader))):

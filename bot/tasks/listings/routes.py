@@ -1,95 +1,125 @@
 """Chooses where to go from a page: to a list, to the rest of one, or on through the site. Pure."""
 
 import re
-from dataclasses import dataclass
+from functools import cached_property
 
 from bot.extraction.page import Page
 from bot.language.brief import Brief
+from bot.tasks.listings.admission import Admission, Approach
 from bot.tasks.listings.form_queries import queries_for
 from bot.tasks.listings.frontier import RANKS, Role, Step
-from bot.tasks.listings.indexes import Part, Sort, is_under
+from bot.tasks.listings.indexes import Part, Sort, is_home, is_under
 from bot.tasks.listings.link_policy import MAX_DEPTH, Explorer
 from bot.tasks.listings.relevance import Relevance, path_of
-from bot.tasks.listings.suitability import SEVERAL, Appraisal
+from bot.tasks.listings.suitability import SEVERAL, Appraisal, link_of, states_facts
 from bot.tasks.listings.trail import Trail, digest_of, shape_of
-from bot.web.addresses import site_of
-from storage.tables import Visit
+from bot.web.addresses import listing_key, site_of
 
+_ROLE_OF = {Admission.CANDIDATE: Role.CANDIDATE, Admission.RESERVE: Role.RESERVE}
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-
-
-@dataclass(frozen=True)
-class Approach:
-    """How a page was reached."""
-
-    visit: Visit
-    trail: Trail
-    is_named: bool  # the user named its site
-    is_given: bool  # the user named it, or what it is a part of
-    has_list: bool  # its site's list has been found
 
 
 class Router:
     def __init__(
-        self, page: Page, approach: Approach, appraisal: Appraisal, brief: Brief, relevance: Relevance
+        self,
+        page: Page,
+        approach: Approach,
+        appraisal: Appraisal,
+        brief: Brief,
+        relevance: Relevance,
+        admission: Admission,
     ) -> None:
-        self._page, self._approach, self._appraisal = page, approach, appraisal
+        self._page, self._approach, self._appraisal, self.admission = page, approach, appraisal, admission
         self._brief, self._relevance, self._depth = brief, relevance, approach.visit.depth + 1
-        self.explorer = Explorer(page, self._depth, brief, relevance)
+        self.explorer = Explorer(page, self._depth, brief, relevance, self._item_links())
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        page, approach, visit = self._page, self._approach, self._approach.visit
+        if self.admission is Admission.KEEP and page.kind == "list":
+            return self._from_list()
+        is_item = self.admission is Admission.KEEP or (visit.role == Role.CHAIN and approach.is_given)
+        steps = self.explorer.neighbours(is_vouched=approach.is_given) if is_item else []
+        steps += self._from_elsewhere() if visit.role != Role.CHAIN else []
+        if self.admission not in _ROLE_OF:
+            return steps
+        if visit.role == Role.ENTRY and not is_home(page.url):  # only what lies under a named list may take its place
+            steps = [step for step in steps if is_under(step.url, page.url)]
+        back = Trail(section=approach.trail.section, shape=shape_of(page))
+        rank = self._appraisal.rank(is_promised=approach.trail.is_promised)
+        return [*steps, Step(visit.url, _ROLE_OF[self.admission], visit.depth, trail=back, rank=rank)]
+
+    @property
+    def is_only_choice(self) -> bool:
+        """Whether a named page's list was put off although the page leads nowhere."""
+        is_put_off = self.admission in _ROLE_OF and self._approach.visit.role == Role.ENTRY
+        here = {listing_key(self._page.url), listing_key(self._approach.visit.url)}
+        return is_put_off and all(listing_key(step.url) in here for step in self.steps)
+
+    @property
+    def probe_url(self) -> str | None:
+        """An entry that names the subject, or else one from the middle."""
+        entries = self.explorer.index_entries()
+        likeliest = [each for each in entries if self._relevance.fit(each.label).subject] or entries
+        return likeliest[len(likeliest) // 2].url if likeliest else None
 
     @property
     def is_on_topic(self) -> bool:
         return self._approach.is_given or self._appraisal.fit.subject
 
-    def from_list(self) -> list[Step]:
+    def _from_list(self) -> list[Step]:
         """The other parts of a list that suits, and lists that fit better."""
         approach, explorer, appraisal = self._approach, self.explorer, self._appraisal
-        steps = explorer.first_page() + self._sections(self._own_divisions(), self._sibling_trail(takes_all=True))
+        steps = explorer.first_page() + self._sections(self._own_divisions(), self._sibling_trail())
         if approach.visit.role in (Role.SECTION, Role.FORM) or not self._may_go_deeper:
             return steps
-        is_teaser = explorer.is_home and not appraisal.is_paged
+        is_teaser = is_home(self._page.url) and not appraisal.is_paged
         if is_teaser:
-            steps += explorer.leads() + (self.searches() if len(self._page.records) < SEVERAL else [])
-        elif approach.is_given and approach.visit.role == Role.ENTRY and not explorer.is_home:
+            steps += explorer.leads() + (self._searches() if len(self._page.records) < SEVERAL else [])
+            steps += explorer.guesses(is_named=True) if approach.is_named and not appraisal.is_long else []
+        elif approach.is_given and approach.visit.role == Role.ENTRY and not is_home(self._page.url):
             steps += [step for step in explorer.narrower_lists() if is_under(step.url, self._page.url)]
         else:
             steps += explorer.narrower_lists()
         if not appraisal.is_paged and len(self._page.records) < SEVERAL:
             steps += explorer.whole_lists()
-        return steps + (self._labelling(takes_all=is_teaser) if approach.is_named else [])
+        return steps + (self._labelling(is_teaser=is_teaser) if approach.is_named else [])
 
-    def from_index(self, entries: list[Part]) -> list[Step]:
+    def from_index_page(self) -> list[Step]:
+        return self._from_index(self.explorer.index_entries()) or self._from_elsewhere()
+
+    def _from_index(self, entries: list[Part]) -> list[Step]:
         """The entries that the brief names, or all if it names none or the index itself is about the subject."""
         relevance, trail = self._relevance, self._approach.trail
         entries = [part for part in entries if not relevance.fit(part.label).elsewhere]
-        if trail.shape and not trail.takes_all:  # the list is known, and only its labels are wanted
+        if trail.only_labels and not trail.takes_all:
             entries = [part for part in entries if relevance.is_asked_for(part.label)]
         elif not (trail.takes_all or self._appraisal.fit.subject):
             entries = [part for part in entries if relevance.fit(part.label).subject] or entries
         is_vouched = bool(trail.shape) or self.is_on_topic
         return self._sections(entries, trail.model_copy(update={"is_vouched": is_vouched, "is_index": False}))
 
-    def from_elsewhere(self) -> list[Step]:
+    def _from_elsewhere(self) -> list[Step]:
         """From a page that is not the list."""
         approach, explorer = self._approach, self.explorer
-        if not self._may_go_deeper or (approach.has_list and approach.visit.role in (Role.GUESS, Role.WALK)):
+        if not self._may_go_deeper or (approach.coverage.has_list and approach.visit.role in (Role.GUESS, Role.WALK)):
             return []
         is_hopeful = self.is_on_topic or approach.trail.is_promised
-        divisions = explorer.divisions(anywhere=not approach.has_list) if is_hopeful else []
+        divisions = explorer.divisions(anywhere=not approach.coverage.has_list) if is_hopeful else []
         steps = self._sections(divisions, Trail(is_vouched=approach.is_given, is_promised=True))
         steps += (leads := explorer.leads())
-        if approach.has_list:
+        if approach.coverage.has_list:
             return steps
         if is_hopeful:
-            steps += explorer.frames() + self.searches()
+            steps += explorer.frames() + self._searches()
             if not any(step.trail.is_promised for step in leads):
                 tags = [part for part in explorer.groups() if part.sort is Sort.TAG]
-                steps += self.from_index(tags) if self._appraisal.fit.subject else []
+                steps += self._from_index(tags) if self._appraisal.fit.subject else []
         if approach.visit.depth == 0 and (approach.is_named or not steps):
             steps += explorer.guesses(is_named=approach.is_named)
         return steps + (explorer.walk() if approach.is_named else [])
 
-    def searches(self) -> list[Step]:
+    def _searches(self) -> list[Step]:
         """The page's first GET form that the brief can fill in, as addresses."""
         page = self._page
         for form in sorted(page.navigation.forms, key=lambda form: not form.choices):
@@ -113,20 +143,29 @@ class Router:
     def _may_go_deeper(self) -> bool:
         return self._approach.is_named or self._depth <= MAX_DEPTH
 
+    def _item_links(self) -> set[str]:
+        """Those that are not to be explored. Bare names may be the categories of a catalogue."""
+        records, is_kept = self._page.records, self.admission is Admission.KEEP
+        if self._approach.is_named and not is_kept and (self.admission is Admission.LEAVE or len(records) < SEVERAL):
+            return set()
+        takes_bare = self._approach.is_named and len(records) >= SEVERAL
+        return {url for record in records if (takes_bare or states_facts(record)) and (url := link_of(record))}
+
     def _own_divisions(self) -> list[Part]:
         """A user who names one year's page means that year."""
         approach, explorer = self._approach, self.explorer
-        is_teaser = explorer.is_home and not self._appraisal.is_paged
-        parts = explorer.divisions(anywhere=False) if is_teaser or not explorer.is_home else []
+        is_teaser = is_home(self._page.url) and not self._appraisal.is_paged
+        parts = explorer.divisions(anywhere=False) if is_teaser or not is_home(self._page.url) else []
         if approach.is_given and approach.visit.role != Role.SECTION and _YEAR.search(path_of(approach.visit.url)):
             return [part for part in parts if not part.label or is_under(part.url, self._page.url)]
         return parts
 
-    def _labelling(self, *, takes_all: bool) -> list[Step]:
+    def _labelling(self, *, is_teaser: bool) -> list[Step]:
         """The tag and category pages that say what the list does not, or that hold the rest of it."""
         relevance, explorer, words = self._relevance, self.explorer, self._relevance.words
-        takes_all |= self._appraisal.lacks_facts and any("index" in words.says(c.name) for c in self._brief.columns)
-        trail = self._sibling_trail(takes_all=takes_all)
+        is_column = any("index" in words.says(column.name) for column in self._brief.columns)
+        takes_all = is_teaser or (is_column and self._appraisal.lacks_facts)
+        trail = self._sibling_trail().model_copy(update={"takes_all": takes_all, "only_labels": not is_teaser})
         groups = [
             part
             for part in explorer.groups()
@@ -137,8 +176,8 @@ class Router:
         urls = explorer.indexes()
         return self._sections(groups, trail) + [Step(url, Role.SECTION, self._depth, trail=index) for url in urls]
 
-    def _sibling_trail(self, *, takes_all: bool) -> Trail:
-        return Trail(is_vouched=True, takes_all=takes_all, shape=shape_of(self._page), unfiltered=digest_of(self._page))
+    def _sibling_trail(self) -> Trail:
+        return Trail(is_vouched=True, shape=shape_of(self._page), unfiltered=digest_of(self._page))
 
     def _sections(self, parts: list[Part], trail: Trail) -> list[Step]:
         relevance, steps = self._relevance, []

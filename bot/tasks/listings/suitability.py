@@ -9,7 +9,7 @@ from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.tasks.judging import Fit, Judge
 from bot.tasks.listings.frontier import RANKS
-from bot.tasks.listings.relevance import Relevance
+from bot.tasks.listings.relevance import Relevance, path_of
 from bot.web.addresses import site_of
 
 LISTING_CHARS = 300
@@ -18,8 +18,8 @@ FEW, SEVERAL, MANY = 3, 8, 25  # records
 _ON_EVERY_LIST = ("title", "link", "section")
 _MOST_WEIGHED = 400  # records, spread over the page
 _MOST_SECTIONS, _SECTION_WORDS = 60, 4
-_FOR_FACTS, _FOR_VALUES, _FOR_SUBJECT, _FOR_LENGTH = 40, 25, 20, 14
-_LONG_LIST = 140
+_FOR_FACTS, _FOR_VALUES, _FOR_SUBJECT, _FOR_LINK, _FOR_LENGTH = 40, 15, 15, 10, 19
+_LONG_LIST = 100
 
 
 def link_of(record: Record) -> str | None:
@@ -83,17 +83,27 @@ class Appraisal:
             for record, subject, count in zip(self._records, subjects, stated, strict=True)
         )
 
-    def is_convincing(self, *, is_promised: bool) -> bool:
-        """Whether it is plainly a list of what is sought, so that no better one need be waited for."""
-        count, has_facts = len(self._records), any(self._stated)
-        is_said = self.fit.subject or is_promised or 2 * self._subjects.count(True) > count
-        is_mixed = any(self._subjects) and self._share_of_facts > 0.5
-        return (is_said and (has_facts or count >= SEVERAL or self.is_paged) and not self.is_off_subject) or is_mixed
+    @property
+    def names_subject(self) -> bool:
+        """By its heading or its address. A site's name in the title is on every page."""
+        return self._judge.fit(f"{self._page.heading} | {path_of(self._page.url)}").subject
 
     @property
-    def is_substantial(self) -> bool:
-        """Whether it is the point of its page, whatever it lists."""
-        return self.is_paged or len(self._records) >= MANY or self._share_of_facts > 0.5
+    def is_long(self) -> bool:
+        return self.is_paged or len(self._records) >= MANY
+
+    @property
+    def has_facts(self) -> bool:
+        return any(self._stated)
+
+    @property
+    def has_most_facts(self) -> bool:
+        return self._share_of_facts > 0.5
+
+    @property
+    def is_directory(self) -> bool:
+        """Whether it only names other sites, which would have to give what was asked."""
+        return bool(self._facts) and not self.has_facts and self._points_elsewhere()
 
     @property
     def is_plausible(self) -> bool:
@@ -101,10 +111,12 @@ class Appraisal:
         has_sign = self._share_of_facts >= 0.5 or any(self._subjects) or self._has_values
         return len(self._records) >= FEW and has_sign and not self.is_off_subject
 
-    @property
-    def rank(self) -> int:
+    def rank(self, *, is_promised: bool) -> int:
         """Among a site's plausible lists. The lowest is the likeliest."""
-        merit = _FOR_FACTS * self._share_of_facts + _FOR_VALUES * self._has_values + _FOR_SUBJECT * any(self._subjects)
+        merit = (
+            _FOR_FACTS * self._share_of_facts + _FOR_VALUES * self._has_values + _FOR_SUBJECT * self._share_on_subject
+        )
+        merit += _FOR_LINK * is_promised
         return RANKS - 1 - int(merit + _FOR_LENGTH * min(len(self._page.records) / _LONG_LIST, 1))
 
     @property
@@ -144,6 +156,10 @@ class Appraisal:
     @property
     def _share_of_facts(self) -> float:
         return sum(self._stated) / max(self._facts * len(self._stated), 1)
+
+    @property
+    def _share_on_subject(self) -> float:
+        return self._subjects.count(True) / max(len(self._subjects), 1)
 
     @property
     def _is_long_and_rich(self) -> bool:

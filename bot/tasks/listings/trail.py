@@ -56,7 +56,8 @@ class Trail(BaseModel):
     is_promised: bool = False  # its link named the subject
     is_doubtful: bool = False  # it continues a list that has not suited so far
     is_index: bool = False  # it should list tags, categories or years
-    takes_all: bool = False  # such pages may hold items that no other does, and not only label the known ones
+    takes_all: bool = False  # of those, not only the ones that the brief asks about
+    only_labels: bool = False  # its items are known from a whole list
     shape: tuple[str, ...] = ()  # of the list that it should show; see `shape_of`
     unfiltered: str = ""  # the digest of the page that it should be a selection from
     # Of the list that it continues:
@@ -98,6 +99,12 @@ def shape_of(page: Page, share: float = 0.5) -> tuple[str, ...]:
     return tuple(sorted(mark for mark, count in marks.items() if count >= share * len(records)))[
         : _MOST_KEYS if share else None
     ]
+
+
+def are_akin(shape: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether two lists have the same cells, or lead to the same folder."""
+    shared = set(shape).intersection(other) - {"/"}
+    return bool(shared) and (shape == other or any(mark.startswith("/") for mark in shared))
 
 
 def digest_of(page: Page) -> str:
