@@ -9,6 +9,7 @@ from urllib.parse import urljoin, urlsplit
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.html.tree import Document, Node
 from bot.extraction.vocabulary import Vocabulary
+from bot.language.dates import is_day_first
 from bot.language.fields import dimension_of
 from bot.language.memo import remembering
 from bot.language.phrases import plain_words
@@ -16,6 +17,7 @@ from bot.language.phrases import plain_words
 CAPTIONS = frozenset({"title", "aria-label", "data-label", "data-title", "data-th", "alt"})
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.:-]*(?:/|$)")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?:e[dr]?|or|ing)s?|s)$")  # "director" and "directed by" are one label
+_DAY_FIRST_COUNTRY = re.compile(r"[-_.](?:gb|uk|au|nz|ie|in|za|sg)\b")
 _LONGEST_ADDRESS = 4000
 
 
@@ -57,6 +59,15 @@ class Scene:
     def content_before(self) -> list[int]:
         """How many pieces of the page's own content come before each piece, and before its end."""
         return [0, *accumulate([not piece.node.zone for piece in self.document.pieces])]
+
+    @cached_property
+    def day_first(self) -> bool:
+        """How the page writes "04/01/2019": as its other dates show, or else as its country does."""
+        shown = is_day_first(piece.text[:60] for piece in self.document.pieces[:2000] if "/" in piece.text)
+        locale = f"{self.document.language} {self.document.meta.get('og:locale', '')}".lower()
+        if shown is None and self.language == "en" and not _DAY_FIRST_COUNTRY.search(f"{locale} {self.host}"):
+            return "us" not in locale and not any("$" in piece.text for piece in self.document.pieces[:2000])
+        return shown is not False
 
     def target(self, anchor: Node) -> str | None:
         """Where a link leads, unless it stays on this page."""

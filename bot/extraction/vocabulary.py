@@ -10,13 +10,15 @@ from bot.language.fields import field_finder
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.memo import remembering
 from bot.language.phrases import Phrases, languages_from, plain_words
-from bot.language.quantities.amounts import Quantity, unit_named
+from bot.language.quantities.amounts import Quantity, find_quantities, unit_named
 from bot.language.quantities.forms import QuantityForms
 from bot.language.quantities.units import dimension_of_unit
 
 ASIDE = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME_PART = re.compile(r"__|--|/")
+_THOUSANDS = re.compile(r"(?<![\d,.])['’x×]? ?(?:1[,.]?)?000(?:s|\))|\((?:in )?thousands\)", re.IGNORECASE)
+_GENERATED = re.compile(r"\d[a-zA-Z]|[a-z]\d\d|[A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z]|^(?:css|sc|jsx)-")  # by a build tool
 _STATES = frozenset({"current", "disabled", "next", "last", "former", "card"})
 _PHRASE_TABLES = ("pages", "other_languages")
 _READ_TABLES = (*_PHRASE_TABLES, "markup", "labels", "units", "currencies")
@@ -43,6 +45,7 @@ class Vocabulary:
             for field, labels in lexicon.table("labels", language).items()
             for label in (*labels, field)
         )
+        self._styling, self._padding = (frozenset(lexicon.words("class_words", name)) for name in ("style", "padding"))
         self._common = {code: lexicon.words("language", "common", code) for code in lexicon.languages}
         self._name = remembering(self._read_name)
         # The concepts of the `[pages]` table that are a text's only words, and those that occur anywhere in it.
@@ -53,6 +56,9 @@ class Vocabulary:
         self.fields_in = remembering(self._fields_in)
         self.unit = remembering(lambda text: unit_named(text, lexicon))
         self.unit_in = remembering(self._unit_in)
+        self.measure_in = remembering(self._measure_in)
+        # The key that class names give a value: "speaker" for "talk-card__speaker mb-2".
+        self.class_key = remembering(self._class_key)
         self.unit_in_key = remembering(
             lambda key: self.unit_in(" ".join(name_words(key))) or self.unit_in(key.replace("_", " "))
         )
@@ -80,6 +86,38 @@ class Vocabulary:
         words = label.strip(" :*").split()
         endings = (" ".join(words[cut:]) for cut in range(max(len(words) - 3, 0), len(words)))
         return next(filter(None, map(self.unit, (*ASIDE.findall(label), *endings))), None)
+
+    def _measure_in(self, label: str) -> tuple[str | None, str | None, float]:
+        """The unit, period and scale that a label gives its values: "Height in metres (ft)", "Sales ($ million)"."""
+        words = ASIDE.sub(" ", label).replace(",", " ").split()
+        endings = [" ".join(words[cut:]) for cut in range(max(len(words) - 3, 0), len(words))]
+        scale = 1000.0 if _THOUSANDS.search(label) else 1.0
+        for text in (*endings, *ASIDE.findall(label), *words[:1]):
+            is_aside = text not in endings and text not in words
+            name = text.partition(" ")[2] if "in_unit" in self.says(text.partition(" ")[0]) and " " in text else text
+            probe = f"1 {name.replace(' of ', ' ')}"
+            found = find_quantities(probe, self.lexicon)
+            if len(found) != 1 or found[0].end < len(probe.rstrip(".")) or found[0].value < 1 or name[0].isdigit():
+                continue
+            # "Year", "Built in" and the "W" of a league table are no units.
+            is_doubtful = found[0].dimension == "time" or name == "in" or (len(name) == 1 and name.isupper())
+            if is_aside or name != text or not is_doubtful:
+                return found[0].unit, found[0].per, max(found[0].value, scale)
+        return None, None, scale
+
+    def _class_key(self, names: str) -> str | None:
+        for name in names[:_LONGEST_NAMES].split()[:4]:
+            part = name.rpartition("__")[2].partition("--")[0]
+            words = name_words(part)
+            if not words or ":" in name or _GENERATED.search(part) or words[0] in self._styling:
+                continue
+            kept = [word for word in words if word not in self._padding and word not in self._styling and word[2:]]
+            tags = [word for word in kept if "tags" in self.named(word)]
+            if rest := [word for word in kept if word not in tags]:
+                return rest[-1] if self.field(rest[-1]) and not self.field(" ".join(rest[-2:])) else " ".join(rest[-2:])
+            if tags:
+                return "tags"
+        return None
 
     def _fields_in(self, text: str) -> tuple[tuple[str, bool, bool], ...]:
         """The fields whose labels occur in a text, and whether each opens and closes it."""

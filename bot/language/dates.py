@@ -37,7 +37,7 @@ _DIGIT = re.compile(r"\d")
 _SLASHED = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(?:\d{4}|\d\d)(?![\d/])")
 # D is a day, M a month, Y a year, N a whole date in figures, P a month and year in figures, Q a day and month in
 # figures, - joins the ends of a range and & the days of a list.
-_WHOLE = "N|DMY|MDY|YMD|MY|P"
+_WHOLE = "N|DMY|MDY|YMD|MY|P|YM(?![DY])"
 _WITH_YEAR = rf"(?:{_WHOLE})-(?:{_WHOLE})|(?:DM|MD|Q|D)[-&](?:N|DMY|MDY)|D+[-&]DMY|MD+[-&]DY|M-MY|{_WHOLE}"
 _FORMS = re.compile(_WITH_YEAR)
 _FORMS_WITHOUT_YEAR = re.compile(rf"{_WITH_YEAR}|(?:DM|D)[-&]DM|MD[-&]M?D|DM|MD")

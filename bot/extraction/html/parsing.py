@@ -34,10 +34,11 @@ _NAMING = frozenset(
     | {"data-qa", "data-qa-id", "data-at", "data-e2e", "data-hook", "data-component", "data-field"}
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px)?\s*(?:;|$)")
-_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "ng-hide"})
+_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "ng-hide", "sortkey"})
 _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|:(?:block|flex|inline|grid|table)")
 _HIDING_RULE = re.compile(r"\s*(?:\.[\w-]+\s*,\s*)*\.[\w-]+\s*")
 _FOLDED = re.compile(r"(?<![a-z])tabs?[-_]{0,2}(?:pane|content|body)|accordion", re.IGNORECASE)
+_FOOTNOTE_MARK = re.compile(r"\[.*\]|[*†‡§]+")
 _PAGER = re.compile("pag(?:er|in)|next|more", re.IGNORECASE)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _SMALL_SHEET = 4000
@@ -140,7 +141,7 @@ class _Builder:
                     else:
                         pieces.append(unbroken := Piece(text, node, line, spaced))
                     spaced = raw[-1].isspace()
-            elif tag not in _UNSEEN:
+            elif tag not in _UNSEEN and not (tag == "sup" and _is_footnote_mark(source)):
                 names, kind, is_hidden = "", "", False
                 if attributes := source.attributes:
                     if names := attributes.get("class") or "":
@@ -203,6 +204,12 @@ def _is_hidden(attributes: dict[str, str | None], *, by_class: bool) -> bool:
         fades_in = hiding[0].startswith("opacity") and ("transform" in style or "transition" in style)
         return not fades_in and attributes.get("id") not in MOUNT_POINTS
     return by_class
+
+
+def _is_footnote_mark(raised: LexborNode) -> bool:
+    inner = raised.first_child
+    is_jump = inner is not None and inner.tag == "a" and (inner.attributes.get("href") or "").startswith("#")
+    return is_jump or _FOOTNOTE_MARK.fullmatch(raised.text(strip=True)[:60]) is not None
 
 
 def _is_folded(attributes: dict[str, str | None]) -> bool:

@@ -107,7 +107,7 @@ class Document:
         text, before = "", None
         for position in range(start, end):
             piece = self.pieces[position]
-            text += piece.text if before is None or _runs_on(before, piece) else f" {piece.text}"
+            text += piece.text if before is None or runs_on(before, piece) else f" {piece.text}"
             before = piece
             if len(text) >= limit:
                 break
@@ -157,7 +157,7 @@ def common_ancestor(one: Node, other: Node) -> Node:
     return one
 
 
-def _runs_on(before: Piece, piece: Piece) -> bool:
+def runs_on(before: Piece, piece: Piece) -> bool:
     """Style sheets usually part sibling elements, even with no space between them."""
     if piece.spaced or piece.line != before.line:
         return False

@@ -1,0 +1,79 @@
+"""A label and what stands under it, as a cell and its key."""
+
+import re
+from collections.abc import Container
+from itertools import count
+
+from bot.extraction.fields.excerpts import Excerpt
+from bot.extraction.fields.forms import Hints, address_cell, as_date, as_words, linked, typed
+from bot.extraction.fields.values import CODED_FIELDS, cell_for
+from bot.extraction.page import Cell
+from bot.extraction.scene import Scene
+from bot.language.fields import dimension_of
+from bot.language.lexicon import fold
+
+RESERVED = frozenset({"title", "link", "section"})
+DATE_FIELDS = ("date", "deadline")
+_NEVER_NUMBERS = frozenset({"phone", "postcode", "title", *CODED_FIELDS})
+_LABEL_EDGES = " :：*?"
+_NAMED_NUMBER = re.compile(r"[A-Z][^\W\d]+ \d")  # "Hall 2" counts nothing
+
+
+def tidy_label(label: str) -> str:
+    return label.strip(_LABEL_EDGES)
+
+
+def key_for(scene: Scene, label: str, taken: Container[str]) -> str:
+    """The field that the label names, if that key is free, and else the label itself."""
+    field = scene.field(label)
+    if field and field not in taken and field not in RESERVED:
+        return field
+    return free_key(fold(label), taken)
+
+
+def free_key(name: str, taken: Container[str]) -> str:
+    if name not in taken and name not in RESERVED:
+        return name
+    return next(key for number in count(2) if (key := f"{name} {number}") not in taken)
+
+
+def hints_of(scene: Scene, label: str) -> Hints:
+    unit, per, scale = scene.vocabulary.measure_in(label)
+    return Hints(unit, per, scale, scene.day_first, None, scene.language == "en" and unit is None)
+
+
+def labelled_cell(scene: Scene, label: str, excerpt: Excerpt, hints: Hints) -> Cell | None:
+    """The value is typed by its form. The field that the label names only helps to find it among other words."""
+    cell = typed(scene, excerpt, hints)
+    if cell and (field := scene.field(label)):
+        cell = linked(_as_field(scene, field, cell, excerpt, hints) or cell, excerpt)
+    if cell:
+        cell.label = label
+    return cell
+
+
+def _as_field(scene: Scene, field: str, cell: Cell, excerpt: Excerpt, hints: Hints) -> Cell | None:
+    if field in DATE_FIELDS:
+        return None if cell.kind == "date" else as_date(scene, excerpt, hints, among_words=True)
+    if dimension_of(field):
+        return _as_amount(scene, field, cell, hints)
+    if field in ("website", "link", "email") and cell.kind not in ("link", "email", "flag"):
+        scheme = "mailto:" if field == "email" else "http"
+        address = next((address for _, address in excerpt.links if address.startswith(scheme)), None)
+        return address_cell(cell.text, address) if address else cell_for(scene, field, cell.text)
+    if field in _NEVER_NUMBERS:
+        return cell_for(scene, field, cell.text) or as_words(excerpt)
+    if field == "availability":
+        return cell_for(scene, field, cell.text) if cell.kind != "date" else None
+    if field == "location" and cell.kind == "list" and len(excerpt.lines) == 1:
+        return Cell(cell.value, cell.text)  # "Ely, Cambridgeshire" is one place
+    return None
+
+
+def _as_amount(scene: Scene, field: str, cell: Cell, hints: Hints) -> Cell | None:
+    is_month = cell.kind == "date" and field == "year" and str(cell.value).count("-") == 1
+    if not (is_month or (isinstance(cell.value, str) and cell.kind in (None, "list"))):
+        return None
+    if field != "year" and dimension_of(field) == "number" and _NAMED_NUMBER.match(cell.text):
+        return None
+    return cell_for(scene, field, cell.text, (hints.unit, hints.per) if hints.unit else None)

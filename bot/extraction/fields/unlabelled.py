@@ -1,0 +1,156 @@
+"""Values that have no label, under keys that a list's records and a site's pages share.
+
+A key comes from the value's form, or else from its element's class name, or else from its place in the record.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from zlib import crc32
+
+from bot.extraction.fields.excerpts import Excerpt, excerpt_between
+from bot.extraction.fields.forms import Hints, list_cell, typed
+from bot.extraction.fields.labels import RESERVED, free_key
+from bot.extraction.fields.values import without_ornaments
+from bot.extraction.html.tree import Block, Node
+from bot.extraction.page import Cell
+from bot.extraction.scene import Scene
+from bot.language.dates import weekday_named
+from bot.language.fields import dimension_of
+
+_TIME = r"(?:[012]?\d[:h][0-5]\d(?: ?[ap]\.?m\b\.?)?|1?\d(?:\.[0-5]\d)? ?[ap]\.?m\b\.?)"
+CLOCK = re.compile(rf"(?:{_TIME}|[012]?\d\.[0-5]\d(?= ?[-–]|$))(?: ?[-–—] ?(?:{_TIME}|[012]?\d\.[0-5]\d))?", re.IGNORECASE)
+_DAY_AND_TIME = re.compile(rf"(?:(.{{3,30}}?),? (?:[^\W\d]{{1,2}} )?)?({_TIME}(?: ?[-–—] ?{_TIME})?)(?: ?[^\W\d]{{1,4}})?", re.IGNORECASE)
+PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
+_TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
+_INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "mark", "code", "abbr", "sup", "sub", "small", "font"})
+_CONTROLS = frozenset({"button", "label", "option"})
+_MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
+_PROSE = 90  # characters
+_MOST_CELLS = 24
+
+
+def unlabelled_cells(
+    scene: Scene, block: Block, positions: Sequence[int], known: Mapping[str, Cell], year: int | None = None
+) -> dict[str, Cell]:
+    """`positions` are the pieces of a block that no label or field accounts for, and `known` its cells so far."""
+    hints = Hints(day_first=scene.day_first, year=year)
+    stated = {cell.value for cell in known.values() if not cell.weak}
+    found: dict[str, list[Cell]] = {}
+    places: Counter[str] = Counter()
+    for start, end in _runs(scene, positions)[:_MOST_CELLS]:
+        node = scene.document.pieces[start].node
+        name = _class_key(scene, block, node, end - start)
+        excerpt = excerpt_between(scene, start, end)
+        parts = _parts(excerpt)
+        for number, part in enumerate(parts):
+            place = _place(block, node, number)
+            places[place] += 1
+            for key, cell in _cells(scene, part, hints):
+                key = key or (name if len(parts) == 1 or name == "tags" else None)
+                key = key or ("description" if len(cell.text) > _PROSE else _numbered(place, places[place]))
+                if cell.value not in stated:
+                    found.setdefault(key, []).append(cell)
+    cells: dict[str, Cell] = {}
+    for key, alike in found.items():
+        is_free = key not in RESERVED and (key not in known or known[key].weak)
+        cells[key if is_free else free_key(key, known.keys() | found.keys())] = _together(key, alike)
+    return cells
+
+
+def is_unnamed(key: str) -> bool:
+    """Whether a key says only where its value stood."""
+    return key.startswith("text ") and key[5:].isdigit()
+
+
+def _numbered(place: str, count: int) -> str:
+    return f"text {crc32(f'{place} {count}'.encode(errors='replace')) % 1000}"
+
+
+def _runs(scene: Scene, positions: Sequence[int]) -> list[tuple[int, int]]:
+    """Pieces that read as one value: a sentence with a link in it, or names between commas."""
+    pieces = scene.document.pieces
+    runs: list[tuple[int, int]] = []
+    for position in positions:
+        piece = pieces[position]
+        if piece.node.tag in _CONTROLS or (piece.node.parent and piece.node.parent.tag == "button"):
+            continue
+        before = pieces[position - 1]
+        if runs and runs[-1][1] == position and before.line == piece.line:
+            is_styled = _styles(before.node, piece.node) or _styles(piece.node, before.node)
+            is_parted = PARTS.match(f" {piece.text} ") or before.text[-1] in "|·•–—" or piece.text[0] == "("
+            if "," in (piece.text[0], before.text[-1]) or (is_styled and not is_parted):
+                runs[-1] = (runs[-1][0], position + 1)
+                continue
+        runs.append((position, position + 1))
+    return runs
+
+
+def _styles(inner: Node, outer: Node) -> bool:
+    return inner.tag in _INLINE_STYLES and not inner.names and outer.holds(inner)
+
+
+def _parts(excerpt: Excerpt) -> list[Excerpt]:
+    text = excerpt.text
+    texts = [text] if len(text) > 2 * _PROSE or text[:1].isdigit() and not any(c in text for c in "|·•") else PARTS.split(text)
+    texts = [without_ornaments(each) for each in texts]
+    texts = [each[1:-1] if each[:1] + each[-1:] in ("()", "[]") else each for each in texts if each]
+    return [
+        Excerpt([each], [link for link in excerpt.links if link[0] in each], excerpt.stamp if len(texts) == 1 else "")
+        for each in texts
+        if each
+    ]
+
+
+def _cells(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str | None, Cell]]:
+    """With the key that its form gives it, if any."""
+    text, vocabulary = part.text, scene.vocabulary
+    if len(text) > _PROSE:
+        return [(None, Cell(text, text))]
+    is_control = not vocabulary.says(text).isdisjoint(("chore", "buy", "by", "next", "previous")) and "badge" not in vocabulary.says(text)
+    if is_control or text[-1] == ":" or _MORE.fullmatch(text) or not (cell := typed(scene, part, hints)):
+        return []
+    timed = _DAY_AND_TIME.fullmatch(text) if cell.kind in (None, "date", "list") else None
+    if timed and (not timed[1] or cell.kind == "date" or weekday_named(timed[1].split()[0], vocabulary.lexicon)):
+        day = [("date", cell) if cell.kind == "date" else ("day", Cell(timed[1], text))] if timed[1] else []
+        return [*day, ("time", Cell(timed[2], text))]
+    if cell.kind in ("date", "email", "phone"):
+        return [(cell.kind, cell)]
+    if cell.link and _TAG_LINK.search(cell.link):
+        return [("tags", cell)]
+    if isinstance(cell.value, float) and cell.unit is None and len(text) == 4 and 1500 < cell.value < 2100:
+        return [("year", cell)]
+    is_room = text.count(" ") < 4 and cell.kind is None and isinstance(cell.value, str) and _names_a_room(scene, text)
+    return [("room" if is_room else None, cell)]
+
+
+def _names_a_room(scene: Scene, text: str) -> bool:
+    """Such as "Hall B". "Town Hall" may be anything."""
+    word, _, rest = text.partition(" ")
+    return bool(rest) and len(rest) <= 6 and "room" in scene.vocabulary.says(word)
+
+
+def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
+    """From the element, from a wrapper with little else, or from the icon before it."""
+    vocabulary = scene.vocabulary
+    for outer in node.lineage(4):
+        if outer.depth <= block.first.depth and block.first is block.last:
+            break
+        name = vocabulary.class_key(outer.get("itemprop") or outer.names) if outer.attributes else None
+        if name and (outer.size <= size or name == "tags" or name.endswith("s")):
+            field = vocabulary.field(name)
+            return None if field == "title" else field if field and not dimension_of(field) else name
+    return None
+
+
+def _place(block: Block, node: Node, part: int) -> str:
+    steps = [f"{outer.tag}.{outer.kind}" for outer in node.lineage(3) if outer.depth > block.first.depth]
+    return f"{'<'.join(steps)} {part}"
+
+
+def _together(key: str, cells: list[Cell]) -> Cell:
+    first = cells[0]
+    is_words = all(isinstance(cell.value, str) and cell.kind in (None, "list") for cell in cells)
+    if not is_words or key in ("description", "time") or (len(cells) == 1 and key != "tags"):
+        return first
+    return list_cell([item for cell in cells for item in cell.items or (str(cell.value),)])

@@ -1,0 +1,120 @@
+"""What a record sits under: the headings above it, and its tab."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bot.extraction.fields.excerpts import excerpt_between
+from bot.extraction.html.tree import CONTENT, HEADINGS, SIDE, Block, Node, wrapper
+from bot.extraction.scene import Scene
+
+_SCOPES = frozenset({"section", "article", "aside", "details", "li", "td", "fieldset", "dl"})
+_TAB_REFERENCES = ("href", "data-target", "data-bs-target", "aria-controls")
+_TAB_NAME = re.compile(r"(?<![a-z])tabs?(?![a-z])", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
+_TAB_RANK, _DIVIDER_RANK = 0, 7
+_LONGEST_HEADING, _LONGEST_DIVIDER = 120, 50
+_LONGEST_INTRO, _SHORTEST_LEAD = 400, 25
+
+
+class _Heading(NamedTuple):
+    start: int  # the pieces that it governs
+    end: int
+    rank: int
+    text: str
+
+
+class Sections:
+    """The headings inside `records` are those records' own, and govern nothing."""
+
+    def __init__(self, scene: Scene, records: Iterable[Block | Node]) -> None:
+        self._scene = scene
+        self._in_record = bytearray(len(scene.document.pieces) + 1)
+        for record in records:
+            self._in_record[record.start : record.end] = b"\1" * (record.end - record.start)
+        self._starts: list[int] = []
+        self._stacks: list[tuple[_Heading, ...]] = []
+        stack: tuple[_Heading, ...] = ()
+        for new in sorted(self._headings()):
+            kept = (old for old in stack if old.end > new.start and _outranks(old, new))
+            stack = (*kept, new)[-6:]
+            self._starts.append(new.start)
+            self._stacks.append(stack)
+
+    def at(self, position: int) -> list[str]:
+        """From the widest to the nearest."""
+        index = bisect_right(self._starts, position) - 1
+        stack = self._stacks[index] if index >= 0 else ()
+        return [heading.text for heading in stack if heading.end > position and heading.text]
+
+    def year_under(self, *headings: str) -> int | None:
+        """The year of a date that gives none: the one that the nearest heading with a year names."""
+        scene = self._scene
+        top = scene.document.text(scene.heading) if scene.heading else ""
+        for text in reversed([top, *headings]):
+            if years := set(_YEAR.findall(text)):
+                return int(years.pop()) if len(years) == 1 else None
+        return None
+
+    def _headings(self) -> Iterator[_Heading]:
+        scene, document = self._scene, self._scene.document
+        titled = [node for node in document.nodes if node.tag == "h1" and node.zone is CONTENT and node.size]
+        for node in document.nodes:
+            if not node.size or node.zone > SIDE:
+                continue
+            if node.size > 3 and "id" in node.attributes and (name := self._tab_name(node)):
+                yield _Heading(node.start, node.end, _TAB_RANK, name)
+            if self._in_record[node.start] or node.size > 6 or (rank := self._rank(node)) is None:
+                continue
+            text = excerpt_between(scene, node.start, node.end).text.strip(" :#¶")
+            is_top = scene.heading is not None and node.holds(scene.heading) and len(titled) < 2
+            if len(text) <= _LONGEST_HEADING:
+                yield _Heading(node.end, _scope_of(node).end, rank, "" if is_top else text)
+
+    def _rank(self, node: Node) -> int | None:
+        if node.tag in HEADINGS:
+            return int(node.tag[1])
+        if node.size > 2 or self._scene.document.chars(node) > _LONGEST_DIVIDER or node.end_anchor > node.first_anchor:
+            return None
+        if node.tag in ("summary", "legend", "dt"):
+            return _DIVIDER_RANK
+        is_marked = node.tag in ("b", "strong") or "divider" in self._scene.vocabulary.named(node.names)
+        leads_on = is_marked and self._in_record[node.end] and wrapper(node).tag in ("p", "div", "li")
+        return _DIVIDER_RANK if leads_on and not any(outer.tag in HEADINGS for outer in node.lineage(3)) else None
+
+    def _tab_name(self, panel: Node) -> str | None:
+        if panel.get("role") != "tabpanel" and not _TAB_NAME.search(panel.names):
+            return None
+        name, document = panel.get("id"), self._scene.document
+        for node in document.nodes[max(panel.index - 2000, 0) : panel.index]:
+            if node.tag in ("a", "button", "li") and 0 < node.size <= 3:
+                is_named = node.get("id") and node.get("id") == panel.get("aria-labelledby")
+                if is_named or any(node.get(key).removeprefix("#") == name for key in _TAB_REFERENCES):
+                    return document.text(node, _LONGEST_DIVIDER)
+        return None
+
+
+def intro_of(scene: Scene, caption: str, before: int) -> str:
+    """The caption, the sentence that leads into the list, and the page's first sentences."""
+    document = scene.document
+    first = scene.heading.end if scene.heading and scene.heading.end <= before else 0
+    paragraphs = [
+        node
+        for node in document.nodes
+        if node.tag == "p" and first <= node.start and node.end <= before and node.zone is CONTENT
+        if document.chars(node) >= _SHORTEST_LEAD
+    ]
+    texts = [document.text(node, _LONGEST_INTRO) for node in paragraphs[:1]] or [document.meta.get("description", "")]
+    last = document.text(paragraphs[-1], 4 * _LONGEST_INTRO).rpartition(". ")[2] if len(paragraphs) > 1 else ""
+    return " ".join(filter(None, (caption, last[: _LONGEST_INTRO // 2], *texts)))[:_LONGEST_INTRO]
+
+
+def _outranks(old: _Heading, new: _Heading) -> bool:
+    """A heading also outlives one of its own rank that stands in a smaller part of the page."""
+    return old.rank < new.rank or (new.end < old.end and (new.rank == _TAB_RANK or old.rank == new.rank == 1))
+
+
+def _scope_of(heading: Node) -> Node:
+    around = heading.lineage(200)
+    return next((node for node in around if node.tag in _SCOPES and node.size > heading.size + 1), around[-1])

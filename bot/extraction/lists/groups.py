@@ -1,0 +1,37 @@
+"""One list of a page: records that are built alike."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from zlib import crc32
+
+from bot.extraction.html.tree import Block
+from bot.extraction.page import Record
+
+
+@dataclass(slots=True)
+class Group:
+    records: list[Record]
+    blocks: list[Block]  # that show them; none if the list is only in the page's JSON
+    has_header: bool = False
+    caption: str = ""
+
+    @property
+    def leads_elsewhere(self) -> bool:
+        links = {record.cells["link"].value for record in self.records if "link" in record.cells}
+        return len(links) >= 0.7 * len(self.records)
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether its blocks state the same things of different items, as the parts of one item's page don't."""
+        if not (self.has_header or self.leads_elsewhere):
+            return False
+        if len(self.records) <= 2 and any(block.end - block.start > 20 for block in self.blocks):
+            return False
+        stated = (name for record in self.records for name, cell in record.cells.items() if not cell.weak)
+        shared = Counter(name for name in stated if name not in ("title", "link"))
+        return self.has_header or max(shared.values(), default=0) >= 0.6 * len(self.records)
+
+
+def signature(parts: Iterable[str]) -> str:
+    return f"{crc32(' '.join(parts).encode(errors='replace')):08x}"

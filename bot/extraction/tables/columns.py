@@ -1,0 +1,134 @@
+"""Types a table's columns, each as a whole, and tells which one names the rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from bot.extraction.fields.excerpts import Excerpt
+from bot.extraction.fields.forms import Hints, as_date, as_number, as_words, flag_cell, linked
+from bot.extraction.fields.labels import hints_of, labelled_cell
+from bot.extraction.page import Cell
+from bot.extraction.scene import Scene
+from bot.extraction.weights import NameColumn
+from bot.language.dates import is_day_first
+from bot.language.fields import dimension_of
+from bot.language.phrases import plain_words
+
+_SAMPLED = 200
+_MOST, _FEW = 0.6, 0.25  # shares of a column's cells
+_DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d.])|(?<![\d.,])0\.\d")
+_GROUPING_POINT = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?!\d)")
+_MARKS = {"y": True, "x": True, "•": True, "●": True, "n": False}
+_LONG_NAME = 70
+_ABOUT_THE_THING = frozenset({"location", "region", "country", "type", "date", "description", "language"})
+
+
+@dataclass(slots=True)
+class Column:
+    label: str
+    excerpts: list[Excerpt]  # by row
+    cells: list[Cell | None]
+    heads_rows: bool  # its cells are `th`
+
+
+def read_column(scene: Scene, label: str, excerpts: list[Excerpt], years: list[int | None]) -> list[Cell | None]:
+    """What most of its cells are settles the doubtful ones. `years` are for dates that give none."""
+    hints = _hints(scene, label, [excerpt.text[:40] for excerpt in excerpts[:_SAMPLED]])
+    dated = {year: hints._replace(year=year) for year in set(years)}
+    cells = [
+        labelled_cell(scene, label, excerpt, dated[year]) if excerpt else None
+        for excerpt, year in zip(excerpts, years, strict=True)
+    ]
+    if marks := _as_marks(label, excerpts, cells):
+        return marks
+    forms = Counter(form_of(cell) for cell in cells if cell)
+    shares = {form: count / forms.total() for form, count in forms.items()}
+    for row, cell in enumerate(cells):
+        if cell and shares[form_of(cell)] < 1:
+            better = _like_the_rest(scene, cell, excerpts[row], dated[years[row]], shares)
+            if better:
+                better.label, cells[row] = label, linked(better, excerpts[row])
+    return cells
+
+
+def form_of(cell: Cell) -> str:
+    if isinstance(cell.value, float):
+        return "number"
+    return "text" if cell.kind in (None, "list") else str(cell.kind)
+
+
+def name_column(scene: Scene, columns: list[Column], topic: str) -> Column | None:
+    """`topic` is what the page and the table's headings say that it lists."""
+    about = {word[:5] for word in plain_words(topic) if len(word) > 3}
+    merits, words_before = [], 0
+    for column in columns:
+        merit, is_words = _merit_as_names(scene, column, about)
+        merits.append(merit - NameColumn.EACH_TO_THE_LEFT * min(words_before, 4) - NameColumn.TIE * len(merits))
+        words_before += is_words
+    return columns[merits.index(max(merits))] if columns else None
+
+
+def _merit_as_names(scene: Scene, column: Column, about: set[str]) -> tuple[float, bool]:
+    cells = [cell for cell in column.cells[:_SAMPLED] if cell]
+    if not cells:
+        return -NameColumn.WORDS * 10, False
+    rows = min(len(column.cells), _SAMPLED)
+    words = sum(form_of(cell) == "text" and any(map(str.isalpha, cell.text)) for cell in cells) / len(cells)
+    distinct = len({cell.text for cell in cells}) / rows
+    length = sum(len(cell.text) for cell in cells) / len(cells)
+    field, label = scene.field(column.label), plain_words(column.label)
+    is_name = field == "title" or any(scene.field(word) == "title" for word in label[-1:])
+    merit = NameColumn.WORDS * words + NameColumn.DISTINCT * distinct
+    merit += NameColumn.LINKED * len({cell.link for cell in cells} - {None}) / rows
+    merit += NameColumn.ROW_HEADER * column.heads_rows * (words > _MOST)
+    merit += NameColumn.CALLED_NAME * is_name * distinct * (1 if field else 0.5)
+    merit += NameColumn.TOPIC * any(word[:5] in about for word in label[-1:]) * distinct
+    merit -= NameColumn.LONG * (length > _LONG_NAME) + NameColumn.SHORT * (length < 4)
+    merit -= NameColumn.ATTRIBUTE * (field in _ABOUT_THE_THING or "remarks" in scene.vocabulary.says(column.label))
+    merit -= NameColumn.AMOUNT * (bool(field and dimension_of(field)) and field != "year")
+    merit -= NameColumn.CONTROL * all("chore" in scene.vocabulary.says(cell.text) for cell in cells[:5])
+    return merit, words > _MOST and distinct > _MOST
+
+
+def _hints(scene: Scene, label: str, texts: list[str]) -> Hints:
+    hints, joined = hints_of(scene, label), "\n".join(texts)
+    has_point = (scene.language == "en" or _DECIMAL_POINT.search(joined)) and not _GROUPING_POINT.search(joined)
+    is_money = dimension_of(scene.field(label) or "") == "money" or "€" in joined
+    day_first = is_day_first(texts)
+    return hints._replace(
+        day_first=hints.day_first if day_first is None else day_first,
+        has_decimal_point=bool(has_point) and (not is_money or _DECIMAL_POINT.search(joined) is not None),
+    )
+
+
+def _as_marks(label: str, excerpts: list[Excerpt], cells: list[Cell | None]) -> list[Cell | None] | None:
+    """A column of "Y" and "N", or of ticks alone. Where only the yeses are marked, a blank is a no."""
+    said: list[bool | None] = []
+    for excerpt, cell in zip(excerpts, cells, strict=True):
+        mark = cell.value == "yes" if cell and cell.kind == "flag" else _MARKS.get(excerpt.text.lower())
+        if mark is None and cell:
+            return None
+        said.append(mark)
+    if True not in said or not label:
+        return None
+    has_ticks = any(cell and cell.kind == "flag" and cell.value == "yes" for cell in cells)
+    said = [mark and not (has_ticks and each.text.lower() == "x") for mark, each in zip(said, excerpts, strict=True)]
+    blank_is_no = False not in said
+    flags: list[Cell | None] = []
+    for mark, excerpt, cell in zip(said, excerpts, cells, strict=True):
+        is_blank = mark is None and excerpt.text in ("", "-", "–", "—")
+        flag = flag_cell(cell.text if cell else excerpt.text, is_yes=bool(mark))
+        flag.label = label
+        flags.append(flag if mark is not None or (is_blank and blank_is_no) else None)
+    return flags
+
+
+def _like_the_rest(scene: Scene, cell: Cell, excerpt: Excerpt, hints: Hints, shares: dict[str, float]) -> Cell | None:
+    form = form_of(cell)
+    if form == "text" and shares.get("date", 0) >= _FEW and (date := as_date(scene, excerpt, hints, among_words=True)):
+        return date
+    if form == "text" and shares.get("number", 0) + shares.get("date", 0) >= _MOST:
+        return as_number(scene, excerpt, hints, among_words=True)
+    # Among names, "1984" and "No" are names too.
+    is_stray = form in ("number", "flag") and shares[form] < _FEW / 2 and shares.get("text", 0) > _MOST
+    return as_words(excerpt) if is_stray and not cell.unit and not scene.field(cell.label) and excerpt.lines else None

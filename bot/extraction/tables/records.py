@@ -1,0 +1,239 @@
+"""Turns a page's tables into records."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from bot.extraction.fields.excerpts import Excerpt, excerpt_in
+from bot.extraction.fields.forms import list_cell
+from bot.extraction.fields.labels import free_key, key_for
+from bot.extraction.html.sections import Sections
+from bot.extraction.html.tree import SIDE, Block, Node
+from bot.extraction.lists.groups import Group, signature
+from bot.extraction.page import Cell, Record
+from bot.extraction.scene import Scene
+from bot.extraction.tables.columns import Column, name_column, read_column
+from bot.extraction.tables.grid import Grid, Row, grid_of, is_banner, is_stressed, labels_of
+from bot.extraction.tables.shapes import is_fact_sheet, unfolded
+from bot.extraction.tables.timetables import read_timetable
+from bot.language.lexicon import fold
+
+RECORD_TEXT = 500
+_LARGEST_CELL = 150  # pieces of text; a table with a larger one lays out the page
+_LONGEST_BANNER = 80
+_ALIKE = 0.7  # the share of their labels that like tables have in common
+_NOTHING = Excerpt([], [])
+
+
+class _Entry(NamedTuple):
+    row: Row
+    section: list[str]
+    notes: list[Node]  # the rows that run across the table below it
+
+
+@dataclass(frozen=True)
+class _Table:
+    grid: Grid
+    entries: list[_Entry]
+
+
+def read_tables(scene: Scene) -> list[Group]:
+    """The tables that have a header, with like ones joined."""
+    grids = _grids(scene)
+    if not grids:
+        return []
+    sections = Sections(scene, [grid.table for grid in grids])
+    groups: list[Group] = []
+    alike: list[list[_Table]] = []
+    for grid in grids:
+        if timetable := read_timetable(scene, grid, sections):
+            _add(groups, timetable)
+            continue
+        for part in unfolded(scene, grid):
+            table = _Table(part, _entries(scene, part, sections))
+            family = next((family for family in alike if _are_alike(family[0].grid, part)), None)
+            if table.entries and family:
+                family.append(table)
+            elif table.entries:
+                alike.append([table])
+    return groups + [_group(scene, family, sections) for family in alike]
+
+
+def _add(groups: list[Group], new: Group) -> None:
+    if groups:
+        groups[0].records += new.records
+        groups[0].blocks += new.blocks
+    else:
+        groups.append(new)
+
+
+def _grids(scene: Scene) -> list[Grid]:
+    document = scene.document
+    grids: list[Grid] = []
+    for table in document.nodes:
+        if table.tag != "table" or table.zone > SIDE or not table.size or (grids and grids[-1].table.holds(table)):
+            continue
+        if table.get("role") == "presentation" or (scene.heading and table.holds(scene.heading)):
+            continue
+        grid = grid_of(scene, table)
+        if not grid.labels and grids and grid.rows and _goes_on(grids[-1], grid):
+            grid.labels = grids[-1].labels
+        is_layout = any(row.node.size > _LARGEST_CELL + len(row.cells) for row in grid.rows)
+        if any(grid.labels) and not is_layout and not is_fact_sheet(scene, grid):
+            grids.append(grid)
+    return grids
+
+
+def _goes_on(earlier: Grid, grid: Grid) -> bool:
+    """A header may be a table of its own, or be given only over the first of several."""
+    is_near = grid.table.start - earlier.table.end <= 3 and grid.table.kind == earlier.table.kind
+    return len(earlier.labels) == len(grid.rows[0].cells) and (not earlier.rows or (is_near and len(earlier.labels) > 2))
+
+
+def _are_alike(one: Grid, other: Grid) -> bool:
+    mine, theirs = set(map(fold, one.labels)), set(map(fold, other.labels))
+    return len(mine & theirs) >= _ALIKE * max(len(mine), len(theirs))
+
+
+def _entries(scene: Scene, grid: Grid, sections: Sections) -> list[_Entry]:
+    above = [*sections.at(grid.table.start), *filter(None, [grid.caption])]
+    section = above
+    entries: list[_Entry] = []
+    for row in grid.rows:
+        if is_banner(row):
+            cell = row.own[0]
+            if _opens_section(scene, row, cell, is_first=not entries):
+                section = [*above, excerpt_in(scene, cell).text]
+            elif entries and (row is not grid.rows[-1] or entries[0].notes):  # else a footer
+                entries[-1].notes.append(cell)
+        elif not (_repeats_header(scene, grid, row) or _is_total(scene, grid, row)):
+            entries.append(_Entry(row, section, []))
+    return entries
+
+
+def _opens_section(scene: Scene, row: Row, cell: Node, *, is_first: bool) -> bool:
+    document = scene.document
+    if document.chars(cell) > _LONGEST_BANNER or cell.parent is not row.node:
+        return False
+    is_sentence = document.text(cell).endswith(".") or ": " in document.text(cell)
+    return is_stressed(document, cell) or is_first or (document.chars(cell) < _LONGEST_BANNER / 2 and not is_sentence)
+
+
+def _repeats_header(scene: Scene, grid: Grid, row: Row) -> bool:
+    first = next(filter(None, row.own), None)
+    if first is None or not any(scene.document.pieces[first.start].text in label for label in grid.labels):
+        return False
+    pairs = [(text, label) for text, label in zip(labels_of(scene, [row]), grid.labels, strict=False) if text]
+    return sum(text in label for text, label in pairs) > max(len(pairs) * 0.6, len(grid.labels) > 1)
+
+
+def _is_total(scene: Scene, grid: Grid, row: Row) -> bool:
+    if row.node.parent and row.node.parent.tag == "tfoot":
+        return True
+    document, says = scene.document, scene.vocabulary.says
+    for cell in row.own[:2]:
+        text = document.pieces[cell.start].text
+        is_closing = row is grid.rows[-1] or is_stressed(document, cell)
+        is_named = "total" in says(text) or (is_closing and any("total" in says(word) for word in text.split()[:3]))
+        if is_named and cell.end_anchor == cell.first_anchor:
+            return True
+    return False
+
+
+def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
+    entries = [entry for table in family for entry in table.entries]
+    year_under = cache(sections.year_under)
+    years = [year_under(*entry.section) for entry in entries]
+    columns = _columns(scene, family, years)
+    first = family[0]
+    topic = " ".join([scene.document.text(scene.heading) if scene.heading else "", *first.entries[0].section])
+    names = name_column(scene, columns, topic)
+    keys: dict[str, Column] = {}
+    for number, column in enumerate(columns, 1):
+        is_title = column is names and fold(column.label) == "title"
+        keys["title" if is_title else key_for(scene, column.label or f"column {number}", keys)] = column
+    links = _own_links(scene, columns, names)
+    group = signature(sorted(map(fold, first.grid.labels)))
+    records, blocks = [], []
+    for number, entry in enumerate(entries):
+        cells = {key: cell for key, column in keys.items() if (cell := column.cells[number])}
+        if len(cells) < min(2, len(columns)) and not (names and names.cells[number]):
+            continue
+        cells = _named(cells, names.excerpts[number] if names and names.cells[number] else _NOTHING, links[number])
+        if entry.section:
+            cells["section"] = list_cell(entry.section)
+        if entry.notes:
+            note = " ".join(excerpt_in(scene, note).text for note in entry.notes)
+            cells[free_key("description", cells)] = Cell(note, note)
+        text = " ".join(column.excerpts[number].text for column in columns if column.excerpts[number].lines)
+        records.append(Record(cells, text[:RECORD_TEXT], group))
+        blocks.append(Block(entry.row.node, entry.notes[-1] if entry.notes else entry.row.node))
+    return Group(records, blocks, has_header=True, caption=first.grid.caption)
+
+
+def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> list[Column]:
+    """Like tables are read as one, their columns matched by label."""
+    found: dict[tuple[str, int], tuple[str, list[Excerpt], list[bool]]] = {}
+    done = 0
+    for table in family:
+        seen: Counter[str] = Counter()
+        for place, label in enumerate(table.grid.labels):
+            excerpts = [_excerpt(scene, entry.row, place, table.grid.labels) for entry in table.entries]
+            if any(excerpts):
+                seen[fold(label)] += 1
+                _, all_rows, heads = found.setdefault((fold(label), seen[fold(label)]), (label, [_NOTHING] * len(years), []))
+                all_rows[done : done + len(excerpts)] = excerpts
+                heads.append((cell := table.entries[-1].row.cells[place]) is not None and cell.tag == "th")
+        done += len(table.entries)
+    columns = (Column(label, rows, read_column(scene, label, rows, years), all(heads)) for label, rows, heads in found.values())
+    return [column for column in columns if any(column.cells)]
+
+
+def _excerpt(scene: Scene, row: Row, place: int, labels: list[str]) -> Excerpt:
+    """A cell that spans columns counts in each, unless it is a number or a name that the first of them takes."""
+    cell = row.cells[place]
+    if cell is None:
+        return _NOTHING
+    excerpt = excerpt_in(scene, cell)
+    if place and row.cells[place - 1] is cell and (labels[place - 1] == labels[place] or excerpt.links or row.cells[0] is cell):
+        return _NOTHING
+    return excerpt
+
+
+def _own_links(scene: Scene, columns: list[Column], names: Column | None) -> list[str | None]:
+    """Behind the name, or else in a column of links such as "Details". A page that rows share is none's own."""
+    if names is None:
+        return []
+    links = [_link_of_name(excerpt) for excerpt in names.excerpts]
+    others = [column for column in columns if column is not names and _leads_to_items(scene, column)]
+    if others and (not any(links) or scene.field(others[0].label) == "link"):
+        links = [cell.link if cell else own for cell, own in zip(others[0].cells, links, strict=True)]
+    owners = Counter(link for link, _ in {(link, each.text) for link, each in zip(links, names.excerpts, strict=True)})
+    return [link if owners[link] == 1 else None for link in links]
+
+
+def _link_of_name(excerpt: Excerpt) -> str | None:
+    links = [(text, url) for text, url in excerpt.links if url.startswith("http")]
+    opening = excerpt.lines[0].partition("(")[0] if excerpt.lines else ""
+    return next((url for text, url in links if text and 2 * len(text) >= len(opening) and text[:20] in excerpt.lines[0]), None)
+
+
+def _leads_to_items(scene: Scene, column: Column) -> bool:
+    cells = [cell for cell in column.cells[:20] if cell and cell.link]
+    if 2 * len(cells) < len(column.cells[:20]) or scene.field(column.label) == "website":
+        return False
+    is_control = all("chore" in scene.vocabulary.says(cell.text) for cell in cells)
+    return is_control or not column.label or scene.field(column.label) in ("link", "sku")
+
+
+def _named(cells: dict[str, Cell], name: Excerpt, link: str | None) -> dict[str, Cell]:
+    """With the title first."""
+    if not name.lines:
+        return cells | ({"link": Cell(link, link)} if link else {})
+    first = name.lines[0]
+    title = first if any(text == first for text, _ in name.links) else name.text
+    own = replace(cells["title"], value=title, kind=None, items=()) if "title" in cells else Cell(title, title, link=link)
+    return {"title": own} | {key: cell for key, cell in cells.items() if key != "title"} | (
+        {"link": Cell(link, title)} if link else {}
+    )
