@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.markup import hinted_measures, microdata_claims, named_claims, text_namer, tooltip
 from bot.extraction.fields.measures import measure_claims
 from bot.extraction.fields.pairs import Pair, claims_of, find_pairs
 from bot.extraction.fields.places import place_in, place_in_title
 from bot.extraction.fields.shapes import shape_claims
 from bot.extraction.fields.values import YEAR
-from bot.extraction.html.hints import hinted_measures, microdata_claims, named_claims, text_namer, tooltip
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.markup import hinted_measures
 from bot.extraction.fields.measures import field_among
 from bot.extraction.fields.shapes import MAKERS
 from bot.extraction.fields.values import LONGEST_VALUE, Unit, cell_for, date_in, without_asides
-from bot.extraction.html.hints import hinted_measures
 from bot.extraction.html.tree import HEADINGS, Node, wrapper
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of

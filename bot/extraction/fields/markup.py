@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.links import link_claims
 from bot.extraction.fields.places import names_a_place, place_in
 from bot.extraction.fields.values import cell_for, is_moment, without_ornaments
-from bot.extraction.html.links import link_claims
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import CAPTIONS, Scene
