@@ -23,7 +23,7 @@ def read_one(settings: Settings, page: str, fields: str, console: Console) -> No
     asked = [field_for(name, lexicon) or fold(name) for name in names]
     is_address = page.lower().startswith(("http://", "https://"))
     fetched = asyncio.run(_fetch(settings, page)) if is_address else _open(settings, Path(page))
-    show_page(read_page(fetched.text, fetched.url, asked, lexicon), asked, console)
+    show_page(read_page(fetched.text, fetched.url, lexicon), asked, console)
 
 
 async def _fetch(settings: Settings, url: str) -> Fetched:

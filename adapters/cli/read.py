@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from rich.console import Console
@@ -11,9 +12,11 @@ from rich.table import Table
 from rich.text import Text
 from w3lib.encoding import html_to_unicode
 
-from bot.extraction.page import Cell, Page
+from bot.extraction.page import Cell, Page, Record
+from bot.extraction.picking import best_group, pick
 from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.extraction.scene import host_of
+from bot.language.dates import find_dates
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import Lexicon, fold
 from bot.language.quantities.units import format_quantity
@@ -69,11 +72,13 @@ def show_page(page: Page, asked: Sequence[str], console: Console) -> None:
     elif not page.records:
         console.print(f"No records. The page has {len(page.links):,} links.")
     elif page.kind == "item":
-        console.print(_item_table(page.records[0].cells, asked))
+        console.print(_item_table(page.records[0], asked))
     else:
-        console.print(_list_table(page, asked))
+        records = best_group(page.records, asked) if asked else page.records
+        for _, group in groupby(records, lambda record: record.group):
+            console.print(_list_table(list(group), asked))
         total = f" of {page.stated_total:,} that the page states" if page.stated_total else ""
-        console.print(f"{len(page.records):,} record{'s' * (len(page.records) != 1)}{total}.")
+        console.print(f"{len(records):,} record{'s' * (len(records) != 1)}{total}.")
     if any(cell.weak for record in page.records for cell in record.cells.values()):
         console.print("~ marks a value picked out of a title or prose.", style="dim")
     if page.next_url:
@@ -126,33 +131,39 @@ def _answer(order: _Order, lexicon: Lexicon, memory: SiteMemory) -> tuple[dict[s
     _, html = html_to_unicode(f"text/html; charset={encoding}" if encoding else None, body)
     page, memory = read_on_site(html, order.url, list(dict.fromkeys(fields.values())), lexicon, memory)
     records = [
-        {name: record.cells[key].value for name, key in fields.items() if key in record.cells}
-        if fields
-        else {key: cell.value for key, cell in record.cells.items()}
-        for record in page.records
+        {name: _value(cell, lexicon) for name, key in fields.items() if (cell := pick(record, key))}
+        for record in best_group(page.records, list(fields.values()))
     ]
+    if not fields:
+        records = [{key: _value(cell, lexicon) for key, cell in record.cells.items()} for record in page.records]
     return {"records": records, "next": [page.next_url] if page.next_url else []}, memory
 
 
-def _list_table(page: Page, asked: Sequence[str]) -> Table:
-    names = dict.fromkeys(name for record in page.records for name in record.cells)
-    usual = [name for name in names if 2 * sum(name in record.cells for record in page.records) >= len(page.records)]
+def _value(cell: Cell, lexicon: Lexicon) -> str | float:
+    """A date is given in the page's words."""
+    dates = find_dates(cell.text, lexicon) if cell.kind == "date" else []
+    return cell.text[slice(*dates[0].at)] if dates else cell.value
+
+
+def _list_table(records: list[Record], asked: Sequence[str]) -> Table:
+    names = {key: cell.label or field_label(key) for record in records for key, cell in record.cells.items()}
+    usual = [key for key in names if 2 * sum(key in record.cells for record in records) >= len(records)]
     columns = list(dict.fromkeys(["title", *(asked or usual)]))
     table = Table()
-    for name in columns:
-        table.add_column(_plain(field_label(name)), overflow="fold")
-    for record in page.records:
-        table.add_row(*(_shown(record.cells.get(name)) for name in columns))
+    for key in columns:
+        table.add_column(_plain(field_label(key) if asked else names.get(key, key)), overflow="fold")
+    for record in records:
+        table.add_row(*(_shown(pick(record, key) if asked else record.cells.get(key)) for key in columns))
     return table
 
 
-def _item_table(cells: dict[str, Cell], asked: Sequence[str]) -> Table:
+def _item_table(record: Record, asked: Sequence[str]) -> Table:
     table = Table()
     for heading in ("field", "value", "on the page"):
         table.add_column(heading, overflow="fold")
-    for name in dict.fromkeys([*asked, *cells]):
-        cell = cells.get(name)
-        table.add_row(_plain(field_label(name)), _shown(cell), _plain(cell.text if cell else "not found", "dim"))
+    for key in dict.fromkeys([*asked, *record.cells]):
+        cell = pick(record, key) if key in asked else record.cells[key]
+        table.add_row(_plain(field_label(key)), _shown(cell), _plain(cell.text if cell else "not found", "dim"))
     return table
 
 
@@ -160,6 +171,8 @@ def _shown(cell: Cell | None) -> Text:
     if cell is None:
         return Text()
     value = cell.value if isinstance(cell.value, str) else format_quantity(cell.value, cell.unit, cell.per)
+    if cell.end is not None:
+        value += f" to {cell.end if isinstance(cell.end, str) else format_quantity(cell.end, cell.unit, cell.per)}"
     return _plain(f"~{value}" if cell.weak else value)
 
 

@@ -1,7 +1,6 @@
-"""One page being read, and what is asked of it."""
+"""One page being read."""
 
 import re
-from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from urllib.parse import urljoin, urlsplit
@@ -10,43 +9,27 @@ from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.html.tree import Document, Node
 from bot.extraction.vocabulary import Vocabulary
 from bot.language.dates import is_day_first
-from bot.language.fields import dimension_of
 from bot.language.memo import remembering
-from bot.language.phrases import plain_words
 
 CAPTIONS = frozenset({"title", "aria-label", "data-label", "data-title", "data-th", "alt"})
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.:-]*(?:/|$)")
-_ENDING = re.compile(r"(?<=\w{3})(?:(?:e[dr]?|or|ing)s?|s)$")  # "director" and "directed by" are one label
 _DAY_FIRST_COUNTRY = re.compile(r"[-_.](?:gb|uk|au|nz|ie|in|za|sg)\b")
 _LONGEST_ADDRESS = 4000
 
 
 class Scene:
     def __init__(
-        self,
-        document: Document,
-        url: str,
-        fields: Sequence[str],
-        vocabulary: Vocabulary,
-        language: str | None,
-        heading: Node | None,
+        self, document: Document, url: str, vocabulary: Vocabulary, language: str | None, heading: Node | None
     ) -> None:
         self.document, self.url, self.vocabulary = document, url, vocabulary
         self.language, self.heading = language, heading
-        self.fields = tuple(fields)
-        self.facts = tuple(name for name in fields if name not in ("title", "link"))
-        self.text_facts = tuple(name for name in self.facts if not dimension_of(name))
-        self.dimensions = {dimension_of(name) for name in fields} - {None}
-        self.own_columns = {_stems(name): name for name in fields if vocabulary.field(name) is None}
         base = absolute(document.relations.get("base", ""), url) or url
         self.host = host_of(url)
         self.address = remembering(lambda reference: absolute(reference, base))
         self.quantities = vocabulary.quantities_in(language if language in vocabulary.languages else None)
-        # The field that a label names: a built-in one, or a column of the user's own.
-        self.field = _with_columns(vocabulary.field, self.own_columns) if self.own_columns else vocabulary.field
+        self.field = vocabulary.field
         # Rival lists and the page's own item overlap, so what each text says by itself is read once.
         self.read_pieces: dict[tuple[int, int | None], tuple[list[Claim], bool]] = {}
-        self.read_keys: dict[str, tuple[str | None, float]] = {}
         self.read_places: dict[str, tuple[str, Basis] | None] = {}
 
     @cached_property
@@ -73,25 +56,6 @@ class Scene:
         """Where a link leads, unless it stays on this page."""
         address = self.address(anchor.attributes.get("href") or "")
         return None if address == self.url else address
-
-    def column_like(self, label: str) -> tuple[str, bool] | None:
-        """The user's own column that shares its words with a label, and whether the label has all of them."""
-        if not self.own_columns:
-            return None
-        words = set(_stems(label))
-        is_known = bool(words) and self.field(label) is not None
-        for stems, name in self.own_columns.items():
-            if stems and words.issuperset(stems) and not is_known:
-                return name, True
-            if words and words < set(stems) and not is_known:
-                return name, False
-        return None
-
-
-def _with_columns(
-    built_in: Callable[[str], str | None], columns: dict[tuple[str, ...], str]
-) -> Callable[[str], str | None]:
-    return remembering(lambda label: columns.get(_stems(label.partition("(")[0])) or built_in(label))
 
 
 def absolute(reference: str, base: str) -> str | None:
@@ -123,13 +87,3 @@ def host_of(url: str) -> str:
 def _origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"
-
-
-@remembering
-def _stems(label: str) -> tuple[str, ...]:
-    return tuple([_stem(word) for word in plain_words(label) if word != "by"])
-
-
-@remembering
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word)

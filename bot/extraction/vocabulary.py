@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from zlib import crc32
 
+from bot.language.dates import find_dates
 from bot.language.fields import field_finder
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.memo import remembering
@@ -25,6 +26,7 @@ _READ_TABLES = (*_PHRASE_TABLES, "markup", "labels", "units", "currencies")
 _LONGEST_PHRASE = 90
 _LONGEST_NAMES = 300
 _LONGEST_SCANNED = 400
+_ANY_LEAP_YEAR = 2000
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -56,6 +58,7 @@ class Vocabulary:
         self.fields_in = remembering(self._fields_in)
         self.unit = remembering(lambda text: unit_named(text, lexicon))
         self.unit_in = remembering(self._unit_in)
+        self.dates_in = remembering(lambda text: find_dates(text[:_LONGEST_SCANNED], lexicon, year=_ANY_LEAP_YEAR))
         self.measure_in = remembering(self._measure_in)
         # The key that class names give a value: "speaker" for "talk-card__speaker mb-2".
         self.class_key = remembering(self._class_key)
@@ -91,8 +94,9 @@ class Vocabulary:
         """The unit, period and scale that a label gives its values: "Height in metres (ft)", "Sales ($ million)"."""
         words = ASIDE.sub(" ", label).replace(",", " ").split()
         endings = [" ".join(words[cut:]) for cut in range(max(len(words) - 3, 0), len(words))]
+        asides = [part.strip() for aside in ASIDE.findall(label) for part in aside.split(",") if part.strip()]
         scale = 1000.0 if _THOUSANDS.search(label) else 1.0
-        for text in (*endings, *ASIDE.findall(label), *words[:1]):
+        for text in (*endings, *asides, *words[:1]):
             is_aside = text not in endings and text not in words
             name = text.partition(" ")[2] if "in_unit" in self.says(text.partition(" ")[0]) and " " in text else text
             probe = f"1 {name.replace(' of ', ' ')}"
@@ -100,7 +104,7 @@ class Vocabulary:
             if len(found) != 1 or found[0].end < len(probe.rstrip(".")) or found[0].value < 1 or name[0].isdigit():
                 continue
             # "Year", "Built in" and the "W" of a league table are no units.
-            is_doubtful = found[0].dimension == "time" or name == "in" or (len(name) == 1 and name.isupper())
+            is_doubtful = found[0].dimension == "time" or name.lower() == "in" or (len(name) == 1 and name.isupper())
             if is_aside or name != text or not is_doubtful:
                 return found[0].unit, found[0].per, max(found[0].value, scale)
         return None, None, scale

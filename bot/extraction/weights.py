@@ -1,5 +1,15 @@
 """The weights by which the reader chooses among rival readings. Each class is one choice, and the highest sum wins."""
 
+# How surely a field shows that a block is an item. Any other labelled value counts as `OTHER_FACT`.
+FACT_WEIGHTS = {
+    **dict.fromkeys(("title", "link", "section", "description"), 0.0),
+    **dict.fromkeys(("price", "salary"), 1.5),
+    **dict.fromkeys(("area", "mileage", "bedrooms", "location", "phone", "email", "company", "isbn"), 1.0),
+    **dict.fromkeys(("date", "time", "year", "author", "brand", "seller", "provider", "publisher", "sku"), 0.5),
+    **dict.fromkeys(("rooms", "bathrooms", "power", "weight", "length", "duration", "website", "availability"), 0.5),
+}
+OTHER_FACT = 0.5
+
 
 class NameColumn:
     """Which column of a table names its rows."""
@@ -17,3 +27,20 @@ class NameColumn:
     ATTRIBUTE = 1.2  # it is a place, a type or a remark
     AMOUNT = 2.0
     CONTROL = 6.0
+
+
+class ListChoice:
+    """Which of a page's runs of like blocks is its main list. These multiply, but for the first two."""
+
+    EACH_RECORD = 0.3
+    EACH_FACT = 1.0  # of a record's first `MOST_FACTS`, by `FACT_WEIGHTS`
+    MOST_FACTS = 3.5
+    ENOUGH_FACTS = 2.0  # with these in each record, a run's rivals are not tried
+    UNLINKED = 0.4  # plus the share of records with a link of their own
+    EACH_PIECE = 0.25  # plus one, for a block's first eight pieces of text
+    OUTSIDE_CONTENT = 0.15  # plus the share of blocks in the page's content
+    HEADER = 2.0
+    LENGTH_POWER = 0.8
+    DATA_HANDICAP = 1.5  # a list in the page's JSON must be this much better than the one shown
+    LEAST_BESIDE = 0.1  # of the main list's merit, for another to be kept
+    FEWEST_PROSE_ENTRIES = 5

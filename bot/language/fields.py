@@ -35,6 +35,28 @@ _LOOSE_LABELS = {
     "rating": ("power",),
 }
 _IMPLIED_UNITS = {"age": "year", "experience": "year", "hours": "hour", "noise": "dB", "refresh_rate": "Hz"}
+# A value with no label goes under the commonest field of its kind, which may stand in for these.
+_STAND_INS = {
+    "price": ("salary", "funding", "revenue"),
+    "company": ("seller", "provider", "author", "brand"),
+    "seller": ("company", "provider"),
+    "provider": ("company", "seller"),
+    "author": ("provider", "instructor"),
+    "mileage": ("range", "distance"),
+    "length": ("height", "width", "distance"),
+    "screen_size": ("length",),
+    "duration": ("hours", "experience", "age"),
+    "hours": ("duration",),
+    "weight": ("payload",),
+    "engine_size": ("volume",),
+    "memory": ("storage",),
+    "isbn": ("sku",),
+    "vin": ("sku",),
+    "mpn": ("sku",),
+    "ean": ("isbn",),
+    "region": ("location",),
+    "title": ("model",),
+}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _HUMP_OR_ASIDE = re.compile(r"[a-z][A-Z]|^\W*[(\[]")
@@ -61,6 +83,11 @@ def field_finder(lexicon: Lexicon) -> Callable[[str], str | None]:
 def implied_unit(field: str) -> str | None:
     """The unit that goes without saying, as in "Age: 8"."""
     return _IMPLIED_UNITS.get(field)
+
+
+def stand_ins(field: str) -> list[str]:
+    """The keys under which the reader may have put this field's value, where the page gave it no label."""
+    return [key for key, fields in _STAND_INS.items() if field in fields]
 
 
 def other_meanings(field: str) -> tuple[str, ...]:

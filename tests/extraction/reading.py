@@ -1,19 +1,27 @@
 """Shorthand for the reader's tests."""
 
+from dataclasses import replace
+
 from bot.extraction.page import Cell, Page
+from bot.extraction.picking import best_group, pick
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
 from tests.extraction.catalogues import SITE, page
 
 
 def read(html: str, fields=("price",), path: str = "/list", *, item: bool = False) -> Page:
-    return read_page(html, SITE + path, list(fields), load_lexicon(), item=item)
+    """With the list that has these fields, and each of them under its own key."""
+    found = read_page(html, SITE + path, load_lexicon(), item=item)
+    records = best_group(found.records, list(fields))
+    for record in records:
+        record.cells |= {name: cell for name in fields if (cell := pick(record, name))}
+    return replace(found, records=records)
 
 
 def values(found: Page, fields) -> list[dict[str, str | float]]:
     """Only what the reader is sure of."""
     return [
-        {name: record.cells[name].value for name in fields if name in record.cells and not record.cells[name].weak}
+        {name: cell.value for name in fields if (cell := pick(record, name)) and not cell.weak}
         for record in found.records
     ]
 

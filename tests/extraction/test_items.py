@@ -62,16 +62,16 @@ PAGES = {
     "job with a logo for a heading": ("/job?id=7", "Payroll Clerk - Jobs at Board", """<h1>Board</h1><table><tr><td><font size="4"><b>Payroll Clerk</b></font></td></tr>
       <tr><td><table><tr><td><b>Employer</b></td><td>:</td><td>Brightwell</td></tr><tr><td><b>Job Location</b></td><td>:</td><td>Dayton, OH</td></tr>
       <tr><td><b>Posted</b></td><td>:</td><td>11/20/2026</td></tr></table></td></tr></table>""",
-      {"title": "Payroll Clerk", "company": "Brightwell", "location": "Dayton, OH", "date": "11/20/2026"}),
+      {"title": "Payroll Clerk", "company": "Brightwell", "location": "Dayton, OH", "date": "2026-11-20"}),
     "job with a labelled title": ("/job?id=7", "Board: find jobs", """<h1>Job Details</h1><table><tr><td>Job Title:</td><td>Payroll Clerk</td></tr>
       <tr><td>Company Name:</td><td>Brightwell</td></tr><tr><td>City:</td><td>Dayton</td></tr></table>""",
       {"title": "Payroll Clerk", "company": "Brightwell", "location": "Dayton"}),
     "job with no labels": ("/jobs/7", "Payroll Clerk at Brightwell | Board", """<h1>Payroll Clerk</h1><div><a href="/b/12">Brightwell</a></div>
       <div>Leeds, West Yorkshire</div><div>Posted 3 March 2027</div><p>We run payroll for forty firms.</p>""",
-      {"title": "Payroll Clerk", "company": "Brightwell", "location": "Leeds, West Yorkshire", "date": "3 March 2027"}),
+      {"title": "Payroll Clerk", "company": "Brightwell", "location": "Leeds, West Yorkshire", "date": "2027-03-03"}),
     "book": ("/book/9780000000019", "Salt Roads by Ada Quill | Books", """<div><h1>Salt Roads <span>by <a href="/s?q=quill">Ada Quill</a></span></h1></div>
       <ul><li>ISBN-10: 0000000019</li><li>ISBN-13: 9780000000019</li><li>Pub. Date: March 2019</li><li>Published by Harbour Press</li></ul>""" + REVIEWS,
-      {"title": "Salt Roads", "author": "Ada Quill", "isbn": "9780000000019", "publisher": "Harbour Press", "date": "March 2019"}),
+      {"title": "Salt Roads", "author": "Ada Quill", "isbn": "9780000000019", "publisher": "Harbour Press", "date": "2019-03"}),
     "book with an author in its title only": ("/b/1", "Salt Roads - Ada Quill - Paperback", """<h1>Salt Roads</h1><h2><a href="/s?q=1">Ada Quill</a></h2>
       <p>ISBN 9780000000019</p><p><b>Publisher</b> Harbour Press</p>""" + REVIEWS,
       {"author": "Ada Quill", "isbn": "9780000000019", "publisher": "Harbour Press"}),

@@ -74,7 +74,7 @@ DATA_SCRAPS = ["null", "true", "[]", "{}", '""', "1e308", "NaN", '"\\ud800"', '"
 
 def read(html):
     for item in (False, True):
-        found = read_page(html, URL, FIELDS, LEXICON, item=item)
+        found = read_page(html, URL, LEXICON, item=item)
         assert all(cell.text for record in found.records for cell in record.cells.values())
 
 
@@ -86,7 +86,7 @@ def samples():
 
 def huge(shapes):
     return {
-        shape: partial(lambda shape: read_page(grown(shape, MAX_CHARS), URL, FIELDS, LEXICON), shape)
+        shape: partial(lambda shape: read_page(grown(shape, MAX_CHARS), URL, LEXICON), shape)
         for shape in shapes
     }
 

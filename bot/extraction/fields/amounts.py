@@ -1,23 +1,58 @@
 """Tells an item's own price and area from the like amounts that stand right beside them."""
 
+import re
 from collections.abc import Sequence
 
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.values import is_cut
 from bot.extraction.scene import Scene
 
-_BESIDE = 3  # pieces of text
+_BESIDE, _NEARBY = 3, 8  # pieces of text
+_FEWEST_PAYMENTS, _FEWEST_MONTHS = 2, 5.5
+_TIMES = re.compile(r"\b\d\d? ?[x×] ")
 _WORDS_AROUND = 12  # characters
 
 
 def settled(scene: Scene, best: dict[str, Claim], claims: Sequence[Claim]) -> dict[str, Claim]:
     better = {}
-    if "price" in best:
-        better["price"] = next((c for c in claims if _undercuts(scene, c, best["price"])), best["price"])
+    if price := best.get("price"):
+        if whole := next((c for c in claims if _is_paid_off_by(scene, c, price)), None):
+            better["instalment"], price = best.get("instalment", price), whole
+        better["price"] = next((c for c in claims if _undercuts(scene, c, price)), price)
     if "area" in best and ("bedrooms" in best or "rooms" in best) and _is_of_the_plot(scene, best["area"]):
         floors = (c for c in claims if c.field == "area" and c.basis >= Basis.SHAPE and not _is_of_the_plot(scene, c))
         better["area"] = next((c for c in floors if abs(c.position - best["area"].position) < 10), best["area"])
     return best | better
+
+
+def _is_paid_off_by(scene: Scene, other: Claim, price: Claim) -> bool:
+    """Whether what was taken for the price is an instalment or a deposit, and another amount is the whole."""
+    if other.field != "price" or other.basis < Basis.SHAPE or abs(other.position - price.position) > _NEARBY:
+        return False
+    part, whole = price.cell, other.cell
+    if isinstance(part.value, str) or isinstance(whole.value, str) or part.unit != whole.unit or whole.per:
+        return False
+    if whole.value < _FEWEST_PAYMENTS * part.value or other.position == len(scene.document.pieces):
+        return False
+    line = _line_of(scene, price.position, other.position)
+    is_monthly = any(found.per in ("month", "week") and found.value == part.value for found in scene.quantities(line))
+    named = {field for field, _, _ in scene.vocabulary.fields_in(line)}
+    is_named = "financing" in scene.vocabulary.mentions(line) or not named.isdisjoint(("deposit", "instalment"))
+    return is_named or bool(_TIMES.search(line)) or (is_monthly and whole.value >= _FEWEST_MONTHS * part.value)
+
+
+def _line_of(scene: Scene, position: int, rival: int) -> str:
+    """An amount with the words beside it, short of its rival."""
+    pieces = scene.document.pieces
+    if position >= len(pieces):
+        return ""
+    near = range(max(position - 1, 0), min(position + 3, len(pieces)))
+    own = [
+        at
+        for at in near
+        if pieces[at].line == pieces[position].line and (at == position or abs(at - position) <= abs(at - rival))
+    ]
+    return " ".join(pieces[at].text for at in own)
 
 
 def _undercuts(scene: Scene, other: Claim, price: Claim) -> bool:

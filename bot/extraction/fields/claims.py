@@ -1,22 +1,11 @@
 """Rival readings of a field, and the choice among them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum
 
 from bot.extraction.page import Cell
-
-# Where an asked field is missing, what a page may call the same thing.
-_STAND_INS = {
-    "salary": ("price",),
-    "company": ("seller", "provider"),
-    "seller": ("company", "provider"),
-    "provider": ("company", "seller"),
-    "sku": ("isbn", "vin"),
-    "isbn": ("ean",),
-    "duration": ("hours",),
-    "location": ("region",),
-}
+from bot.extraction.weights import FACT_WEIGHTS, OTHER_FACT
 
 
 class Basis(IntEnum):
@@ -34,7 +23,7 @@ class Basis(IntEnum):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Claim:
-    field: str
+    field: str  # empty for a value that stands only under its label
     cell: Cell
     basis: Basis
     position: int  # of the piece of text
@@ -45,30 +34,17 @@ def best_claims(claims: Iterable[Claim]) -> dict[str, Claim]:
     best: dict[str, Claim] = {}
     for claim in claims:
         rival = best.get(claim.field)
-        if rival is None or (claim.basis, -claim.position) > (rival.basis, -rival.position):
+        if claim.field and (rival is None or (claim.basis, -claim.position) > (rival.basis, -rival.position)):
             best[claim.field] = claim
     return best
-
-
-def cells_of(claims: dict[str, Claim], asked: Sequence[str]) -> dict[str, Cell]:
-    """Guesses are kept only for the asked fields."""
-    cells = with_stand_ins({field: claim.cell for field, claim in claims.items() if claim.basis > Basis.TITLE}, asked)
-    for field in asked:
-        if field in claims and field not in cells:
-            cells[field] = replace(claims[field].cell, weak=True)
-    return cells
-
-
-def with_stand_ins(cells: dict[str, Cell], asked: Sequence[str]) -> dict[str, Cell]:
-    """Renames cells in place."""
-    for field in asked:
-        for other in _STAND_INS.get(field, ()):
-            if field not in cells and other in cells and other not in asked:
-                cells[field] = cells.pop(other)
-    return cells
 
 
 def filled(cells: dict[str, Cell], more: dict[str, Cell]) -> dict[str, Cell]:
     """`cells`, with its gaps and guesses filled from `more`."""
     better = {name: cell for name, cell in more.items() if name not in cells or (cells[name].weak and not cell.weak)}
     return cells | better
+
+
+def count_facts(cells: dict[str, Cell]) -> float:
+    """How much a record says for sure. Only what is labelled, or plain from its form, shows that it is an item."""
+    return sum(FACT_WEIGHTS.get(key, OTHER_FACT if cell.label else 0) for key, cell in cells.items() if not cell.weak)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.extraction.fields.claims import count_facts
 from bot.extraction.fields.objects import read_object
 from bot.extraction.html.scripts import CONTAINERS, Json
 from bot.extraction.items.references import is_in_address
@@ -29,14 +30,14 @@ class Collection:
 
 
 def best_collection(scene: Scene, roots: list[Json]) -> Collection | None:
-    """The array whose members have the most of what was asked."""
+    """The array whose members state the most."""
     holders = (holder for _, holder in _containers(scene, roots) if holder is not roots)
     arrays = [members for members in map(_members, holders) if members]
     arrays.sort(key=lambda members: -len(members) * min(len(members[0]), 12))
     best, best_merit = None, 0.0
     for members in arrays[:_MOST_SAMPLED]:
         sample = [read_object(scene, member) for member in members[:: max(len(members) // 3, 1)][:3]]
-        merit = min(len(members), 60) * sum(_merit(scene, cells) for cells in sample) / len(sample)
+        merit = min(len(members), 60) * sum(_merit(cells) for cells in sample) / len(sample)
         if merit > best_merit:
             best, best_merit = members[:_MOST_RECORDS], merit
     if best is None:
@@ -76,7 +77,7 @@ def state_of_item(scene: Scene, roots: list[Json], title: str) -> dict[str, Cell
                 found.append(read_object(scene, holder))
                 if len(found) == _MOST_SAMPLED:
                     break
-    return max(found, key=lambda cells: sum(name in cells for name in scene.facts), default={})
+    return max(found, key=count_facts, default={})
 
 
 def _containers(scene: Scene, roots: list[Json]) -> Iterator[tuple[bool, Json]]:
@@ -109,11 +110,10 @@ def _is_record(cells: dict[str, Cell]) -> bool:
     return len(cells) > 1 and ("title" in cells or "link" in cells or len(cells) > 2)
 
 
-def _merit(scene: Scene, cells: dict[str, Cell]) -> float:
+def _merit(cells: dict[str, Cell]) -> float:
     if not _is_record(cells):
         return 0
-    facts = sum(name in cells for name in scene.facts) if scene.facts else min(len(cells.keys() - {"title", "link"}), 2)
-    return facts**2 * (1 + ("link" in cells) + ("title" in cells))
+    return min(count_facts(cells), 4) ** 2 * (1 + ("link" in cells) + ("title" in cells))
 
 
 def _record(cells: dict[str, Cell]) -> Record:

@@ -40,7 +40,8 @@ def excerpt_in(scene: Scene, node: Node) -> Excerpt:
     """All that an element holds, icons too."""
     document = scene.document
     links = _links(scene, document.anchors[node.first_anchor : min(node.end_anchor, node.first_anchor + _MOST_LINKS)])
-    lines, stamp = _lines(document.pieces[node.start : node.end])
+    pieces = document.pieces[node.start : node.end]
+    lines, stamp = ([piece.text for piece in pieces], "") if _are_tags(pieces) else _lines(pieces)
     if lines or (node.index + 1 == node.end_index and not node.attributes):
         return Excerpt(lines, links, stamp)
     inner = document.under(node, _MOST_NODES)
@@ -48,12 +49,13 @@ def excerpt_in(scene: Scene, node: Node) -> Excerpt:
     return Excerpt([stamp] if stamp else [], links, stamp, tick_among(scene, inner))
 
 
-def excerpt_between(scene: Scene, start: int, end: int) -> Excerpt:
-    """Of the pieces from `start` up to `end`."""
+def excerpt_between(scene: Scene, start: int, end: int, *, apart: bool = False) -> Excerpt:
+    """Of the pieces from `start` up to `end`. With `apart`, like elements side by side are lines of their own."""
     anchors = scene.document.anchors
     first = bisect_left(anchors, start, key=_START)
     inside = [anchor for anchor in anchors[first : first + _MOST_LINKS] if anchor.size and anchor.start < end]
-    lines, stamp = _lines(scene.document.pieces[start:end])
+    pieces = scene.document.pieces[start:end]
+    lines, stamp = ([piece.text for piece in pieces], "") if apart and _are_tags(pieces) else _lines(pieces)
     return Excerpt(lines, _links(scene, inside), stamp)
 
 
@@ -87,6 +89,13 @@ def address_of(scene: Scene, anchor: Node) -> str | None:
 
 def _links(scene: Scene, anchors: list[Node]) -> list[tuple[str, str]]:
     return [(scene.document.text(anchor), url) for anchor in anchors if (url := address_of(scene, anchor))]
+
+
+def _are_tags(pieces: list[Piece]) -> bool:
+    """Words in a row of like elements, which only a style sheet sets apart."""
+    if len(pieces) < 2 or not (first := pieces[0].node).kind or first.tag not in ("span", "a"):
+        return False
+    return all(p.node.size == 1 and (p.node.path, p.node.kind) == (first.path, first.kind) for p in pieces)
 
 
 def _lines(pieces: list[Piece]) -> tuple[list[str], str]:

@@ -7,14 +7,16 @@ from urllib.parse import unquote
 from bot.extraction.fields.excerpts import Excerpt
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
-from bot.language.dates import DateSpan, find_dates, parse_date
+from bot.language.dates import find_dates, parse_date
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import tidy
 
 EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-zA-Z]{2,}(?:/\S*)?")
-_PHONE = re.compile(r"\+\d[\d ()./-]{7,20}\d|\(\d{2,5}\) ?\d{3,4}[ .-]\d{3,4}|\d{3}([.-])\d{3}\1\d{4}|0\d{1,4}(?: \d{2,6}){2,4}")
+_PHONE = re.compile(
+    r"\+\d[\d ()./-]{7,20}\d|\(\d{2,5}\) ?\d{3,4}[ .-]\d{3,4}|\d{3}([.-])\d{3}\1\d{4}|0\d{1,4}(?: \d{2,6}){2,4}"
+)
 _TICKS, _CROSSES = frozenset("✓✔✅☑√🗸"), frozenset("✗✘❌✕✖☒×🗙")
 _REMARK = re.compile(r" ?[(,;:]| [-–—] ")
 _ASIDES = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
@@ -92,11 +94,7 @@ def as_date(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool =
         span = found[0] if found else None
     if excerpt.stamp and (stated := parse_date(excerpt.stamp[:10], lexicon)) and not (span and span.end):
         span = stated
-    return date_cell(span, text) if span else None
-
-
-def date_cell(span: DateSpan, text: str) -> Cell:
-    return Cell(span.start, text, kind="date", end=span.end)
+    return Cell(span.start, text, kind="date", end=span.end) if span else None
 
 
 def as_number(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool = False) -> Cell | None:
@@ -105,6 +103,7 @@ def as_number(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool
     if not excerpt.lines or _CODE.match(text):
         return None
     line = _ASIDES.sub("", excerpt.lines[0][:_LONGEST_SCANNED]).strip(_EDGES) or text
+    line = f"0{line}" if line[0] == "." else line
     found = [each for each in scene.quantities(line) if _DIGIT.search(line, each.start, each.end)]
     if not found:
         return None
@@ -118,7 +117,11 @@ def as_number(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool
     value, end = _value(first, line, hints), _value(last, line, hints)
     if end < value and first.unit is None and 1000 <= value < 2200 and end < 100:  # "1951–54"
         end += value // 100 * 100
-    unit, per = (first.unit, first.per) if first.unit and first.unit != hints.unit else (hints.unit, first.per or hints.per)
+    if end < value and first.unit is None and not among_words:
+        return None  # a score
+    unit, per = (
+        (first.unit, first.per) if first.unit and first.unit != hints.unit else (hints.unit, first.per or hints.per)
+    )
     return Cell(value, excerpt.text, unit, per, end=end if end > value else None)
 
 

@@ -1,9 +1,11 @@
 """A label and what stands under it, as a cell and its key."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from dataclasses import replace
 from itertools import count
 
+from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.excerpts import Excerpt
 from bot.extraction.fields.forms import Hints, address_cell, as_date, as_words, linked, typed
 from bot.extraction.fields.values import CODED_FIELDS, cell_for
@@ -77,3 +79,14 @@ def _as_amount(scene: Scene, field: str, cell: Cell, hints: Hints) -> Cell | Non
     if field != "year" and dimension_of(field) == "number" and _NAMED_NUMBER.match(cell.text):
         return None
     return cell_for(scene, field, cell.text, (hints.unit, hints.per) if hints.unit else None)
+
+
+def cells_of(scene: Scene, best: dict[str, Claim], claims: Iterable[Claim]) -> dict[str, Cell]:
+    """The best reading of each field, and then every other labelled value."""
+    cells = {field: claim.cell for field, claim in best.items() if claim.basis > Basis.TITLE}
+    labels = {cell.label for cell in cells.values()}
+    for claim in claims:
+        if (label := claim.cell.label) and label not in labels:
+            labels.add(label)
+            cells[key_for(scene, label, cells)] = claim.cell
+    return cells | {field: replace(claim.cell, weak=True) for field, claim in best.items() if field not in cells}

@@ -1,42 +1,96 @@
-"""What a link's address says about its caption."""
+"""What links say: contact details, a thing's website, its pages elsewhere, and what a link's caption is."""
 
 import re
+from collections.abc import Iterable
 
 from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.excerpts import address_of
+from bot.extraction.fields.forms import address_cell
 from bot.extraction.fields.values import cell_for
 from bot.extraction.html.tree import Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
+from bot.language.lexicon import fold
 
 _LINKED_TEXTS = frozenset({"company", "seller", "brand", "author", "publisher", "cuisine", "breed", "industry"})
 _FOLDER_OR_KEY = re.compile(r"/([A-Za-z]{4,14})(?=/[^/?]+/?$)|[?&-]([A-Za-z]{4,14})=\w")
+_PLATFORM = re.compile(
+    r"[/.](twitter|x|facebook|instagram|linkedin|youtube|github|gitlab|tiktok|pinterest|meetup|vimeo|flickr|discord"
+    r"|soundcloud|spotify|bandcamp|mastodon|bsky|threads|wikipedia|orcid|whatsapp)\.(?:com|org|social|app|net|gg)/"
+)
+_PLATFORM_NAMES = {"x": "twitter", "bsky": "bluesky"}
+_SHARING = re.compile(r"/(?:intent|sharer?|share(?:Article|-offsite)|pin/create)\b")
+_MAP = re.compile(r"[/.](?:maps?|openstreetmap)[./?]")
+_LONGEST_CAPTION = 24
 
 
 def link_claims(scene: Scene, link: Node) -> list[Claim]:
     reference = link.attributes.get("href") or ""
     if reference.startswith(("tel:", "mailto:")):
-        scheme, _, address = reference.partition(":")
-        field = "phone" if scheme == "tel" else "email"
-        shown = cell_for(scene, field, scene.document.text(link)) if field == "phone" else None
-        if cell := shown or cell_for(scene, field, address.partition("?")[0]):
-            return [Claim(field, cell, Basis.NAME, link.start)]
-    elif link.size == 1 and scene.text_facts:
+        shown = cell_for(scene, "phone", scene.document.text(link)) if reference[0] == "t" else None
+        cell = shown or address_cell("", reference)
+        return [Claim(str(cell.kind), cell, Basis.NAME, link.start)] if cell.value else []
+    if link.size == 1:
         text = scene.document.pieces[link.start].text
-        if "website" in scene.fields and scene.field(text) == "website":
-            if (url := scene.target(link)) and host_of(url) != scene.host:
-                return [Claim("website", Cell(url, text), Basis.SHAPE, link.start)]
+        if scene.field(text) == "website":
+            if (url := address_of(scene, link)) and host_of(url) != scene.host:
+                return [Claim("website", address_cell(text, url), Basis.SHAPE, link.start)]
         elif (named := _field_in_link(scene, reference, text)) and (cell := cell_for(scene, named, text)):
             return [Claim(named, cell, Basis.SHAPE, link.start)]
     return []
 
 
+def link_cells(scene: Scene, anchors: Iterable[Node], captions: Iterable[str] = ()) -> dict[str, Cell]:
+    """Links under the name of their host or their icon, and the one other site that is linked as the website.
+
+    `captions` are the texts that many of a list's records put on a link, such as "Slides".
+    """
+    cells: dict[str, Cell] = {}
+    outside: dict[str, Cell] = {}
+    for anchor in anchors:
+        url = address_of(scene, anchor)
+        if url is None or not url.startswith("http") or _SHARING.search(url):
+            continue
+        text, is_outside = scene.document.text(anchor), host_of(url) != scene.host
+        caption = text if text in captions else "" if any(map(str.isalnum, text)) else _caption(scene, anchor)
+        if is_outside and (platform := _PLATFORM.search(url)):
+            cells.setdefault(_PLATFORM_NAMES.get(platform[1], platform[1]), address_cell(text, url))
+        elif any(field == "website" for field, _, _ in scene.vocabulary.fields_in(caption)):
+            cells.setdefault("website", address_cell(text, url))
+        elif _names_a_link(scene, caption) and (text or is_outside):
+            cells.setdefault(fold(caption), address_cell(text, url))
+        elif is_outside and not _MAP.search(url) and "sponsored" not in anchor.get("rel"):
+            outside.setdefault(host_of(url), address_cell(text, url))
+    if len(outside) == 1 and "website" not in cells:
+        cells["website"] = next(iter(outside.values()))
+        cells["website"].weak = True
+    return cells
+
+
+def _caption(scene: Scene, anchor: Node) -> str:
+    """Of an icon. A picture's caption is the name of what it shows."""
+    nodes = scene.document.under(anchor, 4)
+    given = (node.get(name) for node in nodes for name in ("title", "aria-label"))
+    named = (node.get("alt") for node in nodes if scene.vocabulary.fields_in(node.get("alt")))
+    return " ".join((next(filter(None, given), "") or next(named, "")).split())
+
+
+def _names_a_link(scene: Scene, caption: str) -> bool:
+    is_short = 1 < len(caption) <= _LONGEST_CAPTION and caption.count(" ") < 2 and caption[0].isalpha()
+    return (
+        is_short
+        and not scene.field(caption)
+        and not scene.vocabulary.says(caption) - {"document", "chore"}
+        and ("chore" not in scene.vocabulary.mentions(caption) or "document" in scene.vocabulary.says(caption))
+    )
+
+
 def _field_in_link(scene: Scene, reference: str, text: str) -> str | None:
     """A link to "/brands/velox" or "?author=7" is captioned with a brand or an author."""
-    may_be_wanted = scene.own_columns or not _LINKED_TEXTS.isdisjoint(scene.text_facts)
-    if not may_be_wanted or not text[0].isupper() or text.count(" ") > 4:
+    if not text[0].isupper() or text.count(" ") > 4:
         return None
     for folder, key in reversed(_FOLDER_OR_KEY.findall(reference, 0, 300)):
         field = scene.field(folder or key) or scene.field((folder or key).removesuffix("s"))
-        if field in scene.text_facts and (field in _LINKED_TEXTS or field in scene.own_columns.values()):
+        if field in _LINKED_TEXTS:
             return None if scene.field(text) or "chore" in scene.vocabulary.mentions(text) else field
     return None

@@ -6,14 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.excerpts import excerpt_in
+from bot.extraction.fields.forms import Hints, as_date
 from bot.extraction.fields.links import link_claims
 from bot.extraction.fields.places import names_a_place, place_in
 from bot.extraction.fields.values import cell_for, is_moment, without_ornaments
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import CAPTIONS, Scene
-from bot.extraction.vocabulary import Vocabulary, name_words
+from bot.extraction.vocabulary import Vocabulary
 from bot.language.fields import dimension_of
+from bot.language.lexicon import LEXICONS_KEPT
 from bot.language.memo import remembering
 
 _STRUCK = frozenset({"del", "s", "strike"})
@@ -72,8 +75,8 @@ def named_claims(scene: Scene, node: Node, field_named: Callable[[str], str | No
         return []
     if tag == "a":
         claims = link_claims(scene, node)
-    elif tag == "time" and (text := node.get("datetime")[:10] or scene.document.text(node)) and _DAY.search(text):
-        claims = [Claim("date", Cell(text, scene.document.text(node) or text), Basis.NAME, node.start)]
+    elif tag == "time" and (date := as_date(scene, excerpt_in(scene, node), Hints(), among_words=True)):
+        claims = [Claim("date", date, Basis.NAME, node.start)]
     names = node.names if node.size else _names(node)
     field = "location" if tag == "address" else field_named(names)
     if field and (claim := _named_claim(scene, node, names, field)):
@@ -148,26 +151,19 @@ def _microdata_cell(scene: Scene, field: str, text: str, node: Node, scope: Node
         code = next((other for other in others if other.get("itemprop") == "priceCurrency"), None)
         unit = scene.vocabulary.unit(code.get("content") or scene.document.text(code, 8)) if code else None
     if stated and text.replace(".", "", 1).isdecimal() and len(text) < 16:
-        if shown and shown.unit and shown.value == float(text):
-            return shown
+        if shown and shown.unit and (shown.value == float(text) or len(scene.quantities(shown.text)) == 1):
+            return shown  # the attribute may be stale
         return Cell(float(text), text, unit[0] if unit else shown.unit if shown else None) if float(text) else None
     return cell_for(scene, field, text, unit)
 
 
-@lru_cache(maxsize=16)
-def text_namer(vocabulary: Vocabulary, asked: tuple[str, ...]) -> Callable[[str], str | None]:
-    """Tells the text field that class names stand for: a usual one, or else an asked one that a name ends with."""
-    unusual = [field for field in asked if field not in _NAMED_TEXTS]
+@lru_cache(maxsize=LEXICONS_KEPT)
+def text_namer(vocabulary: Vocabulary) -> Callable[[str], str | None]:
+    """Tells the text field that class names stand for."""
 
     def field_named(names: str) -> str | None:
-        if not (concepts := vocabulary.named(names)).isdisjoint(_NAMED_TEXTS):
-            return next(field for field in ("location", *_NAMED_TEXTS) if field in concepts)
-        for field in unusual:
-            if field[:4] in names[:300].lower():
-                endings = ("_" + "_".join(name_words(name)) for name in names[:300].split()[:8])
-                if any(name.endswith("_" + field.replace(" ", "_")) for name in endings):
-                    return field
-        return None
+        concepts = vocabulary.named(names)
+        return next((field for field in ("location", *_NAMED_TEXTS) if field in concepts), None) if concepts else None
 
     return remembering(field_named)
 

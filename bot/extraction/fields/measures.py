@@ -10,29 +10,22 @@ from bot.extraction.scene import Scene
 from bot.language.fields import dimension_of
 from bot.language.quantities.amounts import Quantity
 
-# The fields that a unit alone can stand for. The first that was asked for is taken.
-_BY_UNIT = {
-    **dict.fromkeys(("km", "mi"), ("mileage", "range", "distance")),
-    **dict.fromkeys(("m", "ft"), ("length", "height", "distance")),
-    **dict.fromkeys(("cm", "mm"), ("length", "width", "height")),
-    "in": ("screen_size", "length"),
-    "hour": ("hours", "duration"),
-    "year": ("duration", "experience", "age"),
-}
+# The field that a unit alone stands for. `stand_ins` knows the others that it may be.
+_BY_UNIT = {"km": "mileage", "mi": "mileage", "in": "screen_size", "hour": "hours"}
 _BY_DIMENSION = {
-    "money": ("price", "salary", "funding", "revenue"),
-    "area": ("area",),
-    "weight": ("weight", "payload"),
-    "power": ("power",),
-    "volume": ("engine_size", "volume"),
-    "energy": ("battery",),
-    "data": ("memory", "storage"),
-    "speed": ("speed",),
-    "time": ("duration",),
-    "loudness": ("noise",),
-    "frequency": ("refresh_rate",),
+    "money": "price",
+    "area": "area",
+    "length": "length",
+    "weight": "weight",
+    "power": "power",
+    "volume": "engine_size",
+    "energy": "battery",
+    "data": "memory",
+    "speed": "speed",
+    "time": "duration",
+    "loudness": "noise",
+    "frequency": "refresh_rate",
 }
-_SELF_EVIDENT = frozenset({"price", "area", "power"})
 _PLAIN = frozenset({"price", "salary", "area"})
 _BREAK = re.compile(r"[|·•;]|, |\. (?=[A-Z])| [-–+] ")
 _DATED = re.compile(r"(?:(?:[^\W\d]{2,14}\.? )?\d\d?[/.-])?(?:19|20)\d\d")
@@ -40,7 +33,7 @@ _POSTCODE = re.compile(r"\d{5}")
 _SPARE_WORDS = 3
 
 
-def field_among(scene: Scene, hinted: Iterable[str], quantity: Quantity) -> tuple[str | None, bool]:
+def field_among(hinted: Iterable[str], quantity: Quantity) -> tuple[str | None, bool]:
     """The field of an amount, and whether a hint named it. In "old price", the look-alike wins."""
     if is_per_area(quantity):
         return "price_per_area", True
@@ -48,9 +41,7 @@ def field_among(scene: Scene, hinted: Iterable[str], quantity: Quantity) -> tupl
     if fitting:
         field = next((field for field in fitting if field not in _PLAIN), fitting[0])
         return field, True
-    choices = _BY_UNIT.get(quantity.unit or "") or _BY_DIMENSION.get(quantity.dimension or "", ())
-    asked = next((field for field in choices if field in scene.fields), None)
-    return asked or next((field for field in choices[:1] if field in _SELF_EVIDENT), None), False
+    return _BY_UNIT.get(quantity.unit or "") or _BY_DIMENSION.get(quantity.dimension or ""), False
 
 
 def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str], *, in_title: bool) -> Iterator[Claim]:
@@ -58,8 +49,7 @@ def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str]
     quantities = scene.quantities(text)
     terse = not in_title and _is_terse(text, quantities)
     loose = Basis.TITLE if in_title else Basis.PROSE
-    if "year" in scene.fields or "year" in hinted:
-        yield from _years(text, position, quantities, Basis.NAME if "year" in hinted else Basis.SHAPE, terse, loose)
+    yield from _years(text, position, quantities, Basis.NAME if "year" in hinted else Basis.SHAPE, terse, loose)
     taken = 0
     for number, quantity in enumerate(quantities):
         upto = quantities[number + 1].start if number + 1 < len(quantities) else len(text)
@@ -83,7 +73,7 @@ def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str]
                 trailing = []
             elif upto == quantity.end + len(after) < len(text) and (leading or after.rstrip().endswith(":")):
                 trailing = []  # the label of the next amount
-            field, basis = _with_unit(scene, quantity, leading or trailing, hinted)
+            field, basis = _with_unit(quantity, leading or trailing, hinted)
             taken += len(after) if field in trailing and not leading else 0
         if field and (quantity.value or field not in _PLAIN):
             side = basis is Basis.LABEL and "side_label" in scene.vocabulary.mentions(f"{before} {after}")
@@ -94,6 +84,8 @@ def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str]
 def _is_beside_the_point(scene: Scene, position: int, quantity: Quantity, before: str, after: str) -> bool:
     """A saving, a threshold for free delivery, or "(4 € / 100 ml)". The telling words may be in the next element."""
     pieces = scene.document.pieces
+    if quantity.dimension == "time" and "ago" in scene.vocabulary.mentions(f"{before} {after}"):
+        return True
     if before.endswith("(") and after.lstrip().startswith("/"):
         return True
     if not quantity.start and position > 0 and pieces[position - 1].line == pieces[position].line:
@@ -102,11 +94,11 @@ def _is_beside_the_point(scene: Scene, position: int, quantity: Quantity, before
     return "not_the_value" in scene.vocabulary.mentions(before) | scene.vocabulary.mentions(after)
 
 
-def _with_unit(scene: Scene, quantity: Quantity, words: list[str], hinted: Sequence[str]) -> tuple[str | None, Basis]:
-    field, by_words = field_among(scene, words, quantity)
+def _with_unit(quantity: Quantity, words: list[str], hinted: Sequence[str]) -> tuple[str | None, Basis]:
+    field, by_words = field_among(words, quantity)
     if by_words and field not in _PLAIN:
         return field, Basis.LABEL
-    named, by_name = field_among(scene, hinted, quantity)
+    named, by_name = field_among(hinted, quantity)
     if by_name and (named not in _PLAIN or not by_words):
         return named, Basis.NAME
     return field, Basis.NAME if by_words else Basis.SHAPE

@@ -3,11 +3,12 @@
 import math
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache, partial
 from html import unescape
 
-from bot.extraction.fields.claims import Basis, with_stand_ins
+from bot.extraction.fields.claims import Basis
 from bot.extraction.fields.measures import measure_claims
 from bot.extraction.fields.places import names_a_place
 from bot.extraction.fields.values import Unit, cell_for
@@ -15,8 +16,10 @@ from bot.extraction.html.parsing import tidy_text
 from bot.extraction.html.scripts import CONTAINERS, Json
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
-from bot.extraction.vocabulary import name_words
+from bot.extraction.vocabulary import Vocabulary, name_words
 from bot.language.fields import dimension_of
+from bot.language.lexicon import LEXICONS_KEPT
+from bot.language.memo import remembering
 from bot.language.quantities.units import dimension_of_unit
 
 _AMOUNT_KEYS = (
@@ -43,15 +46,13 @@ def read_object(scene: Scene, item: dict[str, Json]) -> dict[str, Cell]:
     """Of several keys for one field, the shallowest and plainest wins."""
     best: dict[str, tuple[float, Cell]] = {}
     queue = deque([(item, 0)])
-    budget = _MOST_KEYS
+    budget, field_of_key = _MOST_KEYS, _key_reader(scene.vocabulary)
     while queue and budget > 0:
         holder, depth = queue.popleft()
         entries = _entries(holder, depth)[:budget]
         budget -= len(entries)
         for key, value in entries:
-            if key not in scene.read_keys:
-                scene.read_keys[key] = _field_of_key(scene, key)
-            field, doubt = scene.read_keys[key]
+            field, doubt = field_of_key(key)
             cell = _cell(scene, field, key, value, holder) if field else None
             doubt += _doubt(scene, field, cell) if field and cell else 0
             if field and cell and (field not in best or depth + doubt < best[field][0]):
@@ -63,12 +64,12 @@ def read_object(scene: Scene, item: dict[str, Json]) -> dict[str, Cell]:
                 queue.extend((member, depth + 1) for member in members if isinstance(member, dict))
         if not depth and (place := _address(scene, holder, whole=False)):
             best["location"] = min(best.get("location", (9, place)), (0.05, place), key=lambda rival: rival[0])
-    return with_stand_ins({field: cell for field, (_, cell) in best.items()}, scene.fields)
+    return {field: cell for field, (_, cell) in best.items()}
 
 
 def _listed_amounts(scene: Scene, texts: list[Json]) -> Iterator[tuple[str, Cell]]:
     """Such as ["84 m²", "2 bedrooms"]."""
-    for text in texts[:8] if scene.dimensions else ():
+    for text in texts[:8]:
         if isinstance(text, str) and len(text) < 30 and text[:1].isdigit():
             claims = measure_claims(scene, _text(text), 0, (), in_title=False)
             yield from ((claim.field, claim.cell) for claim in claims if claim.basis >= Basis.SHAPE)
@@ -100,23 +101,29 @@ def _entries(holder: dict[str, Json], depth: int) -> list[tuple[str, Json]]:
     return [(key, value) for key, value in holder.items() if value and value is not True and key[:1] != "@"]
 
 
-def _field_of_key(scene: Scene, key: str) -> tuple[str | None, float]:
+@lru_cache(maxsize=LEXICONS_KEPT)
+def _key_reader(vocabulary: Vocabulary) -> Callable[[str], tuple[str | None, float]]:
+    """Tells the field that a key names, and how doubtful that is."""
+    return remembering(partial(_field_of_key, vocabulary))
+
+
+def _field_of_key(vocabulary: Vocabulary, key: str) -> tuple[str | None, float]:
     if len(key) > 60:
         return None, 0
-    concepts = scene.vocabulary.named(key)
-    field = scene.field(key) or scene.field(key.rpartition("/")[2].replace("_", " "))
+    concepts = vocabulary.named(key)
+    field = vocabulary.field(key) or vocabulary.field(key.rpartition("/")[2].replace("_", " "))
     if field == "title" and "title" not in concepts and key.lower() != "name":
         return None, 0  # "item" and "position" head a table's column of titles, but mean something else here
     if field:
-        side = "side_label" in scene.vocabulary.mentions(" ".join(name_words(key)))
+        side = "side_label" in vocabulary.mentions(" ".join(name_words(key)))
         return field, 0.4 * side + 0.1 * (key == "name" or not concepts.isdisjoint(_ADDRESS_PARTS))
     if "link" in concepts and concepts.isdisjoint(("other_thing", "seller", "company")):
         return "link", 0.6
     if 0 < len(name_words(key)) <= 3 and "other_thing" not in concepts:
-        ending = scene.vocabulary.named(name_words(key)[-1])
-        asked = [name for name in scene.facts if name in ending and dimension_of(name)]
-        if len(asked) == 1 and sum(dimension_of(name) is not None for name in concepts) == 1:
-            return asked[0], 1.5
+        ending = vocabulary.named(name_words(key)[-1])
+        amounts = [name for name in ending if dimension_of(name)]
+        if len(amounts) == 1 and sum(dimension_of(name) is not None for name in concepts) == 1:
+            return amounts[0], 1.5
     return None, 0
 
 
@@ -144,14 +151,10 @@ def _cell(scene: Scene, field: str, key: str, value: Json, holder: dict[str, Jso
     if isinstance(value, dict):
         if field == "location":
             return _address(scene, value, whole=True)
-        if field in scene.own_columns.values() and (amount := _amount(scene, field, key, value, holder)):
-            return amount
         value = next((value[name] for name in _NAME_KEYS if isinstance(value.get(name), str)), None)
     text = _text(value)
     if field == "location" and not any(map(str.isalpha, text)):
         return None
-    if field in ("date", "deadline") and text[4:5] == "-":
-        return Cell(text[:10], text)
     return cell_for(scene, field, text[:500] if field == "description" else text) if text else None
 
 

@@ -1,95 +1,70 @@
 """Finds labels and their values: "Price: 5 €", `dt` and `dd`, two cells, two spans, a number over its caption."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
-from bot.extraction.fields.claims import Basis, Claim
-from bot.extraction.fields.markup import hinted_measures
-from bot.extraction.fields.measures import field_among
-from bot.extraction.fields.shapes import MAKERS
-from bot.extraction.fields.values import LONGEST_VALUE, Unit, cell_for, date_in, without_asides
+from bot.extraction.fields.excerpts import Excerpt, excerpt_between, excerpt_in, plain_excerpt
+from bot.extraction.fields.labels import tidy_label
+from bot.extraction.fields.values import LONGEST_VALUE, cell_for
 from bot.extraction.html.tree import HEADINGS, Node, wrapper
-from bot.extraction.page import Cell
-from bot.extraction.scene import Scene, host_of
+from bot.extraction.scene import Scene
 from bot.language.fields import dimension_of
-from bot.language.lexicon import fold
 
 _LONGEST_LABEL = 40
 _INLINE_PAIR = re.compile(r"([^\W\d][^:|·•]{0,39}?) ?[:：](?!//) ?(\S.*)")
 _SEPARATOR = re.compile(r" [|·•] |[,;] (?=[^\W\d][^:,;|·•]{1,25}: )")
+_LAST_CLAUSE = re.compile(r"[|·•] ")
+_DIGIT = re.compile(r"\d")
 _LABEL_TAGS = frozenset({"dt", "th"})
 _STRESSED = frozenset({"b", "strong", "label", "em"})
 _ROLES = ("author", "publisher", "instructor", "seller")  # as in "Jane Doe (Author)"
-_NOT_FROM_LABELS = frozenset({"link", "image"})
+_MOST_VALUE_PIECES = 60
+_LEAST_SHEET_ROWS = 3
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Pair:
     label: str
-    value: str
+    value: Excerpt
     start: int  # the pieces of both
     end: int
 
 
-def find_pairs(scene: Scene, positions: Sequence[int]) -> list[Pair]:
-    """`positions` are the pieces that may take part, in order."""
-    return _Finder(scene, positions).pairs() if positions else []
+def find_pairs(scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> list[Pair]:
+    """`positions` are the pieces that may take part, in order.
+
+    `recurring` are the texts that most records of a list have, as labels do. It is None for an item's own page.
+    """
+    return _Finder(scene, positions, recurring).pairs() if positions else []
 
 
-def claims_of(scene: Scene, label: str, value: str, position: int) -> list[Claim]:
-    """What a label says about its value. A label that no word file knows names a field of its own."""
-    unit = scene.vocabulary.unit_in(label)
-    claims = _claims_of(scene, label, value, unit, position)
-    if "usual_price" in scene.vocabulary.says(label) and (cell := cell_for(scene, "price", value, unit)):
-        # It is the old price only where there is a new one.
-        is_struck = "old_price" in hinted_measures(scene, min(position + 1, len(scene.document.pieces) - 1))
-        return claims if is_struck else [Claim("price", cell, Basis.SHAPE, position)]
-    if (column := scene.column_like(label)) and (cell := cell_for(scene, column[0], value, unit)):
-        claims.append(Claim(column[0], cell, Basis.SIDE_LABEL if column[1] else Basis.SHAPE, position))
-    return claims
+def headed_pairs(scene: Scene, nodes: Sequence[Node], free: set[int], recurring: Container[str] | None) -> list[Pair]:
+    """A small heading, or a bold line, and what stands under it: "Amenities" over a row of tags."""
+    document, pairs = scene.document, []
+    for node in nodes:
+        if node.size != 1 or node.start not in free or not _heads_a_part(scene, node):
+            continue
+        label, top = document.pieces[node.start].text, wrapper(node)
+        if not _may_be_label(label) or (recurring is not None and label not in recurring):
+            continue
+        if scene.heading and recurring is None and node.start <= scene.heading.end:
+            continue  # a subtitle
+        end = top.end
+        for sibling in islice(document.onward(top), 1, _MOST_VALUE_PIECES):
+            if any(_heads_a_part(scene, inner) for inner in document.under(sibling, _MOST_VALUE_PIECES)):
+                break
+            end = sibling.end
+        if 0 < end - top.end <= _MOST_VALUE_PIECES and free.issuperset(range(top.end, end)):
+            pairs.append(Pair(tidy_label(label), excerpt_between(scene, top.end, end, apart=True), node.start, end))
+    return pairs
 
 
-def _claims_of(scene: Scene, label: str, value: str, unit: Unit | None, position: int) -> list[Claim]:
-    if field := scene.field(label):
-        if field in _NOT_FROM_LABELS:
-            return []
-        side = "side_label" in scene.vocabulary.mentions(label)
-        if field == "publisher" and "(" in value and (date := date_in(scene, value.rpartition("(")[2])):
-            firm = Cell(value.rpartition("(")[0].partition(";")[0].strip(), value)  # "Knopf; 2nd ed. (May 2010)"
-            return [Claim(field, firm, Basis.LABEL, position), Claim("date", Cell(date, value), Basis.NAME, position)]
-        if cell := cell_for(scene, field, value, unit) or (field == "website" and _linked_site(scene, position)):
-            return [Claim(field, cell, Basis.SIDE_LABEL if side else Basis.LABEL, position)]
-        if dimension_of(field) == "money" and (cell := cell_for(scene, "price_per_area", value, unit)):
-            return [Claim("price_per_area", cell, Basis.LABEL, position)]
-        return []
-    makers = [name for name in MAKERS if name in scene.fields] if "by" in scene.vocabulary.says(label) else []
-    if makers and (cell := cell_for(scene, makers[0], value)):
-        return [Claim(makers[0], cell, Basis.SHAPE, position)]
-    claims = []
-    name = fold(without_asides(label))
-    if name and (cell := cell_for(scene, name, value, unit)):
-        claims.append(Claim(name, cell, Basis.LABEL, position))
-    endings = [field for field, _, closes in scene.vocabulary.fields_in(label) if closes and field in scene.text_facts]
-    if endings and (cell := cell_for(scene, endings[0], value)):
-        claims.append(Claim(endings[0], cell, Basis.PLACE, position))  # "Delivery address" may not be the address
-    amounts = scene.quantities(value) if len(value) < 40 or not value[0].isalpha() else []
-    if (quantity := next((found for found in amounts if found.unit), None)) and (len(value) < 40 or not quantity.start):
-        mentioned = [field for field, _, _ in scene.vocabulary.fields_in(label)]
-        field, named = field_among(scene, mentioned, quantity)
-        named = named or (field == "price" and "own_price" in scene.vocabulary.says(label))
-        if field and (cell := cell_for(scene, field, value, unit)):
-            claims.append(Claim(field, cell, Basis.SHAPE if named else Basis.TITLE, position))
-    return claims
-
-
-def _linked_site(scene: Scene, position: int) -> Cell | None:
-    """Where the link beside a label leads, if that is another site."""
-    for piece in scene.document.pieces[position : position + 2]:
-        link = next((node for node in piece.node.lineage(3) if node.tag == "a"), None)
-        if link and (url := scene.target(link)) and host_of(url) != scene.host:
-            return Cell(url, piece.text)
-    return None
+def _heads_a_part(scene: Scene, node: Node) -> bool:
+    if node.tag in HEADINGS:
+        return node.size > 0 and node.end_anchor == node.first_anchor
+    return node.tag in ("b", "strong") and node.size == 1 and wrapper(node).tag in ("p", "div")
 
 
 def _may_be_label(text: str) -> bool:
@@ -97,8 +72,8 @@ def _may_be_label(text: str) -> bool:
 
 
 class _Finder:
-    def __init__(self, scene: Scene, positions: Sequence[int]) -> None:
-        self._scene, self._pieces = scene, scene.document.pieces
+    def __init__(self, scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> None:
+        self._scene, self._pieces, self._recurring = scene, scene.document.pieces, recurring
         self._positions, self._free = positions, set(positions)
         self._styles: set[tuple[int, str]] = set()  # of the labels that were recognised
         self._caption_styles: set[tuple[int, str]] = set()  # of those that follow their values
@@ -110,8 +85,6 @@ class _Finder:
                 if position in self._free and (pairs := read(position)):
                     found += pairs
                     self._free.difference_update(range(pairs[0].start, pairs[-1].end))
-            if not (self._styles or self._caption_styles):
-                break
         return found
 
     def _declared(self, position: int) -> list[Pair] | None:
@@ -120,12 +93,16 @@ class _Finder:
             return list(self._inline(position))
         if text[0] == "(" and self._scene.field(role := re.split("[,)]", text[1:])[0]) in _ROLES:
             has_name = position - 1 in self._free and not self._opens_line(position)
-            return [Pair(role, self._pieces[position - 1].text, position - 1, position + 1)] if has_name else None
+            return (
+                [Pair(role, plain_excerpt(self._pieces[position - 1].text), position - 1, position + 1)]
+                if has_name
+                else None
+            )
         if not _may_be_label(text):
             return None
         node, field = self._pieces[position].node, self._scene.field(text)
         if text[-1] in ":：" or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
-            pair = self._value_after(position)
+            pair = self._icon_after(position) or self._value_after(position)
         else:
             pair = self._around_known(position, field) if field else None
         if pair and field:
@@ -133,29 +110,61 @@ class _Finder:
         return [pair] if pair else None
 
     def _like_its_neighbours(self, position: int) -> list[Pair] | None:
-        text, row = self._pieces[position].text, self._row(position)
-        if row.size != 2 or not _may_be_label(text):
+        text = self._pieces[position].text
+        if not _may_be_label(text):
             return None
+        row = self._row(position)
         leads = row.start == position
+        if row.size != 2 and not (leads and len(self._scene.document.children(row, 3)) == 2 and row.size < 12):
+            return None
         is_alike = self._style(position) in (self._styles if leads else self._caption_styles)
+        is_alike = is_alike or (leads and self._opens_a_fact(position, row))
         if not is_alike or any(found.unit for found in self._scene.quantities(text)):
             return None
         if leads:
             return [pair] if (pair := self._value_after(position)) else None
         is_free = row.start < position and row.start in self._free
-        return [Pair(text, self._pieces[row.start].text, row.start, row.end)] if is_free else None
+        return [Pair(text, plain_excerpt(self._pieces[row.start].text), row.start, row.end)] if is_free else None
+
+    def _opens_a_fact(self, position: int, row: Node) -> bool:
+        """A label that no word file knows, with no colon: the first of two unlike parts, in many records or rows."""
+        piece, value = self._pieces[position], self._pieces[position + 1]
+        if any(node.tag in ("a", "button", *HEADINGS) for node in self._own(position)) or _DIGIT.search(piece.text):
+            return False
+        if "label" in self._scene.vocabulary.named(piece.node.names) and "value" in value.node.names.lower():
+            return True
+        if row.tag != "tr" and self._style(position) == self._style(position + 1):
+            return False
+        if self._recurring is not None:
+            is_varied = value.text not in self._recurring or row.tag == "tr" or piece.node.tag in _STRESSED
+            return piece.text in self._recurring and is_varied and not self._scene.vocabulary.says(piece.text)
+        rows = self._scene.document.children(row.parent, 12) if row.parent else []
+        alike = [other for other in rows if other.size > 1 and self._style(other.start) == self._style(position)]
+        labels = {self._pieces[other.start].text for other in alike}
+        return len(labels) >= max(_LEAST_SHEET_ROWS, len(alike), 0.7 * len(rows)) and all(map(_may_be_label, labels))
+
+    def _icon_after(self, position: int) -> Pair | None:
+        """A tick, or a link behind an icon, in place of a value."""
+        label, document = wrapper(self._pieces[position].node), self._scene.document
+        inner = [node for node in document.under(label, 8) if not node.size and node.start > position]
+        after = list(islice(document.onward(label), 1, 2)) if label.tag in _LABEL_TAGS else []
+        for node in (*inner[:1], *after):
+            if not node.size and (value := excerpt_in(self._scene, node)):
+                return Pair(tidy_label(self._pieces[position].text), value, position, position + 1)
+        return None
 
     def _inline(self, position: int) -> Iterator[Pair]:
         text = self._pieces[position].text
         for part in _SEPARATOR.split(text) if len(text) <= 2 * LONGEST_VALUE else ():
-            found = _INLINE_PAIR.fullmatch(part)
+            found = _INLINE_PAIR.fullmatch(part[1:].partition(")")[0] if part[0] == "(" else part.lstrip("-–—|·• "))
             if not found or (found[1][-1].isdigit() and found[2][0].isdigit()):
                 continue
             in_title = any(node.tag in HEADINGS or node.tag == "a" for node in self._pieces[position].node.lineage(2))
-            plain = len(found[1].split()) <= 3 and len(found[2]) <= 60 and not in_title
-            is_prose = found[2][0].islower() and found[2].count(" ") > 4
+            is_listed = self._pieces[position].node.tag == "li" or found[2].count(",") > found[2].count(" ") / 4
+            plain = len(found[1].split()) <= 3 + 2 * is_listed and (len(found[2]) <= 60 or is_listed) and not in_title
+            is_prose = found[2][0].islower() and found[2].count(" ") > 4 and not is_listed
             if (field := self._scene.field(found[1])) != "title" and (field or plain) and not is_prose:
-                yield Pair(found[1], found[2], position, position + 1)
+                yield Pair(found[1], plain_excerpt(found[2]), position, position + 1)
 
     def _around_known(self, position: int, field: str) -> Pair | None:
         """Without a colon, a word such as "Terrace" is a label only where the layout pairs it with something."""
@@ -177,8 +186,8 @@ class _Finder:
             if numeric and not opens_row and self._is_bare_number(row.start) and self._is_bare_number(position - 1):
                 return self._value_before(position, field)
             pair = self._value_after(position)
-            if pair and cell_for(self._scene, field, pair.value):
-                return pair if not numeric or len(pair.value) <= _LONGEST_LABEL else None
+            if pair and cell_for(self._scene, field, pair.value.text):
+                return pair if not numeric or len(pair.value.text) <= _LONGEST_LABEL else None
             return pair if opens_row and row.size == 2 else None
         beside = position > 0 and self._pieces[position - 1].line == self._pieces[position].line
         return (
@@ -188,7 +197,7 @@ class _Finder:
     def _value_before(self, position: int, field: str) -> Pair | None:
         value = self._pieces[position - 1].text
         if position - 1 in self._free and len(value) <= _LONGEST_LABEL and cell_for(self._scene, field, value):
-            return Pair(self._pieces[position].text, value, position - 1, position + 1)
+            return Pair(self._pieces[position].text, plain_excerpt(value), position - 1, position + 1)
         return None
 
     def _value_after(self, position: int) -> Pair | None:
@@ -207,15 +216,21 @@ class _Finder:
         if holder.tag in _LABEL_TAGS and wrapper(self._pieces[position].node).tag == holder.tag:
             return None
         end = start + 1 if holder is row else holder.end
+        if holder.tag in ("dd", "li") and holder is not row:
+            end = max(
+                node.end for node in takewhile(lambda n: n.tag == holder.tag, self._scene.document.onward(holder))
+            )
+            end = end if holder.tag == "dd" or wrapper(self._pieces[position].node).tag != "li" else holder.end
         if first.line == self._pieces[position].line and (holder is row or holder.tag == "a" or row.start == position):
             while end < min(row.end, start + 12) and self._continues(end, first.line):
                 end += 1
         document = self._scene.document
-        if end - start > 12 or document.offsets[end] - document.offsets[start] > LONGEST_VALUE:
+        is_cell = holder.tag in ("dd", "td", "ul", "li") and end - start <= _MOST_VALUE_PIECES
+        if not is_cell and (end - start > 12 or document.offsets[end] - document.offsets[start] > LONGEST_VALUE):
             end = start + 1
         end = next((later for later in range(start + 1, end) if self._pieces[later].text[-1] == ":"), end)
-        label = self._pieces[position].text.rstrip(" :：")
-        return Pair(label, document.text_between(start, end, LONGEST_VALUE + 1), position, end)
+        label = _LAST_CLAUSE.split(self._pieces[position].text)[-1]
+        return Pair(tidy_label(label), excerpt_between(self._scene, start, end, apart=True), position, end)
 
     def _continues(self, position: int, line: int) -> bool:
         piece = self._pieces[position]

@@ -1,42 +1,53 @@
 """Values that show what they are by their form: places, dates, telephone numbers, "by Jane Doe"."""
 
 import re
+from collections.abc import Iterator
 
 from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.forms import EMAIL
 from bot.extraction.fields.places import ends_address, place_in
-from bot.extraction.fields.values import CODED_FIELDS, cell_for, date_in, is_moment, without_asides, without_preposition
+from bot.extraction.fields.values import (
+    CODED_FIELDS,
+    cell_for,
+    date_cell,
+    date_in,
+    is_moment,
+    without_asides,
+    without_preposition,
+)
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
+from bot.language.fields import dimension_of
 
 _PHONE = re.compile(
     r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{2,4}[ .-]\d{2,4}(?:[ .-]\d{2,4})?(?: ?x\d+)?"
 )
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_DIGIT = re.compile(r"\d")
 _WEBSITE = re.compile(r"(?:https?://|www\.)[\w.-]+\.[a-z]{2,}\S*")
 _DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/?")
 _ISBN = re.compile(r"(?<!\d)97[89](?:-?\d){10}(?!\d)")
 _CODE = re.compile(r"#?(?=\S*\d)[A-Z0-9][A-Z0-9./-]{3,24}")
 _PART = re.compile(r" ?[|·•] ?")
 _CLOSED_SETS = ("fuel", "transmission", "contract", "condition")
-MAKERS = ("author", "brand", "provider", "instructor")
-_SHAPED = frozenset({"location", "date", "company", "phone", "email", "website", "isbn", *_CLOSED_SETS, *MAKERS})
+SHAPED = ("location", "date", "company", "phone", "email", "website", "isbn", "author", *_CLOSED_SETS)
 _LONGEST = 110
 
 
 def shape_claims(scene: Scene, text: str, position: int) -> list[Claim]:
-    """Only the asked fields are looked for."""
     claims: list[Claim] = []
     if len(text) > _LONGEST:
         return claims
     if " " in text and text[0].isalpha() and (claim := _after_bare_label(scene, text, position)):
         claims.append(claim)
-    parts = _parts(text)
-    for field in scene.text_facts:
-        if field in _SHAPED:
-            whole = _with_next_lines(scene, text, position) if field == "location" else text
-            for part in parts if whole is text else _parts(whole):
-                if found := _find(scene, field, part, position):
-                    claims.append(Claim(field, Cell(found[0], whole), found[1], position))
+    address = _with_next_lines(scene, text, position)
+    for part in _parts(address):
+        if place := place_in(scene, part):
+            claims.append(Claim("location", Cell(place[0], address), place[1], position))
+    for part in filter(None, _parts(text)):
+        found = _with_figures(scene, part) if _DIGIT.search(part) else []
+        for field, cell, basis in (*found, *_in_words(scene, part, position)):
+            cell.text = text
+            claims.append(Claim(field, cell, basis, position))
     return claims
 
 
@@ -53,7 +64,7 @@ def _after_bare_label(scene: Scene, text: str, position: int) -> Claim | None:
             continue
         value = " ".join(words[cut:])
         field = scene.field(" ".join(words[:cut]))
-        if field and field in scene.text_facts and (credits or field in CODED_FIELDS):
+        if field and not dimension_of(field) and field not in ("title", "link") and (credits or field in CODED_FIELDS):
             cell = cell_for(scene, field, value)
             return Claim(field, Cell(cell.value, text), Basis.SIDE_LABEL, position) if cell else None
     return None
@@ -74,34 +85,35 @@ def _with_next_lines(scene: Scene, text: str, position: int) -> str:
     return text
 
 
-def _find(scene: Scene, field: str, text: str, position: int) -> tuple[str, Basis] | None:
-    if field == "location":
-        return place_in(scene, text)
-    if field == "date":
-        if date := date_in(scene, text):
-            return date, Basis.SHAPE if len(text) - len(date) < 25 else Basis.PROSE
-        return (text, Basis.PLACE) if is_moment(scene, text) else None
-    if field in _CLOSED_SETS:
-        return (text, Basis.SHAPE) if field in scene.vocabulary.says(text) else None
-    if field == "company":
-        is_firm = text.count(" ") <= 4 and "legal_form" in scene.vocabulary.says(text.rpartition(" ")[2])
-        return (without_preposition(scene, text), Basis.SHAPE) if is_firm and "©" not in text else None
-    if field in MAKERS:
-        return _after_by(scene, text, position)
-    found = None
-    if field == "phone" and len(text) <= 40 and "fax" not in text.lower() and not date_in(scene, text):
-        found = _PHONE.search(text)
-    elif field == "email" and "@" in text:
-        found = _EMAIL.search(text)
-    elif field == "website":
+def _with_figures(scene: Scene, text: str) -> list[tuple[str, Cell, Basis]]:
+    if date := date_in(scene, text):
+        return [("date", date_cell(scene, text), Basis.SHAPE if len(text) - len(date) < 25 else Basis.PROSE)]
+    if isbn := _ISBN.search(text):
+        return [("isbn", Cell(isbn[0], text), Basis.SHAPE)]
+    if len(text) <= 40 and "fax" not in text.lower() and (phone := _PHONE.search(text)):
+        return [("phone", Cell(phone[0], text, kind="phone"), Basis.SHAPE)]
+    return [("date", Cell(text, text), Basis.PLACE)] if is_moment(scene, text) else []
+
+
+def _in_words(scene: Scene, text: str, position: int) -> Iterator[tuple[str, Cell, Basis]]:
+    says = scene.vocabulary.says
+    if said := says(text):
+        yield from ((field, Cell(text, text), Basis.SHAPE) for field in _CLOSED_SETS if field in said)
+        if "today" in said:
+            yield "date", Cell(text, text), Basis.PLACE
+    if text.count(" ") <= 4 and "legal_form" in says(text.rpartition(" ")[2]) and "©" not in text:
+        yield "company", Cell(without_preposition(scene, text), text), Basis.SHAPE
+    if name := _after_by(scene, text, position):
+        yield "author", Cell(name, text), Basis.SHAPE
+    if "@" in text and (email := EMAIL.search(text)):
+        yield "email", Cell(email[0], text, kind="email"), Basis.SHAPE
+    elif "." in text and " " not in text:
         is_link = scene.document.pieces[position].node.tag == "a"
-        found = _WEBSITE.fullmatch(text) or (_DOMAIN.fullmatch(text) if is_link else None)
-    elif field == "isbn":
-        found = _ISBN.search(text)
-    return (found[0], Basis.SHAPE) if found else None
+        if _WEBSITE.fullmatch(text) or (is_link and _DOMAIN.fullmatch(text)):
+            yield "website", Cell(text, text, kind="link"), Basis.SHAPE
 
 
-def _after_by(scene: Scene, text: str, position: int) -> tuple[str, Basis] | None:
+def _after_by(scene: Scene, text: str, position: int) -> str | None:
     words = text.split(" ", 6)
     first = scene.vocabulary.says(words[0])
     at = int("by" not in first)
@@ -112,4 +124,4 @@ def _after_by(scene: Scene, text: str, position: int) -> tuple[str, Basis] | Non
     if not name and position + 1 < len(pieces) and pieces[position + 1].line == pieces[position].line:
         name = pieces[position + 1].text
     is_name = name[:1].isupper() and name.count(" ") <= 8 and sum(word.islower() for word in name.split()) <= 2
-    return (name, Basis.SHAPE) if is_name else None
+    return name if is_name else None

@@ -19,10 +19,14 @@ from bot.language.dates import weekday_named
 from bot.language.fields import dimension_of
 
 _TIME = r"(?:[012]?\d[:h][0-5]\d(?: ?[ap]\.?m\b\.?)?|1?\d(?:\.[0-5]\d)? ?[ap]\.?m\b\.?)"
-CLOCK = re.compile(rf"(?:{_TIME}|[012]?\d\.[0-5]\d(?= ?[-–]|$))(?: ?[-–—] ?(?:{_TIME}|[012]?\d\.[0-5]\d))?", re.IGNORECASE)
-_DAY_AND_TIME = re.compile(rf"(?:(.{{3,30}}?),? (?:[^\W\d]{{1,2}} )?)?({_TIME}(?: ?[-–—] ?{_TIME})?)(?: ?[^\W\d]{{1,4}})?", re.IGNORECASE)
+CLOCK = re.compile(
+    rf"(?:{_TIME}|[012]?\d\.[0-5]\d(?= ?[-–]|$))(?: ?[-–—] ?(?:{_TIME}|[012]?\d\.[0-5]\d))?", re.IGNORECASE
+)
+_DAY_AND_TIME = re.compile(
+    rf"(?:(.{{3,30}}?),? (?:[^\W\d]{{1,2}} )?)?({_TIME}(?: ?[-–—] ?{_TIME})?)(?: ?[^\W\d]{{1,4}})?", re.IGNORECASE
+)
 PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
-_TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
+TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
 _INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "mark", "code", "abbr", "sup", "sub", "small", "font"})
 _CONTROLS = frozenset({"button", "label", "option"})
 _MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
@@ -35,7 +39,7 @@ def unlabelled_cells(
 ) -> dict[str, Cell]:
     """`positions` are the pieces of a block that no label or field accounts for, and `known` its cells so far."""
     hints = Hints(day_first=scene.day_first, year=year)
-    stated = {cell.value for cell in known.values() if not cell.weak}
+    stated = {said for cell in known.values() if not cell.weak for said in (cell.value, cell.text)}
     found: dict[str, list[Cell]] = {}
     places: Counter[str] = Counter()
     for start, end in _runs(scene, positions)[:_MOST_CELLS]:
@@ -46,21 +50,19 @@ def unlabelled_cells(
         for number, part in enumerate(parts):
             place = _place(block, node, number)
             places[place] += 1
-            for key, cell in _cells(scene, part, hints):
+            for key, cell in cells_by_form(scene, part, hints):
                 key = key or (name if len(parts) == 1 or name == "tags" else None)
                 key = key or ("description" if len(cell.text) > _PROSE else _numbered(place, places[place]))
-                if cell.value not in stated:
-                    found.setdefault(key, []).append(cell)
+                found.setdefault(key, []).append(cell)
     cells: dict[str, Cell] = {}
     for key, alike in found.items():
+        if key != "tags" and all(
+            cell.value in stated or (cell.text in stated and key not in ("time", "day")) for cell in alike
+        ):
+            continue
         is_free = key not in RESERVED and (key not in known or known[key].weak)
         cells[key if is_free else free_key(key, known.keys() | found.keys())] = _together(key, alike)
     return cells
-
-
-def is_unnamed(key: str) -> bool:
-    """Whether a key says only where its value stood."""
-    return key.startswith("text ") and key[5:].isdigit()
 
 
 def _numbered(place: str, count: int) -> str:
@@ -92,7 +94,11 @@ def _styles(inner: Node, outer: Node) -> bool:
 
 def _parts(excerpt: Excerpt) -> list[Excerpt]:
     text = excerpt.text
-    texts = [text] if len(text) > 2 * _PROSE or text[:1].isdigit() and not any(c in text for c in "|·•") else PARTS.split(text)
+    texts = (
+        [text]
+        if len(text) > 2 * _PROSE or text[:1].isdigit() and not any(c in text for c in "|·•")
+        else PARTS.split(text)
+    )
     texts = [without_ornaments(each) for each in texts]
     texts = [each[1:-1] if each[:1] + each[-1:] in ("()", "[]") else each for each in texts if each]
     return [
@@ -102,12 +108,14 @@ def _parts(excerpt: Excerpt) -> list[Excerpt]:
     ]
 
 
-def _cells(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str | None, Cell]]:
+def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str | None, Cell]]:
     """With the key that its form gives it, if any."""
     text, vocabulary = part.text, scene.vocabulary
     if len(text) > _PROSE:
         return [(None, Cell(text, text))]
-    is_control = not vocabulary.says(text).isdisjoint(("chore", "buy", "by", "next", "previous")) and "badge" not in vocabulary.says(text)
+    is_control = not vocabulary.says(text).isdisjoint(
+        ("chore", "buy", "by", "next", "previous")
+    ) and "badge" not in vocabulary.says(text)
     if is_control or text[-1] == ":" or _MORE.fullmatch(text) or not (cell := typed(scene, part, hints)):
         return []
     timed = _DAY_AND_TIME.fullmatch(text) if cell.kind in (None, "date", "list") else None
@@ -116,7 +124,7 @@ def _cells(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str | None, 
         return [*day, ("time", Cell(timed[2], text))]
     if cell.kind in ("date", "email", "phone"):
         return [(cell.kind, cell)]
-    if cell.link and _TAG_LINK.search(cell.link):
+    if cell.link and TAG_LINK.search(cell.link):
         return [("tags", cell)]
     if isinstance(cell.value, float) and cell.unit is None and len(text) == 4 and 1500 < cell.value < 2100:
         return [("year", cell)]

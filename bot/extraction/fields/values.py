@@ -5,6 +5,7 @@ import re
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.extraction.vocabulary import ASIDE, name_words
+from bot.language.dates import find_dates
 from bot.language.fields import dimension_of
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import dimension_of_unit
@@ -18,11 +19,7 @@ _CODE = re.compile(r"(?<![\w./-])(?=[\w./-]*\d)\w[\w./-]*(?: \d+\b)*")
 _WHOLE_CODE = re.compile(r"(?=.{4,30}$)[A-Z0-9]+(?:[ _./-][A-Z0-9]+){0,4}")
 _SITE = re.compile(r"(?<![\w@.-])(?:https?://)?(?:[\w-]+\.)+[a-zA-Z]{2,}(?:/\S*)?(?![\w@])")
 CODED_FIELDS = ("sku", "isbn", "ean", "vin", "mpn")
-_NUMERIC_DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-](?:\d{4}|\d\d))(?!\d)")
-_WORDED_DATE = re.compile(
-    r"\b(?=(\d\d?(?:st|nd|rd|th|\.)? (?:de )?([^\W\d_]{3,10})\b\.?(?:,? (?:de )?\d{4})?"
-    r"|([^\W\d_]{3,10})\.? (?:\d{4}|\d\d?(?:st|nd|rd|th)?(?:,? \d{4})?)\b))"
-)
+TAKEN = {"sold": "sold", "reserved": "reserved", "under_offer": "under offer"}  # by concept
 _NUMBERS = re.compile(r"\d+")
 _ORNAMENT = re.compile(r"^[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f ]+")
 _EDGES = " :|·•,;–—-"
@@ -44,19 +41,19 @@ def cell_for(scene: Scene, field: str, text: str, unit: Unit | None = None) -> C
         return Cell(value, text)
     if field == "phone" or field in CODED_FIELDS:
         found = (_PHONE if field == "phone" else _CODE).search(value)
-        return Cell(found[0].rstrip("."), text) if found else None
+        return Cell(found[0].rstrip("."), text, kind="phone" if field == "phone" else None) if found else None
     if field == "website":
         found = _SITE.search(value)
-        return Cell(found[0], text) if found else None
+        return Cell(found[0], text, kind="link") if found else None
     if field == "availability" and (status := stock_status(scene, value) or _yes_or_no(scene, value)):
         return Cell(status, text)
     if field == "location" and value[-1] in ".!" and value.count(" ") > 9:
         return None  # a description of the surroundings
-    if field == "date":
-        return Cell(date_in(scene, value) or value, text)
-    if field in scene.own_columns.values() or scene.vocabulary.field(field) is None:
+    if field in ("date", "deadline"):
+        return date_cell(scene, text)
+    if scene.field(field) is None:
         return _number_or_words(scene, value, unit)
-    return Cell(value, text)
+    return Cell(value, text, kind="email" if field == "email" and "@" in value else None)
 
 
 def _quantity_for(field: str, quantities: list[Quantity], text: str) -> Quantity | None:
@@ -81,12 +78,18 @@ def is_cut(price: float, lower: float) -> bool:
 
 
 def date_in(scene: Scene, text: str) -> str | None:
-    if not _NUMBERS.search(text):
-        return None
-    if found := _NUMERIC_DATE.search(text):
-        return found[0]
-    dates = _WORDED_DATE.finditer(text)
-    return next((found[1] for found in dates if "month" in scene.vocabulary.says(found[2] or found[3])), None)
+    """The words of its first date, with a year or without."""
+    found = scene.vocabulary.dates_in(text)
+    return text[slice(*found[0].at)] if found else None
+
+
+def date_cell(scene: Scene, text: str) -> Cell:
+    """A day with no year, or "3 days ago", stays as the page words it."""
+    if found := find_dates(
+        text[:LONGEST_VALUE], scene.vocabulary.lexicon, day_first="/" not in text or scene.day_first
+    ):
+        return Cell(found[0].start, text, kind="date", end=found[0].end)
+    return Cell(date_in(scene, text) or without_ornaments(text), text)
 
 
 def is_moment(scene: Scene, text: str) -> bool:
@@ -101,6 +104,8 @@ def stock_status(scene: Scene, text: str) -> str | None:
     """One wording for "Auf Lager", "Only 2 left in stock" and schema.org's addresses. A date is left as it is."""
     words = " ".join(name_words(text.rpartition("/")[2])) if " " not in text and text.isascii() else text[:90]
     said = scene.vocabulary.mentions(words)
+    if taken := next((state for concept, state in TAKEN.items() if concept in scene.vocabulary.says(words)), None):
+        return taken
     if "out_of_stock" in said:
         return "out of stock"
     return "in stock" if "in_stock" in said and not date_in(scene, text) else None

@@ -53,6 +53,9 @@ def names_nothing(vocabulary: Vocabulary, heading: str) -> bool:
 def name_in(document: Document, heading: Node, vocabulary: Vocabulary) -> str:
     """A heading's text without what trails the name, such as a format in brackets or a button."""
     whole, titles = document.text(heading), _titles(document)
+    for jump in document.anchors[heading.first_anchor : heading.end_anchor]:
+        if jump.start > heading.start and jump.size and jump.get("href").startswith("#"):
+            return document.text_between(heading.start, jump.start)
     for end in range(heading.start + 1, heading.end):
         word = document.pieces[end].text.partition(" ")[0]
         is_year = word[0] == "(" and word.strip("()").isdigit()

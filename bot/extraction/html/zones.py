@@ -7,6 +7,7 @@ _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "dialog", "menu
 _ZONE_TAGS = frozenset({"nav", "dialog", "header", "footer", "aside"})
 _ZONE_NAMES = frozenset({"advert", "similar", "frame", "side", "carousel"})
 _OWNERS_OF_HEADERS = frozenset({"article", "section", "li", "main"})
+_ELSEWHERE = frozenset({"similar", "appendix"})
 _CONTROLS = frozenset({"a", "button", "label", "option"})
 _LONGEST_HEADING = 70
 
@@ -65,13 +66,15 @@ def _similar_sections(document: Document, vocabulary: Vocabulary, main: Node | N
     sections: list[Node] = []
     reached = 0
     for position, piece in enumerate(document.pieces):
-        if position < reached or not 6 < len(piece.text) <= _LONGEST_HEADING or piece.node.tag in _CONTROLS:
+        if position < reached or not 5 < len(piece.text) <= _LONGEST_HEADING or piece.node.tag in _CONTROLS:
             continue
         is_control = piece.node.parent is not None and piece.node.parent.tag in _CONTROLS
-        if is_control or "similar" not in vocabulary.mentions(piece.text):
+        if is_control or _ELSEWHERE.isdisjoint(said := vocabulary.mentions(piece.text)):
             continue
         around = piece.node.lineage(3)
         heading = next((node for node in around if node.tag in HEADINGS), None)
+        if "similar" not in said and not (heading and "appendix" in vocabulary.says(piece.text)):
+            continue
         if any(node.tag in _CONTROLS or node is main for node in around) or (heading or piece.node).size > 3:
             continue
         if heading is None and (piece.node.tag == "li" or len(piece.text.split()) > 6):

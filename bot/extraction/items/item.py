@@ -4,26 +4,37 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from bot.extraction.fields.claims import Basis, Claim, cells_of, filled
+from bot.extraction.fields.claims import Basis, Claim, count_facts, filled
 from bot.extraction.fields.embedded import declared_items, state_of_item
-from bot.extraction.fields.facts import gather
+from bot.extraction.fields.excerpts import excerpt_in
+from bot.extraction.fields.facts import Facts, gather
+from bot.extraction.fields.labelled import claims_of
+from bot.extraction.fields.labels import cells_of, free_key
+from bot.extraction.fields.markup import hinted_measures
 from bot.extraction.fields.objects import read_object
+from bot.extraction.fields.values import is_cut
 from bot.extraction.html.heading import name_in, name_in_title, names_nothing
 from bot.extraction.html.scripts import Data, price_in_scripts
 from bot.extraction.html.tree import SIDE, Block, Document, Node
-from bot.extraction.items.makers import guessed_maker
-from bot.extraction.items.ranking import NEAR, is_near, likeliest_claims
+from bot.extraction.items.byline import unlabelled_of_item
+from bot.extraction.items.makers import guessed_makers
+from bot.extraction.items.ranking import NEAR, NEAR_BEFORE, is_near, likeliest_claims
 from bot.extraction.items.references import implied_code, is_in_address, shown_codes
 from bot.extraction.items.stock import availability, buy_button
-from bot.extraction.lists.columns import sheet_claims
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
+from bot.extraction.tables.grid import MOST_COLUMNS, grid_of
+from bot.extraction.weights import FACT_WEIGHTS
 from bot.language.lexicon import fold
+from bot.language.quantities.units import convert
 
+_BY_THE_HEADING = 6  # pieces of text
+_ABOUT_THE_PAGE = ("type", "url", "title", "description", "locale", "site_name")
 _OWN_WORDS = 2000  # characters; a model may have to judge the item by them
 _PIECES_BEFORE, _PIECES_AFTER = 120, 700
 _REACH = 150
 _MOST_NODES = 3000
+OWN_GROUP = "page"  # of the record of a page's own item
 _META_PREFIXES = ("product:", "og:", "book:")
 
 
@@ -31,14 +42,15 @@ _META_PREFIXES = ("product:", "og:", "book:")
 class Item:
     record: Record
     claims: dict[str, Claim]  # from the visible page
-    near: int  # how many of the asked fields stand by the heading
+    near: float  # the facts that stand by the heading
+    is_priced: bool  # a price is one of them
     declared: bool  # the page's data says that it is about one thing
     can_be_bought: bool
-    is_one_of_many: bool  # like elements state other values for what it was asked
+    is_one_of_many: bool  # like elements state other values for its facts
 
 
 def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
-    """`others` are the cards of other items."""
+    """`others` are the cards and rows of other things."""
     document, heading = scene.document, scene.heading
     foreign = {position for block in others for position in range(block.start, block.end)}
     own = [at for at, piece in enumerate(document.pieces) if piece.node.zone <= SIDE and at not in foreign]
@@ -47,34 +59,33 @@ def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
     first, last = (positions[0], positions[-1] + 1) if positions else (0, 0)
     nodes = [node for node in document.nodes if node.zone <= SIDE and first <= node.start <= last]
     nodes = [node for node in nodes if node.start not in foreign][:_MOST_NODES]
-    found = _readings(scene, positions, nodes)
-    distances = {claim.position: bisect_left(own, claim.position) - centre for claim in found}
-    claims = likeliest_claims(scene, found, distances)
+    facts = _readings(scene, positions, nodes)
+    distances = {claim.position: bisect_left(own, claim.position) - centre for claim in facts.claims}
+    claims = likeliest_claims(scene, facts.claims, distances)
     title = name_in(document, heading, scene.vocabulary) if heading else ""
     declared = _declared(scene, data, title)
-    cells = _cells(scene, claims, declared, data, title, nodes)
+    shown = cells_of(scene, claims, sorted(facts.claims, key=lambda claim: distances[claim.position] < -NEAR_BEFORE))
+    sure = [claim for claim in claims.values() if claim.basis >= Basis.SHAPE]
+    near = {claim.field: claim.cell for claim in sure if is_near(distances[claim.position])}
+    cells = _with_data(scene, _combined(scene, shown, declared, claims, distances), claims, data, title, nodes)
     buy = buy_button(scene, positions, nodes)
-    if buy and "price" in scene.fields and "price" not in cells and (price := price_in_scripts(document)):
+    if buy and "price" not in cells and (price := price_in_scripts(document)):
         cells["price"] = price
-    if "availability" in scene.fields:
-        stock = availability(scene, cells, buy, own[centre : centre + 2 * NEAR])
-        cells |= {"availability": stock} if stock else {}
-    if "title" in claims and claims["title"].basis >= Basis.LABEL and names_nothing(scene.vocabulary, title):
-        title = str(claims["title"].cell.value)
-    title = title or (str(cells["title"].value) if "title" in cells else name_in_title(document, scene.url))
-    cells |= _names(scene, title, cells)
-    cells |= guessed_maker(scene, title, cells, own[centre : centre + 10] + own[max(centre - 4, 0) : centre][::-1])
-    near = sum(
-        name in scene.facts and claim.basis >= Basis.SHAPE and is_near(distances[claim.position])
-        for name, claim in claims.items()
-    )
+    if stock := availability(scene, cells, buy, own[centre : centre + 2 * NEAR]):
+        cells["availability"] = stock
+    title = _title(scene, title, cells)
+    cells |= guessed_makers(scene, title, cells, own[centre : centre + 10] + own[max(centre - 4, 0) : centre][::-1])
+    cells = _names(scene, title, cells)
+    cells |= unlabelled_of_item(scene, cells, facts.unlabelled, own[max(centre - 2, 0) :])
+    record = Record(cells, own_words(document, own[centre:]), OWN_GROUP)
     return Item(
-        Record(cells, own_words(document, own[centre:])),
+        record,
         claims,
-        near,
+        count_facts(near),
+        "price" in near,
         bool(declared),
         buy is not None,
-        _recur(scene, found, claims),
+        _recur(scene, facts.claims, claims),
     )
 
 
@@ -94,24 +105,36 @@ def _recur(scene: Scene, found: list[Claim], chosen: dict[str, Claim]) -> bool:
     pieces = scene.document.pieces
     values: dict[tuple[str, int], set[str | float]] = defaultdict(set)
     for claim in found:
-        if claim.field in scene.facts and claim.position < len(pieces):
+        if FACT_WEIGHTS.get(claim.field, 0) >= 1 and claim.position < len(pieces):
             values[claim.field, pieces[claim.position].node.path].add(claim.cell.value)
     return any(
         len(stated) > 2 and name in chosen and chosen[name].cell.value in stated for (name, _), stated in values.items()
     )
 
 
-def _readings(scene: Scene, positions: list[int], nodes: list[Node]) -> list[Claim]:
+def _readings(scene: Scene, positions: list[int], nodes: list[Node]) -> Facts:
     body = scene.document.nodes[0]
-    claims, in_sheets = sheet_claims(scene, nodes)
+    claims, in_sheets = _sheet_claims(scene, nodes)
     rest = [position for position in positions if position not in in_sheets]
     reach = bisect_left(rest, scene.heading.start) + _REACH if scene.heading else None
-    claims += gather(scene, Block(body, body), rest, nodes, scene.heading, reach)
-    if "sku" in scene.fields:
-        claims += shown_codes(scene, positions)
-    if "price" in scene.fields:
-        claims += _list_prices(scene, claims)
-    return claims
+    facts = gather(scene, Block(body, body), rest, nodes, scene.heading, None, reach)
+    claims += [*facts.claims, *shown_codes(scene, positions)]
+    return Facts(claims + _list_prices(scene, claims), facts.unlabelled)
+
+
+def _sheet_claims(scene: Scene, nodes: list[Node]) -> tuple[list[Claim], set[int]]:
+    """What tables of one row under their headings say, and the pieces that they take up."""
+    claims: list[Claim] = []
+    taken: set[int] = set()
+    for table in nodes:
+        if table.tag != "table" or not 4 <= table.size <= MOST_COLUMNS:
+            continue
+        grid = grid_of(scene, table)
+        if len(grid.rows) == 1 and len(grid.labels) > 1 and all(cell.size <= 4 for cell in grid.rows[0].own):
+            for label, cell in zip(grid.labels, grid.rows[0].cells, strict=True):
+                claims += claims_of(scene, label, excerpt_in(scene, cell), cell.start) if label and cell else []
+            taken.update(range(table.start, table.end))
+    return claims, taken
 
 
 def _list_prices(scene: Scene, claims: list[Claim]) -> list[Claim]:
@@ -122,20 +145,17 @@ def _list_prices(scene: Scene, claims: list[Claim]) -> list[Claim]:
     return [replace(claim, field="price", basis=Basis.PLACE) for claim in listed]
 
 
-def _cells(
-    scene: Scene, claims: dict[str, Claim], declared: dict[str, Cell], data: Data, title: str, nodes: list[Node]
+def _with_data(
+    scene: Scene, cells: dict[str, Cell], claims: dict[str, Claim], data: Data, title: str, nodes: list[Node]
 ) -> dict[str, Cell]:
-    cells = _combined(cells_of(claims, scene.fields), declared)
     code = claims.get("sku")
     is_confirmed = "sku" in cells and is_in_address(scene, str(cells["sku"].value))
     if code and not is_confirmed and (code.basis is Basis.LABEL or is_in_address(scene, str(code.cell.value))):
         cells["sku"] = code.cell  # the data often holds an internal number in its place
     cells = filled(cells, _from_meta(scene))
-    if "sku" in scene.fields and "sku" not in cells and (implied := implied_code(scene, nodes) or cells.get("mpn")):
+    if "sku" not in cells and (implied := implied_code(scene, nodes)):
         cells["sku"] = implied
-    if any(name not in cells or cells[name].weak for name in scene.facts):
-        cells = filled(cells, state_of_item(scene, data.state, title))
-    return cells
+    return filled(cells, state_of_item(scene, data.state, title))
 
 
 def _declared(scene: Scene, data: Data, title: str) -> dict[str, Cell]:
@@ -156,14 +176,39 @@ def _declared(scene: Scene, data: Data, title: str) -> dict[str, Cell]:
     return merged
 
 
-def _combined(shown: dict[str, Cell], declared: dict[str, Cell]) -> dict[str, Cell]:
-    """Data wins, but where both agree, the shown text is the better evidence and has the unit."""
-    agreeing = {
-        name: replace(cell, weak=False)
-        for name, cell in shown.items()
-        if name in declared and cell.value == declared[name].value and (cell.unit or not declared[name].unit)
-    }
-    return filled(declared, shown) | agreeing
+def _combined(
+    scene: Scene, shown: dict[str, Cell], declared: dict[str, Cell], claims: dict[str, Claim], distances: dict[int, int]
+) -> dict[str, Cell]:
+    """Data settles what is unclear on the page. What the page plainly shows wins, as data goes stale."""
+    cells = filled(declared, shown)
+    for key in shown.keys() & declared.keys():
+        own, stated, claim = shown[key], declared[key], claims.get(key)
+        if own.value == stated.value:
+            cells[key] = replace(own, weak=False) if own.unit or not stated.unit else replace(stated, label=own.label)
+        elif claim and _outdates(scene, claim, stated, distances[claim.position]):
+            cells[key] = own
+        elif own.label:
+            cells[free_key(fold(own.label), cells)] = own
+    return cells
+
+
+def _outdates(scene: Scene, shown: Claim, stated: Cell, distance: int) -> bool:
+    if shown.basis is Basis.LABEL and shown.field in ("availability", "date", "deadline"):
+        return True
+    if not isinstance(stated.value, float) or shown.basis < Basis.SHAPE or not is_near(distance):
+        return False
+    if stated.unit and convert(1, shown.cell.unit, stated.unit) != 1:
+        return False
+    pieces = scene.document.pieces
+    around = range(max(shown.position - NEAR, 0), min(shown.position + NEAR, len(pieces)))
+    echoes = [at for at in around if any(each.value == stated.value for each in scene.quantities(pieces[at].text[:80]))]
+    if echoes:
+        is_cut_from = shown.field == "price" and is_cut(stated.value, float(shown.cell.value))
+        return all(
+            "old_price" in hinted_measures(scene, at) or (is_cut_from and 0 <= shown.position - at <= 2)
+            for at in echoes
+        )
+    return shown.basis >= Basis.NAME or 0 <= distance <= _BY_THE_HEADING
 
 
 def _from_meta(scene: Scene) -> dict[str, Cell]:
@@ -172,14 +217,19 @@ def _from_meta(scene: Scene) -> dict[str, Cell]:
     for name, content in scene.document.meta.items():
         if name.startswith(_META_PREFIXES):
             stated.setdefault(name.partition(":")[2].removesuffix(":amount").replace("price:", ""), content)
-    cells = read_object(scene, {key: text for key, text in stated.items() if key not in ("type", "url", "title")})
-    return {name: cell for name, cell in cells.items() if name in scene.facts}
+    return read_object(scene, {key: text for key, text in stated.items() if key not in _ABOUT_THE_PAGE})
+
+
+def _title(scene: Scene, heading: str, cells: dict[str, Cell]) -> str:
+    """A labelled name wins over a heading that names nothing, or that only adds to it."""
+    named = (cell.text for cell in cells.values() if cell.label and scene.field(cell.label) == "title")
+    if (name := next(named, None)) and names_nothing(scene.vocabulary, heading):
+        return name
+    return heading or (str(cells["title"].value) if "title" in cells else name_in_title(scene.document, scene.url))
 
 
 def _names(scene: Scene, title: str, cells: dict[str, Cell]) -> dict[str, Cell]:
-    names = {"link": Cell(scene.url, title or scene.url)} if scene.address(scene.url) else {}
-    if title:
-        names["title"] = Cell(title, title)
-        if "model" in scene.fields and "model" not in cells:
-            names["model"] = Cell(title, title, weak=True)
-    return names
+    """With the title first."""
+    others = {key: cell for key, cell in cells.items() if key not in ("title", "link")}
+    link = {"link": Cell(scene.url, title or scene.url)} if scene.address(scene.url) else {}
+    return ({"title": Cell(title, title)} if title else {}) | others | link

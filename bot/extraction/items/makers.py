@@ -9,21 +9,23 @@ from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.language.phrases import plain_words
 
-_MAKERS = ("company", "author", "provider", "seller", "brand")
 _LONGEST_NAME = 60
 _MODEL_NUMBER = re.compile(r"\b[A-Z]{1,5}-?\d")
 _CLAUSE_END = re.compile(r" [|–—-] |[(:|;]|, (?!Inc|Ltd|LLC)| in (?=[A-Z])")
 
 
-def guessed_maker(scene: Scene, title: str, cells: dict[str, Cell], around: Sequence[int]) -> dict[str, Cell]:
-    """`around` are the pieces by the heading, nearest first."""
-    field = next((name for name in _MAKERS if name in scene.fields and name not in cells), None)
-    if field is None or not title:
+def guessed_makers(scene: Scene, title: str, cells: dict[str, Cell], around: Sequence[int]) -> dict[str, Cell]:
+    """Its brand, and its company, which stands in for an author or a seller. `around` are the pieces by the heading."""
+    if not title:
         return {}
     taken = {cell.value for cell in cells.values()}
-    name = _opening(scene, title) if field == "brand" else None
-    name = name or _repeated(scene, title, around, taken) or _credited(scene, title)
-    return {field: Cell(name, name, weak=True)} if name else {}
+    names = {
+        "brand": _opening(scene, title) if "brand" not in cells else None,
+        "company": (_repeated(scene, title, around, taken) or _credited(scene, title))
+        if "company" not in cells
+        else None,
+    }
+    return {field: Cell(name, name, weak=True) for field, name in names.items() if name}
 
 
 def _opening(scene: Scene, title: str) -> str | None:

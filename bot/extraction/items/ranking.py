@@ -14,7 +14,7 @@ from bot.language.fields import dimension_of
 from bot.language.phrases import plain_words
 
 NEAR = 40  # pieces of text from the heading
-_NEAR_BEFORE = 5
+NEAR_BEFORE = 5
 _LEAST_FOR_MONEY = 1.0
 _STRESSED = HEADINGS | {"b", "strong", "big", "ins"}
 _DESCRIPTIONS = ("og:title", "description", "og:description")
@@ -22,14 +22,15 @@ _LONGEST_VALUE = 120
 
 
 def is_near(distance: int) -> bool:
-    return -_NEAR_BEFORE <= distance <= NEAR
+    return -NEAR_BEFORE <= distance <= NEAR
 
 
 def likeliest_claims(scene: Scene, claims: list[Claim], distances: dict[int, int]) -> dict[str, Claim]:
     """`distances` count the pieces of text from the heading to each position."""
     rivals: dict[str, list[Claim]] = defaultdict(list)
     for claim in claims:
-        rivals[claim.field].append(claim)
+        if claim.field:
+            rivals[claim.field].append(claim)
     judge = _Judge(scene, distances)
     best = {field: judge.choose(found) for field, found in rivals.items()}
     return settled(scene, {field: claim for field, claim in best.items() if claim}, claims)
@@ -54,6 +55,8 @@ class _Judge:
 
     def choose(self, claims: list[Claim]) -> Claim | None:
         claims = [c for c in claims if c.basis > Basis.PLACE or is_near(self._distances[c.position]) or _may_be_far(c)]
+        if len(claims) == 1 and claims[0].basis > Basis.PLACE and dimension_of(claims[0].field) != "money":
+            return claims[0]
         places: dict[str | float, set[int]] = defaultdict(set)
         for claim in claims:
             places[claim.cell.value].add(claim.position)
@@ -73,12 +76,10 @@ class _Judge:
         most = 3.3 if dimension_of(claim.field) == "money" else 2.5  # a price is seldom left for the fact sheet
         far = min(distance / 25, most) + distance / 1000 if distance >= 0 else min(-distance / 8, most) - distance / 500
         merit = claim.basis - far
-        if claim.field not in self._scene.fields:
-            return merit
         if claim.position < len(pieces):
             merit += self._by_setting(claim, pieces[claim.position].node)
         if claim.field == "location" and _is_address(self._scene, claim):
-            merit += 1.2 if -_NEAR_BEFORE <= distance < 10 else 0.6
+            merit += 1.2 if -NEAR_BEFORE <= distance < 10 else 0.6
         return merit + self._by_summary(claim)
 
     def _by_setting(self, claim: Claim, node: Node) -> float:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.extraction.fields.values import date_in, stock_status
+from bot.extraction.fields.stock import stated_availability
+from bot.extraction.fields.values import TAKEN, date_in, stock_status
 from bot.extraction.html.tree import Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
@@ -33,7 +34,22 @@ def buy_button(scene: Scene, positions: Sequence[int], nodes: Sequence[Node]) ->
 def availability(scene: Scene, cells: dict[str, Cell], buy: str | None, near: Sequence[int]) -> Cell | None:
     """A button that sells it says more than "only 2", and more than "sold out" beside one of its sizes."""
     stated = cells.get("availability")
-    if stated and not stated.weak and (stated.value in ("in stock", "out of stock") or date_in(scene, stated.text)):
+    texts = [
+        scene.document.pieces[position].text for position in near[:_BY_THE_HEADING] if not _is_link(scene, position)
+    ]
+    shown = stated_availability(scene, texts, cells)
+    if (
+        shown
+        and shown.value != "in stock"
+        and not (stated and stated.label)
+        and not (buy and shown.value == "out of stock")
+    ):
+        return shown  # the page's data may not have caught up
+    if (
+        stated
+        and not stated.weak
+        and (stated.value in ("in stock", "out of stock", *TAKEN.values()) or date_in(scene, stated.text))
+    ):
         return stated
     is_close = any(scene.document.pieces[position].text == buy for position in near)
     said = _statement(scene, near[:_BY_THE_HEADING] if buy else near)
@@ -51,6 +67,11 @@ def _statement(scene: Scene, near: Sequence[int]) -> Cell | None:
         if status := stock_status(scene, piece.text) or ("out of stock" if is_gone else None):
             return Cell(status, piece.text, weak=True)
     return None
+
+
+def _is_link(scene: Scene, position: int) -> bool:
+    """A link that says "Sold" leads to other things that are."""
+    return any(node.tag == "a" for node in scene.document.pieces[position].node.lineage(2))
 
 
 def _is_enabled(node: Node) -> bool:

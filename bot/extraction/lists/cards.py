@@ -4,17 +4,25 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bot.extraction.fields.amounts import settled
-from bot.extraction.fields.claims import Claim, best_claims, cells_of
+from bot.extraction.fields.claims import Claim, best_claims, filled
+from bot.extraction.fields.excerpts import address_of, excerpt_in
 from bot.extraction.fields.facts import gather
-from bot.extraction.fields.pairs import claims_of
+from bot.extraction.fields.forms import list_cell
+from bot.extraction.fields.labelled import claims_of
+from bot.extraction.fields.labels import cells_of
+from bot.extraction.fields.links import link_cells
+from bot.extraction.fields.stock import pictured_states, set_availability, stated_availability
+from bot.extraction.fields.unlabelled import TAG_LINK, unlabelled_cells
+from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import FOREIGN, Block, Node
-from bot.extraction.lists.columns import aligned, header_of
+from bot.extraction.lists.columns import cells_of_row, header_of
+from bot.extraction.lists.groups import RECORD_TEXT, signature
 from bot.extraction.lists.neighbours import Card, fill_from_neighbours
-from bot.extraction.lists.titles import own_links, section_of, title_text, titles_of
+from bot.extraction.lists.titles import own_links, section_of, text_shares, title_text, titles_of
 from bot.extraction.page import Cell, Record
-from bot.extraction.scene import Scene
+from bot.extraction.scene import Scene, host_of
 
-RECORD_TEXT = 500
+_RECURRING = 0.3  # the share of a list's cards that have a label
 _MOST_PIECES = 300
 
 
@@ -24,61 +32,74 @@ class Run:
     has_header: bool
 
 
-def read_cards(scene: Scene, blocks: list[Block], most: int = _MOST_PIECES) -> Run:
-    """`most` is how many pieces of text are read in each."""
+def read_cards(scene: Scene, blocks: list[Block], sections: Sections | None = None, most: int = _MOST_PIECES) -> Run:
+    """`most` is how many pieces of text are read in each. With no `sections` it is a trial, which reads only facts."""
     document = scene.document
     header = header_of(scene, blocks)
     if header:
         names = document.text(header[0])
         blocks = [block for block in blocks if document.text(block.first) != names]
+    shares = text_shares(scene, blocks)
+    recurring = {text for text, share in shares.items() if share >= _RECURRING}
     links = own_links(scene, blocks)
-    rows = aligned(document, [block.first for block in blocks]) if header else [[] for _ in blocks]
     cards = []
-    for block, link, title, row in zip(blocks, links, titles_of(scene, blocks, links), rows, strict=True):
-        columns = list(zip(header[1], row, strict=False)) if header else []
+    for block, link, title in zip(blocks, links, titles_of(scene, blocks, links, shares), strict=True):
+        columns = list(zip(header[1], cells_of_row(document, block.first), strict=False)) if header else []
         card = Card(block, link.url, _title_column(scene, columns, link.anchors) or title)
-        card.readings = _claims(scene, card, columns, most)
-        card.claims = settled(scene, best_claims(card.readings), card.readings)
+        _read(scene, card, columns, recurring, most)
+        if link.anchors and all(anchor.size and _is_labelled(card, anchor) for anchor in link.anchors):
+            card.link = None
         cards.append(card)
     if len(cards) > 1:
         cards = _without_adverts(scene, cards)
+    _unlink_shared(scene, cards)
     fill_from_neighbours(scene, cards)
     for card in cards:
         card.record = _record(scene, card)
+    if sections:
+        _complete(scene, cards, sections, recurring)
     return Run([card for card in cards if card.record.cells], header is not None)
 
 
-def _claims(scene: Scene, card: Card, columns: list[tuple[str, Node]], most: int) -> list[Claim]:
+def _read(scene: Scene, card: Card, columns: list[tuple[str, Node]], recurring: set[str], most: int) -> None:
     document, block = scene.document, card.block
     claims: list[Claim] = []
     labelled: set[int] = set()
     end = min(block.end, block.start + most)
     for label, cell in columns:
-        if label and cell.size and scene.field(label) != "title":
-            found = claims_of(scene, label, _cell_text(scene, cell), cell.start)
+        if (
+            label
+            and scene.field(label) != "title"
+            and (found := claims_of(scene, label, excerpt_in(scene, cell), cell.start))
+        ):
             claims += found
-            labelled.update(range(cell.start, cell.end) if found else ())
+            labelled.update(range(cell.start, cell.end))
     pieces = enumerate(document.pieces[block.start : end], block.start)
     positions = [at for at, piece in pieces if at not in labelled and piece.node.zone is not FOREIGN]
     nodes = [node for node in document.inside(block) if node.start <= end and node.start not in labelled]
-    return claims + gather(scene, block, positions, nodes, card.title)
+    facts = gather(scene, block, positions, nodes, card.title, recurring)
+    card.readings, card.unlabelled = claims + facts.claims, facts.unlabelled
+    card.claims = settled(scene, best_claims(card.readings), card.readings)
 
 
-def _cell_text(scene: Scene, cell: Node) -> str:
-    """Without footnote marks and struck-out prices."""
-    document = scene.document
-    dropped = [node for node in document.under(cell, 30) if node.tag in ("sup", "del", "s") and node.size]
-    for node in dropped:
-        if node.size < cell.size and node.start == cell.start:
-            return document.text_between(node.end, cell.end)
-        if node.size < cell.size:
-            return document.text_between(cell.start, node.start)
-    return document.text(cell)
+def _is_labelled(card: Card, anchor: Node) -> bool:
+    """A link under a label such as "Website" is that label's value, and not the item's own page."""
+    is_title = card.title is not None and anchor.start < card.title.end and card.title.start < anchor.end
+    return not is_title and anchor.start not in card.unlabelled and anchor.start < card.block.start + _MOST_PIECES // 10
 
 
 def _title_column(scene: Scene, columns: list[tuple[str, Node]], anchors: list[Node]) -> Node | None:
     cell = next((cell for label, cell in columns if scene.field(label) == "title" and cell.size), None)
     return cell and next((anchor for anchor in anchors if cell.holds(anchor) and anchor.size), cell)
+
+
+def _unlink_shared(scene: Scene, cards: list[Card]) -> None:
+    """A page that several things lead to is the own page of none."""
+    named = {(card.link, scene.document.text(card.title)) for card in cards if card.link and card.title}
+    owners = Counter(link for link, _ in named)
+    for card in cards:
+        if owners[card.link] > 1:
+            card.link = None
 
 
 def _without_adverts(scene: Scene, cards: list[Card]) -> list[Card]:
@@ -104,11 +125,46 @@ def _without_adverts(scene: Scene, cards: list[Card]) -> list[Card]:
 
 
 def _record(scene: Scene, card: Card) -> Record:
-    document = scene.document
-    cells = cells_of(card.claims, scene.fields)
+    cells = cells_of(scene, card.claims, card.readings)
     title = title_text(scene, card.block, card.title) if card.title else ""
     if title:
-        cells = {"title": Cell(title, title)} | {name: cell for name, cell in cells.items() if name != "title"}
+        cells = {"title": Cell(title, title, link=card.link)} | {
+            key: cell for key, cell in cells.items() if key != "title"
+        }
     if card.link:
         cells["link"] = Cell(card.link, title or card.link)
-    return Record(cells, document.text(card.block, RECORD_TEXT))
+    return Record(cells, scene.document.text(card.block, RECORD_TEXT))
+
+
+def _complete(scene: Scene, cards: list[Card], sections: Sections, recurring: set[str]) -> None:
+    """Adds what has no label: badges, links, other texts, and the headings above."""
+    document = scene.document
+    builds = Counter((card.block.first.tag, card.block.first.kind, card.title and card.title.tag) for card in cards)
+    group = signature(map(str, max(builds, key=builds.__getitem__, default=())))
+    for card in cards:
+        block, cells = card.block, card.record.cells
+        anchors = document.anchors_in(block)
+        # A link that every card words alike is a control, or the label of its address.
+        controls = {at for a in anchors if a.size == 1 and document.pieces[at := a.start].text in recurring}
+        controls -= {anchor.start for anchor in anchors if _is_category(anchor)}
+        section = sections.at(block.start)
+        positions = [position for position in card.unlabelled if position not in controls]
+        texts = [document.pieces[at].text for at in card.unlabelled] + [cells["title"].text if "title" in cells else ""]
+        if stock := stated_availability(scene, texts + pictured_states(scene, document.inside(block, 60)), cells):
+            set_availability(cells, stock)
+        cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
+        captions = [document.pieces[at].text for at in controls]
+        others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
+        cells |= filled(cells, link_cells(scene, others, captions))
+        if section:
+            cells["section"] = list_cell(section)
+        card.record.group = group
+
+
+def _is_category(anchor: Node) -> bool:
+    """Unlike a control, it leads to one page from every card that has it."""
+    return "tag" in anchor.get("rel") or TAG_LINK.search(anchor.get("href")) is not None
+
+
+def _is_outside(scene: Scene, card: Card, anchor: Node) -> bool:
+    return card.link is not None and host_of(card.link) != scene.host and address_of(scene, anchor) == card.link

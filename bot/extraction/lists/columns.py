@@ -1,7 +1,5 @@
-"""Gives the cells of a row the labels of its table's header. A grid of `div`s is a table too."""
+"""Finds the row of headings over a grid that is built of `div`s or the like."""
 
-from bot.extraction.fields.claims import Claim
-from bot.extraction.fields.pairs import claims_of
 from bot.extraction.fields.values import cell_for
 from bot.extraction.html.tree import HEADINGS, Block, Document, Node
 from bot.extraction.scene import Scene
@@ -38,28 +36,6 @@ def header_of(scene: Scene, blocks: list[Block]) -> tuple[Node, list[str]] | Non
     return None
 
 
-def sheet_claims(scene: Scene, nodes: list[Node]) -> tuple[list[Claim], set[int]]:
-    """What tables of one row under their headings say, and the pieces that they take up."""
-    claims: list[Claim] = []
-    taken: set[int] = set()
-    document, allowed = scene.document, set(nodes)
-    for table in nodes:
-        if table.tag != "table" or not 4 <= table.size <= _MOST_COLUMNS:
-            continue
-        rows = [
-            row for part in document.children(table) for row in document.children(part) if row.tag == "tr" and row.size
-        ]
-        if len(rows) != 2 or rows[1] not in allowed or any(cell.size > 4 for cell in document.children(rows[1])):
-            continue
-        names, cells = (cells_of_row(document, row) for row in rows)
-        labels = [scene.document.text(name, _LONGEST_HEADING) for name in names]
-        if len(names) == len(cells) > 1 and all(labels[1:]) and _are_headings(scene, names, labels):
-            for label, cell in zip(labels, cells, strict=True):
-                claims += claims_of(scene, label, scene.document.text(cell), cell.start) if label and cell.size else []
-            taken.update(range(table.start, table.end))
-    return claims, taken
-
-
 def cells_of_row(document: Document, row: Node) -> list[Node]:
     """A cell that spans several columns comes once for each."""
     while len(children := document.children(row, _MOST_COLUMNS)) == 1 and row.tag != "tr":
@@ -68,23 +44,6 @@ def cells_of_row(document: Document, row: Node) -> list[Node]:
     for cell in children:
         cells += [cell] * _span(cell, "colspan") if cell.attributes else [cell]
     return cells[:_MOST_COLUMNS]
-
-
-def aligned(document: Document, rows: list[Node]) -> list[list[Node]]:
-    """Each row's cells by column, with those that reach down from the rows above."""
-    table: list[list[Node]] = []
-    hanging: dict[int, tuple[Node, int]] = {}
-    for row in rows:
-        cells = cells_of_row(document, row)
-        inherited = sorted(hanging.items())
-        hanging = {column: (cell, left - 1) for column, (cell, left) in inherited if left > 1}
-        for column, (cell, _) in inherited:
-            cells.insert(column, cell)
-        for column, cell in enumerate(cells):
-            if cell.attributes and row.holds(cell) and (span := _span(cell, "rowspan")) > 1:
-                hanging[column] = (cell, span - 1)
-        table.append(cells[:_MOST_COLUMNS])
-    return table
 
 
 def _span(cell: Node, name: str) -> int:

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from zlib import crc32
 
+from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.tree import Block
 from bot.extraction.page import Record
+
+MAX_RECORDS = 20_000
+RECORD_TEXT = 500  # characters
 
 
 @dataclass(slots=True)
@@ -28,9 +32,13 @@ class Group:
             return False
         if len(self.records) <= 2 and any(block.end - block.start > 20 for block in self.blocks):
             return False
-        stated = (name for record in self.records for name, cell in record.cells.items() if not cell.weak)
-        shared = Counter(name for name in stated if name not in ("title", "link"))
-        return self.has_header or max(shared.values(), default=0) >= 0.6 * len(self.records)
+        return self.has_header or most_shared(self.records) >= 0.6 * len(self.records)
+
+
+def most_shared(records: list[Record]) -> int:
+    """How many records state the fact that most of them do."""
+    stated = (key for record in records for key, cell in record.cells.items() if count_facts({key: cell}))
+    return max(Counter(stated).values(), default=0)
 
 
 def signature(parts: Iterable[str]) -> str:

@@ -1,94 +1,125 @@
-"""Chooses a page's list among its repeated blocks and its JSON, and joins what both say of each item."""
+"""Finds a page's lists among its tables, its repeated blocks and its JSON, the likeliest first."""
 
-from collections import Counter
-from dataclasses import dataclass
+import re
+from dataclasses import replace
 
-from bot.extraction.fields.claims import filled
+from bot.extraction.fields.claims import count_facts, filled
 from bot.extraction.fields.embedded import Collection, best_collection
 from bot.extraction.html.scripts import Data
-from bot.extraction.html.tree import CONTENT, Block
+from bot.extraction.html.sections import Sections
+from bot.extraction.html.tree import CONTENT, HEADINGS, Block
 from bot.extraction.lists.cards import Run, read_cards
+from bot.extraction.lists.groups import MAX_RECORDS, Group, most_shared
+from bot.extraction.lists.lines import line_group
 from bot.extraction.lists.repeats import Repeats, lone_blocks
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
+from bot.extraction.weights import ListChoice
 
-MAX_RECORDS = 5000
 _RUNS_TRIED = 4
 _SAMPLE, _SAMPLED_PIECES = 3, 30
+_FEW = 3
+_NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
 
 
-@dataclass(frozen=True)
-class Listing:
-    records: list[Record]
-    blocks: list[Block]  # empty if the list is only in the page's JSON
-    has_header: bool = False
-
-    @property
-    def leads_elsewhere(self) -> bool:
-        links = {record.cells["link"].value for record in self.records if "link" in record.cells}
-        return len(links) >= 0.7 * len(self.records)
-
-    @property
-    def is_regular(self) -> bool:
-        """Whether its blocks state the same things of different items, as the parts of one item's page don't."""
-        if not (self.has_header or self.leads_elsewhere):
-            return False
-        if len(self.records) <= 2 and any(block.end - block.start > 20 for block in self.blocks):
-            return False
-        stated = (name for record in self.records for name, cell in record.cells.items() if not cell.weak)
-        shared = Counter(name for name in stated if name not in ("title", "link"))
-        return self.has_header or max(shared.values(), default=0) >= 0.6 * len(self.records)
+def find_groups(scene: Scene, repeats: Repeats, data: Data, tables: list[Group]) -> list[Group]:
+    runs = _chosen_runs(scene, repeats, tables)
+    groups = [_read(scene, blocks) for blocks in runs]
+    groups[:1] = filter(None, [_with_data(scene, groups[0] if groups else Group([], []), data)])
+    groups = [group for group in (*groups, *tables) if group.records and not _are_tiers(scene, group)]
+    if lines := _lines_beside(scene, repeats, groups):
+        groups = [group for group in groups if not _overlap(group.blocks, lines.blocks)] + [lines]
+    merits = {id(group): _merit_of(group.records, group.blocks, has_header=group.has_header) for group in groups}
+    groups.sort(key=lambda group: -merits[id(group)])
+    return groups[:1] + [group for group in groups[1:] if len(group.records) > 1 or group.has_header]
 
 
-def find_listing(scene: Scene, repeats: Repeats, data: Data) -> Listing | None:
-    run = _best_run(scene, repeats)
-    shown = distinct([card.record for card in run.cards]) if run else []
-    blocks = [card.block for card in run.cards] if run else []
+def _read(scene: Scene, blocks: list[Block]) -> Group:
+    blocks = blocks[:MAX_RECORDS]
+    run = read_cards(scene, blocks, Sections(scene, blocks))
+    return Group(distinct([card.record for card in run.cards]), [card.block for card in run.cards], run.has_header)
+
+
+def _with_data(scene: Scene, shown: Group, data: Data) -> Group:
     collection = best_collection(scene, data.linked + data.state)
     if collection and collection.records:
-        joined, matched = _joined(scene, shown, collection)
-        if matched >= max(len(shown) / 2, 1):
-            return Listing(distinct(joined), blocks)
-        if _worth(scene, collection.records) > 1.5 * _worth(scene, shown):
-            return Listing(distinct(collection.records), [])
-    return Listing(shown, blocks, run.has_header) if run and shown else None
+        joined, matched = _joined(scene, shown.records, collection)
+        if matched >= max(len(shown.records) / 2, 1):
+            return replace(shown, records=distinct(joined))
+        if _worth(collection.records) > ListChoice.DATA_HANDICAP * _worth(shown.records):
+            return Group(distinct(collection.records), [])
+    return shown
 
 
-def stated_facts(scene: Scene, record: Record) -> int:
-    """How many of the asked fields a record has for sure; with none asked, how many of any."""
-    names = scene.facts or record.cells.keys() - {"title", "link"}
-    return sum(name in record.cells and not record.cells[name].weak for name in names)
-
-
-def _best_run(scene: Scene, repeats: Repeats) -> Run | None:
-    best: tuple[list[Block], Run] | None = None
-    best_merit = 0.0
+def _chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[list[Block]]:
+    """The best run, and the others that hold data and stand apart from it. Each is tried on a few of its blocks."""
     runs = repeats.likeliest(_RUNS_TRIED)
+    tried: list[tuple[float, list[Block], Run]] = []
     for blocks in runs:
-        if best and len(blocks) <= len(best[0]) and _is_complete(scene, best[1]):
+        if any(len(blocks) <= len(known) and _is_complete(run) and _overlap(known, blocks) for _, known, run in tried):
             continue
-        sample = read_cards(scene, _spread(blocks), _SAMPLED_PIECES)
-        merit = _merit(scene, sample) * max(len(blocks) / _SAMPLE, 1) ** 0.8
-        if merit > best_merit:
-            best, best_merit = (blocks, sample), merit
-    if best and len(best[0]) > 2:
-        best = _with_its_like(best[0], runs), best[1]
-    if (
-        best is None
-        or len(best[0]) <= _SAMPLE + 1
-        or not any(stated_facts(scene, card.record) for card in best[1].cards)
-    ):
-        for block in dict.fromkeys(lone_blocks(scene)):
-            if _overlaps(block, best):
-                continue
-            lone = read_cards(scene, [block])
-            has_facts = lone.cards and stated_facts(scene, lone.cards[0].record)
-            if has_facts and (merit := _merit(scene, lone)) > best_merit:
-                best, best_merit = ([block], lone), merit
-    if best is None:
+        sample = read_cards(scene, _spread(blocks), most=_SAMPLED_PIECES)
+        merit = _merit(scene, sample, blocks) * max(len(blocks) / _SAMPLE, 1) ** ListChoice.LENGTH_POWER
+        if merit:
+            tried.append((merit, blocks, sample))
+    tried.sort(key=lambda trial: -trial[0])
+    best = tried[0] if tried else None
+    if best and len(best[1]) > 2:
+        best = best[0], _with_its_like(best[1], runs), best[2]
+    if not tables and (not best or len(best[1]) <= _SAMPLE + 1 or not _has_facts(best[2])):
+        best = _or_lone_block(scene, best)
+    chosen = [best[1]] if best else []
+    for merit, blocks, sample in tried[1:]:
+        is_apart = not any(_overlap(known, blocks) for known in chosen)
+        if best and is_apart and _holds_data(sample, blocks) and merit >= ListChoice.LEAST_BESIDE * best[0]:
+            chosen.append(blocks)
+    return chosen
+
+
+def _or_lone_block(scene: Scene, best: tuple[float, list[Block], Run] | None) -> tuple[float, list[Block], Run] | None:
+    """A list's last page may hold one item."""
+    for block in dict.fromkeys(lone_blocks(scene)):
+        is_real = best and sum(card.link is not None and len(card.record.cells) > 2 for card in best[2].cards) > 1
+        if best and is_real and _overlap(best[1], [block]):
+            continue
+        lone = read_cards(scene, [block])
+        if _has_facts(lone) and (merit := _merit(scene, lone, [block])) > (best[0] if best else 0):
+            best = merit, [block], lone
+    return best
+
+
+def _lines_beside(scene: Scene, repeats: Repeats, groups: list[Group]) -> Group | None:
+    """One-line entries, unless they are parts of cards, or are cards with nothing more to be read in them."""
+    taken = _covered([block for group in groups for block in group.blocks if not _is_line(scene, block)])
+    lines = line_group(scene, [node for node in repeats.nodes if node.start not in taken])
+    if lines is None or not lines.records or _are_tiers(scene, lines):
         return None
-    is_whole = len(best[0]) <= _SAMPLE and all(block.end - block.start <= _SAMPLED_PIECES for block in best[0])
-    return best[1] if is_whole else read_cards(scene, best[0][:MAX_RECORDS])
+    rivals = [record for group in groups if _overlap(group.blocks, lines.blocks) for record in group.records]
+    if rivals:
+        facts, rival_facts = (sum(count_facts(each.cells) for each in records) for records in (lines.records, rivals))
+        return lines if facts > rival_facts or len(lines.records) > len(rivals) else None
+    has_data = most_shared(lines.records) >= len(lines.records) / 2
+    return lines if has_data or len(lines.records) > sum(len(group.records) for group in groups) else None
+
+
+def _is_line(scene: Scene, block: Block) -> bool:
+    pieces = scene.document.pieces
+    return block.end > block.start and pieces[block.start].line == pieces[block.end - 1].line
+
+
+def _are_tiers(scene: Scene, group: Group) -> bool:
+    """The kinds of ticket to one event are no list of things."""
+    titles = [record.cells["title"].text for record in group.records[:12] if "title" in record.cells]
+    tiers = sum("tier" in scene.vocabulary.mentions(title) and title.count(" ") < 5 for title in titles)
+    return len(group.records) <= 12 and tiers > len(group.records) / 2 and not group.leads_elsewhere
+
+
+def _covered(blocks: list[Block]) -> set[int]:
+    return {position for block in blocks for position in range(block.start, block.end)}
+
+
+def _overlap(blocks: list[Block], others: list[Block]) -> bool:
+    return not _covered(blocks).isdisjoint(_covered(others))
 
 
 def _spread(blocks: list[Block]) -> list[Block]:
@@ -106,44 +137,61 @@ def _with_its_like(blocks: list[Block], runs: list[list[Block]]) -> list[Block]:
     return max(alike, key=len, default=blocks)
 
 
-def _is_complete(scene: Scene, run: Run) -> bool:
-    """Whether its items have links and most of what was asked, so that only a longer run could be better."""
-    facts = sum(stated_facts(scene, card.record) for card in run.cards if card.link and not card.block.first.zone)
-    return len(run.cards) > 2 and facts > 0.6 * len(run.cards) * max(len(scene.facts), 1)
+def _has_facts(run: Run) -> bool:
+    return any(count_facts(card.record.cells) for card in run.cards)
 
 
-def _overlaps(block: Block, chosen: tuple[list[Block], Run] | None) -> bool:
-    """Whether a block is, or holds, items of a real list."""
-    if chosen is None or sum(card.link is not None and len(card.record.cells) > 2 for card in chosen[1].cards) < 2:
-        return False
-    return any(block.holds(other.first) or other.holds(block.first) for other in chosen[0])
+def _holds_data(sample: Run, blocks: list[Block]) -> bool:
+    records = [card.record for card in sample.cards]
+    return len(blocks) >= _FEW and blocks[0].first.zone is CONTENT and most_shared(records) >= _FEW - 1
 
 
-def _merit(scene: Scene, run: Run) -> float:
+def _is_complete(run: Run) -> bool:
+    """Whether its items have links and facts, so that only a longer run could be better."""
+    linked = [card for card in run.cards if card.link and not card.block.first.zone]
+    return len(linked) > 2 and all(count_facts(card.record.cells) >= ListChoice.ENOUGH_FACTS for card in linked)
+
+
+def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
     if not run.cards:
         return 0
     records = [card.record for card in run.cards]
-    if not run.has_header and not any(card.link for card in run.cards):
-        # With no links, only blocks that state the same things are items; others are the rows of a fact sheet.
-        shared = Counter(name for record in records for name in record.cells if name != "title")
-        if not shared or max(shared.values()) < max(2, 0.7 * len(records)):
-            return 0
-    if not any(stated_facts(scene, record) for record in records) and not _may_be_bare_list(run):
+    is_linked = any(card.link for card in run.cards)
+    # With no links, only blocks that state the same things are items; others are the rows of a fact sheet.
+    is_alike = most_shared(records) >= max(2, 0.7 * len(records))
+    if not (run.has_header or is_linked or is_alike or _are_entries(scene, run, blocks)):
         return 0
-    pieces = sum(min(card.block.end - card.block.start, 8) for card in run.cards) / len(run.cards)
-    in_content = sum(card.block.first.zone is CONTENT for card in run.cards) / len(run.cards)
-    return _worth(scene, records) * (1 + pieces / 4) * (0.15 + in_content) * (1 + run.has_header)
+    # With no facts to show that they are items, it takes a few of them, in the page's own content.
+    if not _has_facts(run) and (len(run.cards) < _FEW or run.cards[0].block.first.zone is not CONTENT):
+        return 0
+    return _merit_of(records, [card.block for card in run.cards], has_header=run.has_header)
 
 
-def _may_be_bare_list(run: Run) -> bool:
-    """With no facts to show that they are items, it takes a few of them, in the page's own content."""
-    return len(run.cards) > 2 and run.cards[0].block.first.zone is CONTENT
+def _are_entries(scene: Scene, run: Run, blocks: list[Block]) -> bool:
+    """Whether names over prose are a list's entries, and not the parts of an article or of one thing's page."""
+    if not all(card.title and card.title.start == card.block.start for card in run.cards):
+        return False
+    names = [scene.document.pieces[block.start].text for block in blocks]
+    if len(names) >= _FEW and all(map(_NUMBERED.match, names)):
+        return True
+    vocabulary, first = scene.vocabulary, run.cards[0].title
+    is_headed = first is not None and any(node.tag in HEADINGS or node.tag == "dt" for node in first.lineage(3))
+    topics = sum(bool(scene.field(name) or "topic" in vocabulary.mentions(name) or name[-1] in "?:") for name in names)
+    return is_headed and len(set(names)) >= ListChoice.FEWEST_PROSE_ENTRIES and topics <= len(names) / 10
 
 
-def _worth(scene: Scene, records: list[Record]) -> float:
+def _merit_of(records: list[Record], blocks: list[Block], *, has_header: bool) -> float:
+    pieces = sum(min(block.end - block.start, 8) for block in blocks) / len(blocks) if blocks else 8
+    in_content = sum(block.first.zone is CONTENT for block in blocks) / len(blocks) if blocks else 1
+    setting = (1 + ListChoice.EACH_PIECE * pieces) * (ListChoice.OUTSIDE_CONTENT + in_content)
+    return _worth(records) * setting * (ListChoice.HEADER if has_header else 1)
+
+
+def _worth(records: list[Record]) -> float:
     links = {record.cells["link"].value for record in records if "link" in record.cells}
-    facts = sum(min(stated_facts(scene, record), 4) for record in records) / min(len(scene.facts) or 2, 4)
-    return (0.3 * len(records) + 3 * facts) * (0.4 + len(links) / max(len(records), 1))
+    facts = sum(min(count_facts(record.cells), ListChoice.MOST_FACTS) for record in records)
+    linked = len(links) / max(len(records), 1)
+    return (ListChoice.EACH_RECORD * len(records) + ListChoice.EACH_FACT * facts) * (ListChoice.UNLINKED + linked)
 
 
 def _joined(scene: Scene, shown: list[Record], collection: Collection) -> tuple[list[Record], int]:
@@ -160,9 +208,10 @@ def _joined(scene: Scene, shown: list[Record], collection: Collection) -> tuple[
             more = dict(collection.records[twin].cells)
             if "price" not in record.cells and "on_request" in scene.vocabulary.mentions(record.text[:90]):
                 more.pop("price", None)  # a figure kept for sorting is not the price
-            record = Record(filled(record.cells, more), record.text)
+            record = replace(record, cells=filled(record.cells, more))
         joined.append(record)
-    unshown = [record for place, record in enumerate(collection.records) if place not in used]
+    group = shown[0].group if shown else ""
+    unshown = [replace(record, group=group) for place, record in enumerate(collection.records) if place not in used]
     return joined + (unshown if len(used) >= 0.8 * len(shown) else []), len(used)
 
 

@@ -12,6 +12,7 @@ from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
 
 _FIRMS = ("company", "seller", "provider")
+_FILLED = ("location", "date", *_FIRMS, "author", "brand", "contract", "fuel", "transmission", "condition")
 _PARTS = re.compile(r" ?[|·•] ?")
 _MARK = re.compile("[|·•]")
 _MOST_PIECES = 60
@@ -27,6 +28,7 @@ class Card:
     title: Node | None = None
     readings: list[Claim] = field(default_factory=list)
     claims: dict[str, Claim] = field(default_factory=dict)
+    unlabelled: list[int] = field(default_factory=list)
     record: Record = field(default_factory=lambda: Record({}))
 
 
@@ -37,14 +39,12 @@ class _Slot:
 
 
 def fill_from_neighbours(scene: Scene, cards: list[Card]) -> None:
-    if not scene.text_facts:
-        return
     slots = [_slots(scene, card.block) for card in cards]
-    for name in scene.text_facts:
+    found = {name for card in cards for name, claim in card.claims.items() if not claim.cell.label}
+    for name in filter(found.__contains__, _FILLED):
         _fill(scene, name, cards, slots)
-    unnamed = [name for name in _FIRMS if name in scene.fields]
-    if len(unnamed) == 1 and 2 * sum(not card.claims.keys().isdisjoint(_FIRMS) for card in cards) < len(cards):
-        _guess_firms(scene, unnamed[0], cards, slots)
+    if 2 * sum(not card.claims.keys().isdisjoint((*_FIRMS, "author")) for card in cards) < len(cards):
+        _guess_firms(scene, "company", cards, slots)
 
 
 def _fill(scene: Scene, name: str, cards: list[Card], slots: list[dict[_Spot, _Slot]]) -> None:
@@ -102,7 +102,9 @@ def _guess_firms(scene: Scene, name: str, cards: list[Card], slots: list[dict[_S
         for spot, slot in own.items():
             in_title = slot.text == title or (card.title and card.title.start <= slot.position < card.title.end)
             claim = card.claims.get(name)
-            is_free = (claim and claim.position == slot.position) or not _is_taken(scene, card, slot, Basis.PLACE)
+            is_free = slot.position in card.unlabelled and (
+                (claim and claim.position == slot.position) or not _is_taken(scene, card, slot, Basis.PLACE)
+            )
             if is_free and not in_title and _may_be_firm(scene, slot.text):
                 columns[spot].append((card, slot))
     merits = {spot: _merit_as_firms(scene, column, len(cards)) for spot, column in columns.items()}

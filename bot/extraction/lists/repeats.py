@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, islice, pairwise, takewhile
 
 from bot.extraction.html.tree import CONTENT, FOREIGN, FRAME, HEADINGS, SIDE, Block, Document, Node, common_ancestor
+from bot.extraction.lists.flat import headed_runs
 from bot.extraction.scene import Scene
 
 _NEVER_ITEMS = frozenset({"td", "th", "b", "i", "em", "strong", "label", "button", "sup", "small", "thead", "font"})
-_LEADERS = HEADINGS | {"dt"}
 _AMOUNT = re.compile(r"[€$£¥₹]|\d ?(?:m²|m2|ha|km|sq|[A-Z]{3}\b|zł|kr)|\b[A-Z]{3} ?\d")
 _FIGURE = re.compile(r"[€$£¥₹\d]")  # far quicker to rule out
 _ZONE_WEIGHTS = {CONTENT: 1.0, SIDE: 0.3, FRAME: 0.05, FOREIGN: 0.0}
@@ -20,14 +20,17 @@ _ALIKE = 0.4
 
 
 class Repeats:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, tables: Sequence[Node] = ()) -> None:
+        """`tables` have been read already."""
         self._scene, self._weigher = scene, _Weigher(scene)
-        self._runs = list(_runs(scene))
+        self.nodes = _outside(scene.document.nodes, tables)
+        self._runs = list(_runs(self.nodes))
 
     def likeliest(self, most: int) -> list[list[Block]]:
         runs = filter(self._weigher.may_hold_items, self._runs)
         ranked = sorted(((self._weigher.weigh(run), run) for run in runs), key=lambda pair: -pair[0])
-        found = sorted(_headed_runs(self._scene, self._runs), key=len)[-1:]
+        found = headed_runs(self._scene, self.nodes)
+        most += len(found)
         for weight, run in ranked[: 3 * most]:
             if len(found) == most or weight <= ranked[0][0] / 6:
                 break
@@ -124,16 +127,6 @@ def _section_around(document: Document, holder: Node, item: Node) -> Node:
     return region
 
 
-def _headed_runs(scene: Scene, runs: list[list[Node]]) -> Iterator[list[Block]]:
-    """Items with no wrapper: a linked heading or term, and its siblings up to the next one."""
-    for run in runs:
-        first = run[0]
-        if first.tag in _LEADERS and first.parent and not first.zone and all(n.parent is first.parent for n in run):
-            leaders = [node for node in run if node.end_anchor > node.first_anchor and node is not scene.heading]
-            if len(leaders) > 1 and leaders[0].end < leaders[1].start:
-                yield _up_to_the_next(leaders, scene.document.children(first.parent))
-
-
 def _up_to_the_next(leaders: list[Node], siblings: list[Node]) -> list[Block]:
     """The last one takes as many siblings as the one before it."""
     places = {node: place for place, node in enumerate(siblings)}
@@ -147,11 +140,17 @@ def _is_headline(scene: Scene, link: Node) -> bool:
     return any(node.tag in HEADINGS for node in (*link.lineage(3), *scene.document.under(link, 8)))
 
 
-def _runs(scene: Scene) -> Iterator[list[Node]]:
+def _outside(nodes: list[Node], tables: Sequence[Node]) -> list[Node]:
+    starts = [0, *(table.end_index for table in tables)]
+    ends = [*(table.index for table in tables), len(nodes)]
+    return [node for start, end in zip(starts, ends, strict=True) for node in nodes[start:end]] if tables else nodes
+
+
+def _runs(nodes: list[Node]) -> Iterator[list[Node]]:
     """Siblings with one tag, and cousins with one class, as in the rows of a grid."""
     siblings: dict[tuple[int, str], list[Node]] = defaultdict(list)
     cousins: dict[tuple[int, str], list[Node]] = defaultdict(list)
-    for node in scene.document.nodes:
+    for node in nodes:
         has_enough = 1 < node.size <= _LARGEST_ITEM or (node.size == 1 and node.end_anchor > node.first_anchor)
         if has_enough and node.parent and node.tag not in _NEVER_ITEMS:
             siblings[node.parent.index, node.tag].append(node)
@@ -187,7 +186,7 @@ class _Weigher:
 
     def weigh(self, run: list[Node]) -> float:
         offsets, amounts, references = self._document.offsets, self._amounts, self._references
-        total, for_amount = 0.0, 3 if self._scene.dimensions else 1.5
+        total, for_amount = 0.0, 2.5
         seen: set[str | None] = set()
         usual = sorted([node.size for node in run])[len(run) // 2]
         for node in run:

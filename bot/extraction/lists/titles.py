@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
+from bot.extraction.fields.excerpts import address_of
 from bot.extraction.fields.values import date_in
 from bot.extraction.html.tree import HEADINGS, Block, Node
 from bot.extraction.scene import Scene, host_of
 
-_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
 _ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link")
 _SCRIPTED = re.compile(r"""(?:location(?:\.href)? ?= ?|open\()['"]([^'"]+)""")
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -51,11 +51,15 @@ def section_of(link: str | None) -> tuple[str, str]:
     return host_of(link or ""), folders[0] if folders else ""
 
 
-def titles_of(scene: Scene, blocks: list[Block], links: list[OwnLink]) -> list[Node | None]:
+def text_shares(scene: Scene, blocks: list[Block]) -> dict[str, float]:
+    """For each text that recurs, the share of the blocks that have it."""
     pieces = scene.document.pieces
-    shown = [{piece.text for piece in pieces[block.start : block.end]} for block in blocks if len(blocks) > 2]
-    texts = Counter(chain.from_iterable(shown))
-    common = {text: count / len(blocks) for text, count in texts.items() if count > 2}
+    texts = Counter(chain.from_iterable({piece.text for piece in pieces[block.start : block.end]} for block in blocks))
+    return {text: count / len(blocks) for text, count in texts.items() if count > 1}
+
+
+def titles_of(scene: Scene, blocks: list[Block], links: list[OwnLink], shares: dict[str, float]) -> list[Node | None]:
+    common = {text: share for text, share in shares.items() if share * len(blocks) > 2.5}
     choices = [_candidates(scene, block, link, common) for block, link in zip(blocks, links, strict=True)]
     wins = Counter(max(found, key=lambda candidate: candidate[0])[1] for found in choices if found)
     titles: list[Node | None] = []
@@ -78,7 +82,7 @@ def title_text(scene: Scene, block: Block, title: Node) -> str:
 def _targets(scene: Scene, block: Block) -> dict[str, list[Node]]:
     anchors: dict[str, list[Node]] = defaultdict(list)
     for anchor in scene.document.anchors_in(block):
-        if (url := scene.target(anchor)) and not _PICTURE.search(url):
+        if (url := address_of(scene, anchor)) and url.startswith("http"):
             anchors[url].append(anchor)
     return anchors
 

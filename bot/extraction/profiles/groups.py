@@ -9,12 +9,13 @@ from itertools import pairwise, takewhile
 
 from bot.extraction.html.scripts import CONTAINERS, Data, Json
 from bot.extraction.html.tree import FOREIGN, SIDE, Block, Node
-from bot.extraction.lists.columns import aligned, header_of
+from bot.extraction.lists.columns import cells_of_row, header_of
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.profiles.knowledge import Selector
 from bot.extraction.profiles.layouts import kind_of, steady_names
 from bot.extraction.profiles.slots import DataSlots, ShownSlots, Slots
 from bot.extraction.scene import Scene
+from bot.extraction.tables.grid import aligned
 
 _MOST_RECORDS = 5000
 _MOST_CONTAINERS, _DEEPEST = 20_000, 12
@@ -124,11 +125,14 @@ def _shown(scene: Scene, blocks: list[Block]) -> list[Slots]:
     if header:
         names = document.text(header[0])
         blocks = [block for block in blocks if document.text(block.first) != names]
-    is_table = header is not None or blocks[0].first.tag == "tr"
-    rows = aligned(document, [block.first for block in blocks]) if is_table else [[] for _ in blocks]
+    if blocks and blocks[0].first.tag == "tr":
+        rows = [row.cells for row in aligned(document, [block.first for block in blocks])]
+    else:
+        rows = [list(cells_of_row(document, block.first)) if header else [] for block in blocks]
     records: list[Slots] = []
     for block, row in zip(blocks, rows, strict=True):
-        columns = list(zip(header[1] if header else [""] * len(row), row, strict=False))
+        cells = zip(header[1] if header else [""] * len(row), row, strict=False)
+        columns = [(label, cell) for label, cell in cells if cell]
         span = range(block.start, min(block.end, block.start + _LARGEST_BLOCK))
         own = [at for at in span if document.pieces[at].node.zone is not FOREIGN]
         records.append(ShownSlots(scene, own, block, columns))

@@ -74,35 +74,11 @@ class Place(_Stored):
     ending: str | None = None  # the last words that all titles have shared so far
 
 
-class Hole(NamedTuple):
-    """Where a stencil finds a cell."""
-
-    field: str
-    place: int  # among the item's texts; for the link, among its links
-    lead: str = ""  # the label, if it opens the same text
-    unit: str | None = None
-    per: str | None = None
-
-
-class Stencil(NamedTuple):
-    """How the built-in reader read the cards, or the item pages, of one build. The numbers are digests."""
-
-    build: int
-    texts: tuple[int | None, ...]  # 0 for one that varies, None for one that holds a cell
-    holes: tuple[Hole, ...]
-    forms: tuple[tuple[int, ...], ...]  # that the cells of each hole have had
-    items: tuple[int, ...]  # the first few that it was learned from
-    root: tuple[str, int] = ("", 0)  # the tag and depth of a card
-    settings: tuple[int, ...] = ()  # the requests and surroundings in which it holds
-    is_refuted: bool = False
-
-
 class SiteMemory(_Stored):
     version: int = VERSION
     lessons: tuple[Lesson, ...] = ()
     places: tuple[Place, ...] = ()
     item_layouts: tuple[Layout, ...] = ()
-    stencils: tuple[Stencil, ...] = ()
 
     @property
     def model_calls(self) -> int:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from bot.extraction.fields.objects import read_object
 from bot.extraction.html.scripts import Data
-from bot.extraction.lists.cards import RECORD_TEXT, read_cards
-from bot.extraction.lists.listing import stated_facts
+from bot.extraction.html.sections import Sections
+from bot.extraction.lists.cards import read_cards
+from bot.extraction.lists.groups import RECORD_TEXT
 from bot.extraction.page import Cell, Page, Record
 from bot.extraction.profiles.groups import select
 from bot.extraction.profiles.knowledge import Lesson, Rule, digest
@@ -79,7 +80,7 @@ def with_reading(scene: Scene, page: SitePage, reading: Reading) -> SitePage:
         ]
     else:
         records = _own_records(scene, reading)
-        if _worth(scene, records) < _worth(scene, page.records if page.kind == "list" else []):
+        if _worth(reading.lesson, records) < _worth(reading.lesson, page.records if page.kind == "list" else []):
             return page
     return replace(page, kind="list", records=records, obstacle=None) if records else page
 
@@ -117,8 +118,8 @@ def _is_for_items(lesson: Lesson) -> bool:
     return lesson.item or lesson.selector.source == "page"
 
 
-def _worth(scene: Scene, records: list[Record]) -> int:
-    return sum(stated_facts(scene, record) for record in records)
+def _worth(lesson: Lesson, records: list[Record]) -> int:
+    return sum(name in each.cells and not each.cells[name].weak for each in records for name in lesson.asked)
 
 
 def _twins(scene: Scene, records: list[Record], reading: Reading) -> dict[int, tuple[Slots, dict[str, Cell]]]:
@@ -146,7 +147,9 @@ def _marks(scene: Scene, slots: Slots) -> set[str | None]:
 def _own_records(scene: Scene, reading: Reading) -> list[Record]:
     read = [(slots, cells) for slots, cells in reading.records if cells]
     blocks = [slots.block for slots, _ in read if isinstance(slots, ShownSlots) and slots.block]
-    cards = {card.block: card.record for card in read_cards(scene, blocks).cards} if blocks else {}
+    cards = (
+        {card.block: card.record for card in read_cards(scene, blocks, Sections(scene, blocks)).cards} if blocks else {}
+    )
     records = []
     for slots, cells in read:
         if isinstance(slots, DataSlots):
@@ -187,7 +190,7 @@ def _corrected(scene: Scene, record: Record, slots: Slots, taught: dict[str, Cel
     for name in {rule.field for rule in rules if rule.how in ("label", "column")} - yielding - taught.keys():
         if name in cells and _stands_under_another_label(scene, slots, name, cells[name]):
             del cells[name]
-    return Record(cells, record.text)
+    return replace(record, cells=cells)
 
 
 def _agree(own: Cell, taught: Cell) -> bool:

@@ -3,11 +3,10 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from bot.extraction.html.scripts import Data
-from bot.extraction.html.tree import Block
 from bot.extraction.page import Page
+from bot.extraction.picking import pick
 from bot.extraction.profiles.doubts import toss_ups
 from bot.extraction.profiles.groups import find_group, whole_page
 from bot.extraction.profiles.knowledge import Layout, SiteMemory
@@ -15,8 +14,7 @@ from bot.extraction.profiles.layouts import layout_of, likeness
 from bot.extraction.profiles.lessons import MOST_MODEL_CALLS, SAME_LAYOUT, checked, read_lesson, teachable, with_reading
 from bot.extraction.profiles.page import SitePage
 from bot.extraction.profiles.places import completed, is_known_item, learned, set_template_aside
-from bot.extraction.profiles.tracing import learned_stencils, trace
-from bot.extraction.reader import outline_of, read_scene, scene_of
+from bot.extraction.reader import read_scene, scene_of
 from bot.extraction.scene import Scene
 from bot.language.lexicon import Lexicon
 
@@ -41,20 +39,14 @@ def read_on_site(
 
     With no model to ask, what only `falls_short` needs is not worked out.
     """
-    scene = scene_of(html, url, fields, lexicon)
+    scene = scene_of(html, url, lexicon)
     data, layout = Data(scene.document), layout_of(scene.document)
     is_familiar = any(likeness(layout, known) >= SAME_LAYOUT for known in memory.item_layouts)
     if item or is_familiar:
         set_template_aside(scene, memory.places)
-    if found := trace(scene, memory.stencils, item=item):
-        outline, (records, total) = outline_of(scene, item=item), found
-        page = _on_site(outline, layout, kind="item" if item else "list", records=records, stated_total=total)
-    else:
-        page, blocks, memory = _read_in_full(scene, layout, memory, item=item, is_familiar=is_familiar)
-        if has_model and (doubts := toss_ups(scene, data, page, fields)):
-            page = replace(page, toss_ups=doubts)
-        elif page.records and (item or blocks):
-            memory = memory.model_copy(update={"stencils": learned_stencils(scene, page, blocks, memory.stencils)})
+    page, memory = _read(scene, fields, layout, memory, item=item, is_familiar=is_familiar)
+    if has_model and (doubts := toss_ups(scene, data, page, fields)):
+        page = replace(page, toss_ups=doubts)
     if not memory.lessons and page.records:
         return page, memory
     readings = [read_lesson(scene, data, lesson, page, item=item) for lesson in memory.lessons]
@@ -88,24 +80,24 @@ def falls_short(page: Page, fields: Sequence[str], memory: SiteMemory, *, item: 
 
 
 def _is_lacking(page: Page, name: str) -> bool:
-    return not page.records or 2 * sum(name in record.cells for record in page.records) < len(page.records)
+    return not page.records or 2 * sum(pick(record, name) is not None for record in page.records) < len(page.records)
 
 
-def _read_in_full(
-    scene: Scene, layout: Layout, memory: SiteMemory, *, item: bool, is_familiar: bool
-) -> tuple[SitePage, list[Block], SiteMemory]:
-    page, blocks = read_scene(scene, item=item)
+def _read(
+    scene: Scene, fields: Sequence[str], layout: Layout, memory: SiteMemory, *, item: bool, is_familiar: bool
+) -> tuple[SitePage, SiteMemory]:
+    page = read_scene(scene, item=item)
     if is_familiar and page.kind == "other" and not (page.obstacle or page.next_url):
         is_item = is_known_item(scene, whole_page(scene), memory.places)
-        page = read_scene(scene, item=True)[0] if is_item else page
+        page = read_scene(scene, item=True) if is_item else page
     if page.kind == "item":
         slots = whole_page(scene)
-        places = learned(scene, slots, page.records[0], memory.places)
+        places = learned(scene, slots, page.records[0], fields, memory.places)
         layouts = memory.item_layouts if is_familiar else (*memory.item_layouts, layout)[-_MOST_LAYOUTS:]
-        page = replace(page, records=[completed(scene, slots, page.records[0], places)])
+        page = replace(page, records=[completed(scene, slots, page.records[0], fields, places)])
         memory = memory.model_copy(update={"places": places, "item_layouts": layouts})
-    return _on_site(page, layout), blocks, memory
+    return _on_site(page, layout), memory
 
 
-def _on_site(page: Page, layout: Layout, **changes: Any) -> SitePage:
-    return SitePage(**{name: getattr(page, name) for name in _PAGE_FIELDS} | changes, layout=layout)
+def _on_site(page: Page, layout: Layout) -> SitePage:
+    return SitePage(**{name: getattr(page, name) for name in _PAGE_FIELDS}, layout=layout)

@@ -21,6 +21,10 @@ _SEARCHED: tuple[How, ...] = ("label", "names", "element")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
+def _with_title(fields: Sequence[str]) -> list[str]:
+    return ["title", *(field for field in fields if field not in ("title", "link"))]
+
+
 def _varies(place: Place) -> bool:
     return _values(place) > 1
 
@@ -43,10 +47,12 @@ def set_template_aside(scene: Scene, places: Sequence[Place]) -> None:
                     node.zone = FOREIGN
 
 
-def learned(scene: Scene, slots: Slots, record: Record, places: Sequence[Place]) -> tuple[Place, ...]:
+def learned(
+    scene: Scene, slots: Slots, record: Record, fields: Sequence[str], places: Sequence[Place]
+) -> tuple[Place, ...]:
     """The places after one more item page, which the built-in reader read as `record`."""
     kept = list(places)
-    for field in ("title", *scene.facts):
+    for field in _with_title(fields):
         for rule, cell, slot in _sightings(scene, slots, record, field, places):
             mark = Sighting(digest(scene.url), digest(record.text), digest(str(cell.value)))
             at = next((at for at, place in enumerate(kept) if place.rule == rule), None)
@@ -58,17 +64,19 @@ def learned(scene: Scene, slots: Slots, record: Record, places: Sequence[Place])
     return tuple(_with_ending(place, title.text) if title and place.rule.field == "title" else place for place in kept)
 
 
-def completed(scene: Scene, slots: Slots, record: Record, places: Sequence[Place]) -> Record:
+def completed(scene: Scene, slots: Slots, record: Record, fields: Sequence[str], places: Sequence[Place]) -> Record:
     cells = dict(record.cells)
-    for field in ("title", *scene.facts):
+    for field in _with_title(fields):
         own = [place for place in places if place.rule.field == field]
         if cell := _best_cell(scene, slots, field, cells.get(field), own):
-            cells[field] = cell
+            cells[field] = (
+                cell if field not in cells or cell.value != cells[field].value or cells[field].weak else cells[field]
+            )
         else:
             cells.pop(field, None)
     if title := cells.get("title"):
         cells |= _without_ending(title, cells, places)
-    return Record(cells, record.text)
+    return replace(record, cells=cells)
 
 
 def is_known_item(scene: Scene, slots: Slots, places: Sequence[Place]) -> bool:

@@ -43,7 +43,7 @@ def teach(
         {names[squashed(name)]: text for name, text in example.items() if squashed(name) in names and text.strip()}
         for example in examples[:_MOST_EXAMPLES]
     ]
-    rules = choose_rules(scene, group, answers, read_page(html, url, fields, lexicon, item=item))
+    rules = choose_rules(scene, group, answers, read_page(html, url, lexicon, item=item))
     answered = {name for answer in answers for name in answer}
     lesson = Lesson(
         item=item,
@@ -60,6 +60,5 @@ def teach(
 
 
 def _records_of(html: str, url: str, lexicon: Lexicon, *, item: bool) -> tuple[Scene, Group]:
-    """With no fields asked, so that a sample and the lesson drawn from it are of the same records."""
-    scene = scene_of(html, url, (), lexicon)
+    scene = scene_of(html, url, lexicon)
     return scene, find_group(scene, Data(scene.document), item=item)

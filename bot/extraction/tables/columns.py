@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.extraction.fields.excerpts import Excerpt
 from bot.extraction.fields.forms import Hints, as_date, as_number, as_words, flag_cell, linked
@@ -18,6 +18,7 @@ _SAMPLED = 200
 _MOST, _FEW = 0.6, 0.25  # shares of a column's cells
 _DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d.])|(?<![\d.,])0\.\d")
 _GROUPING_POINT = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?!\d)")
+_COUNT = re.compile(r"\d[\d.,]* ([^\W\d]+)(?:$| \()")
 _MARKS = {"y": True, "x": True, "•": True, "●": True, "n": False}
 _LONG_NAME = 70
 _ABOUT_THE_THING = frozenset({"location", "region", "country", "type", "date", "description", "language"})
@@ -41,6 +42,8 @@ def read_column(scene: Scene, label: str, excerpts: list[Excerpt], years: list[i
     ]
     if marks := _as_marks(label, excerpts, cells):
         return marks
+    if _are_counts(cells):
+        cells = [_as_count(scene, cell, each, hints) for cell, each in zip(cells, excerpts, strict=True)]
     forms = Counter(form_of(cell) for cell in cells if cell)
     shares = {form: count / forms.total() for form, count in forms.items()}
     for row, cell in enumerate(cells):
@@ -82,9 +85,11 @@ def _merit_as_names(scene: Scene, column: Column, about: set[str]) -> tuple[floa
     merit += NameColumn.LINKED * len({cell.link for cell in cells} - {None}) / rows
     merit += NameColumn.ROW_HEADER * column.heads_rows * (words > _MOST)
     merit += NameColumn.CALLED_NAME * is_name * distinct * (1 if field else 0.5)
-    merit += NameColumn.TOPIC * any(word[:5] in about for word in label[-1:]) * distinct
+    is_topic = any(word[:5] in about for word in label[-1:])
+    is_attribute = (field in _ABOUT_THE_THING and not is_topic) or "remarks" in scene.vocabulary.says(column.label)
+    merit += NameColumn.TOPIC * is_topic * distinct
     merit -= NameColumn.LONG * (length > _LONG_NAME) + NameColumn.SHORT * (length < 4)
-    merit -= NameColumn.ATTRIBUTE * (field in _ABOUT_THE_THING or "remarks" in scene.vocabulary.says(column.label))
+    merit -= NameColumn.ATTRIBUTE * is_attribute
     merit -= NameColumn.AMOUNT * (bool(field and dimension_of(field)) and field != "year")
     merit -= NameColumn.CONTROL * all("chore" in scene.vocabulary.says(cell.text) for cell in cells[:5])
     return merit, words > _MOST and distinct > _MOST
@@ -99,6 +104,18 @@ def _hints(scene: Scene, label: str, texts: list[str]) -> Hints:
         day_first=hints.day_first if day_first is None else day_first,
         has_decimal_point=bool(has_point) and (not is_money or _DECIMAL_POINT.search(joined) is not None),
     )
+
+
+def _are_counts(cells: list[Cell | None]) -> bool:
+    """Numbers with the same few words after them: "120 Spaces", "98.1 FM"."""
+    texts = [cell.text for cell in cells[:_SAMPLED] if cell]
+    endings = [found[1] for found in map(_COUNT.match, texts) if found]
+    return len(endings) > max(len(texts) / 2, 2) and len(set(endings)) <= min(len(endings) / 3, 3)
+
+
+def _as_count(scene: Scene, cell: Cell | None, excerpt: Excerpt, hints: Hints) -> Cell | None:
+    number = as_number(scene, excerpt, hints, among_words=True) if cell and form_of(cell) == "text" else None
+    return replace(number, label=cell.label) if number and cell else cell
 
 
 def _as_marks(label: str, excerpts: list[Excerpt], cells: list[Cell | None]) -> list[Cell | None] | None:

@@ -137,10 +137,13 @@ def _is_first_header(scene: Scene, row: Row, below: list[Row]) -> bool:
     known = sum(scene.field(text) is not None for text in texts)
     # Words over a column of numbers head it.
     over_numbers = len(below) > 1 and any(
-        cell in cells and all((lower := other.cells[column]) and _NUMERIC.fullmatch(document.text(lower)) for other in below)
+        cell in cells
+        and all((lower := other.cells[column]) and _NUMERIC.fullmatch(document.text(lower)) for other in below)
         for column, cell in enumerate(row.cells)
     )
-    return known >= max(2, len(texts) / 3) or (over_numbers and len(cells) > 2 - known and not any(map(_has_digit, texts)))
+    return known >= max(2, len(texts) / 3) or (
+        over_numbers and len(cells) > 2 - known and not any(map(_has_digit, texts))
+    )
 
 
 def _has_digit(text: str) -> bool:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from bot.extraction.fields.excerpts import Excerpt, excerpt_in
 from bot.extraction.fields.forms import list_cell
 from bot.extraction.fields.labels import free_key, key_for
+from bot.extraction.fields.places import place_in_title
+from bot.extraction.fields.stock import set_availability, stated_availability
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import SIDE, Block, Node
-from bot.extraction.lists.groups import Group, signature
+from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, signature
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
 from bot.extraction.tables.columns import Column, name_column, read_column
@@ -19,7 +21,6 @@ from bot.extraction.tables.shapes import is_fact_sheet, unfolded
 from bot.extraction.tables.timetables import read_timetable
 from bot.language.lexicon import fold
 
-RECORD_TEXT = 500
 _LARGEST_CELL = 150  # pieces of text; a table with a larger one lays out the page
 _LONGEST_BANNER = 80
 _ALIKE = 0.7  # the share of their labels that like tables have in common
@@ -38,11 +39,11 @@ class _Table:
     entries: list[_Entry]
 
 
-def read_tables(scene: Scene) -> list[Group]:
-    """The tables that have a header, with like ones joined."""
+def read_tables(scene: Scene) -> tuple[list[Group], list[Node]]:
+    """The records of the tables that have a header, with like tables joined; and those tables."""
     grids = _grids(scene)
     if not grids:
-        return []
+        return [], []
     sections = Sections(scene, [grid.table for grid in grids])
     groups: list[Group] = []
     alike: list[list[_Table]] = []
@@ -57,7 +58,8 @@ def read_tables(scene: Scene) -> list[Group]:
                 family.append(table)
             elif table.entries:
                 alike.append([table])
-    return groups + [_group(scene, family, sections) for family in alike]
+    groups += [_group(scene, family, sections) for family in alike]
+    return [group for group in groups if group.records], [grid.table for grid in grids]
 
 
 def _add(groups: list[Group], new: Group) -> None:
@@ -88,7 +90,9 @@ def _grids(scene: Scene) -> list[Grid]:
 def _goes_on(earlier: Grid, grid: Grid) -> bool:
     """A header may be a table of its own, or be given only over the first of several."""
     is_near = grid.table.start - earlier.table.end <= 3 and grid.table.kind == earlier.table.kind
-    return len(earlier.labels) == len(grid.rows[0].cells) and (not earlier.rows or (is_near and len(earlier.labels) > 2))
+    return len(earlier.labels) == len(grid.rows[0].cells) and (
+        not earlier.rows or (is_near and len(earlier.labels) > 2)
+    )
 
 
 def _are_alike(one: Grid, other: Grid) -> bool:
@@ -100,7 +104,7 @@ def _entries(scene: Scene, grid: Grid, sections: Sections) -> list[_Entry]:
     above = [*sections.at(grid.table.start), *filter(None, [grid.caption])]
     section = above
     entries: list[_Entry] = []
-    for row in grid.rows:
+    for row in grid.rows[: 2 * MAX_RECORDS]:
         if is_banner(row):
             cell = row.own[0]
             if _opens_section(scene, row, cell, is_first=not entries):
@@ -161,6 +165,7 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
         if len(cells) < min(2, len(columns)) and not (names and names.cells[number]):
             continue
         cells = _named(cells, names.excerpts[number] if names and names.cells[number] else _NOTHING, links[number])
+        _add_implied(scene, cells)
         if entry.section:
             cells["section"] = list_cell(entry.section)
         if entry.notes:
@@ -170,6 +175,18 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
         records.append(Record(cells, text[:RECORD_TEXT], group))
         blocks.append(Block(entry.row.node, entry.notes[-1] if entry.notes else entry.row.node))
     return Group(records, blocks, has_header=True, caption=first.grid.caption)
+
+
+def _add_implied(scene: Scene, cells: dict[str, Cell]) -> None:
+    """A row with a price is an offer, which may be sold, and whose title may say where it is."""
+    if "price" not in cells:
+        return
+    title = cells["title"].text if "title" in cells else ""
+    texts = [cell.text for cell in cells.values() if not cell.label]
+    if stock := stated_availability(scene, texts, cells):
+        set_availability(cells, stock)
+    if "location" not in cells and (town := place_in_title(scene, title)):
+        cells["location"] = Cell(town, title, weak=True)
 
 
 def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> list[Column]:
@@ -182,11 +199,15 @@ def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> lis
             excerpts = [_excerpt(scene, entry.row, place, table.grid.labels) for entry in table.entries]
             if any(excerpts):
                 seen[fold(label)] += 1
-                _, all_rows, heads = found.setdefault((fold(label), seen[fold(label)]), (label, [_NOTHING] * len(years), []))
+                _, all_rows, heads = found.setdefault(
+                    (fold(label), seen[fold(label)]), (label, [_NOTHING] * len(years), [])
+                )
                 all_rows[done : done + len(excerpts)] = excerpts
                 heads.append((cell := table.entries[-1].row.cells[place]) is not None and cell.tag == "th")
         done += len(table.entries)
-    columns = (Column(label, rows, read_column(scene, label, rows, years), all(heads)) for label, rows, heads in found.values())
+    columns = (
+        Column(label, rows, read_column(scene, label, rows, years), all(heads)) for label, rows, heads in found.values()
+    )
     return [column for column in columns if any(column.cells)]
 
 
@@ -196,7 +217,11 @@ def _excerpt(scene: Scene, row: Row, place: int, labels: list[str]) -> Excerpt:
     if cell is None:
         return _NOTHING
     excerpt = excerpt_in(scene, cell)
-    if place and row.cells[place - 1] is cell and (labels[place - 1] == labels[place] or excerpt.links or row.cells[0] is cell):
+    if (
+        place
+        and row.cells[place - 1] is cell
+        and (labels[place - 1] == labels[place] or excerpt.links or row.cells[0] is cell)
+    ):
         return _NOTHING
     return excerpt
 
@@ -216,7 +241,9 @@ def _own_links(scene: Scene, columns: list[Column], names: Column | None) -> lis
 def _link_of_name(excerpt: Excerpt) -> str | None:
     links = [(text, url) for text, url in excerpt.links if url.startswith("http")]
     opening = excerpt.lines[0].partition("(")[0] if excerpt.lines else ""
-    return next((url for text, url in links if text and 2 * len(text) >= len(opening) and text[:20] in excerpt.lines[0]), None)
+    return next(
+        (url for text, url in links if text and 2 * len(text) >= len(opening) and text[:20] in excerpt.lines[0]), None
+    )
 
 
 def _leads_to_items(scene: Scene, column: Column) -> bool:
@@ -233,7 +260,11 @@ def _named(cells: dict[str, Cell], name: Excerpt, link: str | None) -> dict[str,
         return cells | ({"link": Cell(link, link)} if link else {})
     first = name.lines[0]
     title = first if any(text == first for text, _ in name.links) else name.text
-    own = replace(cells["title"], value=title, kind=None, items=()) if "title" in cells else Cell(title, title, link=link)
-    return {"title": own} | {key: cell for key, cell in cells.items() if key != "title"} | (
-        {"link": Cell(link, title)} if link else {}
+    own = (
+        replace(cells["title"], value=title, kind=None, items=()) if "title" in cells else Cell(title, title, link=link)
+    )
+    return (
+        {"title": own}
+        | {key: cell for key, cell in cells.items() if key != "title"}
+        | ({"link": Cell(link, title)} if link else {})
     )

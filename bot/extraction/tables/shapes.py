@@ -11,9 +11,12 @@ _MOST_FEATURES = 60
 
 def is_fact_sheet(scene: Scene, grid: Grid) -> bool:
     """Two columns of labels and values, under a heading such as "Feature | Value"."""
-    return len(grid.labels) == 2 and bool(grid.rows) and (
-        "value_heading" in scene.vocabulary.says(grid.labels[1]) or _share_of_labels(scene, grid) >= 0.5
-    ) and scene.field(grid.labels[0]) != "title"
+    return (
+        len(grid.labels) == 2
+        and bool(grid.rows)
+        and ("value_heading" in scene.vocabulary.says(grid.labels[1]) or _share_of_labels(scene, grid) >= 0.5)
+        and scene.field(grid.labels[0]) != "title"
+    )
 
 
 def unfolded(scene: Scene, grid: Grid) -> list[Grid]:
@@ -25,7 +28,9 @@ def unfolded(scene: Scene, grid: Grid) -> list[Grid]:
     if width is None or len(set(labels[:width])) < 2:
         return [grid]
     return [
-        replace(grid, labels=labels[at : at + width], rows=[Row(row.node, row.cells[at : at + width]) for row in grid.rows])
+        replace(
+            grid, labels=labels[at : at + width], rows=[Row(row.node, row.cells[at : at + width]) for row in grid.rows]
+        )
         for at in range(0, len(labels), width)
     ]
 

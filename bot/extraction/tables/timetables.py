@@ -8,7 +8,7 @@ from bot.extraction.fields.forms import Hints, as_date, list_cell
 from bot.extraction.fields.unlabelled import CLOCK, unlabelled_cells
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import Block, Node
-from bot.extraction.lists.groups import Group, signature
+from bot.extraction.lists.groups import RECORD_TEXT, Group, signature
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
 from bot.extraction.tables.grid import Grid, is_banner
@@ -16,7 +16,6 @@ from bot.language.dates import weekday_named
 
 _WORD = re.compile(r"[^\W\d_]+")
 _TIMED = 0.7  # the share of the rows or columns that a time must head
-_RECORD_TEXT = 500
 
 
 def read_timetable(scene: Scene, grid: Grid, sections: Sections) -> Group | None:
@@ -38,7 +37,7 @@ def read_timetable(scene: Scene, grid: Grid, sections: Sections) -> Group | None
             is_shared = runs_down and row.cells.count(node) > 1
             time, track = (side, "" if is_shared else top) if runs_down else (top, side)
             if cells := _slot(scene, node, time, track, above, hints):
-                group.records.append(Record(cells, scene.document.text(node, _RECORD_TEXT), signature(["timetable"])))
+                group.records.append(Record(cells, scene.document.text(node, RECORD_TEXT), signature(["timetable"])))
                 group.blocks.append(Block(node, node))
     return group if group.records else None
 
@@ -55,7 +54,9 @@ def _are_tracks(scene: Scene, labels: list[str], grid: Grid) -> bool:
     if any("room" in vocabulary.mentions(label) or _is_day(scene, label) for label in labels):
         return True
     builds = [
-        Counter(scene.document.pieces[cell.start].node.tag for row in grid.rows if (cell := row.cells[at]) and cell.size)
+        Counter(
+            scene.document.pieces[cell.start].node.tag for row in grid.rows if (cell := row.cells[at]) and cell.size
+        )
         for at in range(1, len(grid.labels))
     ]
     return not grid.labels[0] and len({max(build, key=build.__getitem__) for build in builds if build}) == 1

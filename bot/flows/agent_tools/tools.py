@@ -256,7 +256,7 @@ def _author(context: Context, store: Store) -> Person:
 
 def _text_of(page: Fetched, lexicon: Lexicon) -> tuple[str, list[str]]:
     """With the addresses of the links that it lists."""
-    scene = scene_of(page.text, page.url, (), lexicon)
+    scene = scene_of(page.text, page.url, lexicon)
     text = scene.document.text_between(0, len(scene.document.pieces), _PAGE_CHARS)
     links = [link for link in links_of(scene) if link.in_content][:_LINKS]
     lines = [scene.document.title, text, "", "Links:", *(f"{link.text} {link.url}" for link in links)]

@@ -2,7 +2,16 @@
 
 # unit -> size in the dimension's base unit
 _SIZES: dict[str, dict[str, float]] = {
-    "area": {"m2": 1, "km2": 1e6, "cm2": 1e-4, "ft2": 0.09290304, "yd2": 0.83612736, "ha": 1e4, "acre": 4046.8564224},
+    "area": {
+        "m2": 1,
+        "km2": 1e6,
+        "cm2": 1e-4,
+        "ft2": 0.09290304,
+        "yd2": 0.83612736,
+        "ha": 1e4,
+        "acre": 4046.8564224,
+        "mi2": 2589988.110336,
+    },
     "length": {"mm": 1e-3, "cm": 0.01, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344},
     "weight": {"mg": 1e-6, "g": 1e-3, "kg": 1, "t": 1e3, "oz": 0.028349523125, "lb": 0.45359237},
     # The metric and the mechanical horsepower differ by 1.4%, and adverts use either name for the metric one.
@@ -19,7 +28,16 @@ _SIZES: dict[str, dict[str, float]] = {
     "time": {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730.5, "year": 8766},
 }
 _UNITS = {unit: (dimension, size) for dimension, sizes in _SIZES.items() for unit, size in sizes.items()}
-_LABELS = {"m2": "m²", "km2": "km²", "cm2": "cm²", "ft2": "ft²", "yd2": "yd²", "m3": "m³", "acre": "acres"}
+_LABELS = {
+    "m2": "m²",
+    "km2": "km²",
+    "cm2": "cm²",
+    "ft2": "ft²",
+    "yd2": "yd²",
+    "mi2": "mi²",
+    "m3": "m³",
+    "acre": "acres",
+}
 _LABELS |= {unit: f"{unit}s" for unit in _SIZES["time"]}
 
 # Symbols that are the same in every language. Names are in the word files.

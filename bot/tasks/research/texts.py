@@ -46,7 +46,7 @@ class Text:
 def text_of_page(fetched: Fetched, lexicon: Lexicon) -> Text:
     from trafilatura import bare_extraction
 
-    page = read_page(fetched.text, fetched.url, (), lexicon)
+    page = read_page(fetched.text, fetched.url, lexicon)
     tree = LexborHTMLParser(fetched.text)
     for node in reversed(tree.css(_UNSEEN)):
         if node.tag not in ("html", "body"):  # some pages hide themselves until their scripts have run

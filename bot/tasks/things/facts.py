@@ -42,11 +42,11 @@ def read_statement(
 ) -> Statement | None:
     """None if the page is not about the row. One that the row itself links to `is_trusted`."""
     fields = list(dict.fromkeys(["title", "location", *facts]))
-    page = read_page(html, url, fields, lexicon)
+    page = read_page(html, url, lexicon)
     if page.kind == "list" and (entry := recogniser.entry_in(page.records)):
         return Statement(url, stated_in(entry, entry.text, facts, recogniser.name, lexicon))
-    scene = scene_of(html, url, fields, lexicon)
-    is_list, page = page.kind == "list", read_scene(scene, item=True)[0]
+    scene = scene_of(html, url, lexicon)
+    is_list, page = page.kind == "list", read_scene(scene, item=True)
     record, is_own = page.records[0] if page.records else Record({}), recogniser.is_own_site(url)
     text = _text(scene, Zone.FRAME if is_own else Zone.SIDE)
     if not ((is_trusted and not is_list) or recogniser.is_page_about(page, record, text)):

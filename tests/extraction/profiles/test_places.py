@@ -29,7 +29,7 @@ def last_of(bodies, asked):
 @pytest.mark.parametrize("item", [False, True])
 def test_a_sites_first_page_reads_as_it_does_alone(page, item):
     alone, (on_site, _) = (
-        read_page(*page, ["price"], load_lexicon(), item=item),
+        read_page(*page, load_lexicon(), item=item),
         read(page, SiteMemory(), ["price"], item=item),
     )
     assert all(getattr(on_site, part.name) == getattr(alone, part.name) for part in fields(Page))

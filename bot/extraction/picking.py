@@ -1,0 +1,49 @@
+"""Picks named fields out of records, for those who ask with no brief, as `spadework read --fields` does."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.extraction.page import Cell, Record
+from bot.language.fields import dimension_of, field_label, stand_ins
+from bot.language.phrases import plain_words
+
+_STEM = 5  # letters, so that "director" finds "Directed by"
+
+
+def pick(record: Record, field: str) -> Cell | None:
+    """The cell under a field's key, or else its stand-in, or else one whose label has its words and one more at most."""
+    cells = {key: cell for key, cell in record.cells.items() if _suits(field, cell)}
+    own = cells.get(field)
+    if own and not own.weak:
+        return own
+    others = [cells[key] for key in stand_ins(field) if key in cells and not (dimension_of(field) and cells[key].label)]
+    if others and not (own and others[0].weak):
+        return replace(others[0], weak=others[0].weak or field == "model", label="")
+    if own or field in ("title", "link") or dimension_of(field):
+        return own
+    words = _stems(field_label(field))
+    named = [(_stems(cell.label or key), cell) for key, cell in cells.items()]
+    wider = [(stems, cell) for stems, cell in named if words and words <= stems and len(stems - words) <= 1]
+    return min(wider, key=lambda pair: len(pair[0]))[1] if wider else None
+
+
+def best_group(records: list[Record], fields: Sequence[str]) -> list[Record]:
+    """Of a page's lists, the first that has as many of the fields as any has."""
+    groups: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        groups[record.group].append(record)
+
+    def found(group: list[Record]) -> int:
+        cells = ([pick(record, field) for record in group[:20]] for field in fields)
+        return sum(2 * sum(bool(cell and not cell.weak) for cell in column) > len(column) for column in cells)
+
+    return max(groups.values(), key=found, default=[])
+
+
+def _suits(field: str, cell: Cell) -> bool:
+    return not dimension_of(field) or isinstance(cell.value, float) or (field == "year" and cell.kind == "date")
+
+
+def _stems(label: str) -> set[str]:
+    return {word[:_STEM] for word in plain_words(label) if word != "by"}
