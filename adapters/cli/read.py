@@ -131,16 +131,18 @@ def _answer(order: _Order, lexicon: Lexicon, memory: SiteMemory) -> tuple[dict[s
     _, html = html_to_unicode(f"text/html; charset={encoding}" if encoding else None, body)
     page, memory = read_on_site(html, order.url, list(dict.fromkeys(fields.values())), lexicon, memory)
     records = [
-        {name: _value(cell, lexicon) for name, key in fields.items() if (cell := pick(record, key))}
+        {name: _value(cell, key, lexicon) for name, key in fields.items() if (cell := pick(record, key))}
         for record in best_group(page.records, list(fields.values()))
     ]
     if not fields:
-        records = [{key: _value(cell, lexicon) for key, cell in record.cells.items()} for record in page.records]
+        records = [{key: _value(cell, key, lexicon) for key, cell in record.cells.items()} for record in page.records]
     return {"records": records, "next": [page.next_url] if page.next_url else []}, memory
 
 
-def _value(cell: Cell, lexicon: Lexicon) -> str | float:
+def _value(cell: Cell, key: str, lexicon: Lexicon) -> str | float:
     """A date is given in the page's words."""
+    if key == "year" and cell.kind == "date":
+        return float(str(cell.value)[:4])
     dates = find_dates(cell.text, lexicon) if cell.kind == "date" else []
     return cell.text[slice(*dates[0].at)] if dates else cell.value
 

@@ -7,7 +7,9 @@ from bot.extraction.html.tree import Block
 from bot.extraction.items.item import Item, is_marked_as_item
 from bot.extraction.lists.groups import Group
 from bot.extraction.lists.titles import section_of
+from bot.extraction.page import Record
 from bot.extraction.scene import Scene
+from bot.extraction.weights import FACT_WEIGHTS
 from bot.language.fields import dimension_of
 
 BEYOND_DOUBT = 8.0
@@ -45,6 +47,8 @@ def list_signs(scene: Scene, listing: Group, *, has_total: bool, has_next: bool)
     catalogue = is_catalogue(scene, listing, has_total=has_total)
     if not listing.leads_elsewhere and not listing.has_header:
         signs -= 2
+    if listing.has_header and not listing.leads_elsewhere and _repeats_names(records):
+        signs -= 3
     if len(records) < _FEW and not catalogue:
         signs -= 2
     content = scene.content_before
@@ -63,22 +67,30 @@ def list_signs(scene: Scene, listing: Group, *, has_total: bool, has_next: bool)
 
 def item_signs(scene: Scene, item: Item) -> float:
     known = {name: claim.cell for name, claim in item.claims.items() if claim.basis >= Basis.SIDE_LABEL}
+    labelled = max(len(known), sum(bool(cell.label) for cell in item.record.cells.values()) * 0.8)
     declared = item.declared or is_marked_as_item(scene)
     facts = max(item.near, count_facts(known) - 0.5, (count_facts(item.record.cells) - 1) / 2)
-    return 4 * declared + 3 * item.can_be_bought + 1.5 * min(facts, 4) + 0.6 * min(len(known), 6)
+    return 4 * declared + 3 * item.can_be_bought + 2 * min(facts, 3) + 0.6 * min(labelled, 6)
 
 
 def stands_alone(scene: Scene, item: Item) -> bool:
     """Whether a page with no list is an item. A firm's address alone doesn't make it one."""
     sure = {key: cell for key, cell in item.record.cells.items() if count_facts({key: cell})}
     has_amount = any(dimension_of(key) not in (None, "number", "time") for key in sure)
-    return len(sure) > 1 or has_amount or item_signs(scene, item) >= 2.5
+    guessed = sum(cell.weak and key in FACT_WEIGHTS for key, cell in item.record.cells.items())
+    return len(sure) > 1 or (bool(sure) and guessed > 1) or has_amount or item_signs(scene, item) >= 2.5
 
 
 def lists_things(table: Group) -> bool:
     """As opposed to a table of one thing's sizes, seasons or opening hours."""
     names = {cell.value for record in table.records if (cell := record.cells.get("title")) and cell.text[0].isalpha()}
     return table.has_header and (len(names) >= max(4, 0.7 * len(table.records)) or len(table.records) >= 8)
+
+
+def _repeats_names(records: list[Record]) -> bool:
+    """As the rows of one thing's history do."""
+    names = {record.cells["title"].value for record in records if "title" in record.cells}
+    return len(records) < 8 and len(names) < len(records)
 
 
 def _is_of_people(scene: Scene, listing: Group) -> bool:

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.extraction.items.item import OWN_GROUP
 from bot.extraction.page import Cell, Record
 from bot.language.fields import dimension_of, field_label, stand_ins
 from bot.language.phrases import plain_words
 
+_SAMPLED, _SPARE_WORDS = 20, 3
 _STEM = 5  # letters, so that "director" finds "Directed by"
 
 
 def pick(record: Record, field: str) -> Cell | None:
-    """The cell under a field's key, or else its stand-in, or else one whose label has its words and one more at most."""
+    """The cell under a field's key, or else its stand-in, or else one whose label has its words."""
     cells = {key: cell for key, cell in record.cells.items() if _suits(field, cell)}
     own = cells.get(field)
     if own and not own.weak:
@@ -24,21 +26,21 @@ def pick(record: Record, field: str) -> Cell | None:
         return own
     words = _stems(field_label(field))
     named = [(_stems(cell.label or key), cell) for key, cell in cells.items()]
-    wider = [(stems, cell) for stems, cell in named if words and words <= stems and len(stems - words) <= 1]
+    wider = [(stems, cell) for stems, cell in named if words and words <= stems and len(stems - words) <= _SPARE_WORDS]
     return min(wider, key=lambda pair: len(pair[0]))[1] if wider else None
 
 
 def best_group(records: list[Record], fields: Sequence[str]) -> list[Record]:
-    """Of a page's lists, the first that has as many of the fields as any has."""
+    """Of a page's lists, the first that has as many of the fields as any has. Its own item wins a tie."""
     groups: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         groups[record.group].append(record)
 
     def found(group: list[Record]) -> int:
-        cells = ([pick(record, field) for record in group[:20]] for field in fields)
-        return sum(2 * sum(bool(cell and not cell.weak) for cell in column) > len(column) for column in cells)
+        columns = ([pick(record, field) for record in group[:_SAMPLED]] for field in fields)
+        return sum(2 * sum(map(bool, column)) > len(column) for column in columns)
 
-    return max(groups.values(), key=found, default=[])
+    return max(groups.values(), key=lambda group: (found(group), group[0].group == OWN_GROUP), default=[])
 
 
 def _suits(field: str, cell: Cell) -> bool:

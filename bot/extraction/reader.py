@@ -11,6 +11,7 @@ from bot.extraction.html.parsing import parse
 from bot.extraction.html.scripts import Data
 from bot.extraction.html.sections import intro_of
 from bot.extraction.html.split_amounts import mend
+from bot.extraction.html.tree import Block, Node
 from bot.extraction.html.zones import mark_zones
 from bot.extraction.items.item import Item, is_marked_as_item, read_item
 from bot.extraction.lists.groups import MAX_RECORDS, Group
@@ -78,7 +79,7 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
         return _as_item(page, read_item(scene, data, Repeats(scene).offers))
     tables, read = read_tables(scene)
     repeats = Repeats(scene, read)
-    rows = [block for table in tables if len(table.records) > 1 for block in table.blocks]
+    rows = _tables_of_others(tables, read)
     is_marked, has_table = is_marked_as_item(scene), any(map(lists_things, tables))
     is_likely = not page.next_url and not has_table and may_well_be_item(scene, repeats.offers)
     main = read_item(scene, data, repeats.offers + rows) if is_marked or is_likely else None
@@ -101,6 +102,15 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
             # An article about one thing, with a table of others: either may be wanted.
             groups = [*filter(lists_things, tables), Group([main.record], [])]
     return _as_list(scene, page, groups, total)
+
+
+def _tables_of_others(tables: list[Group], nodes: list[Node]) -> list[Block]:
+    """A table of one row that leads nowhere may be about the page's own item."""
+    rows = {
+        block.first for table in tables if len(table.records) > 1 or table.leads_elsewhere for block in table.blocks
+    }
+    holders = {outer for row in rows for outer in row.lineage(4)}
+    return [Block(node, node) for node in nodes if node in holders]
 
 
 def _as_item(page: Page, item: Item) -> Page:

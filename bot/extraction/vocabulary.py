@@ -62,6 +62,7 @@ class Vocabulary:
         self.measure_in = remembering(self._measure_in)
         # The key that class names give a value: "speaker" for "talk-card__speaker mb-2".
         self.class_key = remembering(self._class_key)
+        self.data_key = remembering(_data_key)
         self.unit_in_key = remembering(
             lambda key: self.unit_in(" ".join(name_words(key))) or self.unit_in(key.replace("_", " "))
         )
@@ -160,6 +161,12 @@ def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
 def name_words(name: str) -> list[str]:
     """The words of "listingCard__old-price"."""
     return " ".join(_NAME_WORD.findall(name)).lower().split()
+
+
+def _data_key(key: str) -> str:
+    """ "lift" for "hasLift"."""
+    words = name_words(key[:60])
+    return " ".join(words[1:] if words[:1] in (["is"], ["has"]) else words) if len(words) <= 4 else ""
 
 
 def _together(sets: Iterable[frozenset[str]]) -> frozenset[str]:

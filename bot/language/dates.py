@@ -41,6 +41,8 @@ _WHOLE = "N|DMY|MDY|YMD|MY|P|YM(?![DY])"
 _WITH_YEAR = rf"(?:{_WHOLE})-(?:{_WHOLE})|(?:DM|MD|Q|D)[-&](?:N|DMY|MDY)|D+[-&]DMY|MD+[-&]DY|M-MY|{_WHOLE}"
 _FORMS = re.compile(_WITH_YEAR)
 _FORMS_WITHOUT_YEAR = re.compile(rf"{_WITH_YEAR}|(?:DM|D)[-&]DM|MD[-&]M?D|DM|MD")
+# "out of 5" is no day in October.
+_DOUBTFUL = re.compile(r"[^\W\d]+ (?:of|de) \d\d?|\d\d? (?:out|set|ago)|(?:out|set|ago) \d\d?")
 _CLOCK_RANGE = re.compile(r"T-T")
 _ZONE = re.compile(r"[A-Z]{1,3}T|UTC|Z")
 
@@ -65,7 +67,8 @@ def find_dates(text: str, lexicon: Lexicon, *, day_first: bool = True, year: int
 
     `day_first` settles "04/01/2019". A date with no year counts only if `year` supplies one.
     """
-    return _spans(_tokens(text, lexicon, day_first), year) if _DIGIT.search(text) else []
+    spans = _spans(_tokens(text, lexicon, day_first), year) if _DIGIT.search(text) else []
+    return [span for span in spans if not _DOUBTFUL.fullmatch(text, *span.at)]
 
 
 def parse_date(text: str, lexicon: Lexicon, *, day_first: bool = True, year: int | None = None) -> DateSpan | None:
@@ -107,7 +110,8 @@ def weekday_named(word: str, lexicon: Lexicon) -> int | None:
 
 def _tokens(text: str, lexicon: Lexicon, day_first: bool) -> list[_Token]:
     """Weekdays, times of day and words such as "of" are left out."""
-    words, tokens = _words(lexicon), []
+    words = _words(lexicon)
+    tokens: list[_Token] = []
     for match in _TOKEN.finditer(text):
         if match.lastgroup == "word":
             letter, month = words.get(fold(match[0]), ("x", 0))

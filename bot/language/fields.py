@@ -54,6 +54,7 @@ _STAND_INS = {
     "vin": ("sku",),
     "mpn": ("sku",),
     "ean": ("isbn",),
+    "date": ("year",),
     "region": ("location",),
     "title": ("model",),
 }

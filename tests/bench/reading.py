@@ -1,8 +1,8 @@
 """Measures what reading a page costs: `python -m tests.bench.reading FOLDER`.
 
 Every `.html` and `.html.gz` file under the folder is read once. A bare parse of the same page is timed beside it,
-so that the ratio can be compared between machines. Where a `gold.jsonl` stands by a page, with lines of "file", "url",
-"fields" and "encoding", the page is read as that says.
+so that the ratio can be compared between machines. Where a `gold.jsonl` stands by a page, with lines of "file", "url"
+and "encoding", the page is read as that says.
 """
 
 import argparse
@@ -17,11 +17,10 @@ from w3lib.encoding import html_to_unicode
 
 from adapters.cli.tuning import tune_process
 from bot.extraction.reader import read_page
-from bot.language.fields import field_for
-from bot.language.lexicon import fold, load_lexicon
+from bot.language.lexicon import load_lexicon
 from tests.extraction.catalogues import FRAMES, SHEETS, page, things
 
-USUAL = {"url": "https://example.com/", "fields": ["title", "price", "location", "link"], "encoding": None}
+USUAL = {"url": "https://example.com/", "encoding": None}
 
 
 def saved_pages(folder):
@@ -32,7 +31,7 @@ def saved_pages(folder):
         about = USUAL | described.get(path, {})
         body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         header = about["encoding"] and f"text/html; charset={about['encoding']}"
-        yield html_to_unicode(header, body)[1], about["url"] or "", about["fields"]
+        yield html_to_unicode(header, body)[1], about["url"] or ""
 
 
 def milliseconds(work, *arguments):
@@ -48,11 +47,11 @@ def main():
     tune_process()
     lexicon = load_lexicon()
     # Start-up, which compiles the word files and loads the gazetteer, is not timed.
-    read_page(page(FRAMES["articles"](things("de", 3), SHEETS["dl"])), USUAL["url"], USUAL["fields"], lexicon)
+    read_page(page(FRAMES["articles"](things("de", 3), SHEETS["dl"])), USUAL["url"], lexicon)
     parsing, reading = [], []
-    for html, url, names in saved_pages(folder):
+    for html, url in saved_pages(folder):
         parsing.append(milliseconds(LexborHTMLParser, html))
-        reading.append(milliseconds(read_page, html, url, [field_for(n, lexicon) or fold(n) for n in names], lexicon))
+        reading.append(milliseconds(read_page, html, url, lexicon))
     if len(reading) < 2:
         parser.error(f"{folder} needs at least two .html or .html.gz files.")
     print(f"{len(reading)} pages, CPU time a page")

@@ -104,9 +104,9 @@ def _flat(random):
 
 
 def _event(random):
-    day = f"{random.randrange(10, 28)}/0{random.randrange(1, 9)}/2027"
+    day, month = random.randrange(10, 28), random.randrange(1, 9)
     return random.choice(["Concerto di primavera", "Notte dei musei", "Festival del jazz"]), [
-        _words("date", "Data di inizio", day),
+        Fact("date", "Data di inizio", f"2027-0{month}-{day}", f"{day}/0{month}/2027"),
         _words("location", "Luogo", random.choice(["Teatro Verdi", "Arena del Sole"])),
         _number("price", "Prezzo", random.randrange(5, 90), "€"),
     ]

@@ -45,10 +45,10 @@ FIRMS = [
     {"title": "Smile Works", "location": "918 Broadway, Piqua, OH 45356", "phone": "(937) 555-0122"},
 ]
 EVENTS = [
-    {"title": "Spring choir night", "date": "14 March 2027", "location": "Town Hall, Ely"},
-    {"title": "Repair café", "date": "2 April 2027", "location": "Old Library, Cambridge"},
-    {"title": "Night run 10K", "date": "19 April 2027", "location": "Riverside Park, Bedford"},
-    {"title": "Seed swap", "date": "3 May 2027", "location": "The Barn, Luton"},
+    {"title": "Spring choir night", "date": "2027-03-14", "location": "Town Hall, Ely"},
+    {"title": "Repair café", "date": "2027-04-02", "location": "Old Library, Cambridge"},
+    {"title": "Night run 10K", "date": "2027-04-19", "location": "Riverside Park, Bedford"},
+    {"title": "Seed swap", "date": "2027-05-03", "location": "The Barn, Luton"},
 ]
 
 # In a card, [[...]] is there for every second item only. `was` is a higher price, and `cut` the title cut short.

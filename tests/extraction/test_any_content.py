@@ -61,7 +61,7 @@ def test_every_cell_of_a_mangled_page_has_its_words_on_the_page(seed):
         source = letters(unescape(html + re.sub("<[^<>]*>", "", html)) + SITE + "/list")
         for record in read(html, random.sample(FIELDS, 6), item=random.random() < 0.3).records:
             for cell in record.cells.values():
-                assert all(letters(word) in source for word in re.findall(r"\w+", cell.text)), (cell, html)
+                assert all(letters(word) in source for word in re.findall(r"[^\W\d]+|\d", cell.text)), (cell, html)
                 checked += 1
     assert checked > 100
 

@@ -80,7 +80,7 @@ PAGES = {
     "address in the heading": ("/h/2", "Homes", """<h1>Flat for sale in Mill Road, Ely</h1><p>£210,000</p>""", {"location": "Mill Road, Ely", "price": 210000}),
     "film": ("/film/12", "Salt Roads (2019) - Films", """<h1>Salt Roads <span>(2019)</span></h1><div><h5>Directed by</h5><div><a href="/n/1">Ada Quill</a></div></div>
       <div><h5>Genres:</h5><div><a href="/g/1">Drama</a></div></div><p><b>Rated:</b> PG-13</p>""" + REVIEWS,
-      {"title": "Salt Roads", "director": "Ada Quill", "genre": "Drama", "age rating": "PG-13"}),
+      {"title": "Salt Roads", "director": "Ada Quill", "genre": "Drama", "rated": "PG-13"}),
     "own columns with no colons": ("/players/12", "Sam Okafor | League", """<h1>Sam Okafor</h1><p><a href="/teams/otters">Dayton Otters</a></p>
       <ul><li><span>Weight</span>95 kg</li><li><span>College</span>Troy State</li></ul><table><tr><th>Season</th><th>Team</th><th>Games</th></tr>
       <tr><td>2024</td><td>XEN</td><td>31</td></tr><tr><td>2025</td><td>DAY</td><td>28</td></tr><tr><td>2026</td><td>DAY</td><td>30</td></tr></table>""",

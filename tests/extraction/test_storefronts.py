@@ -1,6 +1,7 @@
 """Lists as real systems build them."""
 
 import re
+from datetime import date
 from html import escape
 
 import pytest
@@ -11,6 +12,8 @@ from tests.extraction.storefronts import CARDS
 
 
 def written(value, field, language):
+    if field == "date":
+        return date.fromisoformat(value).strftime("%d %B %Y")
     if isinstance(value, str) or field == "year":
         return escape(str(value))
     text = f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"

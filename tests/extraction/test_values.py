@@ -29,9 +29,9 @@ def test_amounts_are_read_in_the_pages_locale(language, field, shown, value, uni
     assert (cell.value, cell.unit) == (value, unit)
 
 
-def test_a_price_on_request_is_empty():
+def test_a_price_on_request_is_no_number():
     found = cells("<dl><dt>Price</dt><dd>Price on request</dd><dt>Area</dt><dd>900 m²</dd></dl>", ["price", "area"])
-    assert "price" not in found
+    assert found["price"].value == "Price on request"
     assert found["area"].value == 900
 
 

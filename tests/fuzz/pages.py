@@ -9,7 +9,7 @@ from bot.extraction.profiles.teaching import sample_for_model
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
 from tests.extraction.catalogues import FRAMES, SHEETS, SITE, WHOLE_LISTS, page, things
-from tests.extraction.test_any_content import FIELDS, SCRAPS
+from tests.extraction.test_any_content import SCRAPS
 from tests.fuzz.cases import Parser, grown
 
 LEXICON = load_lexicon()

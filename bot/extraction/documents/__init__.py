@@ -12,7 +12,7 @@ from bot.extraction.documents.media_types import (
     is_document_link,
 )
 from bot.extraction.documents.tables import arranged
-from bot.extraction.lists.listing import MAX_RECORDS
+from bot.extraction.lists.groups import MAX_RECORDS
 
 __all__ = [
     "CSV",

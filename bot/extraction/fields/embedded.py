@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.extraction.fields.claims import count_facts
-from bot.extraction.fields.objects import read_object
+from bot.extraction.fields.objects import read_fields, read_object
 from bot.extraction.html.scripts import CONTAINERS, Json
 from bot.extraction.items.references import is_in_address
 from bot.extraction.page import Cell, Record
@@ -36,7 +36,7 @@ def best_collection(scene: Scene, roots: list[Json]) -> Collection | None:
     arrays.sort(key=lambda members: -len(members) * min(len(members[0]), 12))
     best, best_merit = None, 0.0
     for members in arrays[:_MOST_SAMPLED]:
-        sample = [read_object(scene, member) for member in members[:: max(len(members) // 3, 1)][:3]]
+        sample = [read_fields(scene, member) for member in members[:: max(len(members) // 3, 1)][:3]]
         merit = min(len(members), 60) * sum(_merit(cells) for cells in sample) / len(sample)
         if merit > best_merit:
             best, best_merit = members[:_MOST_RECORDS], merit
@@ -67,17 +67,18 @@ def declared_items(scene: Scene, roots: list[Json]) -> list[dict[str, Cell]]:
 def state_of_item(scene: Scene, roots: list[Json], title: str) -> dict[str, Cell]:
     """The richest object with the page's title or number. With no title to go by, the richest that is in no array."""
     wanted = fold(title)
-    found = []
+    found: list[dict[str, Json]] = []
     for in_array, holder in _containers(scene, roots):
         if isinstance(holder, dict) and len(holder) > 2:
             name = next((holder[key] for key in _TITLE_KEYS if isinstance(holder.get(key), str)), None)
             numbers = (holder[key] for key in _ID_KEYS if isinstance(holder.get(key), str | int))
             is_addressed = any(is_in_address(scene, str(number)[:60]) for number in numbers)
             if is_addressed or (name and (fold(name[:300]) == wanted if wanted else not in_array)):
-                found.append(read_object(scene, holder))
+                found.append(holder)
                 if len(found) == _MOST_SAMPLED:
                     break
-    return max(found, key=count_facts, default={})
+    read = [(read_fields(scene, holder), holder) for holder in found]
+    return read_object(scene, max(read, key=lambda pair: count_facts(pair[0]))[1]) if read else {}
 
 
 def _containers(scene: Scene, roots: list[Json]) -> Iterator[tuple[bool, Json]]:
@@ -107,7 +108,7 @@ def _members(holder: Json) -> list[dict[str, Json]]:
 
 
 def _is_record(cells: dict[str, Cell]) -> bool:
-    return len(cells) > 1 and ("title" in cells or "link" in cells or len(cells) > 2)
+    return (len(cells) > 1 and ("title" in cells or "link" in cells)) or count_facts(cells) > 2
 
 
 def _merit(cells: dict[str, Cell]) -> float:
@@ -118,4 +119,4 @@ def _merit(cells: dict[str, Cell]) -> float:
 
 def _record(cells: dict[str, Cell]) -> Record:
     words = (str(cells[name].value) for name in ("title", "type", "description") if name in cells)
-    return Record(cells, " ".join(words)[:500])
+    return Record(cells, " ".join(words)[:500], "data")

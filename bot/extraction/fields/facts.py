@@ -103,9 +103,9 @@ def _read_piece(scene: Scene, position: int, title_offset: int | None) -> tuple[
     text, in_title = scene.document.pieces[position].text, title_offset is not None
     claims: list[Claim] = []
     label = tooltip(scene, position) if position in scene.captioned and not in_title else None
-    if label and (found := claims_of(scene, label, plain_excerpt(text), position)):
-        if found[0].field or not scene.field(label):
-            return found, True
+    found = claims_of(scene, label, plain_excerpt(text), position) if label else []
+    if label and found and (found[0].field or not scene.field(label)):
+        return found, True
     if _DIGIT.search(text, 0, 400) and (scene.quantities(text) or YEAR.search(text)):
         claims += measure_claims(scene, text, position, hinted_measures(scene, position), in_title=in_title)
     if title_offset != 0 and (shapes := shape_claims(scene, text, position)):

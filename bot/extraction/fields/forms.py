@@ -131,7 +131,7 @@ def as_words(excerpt: Excerpt) -> Cell:
     items = _unwrapped(excerpt.lines)
     if len(items) == 1:
         items = _ITEM_BREAK.split(items[0])
-        if any(item.count(" ") >= _MOST_ITEM_WORDS for item in items):
+        if any(item.count(" ") >= _MOST_ITEM_WORDS for item in items) or (" / " in text and _DIGIT.search(text)):
             items = []
     if len(items) > 1 and all(len(item) <= _LONGEST_ITEM for item in items):
         return list_cell(items, text)

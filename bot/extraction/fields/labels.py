@@ -83,6 +83,7 @@ def _as_amount(scene: Scene, field: str, cell: Cell, hints: Hints) -> Cell | Non
 
 def cells_of(scene: Scene, best: dict[str, Claim], claims: Iterable[Claim]) -> dict[str, Cell]:
     """The best reading of each field, and then every other labelled value."""
+    best = {field: claim for field, claim in best.items() if not _repeats_date(claim, best.get("date"))}
     cells = {field: claim.cell for field, claim in best.items() if claim.basis > Basis.TITLE}
     labels = {cell.label for cell in cells.values()}
     for claim in claims:
@@ -90,3 +91,9 @@ def cells_of(scene: Scene, best: dict[str, Claim], claims: Iterable[Claim]) -> d
             labels.add(label)
             cells[key_for(scene, label, cells)] = claim.cell
     return cells | {field: replace(claim.cell, weak=True) for field, claim in best.items() if field not in cells}
+
+
+def _repeats_date(claim: Claim, date: Claim | None) -> bool:
+    """Whether it is the year of a day that is a cell too."""
+    is_day = date is not None and date.position == claim.position and str(date.cell.value).count("-") == 2
+    return is_day and claim.field == "year" and not claim.cell.label

@@ -28,8 +28,8 @@ def link_claims(scene: Scene, link: Node) -> list[Claim]:
     reference = link.attributes.get("href") or ""
     if reference.startswith(("tel:", "mailto:")):
         shown = cell_for(scene, "phone", scene.document.text(link)) if reference[0] == "t" else None
-        cell = shown or address_cell("", reference)
-        return [Claim(str(cell.kind), cell, Basis.NAME, link.start)] if cell.value else []
+        contact = shown or address_cell("", reference)
+        return [Claim(str(contact.kind), contact, Basis.NAME, link.start)] if contact.value else []
     if link.size == 1:
         text = scene.document.pieces[link.start].text
         if scene.field(text) == "website":

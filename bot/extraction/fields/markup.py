@@ -38,9 +38,18 @@ def tooltip(scene: Scene, position: int) -> str | None:
             if name not in CAPTIONS or not label or label == piece.text or len(label) > 40:
                 continue
             field = scene.field(label)
-            if (field and field not in _NOT_BY_TOOLTIP) or (name in ("data-label", "data-th") and not field):
+            if field and field not in _NOT_BY_TOOLTIP:
+                return label
+            if not field and (name in ("data-label", "data-th") or _is_among_labels(scene, node, name)):
                 return label
     return None
+
+
+def _is_among_labels(scene: Scene, node: Node, attribute: str) -> bool:
+    """Whether two of the like elements around it have a known label in this attribute."""
+    near = scene.document.nodes[max(node.index - 8, 0) : node.index + 9]
+    captions = {other.get(attribute) for other in near if other.path == node.path}
+    return node.tag != "a" and sum(scene.field(each) not in (None, *_NOT_BY_TOOLTIP) for each in captions) > 1
 
 
 def hinted_measures(scene: Scene, position: int) -> list[str]:

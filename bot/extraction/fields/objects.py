@@ -7,8 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from html import unescape
+from itertools import islice
 
 from bot.extraction.fields.claims import Basis
+from bot.extraction.fields.excerpts import plain_excerpt
+from bot.extraction.fields.forms import flag_cell, list_cell, typed
+from bot.extraction.fields.labels import free_key, hints_of
 from bot.extraction.fields.measures import measure_claims
 from bot.extraction.fields.places import names_a_place
 from bot.extraction.fields.values import Unit, cell_for
@@ -18,7 +22,7 @@ from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
 from bot.extraction.vocabulary import Vocabulary, name_words
 from bot.language.fields import dimension_of
-from bot.language.lexicon import LEXICONS_KEPT
+from bot.language.lexicon import LEXICONS_KEPT, fold
 from bot.language.memo import remembering
 from bot.language.quantities.units import dimension_of_unit
 
@@ -39,10 +43,55 @@ _ADDRESS_PARTS = ("street", "district", "postcode", "town", "region")
 _PLAIN_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,2}|\.\d{4,20})?")
 _TAG = re.compile(r"<[^<>]{0,300}>")
 _NOT_A_PAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|svg|avif|mp4|js|css)(?:\?|$)|\s", re.IGNORECASE)
+_MACHINE_TEXT = re.compile(r"://|^[/#{]|^(?=\S*\d)(?=\S*[a-z])\S{14,}$(?<!\d:\d\d)")
+_MOST_OTHERS, _LONGEST_PLAIN = 30, 80
 _MOST_KEYS, _DEEPEST, _LONGEST_ARRAY = 400, 4, 60
 
 
 def read_object(scene: Scene, item: dict[str, Json]) -> dict[str, Cell]:
+    """All that it states: its fields, and what else it says in plain values."""
+    cells = read_fields(scene, item)
+    return cells | {key: cell for key, cell in islice(_other_values(scene, item), _MOST_OTHERS) if key not in cells}
+
+
+def _other_values(scene: Scene, item: dict[str, Json]) -> Iterator[tuple[str, Cell]]:
+    """Pairs such as {"name": "Soil", "value": "Clay"}, and then keys that no word file knows."""
+    field_of_key = _key_reader(scene.vocabulary)
+    entries = [(key, value) for key, value in islice(item.items(), _LONGEST_ARRAY) if _is_about_it(scene, key)]
+    for members in (value for _, value in entries if isinstance(value, list)):
+        for member in members[:_LONGEST_ARRAY]:
+            label, value = _pair(member) if isinstance(member, dict) else (None, None)
+            if label and not field_of_key(label)[0] and (cell := _plain_cell(scene, label, value)):
+                yield free_key(fold(label), ()), replace(cell, label=label)
+    for key, value in entries:
+        if (
+            not field_of_key(key)[0]
+            and (name := scene.vocabulary.data_key(key))
+            and (cell := _plain_cell(scene, name, value))
+        ):
+            yield free_key(name, ()), cell
+
+
+def _is_about_it(scene: Scene, key: str) -> bool:
+    concepts = scene.vocabulary.named(key)
+    return key[:1] not in "@_" and (
+        "tags" in concepts or concepts.isdisjoint(("other_thing", "similar", "link", "internal"))
+    )
+
+
+def _plain_cell(scene: Scene, name: str, value: Json) -> Cell | None:
+    if isinstance(value, bool):
+        return flag_cell(str(value).lower(), is_yes=value)
+    if isinstance(value, list):
+        items = [_text(member) for member in value[:_LONGEST_ARRAY] if isinstance(member, str) and "/" not in member]
+        return list_cell(items) if any(items) and all(len(each) < _LONGEST_PLAIN for each in items) else None
+    if not (text := _text(value)) or len(text) > _LONGEST_PLAIN or _MACHINE_TEXT.search(text):
+        return None
+    hints = hints_of(scene, name)._replace(has_decimal_point=True)
+    return typed(scene, plain_excerpt(text), hints) if isinstance(value, str) else Cell(float(text), text, hints.unit)
+
+
+def read_fields(scene: Scene, item: dict[str, Json]) -> dict[str, Cell]:
     """Of several keys for one field, the shallowest and plainest wins."""
     best: dict[str, tuple[float, Cell]] = {}
     queue = deque([(item, 0)])
@@ -93,12 +142,17 @@ def _page_address(scene: Scene, path: str) -> str | None:
 
 def _entries(holder: dict[str, Json], depth: int) -> list[tuple[str, Json]]:
     """{"name": "Area", "value": 80} says the same as {"Area": 80}."""
-    if depth and len(holder) <= 8:
-        label = next((holder[key] for key in _LABEL_KEYS if isinstance(holder.get(key), str)), None)
-        key = next((key for key in _VALUE_KEYS if key in holder), None)
-        if label and key:
-            return [(label, holder[key])]
+    label, stated = _pair(holder) if depth else (None, None)
+    if label:
+        return [(label, stated)]
     return [(key, value) for key, value in holder.items() if value and value is not True and key[:1] != "@"]
+
+
+def _pair(holder: dict[str, Json]) -> tuple[str | None, Json]:
+    if len(holder) > 8 or (key := next((key for key in _VALUE_KEYS if key in holder), None)) is None:
+        return None, None
+    label = next((holder[name] for name in _LABEL_KEYS if isinstance(holder.get(name), str)), None)
+    return label and _text(label[:_LONGEST_PLAIN]), holder[key]
 
 
 @lru_cache(maxsize=LEXICONS_KEPT)

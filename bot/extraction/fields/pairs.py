@@ -49,7 +49,7 @@ def headed_pairs(scene: Scene, nodes: Sequence[Node], free: set[int], recurring:
         label, top = document.pieces[node.start].text, wrapper(node)
         if not _may_be_label(label) or (recurring is not None and label not in recurring):
             continue
-        if scene.heading and recurring is None and node.start <= scene.heading.end:
+        if scene.heading and node.start == scene.heading.end and node.tag <= "h3" and recurring is None:
             continue  # a subtitle
         end = top.end
         for sibling in islice(document.onward(top), 1, _MOST_VALUE_PIECES):
@@ -101,7 +101,8 @@ class _Finder:
         if not _may_be_label(text):
             return None
         node, field = self._pieces[position].node, self._scene.field(text)
-        if text[-1] in ":：" or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
+        has_colon = text[-1] in ":：" or (position + 1 in self._free and self._pieces[position + 1].text[:2] == ": ")
+        if has_colon or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
             pair = self._icon_after(position) or self._value_after(position)
         else:
             pair = self._around_known(position, field) if field else None
@@ -115,6 +116,8 @@ class _Finder:
             return None
         row = self._row(position)
         leads = row.start == position
+        if row.size > 4 and self._style(position) in self._styles and self._is_in_step(position, row):
+            return [pair] if (pair := self._value_after(position)) else None
         if row.size != 2 and not (leads and len(self._scene.document.children(row, 3)) == 2 and row.size < 12):
             return None
         is_alike = self._style(position) in (self._styles if leads else self._caption_styles)
@@ -126,18 +129,33 @@ class _Finder:
         is_free = row.start < position and row.start in self._free
         return [Pair(text, plain_excerpt(self._pieces[row.start].text), row.start, row.end)] if is_free else None
 
+    def _is_in_step(self, position: int, row: Node) -> bool:
+        """In a flat run of labels and values, whether it stands two steps from a known label."""
+        others = [other for other in (position - 2, position + 2) if row.start <= other < row.end]
+        is_own = self._pieces[position].node.size == 1 and position + 1 in self._free
+        return is_own and any(
+            self._style(other) == self._style(position)
+            and other not in self._free
+            and self._scene.field(self._pieces[other].text)
+            for other in others
+        )
+
     def _opens_a_fact(self, position: int, row: Node) -> bool:
         """A label that no word file knows, with no colon: the first of two unlike parts, in many records or rows."""
         piece, value = self._pieces[position], self._pieces[position + 1]
         if any(node.tag in ("a", "button", *HEADINGS) for node in self._own(position)) or _DIGIT.search(piece.text):
             return False
+        if self._scene.field(value.text):
+            return False  # a value over its caption
         if "label" in self._scene.vocabulary.named(piece.node.names) and "value" in value.node.names.lower():
             return True
         if row.tag != "tr" and self._style(position) == self._style(position + 1):
             return False
-        if self._recurring is not None:
+        if self._recurring:
             is_varied = value.text not in self._recurring or row.tag == "tr" or piece.node.tag in _STRESSED
-            return piece.text in self._recurring and is_varied and not self._scene.vocabulary.says(piece.text)
+            return (
+                piece.text in self._recurring and is_varied and self._scene.vocabulary.says(piece.text) <= {"own_price"}
+            )
         rows = self._scene.document.children(row.parent, 12) if row.parent else []
         alike = [other for other in rows if other.size > 1 and self._style(other.start) == self._style(position)]
         labels = {self._pieces[other.start].text for other in alike}

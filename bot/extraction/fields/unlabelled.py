@@ -14,7 +14,7 @@ from bot.extraction.fields.labels import RESERVED, free_key
 from bot.extraction.fields.values import without_ornaments
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell
-from bot.extraction.scene import Scene
+from bot.extraction.scene import Scene, host_of
 from bot.language.dates import weekday_named
 from bot.language.fields import dimension_of
 
@@ -29,6 +29,7 @@ PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
 TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
 _INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "mark", "code", "abbr", "sup", "sub", "small", "font"})
 _CONTROLS = frozenset({"button", "label", "option"})
+_FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
 _MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
 _PROSE = 90  # characters
 _MOST_CELLS = 24
@@ -51,7 +52,7 @@ def unlabelled_cells(
             place = _place(block, node, number)
             places[place] += 1
             for key, cell in cells_by_form(scene, part, hints):
-                key = key or (name if len(parts) == 1 or name == "tags" else None)
+                key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
                 key = key or ("description" if len(cell.text) > _PROSE else _numbered(place, places[place]))
                 found.setdefault(key, []).append(cell)
     cells: dict[str, Cell] = {}
@@ -60,8 +61,13 @@ def unlabelled_cells(
             cell.value in stated or (cell.text in stated and key not in ("time", "day")) for cell in alike
         ):
             continue
-        is_free = key not in RESERVED and (key not in known or known[key].weak)
-        cells[key if is_free else free_key(key, known.keys() | found.keys())] = _together(key, alike)
+        cell = _together(key, alike)
+        if dimension_of(key) and isinstance(cell.value, str):
+            cells[f"{key} text"] = cell  # such as "$$" for a price
+        elif key not in known or (known[key].weak and key != "availability"):
+            cells[free_key(key, ())] = cell
+        else:
+            cells[free_key(key, known.keys() | found.keys())] = cell
     return cells
 
 
@@ -96,7 +102,7 @@ def _parts(excerpt: Excerpt) -> list[Excerpt]:
     text = excerpt.text
     texts = (
         [text]
-        if len(text) > 2 * _PROSE or text[:1].isdigit() and not any(c in text for c in "|·•")
+        if len(text) > 2 * _PROSE or (text[:1].isdigit() and not any(c in text for c in "|·•"))
         else PARTS.split(text)
     )
     texts = [without_ornaments(each) for each in texts]
@@ -149,6 +155,15 @@ def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
             field = vocabulary.field(name)
             return None if field == "title" else field if field and not dimension_of(field) else name
     return None
+
+
+def _folder_key(scene: Scene, part: Excerpt) -> str | None:
+    """A link to "/speakers/ada-quill" is captioned with a speaker."""
+    url = next((url for text, url in part.links if text in part.text and 2 * len(text) > len(part.text)), "")
+    found = _FOLDER.search(url) if host_of(url) == scene.host else None
+    if found is None or (field := scene.field(found[1])) in RESERVED or dimension_of(field or ""):
+        return None
+    return field or found[1]
 
 
 def _place(block: Block, node: Node, part: int) -> str:

@@ -28,7 +28,7 @@ def unlabelled_of_item(
     byline = [
         at for at in byline if (at >= heading.end or pieces[at].node.names) and pieces[at].node.tag not in HEADINGS
     ]
-    byline = [at for at in byline if not _is_step(pieces[at].node)]
+    byline = [at for at in byline if not _is_step(pieces[at].node) and not _digresses(scene, pieces[at].node)]
     tags = [at for at in own[_BYLINE:_CONTENT] if at in free and _is_tag(scene, pieces[at].node)][:_MOST_TAGS]
     top = heading.parent or heading
     more = unlabelled_cells(scene, Block(top, top), byline + tags, cells)
@@ -43,6 +43,15 @@ def _is_step(node: Node) -> bool:
     return any(
         outer.tag == "li" and not outer.names and outer.parent and not outer.parent.names for outer in node.lineage(2)
     )
+
+
+def _digresses(scene: Scene, node: Node) -> bool:
+    names = (
+        f"{outer.names} {outer.get('itemprop')}"
+        for outer in node.lineage(4)
+        if not (scene.heading and outer.holds(scene.heading))
+    )
+    return any("digression" in scene.vocabulary.named(each) for each in names)
 
 
 def _is_tag(scene: Scene, node: Node) -> bool:

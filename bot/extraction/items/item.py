@@ -11,7 +11,7 @@ from bot.extraction.fields.facts import Facts, gather
 from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.labels import cells_of, free_key
 from bot.extraction.fields.markup import hinted_measures
-from bot.extraction.fields.objects import read_object
+from bot.extraction.fields.objects import read_fields
 from bot.extraction.fields.values import is_cut
 from bot.extraction.html.heading import name_in, name_in_title, names_nothing
 from bot.extraction.html.scripts import Data, price_in_scripts
@@ -66,7 +66,8 @@ def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
     declared = _declared(scene, data, title)
     shown = cells_of(scene, claims, sorted(facts.claims, key=lambda claim: distances[claim.position] < -NEAR_BEFORE))
     sure = [claim for claim in claims.values() if claim.basis >= Basis.SHAPE]
-    near = {claim.field: claim.cell for claim in sure if is_near(distances[claim.position])}
+    sure += [claim for claim in facts.claims if not claim.field and claim.basis is Basis.LABEL]
+    near = {claim.field or claim.cell.label: claim.cell for claim in sure if is_near(distances[claim.position])}
     cells = _with_data(scene, _combined(scene, shown, declared, claims, distances), claims, data, title, nodes)
     buy = buy_button(scene, positions, nodes)
     if buy and "price" not in cells and (price := price_in_scripts(document)):
@@ -217,7 +218,7 @@ def _from_meta(scene: Scene) -> dict[str, Cell]:
     for name, content in scene.document.meta.items():
         if name.startswith(_META_PREFIXES):
             stated.setdefault(name.partition(":")[2].removesuffix(":amount").replace("price:", ""), content)
-    return read_object(scene, {key: text for key, text in stated.items() if key not in _ABOUT_THE_PAGE})
+    return read_fields(scene, {key: text for key, text in stated.items() if key not in _ABOUT_THE_PAGE})
 
 
 def _title(scene: Scene, heading: str, cells: dict[str, Cell]) -> str:

@@ -98,7 +98,7 @@ def _unlink_shared(scene: Scene, cards: list[Card]) -> None:
     named = {(card.link, scene.document.text(card.title)) for card in cards if card.link and card.title}
     owners = Counter(link for link, _ in named)
     for card in cards:
-        if owners[card.link] > 1:
+        if card.link and owners[card.link] > 1:
             card.link = None
 
 

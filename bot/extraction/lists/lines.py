@@ -95,9 +95,9 @@ def _split(scene: Scene, block: Block) -> tuple[str, list[str]]:
     if name and (not any(map(str.isalpha, before)) or _is_moment(scene, before.strip(" :,–—-"))):
         return name, _parts(before) + _parts(after)
     parts = _parts(text)
-    if parts and (found := _FIRST_BREAK.search(parts[0])) and not _is_moment(scene, parts[0]):
-        if len(parts) == 1 or found[0] == ": ":
-            parts[:1] = parts[0][: found.start()], parts[0][found.end() :]
+    found = _FIRST_BREAK.search(parts[0]) if parts and not _is_moment(scene, parts[0]) else None
+    if found and (len(parts) == 1 or found[0] == ": "):
+        parts[:1] = parts[0][: found.start()], parts[0][found.end() :]
     at = int(len(parts) > 1 and _is_moment(scene, parts[0]))
     return (parts[at].strip('"“”'), parts[:at] + parts[at + 1 :]) if parts else ("", [])
 
@@ -134,7 +134,7 @@ def _are_entries(scene: Scene, lines: list[tuple[str, list[str]]], tag: str) -> 
 
 def _cells(scene: Scene, parts: list[str], line: Excerpt, hints: Hints) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
-    for part in (each for part in parts for each in _by_commas(scene, part, hints)):
+    for part in (each for text in parts for each in _by_commas(scene, text, hints)):
         excerpt = Excerpt([part], [link for link in line.links if link[0] and link[0] in part])
         if found := _LABELLED.fullmatch(part):
             excerpt.lines = [found[2]]

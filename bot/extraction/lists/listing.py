@@ -25,7 +25,7 @@ _NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
 def find_groups(scene: Scene, repeats: Repeats, data: Data, tables: list[Group]) -> list[Group]:
     runs = _chosen_runs(scene, repeats, tables)
     groups = [_read(scene, blocks) for blocks in runs]
-    groups[:1] = filter(None, [_with_data(scene, groups[0] if groups else Group([], []), data)])
+    groups[:1] = _with_data(scene, groups[0] if groups else Group([], []), data)
     groups = [group for group in (*groups, *tables) if group.records and not _are_tiers(scene, group)]
     if lines := _lines_beside(scene, repeats, groups):
         groups = [group for group in groups if not _overlap(group.blocks, lines.blocks)] + [lines]
@@ -40,15 +40,16 @@ def _read(scene: Scene, blocks: list[Block]) -> Group:
     return Group(distinct([card.record for card in run.cards]), [card.block for card in run.cards], run.has_header)
 
 
-def _with_data(scene: Scene, shown: Group, data: Data) -> Group:
+def _with_data(scene: Scene, shown: Group, data: Data) -> list[Group]:
+    """One list if the page's JSON holds the shown one, and else both, unless the JSON says little."""
     collection = best_collection(scene, data.linked + data.state)
     if collection and collection.records:
         joined, matched = _joined(scene, shown.records, collection)
         if matched >= max(len(shown.records) / 2, 1):
-            return replace(shown, records=distinct(joined))
+            return [replace(shown, records=distinct(joined))]
         if _worth(collection.records) > ListChoice.DATA_HANDICAP * _worth(shown.records):
-            return Group(distinct(collection.records), [])
-    return shown
+            return [Group(distinct(collection.records), []), shown]
+    return [shown]
 
 
 def _chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[list[Block]]:
@@ -161,8 +162,9 @@ def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
     is_alike = most_shared(records) >= max(2, 0.7 * len(records))
     if not (run.has_header or is_linked or is_alike or _are_entries(scene, run, blocks)):
         return 0
-    # With no facts to show that they are items, it takes a few of them, in the page's own content.
-    if not _has_facts(run) and (len(run.cards) < _FEW or run.cards[0].block.first.zone is not CONTENT):
+    # With no facts to show that they are items, it takes a few of them, in the page's content below its heading.
+    is_above = scene.heading is not None and blocks[-1].end <= scene.heading.start
+    if not _has_facts(run) and (len(run.cards) < _FEW or run.cards[0].block.first.zone is not CONTENT or is_above):
         return 0
     return _merit_of(records, [card.block for card in run.cards], has_header=run.has_header)
 

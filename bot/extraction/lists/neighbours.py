@@ -91,7 +91,8 @@ def _at_slot(scene: Scene, name: str, card: Card, slot: _Slot | None) -> Claim |
 
 def _is_taken(scene: Scene, card: Card, slot: _Slot, least: Basis = Basis.SHAPE) -> bool:
     parted = slot.text != scene.document.pieces[slot.position].text
-    return any(claim.basis >= least and _is_from(claim, slot, parted=parted) for claim in card.claims.values())
+    claims = (claim for claim in card.claims.values() if claim.field != "website")  # a firm may be named as its site is
+    return any(claim.basis >= least and _is_from(claim, slot, parted=parted) for claim in claims)
 
 
 def _guess_firms(scene: Scene, name: str, cards: list[Card], slots: list[dict[_Spot, _Slot]]) -> None:

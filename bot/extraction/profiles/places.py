@@ -75,7 +75,8 @@ def completed(scene: Scene, slots: Slots, record: Record, fields: Sequence[str],
         else:
             cells.pop(field, None)
     if title := cells.get("title"):
-        cells |= _without_ending(title, cells, places)
+        shorter = _without_ending(title, places)
+        cells |= {key: cell for key, cell in shorter.items() if key == "title" or (key in fields and key not in cells)}
     return replace(record, cells=cells)
 
 
@@ -115,15 +116,15 @@ def _with_ending(place: Place, title: str) -> Place:
     return place if place.ending == " ".join(words) else place.model_copy(update={"ending": " ".join(words)})
 
 
-def _without_ending(title: Cell, cells: dict[str, Cell], places: Sequence[Place]) -> dict[str, Cell]:
-    """A title loses only an ending such as "| Site". A field that borrows the title loses any that all titles have."""
+def _without_ending(title: Cell, places: Sequence[Place]) -> dict[str, Cell]:
+    """A title loses only an ending such as "| Site". As the model, it loses any that all titles have."""
     sure = (place for place in places if place.ending and _values(place) >= _PAGES_A_PLACE)
     ending = next((place.ending for place in sure), None)
     if not ending or not (name := title.text.removesuffix(ending).strip()) or name == title.text:
         return {}
-    borrowers = [field for field, cell in cells.items() if cell.weak and cell.value == title.value]
-    fields = [*borrowers, "title"] if ending[0] == "|" else borrowers
-    return {field: replace(cells[field], value=name) for field in fields}
+    return (
+        {"title": replace(title, value=name)} if ending[0] == "|" else {"model": replace(title, value=name, weak=True)}
+    )
 
 
 def _sightings(

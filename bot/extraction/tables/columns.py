@@ -63,7 +63,8 @@ def form_of(cell: Cell) -> str:
 def name_column(scene: Scene, columns: list[Column], topic: str) -> Column | None:
     """`topic` is what the page and the table's headings say that it lists."""
     about = {word[:5] for word in plain_words(topic) if len(word) > 3}
-    merits, words_before = [], 0
+    merits: list[float] = []
+    words_before = 0
     for column in columns:
         merit, is_words = _merit_as_names(scene, column, about)
         merits.append(merit - NameColumn.EACH_TO_THE_LEFT * min(words_before, 4) - NameColumn.TIE * len(merits))

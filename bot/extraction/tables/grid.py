@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bot.extraction.fields.excerpts import excerpt_in
 from bot.extraction.fields.labels import tidy_label
@@ -110,7 +111,7 @@ def _header_height(scene: Scene, rows: list[Row]) -> int:
     if not rows or not _is_first_header(scene, rows[0], rows[1:]):
         return 0
     height = 1
-    for above, row in zip(rows, rows[1:_MOST_HEADER_ROWS], strict=False):
+    for above, row in pairwise(rows[:_MOST_HEADER_ROWS]):
         is_marked = _in_head(row) or all(is_stressed(scene.document, cell) for cell in row.own)
         refines = len(set(above.cells)) < len(above.cells) or not set(above.cells).isdisjoint(filter(None, row.cells))
         is_units = all(scene.vocabulary.unit(scene.document.text(cell).strip("()")) for cell in row.own)

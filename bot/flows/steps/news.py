@@ -58,7 +58,7 @@ class News(Kind):
         page = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
         if isinstance(page, Failed):
             return page
-        return await tools.off_loop(partial(read_page, page.text, page.url, ("title", "link"), tools.lexicon))
+        return await tools.off_loop(partial(read_page, page.text, page.url, tools.lexicon))
 
     def _compare(self, items: list[dict[str, str]], context: Context) -> Done:
         schedule = context.store.runs.schedule(context.run.schedule_id) if context.run.schedule_id else None

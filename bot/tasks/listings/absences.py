@@ -122,7 +122,7 @@ async def _without_a_page(tools: Tools, checks: _Checks) -> list[str]:
 
 def _says_gone(seen: Seen, html: str, url: str, lexicon: Lexicon) -> bool:
     """Whether the item's address now shows something else, or shows it as no longer to be had."""
-    page = read_page(html, url, [*seen.cells, "availability"], lexicon, item=True)
+    page = read_page(html, url, lexicon, item=True)
     if page.obstacle:
         return False
     if not _shows(page, seen):

@@ -41,7 +41,6 @@ def read_statement(
     html: str, url: str, facts: Sequence[str], recogniser: Recogniser, lexicon: Lexicon, *, is_trusted: bool = False
 ) -> Statement | None:
     """None if the page is not about the row. One that the row itself links to `is_trusted`."""
-    fields = list(dict.fromkeys(["title", "location", *facts]))
     page = read_page(html, url, lexicon)
     if page.kind == "list" and (entry := recogniser.entry_in(page.records)):
         return Statement(url, stated_in(entry, entry.text, facts, recogniser.name, lexicon))
