@@ -85,10 +85,7 @@ def samples():
 
 
 def huge(shapes):
-    return {
-        shape: partial(lambda shape: read_page(grown(shape, MAX_CHARS), URL, LEXICON), shape)
-        for shape in shapes
-    }
+    return {shape: partial(lambda shape: read_page(grown(shape, MAX_CHARS), URL, LEXICON), shape) for shape in shapes}
 
 
 def pages():
