@@ -146,6 +146,7 @@ class Settings(BaseSettings):
 
     # Model
     model: str | None = None
+    reading_model: str | None = None
     model_url: str | None = None
     model_key: SecretStr | None = None
     model_timeout: PositiveFloat = 120
@@ -186,7 +187,7 @@ class Settings(BaseSettings):
             raise ValueError("write each owner with their platform, as in slack:U123,telegram:456")
         return tuple(f"{platform.lower()}:{user}" for platform, _, user in parts)
 
-    @field_validator("model")
+    @field_validator("model", "reading_model")
     @classmethod
     def _with_provider(cls, name: str | None) -> str | None:
         provider, _, model = (name or "").strip().partition(":")

@@ -66,6 +66,7 @@ class ScriptedModel:
         self.turns = []  # for flow steps, the answers in order: text, a status, a `use` or a list of them
         self.step_requests = []
         self.finish_reason = "stop"
+        self.takes_schemas, self.rejected = True, 0
         self.seconds = 0
         self.tokens = (100, 20)
         server.handlers["/v1/chat/completions"] = self._openai
@@ -89,7 +90,13 @@ class ScriptedModel:
 
     async def _openai(self, request):
         body = await request.json()
-        if "response_format" in body:
+        _, is_plain, schema = str(body["messages"][0]["content"]).partition("Its schema: ")
+        if "response_format" in body and not self.takes_schemas:
+            self.rejected += 1
+            raise _refusal(request, 400)
+        if is_plain:
+            text, uses = await self._answer(request, json.loads(schema), body["messages"][-1]["content"]), {}
+        elif "response_format" in body:
             schema = body["response_format"]["json_schema"]["schema"]
             text, uses = await self._answer(request, schema, body["messages"][-1]["content"]), {}
         else:

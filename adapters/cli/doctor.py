@@ -19,9 +19,10 @@ from bot.agents.roles import TERMINAL_USER
 from bot.delivery.ports import Check
 from bot.flows.capabilities import Capability, Known, capabilities, known_to
 from bot.language.lexicon import WordFileError, load_lexicon
-from bot.model.client import MOST_ANSWER_TOKENS, open_line
+from bot.model.client import open_line
+from bot.model.effort import Effort
 from bot.model.faults import NoAnswer
-from bot.model.pricing import is_free
+from bot.model.pricing import for_reading, is_free
 from bot.settings import Settings
 from bot.web.mail import MailError, operators_account
 from bot.web.search import SearchUnavailable
@@ -119,19 +120,22 @@ class _Pong(BaseModel):
 async def _model(settings: Settings, pay_the_model: bool) -> list[Check]:
     if not settings.model:
         return [Check("Model", True, "None is set, and none is needed. SPADEWORK_MODEL names one.")]
+    models = {"Model": settings} | ({"Reading model": for_reading(settings)} if settings.reading_model else {})
+    return [Check(name, *await _try_model(each, pay_the_model)) for name, each in models.items()]
+
+
+async def _try_model(settings: Settings, pay_the_model: bool) -> tuple[bool, str]:
     try:
         line = await asyncio.to_thread(open_line, settings)
         if not (pay_the_model or is_free(settings)):
-            return [
-                Check("Model", True, f"{settings.model}, not tried. `spadework doctor --model` sends it one request.")
-            ]
+            return True, f"{settings.model}, not tried. `spadework doctor --model` sends it one request."
         async with asyncio.timeout(settings.model_timeout), line.model:
-            await line.ask("Answer that all is ok.", "Is all ok?", _Pong, MOST_ANSWER_TOKENS, Bill())
+            await line.ask("Answer that all is ok.", "Is all ok?", _Pong, Effort(answer_tokens=100), Bill())
     except NoAnswer as fault:
-        return [Check("Model", False, f"{settings.model} failed: {fault}.")]
+        return False, f"{settings.model} failed: {fault}."
     except TimeoutError:
-        return [Check("Model", False, f"{settings.model} gave no answer in time. Raise SPADEWORK_MODEL_TIMEOUT.")]
-    return [Check("Model", True, f"{settings.model} answered a test request.")]
+        return False, f"{settings.model} gave no answer in time. Raise SPADEWORK_MODEL_TIMEOUT."
+    return True, f"{settings.model} answered a test request."
 
 
 async def _search(settings: Settings, search_the_web: bool) -> list[Check]:

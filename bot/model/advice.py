@@ -12,6 +12,7 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.language.terms import vocabulary_of
 from bot.model.client import Inquiry, at_most
+from bot.model.effort import Effort
 from bot.model.faults import Nonsense
 
 _MOST_QUERIES, _MOST_WORDS, _MOST_PAGER_WORDS = 12, 60, 6
@@ -47,7 +48,7 @@ def advice_inquiry(brief: Brief, lexicon: Lexicon, standing_instructions: str) -
         "fields": [field_label(name) for name in brief.needed_fields if name != "link"],
         "wishes": brief.untested,
     } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
-    return Inquiry("advice", _INSTRUCTIONS, material, Preparation, partial(_checked, brief, lexicon))
+    return Inquiry("advice", _INSTRUCTIONS, material, Preparation, partial(_checked, brief, lexicon), Effort(1500))
 
 
 def _checked(brief: Brief, lexicon: Lexicon, answer: Preparation) -> Advice:

@@ -8,10 +8,12 @@ from bot.language.prose import Wordstock, tidy
 from bot.language.questions import Angle
 from bot.model.claims import addresses_in
 from bot.model.client import Inquiry, at_most
+from bot.model.effort import Effort
 from bot.model.faults import Nonsense
 
 _MOST_QUERIES, _MOST_KEYWORDS = 2, 12
 _TITLE_CHARS, _QUERY_CHARS, _KEYWORD_CHARS = 100, 160, 40
+_EFFORT = Effort(2000, thinks=True)
 _INSTRUCTIONS = (
     "Plan web research on the question. Split it into up to most_branches branches that don't overlap. The first is "
     "the direct answer; every part that the question names gets one.\n"
@@ -37,7 +39,7 @@ def outline_inquiry(
     material = {"question": question, "most_branches": most, "today": today} | (
         {"standing_instructions": standing_instructions} if standing_instructions else {}
     )
-    return Inquiry("outlining", _INSTRUCTIONS, material, Outline, partial(_checked, question, most, stock))
+    return Inquiry("outlining", _INSTRUCTIONS, material, Outline, partial(_checked, question, most, stock), _EFFORT)
 
 
 def _checked(question: str, most: int, stock: Wordstock, answer: Outline) -> list[Angle]:

@@ -11,6 +11,7 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.language.prose import Wordstock, language_of, tidy, wordstock
 from bot.model.client import Inquiry, at_most
+from bot.model.effort import Effort
 from bot.model.faults import Nonsense
 
 _MOST_CLAIMS, _MOST_QUOTES, _MOST_DISPUTES, _MOST_QUESTIONS = 7, 3, 2, 2
@@ -21,6 +22,7 @@ _MARKER = re.compile(r" ?(?:\[[\d,;\s^–-]{1,30}\]|\((?:passages?|sources?) [\d
 _ADDRESS = re.compile(r"\w{1,20}://\S+|[\w-]{1,63}\.(?:[a-z]{2,24})\b(?<![a-z]\.[a-z])|@\w+")
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
 _CAPITALISED = re.compile(r"(?<=[^.!?:] )[\"“(]?([^\W\d_a-zß-ÿ]\w+)")
+_EFFORT = Effort(3000, thinks=True)
 _INSTRUCTIONS = (
     "Write one section of a research report, in the question's language, from the numbered passages alone.\n"
     "claims: up to 7, the one that best answers the question first. Each is one plain sentence with 1 to 3 quotes "
@@ -89,7 +91,7 @@ def section_inquiry(
         "section": title,
         "passages": {number: {"page": each.page, "text": each.text} for number, each in enumerate(passages, 1)},
     } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
-    return Inquiry("writing", _INSTRUCTIONS, material, Draft, partial(checked, question, passages, lexicon))
+    return Inquiry("writing", _INSTRUCTIONS, material, Draft, partial(checked, question, passages, lexicon), _EFFORT)
 
 
 def addresses_in(text: str) -> set[str]:

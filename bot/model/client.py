@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
@@ -15,8 +15,9 @@ from bot.agents.credits import MODEL, NoConsent, Payer
 from bot.agents.problems import close_problem, open_problem
 from bot.clock import Clock
 from bot.model.dialogue import Dialogue, Reply, Role
-from bot.model.faults import NoAnswer, Unavailable
-from bot.model.pricing import cost_of, is_free
+from bot.model.effort import Effort
+from bot.model.faults import Late, NoAnswer, Unavailable
+from bot.model.pricing import cost_of, for_reading, is_free
 from bot.settings import Settings
 from storage.database import Database
 from storage.tables import Agent
@@ -27,10 +28,9 @@ if TYPE_CHECKING:
 Shape = TypeVar("Shape", bound=BaseModel)
 T = TypeVar("T")
 
-MOST_ANSWER_TOKENS = 3000  # a reasoning model's thoughts count too
 FAILURES_BEFORE_REST = 3
 REST_SECONDS = 120
-PROBLEM = "the model fails"
+PROBLEM, _READING_PROBLEM = "the model fails", "the reading model fails"
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Inquiry(Generic[Shape, T]):
     material: object
     shape: type[Shape]
     check: Callable[[Shape], T]  # keeps what holds of an answer, or raises `Nonsense`
+    effort: Effort = field(default_factory=Effort)
 
     @property
     def prompt(self) -> str:
@@ -65,20 +66,30 @@ def _too_slow(seconds: float) -> Unavailable:
     return Unavailable(f"it gave no answer in {seconds:g} s. Raise SPADEWORK_MODEL_TIMEOUT")
 
 
+@dataclass
+class _Model:
+    """One of the operator's models, and how it has fared."""
+
+    settings: Settings
+    problem: str
+    line: "Line | None" = None
+    trial: asyncio.Lock = field(default_factory=asyncio.Lock)
+    works: bool = False
+    failures: int = 0
+    rests_until: float = 0
+
+
 class ModelClient:
     """Shared by all agents."""
 
     def __init__(self, settings: Settings, clock: Clock, database: Database, till: Till) -> None:
-        self._settings, self._clock, self._database, self._till = settings, clock, database, till
+        self._clock, self._database, self._till = clock, database, till
         # A call that always outlasts its pass would never count as failed.
         self._seconds = min(settings.model_timeout, max(settings.pass_seconds, 3 * settings.fetch_timeout) / 2)
         self._slots = asyncio.Semaphore(settings.model_calls_at_once)
-        self._trial = asyncio.Lock()
-        self._line: Line | None = None
         self._stack = AsyncExitStack()
-        self._works = False
-        self._failures = 0
-        self._rests_until = 0.0
+        self._main = _Model(settings, PROBLEM)
+        self._reading = _Model(for_reading(settings), _READING_PROBLEM) if settings.reading_model else self._main
 
     async def __aenter__(self) -> Self:
         return self
@@ -88,12 +99,15 @@ class ModelClient:
 
     async def ask(self, payer: Payer, inquiry: Inquiry[Shape, T]) -> T:
         """Raises `NoAnswer`, or `CapReached`."""
+        model = self._reading if inquiry.effort.is_reading else self._main
+        if inquiry.effort.seconds:  # someone is waiting, so it does not queue behind a task's calls
+            return await self._call(model, payer, inquiry)
         # Until a call has worked they go singly, so neither an outage nor an unforeseen price is met many times over.
-        async with self._trial:
-            if not self._works:
-                return await self._call(payer, inquiry)
+        async with model.trial:
+            if not model.works:
+                return await self._call(model, payer, inquiry)
         async with self._slots:
-            return await self._call(payer, inquiry)
+            return await self._call(model, payer, inquiry)
 
     async def reply(self, payer: Payer, role: Role, dialogue: Dialogue) -> Reply:
         """The next turn of a flow step's dialogue. Raises `NoAnswer`, `NoConsent` or `CapReached`.
@@ -104,8 +118,8 @@ class ModelClient:
         most = cost_of(settings, dialogue.size(role) // 2, role.most_tokens)
         dialogue.check_room(role, most)
         async with self._slots, AsyncExitStack() as stack:
-            if settings.model == self._settings.model:
-                line = await self._opened()
+            if settings.model == self._main.settings.model:
+                line = await self._opened(self._main)
             else:
                 line = await asyncio.to_thread(open_line, settings)
                 await stack.enter_async_context(line.model)
@@ -118,45 +132,46 @@ class ModelClient:
         dialogue.count(bill.cost or most)
         return reply
 
-    async def _call(self, payer: Payer, inquiry: Inquiry[Shape, T]) -> T:
-        if self._clock() < self._rests_until:
+    async def _call(self, model: _Model, payer: Payer, inquiry: Inquiry[Shape, T]) -> T:
+        if self._clock() < model.rests_until:
             raise Unavailable("it has failed several times in a row")
         try:
-            line = await self._opened()
+            line, settings = await self._opened(model), model.settings
             # Two bytes a token is about the worst that any language does.
             sent = len(f"{inquiry.instructions}{inquiry.prompt}{inquiry.shape.model_json_schema()}".encode())
-            most = cost_of(self._settings, sent // 2, MOST_ANSWER_TOKENS)
-            async with self._till.charging(
-                payer, MODEL, inquiry.purpose, most, is_free=is_free(self._settings)
-            ) as bill:
+            most = cost_of(settings, sent // 2, inquiry.effort.output_tokens)
+            async with self._till.charging(payer, MODEL, inquiry.purpose, most, is_free=is_free(settings)) as bill:
                 answer = await self._answer(line, inquiry, bill)
             kept = await asyncio.to_thread(inquiry.check, answer)
         except NoConsent:
             raise Unavailable("no admin has allowed spending") from None
         except NoAnswer as fault:
-            await self._note_failure(fault)
+            await self._note_failure(model, fault)
             raise
-        if not self._works:
-            await self._database.write(partial(close_problem, cause=PROBLEM))
-        self._works, self._failures = True, 0
+        if not model.works:
+            await self._database.write(partial(close_problem, cause=model.problem))
+        model.works, model.failures = True, 0
         return kept
 
-    async def _opened(self) -> "Line":
-        if self._line is None:
-            self._line = await asyncio.to_thread(open_line, self._settings)
-            await self._stack.enter_async_context(self._line.model)
-        return self._line
+    async def _opened(self, model: _Model) -> "Line":
+        if model.line is None:
+            model.line = await asyncio.to_thread(open_line, model.settings)
+            await self._stack.enter_async_context(model.line.model)
+        return model.line
 
     async def _answer(self, line: "Line", inquiry: Inquiry[Shape, T], bill: Bill) -> Shape:
+        seconds = min(self._seconds, inquiry.effort.seconds or self._seconds)
         try:
-            async with asyncio.timeout(self._seconds):
-                return await line.ask(inquiry.instructions, inquiry.prompt, inquiry.shape, MOST_ANSWER_TOKENS, bill)
+            async with asyncio.timeout(seconds):
+                return await line.ask(inquiry.instructions, inquiry.prompt, inquiry.shape, inquiry.effort, bill)
         except TimeoutError:
-            raise _too_slow(self._seconds) from None
+            raise _too_slow(seconds) if seconds == self._seconds else Late(f"it took over {seconds:g} s") from None
 
-    async def _note_failure(self, fault: NoAnswer) -> None:
-        self._works, self._failures = False, self._failures + 1
-        if self._failures >= FAILURES_BEFORE_REST:
-            self._rests_until = self._clock() + REST_SECONDS
-        text = f"The model {self._settings.model} failed: {fault}. Work goes on with the built-in reader."
-        await self._database.write(partial(open_problem, cause=PROBLEM, text=text))
+    async def _note_failure(self, model: _Model, fault: NoAnswer) -> None:
+        if isinstance(fault, Late):  # a model that is too slow for chat may still serve tasks
+            return
+        model.works, model.failures = False, model.failures + 1
+        if model.failures >= FAILURES_BEFORE_REST:
+            model.rests_until = self._clock() + REST_SECONDS
+        text = f"The model {model.settings.model} failed: {fault}. Work goes on with the built-in reader."
+        await self._database.write(partial(open_problem, cause=model.problem, text=text))

@@ -32,7 +32,20 @@ def is_free(settings: Settings) -> bool:
 
 def costs_money(settings: Settings) -> bool:
     """Whether anything that is set up needs an admin's consent."""
-    return bool((settings.model and not is_free(settings)) or settings.brave_key or settings.tavily_key)
+    is_paid = settings.model and not (is_free(settings) and is_free(for_reading(settings)))
+    return bool(is_paid or settings.brave_key or settings.tavily_key)
+
+
+def for_reading(settings: Settings) -> Settings:
+    """The settings of the model that reads pages. Another provider's gets neither the address nor the key."""
+    name = settings.reading_model
+    if not name or name == settings.model:
+        return settings
+    is_same_provider = name.partition(":")[0] == (settings.model or "").partition(":")[0]
+    unset = [] if is_same_provider else ["model_url", "model_key"]
+    if not is_same_provider or _listed_prices(name):
+        unset += ["model_input_price", "model_output_price"]
+    return settings.model_copy(update={"model": name, **dict.fromkeys(unset)})
 
 
 def with_model(settings: Settings, name: str) -> Settings:

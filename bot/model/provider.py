@@ -1,11 +1,12 @@
 """One request to the configured model. The only module that imports pydantic-ai, which takes seconds."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 os.environ["PYDANTIC_AI_NO_BANNER"] = os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] = "1"
 
@@ -18,21 +19,28 @@ from pydantic_ai.usage import RunUsage
 
 from bot.agents.billing import Bill
 from bot.model.dialogue import Call, Dialogue, Reply, Role
-from bot.model.faults import Nonsense, NotSetUp, Unavailable
+from bot.model.effort import Effort
+from bot.model.faults import Nonsense, NotSetUp, TooLong, Unavailable
 from bot.model.pricing import cost_of, is_free
 from bot.settings import Settings
 
 T = TypeVar("T", bound=BaseModel)
 
 _OLLAMA_URL = "http://localhost:11434/v1"
-# A provider's own message may quote the key or the prompt, so only its status is passed on.
+# A provider's own message may quote the key or the prompt, so only its kind is passed on. The status alone would not
+# do: Anthropic reports an empty account, and Google a bad key, as a 400.
 _REFUSALS = {
-    401: "it refused the key. Check SPADEWORK_MODEL_KEY",
-    402: "the account is out of credit. Top it up",
-    403: "it refused the key. Check SPADEWORK_MODEL_KEY",
-    404: "it has no such model. Check SPADEWORK_MODEL and SPADEWORK_MODEL_URL",
-    429: "it is rate-limited or over its quota. Lower SPADEWORK_MODEL_CALLS_AT_ONCE, or check the account",
+    exceptions.ModelAuthenticationError: "it refused the key. Check SPADEWORK_MODEL_KEY",
+    exceptions.ModelQuotaExceededError: "the account is out of credit or over its quota. Check its billing",
+    exceptions.ModelNotFoundError: "it has no such model. Check SPADEWORK_MODEL and SPADEWORK_MODEL_URL",
+    exceptions.ModelRateLimitError: "it is rate-limited. Lower SPADEWORK_MODEL_CALLS_AT_ONCE, or check the account",
 }
+_BAD_REQUEST = (400, 405, 422)  # each is some endpoint's answer to a response format that it lacks
+_AS_JSON = "Answer with one JSON object and nothing else. Its schema: "
+
+
+class _Rejected(Unavailable):
+    """The endpoint did not take the request as it was written."""
 
 
 class Line:
@@ -40,7 +48,9 @@ class Line:
         """Raises `NotSetUp`."""
         self._settings = settings
         name = settings.model or ""
-        if settings.model_url and name.startswith("openai:"):  # compatible endpoints seldom have the Responses API
+        self._is_compatible = bool(settings.model_url) and name.startswith("openai:")
+        self._refused: set[str] = set()  # the shapes whose schemas the endpoint did not take
+        if self._is_compatible:  # such endpoints seldom have the Responses API
             name = name.replace("openai:", "openai-chat:", 1)
         try:
             self.model = infer_model(name, self._provider)
@@ -51,13 +61,40 @@ class Line:
         except exceptions.UserError as error:
             raise NotSetUp("its provider needs a key. Set SPADEWORK_MODEL_KEY") from error
 
-    async def ask(self, instructions: str, prompt: str, shape: type[T], most_tokens: int, bill: Bill) -> T:
-        """Makes one call, and writes on the `bill` what is known of its cost. Raises `Unavailable` or `Nonsense`."""
+    async def ask(self, instructions: str, prompt: str, shape: type[T], effort: Effort, bill: Bill) -> T:
+        """Gets one answer, and writes on the `bill` what is known of its cost. Raises `Unavailable` or `Nonsense`."""
+        if shape.__name__ not in self._refused:
+            try:
+                return await self._ask_strictly(instructions, prompt, shape, effort, bill)
+            except _Rejected:
+                bill.is_void = False
+        answer = await self._ask_plainly(instructions, prompt, shape, effort, bill)
+        self._refused.add(shape.__name__)
+        return answer
+
+    async def _ask_strictly(self, instructions: str, prompt: str, shape: type[T], effort: Effort, bill: Bill) -> T:
         is_native = self.model.profile.get("supports_json_schema_output")
         agent = Agent(self.model, output_type=NativeOutput(shape) if is_native else shape, retries=0)
-        options = self._options(most_tokens)
-        with self._metered(bill) as usage:
+        options = self._options(effort.output_tokens)
+        options["thinking"] = "low" if effort.thinks else False
+        with self._metered(bill, effort.output_tokens) as usage:
             return (await agent.run(prompt, instructions=instructions, model_settings=options, usage=usage)).output
+
+    async def _ask_plainly(self, instructions: str, prompt: str, shape: type[T], effort: Effort, bill: Bill) -> T:
+        """With only what every endpoint takes: no response format, no tool and no thinking level."""
+        instructions = f"{instructions}\n{_AS_JSON}{json.dumps(shape.model_json_schema())}"
+        request = messages.ModelRequest([messages.UserPromptPart(prompt)], instructions=instructions)
+        options = self._options(effort.output_tokens)
+        if self._is_compatible:  # the limit's older name
+            options["extra_body"] = {"max_tokens": options.pop("max_tokens")}
+        with self._metered(bill, effort.output_tokens) as usage:
+            response = await model_request(self.model, [request], model_settings=options)
+            usage.incr(response.usage)
+        text = response.text or ""
+        try:
+            return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        except ValidationError:
+            raise _cut_off(effort.output_tokens) if response.finish_reason == "length" else _misshapen() from None
 
     async def reply(self, role: Role, dialogue: Dialogue, bill: Bill) -> Reply:
         """As `ask`, for the next turn of a `dialogue`, to which it adds. The caller runs any tools."""
@@ -75,7 +112,7 @@ class Line:
             ]
         )
         options = self._options(role.most_tokens)
-        with self._metered(bill) as usage:
+        with self._metered(bill, role.most_tokens) as usage:
             response = await model_request(
                 self.model, [*history, request], model_settings=options, model_request_parameters=offered
             )
@@ -95,15 +132,17 @@ class Line:
         return options
 
     @contextmanager
-    def _metered(self, bill: Bill) -> Iterator[RunUsage]:
+    def _metered(self, bill: Bill, most_tokens: int) -> Iterator[RunUsage]:
         usage = RunUsage()
         try:
             yield usage
         except exceptions.ModelHTTPError as error:
             bill.is_void = True
-            raise Unavailable(_REFUSALS.get(error.status_code, f"it answered {error.status_code}")) from None
+            raise _refusal(error) from None
+        except exceptions.OutputTokenLimitExceeded:
+            raise _cut_off(most_tokens) from None
         except exceptions.UnexpectedModelBehavior:
-            raise Nonsense("its answer was not in the form asked for") from None
+            raise _misshapen() from None
         except exceptions.ModelAPIError as error:
             bill.is_void = not isinstance(error, exceptions.ModelTimeoutError)
             raise Unavailable("it can't be reached. Check that it runs, and SPADEWORK_MODEL_URL") from None
@@ -120,3 +159,19 @@ class Line:
             url = url.rstrip("/").removesuffix("/v1") + "/v1"
         given = {"api_key": key and key.get_secret_value(), "base_url": url}
         return infer_provider_class(name)(**{option: value for option, value in given.items() if value})
+
+
+def _refusal(error: exceptions.ModelHTTPError) -> Unavailable | TooLong:
+    if isinstance(error, exceptions.ModelContextWindowExceededError):
+        return TooLong("the question was longer than its context window. Raise that, or choose another model")
+    if words := next((words for kind, words in _REFUSALS.items() if isinstance(error, kind)), None):
+        return Unavailable(words)
+    return (_Rejected if error.status_code in _BAD_REQUEST else Unavailable)(f"it answered {error.status_code}")
+
+
+def _cut_off(most_tokens: int) -> TooLong:
+    return TooLong(f"its answer was cut off at {most_tokens:,} tokens, thoughts included")
+
+
+def _misshapen() -> Nonsense:
+    return Nonsense("its answer was not in the form asked for")

@@ -33,7 +33,7 @@ async def test_three_branches_at_once_stop_at_the_cap_and_go_on_when_it_is_raise
 
 async def test_calls_under_way_do_not_bring_on_the_cap_early(new_bot, model, sites):
     model.seconds = 0.05
-    bot = await new_bot(**model.settings, model_input_price=0, model_output_price=10, task_cap=0.04)
+    bot = await new_bot(**model.settings, model_input_price=0, model_output_price=10, task_cap=0.06)
     await bot.say("/credits allow")  # each call is reserved at $0.03, and costs $0.0002
     assert "is finished" in (await bot.find(request_for(sites))).text and len(model.calls) == 4
 

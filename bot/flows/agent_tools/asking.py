@@ -6,7 +6,7 @@ from bot.agents import roles
 from bot.agents.credits import CapReached, NoConsent, Payer, caps_of
 from bot.flows.agent_tools.texts import data_in
 from bot.flows.kind import Context, Done, Failed, Gap, Kind
-from bot.model.client import MOST_ANSWER_TOKENS, may_use_model
+from bot.model.client import may_use_model
 from bot.model.dialogue import Dialogue, Reply, Role
 from bot.model.faults import NoAnswer, NotSetUp
 from bot.model.pricing import with_model
@@ -23,7 +23,7 @@ class ModelStep(Kind):
     prompt: str = Field(description="What the model is asked.")
     instructions: str = Field("", description="How it is to go about it.")
     model: str = Field("", description="Another model of the operator's provider.")
-    max_tokens: int = Field(MOST_ANSWER_TOKENS, ge=1, le=16_000, description="The length of one answer.")
+    max_tokens: int = Field(3000, ge=1, le=16_000, description="The length of one answer.")
 
     @classmethod
     def forbidden(cls, settings: Json, operator_settings: Settings, *, is_admin: bool) -> str:
