@@ -1,4 +1,4 @@
-"""The inbox, the outbox and open questions."""
+"""The inbox, the outbox and open questions, and what can be undone."""
 
 from typing import Protocol
 
@@ -18,6 +18,7 @@ from storage.tables import (
     Schedule,
     Space,
     Task,
+    UndoStep,
 )
 
 _WITH_MAIL = (
@@ -98,13 +99,23 @@ class Chats(Queries):
     def forget_question(self, user: str, place: Place) -> None:
         self._session.execute(delete(Question).where(_asked(user, place)))
 
+    def undo_step(self, user: str, place: Place, step_id: int | None) -> UndoStep | None:
+        """The user's step of that id in this chat, or else their latest in this thread."""
+        query = select(UndoStep).filter_by(user=user, platform=place.platform, chat=place.chat)
+        query = query.filter_by(thread=place.thread) if step_id is None else query.filter_by(id=step_id)
+        return self._session.scalar(query.order_by(UndoStep.id.desc()).limit(1))
+
+    def overtake_undo_steps(self, user: str, place: Place) -> None:
+        own = update(UndoStep).filter_by(user=user, platform=place.platform, chat=place.chat, thread=place.thread)
+        self._session.execute(own.values(is_overtaken=True))
+
     def move(self, platform: str, old: str, new: str) -> None:
         """Follow a chat to its new id. Such a chat is a group, and so a space of its own."""
         # Ids of messages don't carry over, so a message that is kept up to date is posted afresh.
         in_old_chat = and_(Outgoing.platform == platform, Outgoing.chat == old)
         self._session.execute(update(Outgoing).where(in_old_chat).values(message_id=None, parts_sent=0))
         self._session.execute(delete(Question).where(Question.platform == platform, Question.chat == old))
-        for table in (Task, Outgoing, ProblemChat, Riddle, Run, Schedule, Remark):
+        for table in (Task, Outgoing, ProblemChat, Riddle, Run, Schedule, Remark, UndoStep):
             self._session.execute(update(table).where(table.platform == platform, table.chat == old).values(chat=new))
         if choice := self._session.get(ChatAgent, (platform, old)):
             self._session.merge(ChatAgent(platform=platform, chat=new, agent_id=choice.agent_id))

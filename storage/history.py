@@ -21,6 +21,10 @@ class History(Queries):
         query = select(Remark.user, Remark.name).where(*_at(place, with_channel))
         return dict(self._session.execute(query.where(Remark.at >= since).order_by(Remark.id)).all())
 
+    def name_of(self, user: str) -> str | None:
+        """As on their latest message."""
+        return self._session.scalar(select(Remark.name).where(Remark.user == user).order_by(Remark.id.desc()).limit(1))
+
     def forget(self, before: float) -> None:
         self._session.execute(delete(Remark).where(Remark.at < before))
 

@@ -21,6 +21,7 @@ from storage.tables import (
     StepRun,
     Table,
     Task,
+    UndoStep,
     Waking,
     WrongGuess,
 )
@@ -28,7 +29,7 @@ from storage.tables.upkeep import IdempotencyKey
 from storage.tables.views import StoredView
 from storage.tables.watches import Copy
 
-PRUNED = (Received, Outgoing, Question, Copy, IdempotencyKey, StoredView, Problem, Run, Schedule)
+PRUNED = (Received, Outgoing, Question, UndoStep, Copy, IdempotencyKey, StoredView, Problem, Run, Schedule)
 _PRUNED_AT_ONCE = 500
 
 
@@ -55,6 +56,7 @@ class Upkeep(Erasures):
             Received: Received.at < before,
             Outgoing: or_(was_sent, Outgoing.platform == unread_platform),
             Question: Question.asked_at < before,
+            UndoStep: UndoStep.at < before,
             Copy: Copy.at < before,
             IdempotencyKey: IdempotencyKey.at < before,
             StoredView: and_(StoredView.name.is_(None), StoredView.created_at < before),

@@ -8,12 +8,11 @@ from datetime import UTC, datetime
 from pydantic import BaseModel, ValidationError, field_validator
 
 from bot.clock import local_time
-from bot.conversation.catalogue import BY_NAME
-from bot.conversation.commands.results.tokens import speaks_of_results
-from bot.conversation.intents import UNKNOWN, Intent, is_command, understand
+from bot.conversation.command import Command
+from bot.conversation.commands.tasks.briefs import Find
+from bot.conversation.router import read_alone
+from bot.conversation.turn import Refusal
 from bot.language.lexicon import Lexicon
-from bot.language.plans.research import is_shopping, read_order
-from bot.language.plans.words import words_of
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.units import format_quantity
 from bot.language.requests.parser import NoSubject, describe, read_request
@@ -44,29 +43,30 @@ class _Asked(BaseModel):
 
 
 def explain(text: str, lexicon: Lexicon, zone: str | None = None) -> Iterator[tuple[str, str]]:
-    intent, now = understand(text, lexicon), local_time(time.time(), zone)
-    is_open = not is_command(text) and (intent.name == "find" or not intent.explicit)
-    order = read_order(text, now, words_of(lexicon)) if is_open else None
-    if order:
-        intent = Intent("find" if is_shopping(order.question, lexicon) else "research", argument=order.question)
-    elif is_open and intent.about and intent.name in (UNKNOWN, "cards") and speaks_of_results(text, lexicon):
-        intent = Intent("view", intent.task, text)
-    if intent.name in BY_NAME:
-        yield "Understood as", f"/{intent.name} ({BY_NAME[intent.name].summary.lower()})"
-    else:
-        yield "Understood as", "nothing that I can do" if intent.name == UNKNOWN else f"small talk ({intent.name})"
-    if intent.task is not None:
-        yield "Task", str(intent.task)
-    if intent.name == "find":
-        try:
-            yield from describe(read_request(intent.argument, lexicon))
-        except NoSubject:
-            yield "Looking for", "not said, so I would ask"
-    elif intent.argument:
-        yield "With", intent.argument
+    now = local_time(time.time(), zone)
+    try:
+        yield from _explain_command(read_alone(text, lexicon, now), lexicon)
+    except Refusal as refusal:
+        yield "Understood as", f"nothing that I can do. {refusal}"
     if quantities := find_quantities(text, lexicon):
         yield "Quantities", "; ".join(format_quantity(each.value, each.unit, each.per) for each in quantities)
     yield from _explain_times(text, now, lexicon)
+
+
+def _explain_command(command: Command | None, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+    if command is None:
+        yield "Understood as", "nothing that I can do"
+        return
+    summary = " ".join((type(command).__doc__ or "").split())
+    yield "Understood as", f"{type(command).__name__}. {summary}".strip()
+    if not isinstance(command, Find):
+        for name, value in command.model_dump(mode="json", exclude_defaults=True).items():
+            yield name.replace("_", " ").capitalize(), str(value)
+        return
+    try:
+        yield from describe(read_request(command.request, lexicon))
+    except NoSubject:
+        yield "Looking for", "not said, so I would ask"
 
 
 def _explain_times(text: str, now: datetime, lexicon: Lexicon) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ from adapters.console.outlet import printable, rendered
 from adapters.wiring import Bot, running_bot
 from bot.agents.credits import CapReached, Payer, caps_of, dollars
 from bot.agents.roles import TERMINAL_USER
-from bot.conversation.commands.tasks.briefs import EXAMPLE
+from bot.conversation.commands.help import REQUEST_EXAMPLE
 from bot.conversation.model_fallback import in_english
 from bot.language.brief import Brief
 from bot.language.credentials import credential_fault
@@ -111,7 +111,7 @@ async def _brief(bot: Bot, request: str, *, has_model: bool) -> Brief:
     try:
         return read_request(request, lexicon)
     except NoSubject:
-        raise StartError(f'I can\'t tell what to look for. Try a request like "{EXAMPLE}"') from None
+        raise StartError(f'I can\'t tell what to look for. Try a request like "{REQUEST_EXAMPLE}"') from None
 
 
 def _take_up(bot: Bot, address: Address, request: str, brief: Brief, store: Store) -> tuple[Task, bool]:

@@ -4,7 +4,8 @@ from typing import Any
 
 from discord import AppCommandOptionType, app_commands
 
-from bot.conversation.catalogue import COMMANDS, Command
+from bot.conversation.catalogue import COMMANDS
+from bot.conversation.slash import SlashCommand
 
 TASK_OPTION = "task"
 MAX_CHOICES = 25
@@ -44,7 +45,7 @@ def matching_tasks(data: dict[str, Any], tasks: list[tuple[int, str]]) -> list[a
     ][:MAX_CHOICES]
 
 
-def _options(command: Command) -> list[dict[str, Any]]:
+def _options(command: SlashCommand) -> list[dict[str, Any]]:
     options: list[dict[str, Any]] = []
     if command.takes_task:
         options.append(

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from adapters.http.program import Program
 from adapters.http.shapes import NewTask, Refused, TaskProgress
 from adapters.wiring import Bot
-from bot.conversation.commands.tasks.briefs import EXAMPLE
+from bot.conversation.commands.help import REQUEST_EXAMPLE
 from bot.language.credentials import credential_fault
 from bot.language.requests.parser import NoSubject, read_request
 from bot.notebook.export.files import Export
@@ -48,7 +48,9 @@ class TaskHandlers:
         try:
             brief = await asyncio.to_thread(read_request, text, bot.tools.lexicon)
         except NoSubject:
-            raise Refused(422, "no_subject", f"I can't tell what to look for. Try a request like: {EXAMPLE}") from None
+            raise Refused(
+                422, "no_subject", f"I can't tell what to look for. Try a request like: {REQUEST_EXAMPLE}"
+            ) from None
         task, is_new = await bot.database.write(lambda store: self._program(request, store).create(text, brief, key))
         return answer(task, 201 if is_new else 200, {"Location": f"/v1/tasks/{task.id}"})
 

@@ -8,13 +8,13 @@ from bot.agents.profiles import note_profile
 from bot.agents.roles import TERMINAL_USER, Role, identify, note_membership
 from bot.agents.secrets import Vault
 from bot.conversation.commands.tasks.status import panel
-from bot.conversation.commands.uploads import imports
 from bot.conversation.commands.uploads.files import Uploads
 from bot.conversation.fallback_job import Solver
 from bot.conversation.history import remember
 from bot.conversation.leaks import screen
-from bot.conversation.router import private_line, route
-from bot.conversation.turn import OUR_FAULT, Asked, Refusal, Turn
+from bot.conversation.pending import question_of
+from bot.conversation.router import route
+from bot.conversation.turn import OUR_FAULT, Refusal, Turn, private_line
 from bot.language.lexicon import Lexicon
 from bot.messages import Event, Left, Message, Moved, Origin, Press, Receipt, Reply, Submission, reply
 from bot.model.client import ModelClient
@@ -69,7 +69,7 @@ class Engine:
         """A file is fetched before the transaction, and only for someone who may send one."""
         turn_in = partial(self._turn, origin=event.origin)
         step = await self._uploads.prepare(event, turn_in) if isinstance(event, Message) else None
-        return (lambda turn, event: step(turn)) if step else _answer
+        return (lambda turn, event: step(turn)) if step else route
 
     def _turn(self, store: Store, origin: Origin) -> Turn:
         agent = store.agents.of_chat(origin.address.platform, origin.address.chat)
@@ -100,7 +100,7 @@ class Engine:
             screen(turn, event)
             handle(turn, event)
         except Refusal as refusal:
-            turn.say(str(refusal))
+            turn.refuse(refusal)
         if isinstance(event, Message) and sent < limit:
             remember(turn, event)
         erase = turn.receipt.erase
@@ -118,21 +118,17 @@ class Engine:
         question = chats.question(origin.user, origin.address)
         if question and (question.thread == origin.address.thread or not overheard):
             chats.forget_question(origin.user, origin.address)
+            asked = question_of(question)
             # A secret that comes late is still a secret.
-            if question.kind == Asked.SECRET or turn.store.now - question.asked_at < _QUESTION_SECONDS:
-                turn.question = question
+            if asked and (asked.is_secret or turn.store.now - question.asked_at < _QUESTION_SECONDS):
+                turn.question = asked
 
     def _check_size(self, turn: Turn, event: UserEvent) -> None:
         limit = self._settings.max_message_chars
         length = len(event.action if isinstance(event, Press) else event.text)
         if length > limit:
-            turn.receipt = Receipt(erase=bool(turn.question and turn.question.kind == Asked.SECRET))
+            turn.receipt = Receipt(erase=bool(turn.question and turn.question.is_secret))
             raise Refusal(f"That message has {length:,} characters, and I read up to {limit:,}. Send a shorter one.")
-
-
-def _answer(turn: Turn, event: UserEvent) -> None:
-    if not (isinstance(event, Message) and imports.amend(turn, event.text)):
-        route(turn, event)
 
 
 def _takes_part(store: Store, origin: Origin) -> bool:
@@ -146,7 +142,7 @@ def _takes_part(store: Store, origin: Origin) -> bool:
 
 
 def _apologise(turn: Turn, event: object) -> None:
-    turn.receipt = Receipt(erase=bool(turn.question and turn.question.kind == Asked.SECRET))
+    turn.receipt = Receipt(erase=bool(turn.question and turn.question.is_secret))
     raise Refusal(OUR_FAULT)
 
 

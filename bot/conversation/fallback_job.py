@@ -7,13 +7,13 @@ from functools import partial
 
 from bot.agents.credits import CapReached
 from bot.conversation.commands.flows import model_drafts
-from bot.conversation.model_fallback import context_of
-from bot.conversation.router import route_meaning
+from bot.conversation.model_fallback import context_of, reading_of
+from bot.conversation.router import follow, read
 from bot.conversation.turn import OUR_FAULT, Refusal, Turn
 from bot.messages import Origin
 from bot.model.client import ModelClient
 from bot.model.faults import NoAnswer
-from bot.model.meaning import meaning_inquiry
+from bot.model.meaning import Meaning, meaning_inquiry
 from bot.outbox import origin_of
 from storage.database import Database
 from storage.errors import StorageError
@@ -49,9 +49,7 @@ class Solver:
         try:
             if riddle.purpose:
                 return partial(model_drafts.take, await model_drafts.write(self._model, order), riddle.purpose)
-            return partial(
-                route_meaning, meaning=await self._model.ask(order.payer, meaning_inquiry(riddle.text, context))
-            )
+            return partial(_by_the_model, await self._model.ask(order.payer, meaning_inquiry(riddle.text, context)))
         except (NoAnswer, CapReached) as fault:
             why = f"{str(fault)[0].upper()}{str(fault)[1:].rstrip('.')}."
         if riddle.purpose:
@@ -67,15 +65,19 @@ class Solver:
             try:
                 handle(turn, riddle.text)
             except Refusal as refusal:
-                turn.say(str(refusal))
+                turn.refuse(refusal)
 
     def _turn(self, store: Store, riddle: Riddle) -> Turn:
         return self._turn_of(store, replace(origin_of(riddle), name=riddle.name, sees_all=riddle.sees_all))
 
 
+def _by_the_model(meaning: Meaning, turn: Turn, text: str) -> None:
+    follow(turn, reading_of(turn, text, meaning))
+
+
 def _by_the_rules(why: str, turn: Turn, text: str) -> None:
     turn.say(f"I had to read that without the model. {why}")
-    route_meaning(turn, text, None)
+    follow(turn, read(turn, text))
 
 
 def _refuse(why: str, turn: Turn, text: str) -> None:

@@ -1,8 +1,9 @@
 """Stops a message that holds a secret, before anything can store it, repeat it or show it to a model."""
 
 from bot.agents import programs
-from bot.conversation.intents import is_command
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.commands.admin.secrets import EnterSecret, StoreSecret
+from bot.conversation.slash import command_of, slash_named
+from bot.conversation.turn import Refusal, Turn
 from bot.language.credentials import credential_fault
 from bot.messages import Message, Press, Receipt, Submission
 from bot.web.mail import looks_like_account
@@ -29,5 +30,6 @@ def screen(turn: Turn, event: Message | Press | Submission) -> None:
 
 def _was_asked_for(turn: Turn, event: Message | Press | Submission) -> bool:
     if isinstance(event, Message):
-        return bool(turn.question and turn.question.kind == Asked.SECRET) and not is_command(event.text)
-    return isinstance(event, Submission) and event.action.startswith("/secret ")
+        return bool(turn.question and turn.question.is_secret) and not slash_named(event.text)
+    form = command_of(event.action, turn.lexicon) if isinstance(event, Submission) else None
+    return isinstance(form, EnterSecret | StoreSecret)

@@ -1,42 +1,41 @@
-"""One user's event, with all that a handler needs. Whatever a handler does commits together with its replies."""
+"""One user's event, with all that a command needs. Whatever a command does commits together with its replies."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from bot.agents.profiles import zone_of
-from bot.agents.roles import Person
+from bot.agents.roles import Person, Role
 from bot.agents.secrets import Vault
 from bot.clock import local_time
+from bot.conversation.command import Command, Effect, dump
 from bot.language.lexicon import Lexicon
 from bot.messages import Button, Origin, Receipt, Reply, Span, reply
 from bot.outbox import post
 from bot.settings import Settings
 from storage.store import Store
-from storage.tables import Agent, Json, Question, Task
+from storage.tables import Agent, Json, Question, Task, UndoStep
+
+if TYPE_CHECKING:
+    from bot.conversation.pending import PendingQuestion
 
 OUR_FAULT = "Something went wrong on my side, and nothing has changed. Try again; the bot's log has the cause."
+_ROLE_REFUSALS = {
+    Role.MEMBER: "That is only for members. Ask an admin to enable your workspace, server or group.",
+    Role.ADMIN: "Only an admin can do that. Ask one to do it.",
+}
 
 
 class Refusal(Exception):
     """Raised before anything has changed. The message is the reply: the cause and the next step."""
 
+    def __init__(self, message: str, *, erase: bool = False) -> None:
+        super().__init__(message)
+        self.erase = erase  # the user's message may hold a secret
 
-class Asked(StrEnum):
-    """What an open question is for. These values are stored."""
 
-    SUBJECT = "subject"
-    PLACE = "place"
-    WHICH = "which"
-    CANCEL = "cancel"
-    CONFIRM = "confirm"  # about the command that a yes stands for
-    WHEN = "when"
-    CARD = "card"
-    DRAFT = "draft"
-    REST = "rest"  # about the command that the answer completes
-    CRITERIA = "criteria"
-    SECRET = "secret"
-    WORDING = "wording"  # about the step whose e-mail is being edited
+def private_line(user: str) -> str:
+    return f"This bot is private. Its admin can let you in; your id is {user}."
 
 
 @dataclass
@@ -49,8 +48,12 @@ class Turn:
     agent: Agent
     person: Person
     can_show_form: bool = False
-    question: Question | None = None  # what the bot had asked this user in this chat
+    question: "PendingQuestion | None" = None  # what the bot had asked this user in this chat
     receipt: Receipt = field(default_factory=Receipt)
+    is_undoing: bool = False
+    has_undone: bool = False
+    has_asked: bool = False
+    undo_steps: list[UndoStep] = field(default_factory=list)  # those that this turn left
 
     @property
     def zone(self) -> str:
@@ -60,6 +63,21 @@ class Turn:
     def local_now(self) -> datetime:
         return local_time(self.store.now, self.zone)
 
+    def run(self, command: Command) -> None:
+        """With the speaker's rights, however the command was made. Raises `Refusal`."""
+        if self.person.role < command.role:
+            is_stranger = self.person.role is Role.STRANGER
+            raise Refusal(private_line(self.origin.user) if is_stranger else _ROLE_REFUSALS[command.role])
+        command.run(self)
+        is_accounted = self.undo_steps or self.has_asked or self.is_undoing or self.has_undone
+        if command.effect is Effect.CHANGES and not is_accounted:
+            self.store.chats.overtake_undo_steps(self.origin.user, self.origin.address)
+
+    def refuse(self, refusal: Refusal) -> None:
+        if refusal.erase:
+            self.receipt = Receipt(erase=True)
+        self.say(str(refusal))
+
     def say(self, *pieces: str | Span, buttons: tuple[Button, ...] = (), export: Json | None = None) -> None:
         self.send(reply(*pieces, buttons=buttons), export)
 
@@ -68,18 +86,42 @@ class Turn:
         post(self.store, origin.address, message, requester=origin.user, agent_id=self.agent.id, export=export)
 
     def ask(
-        self, kind: Asked, about: str, *pieces: str | Span, buttons: tuple[Button, ...] = (), export: Json | None = None
+        self,
+        question: "PendingQuestion",
+        *pieces: str | Span,
+        buttons: tuple[Button, ...] = (),
+        export: Json | None = None,
     ) -> None:
-        """Say something that the user's next message may answer."""
-        self.await_answer(kind, about)
-        self.say(*pieces, buttons=buttons, export=export)
+        """Say something that the user's next message may answer. The question's own buttons come first."""
+        self.await_answer(question)
+        self.say(*pieces, buttons=(*question.buttons(), *buttons), export=export)
 
-    def await_answer(self, kind: Asked, about: str) -> None:
-        origin = self.origin
+    def await_answer(self, question: "PendingQuestion") -> None:
+        origin, self.has_asked = self.origin, True
         self.store.chats.forget_question(origin.user, origin.address)
-        self.store.add(
-            Question(**vars(origin.address), user=origin.user, kind=kind, about=about, asked_at=self.store.now)
+        stored = {"kind": type(question).__name__, "about": question.model_dump_json(exclude_defaults=True)}
+        self.store.add(Question(**vars(origin.address), **stored, user=origin.user, asked_at=self.store.now))
+
+    def undoable(self, change: str, *inverse: Command) -> tuple[Button, ...]:
+        """Keep the commands that take back a change, such as "the pause of task 3". Returns the Undo button."""
+        if self.is_undoing or not inverse:
+            return ()
+        step = UndoStep(
+            **vars(self.origin.address),
+            user=self.origin.user,
+            change=change,
+            inverse={"commands": [dump(command) for command in inverse]},
+            at=self.store.now,
         )
+        self.store.add(step)
+        self.undo_steps.append(step)
+        return (Button("Undo", f"/undo {step.id}"),)
+
+    def name_of(self, user: str) -> str:
+        """What to call someone in chat."""
+        if user in self.person.accounts:
+            return "you"
+        return self.store.history.name_of(user) or "someone else"
 
     def own_tasks(self) -> list[Task]:
         return self.store.tasks.of_agent(self.agent.id, self.person.accounts)

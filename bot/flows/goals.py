@@ -20,6 +20,7 @@ class Goal(BaseModel):
     steps: tuple[Step, ...] = ()
     flow_id: int | None = None  # a saved flow, in place of steps of its own
     choice: Literal["", "sites", "place"] = ""  # what only the user can say, and has not yet
+    replaces_plan: int | None = None  # which is cancelled when this starts
 
     def flow(self, store: Store) -> Flow | None:
         """None if its saved flow is gone."""

@@ -57,6 +57,12 @@ class Lexicon:
                     merged.setdefault(concept, []).extend(words)
         return merged
 
+    def all_phrases(self) -> Iterator[str]:
+        for tables in self._languages.values():
+            for table in tables.values():
+                for words in table.values():
+                    yield from words
+
     def words(self, table: str, concept: str, language: str | None = None) -> list[str]:
         return self.table(table, language).get(concept, [])
 

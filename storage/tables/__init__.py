@@ -415,6 +415,19 @@ class Question(Addressed, Table):
     asked_at: Mapped[float]
 
 
+class UndoStep(Addressed, Table):
+    """A change that a user made in a chat, with the commands that take it back."""
+
+    __tablename__ = "undo_steps"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # an old button must never reach a newer step
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user: Mapped[str] = mapped_column(index=True)
+    change: Mapped[str]  # in words
+    inverse: Mapped[Json]
+    is_overtaken: Mapped[bool] = mapped_column(default=False)  # by a change that can't be undone
+    at: Mapped[float]
+
+
 class Problem(Table):
     __tablename__ = "problems"
     id: Mapped[int] = mapped_column(primary_key=True)

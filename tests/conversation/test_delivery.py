@@ -99,7 +99,7 @@ async def test_a_dead_chat_opens_a_problem_and_the_file_reaches_its_requester(bo
     assert sum("I was removed" in shown.text for shown in bot.shown if shown.to.chat == "ops") == 1
     bot.screens["console"].refuse = lambda to, reply: None
     await bot.say("hello", "ana", chat="general")
-    assert "0 open problems" in await bot.say("any problems?")
+    assert "No open problems" in await bot.say("any problems?")
 
 
 async def test_a_refused_file_is_owned_up_to(bot):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.conversation import router
+from bot.conversation.commands.tasks.briefs import Find
 from bot.messages import Message
 from tests.harness import eventually, origin, sheet_rows
 
@@ -60,7 +60,7 @@ async def test_a_missing_subject_is_asked_for_and_no_second_question_follows(bot
 
 async def test_a_question_does_not_swallow_another_request(bot):
     await bot.say("find land plots for sale")
-    assert "0 unfinished tasks" in await bot.say("what are you working on?")
+    assert "No unfinished tasks" in await bot.say("what are you working on?")
     assert "didn't understand" in await bot.say("Toledo")
 
 
@@ -177,7 +177,8 @@ async def test_with_several_tasks_it_asks_which(bot):
 
 async def test_words_that_name_no_task_do_not_stop_the_only_one(bot):
     await bot.say(JOBS)
-    assert "Which task?" in await bot.say("stop the boats")
+    assert "nothing has changed" in await bot.say("stop the boats")
+    assert "is paused" in await bot.press("Pause the search")
 
 
 async def test_in_a_tasks_thread_that_task_is_meant_and_chatter_is_ignored(bot):
@@ -194,10 +195,7 @@ async def test_slots_and_what_holds_them(bot):
     await bot.say("pause", "u0")
 
     refusal = await bot.say(JOBS, "ana")
-    assert (
-        "share 2 slots" in refusal
-        and "Task 1 (sailing boats for sale in Valencia), paused, set by console:u0" in refusal
-    )
+    assert "share 2 slots" in refusal and "Task 1 (sailing boats for sale in Valencia), paused, set by u0" in refusal
     assert "Task 3" in await bot.say(JOBS)
     assert "3 slots" in await bot.say(JOBS)
     await bot.say("/cancel 1 yes")
@@ -250,12 +248,14 @@ async def test_odd_input_gets_a_next_step(bot):
 
 
 async def test_a_fault_in_a_handler_changes_nothing_and_shows_no_traceback(bot, monkeypatch):
-    def start_then_fail(turn, intent):
-        router.briefing.find(turn, intent)
+    start = Find.run
+
+    def start_then_fail(command, turn):
+        start(command, turn)
         raise KeyError("inner detail")
 
-    monkeypatch.setitem(router.HANDLERS, "find", start_then_fail)
+    monkeypatch.setattr(Find, "run", start_then_fail)
     answer = await bot.say(BOATS)
     assert "nothing has changed" in answer and "inner detail" not in answer
     assert not bot.jobs
-    assert "0 unfinished tasks" in await bot.say("/tasks")
+    assert "No unfinished tasks" in await bot.say("/tasks")

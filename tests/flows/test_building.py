@@ -53,10 +53,10 @@ async def test_an_older_draft_or_file_cannot_overwrite_a_newer_version(bot):
 async def test_only_its_author_or_an_admin_changes_or_runs_a_flow(bot):
     await bot.flow(flow_of(HELLO), "ana")
     for action in ("run", "edit", "delete yes", "schedule daily"):
-        assert "is console:ana's" in await bot.say(f"/flows 1 {action}", "ben")
-    assert "is console:ana's" in await bot.flow(flow_of(NAP), "ben") and "Hello" in await bot.say("flow 1", "ben")
+        assert "belongs to" in await bot.say(f"/flows 1 {action}", "ben")
+    assert "belongs to" in await bot.flow(flow_of(NAP), "ben") and "Hello" in await bot.say("flow 1", "ben")
     await bot.say("/visitors on")
-    assert "for members" in await bot.say("/flows", "telegram:7") and "0 flows" not in await bot.say("/flows", "ben")
+    assert "for members" in await bot.say("/flows", "telegram:7") and "No flows" not in await bot.say("/flows", "ben")
     await bot.flow(flow_of(NAP, name="Other"), "telegram:7")
     assert "1 flow." in await bot.say("/flows")
 
@@ -72,7 +72,7 @@ async def test_only_its_author_or_an_admin_changes_or_runs_a_flow(bot):
     ids=["kind", "encoding", "size", "pdf"],
 )
 async def test_a_file_that_is_no_flow_is_refused_with_its_cause(bot, content, name, cause):
-    assert cause in (await bot.flow(content, name=name)).replace("Line", "line") and "0 flows" in await bot.say(
+    assert cause in (await bot.flow(content, name=name)).replace("Line", "line") and "No flows" in await bot.say(
         "/flows"
     )
 
@@ -154,7 +154,7 @@ async def test_a_model_drafts_changes_and_repairs_but_never_saves(new_bot, model
         return bot.shown[-1].text
 
     assert "Draft: Greet" in await said(bot.say("Build a flow that greets whoever I name"))
-    assert "teleport" in model.calls[1].material["faults"] and "0 flows" in await bot.say("/flows")
+    assert "teleport" in model.calls[1].material["faults"] and "No flows" in await bot.say("/flows")
     assert "a test: failed" in await said(bot.press("Test run"))
     assert "Hello" in await said(bot.press("Repair")) and "hi: failed" in model.calls[2].material["last_run"]
     assert "3. nap" in await said(bot.say("add a pause of a day after step 2"))

@@ -62,7 +62,7 @@ async def test_a_notice_goes_only_to_an_address_that_its_owner_verified(new_bot,
     for name in ("Anna", "Ben", "Eva"):
         await bot.say("hi", name, addressed=False, chat="team")
         await bot.say(f"remind {name} tomorrow to sign", chat="team")
-    assert ["not verified" in each.text for each in await bot.until("2027-01-14T00:00Z")] == [False, True, False]
+    assert [each.text[:3] for each in await bot.until("2027-01-14T00:00Z") if "not verified" in each.text] == ["Ben"]
     (message,) = mail.messages[2:]
     assert (message["From"], message["To"]) == ("bot@example.org", "anna@example.org") and "sign" in message["Subject"]
 

@@ -36,7 +36,7 @@ async def test_a_reminders_text_is_never_taken_for_a_request(bot, wording):
     await bot.say(f"remind me in 5 minutes{wording}", "ana", **TEAM)
     (posted,) = await bot.until("2027-01-12T12:00Z")
     assert posted.text == "ana, Reminder: remind me in 1 minute" and posted.pinged == ["console:ana"]
-    assert "0 active plans" in await bot.say("my plans", "ana")
+    assert "no active plans" in await bot.say("my plans", "ana")
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ async def test_a_plan_expires_with_a_notice_but_a_far_reminder_does_not(bot):
 
 async def test_limits_are_refused_with_nothing_planned(bot):
     assert "up to 10" in await bot.say("; ".join(f"remind me in {n} hours to rest" for n in range(1, 12)))
-    assert "lasts 30 days" in await bot.say("remind me tomorrow to go; remind me on 1 June to come back")
+    assert "lasts 30 days" in await bot.say("remind me tomorrow to go; then on 1 June tell me to come back")
     assert "only what is said in this chat" in await bot.say("if nobody replies by email by Friday, tell me")
     assert not bot.jobs
 
@@ -172,7 +172,7 @@ async def test_the_agent_lists_its_own_retry_of_a_dead_site_and_does_it_once(bot
     assert "which I made myself" in await bot.say("what is planned?")
     serve_pages(back, lambda page: listing(map(plot, range(4))))
     assert "4 matches" in (await bot.until("2027-01-12T17:00Z"))[-1].text
-    assert "0 active plans" in await bot.say("/plans")
+    assert "no active plans" in await bot.say("/plans")
 
 
 async def test_a_model_widens_what_is_understood_but_names_no_recipient(new_bot, model):

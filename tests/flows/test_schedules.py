@@ -30,7 +30,8 @@ async def test_a_digest_from_its_start_card_to_its_history(bot, new_server):
     members.reply("/", status=401)
     card = await bot.say("Send me a digest of what our competitors published, Mondays at nine.")
     assert "Mon 18 Jan, 09:00 (UTC); Mon 25 Jan, 09:00 (UTC); Mon 1 Feb" in card and "Your choice: Which sites?" in card
-    assert all(part in card for part in ("Deliverable:", "Where:", "Still to set up: nothing", "Confirming means"))
+    assert all(part in card for part in ("Deliverable:", "Where:", "Confirming means"))
+    assert "Still to set up" not in card
     assert "still yours to make" in await bot.press("Confirm and start")
     assert "Your choice" not in await bot.say(f"{rival.url} and {members.url}")
     await recheck(bot.parts.tools)
@@ -154,7 +155,7 @@ async def test_a_search_is_done_only_once_its_file_is_checked_and_repeated_failu
     assert len(told) == 3 and all("not done" in text and "has no rows" in text for text in told)
     assert "paused until you enable it" in told[-1] and "paused itself" in await bot.say("/problems")
     await bot.say("enable schedule 1")
-    assert "0 open problems" in await bot.say("/problems")
+    assert "No open problems" in await bot.say("/problems")
 
 
 async def test_one_run_at_a_time_and_the_other_commands(bot, sign_in):

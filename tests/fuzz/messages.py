@@ -6,11 +6,12 @@ from math import isfinite
 from zoneinfo import ZoneInfo
 
 from bot.conversation.commands.results.questions import read_question as read_query
-from bot.conversation.intents import understand
+from bot.conversation.router import read_alone
+from bot.conversation.turn import Refusal
 from bot.language.brief import Brief
 from bot.language.lexicon import load_lexicon
 from bot.language.plans import Query, read_plan
-from bot.language.plans.changes import read_move, retimed
+from bot.language.plans.changes import is_a_time, retimed
 from bot.language.prose import wordstock
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.forms import QuantityForms
@@ -94,7 +95,11 @@ def plans():
     weekly = find_recurrence("every Monday at 8", NOW, LEXICON).recurrence
 
     def read(text):
-        for parse in (read_plan, read_move, lambda *words: retimed(weekly, *words)):
+        for parse in (
+            read_plan,
+            lambda text, *more: is_a_time(text, "", *more),
+            lambda *words: retimed(weekly, *words),
+        ):
             with suppress(Query):
                 parse(text, NOW, LEXICON)
 
@@ -110,7 +115,12 @@ def questions():
 
 def intents():
     samples = ["how is the search for plots going?", "/export 3 csv", "please stop task #2, thanks", *REQUESTS[:2]]
-    return Parser(lambda text: understand(text, LEXICON, {"plot"}), samples, LONGEST, [*PLANS, *QUESTIONS])
+
+    def read(text):
+        with suppress(Refusal):
+            read_alone(text, LEXICON, NOW)
+
+    return Parser(read, samples, LONGEST, [*PLANS, *QUESTIONS])
 
 
 class AskedColumns(Columns):

@@ -38,7 +38,7 @@ async def test_a_model_that_is_down_is_given_a_rest_and_its_problem_ends_with_th
     bot.advance(200)
     await bot.find(request)
     assert figures(await bot.rows("2")) == {link: plot for site in sites for link, plot in site.plots.items()}
-    assert "0 open problems" in await bot.say("/problems")
+    assert "No open problems" in await bot.say("/problems")
 
 
 @pytest.mark.parametrize(("name", "advice"), [("nosuch:model", "provider is unknown"), ("openai:gpt-5", "needs a key")])

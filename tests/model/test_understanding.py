@@ -104,7 +104,7 @@ async def test_a_model_has_only_the_speakers_rights(bot, model, server):
             ["Getafe, Madrid, average price: 95,000 EUR (2 cards)", "Pinto, Madrid, average price: 50,000 EUR"],
         ),
         (
-            "welches ist am größten?",
+            "lequel est le plus grand ?",
             {"field": "area", "highest_first": True, "filters": [{"field": "area", "test": "under", "value": "4 ha"}]},
             ["highest area first: 3 cards.\n\n1. Land plot 1"],
         ),

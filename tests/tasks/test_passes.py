@@ -81,7 +81,7 @@ async def test_a_search_outage_pauses_and_is_never_nothing_found(new_bot, new_we
     await bot.say("continue")
     await bot.work()
     assert "is finished" in bot.shown[-1].text
-    assert "0 open problems" in await bot.say("/problems")
+    assert "No open problems" in await bot.say("/problems")
 
 
 async def test_chat_answers_while_a_search_service_hangs(new_bot, server):

@@ -1,75 +1,65 @@
-"""The help, small talk, and the answer to what was not understood."""
+"""The help."""
 
 from bot.agents.roles import Role
-from bot.conversation.catalogue import BY_NAME, TOPICS, Command
-from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
-from bot.conversation.commands.results.views import EXAMPLE as VIEW_EXAMPLE
-from bot.conversation.commands.tasks.briefs import CHANGE_EXAMPLE, EXAMPLE
-from bot.conversation.intents import Intent
+from bot.conversation.command import Command, Effect
+from bot.conversation.slash import HelpTopic, Line, SlashCommand, menu, slash
 from bot.conversation.turn import Turn
-from bot.messages import Button, Span, bold
+from bot.conversation.understanding.references import stems
+from bot.messages import Span, bold
 
-_BUTTONS = (Button("Tasks", "/tasks"), Button("Help", "/help"))
-_EXAMPLES = {
-    "Tasks": f'\nOr say "how is it going?", "continue" or "{CHANGE_EXAMPLE}".',
-    "Results": f'\nOr say "{VIEW_EXAMPLE}", "why 2", "save this view as bargains" or "ban example.com". '
+REQUEST_EXAMPLE = (
+    "Find land plots for sale in Madrid, from 10,000 m². I need the price, the area, the location and a link."
+)
+CHANGE_EXAMPLE = "from 5,000 m², not 10,000"
+VIEW_EXAMPLE = "matches under €200k in Getafe, cheapest first"
+_SENTENCES = {
+    HelpTopic.TASKS: f'\nOr say "how is it going?", "continue", "{CHANGE_EXAMPLE}" or "undo".',
+    HelpTopic.RESULTS: f'\nOr say "{VIEW_EXAMPLE}", "why 2", "save this view as bargains" or "skip example.com". '
     "You can also send me an edited export, or your own CSV or XLSX list to fill in.",
-    "Later": '\nOr say "if Anna hasn\'t replied by Monday, tell me" '
+    HelpTopic.LATER: '\nOr say "if Anna hasn\'t replied by Monday, tell me", "push it back an hour" '
     'or "send me a digest of example.com, Mondays at nine".',
 }
 
 
-def show_help(turn: Turn, intent: Intent) -> None:
-    """The overview, or the commands of a topic, which one of them may name."""
-    asked = intent.argument.strip().lower().removeprefix("/") if intent.explicit else ""
-    topics = {name: commands for name, commands in TOPICS.items() if name != "Admin" or turn.person.role is Role.ADMIN}
-    chosen = [name for name in topics if asked in (name.lower(), "all")]
-    chosen = chosen or [name for name, commands in topics.items() if BY_NAME.get(asked) in commands]
-    pieces: list[str | Span] = []
-    for name in chosen:
-        pieces += ["\n\n" * bool(pieces), bold(name), *map(_line, topics[name]), _EXAMPLES.get(name, "")]
-    if not chosen:
-        pieces += [
-            "I search the web for lists and send you a spreadsheet. Tell me what you want:\n",
-            bold(EXAMPLE),
-            f'\nThen say "how is it going?", "pause", "{CHANGE_EXAMPLE}", "{VIEW_EXAMPLE}" or "watch this".',
-            '\nI also write cited reports ("research how heat pumps cope with cold winters"), and do things later '
-            '("remind me tomorrow at 9 to call the notary").\n',
-        ]
-        for name, commands in topics.items():
-            pieces += ["\n", bold(name), ": " + " ".join(f"/{command.name}" for command in commands)]
-        pieces.append("\n\nPress a topic for its commands, or send /help all.")
-    if turn.origin.address.platform == "slack":
-        pieces.append("\n\nIn Slack, write a command as /spadework status 3.")
-    turn.say(*pieces, buttons=tuple(Button(f"Help: {name}", f"/help {name}") for name in topics if name not in chosen))
+class Help(Command):
+    """Show how to use the bot, or the commands of one topic."""
+
+    effect = Effect.SHOWS
+    title = "Help"
+
+    topic: str = ""  # its name, or words that name one of its commands
+
+    def run(self, turn: Turn) -> None:
+        topics = [topic for topic in HelpTopic if topic is not HelpTopic.ADMIN or turn.person.role is Role.ADMIN]
+        commands = {topic: [command for command in menu() if command.topic is topic] for topic in topics}
+        asked, words = self.topic.strip().lower(), stems(self.topic) - {"task"}
+        chosen = [topic for topic in topics if asked in (topic.lower(), "all")]
+        chosen = chosen or [topic for topic in topics if any(stems(each.name) <= words for each in commands[topic])][:1]
+        pieces: list[str | Span] = []
+        for topic in chosen:
+            pieces += ["\n\n" if pieces else "", bold(topic), *map(_line, commands[topic]), _SENTENCES.get(topic, "")]
+        others = (Help(topic=topic).button(f"Help: {topic}") for topic in topics if topic not in chosen)
+        turn.say(*(pieces or _overview(commands)), buttons=tuple(others))
 
 
-def hello(turn: Turn, intent: Intent) -> None:
-    turn.say(f"Hello. Tell me what to look for, and I'll send a spreadsheet. For example: {EXAMPLE}", buttons=_BUTTONS)
+@slash("help start", HelpTopic.YOU, "Show what I can do, or one topic's commands", "topic")
+def _help(line: Line) -> Command:
+    return Help(topic=line.text)
 
 
-def thanks(turn: Turn, intent: Intent) -> None:
-    turn.say("You're welcome.")
-
-
-def unasked(turn: Turn, intent: Intent) -> None:
-    turn.say("All right. I had no question open for you, so nothing has changed.")
-
-
-def unknown(turn: Turn, intent: Intent) -> None:
-    if intent.explicit:
-        turn.say("I have no such command. /help lists them.", buttons=_BUTTONS)
-    else:
-        text = f'I didn\'t understand that. To set a task, start with "find". For example: {EXAMPLE}'
-        consent = consent_wanted(turn) if turn.settings.model else ""
-        turn.say(text, consent and f"\n{consent}", buttons=(*_BUTTONS, ALLOW) if consent else _BUTTONS)
-
-
-def _line(command: Command) -> str:
-    usage = [
-        f"/{command.name}",
-        "[task]" * command.takes_task,
-        f"[{command.numbers}]" * (bool(command.numbers) and command.argument != "number"),
-        command.argument and f"[{command.argument}]",
+def _overview(commands: dict[HelpTopic, list[SlashCommand]]) -> list[str | Span]:
+    pieces: list[str | Span] = [
+        "I search the web for lists and send you a spreadsheet. Tell me what you want:\n",
+        bold(REQUEST_EXAMPLE),
+        f'\nThen say "how is it going?", "pause", "{CHANGE_EXAMPLE}", "{VIEW_EXAMPLE}" or "watch this".',
+        '\nI also write cited reports ("research how heat pumps cope with cold winters"), and do things later '
+        '("remind me tomorrow at 9 to call the notary").\n',
     ]
-    return f"\n{' '.join(filter(None, usage))}: {command.summary}"
+    for topic, listed in commands.items():
+        pieces += ["\n", bold(topic), ": " + " ".join(f"/{command.name}" for command in listed)]
+    return [*pieces, "\n\nPress a topic for its commands, or send /help all."]
+
+
+def _line(command: SlashCommand) -> str:
+    parts = [command.numbers if command.argument != "number" else "", command.argument]
+    return f"\n{' '.join([f'/{command.name}', *(f'[{part}]' for part in parts if part)])}: {command.summary}"

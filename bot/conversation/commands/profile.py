@@ -4,54 +4,126 @@ from bot.agents import codes
 from bot.agents.profiles import mail_account_of, notice_address_of, set_notice_address
 from bot.agents.roles import Role
 from bot.clock import find_zone
+from bot.conversation.command import Command, Effect, Work
+from bot.conversation.commands.admin.agents import UNKNOWN_ZONE
 from bot.conversation.commands.admin.secrets import MAIL, invite
-from bot.conversation.intents import Intent
+from bot.conversation.situation import Situation, active_plans, own_schedules
+from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.postponing import verify_address
-from bot.messages import Receipt
+from bot.messages import Button
 from bot.web.mail import is_mail_address, parse_account
 
 _USAGE = "Send /mail to set your account, /mail off to delete it, or /mail notices ADDRESS (or off)."
 _TOO_MANY = "That is too many codes for now. Try again in an hour."
 
 
-def my_zone(turn: Turn, intent: Intent) -> None:
-    zone = None
-    if intent.argument:
-        if (zone := find_zone(intent.argument)) is None:
-            raise Refusal("I don't know that time zone. Name it like Europe/Madrid or America/New_York.")
-        turn.store.people.account(turn.origin.user).told_zone = zone
-    overruled = " Your Slack profile says so, and that comes first; change it there." * (zone not in (None, turn.zone))
-    kept = " Plans and schedules that are already set keep their times." * bool(zone and not overruled)
-    turn.say(f"Your time zone is {turn.zone}, where it is {turn.local_now:%H:%M}.{overruled}{kept}")
+class SetOwnZone(Command):
+    """Set or show the speaker's time zone."""
+
+    zone: str = ""
+
+    def run(self, turn: Turn) -> None:
+        zone, undo, account = None, tuple[Button, ...](), turn.store.people.account(turn.origin.user)
+        if self.zone:
+            if (zone := find_zone(self.zone)) is None:
+                raise Refusal(UNKNOWN_ZONE)
+            undo = turn.undoable("the change of your time zone", SetOwnZone(zone=turn.zone))
+            account.told_zone = zone
+        note = ""
+        if zone not in (None, turn.zone):
+            note = " Your Slack profile says so, and that comes first; change it there."
+        elif zone and (active_plans(turn) or own_schedules(turn)):
+            note = " Plans and schedules that are already set keep their times."
+        turn.say(f"Your time zone is {turn.zone}, where it is {turn.local_now:%H:%M}.{note}", buttons=undo)
 
 
-def mail(turn: Turn, intent: Intent) -> None:
-    store, user = turn.store, turn.origin.user
-    match intent.argument.split():
-        case []:
-            if account := mail_account_of(store, turn.vault, user):
-                notices = _notices(turn)
-                turn.say(f"I send your e-mail as {parse_account(account).sender}. Notices go to {notices}. {_USAGE}")
-            invite(turn, MAIL)
-        case ["off" | "delete"]:
-            for each in store.people.linked(user):
-                each.mail_account = None
-            turn.say("Your mail account is deleted.")
-        case ["notices", "off"]:
-            set_notice_address(store, user, None)
+class TellPlace(Command):
+    """Just after a time was set, "I'm in Lisbon" is about the time zone."""
+
+    place: str
+
+    def fits(self, situation: Situation) -> bool:
+        is_timed = situation.is_about(Work.PLAN) or situation.is_about(Work.SCHEDULE)
+        return is_timed and find_zone(self.place) is not None
+
+    def run(self, turn: Turn) -> None:
+        turn.run(SetOwnZone(zone=self.place))
+
+
+class ShowTime(Command):
+    """Tell the speaker's date and time."""
+
+    effect = Effect.SHOWS
+
+    def run(self, turn: Turn) -> None:
+        now = turn.local_now
+        turn.say(f"It is {now:%H:%M} on {now:%A} {now.day} {now:%B %Y}, in {turn.zone}.")
+
+
+class SetUpMail(Command):
+    """Ask in private for the account that the speaker's e-mail goes from."""
+
+    def run(self, turn: Turn) -> None:
+        if account := mail_account_of(turn.store, turn.vault, turn.origin.user):
+            turn.say(f"I send your e-mail as {parse_account(account).sender}. Notices go to {_notices(turn)}. {_USAGE}")
+        invite(turn, MAIL)
+
+
+class DeleteMailAccount(Command):
+    """Delete the speaker's mail account."""
+
+    def run(self, turn: Turn) -> None:
+        for each in turn.store.people.linked(turn.origin.user):
+            each.mail_account = None
+        turn.say("Your mail account is deleted.")
+
+
+class SendNoticesTo(Command):
+    """Set the address that is told when a step mentions the speaker, or "off". With neither, show it."""
+
+    address: str = ""
+
+    def run(self, turn: Turn) -> None:
+        if not self.address:
+            hint = "Send /mail notices ADDRESS for a new code, or /mail notices off."
+            turn.say(f"Notices go to {_notices(turn)}. {hint}")
+        elif self.address == "off":
+            set_notice_address(turn.store, turn.origin.user, None)
             turn.say("You get no more e-mail notices.")
-        case ["notices"]:
-            turn.say(
-                f"Notices go to {_notices(turn)}. Send /mail notices ADDRESS for a new code, or /mail notices off."
-            )
-        case ["notices", address] if is_mail_address(address):
-            _send_code(turn, address)
+        elif is_mail_address(self.address):
+            _send_code(turn, self.address)
+        else:
+            raise Refusal(_USAGE)
+
+
+class VerifyNotices(Command):
+    """Take the code that was mailed to the address for notices."""
+
+    code: str
+
+    def run(self, turn: Turn) -> None:
+        _verify(turn, self.code)
+
+
+@slash("myzone", HelpTopic.YOU, "Show or set your own time zone", "zone")
+def _myzone(line: Line) -> Command:
+    return SetOwnZone(zone=line.text)
+
+
+@slash("mail", HelpTopic.YOU, "Set the account that your e-mail goes from, or 'notices ADDRESS'", "change")
+def _mail(line: Line) -> Command:
+    match line.text.split():
+        case []:
+            return SetUpMail()
+        case ["off" | "delete"]:
+            return DeleteMailAccount()
+        case ["notices"] | ["notices", _] if "://" not in line.text:
+            return SendNoticesTo(address=line.rest)
         case ["verify", code]:
-            _verify(turn, code)
-        case words:
-            turn.receipt = Receipt(erase=len(words) > 2 or "://" in intent.argument)
-            raise Refusal(f"{_USAGE} I ask for the password in private; if that message held it, change it.")
+            return VerifyNotices(code=code)
+    advice = "I ask for the password in private; if that message held it, change it."
+    raise Refusal(f"{_USAGE} {advice}", erase=len(line.words) > 2 or "://" in line.text)
 
 
 def _notices(turn: Turn) -> str:

@@ -1,54 +1,90 @@
-"""A new time for work that is already set: "actually make it 10", "move plan 3 to Friday", "no, Tuesdays"."""
+"""A new time for work that is already set: "10", "Friday", "an hour" later, "daily"."""
 
 import re
-from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
+from datetime import time as clock_time
+from typing import Literal
 
 from bot.language.lexicon import Lexicon
 from bot.language.plans.clause import Query
 from bot.language.plans.timing import answered_time
 from bot.language.plans.words import whole, words_of
 from bot.language.times import (
+    FoundDuration,
     FoundMoment,
     FoundRecurrence,
     Recurrence,
     Unsure,
+    find_duration,
     find_moment,
     find_recurrence,
     without_spans,
 )
 
+Shift = Literal["", "later", "earlier"]  # with one, the time is a length
+
 _BARE_HOUR = r"(?:at )?(\d\d?(?::\d\d)?\s?(?:[ap]m)?|noon)"
 _DESCRIBED_HOURS = re.compile(r" at \d\d:\d\d(?:(?:,| and) \d\d:\d\d)*")
 _LONGEST_CHARS = 200
+_DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True)
-class Move:
-    time: str  # as it was written
-    names_a_plan: bool  # else it says "it", or nothing
-    number: int | None
+def is_a_time(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> bool:
+    """Whether it names a time or a rhythm, and nothing else. It may still be unclear which."""
+    if len(text) > _LONGEST_CHARS:
+        return False
+    if shift:
+        return _length(text, now, lexicon) is not None
+    found = find_recurrence(text, now, lexicon) or find_moment(text, now, lexicon)
+    is_whole = isinstance(found, FoundMoment | FoundRecurrence) and not without_spans(text, found.spans)
+    return is_whole or isinstance(found, Unsure) or whole(_BARE_HOUR, text) is not None
 
 
-def read_move(text: str, now: datetime, lexicon: Lexicon) -> Move | None:
-    """None unless the message is a correction and a time, and nothing else."""
-    said = _correction(text, lexicon)
-    if said is None or said["time"] == text.strip(" .!?"):
-        return None
-    found = find_moment(said["time"], now, lexicon)
-    is_whole = isinstance(found, FoundMoment) and not without_spans(said["time"], found.spans)
-    is_unclear = isinstance(found, Unsure) and said["verb"]
-    if not (is_whole or is_unclear or whole(_BARE_HOUR, said["time"])):
-        return None
-    return Move(said["time"], bool(said["plan"]), int(said["number"]) if said["number"] else None)
+def is_a_rhythm(text: str, now: datetime, lexicon: Lexicon) -> bool:
+    found = find_recurrence(text, now, lexicon) if len(text) <= _LONGEST_CHARS else None
+    return isinstance(found, FoundRecurrence) and not without_spans(text, found.spans)
 
 
-def moved(old: datetime, time: str, now: datetime, lexicon: Lexicon) -> datetime:
+def is_bare_hour(text: str) -> bool:
+    """Such a number could as well be a price."""
+    return text.strip().isdigit()
+
+
+def moved(old: datetime, time: str, shift: Shift, now: datetime, lexicon: Lexicon) -> datetime:
     """A new day keeps the old hour, and a new hour the old day. Raises `Query`."""
-    found = answered_time(f"{old:%Y-%m-%d at %I:%M}{'am' if old.hour < 12 else 'pm'}", time, now, lexicon)
+    if shift:
+        length = _signed_length(time, shift, now, lexicon)
+        # Whole days keep the hour on the clock, even over a change to summer time.
+        at = old + length if not length % _DAY else (old.astimezone(UTC) + length).astimezone(old.tzinfo)
+        if at <= now:
+            raise Query("That time has passed.")
+        return at
+    found = answered_time(f"{old:%Y-%m-%d} at {_clock(old)}", time, now, lexicon)
     if not isinstance(found, FoundMoment):
         raise Query('I can\'t tell when that is. Give a day and a time, such as "Friday at 15:00".')
     return found.at
+
+
+def repeated(old: datetime, time: str, now: datetime, lexicon: Lexicon) -> Recurrence | None:
+    """The rhythm that `time` names, at the old hour; "weekly" also keeps the old day. Raises `Query`."""
+    found = find_recurrence(time, now, lexicon)
+    if isinstance(found, Unsure):
+        raise Query(found.question)
+    if found is None:
+        return None
+    day = f" on {old:%A}" if words_of(lexicon).are(time, "weekly") else ""
+    timed = None if found.has_time else find_recurrence(f"{time}{day} at {_clock(old)}", now, lexicon)
+    return (timed if isinstance(timed, FoundRecurrence) else found).recurrence
+
+
+def rescheduled(old: Recurrence, time: str, shift: Shift, now: datetime, lexicon: Lexicon) -> Recurrence:
+    """For a schedule, "Friday" is every Friday. Raises `Query`."""
+    if shift:
+        return _shifted(old, _signed_length(time, shift, now, lexicon), now, lexicon)
+    for said in (time, f"every {time}"):
+        if (new := retimed(old, said, now, lexicon)[0]) is not None:
+            return new
+    raise Query('I can\'t tell how often that is. Say it like "Fridays at 15:00".')
 
 
 def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tuple[Recurrence | None, str]:
@@ -58,9 +94,8 @@ def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tupl
         rest = without_spans(text, found.spans)
         with_hours = find_recurrence(text + hours[0], now, lexicon) if hours and not found.has_time else None
         return (with_hours if isinstance(with_hours, FoundRecurrence) else found).recurrence, rest
-    said = _correction(text, lexicon)
-    if found is None and hours and said and (hour := whole(_BARE_HOUR, said["time"])):
-        found = find_recurrence(old.describe().replace(hours[0], f" at {hour[1]}"), now, lexicon)
+    if found is None and hours and (hour := _corrected_hour(text, lexicon)):
+        found = find_recurrence(old.describe().replace(hours[0], f" at {hour}"), now, lexicon)
         if isinstance(found, FoundRecurrence):
             return found.recurrence, ""
     if isinstance(found, Unsure):
@@ -68,10 +103,41 @@ def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tupl
     return None, text
 
 
-def _correction(text: str, lexicon: Lexicon) -> re.Match[str] | None:
+def _shifted(old: Recurrence, length: timedelta, now: datetime, lexicon: Lexicon) -> Recurrence:
+    hours = _DESCRIBED_HOURS.search(old.describe())
+    times = [
+        datetime.combine(now.date(), clock_time.fromisoformat(hour), UTC)
+        for hour in re.findall(r"\d\d:\d\d", hours[0] if hours else "")
+    ]
+    if hours and all((at + length).date() == at.date() for at in times):
+        later = " and ".join(_clock(at + length) for at in times)
+        found = find_recurrence(old.describe().replace(hours[0], f" at {later}"), now, lexicon)
+        if isinstance(found, FoundRecurrence):
+            return found.recurrence
+    raise Query('Give its new timing in full, such as "Fridays at 15:00".')
+
+
+def _clock(at: datetime) -> str:
+    return f"{at:%I:%M}{'am' if at.hour < 12 else 'pm'}"
+
+
+def _length(text: str, now: datetime, lexicon: Lexicon) -> timedelta | None:
+    said = f"for {text}"
+    found = find_duration(said, now, lexicon)
+    return found.length if isinstance(found, FoundDuration) and not without_spans(said, found.spans) else None
+
+
+def _signed_length(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> timedelta:
+    if (length := _length(text, now, lexicon)) is None:
+        raise Query('By how much? Say it like "an hour later".')
+    return length if shift == "later" else -length
+
+
+def _corrected_hour(text: str, lexicon: Lexicon) -> str | None:
+    """Of "no, make it 10 please"."""
     words = words_of(lexicon)
-    plan = rf"(?:(?:the|my|that|this)\s+)?(?P<plan>{words('plan')})(?:\s+#?(?P<number>[0-9]{{1,9}})(?=\s+\S))?"
-    verb = rf"(?P<verb>{words('move')})(?:\s+(?:{words('the_plan')}|{plan}))?(?:\s+(?:to|for|until))?\s+"
+    verb = rf"{words('move')}(?:\s+{words('the_plan')})?(?:\s+(?:to|for))?\s+"
     padding = words("correction", "lead", "thanks")
-    pattern = rf"(?:{padding}[\s,]+)*(?:{verb})?(?P<time>.+?)(?:[\s,]+{padding})*[.!?]*"
-    return whole(pattern, text) if len(text) <= _LONGEST_CHARS else None
+    pattern = rf"(?:{padding}[\s,]+)*(?:{verb})?{_BARE_HOUR}(?:[\s,]+{padding})*[.!?]*"
+    said = whole(pattern, text) if len(text) <= _LONGEST_CHARS else None
+    return said[1] if said else None

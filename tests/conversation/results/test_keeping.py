@@ -72,7 +72,7 @@ async def test_a_saved_view_is_published_on_schedule_where_an_admin_allowed_it(b
     (posted,) = await bot.until("2030-01-26T00:00:00+00:00")
     assert posted.to.chat == "me" and len(sheet_rows(posted.file)) == 2
     await bot.say("/visitors on")
-    assert "0 saved views" in await bot.say("/views", "telegram:7") and "2 saved views" in await bot.say("my views")
+    assert "No saved views" in await bot.say("/views", "telegram:7") and "2 saved views" in await bot.say("my views")
 
 
 async def test_sources_are_added_retried_banned_and_unbanned(bot, server, new_server):
@@ -109,7 +109,7 @@ async def test_sources_are_added_retried_banned_and_unbanned(bot, server, new_se
 
     await bot.say("/visitors on")
     assert "only an admin" in await bot.say(f"unban {other.url}", "telegram:7")
-    assert "0 sites" in await bot.say("/sources", "telegram:7")
+    assert "no sites" in await bot.say("/sources", "telegram:7")
     await bot.say(f"unban {other.url}")
     assert "Task 1 (land plots for sale in Madrid) tries" in await bot.press("Retry")
 
@@ -120,7 +120,7 @@ async def test_old_cards_are_deleted_only_after_a_yes_and_the_count_stays_right(
     bot.advance(40 * DAY)
     assert "No task" in await bot.say("/prune 90 days")
     assert "Delete 9 cards last read before" in await bot.say("delete cards older than a month")
-    assert "no longer the cards" in await bot.press("Yes, delete them", "ana")
+    assert "not for you" in await bot.press("Yes, delete them", "ana")
 
     serve_pages(server, lambda page: listing(items(PLOTS[:4])))
     await bot.find(only_on(server))

@@ -59,7 +59,7 @@ async def test_questions_are_answered_from_the_cards_and_change_nothing(bot):
     for question, plots, words in ANSWERS:
         said = await bot.say(question)
         assert type(plots)(plots_in(said)) == plots and words in said, (question, said)
-    assert not bot.jobs and "0 unfinished tasks" in await bot.say("/tasks")
+    assert not bot.jobs and "No unfinished tasks" in await bot.say("/tasks")
 
 
 async def test_requests_and_changes_are_not_taken_for_questions(bot):

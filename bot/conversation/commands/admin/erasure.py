@@ -1,16 +1,16 @@
 """Deletes all that is kept about a person, once they or an admin have confirmed it."""
 
-import hashlib
 import re
 from collections.abc import Collection
 
 from bot.agents.roles import TERMINAL_USER, Role, accounts_of
-from bot.conversation.intents import Intent
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.command import Command, Effect
+from bot.conversation.pending import No, confirm
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
 from bot.flows import runs
 from bot.flows.graph import STANDING, RunStatus
 from bot.language.brief import Brief
-from bot.messages import Button
 from bot.tasks import lifecycle
 from bot.wording import counted
 from storage.tables import Run, SavedFlow, Schedule, Task
@@ -19,59 +19,76 @@ _USER = re.compile(r"(?:slack|telegram|discord|console|http):\S{1,64}")
 _USAGE = "Send /forgetme to have your own data deleted. An admin can add a mention of someone, or their /whoami id."
 
 
-def forget_me(turn: Turn, intent: Intent) -> None:
-    match intent.argument.split():
-        case [] | ["me" | "yes" | "please" | "confirm" | "all"]:
-            _ask(turn, turn.origin.user)
-        case ["about"]:
-            _describe(turn)
-        case ["no"]:
-            turn.say("All right, nothing has changed.")
-        case ["yes", tag, *_]:
-            # Anyone in the chat can press the button, so whom it means is taken from the presser's own question.
-            asked = turn.question.about.split(maxsplit=3) if turn.question else []
-            if not (turn.question and turn.question.kind == Asked.CONFIRM and asked[:3] == ["/forgetme", "yes", tag]):
-                raise Refusal("That question was not for you, or is no longer open. Nothing is deleted. " + _USAGE)
-            _erase(turn, asked[3])
-        case [user] if _USER.fullmatch(user):
-            _ask(turn, user)
-        case _:
+class ForgetUser(Command):
+    """Delete all that is kept about the speaker, once they have confirmed it. An admin may name someone else."""
+
+    role = Role.STRANGER
+
+    user: str = ""
+
+    def run(self, turn: Turn) -> None:
+        user = self.user or turn.origin.user
+        if not _USER.fullmatch(user):
             raise Refusal(_USAGE)
+        users, is_own = _accounts(turn, user), user in turn.person.accounts
+        if not (is_own or turn.store.upkeep.knows(user)):
+            raise Refusal(f"I keep nothing about {user}. Check the id; they get it with /whoami.")
+        turn.ask(
+            confirm(EraseUser(user=user), "Yes, delete it all", "No, keep it"),
+            f"Delete all that I keep about {'you' if is_own else 'this person'} ({', '.join(sorted(users))})? "
+            f"That is {_work(turn, users)}, the cards that nobody else's task has, and all messages and settings, "
+            "with every agent. It can't be undone, so export what is still needed first. Say yes or no.",
+        )
 
 
-def _ask(turn: Turn, user: str) -> None:
-    users, is_own = _accounts(turn, user), user in turn.person.accounts
-    if not (is_own or turn.store.upkeep.knows(user)):
-        raise Refusal(f"I keep nothing about {user}. Check the id; they get it with /whoami.")
-    action = f"/forgetme yes {hashlib.sha256(user.encode()).hexdigest()[:12]}"
-    turn.ask(
-        Asked.CONFIRM,
-        f"{action} {user}",
-        f"Delete all that I keep about {'you' if is_own else 'this person'} ({', '.join(sorted(users))})? "
-        f"That is {_work(turn, users)}, the cards that nobody else's task has, and all messages and settings, "
-        "with every agent. It can't be undone, so export what is still needed first. Say yes or no.",
-        buttons=(Button("Yes, delete it all", action), Button("No, keep it", "/forgetme no")),
-    )
+class EraseUser(Command):
+    """Anyone in a chat can press a button, so this comes only from the presser's own question."""
+
+    role = Role.STRANGER
+    internal = True
+
+    user: str
+
+    def run(self, turn: Turn) -> None:
+        _erase(turn, self.user)
 
 
-def _describe(turn: Turn) -> None:
-    turn.say(
-        f"I keep your id and settings, {_work(turn, turn.person.accounts)}, and their cards. I keep what members "
-        f"write where I can see it for {counted(turn.settings.history_days, 'day')}, and my own messages for "
-        f"{counted(turn.settings.keep_days, 'day')}. The operator can read all that.",
-        buttons=(Button("Delete my data", "/forgetme"),),
-    )
+class DescribeData(Command):
+    """Say what is kept about the speaker."""
+
+    role = Role.STRANGER
+    effect = Effect.SHOWS
+
+    def run(self, turn: Turn) -> None:
+        turn.say(
+            f"I keep your id and settings, {_work(turn, turn.person.accounts)}, and their cards. I keep what members "
+            f"write where I can see it for {counted(turn.settings.history_days, 'day')}, and my own messages for "
+            f"{counted(turn.settings.keep_days, 'day')}. The operator can read all that.",
+            buttons=(ForgetUser().button("Delete my data"),),
+        )
+
+
+@slash("forgetme forget", HelpTopic.YOU, "Delete all that I keep about you; an admin may name a user", "user")
+def _forgetme(line: Line) -> Command:
+    match line.words:
+        case [] | ["me" | "yes" | "please" | "confirm" | "all"] | ["yes", _, *_]:
+            return ForgetUser()
+        case ["about"]:
+            return DescribeData()
+        case ["no"]:
+            return No()
+    return ForgetUser(user=line.text)
 
 
 def _work(turn: Turn, users: Collection[str]) -> str:
     upkeep = turn.store.upkeep
-    counts = (
-        counted(len(upkeep.work_of(users, Task)), "task"),
-        counted(sum(run.status == RunStatus.ACTIVE for run in upkeep.work_of(users, Run)), "active plan"),
-        counted(sum(each.status in STANDING for each in upkeep.work_of(users, Schedule)), "schedule"),
-        counted(len(upkeep.work_of(users, SavedFlow)), "flow"),
-    )
-    return ", ".join(counts)
+    counts = {
+        "task": len(upkeep.work_of(users, Task)),
+        "active plan": sum(run.status == RunStatus.ACTIVE for run in upkeep.work_of(users, Run)),
+        "schedule": sum(each.status in STANDING for each in upkeep.work_of(users, Schedule)),
+        "flow": len(upkeep.work_of(users, SavedFlow)),
+    }
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "no work"
 
 
 def _erase(turn: Turn, user: str) -> None:

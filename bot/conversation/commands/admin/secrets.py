@@ -2,15 +2,22 @@
 
 import re
 
+from pydantic import SecretStr
+
 from bot.agents.allow_list import allow_list_of
 from bot.agents.roles import Role
+from bot.conversation.command import Command, Effect
+from bot.conversation.commands.admin.access import AdminCommand
 from bot.conversation.commands.admin.allow_list import site_named
-from bot.conversation.intents import Intent
-from bot.conversation.turn import Asked, Refusal, Turn
-from bot.messages import Button, Form, Receipt
+from bot.conversation.pending import PendingQuestion
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.utterance import Utterance
+from bot.language.phrases import plain_words
+from bot.messages import Form, Receipt
 from bot.tasks import sign_ins
 from bot.web.mail import ACCOUNT_FORM, MailError, parse_account
-from storage.tables import SignIn
+from storage.tables import Secret, SignIn
 
 _NAME = re.compile(r"[a-z][a-z0-9_.-]{0,39}")
 _NAME_RULE = "A secret's name is one word of up to 40 letters, digits and dashes, as in: /secret shop-key"
@@ -18,44 +25,123 @@ MAIL = "own:mail"  # the speaker's own, and not the agent's
 _SIGN_IN_FORMS = {"cookie": "name=value; name=value", "basic": "user:password"}
 
 
-def secret(turn: Turn, intent: Intent) -> None:
-    stored = {name: row for name, row in turn.store.agents.secrets(turn.agent.id).items() if _NAME.fullmatch(name)}
-    allowed = allow_list_of(turn.agent)
-    match intent.argument.lower().replace(",", " ").split():
-        case []:
-            names = "; ".join(f"{name} ({_hosts_of(turn, name)})" for name in stored) or "none"
-            turn.say(f"Secrets of agent {turn.agent.name}: {names}. Add one with /secret NAME for HOST.")
-        case ["delete" | "remove", name] if name in stored:
-            turn.store.delete(stored[name])
-            allowed.secrets.pop(name, None)
+class SecretValue(PendingQuestion):
+    is_secret = True
+    takes_any_text = True
+
+    name: str
+
+    def answer(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
+        if plain_words(said.typed) in (["cancel"], ["no"], ["never", "mind"]):
+            return (KeepSecret(name=self.name, value=None),)
+        return (KeepSecret(name=self.name, value=SecretStr(said.typed), typed=True),)
+
+
+class KeepSecret(Command):
+    """It lives only within a turn, and is never stored."""
+
+    internal = True
+
+    name: str
+    value: SecretStr | None  # None if the user called it off
+    typed: bool = False
+
+    def run(self, turn: Turn) -> None:
+        if self.value is None:
+            turn.say("All right, I stored nothing.")
+        else:
+            keep(turn, self.name, self.value.get_secret_value(), typed=self.typed)
+
+
+class ListSecrets(AdminCommand):
+    """List the names of the agent's secrets."""
+
+    effect = Effect.SHOWS
+
+    def run(self, turn: Turn) -> None:
+        names = "; ".join(f"{name} ({_hosts_of(turn, name)})" for name in _stored(turn)) or "none"
+        turn.say(f"Secrets of agent {turn.agent.name}: {names}. Add one with /secret NAME for HOST.")
+
+
+class StoreSecret(AdminCommand):
+    """Ask in private for a secret's value, and perhaps say which hosts it is for."""
+
+    name: str
+    hosts: tuple[str, ...] = ()
+
+    def with_text(self, text: str) -> Command:
+        return KeepSecret(name=self.name, value=SecretStr(text))
+
+    def run(self, turn: Turn) -> None:
+        name = self.name.lower()
+        if self.hosts and _NAME.fullmatch(name):
+            allowed = allow_list_of(turn.agent)
+            allowed.secrets[name] = sorted(set(map(site_named, self.hosts)))
             allowed.save(turn.agent)
-            turn.say(f"Secret {name} is deleted.")
-        case ["delete" | "remove", *_]:
-            raise Refusal("There is no secret of that name. /secret lists them.")
-        case [name]:
+        if self.hosts and name in _stored(turn):
+            turn.say(f"Secret {name} is now {_hosts_of(turn, name)}.")
+        else:
             invite(turn, name)
+
+
+class DeleteSecret(AdminCommand):
+    """Delete a secret."""
+
+    name: str
+
+    def run(self, turn: Turn) -> None:
+        if (secret := _stored(turn).get(self.name)) is None:
+            raise Refusal("There is no secret of that name. /secret lists them.")
+        turn.store.delete(secret)
+        allowed = allow_list_of(turn.agent)
+        allowed.secrets.pop(self.name, None)
+        allowed.save(turn.agent)
+        turn.say(f"Secret {self.name} is deleted.")
+
+
+class EnterSecret(Command):
+    """The button that opens the private form, and then that form."""
+
+    opens_form = True
+
+    name: str
+
+    def with_text(self, text: str) -> Command:
+        return KeepSecret(name=self.name, value=SecretStr(text))
+
+    def run(self, turn: Turn) -> None:
+        open_form(turn, self.name)
+
+
+@slash("secret", HelpTopic.ADMIN, "Store a key privately ('NAME for HOST'), or list them", "name")
+def _secret(line: Line) -> Command:
+    match line.text.lower().replace(",", " ").split():
+        case []:
+            return ListSecrets()
+        case ["delete" | "remove", *names]:
+            return DeleteSecret(name=" ".join(names))
+        case [name]:
+            return StoreSecret(name=name)
         case [name, "for", *hosts] if _NAME.fullmatch(name) and hosts and all(map(_is_host, hosts)):
-            allowed.secrets[name] = sorted(set(map(site_named, hosts)))
-            allowed.save(turn.agent)
-            if name in stored:
-                turn.say(f"Secret {name} is now {_hosts_of(turn, name)}.")
-            else:
-                invite(turn, name)
-        case _:
-            turn.receipt = Receipt(erase=True)
-            raise Refusal(
-                "Send only the name, and I'll ask for the value in private. I stored nothing. If that message held "
-                "a secret and can still be seen, delete it and change the secret."
-            )
+            return StoreSecret(name=name, hosts=tuple(hosts))
+    raise Refusal(
+        "Send only the name, and I'll ask for the value in private. I stored nothing. If that message held "
+        "a secret and can still be seen, delete it and change the secret.",
+        erase=True,
+    )
+
+
+def _stored(turn: Turn) -> dict[str, Secret]:
+    return {name: row for name, row in turn.store.agents.secrets(turn.agent.id).items() if _NAME.fullmatch(name)}
 
 
 def invite(turn: Turn, name: str) -> None:
-    buttons = (Button("Enter secret", f"/form secret {name}"),)
+    buttons = (EnterSecret(name=name).button("Enter secret"),)
     replacing = "; it replaces the stored value" * (name in turn.store.agents.secrets(turn.agent.id))
     text = f"Press the button to enter, in private, {_wanted(turn, name)}{replacing}."
     if turn.origin.direct:  # people paste it without pressing, and it must not be taken for a request then
         text += " Or else your next message here is the value; say cancel if not."
-        turn.ask(Asked.SECRET, name, text, buttons=buttons)
+        turn.ask(SecretValue(name=name), text, buttons=buttons)
     else:
         turn.say(text, buttons=buttons)
 
@@ -65,9 +151,11 @@ def open_form(turn: Turn, name: str) -> None:
     wanted, sign_in = _wanted(turn, name), _sign_in(turn, name)
     if turn.can_show_form:
         label = _SIGN_IN_FORMS[sign_in.kind] if sign_in else "host:port address password" if name == MAIL else name
-        turn.receipt = Receipt(Form(f"/secret {name}", "Store a secret", label, "It is never shown again"))
+        turn.receipt = Receipt(
+            Form(EnterSecret(name=name).as_action(), "Store a secret", label, "It is never shown again")
+        )
     elif turn.origin.direct:
-        turn.ask(Asked.SECRET, name, f"Send {wanted} as your next message, or say cancel. I'll delete it at once.")
+        turn.ask(SecretValue(name=name), f"Send {wanted} as your next message, or say cancel. I'll delete it at once.")
     else:
         command = (
             f"/access {sign_in.address} {sign_in.kind}" if sign_in else "/mail" if name == MAIL else f"/secret {name}"

@@ -8,8 +8,12 @@ from typing import Any
 import yaml
 
 from bot.agents.roles import Role
-from bot.conversation.intents import Intent
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.command import Command, Effect
+from bot.conversation.deferral import pose
+from bot.conversation.pending import PendingQuestion
+from bot.conversation.situation import recent_buttons
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.utterance import Utterance
 from bot.flows import editing
 from bot.flows.checking import faults_of, rights_faults, schedule_faults
 from bot.flows.files import FlowError, flow_text, read_flow, version_of
@@ -19,14 +23,18 @@ from bot.flows.schedules import goal_of
 from bot.language.credentials import credential_fault
 from bot.language.lexicon import fold
 from bot.messages import Button, Receipt, bold
+from bot.model.client import may_use_model
 from bot.wording import counted
 from storage.tables import Draft, Json, SavedFlow
 
+NEW, CHANGE = "new flow", "change flow"  # the purposes of messages that wait for a model
+BY_HAND = "With commands, start from /draft new NAME or /draft example NAME."
 USAGE = (
     "Change it with /draft and one of: add KIND [as ID] [after STEP | in STEP] [name=value ...], set STEP NAME VALUE, "
     "connect STEP STEP, disconnect STEP STEP, remove STEP, name TEXT, description TEXT, save, file, discard."
 )
 _NAME_CHARS, _FAULTS_SHOWN, _MOST_STEPS = 60, 10, 100
+_EDIT_VERBS = {"add", "insert", "remove", "connect", "disconnect", "set", "change", "replace", "make", "use", "move"}
 _ADD = re.compile(r"(\w+)(?:\s+as\s+(\w+))?(?:\s+(after|in)\s+(?:step\s+)?([\w.]+))?((?:\s+\w+=.*)?)", re.DOTALL)
 _PLAIN_DATA = re.compile(r"-?\d+(?:\.\d+)?|true|false|\[[^*&!]{0,2000}\]|\{(?![{%])[^*&!]{0,2000}\}", re.DOTALL)
 
@@ -35,32 +43,137 @@ def draft_of(turn: Turn) -> Draft | None:
     return turn.store.runs.draft(turn.agent.id, turn.origin.user)
 
 
-def command(turn: Turn, intent: Intent) -> bool:
-    """Returns False for what is no command, and so may be a wish in words."""
-    require_member(turn)
-    verb, rest = [*intent.argument.split(maxsplit=1), "", ""][:2]
+class DraftShown(PendingQuestion):
+    """A message that opens with a verb such as "add" changes the draft."""
+
+    def answer(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
+        is_label = any(said.is_label(label) for buttons in recent_buttons(turn) for label, _ in buttons)
+        is_edit = not _EDIT_VERBS.isdisjoint(said.text.lower().split()[:1]) and not is_label
+        return (command_for(said.text),) if is_edit and not isinstance(said.command, NewDraft | BuildFlow) else ()
+
+
+class DraftCommand(Command, abstract=True):
+    role = Role.MEMBER
+
+    def run(self, turn: Turn) -> None:
+        try:
+            self.edit(turn)
+        except Refusal as refusal:
+            if draft_of(turn) is None:
+                raise
+            turn.ask(DraftShown(), str(refusal))  # so that the next message can mend it
+
+    def edit(self, turn: Turn) -> None:
+        raise NotImplementedError
+
+
+class NewDraft(DraftCommand):
+    """Start an empty flow."""
+
+    name: str
+
+    def edit(self, turn: Turn) -> None:
+        if len(self.name) > _NAME_CHARS:
+            raise Refusal(f"A flow's name has up to {_NAME_CHARS} characters. Give a shorter one.")
+        keep(turn, editing.new_flow(" ".join(self.name.split())), None)
+
+
+class DraftExample(DraftCommand):
+    """Start a flow from one of the examples."""
+
+    name: str
+
+    def edit(self, turn: Turn) -> None:
+        if (text := editing.examples().get(self.name.strip().lower())) is None:
+            raise Refusal(f"The examples are: {', '.join(editing.examples())}. Send /draft example NAME.")
+        keep(turn, read_flow(text), None)
+
+
+class PasteFlow(DraftCommand):
+    """Take a flow as YAML."""
+
+    yaml: str
+
+    def edit(self, turn: Turn) -> None:
+        upload(turn, self.yaml.strip().removeprefix("```yaml").strip("`"))
+
+
+class ShowDraft(DraftCommand):
+    """Show the draft, or send it as a file."""
+
+    effect = Effect.SHOWS
+
+    as_file: bool = False
+
+    def edit(self, turn: Turn) -> None:
+        draft = _current(turn)
+        if self.as_file:
+            turn.say("The draft.", export=file_of(Flow.model_validate(draft.flow), draft.version))
+        else:
+            _show(turn, draft)
+
+
+class SaveDraft(DraftCommand):
+    """Save the draft as a flow."""
+
+    def edit(self, turn: Turn) -> None:
+        save(turn)
+
+
+class DiscardDraft(DraftCommand):
+    """Throw the draft away."""
+
+    def edit(self, turn: Turn) -> None:
+        turn.store.delete(_current(turn))
+        turn.say("The draft is gone. Saved flows are as they were.")
+
+
+class EditDraft(DraftCommand):
+    """Change the draft: "add notify after 2", "remove 3". A model takes any other words."""
+
+    change: str
+
+    def edit(self, turn: Turn) -> None:
+        verb, rest = [*self.change.split(maxsplit=1), "", ""][:2]
+        if not _edit(turn, verb.lower(), rest):
+            _have_written(turn, self.change, is_new=verb.lower() == "build" or draft_of(turn) is None)
+
+
+class BuildFlow(DraftCommand):
+    """Have a model draft a new flow from a wish."""
+
+    wish: str
+
+    def edit(self, turn: Turn) -> None:
+        _have_written(turn, self.wish, is_new=True)
+
+
+def command_for(text: str) -> Command:
+    """Of the words after /draft."""
+    verb, rest = [*text.split(maxsplit=1), "", ""][:2]
     match verb.lower():
         case "new" if rest and len(rest) <= _NAME_CHARS:
-            keep(turn, editing.new_flow(" ".join(rest.split())), None)
+            return NewDraft(name=rest)
         case "example":
-            if (text := editing.examples().get(rest.strip().lower())) is None:
-                raise Refusal(f"The examples are: {', '.join(editing.examples())}. Send /draft example NAME.")
-            keep(turn, read_flow(text), None)
+            return DraftExample(name=rest)
         case "yaml":
-            upload(turn, rest.strip().removeprefix("```yaml").strip("`"))
-        case "" | "show":
-            _show(turn, _current(turn))
+            return PasteFlow(yaml=rest)
+        case "" | "show" | "file" as shown:
+            return ShowDraft(as_file=shown == "file")
         case "save" if not rest:
-            save(turn)
-        case "file":
-            draft = _current(turn)
-            turn.say("The draft.", export=file_of(Flow.model_validate(draft.flow), draft.version))
+            return SaveDraft()
         case "discard":
-            turn.store.delete(_current(turn))
-            turn.say("The draft is gone. Saved flows are as they were.")
-        case _:
-            return _edit(turn, verb.lower(), rest)
-    return True
+            return DiscardDraft()
+    return EditDraft(change=text)
+
+
+def _have_written(turn: Turn, wish: str, *, is_new: bool) -> None:
+    if not may_use_model(turn.settings, turn.agent):
+        raise Refusal(f"Building in words needs a model. {BY_HAND} {USAGE}")
+    if wish.strip().lower() == "repair" and is_new:
+        raise Refusal("You have no draft to repair. Send /flows NUMBER edit first.")
+    pose(turn, wish, NEW if is_new else CHANGE)
+    turn.say("I'm drafting that.")
 
 
 def upload(turn: Turn, text: str) -> None:
@@ -142,7 +255,8 @@ def require_member(turn: Turn) -> None:
 def require_rights(turn: Turn, saved: SavedFlow) -> None:
     if turn.person.role is not Role.ADMIN and saved.author not in turn.person.accounts:
         raise Refusal(
-            f"Flow {saved.id} ({saved.name}) is {saved.author}'s. Download it, and upload it under a new name."
+            f"Flow {saved.id} ({saved.name}) belongs to {turn.name_of(saved.author)}. "
+            "Download it, and upload it under a new name."
         )
 
 
@@ -201,9 +315,13 @@ def _show(turn: Turn, draft: Draft, remark: str = "") -> None:
     flow = Flow.model_validate(draft.flow)
     faults = [str(fault) for fault in faults_of(flow)]
     state = "\n".join(["Still to mend:", *faults[:_FAULTS_SHOWN]]) if faults else "It is valid, and not yet saved."
-    buttons = (Button("Save", "/draft save"), Button("Test run", "/draft test"), Button("Download", "/draft file"))
+    buttons = (
+        SaveDraft().button("Save"),
+        Button("Test run", "/draft test"),
+        ShowDraft(as_file=True).button("Download"),
+    )
     text = "\n".join(filter(None, [f" {flow.description}".rstrip() + f"\n{outline(flow)}", state, remark or USAGE]))
-    turn.ask(Asked.DRAFT, "", bold(f"Draft: {flow.name}."), text, buttons=buttons, export=picture_of(flow))
+    turn.ask(DraftShown(), bold(f"Draft: {flow.name}."), text, buttons=buttons, export=picture_of(flow))
 
 
 def _save(turn: Turn, flow: Flow, flow_id: int | None, version: int | None, *, quietly: bool = False) -> SavedFlow:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from bot.agents.credits import Payer
-from bot.conversation import model_fallback
 from bot.conversation.commands.flows import drafts
-from bot.conversation.turn import Refusal, Turn
+from bot.conversation.turn import Turn
 from bot.flows.editing import examples
 from bot.flows.files import FlowError, flow_text, read_flow
 from bot.flows.graph import Flow, RunStatus
@@ -16,7 +15,6 @@ from bot.flows.trace import trace_of
 from bot.model.client import Inquiry, ModelClient
 from bot.model.faults import Nonsense
 
-NEW, CHANGE = "new flow", "change flow"  # the purposes of stored messages
 _TRIES = 3
 _TRACE_CHARS = 3000
 _INSTRUCTIONS = (
@@ -38,17 +36,9 @@ class Commission:
     material: dict[str, str]
 
 
-def pose(turn: Turn, wish: str) -> None:
-    is_new = wish.lower().startswith("build ") or drafts.draft_of(turn) is None
-    if wish.strip().lower() == "repair" and is_new:
-        raise Refusal("You have no draft to repair. Send /flows NUMBER edit first.")
-    model_fallback.pose(turn, wish, NEW if is_new else CHANGE)
-    turn.say("I'm drafting that.")
-
-
 def commission(turn: Turn, wish: str, purpose: str) -> Commission:
     material = {"wish": wish}
-    if purpose == CHANGE and (draft := drafts.draft_of(turn)):
+    if purpose == drafts.CHANGE and (draft := drafts.draft_of(turn)):
         material["draft"] = flow_text(Flow.model_validate(draft.flow))
         saved = turn.store.runs.flow(draft.flow_id or 0)
         for run in turn.store.runs.history(saved, 1) if saved else ():
@@ -74,7 +64,7 @@ async def write(model: ModelClient, order: Commission) -> Flow:
 def take(flow: Flow, purpose: str, turn: Turn, wish: str) -> None:
     drafts.require_member(turn)
     remark = "A model wrote this, so read it before you save. Say what to change, or test it."
-    if purpose == CHANGE and (draft := drafts.draft_of(turn)):
+    if purpose == drafts.CHANGE and (draft := drafts.draft_of(turn)):
         drafts.replace_flow(turn, draft, flow, remark)
     else:
         drafts.keep(turn, flow, None, remark)

@@ -1,128 +1,206 @@
-"""Listing saved flows, running one, scheduling it and reading its history."""
+"""Listing saved flows, and running, scheduling, editing or deleting one."""
 
-from bot.conversation.commands.flows import drafts, model_drafts
+from typing import Literal
+
+from bot.agents.roles import Role
+from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.commands.flows import drafts
+from bot.conversation.commands.flows.run_details import CancelRun, ShowRun
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.schedules.management import history_line
-from bot.conversation.intents import Intent
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.pending import Choose, Fill, choice, confirm
+from bot.conversation.situation import Situation
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
 from bot.flows import runs, schedules
 from bot.flows.checking import schedule_faults
 from bot.flows.editing import examples
 from bot.flows.goals import Goal
-from bot.flows.graph import PLANS, STANDING, Cause, Flow, RunStatus, ScheduleStatus
-from bot.flows.trace import record_of, trace_of
+from bot.flows.graph import STANDING, Cause, Flow, RunStatus, ScheduleStatus
 from bot.language.lexicon import fold
 from bot.language.times import FoundRecurrence, find_recurrence
-from bot.messages import Button, bold
+from bot.messages import bold
 from bot.model.client import may_use_model
 from bot.wording import counted, shorten
 from storage.tables import SavedFlow
 
-_RUNS_SHOWN = 10
-_BY_HAND = "With commands, start from /draft new NAME or /draft example NAME."
+_RUNS_SHOWN, _BUTTONS = 10, 7
+_NO_SUCH_FLOW = "There is no such flow. /flows lists them."
 _USAGE = "Send /flows NUMBER and one of: run [TEXT], test [TEXT], schedule WHEN, edit, file, history, delete."
 
 
-def flows(turn: Turn, intent: Intent) -> None:
-    drafts.require_member(turn)
-    if intent.task is None and not intent.argument.strip():
+class FlowCommand(Command, abstract=True):
+    role = Role.MEMBER
+    about = Work.FLOW
+
+    flow: Number | None = None
+
+    def run(self, turn: Turn) -> None:
+        saved = [each for each in turn.store.runs.flows(turn.agent.id) if self.flow in (None, each.id)]
+        if not saved:
+            raise Refusal(_NO_SUCH_FLOW)
+        if len(saved) > 1:
+            choices = (choice(f"Flow {each.id}: {each.name}", self.but(flow=each.id)) for each in saved[-_BUTTONS:])
+            turn.ask(Choose(choices=tuple(choices)), "Which flow?")
+        else:
+            self.run_on(turn, saved[0])
+
+    def run_on(self, turn: Turn, saved: SavedFlow) -> None:
+        raise NotImplementedError
+
+
+class ListFlows(Command):
+    """List the saved flows."""
+
+    role = Role.MEMBER
+    effect = Effect.SHOWS
+    title = "List the flows"
+
+    def run(self, turn: Turn) -> None:
         _list(turn)
-        return
-    saved, action, rest = _chosen(turn, intent)
-    if action not in ("", "show", "file", "download"):
-        drafts.require_rights(turn, saved)
-    match action:
-        case "" | "show":
+
+
+class ShowFlow(FlowCommand):
+    """Show a flow's steps, its file or its last runs."""
+
+    effect = Effect.SHOWS
+
+    part: Literal["steps", "file", "history"] = "steps"
+
+    def run_on(self, turn: Turn, saved: SavedFlow) -> None:
+        if self.part == "steps":
             drafts.show_saved(turn, saved)
-        case "file" | "download":
-            turn.say(
-                f"{saved.name}, version {saved.version}. Upload it again to change it.",
-                export=drafts.file_of(Flow.model_validate(saved.flow), saved.version),
-            )
-        case "edit":
-            drafts.keep(turn, Flow.model_validate(saved.flow), saved)
-        case "repair" if may_use_model(turn.settings, turn.agent):
-            if not ((current := drafts.draft_of(turn)) and current.flow_id == saved.id):
-                drafts.begin(turn, Flow.model_validate(saved.flow), saved)
-            model_drafts.pose(turn, "repair")
-        case "run" | "test":
-            _run(turn, saved, Cause.TEST if action == "test" else Cause.MANUAL, rest)
-        case "schedule":
-            _schedule(turn, saved, rest)
-        case "history":
+        elif self.part == "file":
+            file = drafts.file_of(Flow.model_validate(saved.flow), saved.version)
+            turn.say(f"{saved.name}, version {saved.version}. Upload it again to change it.", export=file)
+        else:
+            drafts.require_rights(turn, saved)
             _history(turn, saved)
-        case "delete":
-            _delete(turn, saved, is_sure=rest.lower() == "yes")
-        case _:
-            raise Refusal(_USAGE)
 
 
-def draft(turn: Turn, intent: Intent) -> None:
-    try:
-        _work_on_draft(turn, intent)
-    except Refusal as refusal:
-        if drafts.draft_of(turn) is None:
-            raise
-        turn.ask(Asked.DRAFT, "", str(refusal))  # so that the next message can mend it
+class EditFlow(FlowCommand):
+    """Make a draft of a saved flow."""
+
+    repair: bool = False  # have a model mend what made its last run fail
+
+    def run_on(self, turn: Turn, saved: SavedFlow) -> None:
+        drafts.require_rights(turn, saved)
+        if not self.repair:
+            drafts.keep(turn, Flow.model_validate(saved.flow), saved)
+            return
+        if not may_use_model(turn.settings, turn.agent):
+            raise Refusal(f"Repairing needs a model. To mend it yourself, send /flows {saved.id} edit.")
+        if not ((current := drafts.draft_of(turn)) and current.flow_id == saved.id):
+            drafts.begin(turn, Flow.model_validate(saved.flow), saved)
+        turn.run(drafts.EditDraft(change="repair"))
 
 
-def _work_on_draft(turn: Turn, intent: Intent) -> None:
-    verb, rest = [*intent.argument.split(maxsplit=1), "", ""][:2]
-    if verb.lower() == "test":
-        drafts.require_member(turn)
+class RunFlow(FlowCommand):
+    """Run a saved flow now."""
+
+    title = "Run the flow"
+
+    test: bool = False
+    text: str = ""  # its input
+
+    def run_on(self, turn: Turn, saved: SavedFlow) -> None:
+        drafts.require_rights(turn, saved)
+        _run(turn, saved, Cause.TEST if self.test else Cause.MANUAL, self.text)
+
+
+class ScheduleFlow(FlowCommand):
+    """Run a saved flow on a schedule."""
+
+    text_field = "timing"
+
+    timing: str = ""
+    is_sure: bool = True  # else the sentence means this only if `timing` is one
+
+    def fits(self, situation: Situation) -> bool:
+        is_timing = self.is_sure or find_recurrence(self.timing, situation.now, situation.lexicon) is not None
+        return bool(situation.of(Work.FLOW)) and is_timing
+
+    def run_on(self, turn: Turn, saved: SavedFlow) -> None:
+        drafts.require_rights(turn, saved)
+        _schedule(turn, saved, self.timing)
+
+
+class DeleteFlow(FlowCommand):
+    """Delete a flow with its schedules and history, once the user has confirmed it."""
+
+    confirmed: bool = False
+
+    def run_on(self, turn: Turn, saved: SavedFlow) -> None:
+        drafts.require_rights(turn, saved)
+        _delete(turn, saved, is_sure=self.confirmed)
+
+
+class UseNamedFlow(Command):
+    """A /flows line that names its flow. Only the saved names tell where the name ends and the action begins."""
+
+    role = Role.MEMBER
+    effect = Effect.SHOWS  # what it leads to may do more
+
+    line: str
+
+    def run(self, turn: Turn) -> None:
+        words = self.line.split()
+        for saved in sorted(turn.store.runs.flows(turn.agent.id), key=lambda flow: -len(flow.name)):
+            size = len(saved.name.split())
+            for start in (0, 1):
+                if fold(" ".join(words[start : start + size])).strip('":,') == fold(saved.name):
+                    turn.run(_use(saved.id, " ".join(words[:start] + words[start + size :])))
+                    return
+        raise Refusal(_NO_SUCH_FLOW)
+
+
+class TestDraft(drafts.DraftCommand):
+    """Save the draft, and run it as a test."""
+
+    text: str = ""
+
+    def edit(self, turn: Turn) -> None:
         if current := drafts.draft_of(turn):
             _require_idle(turn, turn.store.runs.flow(current.flow_id or 0))
-        _run(turn, drafts.save(turn, quietly=True), Cause.TEST, rest)
-    elif not drafts.command(turn, intent):
-        if not may_use_model(turn.settings, turn.agent):
-            raise Refusal(f"Building in words needs a model. {_BY_HAND} {drafts.USAGE}")
-        model_drafts.pose(turn, intent.argument)
+        _run(turn, drafts.save(turn, quietly=True), Cause.TEST, self.text)
 
 
-def run_details(turn: Turn, intent: Intent) -> None:
-    run = turn.store.runs.get(intent.task or 0)
-    if (
-        run is None
-        or run.agent_id != turn.agent.id
-        or not (turn.person.owns if run.cause in PLANS else turn.person.may_manage)(run)
-    ):
-        raise Refusal("You have no such run. /flows NUMBER history lists a flow's runs by number.")
-    action = intent.argument.strip().lower()
-    if action == "file":
-        turn.say(f"Run {run.id} in full.", export={"name": f"run-{run.id}.json", "text": record_of(turn.store, run)})
-    elif action in ("cancel", "stop") and run.status == RunStatus.ACTIVE:
-        runs.end(turn.store, turn.settings, turn.store.runs.locked(run.id), RunStatus.CANCELLED)
-        turn.say(bold(runs.name_of(run)), " is cancelled. What its steps have done stays done.")
-    else:
-        text, picture = trace_of(turn.store, run)
-        buttons = [Button("Run as file", f"/runs {run.id} file")]
-        buttons += [Button("Cancel run", f"/runs {run.id} cancel")] * (run.status == RunStatus.ACTIVE)
-        turn.say(
-            bold(runs.name_of(run)),
-            f": {run.status}. {run.note}".rstrip(),
-            f"\n{text}",
-            buttons=tuple(buttons),
-            export=picture,
-        )
+@slash(
+    "flows flow",
+    HelpTopic.FLOWS,
+    "List flows; run, test, schedule, edit, file, history, delete",
+    "action",
+    numbers="flow",
+)
+def _flows(line: Line) -> Command:
+    if line.number is None:
+        return UseNamedFlow(line=line.text) if line.text else ListFlows()
+    return _use(line.number, line.text)
 
 
-def _chosen(turn: Turn, intent: Intent) -> tuple[SavedFlow, str, str]:
-    """A flow by number or name, what to do with it, and the rest. The action may also stand before a name."""
-    saved, words = turn.store.runs.flows(turn.agent.id), intent.argument.split()
-    found = next((flow for flow in saved if flow.id == intent.task), None)
-    rest = intent.argument
-    for flow in sorted(saved, key=lambda flow: -len(flow.name)) if intent.task is None else ():
-        size = len(flow.name.split())
-        start = next(
-            (at for at in (0, 1) if fold(" ".join(words[at : at + size])).strip('":,') == fold(flow.name)), None
-        )
-        if start is not None:
-            found, rest = flow, " ".join(words[:start] + words[start + size :])
-            break
-    if found is None:
-        raise Refusal("There is no such flow. /flows lists them.")
-    action, text = [*rest.split(maxsplit=1), "", ""][:2]
-    return found, action.lower(), "" if text.lower() == "now" else text
+@slash("draft", HelpTopic.FLOWS, "Build a flow: new, example, add, set, connect, remove, save, test", "change")
+def _draft(line: Line) -> Command:
+    return TestDraft(text=line.rest) if line.verb == "test" else drafts.command_for(line.text)
+
+
+def _use(number: int, words: str) -> Command:
+    action, text = [*words.split(maxsplit=1), "", ""][:2]
+    match action.lower():
+        case "" | "show":
+            return ShowFlow(flow=number)
+        case "file" | "download":
+            return ShowFlow(flow=number, part="file")
+        case "history":
+            return ShowFlow(flow=number, part="history")
+        case "edit" | "repair" as verb:
+            return EditFlow(flow=number, repair=verb == "repair")
+        case "run" | "test" as verb:
+            return RunFlow(flow=number, test=verb == "test", text="" if text.lower() == "now" else text)
+        case "schedule":
+            return ScheduleFlow(flow=number, timing=text)
+        case "delete":
+            return DeleteFlow(flow=number, confirmed=text.lower() == "yes")
+    raise Refusal(_USAGE)
 
 
 def _list(turn: Turn) -> None:
@@ -130,10 +208,10 @@ def _list(turn: Turn) -> None:
     lines = [
         f"\n{flow.id}. {flow.name}, version {flow.version}. {shorten(flow.flow['description'], 100)}" for flow in saved
     ]
-    how = f'\nTo make one, say "build a flow that ..." or send a YAML file. {_BY_HAND}'
-    buttons = [Button(shorten(f"Flow {flow.id}: {flow.name}", 40), f"/flows {flow.id}") for flow in saved[-7:]]
-    buttons += [Button(f"Example: {name}", f"/draft example {name}") for name in examples()]
-    turn.say(bold(f"{counted(len(saved), 'flow')}."), *lines, how, buttons=tuple(buttons))
+    how = f'\nTo make one, say "build a flow that ..." or send a YAML file. {drafts.BY_HAND}'
+    buttons = [ShowFlow(flow=flow.id).button(shorten(f"Flow {flow.id}: {flow.name}", 40)) for flow in saved[-_BUTTONS:]]
+    buttons += [drafts.DraftExample(name=name).button(f"Example: {name}") for name in examples()]
+    turn.say(bold(f"{counted(len(saved), 'flow')}." if saved else "No flows."), *lines, how, buttons=tuple(buttons))
 
 
 def _require_idle(turn: Turn, saved: SavedFlow | None) -> None:
@@ -148,7 +226,7 @@ def _run(turn: Turn, saved: SavedFlow, cause: Cause, text: str) -> None:
         turn.store, turn.origin, turn.agent.id, cause, Flow.model_validate(saved.flow), turn.zone, **known
     )
     runs.start(turn.store, turn.settings, run)
-    buttons = (Button("Steps", f"/runs {run.id}"), Button("Cancel run", f"/runs {run.id} cancel"))
+    buttons = (ShowRun(number=run.id).button("Steps"), CancelRun(number=run.id).button("Cancel run"))
     turn.say(bold(runs.name_of(run)), f" has started, on version {saved.version}.", buttons=buttons)
 
 
@@ -158,7 +236,7 @@ def _schedule(turn: Turn, saved: SavedFlow, when: str) -> None:
     found = find_recurrence(when, turn.local_now, turn.lexicon)
     if not isinstance(found, FoundRecurrence):
         question = found.question if found else 'How often? For example: "every day at 8" or "every 15 minutes".'
-        turn.ask(Asked.REST, f"/flows {saved.id} schedule", f"{question} Give the whole timing.")
+        turn.ask(Fill(command=ScheduleFlow(flow=saved.id)), f"{question} Give the whole timing.")
         return
     deliverable = "the report of its End step, from the version that is saved at the time"
     proposals.offer(turn, Goal(title=saved.name, deliverable=deliverable, flow_id=saved.id), found.recurrence)
@@ -167,7 +245,7 @@ def _schedule(turn: Turn, saved: SavedFlow, when: str) -> None:
 def _history(turn: Turn, saved: SavedFlow) -> None:
     latest = turn.store.runs.history(saved, _RUNS_SHOWN)
     lines = [f"\nRun {run.id}, {history_line(turn, run).lstrip()}" for run in latest]
-    buttons = tuple(Button(f"Run {run.id}", f"/runs {run.id}") for run in latest)
+    buttons = tuple(ShowRun(number=run.id).button(f"Run {run.id}") for run in latest)
     turn.say(
         bold(f"Flow {saved.id}: {saved.name}"),
         ", latest first:" if lines else " has not run yet.",
@@ -177,10 +255,10 @@ def _history(turn: Turn, saved: SavedFlow) -> None:
 
 
 def _delete(turn: Turn, saved: SavedFlow, *, is_sure: bool) -> None:
-    store, action = turn.store, f"/flows {saved.id} delete yes"
+    store = turn.store
     if not is_sure:
         question = f"Delete flow {saved.id} ({saved.name}), its schedules and its history for good? Say yes or no."
-        turn.ask(Asked.CONFIRM, action, question, buttons=(Button("Yes, delete it", action),))
+        turn.ask(confirm(DeleteFlow(flow=saved.id, confirmed=True), "Yes, delete it"), question)
         return
     for run in store.runs.history(saved, 1, RunStatus.ACTIVE):
         runs.end(store, turn.settings, run, RunStatus.CANCELLED)

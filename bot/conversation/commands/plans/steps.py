@@ -6,8 +6,8 @@ from typing import Any
 from bot.agents.profiles import mail_account_of, notice_address_of
 from bot.conversation.commands.tasks.choice import named_by, numbered_task
 from bot.conversation.history import opens_its_thread, participant
-from bot.conversation.intents import stems
 from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import stems
 from bot.flows.graph import Step
 from bot.flows.steps.email import MailConsent
 from bot.language.mail_drafts import Draft, draft

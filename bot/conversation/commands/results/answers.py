@@ -3,63 +3,90 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
-from bot.conversation.commands.tasks.choice import named_by, numbered_task
-from bot.conversation.intents import stems
+from bot.conversation.command import Command, Effect, Number
+from bot.conversation.commands.results.saved_views import SaveView, last_shown, recall, remember
+from bot.conversation.commands.tasks.choice import TaskCommand, named_by, numbered_task
+from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import stems
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.phrases import plain_words
 from bot.messages import Button, Span, bold
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import BadView, View
-from bot.outbox import address_of, reply_of
+from bot.outbox import address_of
 from bot.tasks import view_text
 from bot.tasks.reports import name_of
 from bot.tasks.state import UNFINISHED
 from bot.tasks.strategy import strategy_of
 from storage.tables import Task
-from storage.tables.views import StoredView
 
-_RECENT_MESSAGES = 5
-SCROLLBACK = 30  # messages, for what clearly points back: "this view", "why 2"
-_SAVING = re.compile(r"/views keep ([0-9]{1,9})")
 _PAGE = re.compile(r"(?:go to |show )?page ([0-9]{1,9})")
+_MOST_BUTTONS = 10
 _TURNS = ("Previous", "Next")
-_GONE = "That view is no longer kept, or is not yours to see. Ask for it again, or see /views."
 
 
-def answer(turn: Turn, columns: Columns, view: View, page: int = 1, format: str | None = None) -> None:
+class ShowStoredView(Command):
+    effect = Effect.SHOWS
+
+    view: Number
+    page: Number = 1
+    format: Literal["", "xlsx", "csv"] = ""
+
+    def run(self, turn: Turn) -> None:
+        task, view = recall(turn, self.view)
+        answer(turn, Columns(turn.store, task, turn.lexicon), view, self.page, self.format)
+
+
+class LookUp(TaskCommand):
+    """Filter, order or sum up a task's rows."""
+
+    effect = Effect.SHOWS
+
+    view: View = View()
+    average: str = ""  # short for a view that averages this column
+
+    def run(self, turn: Turn) -> None:
+        view = View(show="average", field=self.average) if self.average else self.view
+        answer(turn, Columns(turn.store, task_meant(turn, self.task), turn.lexicon), view)
+
+
+def answer(
+    turn: Turn, columns: Columns, view: View, page: int = 1, format: str | None = None, undo: tuple[Button, ...] = ()
+) -> None:
     task = columns.task
     with refusing(task):
         found = look_up(view, columns)
     stored = remember(turn, task, view)
+    again, save = ShowStoredView(view=stored.id), SaveView(view=stored.id).button()
     heading: list[str | Span] = [
         bold(name_of(task)),
         f"{' so far' * (task.status in UNFINISHED)}, {view_text.scope(view, found)}",
     ]
     if format and found.hits:
-        turn.say(*heading, buttons=(_save_button(stored),), export=view_text.file_of(task, view, format))
+        turn.say(*heading, buttons=(save,), export=view_text.file_of(task, view, format))
         return
     pages = view_text.pages_of(found) if view_text.is_list(view) else 1
     page = min(max(page, 1), pages)
     start = (page - 1) * view_text.PAGE
     buttons = [
-        Button(label, f"/view stored {stored.id} {to}")
+        again.but(page=to).button(label)
         for label, to in (("Previous", page - 1), ("Next", page + 1))
         if 1 <= to <= pages
     ]
     if view_text.is_list(view):
         buttons += view_text.why_buttons(task, found.keys[start : start + view_text.PAGE], start + 1)
     if found.hits:
-        buttons += [
-            Button(label, f"/view stored {stored.id} {to}") for label, to in (("Excel", "xlsx"), ("CSV", "csv"))
-        ]
+        buttons += [again.but(format="xlsx").button("Excel"), again.but(format="csv").button("CSV")]
     elif view.status != "all":
         wider = remember(turn, task, view.model_copy(update={"status": "all"}))
-        buttons.append(Button("Look in all results", f"/view stored {wider.id} 1"))
+        buttons.append(ShowStoredView(view=wider.id).button("Look in all results"))
     paging = f" Page {page:,} of {pages:,}." * (pages > 1)
     details = view_text.details(view, found, columns, page)
-    turn.say(*heading, paging, *details, buttons=(*buttons, _save_button(stored)))
+    turn.say(*heading, paging, *details, buttons=(*buttons, save, *undo)[:_MOST_BUTTONS])
 
 
 @contextmanager
@@ -70,47 +97,18 @@ def refusing(task: Task) -> Iterator[None]:
         raise Refusal(f"{name_of(task)}: {fault}") from None
 
 
-def remember(turn: Turn, task: Task, view: View, name: str | None = None) -> StoredView:
-    author, content = turn.origin.user, view.model_dump(mode="json")
-    stored = StoredView(
-        agent_id=task.agent_id, task_id=task.id, author=author, name=name, view=content, created_at=turn.store.now
-    )
-    turn.store.add(stored)
-    return stored
-
-
-def recall(turn: Turn, number: int) -> tuple[Task, View]:
-    """The refusal is the same whether or not the view exists."""
-    stored = turn.store.views.get(number)
-    task = turn.store.tasks.get(stored.task_id) if stored and stored.agent_id == turn.agent.id else None
-    if stored is None or task is None or not turn.person.may_see(task):
-        raise Refusal(_GONE)
-    return task, View.model_validate(stored.view)
-
-
-def recent_buttons(turn: Turn, messages: int = _RECENT_MESSAGES) -> Iterator[tuple[Button, ...]]:
-    """Of the bot's latest messages here, newest first."""
-    return (reply_of(outgoing).buttons for outgoing in turn.store.chats.latest(turn.origin.address, messages))
-
-
-def turned_page(turn: Turn, text: str) -> str | None:
-    """The action that "more" or "page 3" stands for. That of any button for turning pages ends in the page."""
-    said = " ".join(plain_words(text))
-    number = _PAGE.fullmatch(said)
-    labels = [label for label in _TURNS if number or said in turn.lexicon.words("query", label.lower())]
+def recognise_page(turn: Turn, said: Utterance) -> Reading | None:
+    """Reads "more" or "page 3" as a press of the latest button that turns pages."""
+    words = " ".join(plain_words(said.text))
+    number = _PAGE.fullmatch(words)
+    labels = [label for label in _TURNS if number or words in turn.lexicon.words("query", label.lower())]
     for buttons in recent_buttons(turn) if labels else ():
-        for button in buttons:
-            if button.label in labels:
-                return f"{button.action.rpartition(' ')[0]} {number[1]}" if number else button.action
-    if labels and last_shown(turn, 1):
+        for label, command in buttons:
+            if label in labels:
+                return reading(command.but(page=int(number[1])) if number else command)
+    if labels and last_shown(turn, 1) and words not in turn.lexicon.words("examples", "Undo"):
         raise Refusal("That view has only this page.")
     return None
-
-
-def last_shown(turn: Turn, messages: int = _RECENT_MESSAGES) -> int | None:
-    """The number of the view that this chat is looking at."""
-    actions = (_SAVING.fullmatch(button.action) for buttons in recent_buttons(turn, messages) for button in buttons)
-    return next((int(found[1]) for found in actions if found), None)
 
 
 def list_tasks(turn: Turn) -> list[Task]:
@@ -135,8 +133,3 @@ def task_meant(turn: Turn, number: int | None, text: str = "") -> Task:
     if looked_at and stored and not named and tasks[-1].created_at > stored.created_at:
         looked_at = []
     return (looked_at or in_thread or named or tasks)[-1]
-
-
-def _save_button(stored: StoredView) -> Button:
-    """Every answer has it, so it also tells `last_shown` where the chat is."""
-    return Button("Save view", f"/views keep {stored.id}")

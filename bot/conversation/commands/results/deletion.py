@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 from bot.agents.roles import Role
 from bot.clock import local_time
+from bot.conversation.command import Command
 from bot.conversation.commands.schedules.management import standing
-from bot.conversation.commands.tasks.choice import numbered_task
-from bot.conversation.intents import Intent, task_number
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task
+from bot.conversation.commands.tasks.control import Resume
+from bot.conversation.commands.tasks.exports import Export
+from bot.conversation.pending import No, confirm
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import task_number
 from bot.flows.kind import digest
 from bot.flows.schedules import goal_of
-from bot.messages import Button, bold
+from bot.messages import bold
 from bot.notebook.query.views import STATUSES
 from bot.tasks.reports import name_of, post_progress
 from bot.tasks.state import Status
@@ -47,21 +52,43 @@ class _Choice:
         return digest(repr([(task.id, keys) for task, keys in self.cards.items()]))
 
 
-def prune(turn: Turn, intent: Intent) -> None:
-    text = " ".join(intent.argument.lower().split())
-    if intent.task is not None and text.startswith(tuple(_DAYS)):  # "/prune 30 days" names no task
-        intent, text = Intent(intent.name), f"{intent.task} {text}"
-    number = intent.task or task_number(text, turn.lexicon)
-    if text == "no":
-        turn.say("All right, I deleted nothing.")
-    elif approval := _APPROVAL.fullmatch(text):
-        choice = _choose(turn, number, approval[1], int(approval[2]))
-        if choice.seal == approval[3] and choice.cards:
-            _delete(turn, choice)
-        else:
-            _offer(turn, number, choice, "Those are no longer the cards that I asked about, so I deleted nothing. ")
-    else:
+class Prune(TaskCommand):
+    """Delete cards, once the user has seen how many and has said yes."""
+
+    title = "Delete results"
+
+    which: str = ""  # "older than 90 days", "rejected", "all"
+
+    def run(self, turn: Turn) -> None:
+        text = " ".join(self.which.lower().split())
+        number = self.task or task_number(text, turn.lexicon)
         _offer(turn, number, _choose(turn, number, *_read(text, turn.store.now)))
+
+
+class PruneApproved(TaskCommand):
+    status: str
+    before: int
+    seal: str
+
+    def run(self, turn: Turn) -> None:
+        if self.status not in STATUSES:
+            raise Refusal(_USAGE)
+        chosen = _choose(turn, self.task, self.status, self.before)
+        if chosen.seal == self.seal and chosen.cards:
+            _delete(turn, chosen)
+        else:
+            _offer(turn, self.task, chosen, "Those are no longer the cards that I asked about, so I deleted nothing. ")
+
+
+@slash("prune", HelpTopic.RESULTS, "Delete old cards, once you approve: 'older than 90 days'", "which", numbers="task")
+def _prune(line: Line) -> Command:
+    text = " ".join(line.words)
+    if approval := _APPROVAL.fullmatch(text):
+        return PruneApproved(task=line.number, status=approval[1], before=int(approval[2]), seal=approval[3])
+    if text == "no":
+        return No()
+    names_no_task = text.startswith(tuple(_DAYS))  # "/prune 30 days"
+    return Prune(which=line.whole) if names_no_task else Prune(task=line.number, which=text)
 
 
 def _read(text: str, now: float) -> tuple[str, int]:
@@ -107,17 +134,14 @@ def _offer(turn: Turn, number: int | None, choice: _Choice, opening: str = "") -
         raise Refusal(f"{opening}No task of yours has cards{which} to delete, running ones aside. {_USAGE}{spared}")
     listed = [f"\n{name_of(task)}: {len(keys):,}" for task, keys in choice.cards.items()]
     listed[_TASKS_SHOWN:] = [f"\nAnd {len(listed) - _TASKS_SHOWN:,} more tasks."] * (len(listed) > _TASKS_SHOWN)
-    action = " ".join(["/prune", *[str(number)] * bool(number), f"yes {choice.status} {choice.before} {choice.seal}"])
-    buttons = (
-        Button("Yes, delete them", action),
-        Button("No, keep them", "/prune no"),
-        Button("Excel first", f"/export {number or 'all'} xlsx"),
-    )
+    approved = PruneApproved(task=number, status=choice.status, before=choice.before, seal=choice.seal)
+    asking = confirm(approved, "Yes, delete them", "No, keep them")
+    excel = Export(task=number, notebook=number is None, format="xlsx").button("Excel first")
     question = bold(f"Delete {counted(choice.count, 'card')}{which} for good?")
     watched = {step.settings["task"] for each in standing(turn) for step in goal_of(each).steps if step.kind == "watch"}
     if choice.status != "gone" and (again := [str(task.id) for task in choice.cards if task.id in watched]):
         spared += f"\nThe watch on task {', '.join(again)} will store again those that its sites still list."
-    turn.ask(Asked.CONFIRM, action, opening, question, *listed, spared, "\nSay yes or no.", buttons=buttons)
+    turn.ask(asking, opening, question, *listed, spared, "\nSay yes or no.", buttons=(excel,))
 
 
 def _delete(turn: Turn, choice: _Choice) -> None:
@@ -134,5 +158,5 @@ def _delete(turn: Turn, choice: _Choice) -> None:
     turn.say(
         f"I deleted {counted(choice.count, 'card')}.{shared}",
         f" The notebook holds {size:,} of {turn.settings.max_cards:,}.",
-        buttons=tuple(Button(f"Continue task {task.id}", f"/continue {task.id}") for task in paused[-3:]),
+        buttons=tuple(Resume(task=task.id).button(f"Continue task {task.id}") for task in paused[-3:]),
     )

@@ -3,12 +3,16 @@
 import re
 
 from bot.agents.roles import Role
+from bot.conversation.command import Command
 from bot.conversation.commands.results import saved_views, views
-from bot.conversation.commands.results.answers import SCROLLBACK, last_shown, list_tasks, recall, refusing
+from bot.conversation.commands.results.answers import list_tasks, refusing
+from bot.conversation.commands.results.saved_views import SCROLLBACK, last_shown, recall
 from bot.conversation.commands.results.tokens import may_be_question
 from bot.conversation.commands.schedules import proposals
-from bot.conversation.intents import Intent
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.pending import Fill
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.goals import Goal, reported
 from bot.flows.graph import Step
 from bot.flows.steps.publish import allowed_chat, visible_views
@@ -30,37 +34,51 @@ _STORED = re.compile(r"stored ([0-9]{1,9})")
 _THIS = ("", "this", "that", "it", "these", "those", "them", "view")
 
 
-def publish(turn: Turn, intent: Intent) -> None:
-    what, to, format, timing = _parts(turn, intent.argument)
-    if isinstance(timing, Unsure):
-        raise Refusal(f"{timing.question} {_USAGE}")
-    if to and (allowed_chat(turn.agent, to) is None or turn.person.role < Role.MEMBER):
-        raise Refusal(f"I may not post to “{to[:40]}” for you. An admin can send /allow chat NAME in that chat.")
-    subject = _saved(turn, what) or _unsaved(turn, what)
-    if timing is None:
-        question = 'How often should I post it? For example: "every Monday at 9".'
-        turn.ask(Asked.REST, f"/publish {intent.argument}", question)
-        return
-    stored = subject if isinstance(subject, StoredView) else _saved_now(turn, *subject)
-    step = Step(id="1", kind="publish", settings={"view": stored.name, "to": to.lower(), "format": format})
-    about = f"task {stored.task_id}, {describe(View.model_validate(stored.view))}"
-    deliverable = f"the first rows of {about}, and a file of all{f', in the chat {to}' * bool(to)}"
-    goal = Goal(title=f"publish {stored.name}", deliverable=deliverable, steps=reported(step, quiet=True))
-    proposals.offer(turn, goal, timing.recurrence)
+class Publish(Command):
+    """Post a view to a chat on a schedule."""
+
+    text_field = "timing"
+
+    request: str  # "bargains every Monday at 9 to deals"
+    timing: str = ""  # if the request lacked it
+
+    def run(self, turn: Turn) -> None:
+        what, to, format, timing = _parts(turn, f"{self.request} {self.timing}")
+        if isinstance(timing, Unsure):
+            raise Refusal(f"{timing.question} {_USAGE}")
+        if to and (allowed_chat(turn.agent, to) is None or turn.person.role < Role.MEMBER):
+            raise Refusal(f"I may not post to “{to[:40]}” for you. An admin can send /allow chat NAME in that chat.")
+        subject = _saved(turn, what) or _unsaved(turn, what)
+        if timing is None:
+            question = 'How often should I post it? For example: "every Monday at 9".'
+            turn.ask(Fill(command=self), question)
+            return
+        stored = subject if isinstance(subject, StoredView) else _saved_now(turn, *subject)
+        step = Step(id="1", kind="publish", settings={"view": stored.name, "to": to.lower(), "format": format})
+        about = f"task {stored.task_id}, {describe(View.model_validate(stored.view))}"
+        deliverable = f"the first rows of {about}, and a file of all{f', in the chat {to}' * bool(to)}"
+        goal = Goal(title=f"publish {stored.name}", deliverable=deliverable, steps=reported(step, quiet=True))
+        proposals.offer(turn, goal, timing.recurrence)
 
 
-def as_publication(turn: Turn, text: str, intent: Intent) -> Intent | None:
+@slash("publish", HelpTopic.RESULTS, "Post a view on a schedule: 'NAME every Monday at 9 to CHAT'", "request")
+def _publish(line: Line) -> Command:
+    return Publish(request=line.text)
+
+
+def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """Reads "send me the cheapest matches every Monday"."""
-    if intent.explicit or not _VERB.search(text) or not list_tasks(turn):
+    text = said.text
+    if not said.addressed or not _VERB.search(text) or not list_tasks(turn):
         return None
     what, _, _, timing = _parts(turn, text)
     if not isinstance(timing, FoundRecurrence):
         return None
     is_meant = _saved(turn, what) or (what.lower().removesuffix(" view") in _THIS and last_shown(turn, 1))
-    if not is_meant and views.is_open_to_it(turn, what, Intent("find")) and may_be_question(what, turn.lexicon):
+    if not is_meant and views.may_be_asked(turn, what) and may_be_question(what, turn.lexicon):
         columns, question = views.asked(turn, f"show {what}")
-        is_meant = not question.stray and views.is_question(turn, columns, question, intent)
-    return Intent("publish", argument=text) if is_meant else None
+        is_meant = not question.stray and views.is_question(turn, columns, question, views.Rival.NOTHING)
+    return reading(Publish(request=text)) if is_meant else None
 
 
 def _parts(turn: Turn, text: str) -> tuple[str, str, str, FoundRecurrence | Unsure | None]:
@@ -112,4 +130,4 @@ def _saved_now(turn: Turn, task: Task, view: View) -> StoredView:
             return stored
     taken = {fold(stored.name or "") for stored in known}
     name = next(name for number in range(1, len(taken) + 2) if (name := f"view {number}") not in taken)
-    return saved_views.save(turn, task, view, name)[0]
+    return saved_views.save(turn, task, view, name)

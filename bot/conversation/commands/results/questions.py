@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.conversation.commands.results.conditions import Conditions
 from bot.conversation.commands.results.tokens import Wording
-from bot.conversation.intents import stems
+from bot.conversation.understanding.references import stems
 from bot.language.fields import dimension_of, field_for
 from bot.language.requests.columns import FOUNDING
 from bot.language.requests.topics import measured_by, topic_of

@@ -1,94 +1,25 @@
 """Why a row has its status: each criterion's verdict with the words and the page that it rests on, and its history."""
 
-import re
 from collections.abc import Iterator
 
 from bot.clock import local_time
-from bot.conversation.commands.results.answers import SCROLLBACK, recent_buttons, task_meant
-from bot.conversation.intents import Intent, task_number
-from bot.conversation.turn import Refusal, Turn
+from bot.conversation.turn import Turn
 from bot.language.fields import field_label
-from bot.messages import Button, Span, bold
-from bot.notebook.cards import card_of, read_cards
-from bot.notebook.query.columns import Columns
-from bot.notebook.query.lookup import look_up
-from bot.notebook.query.views import Filter, View
+from bot.messages import Span, bold
+from bot.notebook.cards import card_of
 from bot.notebook.statuses import BY_RANK, ResultStatus
 from bot.notebook.stored import evidence_of, with_edits
-from bot.tasks.reports import name_of
 from bot.tasks.results import Assessor
 from bot.tasks.view_text import shown_cell, title_of
-from bot.wording import counted, shorten
+from bot.wording import shorten
 from storage.results import Judged, Seen
 from storage.tables import Json, Task
 
-_TASK = re.compile(r"(?:\b(?:in|of|for) )?task #?[0-9]{1,9}[:,]?", re.IGNORECASE)
-_ROW = re.compile(r"(?:(?:row|number|card|no\.?) )?#?([0-9]{1,9})\??", re.IGNORECASE)
-_PLACE = re.compile(r"(?:the )?(\w+)(?: one| row)?", re.IGNORECASE)
-_KEY = re.compile(r"[ru][0-9a-f]{14}")
-_BUTTON = re.compile(r"/why task ([0-9]{1,9}) (\S+)")
 _VERDICTS = {True: "Yes", False: "No", None: "Can't tell"}
-_CHOICES, _VALUES_SHOWN, _QUOTE_CHARS = 8, 8, 200
-_HOW = "Name it by its number in the last list, its title, its link, or its key in the spreadsheet."
+_VALUES_SHOWN, _QUOTE_CHARS = 8, 200
 
 
-def why(turn: Turn, intent: Intent) -> None:
-    row = _TASK.sub("", intent.argument).strip() or str(intent.task or "")
-    listed = next(filter(None, map(_why_buttons, recent_buttons(turn, SCROLLBACK))), [])
-    if not row and len(listed) != 1:
-        turn.say(f"Which row? {_HOW}", buttons=tuple(listed))
-        return
-    number = _ROW.fullmatch(row)
-    pressed = [button for button in listed if not row or (number and button.label == f"Why {number[1]}?")]
-    for place, words in turn.lexicon.table("query_ordinals").items():
-        if (said_place := _PLACE.fullmatch(row)) and said_place[1].lower() in words:
-            pressed = listed[int(place) - 1 : int(place)]
-    if pressed:
-        why(turn, Intent("why", argument=pressed[0].action.removeprefix("/why ")))
-        return
-    if number:
-        raise Refusal(f"The last list here has no row {number[1]}. {_HOW}")
-    said = task_number(intent.argument, turn.lexicon)
-    task = task_meant(turn, said or _holder(turn, row))
-    keys = _cards_named(turn, task, row)
-    if not keys:
-        raise Refusal(f"{name_of(task)} has no row “{shorten(row, 60)}”. {_HOW}")
-    cards = list(read_cards(turn.store, task.agent_id, [task.id], keys[:_CHOICES]))
-    if len(cards) == 1:
-        _explain(turn, task, keys[0])
-        return
-    lines = (f"\n{number}. {title_of(card)} ({card.status})" for number, card in enumerate(cards, 1))
-    buttons = (Button(f"Why {number}?", f"/why task {task.id} {card.key}") for number, card in enumerate(cards, 1))
-    turn.say(f"{counted(len(keys), 'row')} of task {task.id} fit that. Which one?", *lines, buttons=tuple(buttons))
-
-
-def _why_buttons(buttons: tuple[Button, ...]) -> list[Button]:
-    return [button for button in buttons if _BUTTON.fullmatch(button.action)]
-
-
-def _holder(turn: Turn, row: str) -> int | None:
-    """A key from a spreadsheet may be of any task."""
-    tasks = reversed([*turn.visible_tasks(), *turn.own_tasks()]) if _KEY.fullmatch(row) else ()
-    return next((task.id for task in tasks if turn.store.views.card_of(task, row)), None)
-
-
-def _cards_named(turn: Turn, task: Task, row: str) -> list[str]:
-    if key := turn.store.views.card_of(task, row):
-        return [key]
-    columns, name = Columns(turn.store, task, turn.lexicon), row.strip('"“”?').removeprefix("the ")
-    for field in ("link",) if "://" in row else ("title", "words"):
-        if field == "words" or field in columns.headings:
-            found = look_up(View(status="all", filters=[Filter(field=field, test="contains", value=name)]), columns)
-            cards = read_cards(turn.store, task.agent_id, [task.id], found.keys[:200])
-            exact = [
-                card.key for card in cards if name.casefold() in (title_of(card).casefold(), card.links[0].casefold())
-            ]
-            if found.hits:
-                return exact or found.keys
-    return []
-
-
-def _explain(turn: Turn, task: Task, key: str) -> None:
+def explain(turn: Turn, task: Task, key: str) -> None:
     (sightings,) = turn.store.results.cards(task.agent_id, [task.id], [key])
     card = card_of(sightings)
     seen, judged = sightings[0]

@@ -4,16 +4,19 @@ import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.agents.roles import Role
+from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.results.answers import task_meant
-from bot.conversation.commands.tasks.briefs import slots_refusal
-from bot.conversation.commands.tasks.choice import numbered_task
-from bot.conversation.intents import Intent
+from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task, require_not_cancelled
+from bot.conversation.commands.tasks.control import slots_refusal
+from bot.conversation.situation import Situation
+from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.kind import shown_time
 from bot.language.requests.sources import open_request
-from bot.messages import Button, Span, bold
+from bot.messages import Span, bold
 from bot.notebook.statuses import ResultStatus, SourceStatus
 from bot.tasks import lifecycle, sources
 from bot.tasks.reports import name_of
@@ -22,7 +25,7 @@ from bot.web.addresses import site_of
 from bot.wording import counted, shorten
 from storage.tables import Exclusion, Site, Source, Task
 
-_PAGE = 7
+_PAGE, _LONGEST_NAME = 7, 260
 _LISTING = re.compile(r"(all|banned|failed)? ?(?:page )?([0-9]{1,9})?")
 _BY_NUMBER = re.compile(r"site ([0-9]{1,9})")
 _USAGE = (
@@ -46,34 +49,101 @@ class _Entry:
         return not self.site.banned and bool(self.sources) and self.sources[-1].status not in _READ
 
 
-def registry(turn: Turn, intent: Intent) -> None:
-    argument = " ".join(intent.argument.split())
-    action, _, rest = argument.partition(" ")
-    if listing := _LISTING.fullmatch(argument.lower()):
-        _list(turn, intent.task, listing[1] or "all", int(listing[2] or 1))
-    elif action.lower() == "add":
-        _add(turn, intent.task, rest)
-    elif action.lower() == "retry":
-        _retry(turn, intent.task, _site_named(turn, rest) if rest not in ("", "all", "failed") else None)
-    elif action.lower() == "exclude":
-        _exclude(turn, intent.task, _site_named(turn, rest))
-    elif action.lower() in ("ban", "unban"):
+class ListSources(TaskCommand):
+    """List the sites with their status and yield: all, those that could not be read, or the banned ones."""
+
+    effect = Effect.SHOWS
+    title = "List the sites"
+
+    which: Literal["all", "failed", "banned"] = "all"
+    page: Number = 1
+
+    def run(self, turn: Turn) -> None:
+        _list(turn, self)
+
+
+class SiteCommand(TaskCommand, abstract=True):
+    site: str = ""  # its address
+    card: Number | None = None  # or its number in the registry, since a name may be too long for a button
+
+    def fits(self, situation: Situation) -> bool:
+        """Tells "exclude example.com" from "exclude node.js"."""
+        return not self.site or bool(open_request(self.site, situation.lexicon)[1].addresses)
+
+    def name(self, turn: Turn) -> str:
+        if self.card is None:
+            names = [site_of(address) for address in open_request(self.site, turn.lexicon)[1].addresses]
+        else:
+            names = [entry.site.name for entry in _entries(turn, None) if entry.site.id == self.card]
+        if len(names) != 1 or not names[0] or len(names[0]) > _LONGEST_NAME:
+            raise Refusal(f"Name one site, such as example.com. {_USAGE}")
+        return names[0]
+
+
+class ShowSite(SiteCommand):
+    """Show what one site has given."""
+
+    effect = Effect.SHOWS
+
+    def run(self, turn: Turn) -> None:
+        _show(turn, self.task, self.name(turn))
+
+
+class AddSource(SiteCommand):
+    """Have a task read a site."""
+
+    def run(self, turn: Turn) -> None:
+        _add(turn, self.task, self.site)
+
+
+class RetrySites(SiteCommand):
+    """Try a site that could not be read again, or all such sites."""
+
+    title = "Retry the failed sites"
+
+    def run(self, turn: Turn) -> None:
+        _retry(turn, self.task, self.name(turn) if self.site or self.card else None)
+
+
+class ExcludeSite(SiteCommand):
+    """Leave a site out of one task."""
+
+    def run(self, turn: Turn) -> None:
+        _exclude(turn, self.task, self.name(turn))
+
+
+class BanSite(SiteCommand):
+    """Keep all of the agent's tasks off a site, or lift that ban. Only an admin may."""
+
+    lift: bool = False
+
+    def run(self, turn: Turn) -> None:
         if turn.person.role is not Role.ADMIN:
             raise Refusal(_FOR_ADMINS)
-        (_ban if action.lower() == "ban" else _unban)(turn, _site_named(turn, rest))
-    else:
-        _show(turn, intent.task, _site_named(turn, argument))
+        (_unban if self.lift else _ban)(turn, self.name(turn))
 
 
-def _site_named(turn: Turn, text: str) -> str:
-    """A name may be too long for a button, which gives the card's number."""
-    if number := _BY_NUMBER.fullmatch(text):
-        names = [entry.site.name for entry in _entries(turn, None) if entry.site.id == int(number[1])]
-    else:
-        names = [site_of(address) for address in open_request(text, turn.lexicon)[1].addresses]
-    if len(names) != 1 or not names[0] or len(names[0]) > 260:
-        raise Refusal(f"Name one site, such as example.com. {_USAGE}")
-    return names[0]
+@slash(
+    "sources source",
+    HelpTopic.RESULTS,
+    "List the sites; add, retry, exclude, ban or unban one",
+    "action",
+    numbers="task",
+)
+def _sources(line: Line) -> Command:
+    if listing := _LISTING.fullmatch(" ".join(line.words)):
+        return ListSources.model_validate({"task": line.number, "which": listing[1] or "all", "page": listing[2] or 1})
+    actions = {
+        "add": AddSource(),
+        "retry": RetrySites(),
+        "exclude": ExcludeSite(),
+        "ban": BanSite(),
+        "unban": BanSite(lift=True),
+    }
+    command, site = (actions[line.verb], line.rest) if line.verb in actions else (ShowSite(), line.text)
+    if card := _BY_NUMBER.fullmatch(site):
+        return command.but(task=line.number, card=int(card[1]))
+    return command.but(task=line.number, site="" if site in ("all", "failed") else site)
 
 
 def _entries(turn: Turn, number: int | None) -> list[_Entry]:
@@ -91,7 +161,8 @@ def _entries(turn: Turn, number: int | None) -> list[_Entry]:
     )
 
 
-def _list(turn: Turn, number: int | None, which: str, page: int) -> None:
+def _list(turn: Turn, listing: ListSources) -> None:
+    number, which = listing.task, listing.which
     entries = _entries(turn, number)
     kinds = {
         "all": entries,
@@ -99,13 +170,15 @@ def _list(turn: Turn, number: int | None, which: str, page: int) -> None:
         "banned": [entry for entry in entries if entry.site.banned],
     }
     pages = max(math.ceil(len(kinds[which]) / _PAGE), 1)
-    page, command = min(max(page, 1), pages), f"/sources {number}" if number else "/sources"
+    page = min(max(listing.page, 1), pages)
     shown = kinds[which][(page - 1) * _PAGE : page * _PAGE]
     turns = (("Previous", page - 1), ("Next", page + 1))
-    buttons = [Button(label, f"{command} {which} {to}") for label, to in turns if 1 <= to <= pages]
-    buttons += [Button(shorten(entry.site.name, 40), f"{command} site {entry.site.id}") for entry in shown]
-    buttons += [Button("Retry the failed", f"{command} retry")] * bool(kinds["failed"])
-    counts = f": {counted(len(entries), 'site')}, {len(kinds['failed']):,} failed, {len(kinds['banned']):,} banned."
+    buttons = [listing.but(page=to).button(label) for label, to in turns if 1 <= to <= pages]
+    buttons += [ShowSite(task=number, card=entry.site.id).button(shorten(entry.site.name, 40)) for entry in shown]
+    buttons += [RetrySites(task=number).button("Retry the failed")] if kinds["failed"] else []
+    others = [f", {len(kinds[kind]):,} {kind}" for kind in ("failed", "banned") if kinds[kind]]
+    counts = f": {counted(len(entries), 'site')}{''.join(others)}." if entries else ": no sites yet."
+    counts += f" None {'has' if which == 'failed' else 'is'} {which}." if entries and not kinds[which] else ""
     listed = f" {which.title()} ones:" * (which != "all" and bool(shown)) + f" Page {page:,} of {pages:,}." * (
         pages > 1
     )
@@ -130,11 +203,11 @@ def _show(turn: Turn, number: int | None, name: str) -> None:
     entry = next((entry for entry in _entries(turn, number) if entry.site.name == name), None)
     if entry is None:
         raise Refusal(f"{name} is not among the sources. /sources add {name} has me read it.")
-    action = "unban" if entry.site.banned else "ban"
-    buttons = [Button(action.title(), f"/sources {action} site {entry.site.id}")] * (turn.person.role is Role.ADMIN)
+    ban = BanSite(card=entry.site.id, lift=entry.site.banned)
+    buttons = [ban.button("Unban" if ban.lift else "Ban")] if turn.person.role is Role.ADMIN else []
     if own := [each.task_id for each in entry.sources if turn.person.owns(turn.store.tasks.existing(each.task_id))]:
-        buttons.append(Button(f"Exclude from task {own[-1]}", f"/sources {own[-1]} exclude site {entry.site.id}"))
-    buttons += [Button("Retry", f"/sources retry site {entry.site.id}")] * entry.has_failed
+        buttons.append(ExcludeSite(task=own[-1], card=entry.site.id).button(f"Exclude from task {own[-1]}"))
+    buttons += [RetrySites(card=entry.site.id).button("Retry")] if entry.has_failed else []
     tasks = (
         f"\nTask {each.task_id}: {each.status}, {counted(each.items_read, 'item')}." for each in entry.sources[-10:]
     )
@@ -154,7 +227,9 @@ def _ban(turn: Turn, name: str) -> None:
         sources.shut_out(store, source)
     stopped = f" {counted(len(reading), 'task')} stopped reading it." * bool(reading)
     text = f" is banned: no task of this agent reads it.{stopped} The cards from it stay."
-    turn.say(bold(name), text, buttons=(Button("Unban", f"/sources unban site {site.id}"),))
+    unban = BanSite(card=site.id, lift=True)
+    turn.undoable(f"the ban on {name}", unban)
+    turn.say(bold(name), text, buttons=(unban.button("Unban"),))
 
 
 def _unban(turn: Turn, name: str) -> None:
@@ -166,7 +241,7 @@ def _unban(turn: Turn, name: str) -> None:
     cut_off = [each for each in cut_off if each.reason == sources.BANNED]
     for source in cut_off:
         source.reason = "Not read while it was banned"
-    buttons = (Button("Retry", f"/sources retry site {site.id}"),) if cut_off else ()
+    buttons = (RetrySites(card=site.id).button("Retry"),) if cut_off else ()
     turn.say(bold(name), " is no longer banned. New tasks may read it.", buttons=buttons)
 
 
@@ -224,8 +299,7 @@ def _retry(turn: Turn, number: int | None, name: str | None) -> None:
 
 def _task(turn: Turn, number: int) -> Task:
     task = numbered_task(turn, number, manage=True)
-    if task.status == Status.CANCELLED:
-        raise Refusal(f"{name_of(task)} was cancelled, which is final. Set a new task.")
+    require_not_cancelled(task)
     return task
 
 

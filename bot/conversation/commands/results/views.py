@@ -1,49 +1,130 @@
 """Questions to a task's cards, and how one is told from a new task or a change of criteria."""
 
-import json
 import re
+from enum import Enum, auto
+from typing import Literal
 
+from bot.conversation.command import Command, Effect
+from bot.conversation.commands.help import VIEW_EXAMPLE
 from bot.conversation.commands.results import saved_views
-from bot.conversation.commands.results.answers import answer, last_shown, list_tasks, recall, remember, task_meant
+from bot.conversation.commands.results.answers import ShowStoredView, answer, list_tasks, task_meant
 from bot.conversation.commands.results.questions import Question, read_question
+from bot.conversation.commands.results.saved_views import DeleteView, SaveView, last_shown, recall
 from bot.conversation.commands.results.tokens import may_be_question
-from bot.conversation.intents import UNKNOWN, Intent, task_number
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.commands.tasks.choice import TaskCommand
+from bot.conversation.commands.tasks.revisions import Revise, change_in, opens_with_an_amount
+from bot.conversation.pending import choice
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import task_number
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
+from bot.flows.steps.publish import visible_views
 from bot.language.places import Area, Where
-from bot.language.requests.parser import revise
-from bot.messages import Button
+from bot.messages import Span, bold
 from bot.model.client import may_use_model
+from bot.notebook.progress import progress_of
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, Filter, View, describe
 from bot.tasks.reports import name_of
 from bot.tasks.view_text import merit_of
-from bot.wording import shorten
+from bot.wording import counted, shorten
 
-EXAMPLE = "matches under €200k in Getafe, cheapest first"
 _STORED = re.compile(r"stored ([0-9]{1,9}) (?:([0-9]{1,9})|(xlsx|csv))")
 _SHOW = re.compile(r"^(?:show|open)(?: me)? ", re.IGNORECASE)
 _RESULTS = {*STATUSES, "rows", "those"}
 _LOOKING = {"superlative", "order", "summary", "asking", "showing", "listing", "csv", "xlsx"}
-_OPEN_TO_IT = (UNKNOWN, "find", "criteria", "export", "cards")
+_BUTTONS = 10
 _LONGEST = 400  # characters
 _SIDES = {"under": "high", "at_most": "high", "before": "high", "over": "low", "at_least": "low", "after": "low"}
 
 
-def view(turn: Turn, intent: Intent) -> None:
-    text = intent.argument.strip()
-    if stored := _STORED.fullmatch(text):
-        task, wanted = recall(turn, int(stored[1]))
-        answer(turn, Columns(turn.store, task, turn.lexicon), wanted, int(stored[2] or 1), stored[3])
-    elif saved := saved_views.named(turn, text):
-        view(turn, Intent("view", argument=f"stored {saved.id} 1"))
-    else:
-        columns, question = asked(turn, text, intent.task)
-        answer(turn, columns, whole_view(turn, columns, question), question.page, question.format)
+class Rival(Enum):
+    """What else a message that may be a question looks like."""
+
+    NOTHING = auto()
+    CHANGE = auto()
+    REQUEST = auto()
+
+
+class ShowView(TaskCommand):
+    """Answer a question about a task's rows, or show the saved view of that name."""
+
+    effect = Effect.SHOWS
+
+    question: str = ""
+    format: Literal["", "xlsx", "csv"] = ""
+
+    def run(self, turn: Turn) -> None:
+        if saved := saved_views.named(turn, self.question):
+            turn.run(ShowStoredView(view=saved.id))
+            return
+        columns, question = asked(turn, self.question, self.task)
+        before, view = last_shown(turn), whole_view(turn, columns, question)
+        is_step = before is not None and not (question.format or self.format) and view.filters != question.view.filters
+        undo = turn.undoable("the last filter", ShowStoredView(view=before)) if before and is_step else ()
+        answer(turn, columns, view, question.page, self.format or question.format, undo)
+
+
+class ShowSavedView(Command):
+    """Show the saved view of that name."""
+
+    effect = Effect.SHOWS
+
+    name: str
+
+    def run(self, turn: Turn) -> None:
+        turn.run(ShowStoredView(view=saved_views.required(turn, self.name).id))
+
+
+class ListViews(Command):
+    """List the saved views."""
+
+    effect = Effect.SHOWS
+
+    def run(self, turn: Turn) -> None:
+        listed = visible_views(turn.store, turn.agent.id, turn.person)
+        pieces: list[str | Span] = []
+        for stored in listed:
+            whose = "" if stored.author in turn.person.accounts else f" Saved by {turn.name_of(stored.author)}."
+            about = describe(View.model_validate(stored.view))
+            pieces += ["\n", bold(stored.name or ""), f": task {stored.task_id}, {about}.{whose}"]
+        buttons = tuple(ShowStoredView(view=stored.id).button(stored.name or "") for stored in listed[:_BUTTONS])
+        count = f"{counted(len(listed), 'saved view')}." if listed else "No saved views."
+        turn.say(bold(count), *(pieces or [f" {saved_views.HOW_TO_SAVE}"]), buttons=buttons)
+
+
+@slash(
+    "view query",
+    HelpTopic.RESULTS,
+    "Filter and sort results: 'under 200k in Getafe, cheapest first'",
+    "question",
+    numbers="task",
+)
+def _view(line: Line) -> Command:
+    if stored := _STORED.fullmatch(line.text):
+        return ShowStoredView.model_validate({"view": stored[1], "page": stored[2] or 1, "format": stored[3] or ""})
+    return (
+        ShowView(question=line.whole) if opens_with_an_amount(line) else ShowView(task=line.number, question=line.text)
+    )
+
+
+@slash("views", HelpTopic.RESULTS, "List saved views; 'save NAME', 'delete NAME', or NAME to see it", "action")
+def _views(line: Line) -> Command:
+    match line.verb:
+        case "":
+            return ListViews()
+        case "keep" if kept := re.fullmatch(r"([0-9]{1,9})(?:\s+(.+))?", line.rest, re.DOTALL):
+            return SaveView(view=int(kept[1]), name=kept[2] or "")
+        case "save":
+            return SaveView(name=line.rest)
+        case "delete":
+            return DeleteView(name=line.rest)
+    return ShowSavedView(name=line.rest if line.verb == "show" else line.text)
 
 
 def asked(turn: Turn, text: str, number: int | None = None) -> tuple[Columns, Question]:
     if len(text) > _LONGEST:
-        raise Refusal(f"A question has up to {_LONGEST} characters. Ask a shorter one, such as: {EXAMPLE}")
+        raise Refusal(f"A question has up to {_LONGEST} characters. Ask a shorter one, such as: {VIEW_EXAMPLE}")
     task = task_meant(turn, number or task_number(text, turn.lexicon), text)
     columns = Columns(turn.store, task, turn.lexicon)
     return columns, read_question(text, columns, turn.local_now)
@@ -75,39 +156,51 @@ def whole_view(turn: Turn, columns: Columns, question: Question) -> View:
     return old.model_copy(update=changes | {"filters": [*kept, *filters]})
 
 
-def as_question(turn: Turn, text: str, intent: Intent) -> Intent | None:
+def recognise_saved(turn: Turn, said: Utterance) -> Reading | None:
+    saved = saved_views.named(turn, _SHOW.sub("", said.text)) if len(said.text) <= _LONGEST else None
+    if saved and (saved.author in turn.person.accounts or _SHOW.match(said.text)):
+        return reading(ShowStoredView(view=saved.id))
+    return None
+
+
+def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """The message as a question to the cards, if it clearly is one."""
-    if not is_open_to_it(turn, text, intent):
+    if not may_be_asked(turn, said.text):
         return None
-    saved = saved_views.named(turn, _SHOW.sub("", text))
-    if saved and (saved.author in turn.person.accounts or _SHOW.match(text)):
-        return Intent("view", argument=f"stored {saved.id} 1")
+    rival = (
+        Rival.CHANGE if change_in(said) else Rival.REQUEST if said.orders_search or said.is_request else Rival.NOTHING
+    )
     # "Jobs at Acme" has no marker, and nothing else makes sense of it.
-    if not (may_be_question(text, turn.lexicon) or (intent.name == UNKNOWN and intent.about)):
-        return None
-    columns, question = asked(turn, text)
-    return Intent("view", columns.task.id, text) if is_question(turn, columns, question, intent) else None
+    if may_be_question(said.text, turn.lexicon) or rival is Rival.NOTHING:
+        columns, question = asked(turn, said.text)
+        has_cards = any(progress_of(turn.store, columns.task).results.values())
+        is_change = rival is Rival.CHANGE and not has_cards and "only" in question.cues
+        if not is_change and is_question(turn, columns, question, rival):
+            return reading(ShowView(task=columns.task.id, question=said.text))
+    return _filter_or_change(turn, said) if rival is Rival.CHANGE else None
 
 
-def is_open_to_it(turn: Turn, text: str, intent: Intent) -> bool:
-    is_settled = (intent.explicit and intent.name != "find") or not (intent.name in _OPEN_TO_IT or intent.about)
-    return not (is_settled or text.startswith("/") or len(text) > _LONGEST) and _has_rows(turn, text)
+def may_be_asked(turn: Turn, text: str) -> bool:
+    """Whether there are rows that it could be about."""
+    number = task_number(text, turn.lexicon)
+    is_visible = number is None or number in [task.id for task in turn.visible_tasks()]
+    return len(text) <= _LONGEST and bool(list_tasks(turn)) and is_visible
 
 
-def is_question(turn: Turn, columns: Columns, question: Question, intent: Intent) -> bool:
+def is_question(turn: Turn, columns: Columns, question: Question, rival: Rival) -> bool:
     """It must speak of the results or rank them, and say more than other commands know how to do."""
     cues, said, stray = question.cues, question.view, " ".join(question.stray)
     if stray and "changing" in cues:
         return False
     # "The diesel ones" is about the cards if they say "diesel"; "football matches" is not.
     if stray and ("seeking" in cues or _has_number(stray) or not columns.are_in_matches(stray)):
-        return _needs_mending(turn, question, intent)
+        return _needs_mending(turn, question, rival)
     if not (stray or said.filters or said.field or said.limit or said.group_by or "superlative" in cues):
         is_part = said.status == "gone" or (question.format and not cues.isdisjoint(STATUSES.keys() - {"all"}))
         return bool(is_part or ("those" in cues and (question.format or "summary" in cues) and last_shown(turn)))
     if not cues.isdisjoint(_RESULTS):
         return True
-    if stray and _only_picks_rows(turn, columns, question, intent):
+    if stray and _only_picks_rows(question, rival):
         return True
     # "Plots", as a request would say, and not "the plots".
     names_a_thing = ("subject" in cues or stray) and not {"definite", "asking"} & cues
@@ -116,50 +209,40 @@ def is_question(turn: Turn, columns: Columns, question: Question, intent: Intent
     return not cues.isdisjoint(_LOOKING) or bool(said.limit)
 
 
-def _only_picks_rows(turn: Turn, columns: Columns, question: Question, intent: Intent) -> bool:
-    """Words of the cards, as in "diesel only", unless a change of criteria could act on them."""
-    if intent.name == UNKNOWN:
-        return not question.cues.isdisjoint({"only", "subject"})
-    if intent.name != "criteria" or "only" not in question.cues or _has_model(turn):
-        return False
-    brief = columns.brief
-    revised = revise(brief, intent.argument, turn.lexicon) or brief
-    return revised.model_copy(update={"untested": brief.untested}) == brief
+def _only_picks_rows(question: Question, rival: Rival) -> bool:
+    """Words of the cards, as in "diesel only"."""
+    return rival is not Rival.REQUEST and (
+        "only" in question.cues or (rival is Rival.NOTHING and "subject" in question.cues)
+    )
 
 
-def _needs_mending(turn: Turn, question: Question, intent: Intent) -> bool:
+def _needs_mending(turn: Turn, question: Question, rival: Rival) -> bool:
     """Whether it is a question in spite of words that mean nothing here, as "matches under 12" is."""
     said, speaks_of_results = question.view, question.opening in _RESULTS
-    if intent.name == "criteria":  # looking is never to change the task
+    if rival is Rival.CHANGE:  # looking is never to change the task
         return (
             speaks_of_results or (question.opening is not None and not _has_model(turn)) or "showing" in question.cues
         )
-    if intent.name == "find" or (intent.name == "cards" and _has_number(" ".join(intent.about))):
+    if rival is Rival.REQUEST or _has_number(" ".join(question.stray)):
         return speaks_of_results
     return speaks_of_results and bool(said.filters or said.field) and not _has_model(turn)
 
 
-def ask_which_is_meant(turn: Turn, text: str, intent: Intent) -> bool:
+def _filter_or_change(turn: Turn, said: Utterance) -> Reading | None:
     """Right after a view, a bare "under 150k" may narrow the view or change the task, so the user says which."""
-    if intent.explicit or intent.name != "criteria" or not is_open_to_it(turn, text, intent) or not last_shown(turn, 3):
-        return False
-    columns, question = asked(turn, f"of those, {text}")
+    if not last_shown(turn, 3):
+        return None
+    columns, question = asked(turn, f"of those, {said.text}")
     task = columns.task
     if question.stray or not question.view.filters or not turn.person.may_manage(task):
-        return False
+        return None
     narrowed = whole_view(turn, columns, question)
-    buttons = (
-        Button("Filter these rows", f"/view stored {remember(turn, task, narrowed).id} 1"),
-        Button("Change the task", f"/pick {task.id}"),
+    choices = (
+        choice("Filter these rows", ShowView(task=task.id, question=f"of those, {said.text}")),
+        choice("Change the task", Revise(task=task.id, change=said.without_task)),
     )
-    choice = f"Filter these rows ({describe(narrowed)}), or change the task, which then searches on? {name_of(task)}."
-    turn.ask(Asked.WHICH, json.dumps(["criteria", text]), choice, buttons=buttons)
-    return True
-
-
-def _has_rows(turn: Turn, text: str) -> bool:
-    number = task_number(text, turn.lexicon)
-    return bool(list_tasks(turn)) and (number is None or number in [task.id for task in turn.visible_tasks()])
+    doubt = f"Filter these rows ({describe(narrowed)}), or change the task, which then searches on? {name_of(task)}."
+    return Reading(choices=choices, question=doubt)
 
 
 def _has_number(text: str) -> bool:

@@ -1,67 +1,151 @@
 """Listing schedules, and managing one."""
 
-from bot.conversation.commands.plans.creation import active_plans
-from bot.conversation.commands.schedules import proposals
-from bot.conversation.intents import Intent, stems
-from bot.conversation.turn import Asked, Refusal, Turn
+from typing import Literal
+
+from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.pending import Choose, choice, confirm
+from bot.conversation.situation import active_plans, own_schedules
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import stems
 from bot.flows import runs, schedules
 from bot.flows.graph import STANDING, Cause, RunStatus, ScheduleStatus
 from bot.flows.kind import shown_time
 from bot.flows.schedules import name_of, recurrence_of
-from bot.messages import Button, Message, Span, bold
+from bot.messages import Button, Span, bold
 from bot.wording import counted, shorten
 from storage.tables import Run, Schedule
 
+Action = Literal["pause", "enable", "run", "delete"]
+
 _RUNS_SHOWN, _BUTTONS = 10, 10
-_SYNONYMS = {
-    "stop": "pause",
-    "disable": "pause",
-    "resume": "enable",
-    "continue": "enable",
-    "cancel": "delete",
-    "remove": "delete",
-}
-_USAGE = "Send /schedules NUMBER and one of: pause, enable, run, history, change, delete."
+_EXAMPLE = 'Try: "send me a digest of example.com, Mondays at nine".'
 
 
-def manage(turn: Turn, intent: Intent) -> None:
-    action, _, rest = intent.argument.strip().partition(" ")
-    action = _SYNONYMS.get(action.lower(), action.lower())
-    if intent.task is None and not action:
-        _list(turn)
-        return
-    is_for_all = intent.task is None and rest.lower() == "all" and action in ("pause", "enable")
-    if is_for_all and (own := proposals.own_schedules(turn)):
-        for each in own:
-            _steer(turn, each, action, is_sure=False)
-        return
-    schedule = _chosen(turn, intent.task, action, "" if action == "change" else rest)
-    match action:
-        case "":
-            turn.say(*_entry(turn, schedule), buttons=proposals.buttons_for(schedule))
-        case "confirm":
-            proposals.confirm(turn, schedule)
-        case "change":
-            proposals.change(turn, schedule, rest.strip())
-        case "history":
+class ScheduleCommand(Command, abstract=True):
+    about = Work.SCHEDULE
+
+    schedule: Number | None = None
+    words: str = ""  # of its name
+
+    def chosen(self, turn: Turn, *, must_own: bool = False) -> Schedule | None:
+        """None if the user had to be asked. The refusal is the same whether or not the schedule exists."""
+        number = self.schedule
+        if number is None:
+            named = [each for each in own_schedules(turn) if stems(self.words) <= stems(each.title)]
+            suiting = [each for each in named if self.is_suited_to(each.status)] or named
+            if not suiting:
+                raise Refusal(f"You have no {'such ' if self.words else ''}schedule. /schedules lists yours.")
+            if len(suiting) > 1:
+                choices = tuple(choice(name_of(each), self.but(schedule=each.id)) for each in suiting[-_BUTTONS:])
+                turn.ask(Choose(choices=choices), "Which schedule?", *(f"\n{each.label}" for each in choices))
+                return None
+            number = suiting[0].id
+        schedule = turn.store.runs.schedule(number)
+        may = turn.person.owns if must_own else turn.person.may_manage
+        if schedule is None or schedule.agent_id != turn.agent.id or not may(schedule):
+            raise Refusal(
+                f"You have no schedule {number} that you may change, so it stays as it is. /schedules lists yours."
+            )
+        return schedule
+
+
+class ListSchedules(Command):
+    """List the schedules: recurring reminders, digests, watches and so on."""
+
+    effect = Effect.SHOWS
+    title = "List my schedules"
+
+    def run(self, turn: Turn) -> None:
+        listed = standing(turn)
+        pieces = [piece for schedule in listed for piece in ("\n", *entry(turn, schedule))]
+        if plans := active_plans(turn):
+            pieces.append(f"\n/plans lists your {counted(len(plans), 'active plan')}.")
+        buttons = tuple(ShowSchedule(schedule=each.id).button(f"Schedule {each.id}") for each in listed[-_BUTTONS:])
+        heading = [bold(f"{counted(len(listed), 'schedule')}.")] if listed else [f"No schedules. {_EXAMPLE}"]
+        turn.say(*heading, *pieces, buttons=buttons)
+
+
+class ShowSchedule(ScheduleCommand):
+    """Show when a schedule runs next, or how its last runs went."""
+
+    effect = Effect.SHOWS
+
+    history: bool = False
+
+    def run(self, turn: Turn) -> None:
+        if (schedule := self.chosen(turn)) is None:
+            return
+        if self.history:
             lines = [history_line(turn, run) for run in turn.store.runs.history(schedule, _RUNS_SHOWN)]
-            turn.say(bold(name_of(schedule)), ", latest first:" if lines else " has not run yet.", *lines)
-        case "pause" | "enable" | "run" | "delete":
-            _steer(turn, schedule, action, is_sure=rest.strip().lower() == "yes")
-        case _:
-            raise Refusal(_USAGE)
+            heading = ", latest first:" if lines else " has not run yet."
+            turn.say(bold(name_of(schedule)), heading, *lines, buttons=buttons_for(schedule))
+        else:
+            turn.say(*entry(turn, schedule), buttons=buttons_for(schedule))
 
 
-def answered_schedule(turn: Turn, message: Message) -> int | None:
-    """The schedule whose message this replies to, or directly follows."""
-    chats, address = turn.store.chats, turn.origin.address
-    quoted = chats.sent_as(address, message.reply_to) if message.reply_to else None
-    candidates = [quoted] if quoted and (quoted.schedule_id or not address.thread) else chats.latest(address, 1)
-    return next((outgoing.schedule_id for outgoing in candidates), None)
+class SteerSchedule(ScheduleCommand):
+    """Pause a schedule, enable it, run it now, or delete it once the user has confirmed that."""
+
+    action: Action = "pause"
+    all: bool = False
+    confirmed: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.action.capitalize()} the schedule"
+
+    def is_suited_to(self, status: str) -> bool:
+        return {"pause": ScheduleStatus.ACTIVE, "enable": ScheduleStatus.PAUSED}.get(self.action, status) == status
+
+    def run(self, turn: Turn) -> None:
+        if self.all and self.schedule is None and self.action in ("pause", "enable") and own_schedules(turn):
+            for each in own_schedules(turn):
+                self._switch(turn, each)
+        elif schedule := self.chosen(turn):
+            if schedule.status not in STANDING:
+                others = "/schedules lists the others."
+                raise Refusal(f"{name_of(schedule)} is {schedule.status}, so nothing has changed. {others}")
+            {"run": _run_now, "delete": self._delete}.get(self.action, self._switch)(turn, schedule)
+
+    def _switch(self, turn: Turn, schedule: Schedule) -> None:
+        if self.is_suited_to(schedule.status):
+            back = SteerSchedule(schedule=schedule.id, action="enable" if self.action == "pause" else "pause")
+            turn.undoable(f"the change to schedule {schedule.id}", back)
+        if self.action == "pause":
+            schedules.set_aside(turn.store, schedule, ScheduleStatus.PAUSED)
+        elif schedule.status == ScheduleStatus.PAUSED:
+            schedules.enable(turn.store, schedule)
+        goes_on = self.action == "pause" and schedules.active_run(turn.store, schedule)
+        turn.say(
+            *entry(turn, schedule), " The run under way goes on." if goes_on else "", buttons=buttons_for(schedule)
+        )
+
+    def _delete(self, turn: Turn, schedule: Schedule) -> None:
+        if not self.confirmed:
+            deletion = SteerSchedule(schedule=schedule.id, action="delete", confirmed=True)
+            turn.ask(confirm(deletion, "Yes, delete it"), f"Delete this for good? {name_of(schedule)}. Say yes or no.")
+            return
+        store = turn.store
+        if (active := schedules.active_run(store, schedule)) and active.schedule_id == schedule.id:
+            runs.end(store, turn.settings, active, RunStatus.CANCELLED)
+        schedules.set_aside(store, schedule, ScheduleStatus.DELETED)
+        store.watches.forget_baseline(schedule.id)
+        turn.say(bold(name_of(schedule)), " is deleted.")
 
 
 def standing(turn: Turn) -> list[Schedule]:
     return [each for each in turn.store.runs.schedules(STANDING, turn.agent.id) if turn.person.may_manage(each)]
+
+
+def buttons_for(schedule: Schedule) -> tuple[Button, ...]:
+    steer, is_active = SteerSchedule(schedule=schedule.id), schedule.status == ScheduleStatus.ACTIVE
+    return (
+        steer.button("Pause schedule") if is_active else steer.but(action="enable").button("Enable"),
+        steer.but(action="run").button("Run now"),
+        ShowSchedule(schedule=schedule.id, history=True).button("History"),
+        Button("Change", f"/schedules {schedule.id} change"),
+        steer.but(action="delete").button("Delete"),
+    )
 
 
 def history_line(turn: Turn, run: Run) -> str:
@@ -74,75 +158,22 @@ def history_line(turn: Turn, run: Run) -> str:
     return f"\n{when}{how}: {status}. {shorten(report, 140)}".rstrip()
 
 
-def _steer(turn: Turn, schedule: Schedule, action: str, *, is_sure: bool) -> None:
-    store = turn.store
-    if schedule.status not in STANDING:
-        raise Refusal(f"{name_of(schedule)} is {schedule.status}, so nothing has changed. /schedules lists the others.")
-    active = schedules.active_run(store, schedule)
-    if action == "run":
-        if active:
-            raise Refusal(f"{name_of(schedule)} is running now, and has one run at a time.")
-        try:
-            schedules.start_run(store, turn.settings, schedule, Cause.MANUAL, store.now)
-        except schedules.CannotRun as why:
-            raise Refusal(f"{name_of(schedule)} can't run. {why}") from None
-        turn.say(bold(name_of(schedule)), " is running now.")
-    elif action == "delete" and not is_sure:
-        sure = (Button("Yes, delete it", f"/schedules {schedule.id} delete yes"),)
-        turn.ask(
-            Asked.CONFIRM,
-            f"/schedules {schedule.id} delete yes",
-            f"Delete this for good? {name_of(schedule)}. Say yes or no.",
-            buttons=sure,
-        )
-    elif action == "delete":
-        if active and active.schedule_id == schedule.id:
-            runs.end(store, turn.settings, active, RunStatus.CANCELLED)
-        schedules.set_aside(store, schedule, ScheduleStatus.DELETED)
-        store.watches.forget_baseline(schedule.id)
-        turn.say(bold(name_of(schedule)), " is deleted.")
-    else:
-        if action == "pause":
-            schedules.set_aside(store, schedule, ScheduleStatus.PAUSED)
-        elif schedule.status == ScheduleStatus.PAUSED:
-            schedules.enable(store, schedule)
-        ending = " The run under way goes on." * bool(active and action == "pause")
-        turn.say(*_entry(turn, schedule), ending, buttons=proposals.buttons_for(schedule))
-
-
-def _chosen(turn: Turn, number: int | None, action: str, words: str) -> Schedule:
-    """The refusal is the same whether or not the schedule exists."""
-    if number is None:
-        own = [each for each in proposals.own_schedules(turn) if stems(words) <= stems(each.title)]
-        if len(own) != 1:
-            some = counted(len(own), "such schedule" if words else "schedule")
-            raise Refusal(f"You have {some}, so I changed nothing. /schedules lists them. {_USAGE}")
-        number = own[0].id
-    schedule = turn.store.runs.schedule(number)
-    # What a schedule does, it does in its author's name, so only they say what that is.
-    may = turn.person.owns if action in ("confirm", "change") else turn.person.may_manage
-    if schedule is None or schedule.agent_id != turn.agent.id or not may(schedule):
-        raise Refusal(
-            f"You have no schedule {number} that you may change, so it stays as it is. /schedules lists yours."
-        )
-    return schedule
-
-
-def _list(turn: Turn) -> None:
-    listed = standing(turn)
-    pieces = [piece for schedule in listed for piece in ("\n", *_entry(turn, schedule))]
-    hint = "" if listed else ' Try: "send me a digest of example.com, Mondays at nine".'
-    if plans := active_plans(turn):
-        pieces.append(f"\n/plans lists your {counted(len(plans), 'active plan')}.")
-    buttons = tuple(Button(f"Schedule {each.id}", f"/schedules {each.id}") for each in listed[-_BUTTONS:])
-    turn.say(bold(f"{counted(len(listed), 'schedule')}."), hint, *pieces, buttons=buttons)
-
-
-def _entry(turn: Turn, schedule: Schedule) -> list[str | Span]:
+def entry(turn: Turn, schedule: Schedule) -> list[str | Span]:
     recurrence = recurrence_of(schedule)
     coming = f" Next: {shown_time(schedule.next_at, recurrence.zone, turn.store.now)}." if schedule.next_at else ""
-    whose = "" if turn.person.owns(schedule) else f" Set by {schedule.author}."
+    whose = "" if turn.person.owns(schedule) else f" Set by {turn.name_of(schedule.author)}."
     return [
         bold(name_of(schedule)),
         f" is {schedule.status}: {recurrence.describe()}.{coming}{whose} {schedule.pause_reason}".rstrip(),
     ]
+
+
+def _run_now(turn: Turn, schedule: Schedule) -> None:
+    if schedules.active_run(turn.store, schedule):
+        raise Refusal(f"{name_of(schedule)} is running now, and has one run at a time.")
+    try:
+        schedules.start_run(turn.store, turn.settings, schedule, Cause.MANUAL, turn.store.now)
+    except schedules.CannotRun as why:
+        raise Refusal(f"{name_of(schedule)} can't run. {why}") from None
+    history = ShowSchedule(schedule=schedule.id, history=True).button("History")
+    turn.say(bold(name_of(schedule)), " is running now.", buttons=(history,))

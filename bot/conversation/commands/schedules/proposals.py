@@ -3,10 +3,16 @@
 import re
 from datetime import UTC, datetime
 
+from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.commands.plans.listing import RestorePlan, cancel
 from bot.conversation.commands.plans.steps import Composer
 from bot.conversation.commands.schedules import start_cards
-from bot.conversation.intents import stems
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.commands.schedules.management import ScheduleCommand, SteerSchedule, buttons_for, entry
+from bot.conversation.pending import PendingQuestion, choice
+from bot.conversation.situation import active_plans, own_schedules
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import stems
+from bot.conversation.understanding.utterance import Utterance
 from bot.flows import schedules
 from bot.flows.goals import Goal, reported
 from bot.flows.graph import STANDING, ScheduleStatus, Step
@@ -22,7 +28,7 @@ from bot.language.questions import read_question, widened
 from bot.language.requests.parser import needs_place, read_request
 from bot.language.requests.sources import open_request
 from bot.language.times import Recurrence
-from bot.messages import Button, bold
+from bot.messages import bold
 from bot.outbox import address_of, authored_by
 from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten
@@ -37,6 +43,65 @@ _DELIVERABLES = {
     Act.EXPORT: "the task's file",
     Act.PROGRESS: "a message with the task's numbers",
 }
+
+
+class StartCard(PendingQuestion):
+    """Yes starts it, and any words that change it bring a new card."""
+
+    schedule: Number
+
+    def read(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
+        if said.agrees:
+            return (ConfirmSchedule(schedule=self.schedule),)
+        other, card = said.command, turn.store.runs.schedule(self.schedule)
+        is_other = other and (other.effect is not Effect.CHANGES or other.about is Work.TASK)
+        if is_other or said.is_about_later or not (card and revised(turn, card, said.text)):
+            return ()
+        return (ChangeSchedule(schedule=self.schedule, change=said.text),)
+
+
+class ConfirmSchedule(ScheduleCommand):
+    """Start what a start card shows. A schedule acts in its author's name, so only they say what it does."""
+
+    def run(self, turn: Turn) -> None:
+        if card := self.chosen(turn, must_own=True):
+            _confirm(turn, card)
+
+
+class ChangeSchedule(ScheduleCommand):
+    """Change what a schedule or a start card does, or when. With no change, ask for one."""
+
+    title = "Change the schedule"
+
+    change: str = ""
+
+    def run(self, turn: Turn) -> None:
+        if (schedule := self.chosen(turn, must_own=True)) is None:
+            return
+        _require_changeable(turn, schedule)
+        if not self.change:
+            turn.ask(StartCard(schedule=schedule.id), f"What should change? For example: {CHANGE_EXAMPLE}.")
+        elif changed := revised(turn, schedule, self.change):
+            replace_with(turn, schedule, *changed)
+        else:
+            raise Refusal(f"I can't tell what to change, so it is as it was. Say it like {CHANGE_EXAMPLE}.")
+
+
+class RestoreSchedule(ScheduleCommand):
+    internal = True
+
+    goal: Goal
+    recurrence: Recurrence
+
+    def run(self, turn: Turn) -> None:
+        if schedule := self.chosen(turn, must_own=True):
+            if schedule.status not in STANDING:
+                raise Refusal(f"{name_of(schedule)} is {schedule.status}, so nothing has changed.")
+            schedule.title, schedule.goal = self.goal.title, self.goal.model_dump(mode="json")
+            schedule.recurrence = self.recurrence.model_dump(mode="json")
+            if schedule.status == ScheduleStatus.ACTIVE:
+                schedules.enable(turn.store, schedule)
+            turn.say("As before: ", *entry(turn, schedule), buttons=buttons_for(schedule))
 
 
 def propose(turn: Turn, clauses: list[Clause]) -> None:
@@ -65,18 +130,24 @@ def offer(turn: Turn, goal: Goal, recurrence: Recurrence, replaces: Schedule | N
         created_at=turn.store.now,
     )
     turn.store.add(card)
-    start_cards.show(turn, card)
+    choices = (
+        choice("Confirm and start", ConfirmSchedule(schedule=card.id)),
+        choice("Change something", ChangeSchedule(schedule=card.id)),
+    )
+    start_cards.show(turn, card, StartCard(schedule=card.id, choices=choices))
 
 
-def confirm(turn: Turn, card: Schedule) -> None:
+def _confirm(turn: Turn, card: Schedule) -> None:
     if card.status != ScheduleStatus.PROPOSED or _has_expired(turn, card):
         done = card.status in STANDING
         raise Refusal(f"{name_of(card)} has already started." if done else _GONE)
-    if choice := goal_of(card).choice:
-        turn.ask(Asked.CARD, str(card.id), f"One choice is still yours to make. {start_cards.CHOICES[choice]}")
+    if missing := goal_of(card).choice:
+        turn.ask(StartCard(schedule=card.id), f"One choice is still yours to make. {start_cards.CHOICES[missing]}")
         return
     schedule = card
+    inverse: list[Command] = [SteerSchedule(schedule=card.id, action="delete", confirmed=True)]
     if card.replaces and (old := turn.store.runs.schedule(card.replaces)) and old.status in STANDING:
+        inverse = [_restoring(old)]
         old.title, old.goal, old.recurrence = card.title, card.goal, card.recurrence
         card.status, schedule = ScheduleStatus.EXPIRED, old
     elif _points_to_a_twin(turn, goal_of(card), recurrence_of(card)):  # it was asked for twice, and has two cards
@@ -84,6 +155,11 @@ def confirm(turn: Turn, card: Schedule) -> None:
     else:
         _require_room(turn)
     schedules.enable(turn.store, schedule)
+    replaced = [run for run in active_plans(turn) if run.id == goal_of(card).replaces_plan]
+    for run in replaced:
+        cancel(turn, run)
+        inverse.append(RestorePlan(plan=run.id))
+    undo = turn.undoable(f"the {'start of' if schedule is card else 'change to'} schedule {schedule.id}", *inverse)
     lacking, _ = start_cards.readiness(turn, goal_of(card))
     first = (
         f"First run: {shown_time(schedule.next_at, recurrence_of(schedule).zone, turn.store.now)}."
@@ -93,30 +169,36 @@ def confirm(turn: Turn, card: Schedule) -> None:
     turn.say(
         bold(name_of(schedule)),
         f" has started. {first}",
+        *(f" It replaces plan {run.id}." for run in replaced),
         *(f"\nStill to set up: {each}" for each in lacking),
-        buttons=buttons_for(schedule),
+        buttons=(*buttons_for(schedule), *undo),
     )
 
 
-def change(turn: Turn, schedule: Schedule, text: str) -> None:
-    """Of a start card or of a schedule. A new goal, deliverable or timing gets a new card; a new name needs none."""
+def replace_with(turn: Turn, schedule: Schedule, goal: Goal, recurrence: Recurrence) -> None:
+    """A start card or a schedule. A new goal, deliverable or timing gets a new card; a new name needs none."""
+    _require_changeable(turn, schedule)
     is_card = schedule.status == ScheduleStatus.PROPOSED
-    if not (schedule.status in STANDING or (is_card and not _has_expired(turn, schedule))):
-        raise Refusal(_GONE)
-    if not text:
-        turn.ask(Asked.CARD, str(schedule.id), f"What should change? For example: {CHANGE_EXAMPLE}.")
-        return
-    if (changed := revised(turn, schedule, text)) is None:
-        raise Refusal(f"I can't tell what to change, so it is as it was. Say it like {CHANGE_EXAMPLE}.")
-    goal, recurrence = changed
     if not is_card and _is_same(turn, schedule, goal, recurrence):
+        undo = turn.undoable(f"the change to schedule {schedule.id}", _restoring(schedule))
         schedule.title, schedule.goal = goal.title, goal.model_dump(mode="json")
-        turn.say(bold(name_of(schedule)), " does the same as before, so it needs no new confirmation.")
+        same = " does the same as before, so it needs no new confirmation."
+        turn.say(bold(name_of(schedule)), same, buttons=(*buttons_for(schedule), *undo))
         return
     replaces = turn.store.runs.schedule(schedule.replaces or 0) if is_card else schedule
     offer(turn, goal, recurrence, replaces)
     if is_card:
         schedule.status = ScheduleStatus.EXPIRED
+
+
+def _require_changeable(turn: Turn, schedule: Schedule) -> None:
+    is_open_card = schedule.status == ScheduleStatus.PROPOSED and not _has_expired(turn, schedule)
+    if not (schedule.status in STANDING or is_open_card):
+        raise Refusal(_GONE)
+
+
+def _restoring(schedule: Schedule) -> RestoreSchedule:
+    return RestoreSchedule(schedule=schedule.id, goal=goal_of(schedule), recurrence=recurrence_of(schedule))
 
 
 def revised(turn: Turn, schedule: Schedule, text: str) -> tuple[Goal, Recurrence] | None:
@@ -128,7 +210,7 @@ def revised(turn: Turn, schedule: Schedule, text: str) -> tuple[Goal, Recurrence
         clauses = read_plan(text, now, lexicon)
         timing, rest = retimed(recurrence, text, now, lexicon)
     except Query as query:
-        turn.await_answer(Asked.CARD, str(schedule.id))
+        turn.await_answer(StartCard(schedule=schedule.id))
         raise Refusal(f"{query} Say the change again in full.") from None
     if clauses and clauses[0].recurrence:
         new = _goal(turn, clauses[0])
@@ -155,16 +237,6 @@ def revised(turn: Turn, schedule: Schedule, text: str) -> tuple[Goal, Recurrence
     return (goal, timing) if timing else None
 
 
-def buttons_for(schedule: Schedule) -> tuple[Button, ...]:
-    first = ("Pause schedule", "pause") if schedule.status == ScheduleStatus.ACTIVE else ("Enable", "enable")
-    offered = (first, ("Run now", "run"), ("History", "history"), ("Change", "change"), ("Delete", "delete"))
-    return tuple(Button(label, f"/schedules {schedule.id} {action}") for label, action in offered)
-
-
-def own_schedules(turn: Turn) -> list[Schedule]:
-    return [each for each in turn.store.runs.schedules(STANDING, turn.agent.id) if turn.person.owns(each)]
-
-
 def _points_to_a_twin(turn: Turn, goal: Goal, recurrence: Recurrence) -> bool:
     """If a schedule here does this very thing, say so."""
     twin = next((each for each in own_schedules(turn) if _is_rewording(turn, each, goal, recurrence)), None)
@@ -172,7 +244,7 @@ def _points_to_a_twin(turn: Turn, goal: Goal, recurrence: Recurrence) -> bool:
         return False
     is_paused = twin.status == ScheduleStatus.PAUSED
     state = "it is paused" if is_paused else f"it runs {recurrence_of(twin).describe()}"
-    buttons = (Button("Enable", f"/schedules {twin.id} enable"),) if is_paused else ()
+    buttons = (SteerSchedule(schedule=twin.id, action="enable").button("Enable"),) if is_paused else ()
     turn.say(bold(name_of(twin)), f" already does that; {state}. Nothing has changed.", buttons=buttons)
     return True
 

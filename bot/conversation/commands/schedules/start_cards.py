@@ -3,16 +3,19 @@
 from datetime import UTC, datetime
 
 from bot.agents.roles import Role
-from bot.conversation.turn import Asked, Turn
+from bot.conversation.commands.abilities import explained
+from bot.conversation.commands.plans.listing import described
+from bot.conversation.pending import PendingQuestion
+from bot.conversation.turn import Turn
 from bot.flows.capabilities import TOOL_SECONDS, State, capabilities, known_to, probed
 from bot.flows.goals import Goal
 from bot.flows.graph import Step
 from bot.flows.kind import shown_time
 from bot.flows.probing import site_probe
 from bot.flows.schedules import goal_of, recurrence_of
-from bot.flows.steps import KINDS, description_of
+from bot.flows.steps import KINDS
 from bot.language.requests.parser import describe, read_request
-from bot.messages import Button, bold
+from bot.messages import bold
 from bot.wording import counted, shorten
 from storage.tables import Schedule
 
@@ -21,11 +24,11 @@ _HELPERS = {"web": "browser", "search": "model"}
 _STEPS_SHOWN = 20
 
 
-def show(turn: Turn, card: Schedule) -> None:
+def show(turn: Turn, card: Schedule, question: PendingQuestion) -> None:
     goal, recurrence, now = goal_of(card), recurrence_of(card), turn.store.now
     steps = _work_of(turn, goal)
     doing = (
-        "; ".join(shorten(description_of(step), 300) for step in steps[:_STEPS_SHOWN])
+        "; ".join(shorten(described(turn, step), 300) for step in steps[:_STEPS_SHOWN])
         or "Read what is new on the sites you choose"
     )
     times = (
@@ -42,7 +45,7 @@ def show(turn: Turn, card: Schedule) -> None:
         ("Where", _where(card, goal)),
         ("When", f"{recurrence.describe()}. Next: {'; '.join(times)}"),
         ("Your choice", CHOICES.get(goal.choice, "")),
-        ("Still to set up", " ".join(to_set_up) or "nothing"),
+        ("Still to set up", " ".join(to_set_up)),
         ("Optional", " ".join(optional)),
         (
             "Confirming means",
@@ -50,14 +53,8 @@ def show(turn: Turn, card: Schedule) -> None:
             f"and changing a key or a price still ask, every time. Unconfirmed, this card lapses in {minutes}.",
         ),
     ]
-    buttons = (
-        Button("Confirm and start", f"/schedules {card.id} confirm"),
-        Button("Change something", f"/schedules {card.id} change"),
-    )
     heading = bold(f"Start card: {card.title}" + (f" (changes schedule {card.replaces})" if card.replaces else ""))
-    turn.ask(
-        Asked.CARD, str(card.id), heading, *(f"\n{label}: {text}" for label, text in lines if text), buttons=buttons
-    )
+    turn.ask(question, heading, *(f"\n{label}: {text}" for label, text in lines if text))
 
 
 def _where(card: Schedule, goal: Goal) -> str:
@@ -81,7 +78,6 @@ def readiness(turn: Turn, goal: Goal) -> tuple[list[str], list[str]]:
     listed = capabilities(turn.settings, known)
     sites = [probed(known, url, site_probe(turn.agent.id, url), TOOL_SECONDS, "") for url in goal.sites]
     lacking = [each for each in (*listed, *sites) if each.state is State.NEEDS_SETUP]
-    return (
-        [f"{each.name}: {each.detail}" for each in lacking if each.name in needs or each in sites],
-        [f"{each.name}: {each.detail}" for each in lacking if each.name in helpful - needs],
-    )
+    needed = [each for each in lacking if each.name in needs or each in sites]
+    optional = [each for each in lacking if each.name in helpful - needs] if turn.person.role is Role.ADMIN else []
+    return [explained(turn, each) for each in needed], [explained(turn, each) for each in optional]

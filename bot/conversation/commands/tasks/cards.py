@@ -2,18 +2,18 @@
 
 import math
 import re
-from dataclasses import replace
+from typing import Literal
 
-from bot.conversation.commands.tasks import research_results
-from bot.conversation.commands.tasks.choice import choose
-from bot.conversation.intents import Intent, stems
+from bot.conversation.command import Command, Effect, Number
+from bot.conversation.commands.tasks.choice import TaskCommand, choose
+from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.messages import Button, Span, bold
+from bot.messages import Span, bold
 from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of
 from bot.notebook.query.views import STATUSES
 from bot.notebook.statuses import ResultStatus
-from bot.tasks.reports import name_of, topic_words
+from bot.tasks.reports import name_of
 from bot.tasks.state import Status, brief_of
 from bot.tasks.strategy import strategy_of
 from bot.tasks.view_text import PAGE, entry, why_buttons
@@ -25,27 +25,32 @@ _TABS = {
     **{name: STATUSES[name] for name in ("matches", "unsure", "rejected", "gone")},
     "sources": [],
 }
-_UNFILTERED = (
-    "I couldn't use all of your words, so these cards are not filtered. "
-    'To filter, say "matches mentioning WORD" or "matches under €200k". To search anew, start with "find".'
-)
-_IN_FULL = "I can't filter findings, so these are all of them. /export xlsx has them in a sheet that you can."
 
 
-def cards(turn: Turn, intent: Intent) -> None:
-    words = intent.argument.lower().split()
-    numbers = [word for word in words if re.fullmatch("[0-9]{1,9}", word)]
-    if intent.explicit and set(words) - {*_TABS, *numbers, "page", "all"}:
+class ShowCards(TaskCommand):
+    """Show a page of a task's results, or of its sources."""
+
+    effect = Effect.SHOWS
+    title = "Show the results"
+
+    tab: Literal["results", "matches", "unsure", "rejected", "gone", "sources"] = "results"
+    page: Number = 1
+
+    def run(self, turn: Turn) -> None:
+        for task in choose(turn, self, list(Status)):
+            if strategy_of(task).has_rows:
+                _show(turn, task, self.tab, self.page)
+            else:
+                _show_findings(turn, task, self.tab, self.page)
+
+
+@slash("cards", HelpTopic.RESULTS, "Page through a task's results or sources", "which", numbers="task")
+def _cards(line: Line) -> Command:
+    numbers = [word for word in line.words if re.fullmatch("[0-9]{1,9}", word)]
+    if set(line.words) - {*_TABS, *numbers, "page", "all"}:
         raise Refusal(f"I can show {', '.join(_TABS)}, a page at a time. For example: /cards 3 matches 2.")
-    view = next((word for word in words if word in _TABS), "results")
-    page = int(numbers[0]) if numbers else 1
-    for task in choose(turn, replace(intent, argument=view), list(Status)):
-        if not intent.about <= stems(topic_words(task)):
-            turn.say(_UNFILTERED if strategy_of(task).has_rows else _IN_FULL)
-        if not strategy_of(task).has_rows:
-            research_results.show_cards(turn, task, page, of_pages=view == "sources")
-        else:
-            _show(turn, task, view, page)
+    tab = next((word for word in line.words if word in _TABS), "results")
+    return ShowCards.model_validate({"task": line.number, "tab": tab, "page": numbers[0] if numbers else 1})
 
 
 def _show(turn: Turn, task: Task, view: str, page: int) -> None:
@@ -63,14 +68,15 @@ def _show(turn: Turn, task: Task, view: str, page: int) -> None:
         shown = enumerate(read_cards(turn.store, task.agent_id, [task.id], keys), start + 1)
         entries = [entry(number, card, brief_of(task)) for number, card in shown]
     turns = (("Previous", page - 1), ("Next", page + 1))
-    buttons = [Button(label, f"/cards {task.id} {view} {to}") for label, to in turns if 1 <= to <= pages]
+    buttons = [ShowCards(task=task.id).but(tab=view, page=to).button(label) for label, to in turns if 1 <= to <= pages]
     buttons += why_buttons(task, keys, start + 1)
     needless = {
         "gone": not progress.results[ResultStatus.GONE],
         "sources": not strategy_of(task).has_sources,
         view: True,
     }
-    buttons += [Button(tab.title(), f"/cards {task.id} {tab}") for tab in _TABS if page == 1 and not needless.get(tab)]
+    tabs = [tab for tab in _TABS if page == 1 and not needless.get(tab)]
+    buttons += [ShowCards(task=task.id).but(tab=tab).button(tab.title()) for tab in tabs]
     heading = f", {view}: page {page:,} of {pages:,}, {counted(total, 'card')}" if total else f", {view}: none yet."
     turn.say(bold(name_of(task)), heading, *(piece for each in entries for piece in each), buttons=tuple(buttons))
 
@@ -78,3 +84,28 @@ def _show(turn: Turn, task: Task, view: str, page: int) -> None:
 def _source_entry(source: Source) -> list[str | Span]:
     read = f"{counted(source.pages_read, 'page')}, {counted(source.items_read, 'item')}"
     return ["\n\n", bold(source.site), f": {source.status}; {read}. {shorten(source.reason, 160)}".rstrip()]
+
+
+def _show_findings(turn: Turn, task: Task, tab: str, page: int) -> None:
+    research, of_pages = turn.store.research, tab == "sources"
+    articles = {article.id: article for article in research.articles(task.id)}
+    if of_pages:
+        entries = [
+            (each.title or each.site, f"{each.status}. {each.reason}".strip(), each.url) for each in articles.values()
+        ]
+    else:
+        titles = {branch.id: branch.title for branch in research.branches(task.id)}
+        found = research.findings(task.id)
+        entries = [(titles[each.branch_id], f"“{each.quote}”", articles[each.article_id].url) for each in found]
+    view, other = ("sources", "Findings") if of_pages else ("results", "Sources")
+    pages = max(math.ceil(len(entries) / PAGE), 1)
+    page = min(max(page, 1), pages)
+    pieces: list[str | Span] = []
+    for name, text, url in entries[(page - 1) * PAGE : page * PAGE]:
+        pieces += ["\n\n", bold(shorten(name, 80)), f": {text}\n{url}"]
+    turns = (("Previous", page - 1), ("Next", page + 1))
+    buttons = [ShowCards(task=task.id).but(tab=view, page=to).button(label) for label, to in turns if 1 <= to <= pages]
+    buttons.append(ShowCards(task=task.id, tab="results" if of_pages else "sources").button(other))
+    total = counted(len(entries), "source page" if of_pages else "finding")
+    heading = f": {total}" + (f", page {page:,} of {pages:,}" if entries else " yet.")
+    turn.say(bold(name_of(task)), heading, *pieces, buttons=tuple(buttons))

@@ -1,10 +1,8 @@
-"""What the cards, the export and the criteria are for a research task."""
+"""What the export and the criteria are for a research task."""
 
-import math
 import re
-from collections.abc import Collection
 
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.turn import Refusal, Turn
 from bot.language.prose import Wordstock, wordstock
 from bot.language.questions import (
     MOST_QUESTION_CHARS,
@@ -15,65 +13,34 @@ from bot.language.questions import (
     without_opening,
     without_sites,
 )
-from bot.messages import Button, Span, bold
+from bot.messages import Button, bold
 from bot.outbox import export_of
 from bot.tasks import lifecycle, sources
 from bot.tasks.reports import name_of, results_line, save_progress
 from bot.tasks.research import branches
-from bot.tasks.state import DOCUMENT, UNFINISHED, Status, brief_of, schedule_pass
-from bot.wording import counted, shorten
+from bot.tasks.state import UNFINISHED, Status, brief_of, schedule_pass
 from storage.tables import Task
 from storage.tables.research import Branch
 
-FORMAT_WORDS = {"docx": "docx", "word": "docx", "md": "md", "markdown": "md", "document": DOCUMENT}
-_TABLE_WORDS = {"xlsx": "xlsx", "xls": "xlsx", "excel": "xlsx", "csv": "csv"}
-_PAGE = 5
 _CHANGE_EXAMPLE = '"also cover noise", "drop costs" or "also read example.com/report"'
 _TIMES_THE_BRANCHES = 2  # that a task may grow to
 
 
-def send_files(turn: Turn, task: Task, words: Collection[str]) -> None:
-    """The document, unless the words name a format. Excel and CSV have every finding."""
-    formats = FORMAT_WORDS | _TABLE_WORDS
-    format = next((formats[word] for word in formats if word in words), DOCUMENT)
+def send_files(turn: Turn, task: Task, format: str) -> None:
+    """Excel and CSV have every finding."""
     results = f"{' so far' * (task.status in UNFINISHED)}: {results_line(turn.store, task)}."
     table = (Button("Findings as Excel", f"/export {task.id} xlsx"),) * (format != "xlsx")
     turn.say(bold(name_of(task)), results, buttons=table, export=export_of(task.agent_id, [task.id], format))
 
 
-def show_cards(turn: Turn, task: Task, page: int, *, of_pages: bool) -> None:
-    research = turn.store.research
-    articles = {article.id: article for article in research.articles(task.id)}
-    if of_pages:
-        entries = [
-            (each.title or each.site, f"{each.status}. {each.reason}".strip(), each.url) for each in articles.values()
-        ]
-    else:
-        titles = {branch.id: branch.title for branch in research.branches(task.id)}
-        found = research.findings(task.id)
-        entries = [(titles[each.branch_id], f"“{each.quote}”", articles[each.article_id].url) for each in found]
-    view, other = ("sources", "Findings") if of_pages else ("results", "Sources")
-    pages = max(math.ceil(len(entries) / _PAGE), 1)
-    page = min(max(page, 1), pages)
-    pieces: list[str | Span] = []
-    for name, text, url in entries[(page - 1) * _PAGE : page * _PAGE]:
-        pieces += ["\n\n", bold(shorten(name, 80)), f": {text}\n{url}"]
-    turns = (("Previous", page - 1), ("Next", page + 1))
-    buttons = [Button(label, f"/cards {task.id} {view} {to}") for label, to in turns if 1 <= to <= pages]
-    buttons.append(Button(other, f"/cards {task.id} {'results' if of_pages else 'sources'}"))
-    total = counted(len(entries), "source page" if of_pages else "finding")
-    heading = f": {total}" + (f", page {page:,} of {pages:,}" if entries else " yet.")
-    turn.say(bold(name_of(task)), heading, *pieces, buttons=tuple(buttons))
+def focus_question(turn: Turn, task: Task) -> str:
+    return f"What should change in task {task.id}? For example: {_CHANGE_EXAMPLE}.{_branches_line(turn, task)}"
 
 
 def refocus(turn: Turn, task: Task, change: str) -> None:
     """Add or drop branches, or name sites to read."""
     store, brief = turn.store, brief_of(task)
     stock = wordstock(turn.lexicon, brief.language)
-    if not change:
-        question = f"What should change in task {task.id}? For example: {_CHANGE_EXAMPLE}."
-        turn.ask(Asked.CRITERIA, str(task.id), question, _branches_line(turn, task))
-        return
     if len(change) > MOST_QUESTION_CHARS:
         raise Refusal(f"That is too long, so task {task.id} is as it was. Say it like {_CHANGE_EXAMPLE}.")
     if not store.research.branches(task.id):

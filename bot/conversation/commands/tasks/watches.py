@@ -1,12 +1,21 @@
 """Offers a watch: a schedule that repeats a finished task."""
 
+from typing import Literal
+
+from bot.conversation.command import Command
 from bot.conversation.commands.schedules import management, proposals
-from bot.conversation.commands.tasks.choice import named_by, numbered_task
-from bot.conversation.intents import Intent, stems
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.commands.schedules.management import ShowSchedule, SteerSchedule
+from bot.conversation.commands.tasks.briefs import Find
+from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, named_by, numbered_task
+from bot.conversation.pending import confirm
+from bot.conversation.situation import Situation, own_schedules
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import stems
 from bot.flows.goals import Goal, reported
 from bot.flows.graph import Step
 from bot.flows.schedules import goal_of
+from bot.language.plans.changes import is_a_rhythm
 from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
@@ -16,21 +25,58 @@ from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten
 from storage.tables import Task
 
-_STEERING = {"stop": "pause", "off": "pause", "resume": "enable", "delete": "delete", "history": "history"}
+Steering = Literal["pause", "enable", "delete", "history"]
+
+_STEERING: dict[str, Steering] = {
+    "stop": "pause",
+    "off": "pause",
+    "resume": "enable",
+    "delete": "delete",
+    "history": "history",
+}
 _USUAL_TIMING = "every day at 09:00"
 _EXAMPLE = 'Say it like "watch this" or "watch task 3 every Monday at 9".'
 _DELIVERABLE = "a message with the new, changed and gone rows, and none if nothing has changed"
 
 
-def watch(turn: Turn, intent: Intent) -> None:
-    action, _, rest = intent.argument.strip().partition(" ")
-    if action.lower() in _STEERING:
-        _steer(turn, intent.task, _STEERING[action.lower()], _naming_words(turn, rest))
+class Watch(TaskCommand):
+    """Repeat a task on a schedule, and report what has changed."""
+
+    title = "Watch for changes"
+    suits = NOT_CANCELLED
+
+    timing: str = ""  # and any words that name the task
+    is_sure: bool = True  # else the sentence means this only if `timing` is a rhythm
+
+    def fits(self, situation: Situation) -> bool:
+        return self.is_sure or is_a_rhythm(self.timing, situation.now, situation.lexicon)
+
+    def run(self, turn: Turn) -> None:
+        _watch(turn, self.task, self.timing)
+
+
+class SteerWatch(TaskCommand):
+    """Pause, resume or delete the watch on a task, or show what it has reported."""
+
+    action: Steering = "pause"
+    words: str = ""  # of its name
+
+    def run(self, turn: Turn) -> None:
+        _steer(turn, self.task, self.action, _naming_words(turn, self.words))
+
+
+@slash("watch", HelpTopic.RESULTS, "Repeat a finished task on a schedule, and report changes", "timing", numbers="task")
+def _watch_line(line: Line) -> Command:
+    if line.verb in _STEERING:
+        return SteerWatch(task=line.number, action=_STEERING[line.verb], words=line.rest)
+    return Watch(task=line.number, timing=line.text)
+
+
+def _watch(turn: Turn, number: int | None, text: str) -> None:
+    recurrence, rest = _timing(turn, text)
+    if _offer_search(turn, number, rest):
         return
-    recurrence, rest = _timing(turn, intent.argument)
-    if _offer_search(turn, intent.task, rest):
-        return
-    task = _task(turn, intent.task, rest)
+    task = _task(turn, number, rest)
     if task.status == Status.CANCELLED:
         raise Refusal(f"{name_of(task)} is cancelled. Ask for it again, and watch the new task.")
     if not strategy_of(task).has_rows:
@@ -64,7 +110,8 @@ def _offer_search(turn: Turn, number: int | None, text: str) -> bool:
     question = (
         f"A watch repeats a finished task, and none seeks “{shorten(request, 100)}”. Shall I search for that now?"
     )
-    turn.ask(Asked.CONFIRM, f"/find {request}", f"{question} Say yes, and press Watch this when it has finished.")
+    ending = "Say yes, and press Watch this when it has finished."
+    turn.ask(confirm(Find(request=request), "Yes, search"), f"{question} {ending}")
     return True
 
 
@@ -91,10 +138,10 @@ def _task(turn: Turn, number: int | None, text: str) -> Task:
     return task
 
 
-def _steer(turn: Turn, number: int | None, action: str, words: frozenset[str]) -> None:
+def _steer(turn: Turn, number: int | None, action: Steering, words: frozenset[str]) -> None:
     watches = [
         schedule
-        for schedule in (proposals.own_schedules(turn) if number is None else management.standing(turn))
+        for schedule in (own_schedules(turn) if number is None else management.standing(turn))
         for step in goal_of(schedule).steps
         if step.kind == "watch" and number in (None, step.settings["task"]) and words <= stems(schedule.title)
     ]
@@ -103,4 +150,7 @@ def _steer(turn: Turn, number: int | None, action: str, words: frozenset[str]) -
     if len(watches) != 1:
         some = counted(len(watches), "such watch", "such watches")
         raise Refusal(f"You have {some}, so I did nothing. /schedules lists them, each with its number.")
-    management.manage(turn, Intent("schedules", watches[0].id, action))
+    if action == "history":
+        turn.run(ShowSchedule(schedule=watches[0].id, history=True))
+    else:
+        turn.run(SteerSchedule(schedule=watches[0].id, action=action))

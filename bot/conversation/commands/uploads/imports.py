@@ -1,16 +1,20 @@
 """Shows what a spreadsheet would change, and applies or drops it: /upload."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
-from bot.agents.roles import Role
+from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.tasks import briefs
 from bot.conversation.commands.tasks.choice import numbered_task
-from bot.conversation.intents import UNKNOWN, Intent, understand
-from bot.conversation.turn import Asked, Refusal, Turn
+from bot.conversation.commands.tasks.columns import AddColumns, checked_width, fill_gaps, how_filled
+from bot.conversation.pending import PendingQuestion
+from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.utterance import Utterance
 from bot.language.requests.additions import read_additions
 from bot.language.requests.columns import column_named
 from bot.language.requests.parser import narrowed_request
-from bot.messages import Button, bold
+from bot.messages import bold
 from bot.notebook.imports.own_lists import NAMING_FIELDS, with_asked, with_header
 from bot.notebook.imports.proposals import STATUS, Change, Proposal
 from bot.notebook.progress import progress_of, tally
@@ -38,67 +42,114 @@ def offer(turn: Turn, proposal: Proposal) -> None:
     stored = proposal.model_dump(mode="json", exclude_defaults=True)
     pending = Upload(agent_id=turn.agent.id, author=turn.origin.user, proposal=stored, created_at=turn.store.now)
     turn.store.add(pending)
-    (_show_edits if proposal.task_ids else _show_list)(turn, f"/upload {pending.id}", proposal)
+    (_show_edits if proposal.task_ids else _show_list)(turn, pending.id, proposal)
 
 
-def upload(turn: Turn, intent: Intent) -> None:
-    pending = turn.store.edits.upload(turn.agent.id, turn.person.accounts)
-    action, _, rest = intent.argument.strip().partition(" ")
-    if action == "mark":
-        raise Refusal(_BY_HAND)
-    if pending is None or intent.task not in (None, pending.id) or turn.store.now - pending.created_at > _KEPT_SECONDS:
-        if not action:
+class ExplainUploads(Command):
+    """Say how a spreadsheet is sent, or show again what the one in hand would change."""
+
+    effect = Effect.SHOWS
+
+    row: str = ""  # whose status the user wants to set
+
+    def run(self, turn: Turn) -> None:
+        if self.row:
+            raise Refusal(_BY_HAND)
+        if _in_hand(turn, None):
+            turn.run(AmendUpload())
+        else:
             turn.say(_HOW)
-            return
-        raise Refusal(
-            "That file is not yours, or was applied, dropped or replaced, or is over a day old. Send it again."
-        )
-    proposal, command = Proposal.model_validate(pending.proposal), f"/upload {pending.id}"
-    match action.lower():
-        case "drop" | "cancel":
+
+
+class SettleUpload(Command):
+    """Apply the spreadsheet that the speaker sent, or drop it. "All" takes its doubtful changes too, and "keep"
+    fills nothing."""
+
+    upload: Number | None = None
+    how: Literal["apply", "all", "keep", "drop"]
+
+    def run(self, turn: Turn) -> None:
+        pending = _required(turn, self.upload)
+        proposal = Proposal.model_validate(pending.proposal)
+        if self.how == "drop":
             turn.say(f"I dropped {proposal.file}. Nothing has changed.")
-        case "apply" | "all" | "keep" if proposal.task_ids:
-            _apply(turn, proposal, action.lower())
-        case "apply" if any(column.filling == "sought" for column in proposal.columns):
+        elif proposal.task_ids:
+            _apply(turn, proposal, self.how)
+        elif self.how == "apply" and any(column.filling == "sought" for column in proposal.columns):
             _check_room(turn, proposal)
             task = briefs.start(turn, f"Fill in {proposal.file}", brief_for(proposal))
             add_rows(turn.store, turn.lexicon, task, proposal.rows, turn.origin.user)
-        case _:
-            if action.lower() == "header" and proposal.may_start_with_header:
-                proposal = with_header(proposal)
-            asked, sites = read_additions(rest if action.lower() == "fill" else "", turn.lexicon, is_list=True)
-            proposal = with_asked(proposal, asked).model_copy(update={"sites": sites or proposal.sites})
-            pending.proposal = proposal.model_dump(mode="json", exclude_defaults=True)
-            (_show_edits if proposal.task_ids else _show_list)(turn, command, proposal)
+        else:
+            _show_list(turn, pending.id, proposal)
             return
-    turn.store.delete(pending)
+        turn.store.delete(pending)
 
 
-def amend(turn: Turn, text: str) -> bool:
-    """Takes "and their email" for the file whose preview the user has just seen. Returns whether it did."""
-    command, _, action = turn.question.about.rpartition(" ") if turn.question else ("", "", "")
-    if not command.startswith("/upload ") or turn.person.role is Role.STRANGER:
-        return False
-    intent = understand(text, turn.lexicon)
-    if intent.task is not None or intent.name not in (UNKNOWN, "find", "criteria", "columns"):
-        return False
-    wish = intent.argument if intent.name == "columns" else text
-    asked, sites = read_additions(wish, turn.lexicon, is_list=action == "fill" or intent.name == "columns")
-    # "Find the website" is about the file, and "find plots in Madrid" is not.
-    is_request = intent.name == "find" and not any(column_named(each.name, turn.lexicon)[1] for each in asked)
-    if not (asked or sites) or (is_request and action != "fill") or _sets_a_task(turn, text, intent):
-        return False
-    upload(turn, Intent("upload", int(command.split()[1]), f"fill {wish}"))
-    return True
+class AmendUpload(Command):
+    """Say which columns to look up for the spreadsheet in hand."""
+
+    upload: Number | None = None
+    columns: str = ""
+    has_header: bool = False  # its first line, which was taken for a row
+
+    def run(self, turn: Turn) -> None:
+        pending = _required(turn, self.upload)
+        proposal = Proposal.model_validate(pending.proposal)
+        if self.has_header and proposal.may_start_with_header:
+            proposal = with_header(proposal)
+        asked, sites = read_additions(self.columns, turn.lexicon, is_list=True)
+        proposal = with_asked(proposal, asked).model_copy(update={"sites": sites or proposal.sites})
+        pending.proposal = proposal.model_dump(mode="json", exclude_defaults=True)
+        (_show_edits if proposal.task_ids else _show_list)(turn, pending.id, proposal)
 
 
-def _sets_a_task(turn: Turn, text: str, intent: Intent) -> bool:
-    """Whatever columns it asks for."""
-    brief = narrowed_request(text, turn.lexicon) if intent.name == "find" else None
-    return brief is not None and not column_named(brief.subject, turn.lexicon)[1]
+class UploadShown(PendingQuestion):
+    """Yes applies the file, and "and their email" asks for another column."""
+
+    upload: Number
+    lacks_columns: bool = False
+
+    def read(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
+        if said.agrees and not self.lacks_columns:
+            return (SettleUpload(upload=self.upload, how="apply"),)
+        listed = said.command.columns if isinstance(said.command, AddColumns) else ""
+        if said.task is not None or (said.command and not listed) or said.is_about_later:
+            return ()
+        asked, sites = read_additions(listed or said.text, turn.lexicon, is_list=self.lacks_columns or bool(listed))
+        if not listed and (said.orders_search or said.is_request):
+            # "Find the website" is about the file, and "find plots in Madrid" is not.
+            brief = narrowed_request(said.text, turn.lexicon)
+            names_columns = self.lacks_columns or any(column_named(each.name, turn.lexicon)[1] for each in asked)
+            if not names_columns or (brief and not column_named(brief.subject, turn.lexicon)[1]):
+                return ()
+        return (AmendUpload(upload=self.upload, columns=listed or said.text),) if asked or sites else ()
 
 
-def _show_list(turn: Turn, command: str, proposal: Proposal) -> None:
+@slash("upload", HelpTopic.RESULTS, "Apply or drop the spreadsheet that you sent", "action", numbers="upload")
+def _upload(line: Line) -> Command:
+    match line.verb:
+        case "" | "mark":
+            return ExplainUploads(row=line.text)
+        case "apply" | "all" | "keep" | "drop" | "cancel" as how:
+            return SettleUpload.model_validate({"upload": line.number, "how": "drop" if how == "cancel" else how})
+    return AmendUpload(
+        upload=line.number, columns=line.rest if line.verb == "fill" else "", has_header=line.verb == "header"
+    )
+
+
+def _in_hand(turn: Turn, number: int | None) -> Upload | None:
+    pending = turn.store.edits.upload(turn.agent.id, turn.person.accounts)
+    is_meant = pending and number in (None, pending.id) and turn.store.now - pending.created_at <= _KEPT_SECONDS
+    return pending if is_meant else None
+
+
+def _required(turn: Turn, number: int | None) -> Upload:
+    if pending := _in_hand(turn, number):
+        return pending
+    raise Refusal("That file is not yours, or was applied, dropped or replaced, or is over a day old. Send it again.")
+
+
+def _show_list(turn: Turn, upload: int, proposal: Proposal) -> None:
     columns, rows = proposal.columns, proposal.rows
     naming = next(column for field in NAMING_FIELDS for column in columns if column.field == field)
     names = [shorten(row.cells[naming.field].text, 40) for row in rows[:3] if naming.field in row.cells]
@@ -108,23 +159,22 @@ def _show_list(turn: Turn, command: str, proposal: Proposal) -> None:
         f"I keep as they are: {_names([each.name for each in columns if each.filling == 'never'])}",
         *proposal.notes,
     ]
-    others = [Button("First line is a header", f"{command} header")] * proposal.may_start_with_header
-    others.append(Button("Drop", f"{command} drop"))
+    header = AmendUpload(upload=upload, has_header=True).button("First line is a header")
+    drop = SettleUpload(upload=upload, how="drop").button("Drop")
+    others = (header, drop) if proposal.may_start_with_header else (drop,)
     if not (sought := [column.name for column in columns if column.filling == "sought"]):
         lines.append("What should I look up for each row? For example: phone, website, founding year")
-        turn.ask(Asked.REST, f"{command} fill", bold(proposal.file), "\n".join(lines), buttons=tuple(others))
+        turn.ask(UploadShown(upload=upload, lacks_columns=True), bold(proposal.file), "\n".join(lines), buttons=others)
         return
     lines.insert(2, f"I fill, where empty: {_names(sought)}")
-    lines.append(briefs.how_filled(brief_for(proposal)))
+    lines.append(how_filled(brief_for(proposal)))
     if len(rows) * len(sought) > (most := turn.settings.max_row_searches):
         lines.append(f"A task gets {most:,} searches, at most one a cell, so later rows may stay empty.")
-    buttons = (Button("Start", f"{command} apply"), *others)
-    turn.ask(
-        Asked.CONFIRM, f"{command} apply", bold(proposal.file), "\n".join([*lines, "Shall I start?"]), buttons=buttons
-    )
+    buttons = (SettleUpload(upload=upload, how="apply").button("Start"), *others)
+    turn.ask(UploadShown(upload=upload), bold(proposal.file), "\n".join([*lines, "Shall I start?"]), buttons=buttons)
 
 
-def _show_edits(turn: Turn, command: str, proposal: Proposal) -> None:
+def _show_edits(turn: Turn, upload: int, proposal: Proposal) -> None:
     sure = [change for change in proposal.changes if not change.is_doubtful]
     doubtful = [change for change in proposal.changes if change.is_doubtful]
     lines = [f" is an export of {_tasks(proposal)}. Nothing has changed yet."]
@@ -141,12 +191,13 @@ def _show_edits(turn: Turn, command: str, proposal: Proposal) -> None:
     if doubtful:
         lines.append(f"I would leave out {_counts(doubtful)} that may just be out of date, unless you apply all:")
         lines += _examples(doubtful)
+    settle = SettleUpload(upload=upload, how="apply")
     has_sure = bool(sure or proposal.rows or proposal.columns)
     offered = {"Apply": (has_sure, "apply"), "Apply without filling": (sought, "keep")}
     offered |= {"Apply all": (doubtful, "all"), "Drop": (True, "drop")}
-    buttons = tuple(Button(label, f"{command} {action}") for label, (shown, action) in offered.items() if shown)
+    buttons = tuple(settle.but(how=how).button(label) for label, (shown, how) in offered.items() if shown)
     text = "\n".join([*lines, *proposal.notes])
-    turn.ask(Asked.CONFIRM, f"{command} apply", bold(proposal.file), text, buttons=buttons)
+    turn.ask(UploadShown(upload=upload), bold(proposal.file), text, buttons=buttons)
 
 
 def _apply(turn: Turn, proposal: Proposal, how: str) -> None:
@@ -157,7 +208,7 @@ def _apply(turn: Turn, proposal: Proposal, how: str) -> None:
     columns = [each.model_copy(update={"filling": "never"}) if how == "keep" else each for each in proposal.columns]
     _check_room(turn, proposal)
     for task in tasks:
-        briefs.checked_width(task, columns)
+        checked_width(task, columns)
     for task in tasks:
         if columns:
             widen(store, task, columns)
@@ -166,7 +217,7 @@ def _apply(turn: Turn, proposal: Proposal, how: str) -> None:
         add_rows(store, turn.lexicon, task, rows, user)
         done = [_counts(changes)] * bool(changes) + [counted(len(rows), "new row")] * bool(rows)
         done += [counted(len(columns), "new column")] * bool(columns)
-        outlook, buttons = briefs.fill_gaps(turn, task, is_asked=any(each.filling == "sought" for each in columns))
+        outlook, buttons = fill_gaps(turn, task, is_asked=any(each.filling == "sought" for each in columns))
         results = f"Results: {tally(progress_of(store, task).results)}"
         text = f" now has your {', '.join(done)}." if done else " is as it was."
         turn.say(bold(f"Task {task.id}"), "\n".join(filter(None, [text, results, outlook])), buttons=buttons)

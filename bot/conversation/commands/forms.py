@@ -1,0 +1,17 @@
+"""/form, which the buttons under a task's progress send, as do older buttons for secrets."""
+
+from bot.conversation.command import Command
+from bot.conversation.commands.admin.secrets import EnterSecret
+from bot.conversation.commands.tasks.revisions import ReviseByForm
+from bot.conversation.slash import NO_SUCH_COMMAND, Line, slash
+from bot.conversation.turn import Refusal
+
+
+@slash("form")
+def _form(line: Line) -> Command:
+    match line.text.split():
+        case ["secret", name]:
+            return EnterSecret(name=name)
+        case ["criteria", number] if number.isdecimal() and len(number) < 10:
+            return ReviseByForm(task=int(number))
+    raise Refusal(NO_SUCH_COMMAND)

@@ -1,0 +1,176 @@
+"""The question that the bot has open for a user, and how their next message answers it."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.agents.roles import Role
+from bot.conversation.command import ACTION_BYTES, AnyCommand, Command, Effect, key_of
+from bot.conversation.slash import Line, slash
+from bot.conversation.turn import Refusal, Turn
+from bot.messages import Button
+from bot.wording import shorten
+from storage.tables import Question
+
+if TYPE_CHECKING:
+    from bot.conversation.understanding.utterance import Utterance
+
+LABEL_CHARS = 40
+_QUESTION_TYPES: dict[str, type["PendingQuestion"]] = {}
+
+
+class Yes(Command):
+    """Agreement, with no question open."""
+
+    effect = Effect.TALKS
+
+    def run(self, turn: Turn) -> None:
+        turn.say("All right. I had no question open for you, so nothing has changed.")
+
+
+class No(Command):
+    """Leave things as they are."""
+
+    role = Role.STRANGER
+    effect = Effect.TALKS
+
+    def run(self, turn: Turn) -> None:
+        turn.say("All right, nothing has changed.")
+
+
+class Pick(Command):
+    """A button whose commands wait with the presser's own open question."""
+
+    role = Role.STRANGER
+    effect = Effect.TALKS  # what it picks may do more
+
+    key: str
+
+    def run(self, turn: Turn) -> None:
+        choices = turn.question.choices if turn.question else ()
+        picked = next((choice for choice in choices if key_of(choice.commands) == self.key), None)
+        if picked is None:
+            raise Refusal("That question was not for you, or is no longer open. Tell me again what you want.")
+        for command in picked.commands:
+            turn.run(command)
+
+
+@slash("pick")
+def _pick(line: Line) -> Command:
+    return Pick(key=line.text)
+
+
+class Choice(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    label: str
+    commands: tuple[AnyCommand, ...]
+
+    def button(self) -> Button:
+        first, *others = self.commands
+        is_short = not (others or first.internal) and len(first.as_action()) <= ACTION_BYTES
+        return (first if is_short else Pick(key=key_of(self.commands))).button(shorten(self.label, LABEL_CHARS))
+
+
+def choice(label: str, *commands: Command) -> Choice:
+    return Choice(label=label, commands=commands)
+
+
+class PendingQuestion(BaseModel):
+    """It is stored under its class's name, and is open for the user's next message."""
+
+    model_config = ConfigDict(frozen=True)
+
+    is_secret: ClassVar[bool] = False
+    takes_any_text: ClassVar[bool] = False  # but a slash command
+
+    choices: tuple[Choice, ...] = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        _QUESTION_TYPES[cls.__name__] = cls
+
+    def buttons(self) -> tuple[Button, ...]:
+        return tuple(each.button() for each in self.choices)
+
+    def answer(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
+        """Empty if the message is no answer, and so is read like any other."""
+        for each in self.choices:
+            if said.is_label(each.label):
+                return each.commands
+        return self.read(turn, said) or ((No(),) if said.declines else ())
+
+    def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
+        """An answer in the user's own words."""
+        raise NotImplementedError
+
+
+class Confirm(PendingQuestion):
+    """Yes is its first choice, and no its second."""
+
+    def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
+        agreed, declined = (each.commands for each in self.choices[:2])
+        if said.says(No):
+            return declined
+        repeated = said.command
+        repeats = (
+            type(repeated) is type(agreed[0]) and repeated and repeated.work_number in (None, agreed[0].work_number)
+        )
+        return agreed if said.agrees or repeats else ()
+
+
+def confirm(command: Command, yes: str = "Yes", no: str = "No", declined: Command | None = None) -> Confirm:
+    return Confirm(choices=(choice(yes, command), choice(no, declined or No())))
+
+
+class Choose(PendingQuestion):
+    """Answered by a choice's number, its place ("the second one"), or words that only its label has."""
+
+    takes_all: bool = False
+
+    def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
+        if said.agrees:
+            if len(self.choices) == 1:
+                return self.choices[0].commands
+            return (AskAgain(choices=self.choices),)
+        if self.takes_all and said.is_only("all"):
+            return tuple(command for each in self.choices for command in each.commands if command.work_number)
+        numbers = {each.commands[0].work_number: each for each in self.choices}
+        if said.number is not None and len(numbers) == len(self.choices) and said.number in numbers:
+            return numbers[said.number].commands
+        place = (
+            said.place if said.number is None or (any(numbers.keys() - {None}) and len(numbers) > 1) else said.number
+        )
+        if place and -len(self.choices) <= place <= len(self.choices):
+            return self.choices[place - 1 if place > 0 else place].commands
+        named = [each for each in self.choices if said.is_part_of(each.label)]
+        return named[0].commands if len(named) == 1 else ()
+
+
+class AskAgain(Command):
+    effect = Effect.TALKS
+    internal = True
+
+    choices: tuple[Choice, ...]
+
+    def run(self, turn: Turn) -> None:
+        turn.ask(Choose(choices=self.choices), 'Which one? Press it, or say "the first one".')
+
+
+class Fill(PendingQuestion):
+    """The answer is the command's text, unless it asks for something else."""
+
+    command: AnyCommand
+    takes_request: bool = False  # "find flats" is an answer too
+
+    def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
+        is_other = said.command or said.is_about_later or (said.orders_search and not self.takes_request)
+        return () if is_other else (self.command.with_text(said.text),)
+
+
+def question_of(row: Question) -> PendingQuestion | None:
+    """None if another version of the bot asked it."""
+    try:
+        return _QUESTION_TYPES[row.kind].model_validate_json(row.about)
+    except (KeyError, ValueError):
+        return None

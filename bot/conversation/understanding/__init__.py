@@ -1,0 +1,1 @@
+"""From a sentence to typed commands, with no model."""

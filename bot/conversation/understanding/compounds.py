@@ -1,0 +1,166 @@
+"""Messages with more than one part: "thanks! send the csv and remind me on Monday to call"."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from bot.conversation.command import Command, Effect
+from bot.conversation.commands.plans.creation import MakePlan
+from bot.conversation.commands.results.views import ShowView
+from bot.conversation.commands.small_talk import SmallTalk
+from bot.conversation.commands.tasks.briefs import Find
+from bot.conversation.commands.tasks.cards import ShowCards
+from bot.conversation.commands.tasks.exports import Export
+from bot.conversation.commands.tasks.research import Research
+from bot.conversation.commands.tasks.revisions import Revise
+from bot.conversation.commands.tasks.watches import Watch
+from bot.conversation.pending import No
+from bot.conversation.turn import Refusal
+from bot.conversation.understanding.utterance import Reading, Utterance
+from bot.language.lexicon import Lexicon
+from bot.language.plans.words import masked, search, words_of
+
+ReadPart = Callable[[Utterance], Reading | None]
+
+_MOST_CUTS = 8
+_LONGEST_CHARS = 600
+_OF_ROWS = (Revise, ShowView, ShowCards)
+
+
+def all_parts(said: Utterance, read: ReadPart) -> Reading | None:
+    """Every part is a request of its own, or small talk."""
+    if not said.addressed or _is_surely_one(said):
+        return None
+    parts = _Parts(said, read).split(0)
+    if not parts or len(parts) < 2:
+        return None
+    commands = [command for _, command in parts if command.effect is not Effect.TALKS]
+    return Reading(_merged(commands) or (parts[0][1],))
+
+
+def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
+    """One end is clear, and the rest is not understood, which the reply then says."""
+    if not said.addressed:
+        return None
+    parts = _Parts(said, read)
+    for start, end in parts.cuts:
+        head, tail = said.part(said.text[:start]), said.part(said.text[end:])
+        for clear, rest in ((head, tail), (tail, head)):
+            command = parts.command(clear)
+            if command is None or (clear.command is None and not isinstance(command, ShowView)):
+                continue
+            is_tied = rest.has("condition") or rest.has_digits or rest.is_about_later
+            if command.effect is Effect.TALKS:
+                if (
+                    clear is head
+                    and not clear.is_only("interjecting")
+                    and not (is_tied or rest.is_question or "?" in rest.text)
+                    and rest.is_remark
+                ):
+                    return Reading((command,), is_loose=True)
+            elif not is_tied and not (command.effect is Effect.CHANGES and rest is tail and rest.is_denial):
+                return Reading((command,), left_out=() if rest.is_remark else (rest.text,), is_loose=True)
+    return None
+
+
+def _is_surely_one(said: Utterance) -> bool:
+    """An example without slots has it all, though it may have a comma."""
+    best = next((match for match in said.matches if match.is_whole), None)
+    return best is not None and (best.has_text or best.is_exact)
+
+
+class _Parts:
+    def __init__(self, said: Utterance, read: ReadPart) -> None:
+        self._said, self._read = said, read
+        text = said.text if len(said.text) <= _LONGEST_CHARS else ""
+        cuts = (cut.span() for cut in _partings(said.situation.lexicon).finditer(masked(text)))
+        self.cuts = [(start, end) for start, end in cuts if start > 0 and end < len(text)]
+        self.cuts = self.cuts if len(self.cuts) <= _MOST_CUTS else []
+        self._commands: dict[str, Command | None] = {}
+        self._utterances: dict[str, Utterance] = {}
+
+    def command(self, part: Utterance) -> Command | None:
+        if part.is_only("interjecting"):
+            return SmallTalk(topic="noted")
+        if part.typed not in self._commands:
+            try:
+                found = self._read(part)
+            except Refusal:
+                found = None
+            self._commands[part.typed] = found.commands[0] if found and found.commands else None
+        return self._commands[part.typed]
+
+    def split(self, start: int) -> list[tuple[Utterance, Command]] | None:
+        """The parts from here on, each as short as it can be."""
+        for end, following in self._ends(start):
+            text = self._said.text[start:end]
+            part = self._utterances.setdefault(text, self._said.part(text))
+            if (command := self.command(part)) is None:
+                continue
+            if following is None:
+                return [(part, command)]
+            if (rest := self.split(following)) and all(_may_follow(part, command, *each) for each in rest):
+                return [(part, command), *rest]
+            if isinstance(command, MakePlan):  # all that follows is its text, or more of its steps
+                return self._whole(start)
+        return None
+
+    def _whole(self, start: int) -> list[tuple[Utterance, Command]] | None:
+        part = self._said.part(self._said.text[start:])
+        command = self.command(part) if start else None
+        return [(part, command)] if command else None
+
+    def _ends(self, start: int) -> Iterator[tuple[int, int | None]]:
+        yield from (cut for cut in self.cuts if cut[0] > start)
+        if start:
+            yield len(self._said.text), None
+
+
+def _may_follow(part: Utterance, first: Command, later: Utterance, second: Command) -> bool:
+    """Else the later words are more of the first request, as "I need the price" is after "find flats"."""
+    words = words_of(part.situation.lexicon)
+    if isinstance(first, MakePlan):
+        # A plan's steps hang together, and only another reminder stands apart.
+        opening = rf"^(?:{words('lead')}\s+)*{words('remind', 'reminder')}"
+        are_reminders = all(search(opening, each.text) for each in (part, later))
+        return isinstance(second, MakePlan) and are_reminders and not search(words("again", "later"), later.text)
+    if second.effect is Effect.TALKS or first.effect is Effect.TALKS:
+        return not isinstance(second, No) or first.effect is Effect.TALKS  # "cancel it, no, never mind"
+    if isinstance(second, Find):
+        return later.orders_search or (not isinstance(first, Find | Revise | ShowView) and later.is_request)
+    if isinstance(second, MakePlan):
+        is_own = search(rf"^(?:{words('lead')}\s+)*(?:{words('remind', 'nudge', 'reminder')})", later.text)
+        return bool(is_own) or not (
+            isinstance(first, Find | Research) or later.has("condition") or later.has("resuming")
+        )
+    if isinstance(first, Find | Research):
+        return isinstance(second, Research | Watch)
+    return not (isinstance(first, _OF_ROWS) and isinstance(second, _OF_ROWS))
+
+
+def _merged(commands: list[Command]) -> tuple[Command, ...]:
+    """A thing said twice is done once, and a file of rows just asked for is sent in their place."""
+    merged: list[Command] = []
+    for command in commands:
+        last = merged[-1] if merged else None
+        if isinstance(last, ShowView) and isinstance(command, Export):
+            merged[-1] = last.but(format="csv" if command.format == "csv" else "xlsx")
+        elif type(last) is type(command) and isinstance(command, Export) and isinstance(last, Export):
+            merged += [command] if last.format and command.format not in ("", last.format) else []
+            merged[-1] = merged[-1].but(format=command.format or last.format)
+        elif last and type(last) is type(command) and last.but(**_no_number(last)) == command.but(**_no_number(last)):
+            merged += [command] if None not in (last.work_number, command.work_number) and last != command else []
+        else:
+            merged.append(command)
+    return tuple(merged)
+
+
+def _no_number(command: Command) -> dict[str, None]:
+    return {command.about.value: None} if command.about else {}
+
+
+@cache
+def _partings(lexicon: Lexicon) -> re.Pattern[str]:
+    joiner = "|".join(sorted(map(re.escape, lexicon.words("chat_cues", "joining")), key=len, reverse=True))
+    mark = r"(?<![ap]\.m)(?:[.!?;,]+|\s[-–—])\s+|\n+"
+    return re.compile(rf"(?:{mark})(?:(?:{joiner}),?\s+)?|\s+(?:{joiner})\s+", re.IGNORECASE)

@@ -1,0 +1,119 @@
+"""The example sentences of the word files, each with the command that it stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from bot.conversation.command import COMMAND_TYPES, Command
+from bot.conversation.understanding.terms import CONTENT, Dialect, Term, dialects
+from bot.language.lexicon import Lexicon, WordFileError
+
+WORK_SLOT = "it"  # "move {it} to {time}": the words that refer to a task, plan, schedule or flow
+_SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
+
+
+@dataclass(frozen=True)
+class Slot:
+    field: str
+    shape: str  # "word", "number", "address", or "" for any text
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    kind: type[Command]
+    fields: dict[str, str]  # those that all sentences under its heading set
+    parts: tuple[Term | Slot, ...]
+    terms: tuple[Term, ...]
+    keys: frozenset[str]
+    core: frozenset[str]  # the keys that tell much, but for words such as "what"
+    weights: dict[str, float]  # by key
+    is_question: bool
+
+    @property
+    def has_slots(self) -> bool:
+        return len(self.parts) > len(self.terms)
+
+
+class ExampleIndex:
+    """One language's examples."""
+
+    def __init__(self, lexicon: Lexicon, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._by_key: dict[str, list[Example]] = defaultdict(list)
+        self._vocabulary: dict[tuple[type[Command], str], set[str]] = defaultdict(set)
+        for heading, sentences in lexicon.table("examples", dialect.language).items():
+            meanings = [_meaning(each) for each in heading.split(",")]
+            for sentence in sentences:
+                parts = self._parts(sentence)
+                for kind, fields in meanings:
+                    self._add(kind, fields, parts, sentence)
+        self.options: dict[str, list[tuple[str, str]]] = defaultdict(list)  # a word's key -> fields and values
+        for setting, phrases in lexicon.table("chat_options", dialect.language).items():
+            field, _, value = setting.partition("=")
+            for phrase in phrases:
+                self.options[dialect.key(phrase)].append((field, value))
+
+    def like(self, terms: Sequence[Term]) -> list[Example]:
+        """Those that share one of their most telling words with a sentence."""
+        return list(dict.fromkeys(example for term in terms for example in self._by_key.get(term.key, ())))
+
+    def vocabulary(self, example: Example) -> set[str]:
+        """The keys of all examples that mean what this one does."""
+        return self._vocabulary[example.kind, repr(example.fields)]
+
+    def _add(self, kind: type[Command], fields: dict[str, str], parts: tuple[Term | Slot, ...], sentence: str) -> None:
+        terms = tuple(part for part in parts if isinstance(part, Term))
+        slots = {part.field for part in parts if isinstance(part, Slot)} - {WORK_SLOT}
+        if not terms or not slots <= kind.model_fields.keys():
+            raise WordFileError(f"The example “{sentence}” needs a word, and slots that are fields of {kind.__name__}.")
+        keys = frozenset(term.key for term in terms)
+        core = frozenset(term.key for term in terms if term.weight == CONTENT) - self.dialect.keys("asking")
+        example = Example(
+            kind, fields, parts, terms, keys, core, _weights(terms, core), is_question(terms, self.dialect)
+        )
+        heaviest = max(term.weight for term in terms)
+        for key in {term.key for term in terms if term.weight == heaviest}:
+            self._by_key[key].append(example)
+        if not example.has_slots:
+            self.vocabulary(example).update(keys)
+
+    def _parts(self, sentence: str) -> tuple[Term | Slot, ...]:
+        parts: list[Term | Slot] = []
+        position = 0
+        for slot in _SLOT.finditer(sentence):
+            parts += [*self.dialect.terms(sentence[position : slot.start()]), Slot(slot[1], slot[2] or "")]
+            position = slot.end()
+        return *parts, *self.dialect.terms(sentence[position:])
+
+
+def is_question(terms: Sequence[Term], dialect: Dialect) -> bool:
+    """By its first word. "Can you" only pads an order, and "do not" is one."""
+    telling = [term for term in terms if term.weight]
+    if not telling or telling[0].key not in dialect.keys("asking"):
+        return False
+    has_subject = len(telling) > 1 and telling[1].key in dialect.keys("subject")
+    return telling[0].weight == CONTENT or has_subject
+
+
+def _weights(terms: Sequence[Term], core: frozenset[str]) -> dict[str, float]:
+    """Where no word tells much, as in "who are you" and "thanks", each is needed."""
+    if core:
+        return {term.key: term.weight for term in terms}
+    has_light = any(term.weight for term in terms)
+    return {term.key: CONTENT for term in terms if term.weight or not has_light or " " in term.word}
+
+
+def _meaning(heading: str) -> tuple[type[Command], dict[str, str]]:
+    name, *settings = heading.split() or [""]
+    fields = {field: value for field, _, value in (setting.partition("=") for setting in settings)}
+    kind = COMMAND_TYPES.get(name)
+    if kind is None or kind.internal or not fields.keys() <= kind.model_fields.keys():
+        raise WordFileError(f"Under [examples], “{heading.strip()}” is not a command with its fields.")
+    return kind, fields
+
+
+@cache
+def indexes(lexicon: Lexicon) -> list[ExampleIndex]:
+    return [ExampleIndex(lexicon, dialect) for dialect in dialects(lexicon)]

@@ -1,0 +1,112 @@
+"""The one ordered list of recognisers. The first that makes something of a message has it."""
+
+from collections.abc import Callable
+
+from bot.conversation.command import Command, Effect
+from bot.conversation.commands.plans import creation
+from bot.conversation.commands.results import answers, publications, views
+from bot.conversation.commands.results.tokens import speaks_of_results
+from bot.conversation.commands.tasks import briefs, research, revisions
+from bot.conversation.pending import choice
+from bot.conversation.situation import recent_buttons
+from bot.conversation.turn import Turn
+from bot.conversation.understanding import compounds, doubts
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
+
+Recogniser = Callable[[Turn, Utterance], Reading | None]
+
+_TIE = 0.004  # of rank
+_NEAR_SCORE = 0.55
+
+
+def recognise(turn: Turn, said: Utterance) -> Reading:
+    """Raises `Refusal`."""
+    return _first(RECOGNISERS, turn, said) or doubts.guesses(turn, said)
+
+
+def recognise_alone(said: Utterance) -> Command | None:
+    """By those that need no stored work."""
+    if said.command:
+        return said.command
+    if said.is_about_later:
+        return creation.MakePlan(request=said.text)
+    if ordered := research.ordered(said):
+        return ordered
+    if change := revisions.change_in(said):
+        return revisions.Revise(task=said.task, change=change)
+    if said.orders_search or said.is_request:
+        return briefs.Find(request=said.text)
+    is_question = speaks_of_results(said.text, said.situation.lexicon)
+    return views.ShowView(task=said.task, question=said.text) if is_question else None
+
+
+def answer(turn: Turn, said: Utterance) -> Reading | None:
+    """To the question that the bot has open."""
+    commands = turn.question.answer(turn, said) if turn.question else ()
+    return Reading(commands, is_answer=True) if commands else None
+
+
+def typed_button(turn: Turn, said: Utterance) -> Reading | None:
+    """A recent button's label. "Pause" and its like mean the speaker's own work, whoever the button was for."""
+    for buttons in recent_buttons(turn):
+        for label, command in buttons:
+            if said.is_label(label):
+                meant = said.command
+                is_order = meant and meant.about and meant.effect is Effect.CHANGES and command.about is not None
+                return None if command.opens_form or is_order or said.is_only("declining") else reading(command)
+    return None
+
+
+def example(turn: Turn, said: Utterance) -> Reading | None:
+    """An example accounts for all of it. Two changes that it fits equally well are a question."""
+    if said.command is None:
+        return None
+    best, *others = (match for match in said.matches if match.is_whole)
+    rivals = [match for match in others if best.rank - match.rank < _TIE and match.command.about != best.command.about]
+    changes = [match.command for match in (best, *rivals) if match.is_suitable and match.command.label]
+    if len(changes) > 1 and all(command.effect is Effect.CHANGES for command in changes):
+        return Reading(choices=tuple(choice(command.label, command) for command in changes))
+    return reading(best.command)
+
+
+def several(turn: Turn, said: Utterance) -> Reading | None:
+    return compounds.all_parts(said, lambda part: _first(_OF_ONE_REQUEST, turn, part))
+
+
+def some(turn: Turn, said: Utterance) -> Reading | None:
+    return compounds.some_parts(said, lambda part: _first(_OF_ONE_REQUEST, turn, part))
+
+
+def near_example(turn: Turn, said: Utterance) -> Reading | None:
+    """Only a word is left over, and the command changes nothing."""
+    for match in said.matches:
+        is_near = match.score >= _NEAR_SCORE and len(match.stray) <= 1 and match.is_complete and not match.is_barred
+        if said.addressed and is_near and match.is_suitable and match.command.effect is not Effect.CHANGES:
+            return reading(match.command, is_loose=True)
+    return None
+
+
+def _first(recognisers: tuple[Recogniser, ...], turn: Turn, said: Utterance) -> Reading | None:
+    return next(filter(None, (recogniser(turn, said) for recogniser in recognisers)), None)
+
+
+_OF_ONE_REQUEST: tuple[Recogniser, ...] = (
+    example,
+    publications.recognise,
+    creation.recognise,
+    research.recognise,
+    revisions.recognise_refocus,
+    views.recognise,
+    revisions.recognise,
+    briefs.recognise,
+)
+RECOGNISERS: tuple[Recogniser, ...] = (
+    answer,
+    typed_button,
+    answers.recognise_page,
+    views.recognise_saved,
+    several,
+    *_OF_ONE_REQUEST,
+    some,
+    near_example,
+)

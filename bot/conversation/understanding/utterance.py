@@ -1,0 +1,176 @@
+"""A message, or one part of it, with what several recognisers want to know of it; and what they make of it."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import dropwhile
+
+from bot.conversation.command import Command, Effect
+from bot.conversation.pending import Choice, No, Yes
+from bot.conversation.situation import Situation
+from bot.conversation.understanding.examples import is_question
+from bot.conversation.understanding.matching import Match, matches
+from bot.conversation.understanding.references import task_number, without_task_number
+from bot.conversation.understanding.terms import CONTENT, Dialect, Term, dialects
+from bot.language.phrases import plain_words
+from bot.language.plans import Query, read_plan
+from bot.language.requests.parser import looks_like_request, looks_like_revision
+
+_SAYS_SCORE = 0.75
+_OPENING_TERMS = 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    commands: tuple[Command, ...] = ()
+    choices: tuple[Choice, ...] = ()  # with no commands, what the message may mean
+    question: str = ""  # that offers the choices
+    left_out: tuple[str, ...] = ()  # parts of it that are not acted on
+    is_answer: bool = False  # to the bot's open question
+    is_loose: bool = False  # words were passed over or guessed at, so a model may read it better
+
+
+def reading(*commands: Command, is_loose: bool = False) -> Reading:
+    return Reading(commands, is_loose=is_loose)
+
+
+@dataclass(frozen=True)
+class Utterance:
+    typed: str
+    situation: Situation
+    addressed: bool = True  # else it was only overheard in a thread
+
+    def part(self, text: str) -> "Utterance":
+        return replace(self, typed=text)
+
+    @cached_property
+    def text(self) -> str:
+        """With slips mended in its opening verb and in words of time, which the grammars must know: "remnid me"."""
+        text, dialect = self.typed.strip(), self._spoken[0][0]
+        for position, term in reversed(list(enumerate(self._spoken[0][1]))):
+            is_verb = position < _OPENING_TERMS and term.key in dialect.keys("verbs")
+            if term.is_mended and (is_verb or term.key in dialect.keys("times")):
+                text = f"{text[: term.start]}{term.word}{text[term.end :]}"
+        return text
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        return matches(self.typed.strip(), self.situation)
+
+    @cached_property
+    def command(self) -> Command | None:
+        """The best of those whose examples account for all of it."""
+        return next((match.command for match in self.matches if match.is_whole), None)
+
+    def says(self, kind: type[Command]) -> bool:
+        return any(type(each.command) is kind and each.is_whole and each.score >= _SAYS_SCORE for each in self.matches)
+
+    @property
+    def is_small_talk(self) -> bool:
+        return self.command is not None and self.command.effect is Effect.TALKS
+
+    @property
+    def agrees(self) -> bool:
+        """As an answer to a question."""
+        return self.says(Yes) or self.is_only("agreeing")
+
+    @property
+    def declines(self) -> bool:
+        """As an answer to a question."""
+        return self.says(No) or self.is_only("declining")
+
+    def is_label(self, label: str) -> bool:
+        return bool(words := plain_words(self.typed)) and words == plain_words(label)
+
+    def is_only(self, concept: str) -> bool:
+        """Whether all its telling words are of this list in `chat_words`."""
+        return any(words and {term.key for term in words} <= dialect.keys(concept) for dialect, words in self._telling)
+
+    def has(self, cue: str) -> bool:
+        """Whether it has a phrase of this list in `chat_cues`."""
+        return any(dialect.has_cue(cue, terms) for dialect, terms in self._spoken)
+
+    @property
+    def is_denial(self) -> bool:
+        dialect, terms = self._spoken[0]
+        return any(term.key in dialect.keys("negation") for term in terms)
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it opens as a statement does, with its subject: "this is slow", "my wife likes it"."""
+        dialect, terms = self._spoken[0]
+        first = next((term for term in terms if term.weight or term.word in ("my", "our")), None)
+        return first is not None and first.key in dialect.keys("stating") and not self.has("wishing")
+
+    def is_part_of(self, label: str) -> bool:
+        dialect, words = self._telling[0]
+        own = {key for term in dialect.terms(label) for key in (term.key, term.stem)}
+        return bool(words) and all(term.key in own or term.stem in own for term in words)
+
+    @cached_property
+    def number(self) -> int | None:
+        """If it is only that: "2", "task 2", "number 2 please"."""
+        for dialect, words in self._telling:
+            nouns = dialect.keys("number") | dialect.keys("task") | dialect.keys("plan") | dialect.keys("schedule")
+            others = [term for term in words if term.key not in nouns]
+            if len(others) == 1 and others[0].number is not None:
+                return others[0].number
+        return None
+
+    @cached_property
+    def place(self) -> int | None:
+        """If it is only that: 2 for "the second one", and -1 for "the last"."""
+        for dialect, words in self._telling:
+            others = [term.key for term in words if term.key not in dialect.keys("choosing")]
+            for place, phrases in self.situation.lexicon.table("chat_places", dialect.language).items():
+                if len(others) == 1 and others[0] in map(dialect.key, phrases):
+                    return int(place)
+        return None
+
+    @cached_property
+    def is_question(self) -> bool:
+        return is_question(self._spoken[0][1], self._spoken[0][0])
+
+    @cached_property
+    def task(self) -> int | None:
+        return task_number(self.text, self.situation.lexicon)
+
+    @cached_property
+    def without_task(self) -> str:
+        return without_task_number(self.text, self.situation.lexicon)
+
+    @cached_property
+    def orders_search(self) -> bool:
+        """Whether it opens with a verb such as "find"."""
+        for dialect, terms in self._spoken:
+            order = list(dropwhile(lambda term: not term.weight or term.key in dialect.keys("ordering"), terms))  # noqa: B023
+            if dialect.has_cue("seeking", order, opening=True) and not self.is_question:
+                return self.task is None
+        return False
+
+    @cached_property
+    def is_request(self) -> bool:
+        return self.task is None and looks_like_request(self.text, self.situation.lexicon)
+
+    @cached_property
+    def is_revision(self) -> bool:
+        return looks_like_revision(self.without_task, self.situation.lexicon)
+
+    @cached_property
+    def is_about_later(self) -> bool:
+        try:
+            return read_plan(self.text, self.situation.now, self.situation.lexicon) is not None
+        except Query:
+            return True
+
+    @property
+    def has_digits(self) -> bool:
+        return re.search(r"\d", self.typed) is not None
+
+    @cached_property
+    def _spoken(self) -> list[tuple[Dialect, list[Term]]]:
+        return [(dialect, dialect.terms(self.typed.strip(), mend=True)) for dialect in dialects(self.situation.lexicon)]
+
+    @cached_property
+    def _telling(self) -> list[tuple[Dialect, list[Term]]]:
+        return [(dialect, [term for term in terms if term.weight == CONTENT]) for dialect, terms in self._spoken]
