@@ -135,7 +135,7 @@ async def assembled(
     lexicon = load_lexicon(settings.home / "words")
     async with AsyncExitStack() as stack:
         database = Database(url_of(settings), clock, jobs, roster.name if roster else None)
-        stack.callback(database.close)
+        stack.push_async_callback(database.aclose)
         database.migrate()
         fetcher = await stack.enter_async_context(Fetcher(settings, turns=roster))
         till = Till(settings, database)
@@ -214,7 +214,7 @@ async def _working(bot: Bot, jobs: DurableJobs, *, takes_jobs: bool = True) -> A
         await asyncio.gather(repeat(partial(recheck, bot.tools), _CHECK_SECONDS), repeat(tidy, _TIDY_SECONDS))
 
     async with (
-        jobs.running(bot.see_through, takes_jobs=takes_jobs),
+        jobs.running(bot.see_through, passes_at_once=bot.settings.passes_at_once, takes_jobs=takes_jobs),
         in_background(
             repeat(mend, min(bot.settings.takeover_seconds / 2, _REPAIR_SECONDS)),
             repeat(bot.watchdog.look, _WATCH_SECONDS),

@@ -86,6 +86,7 @@ class Settings(BaseSettings):
     research_pages: PositiveInt = 60
 
     # Workers, the HTTP API and upkeep
+    passes_at_once: PositiveInt = 12  # in one process
     takeover_seconds: PositiveFloat = 60
     serve_works: bool = True  # off: on PostgreSQL, `serve` leaves all jobs to the workers
     min_free_bytes: int = Field(50_000_000, ge=0)

@@ -1,13 +1,11 @@
-"""Opens the database and runs transactions off the event loop.
+"""Opens the database and runs transactions, each a plain function of a `Store`.
 
-A transaction is a plain function of a `Store`, run whole on a worker thread. So it can't wait on the network while it
-holds the write lock, and cancelling its caller can't cut it in half.
+Writes and long reads run whole on a worker thread. So they can't wait on the network while they hold a lock, and
+cancelling a caller can't cut one in half. Short reads run the same functions on the async engine.
 """
 
 import asyncio
-import json
-import math
-import time
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -16,13 +14,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
+from sqlalchemy import URL, Connection, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, OperationalError
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
 from sqlalchemy.orm import Session
 
+from storage.engines import async_engine_for, engines_for
 from storage.errors import Displaced, StorageError
 from storage.store import JobQueue, Store
 from storage.workers import Workers
+from storage.writer import WriterQueue
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -31,7 +32,6 @@ T = TypeVar("T")
 _VERSIONS = Path(__file__).parent / "migrations" / "versions"  # each file's name begins with its revision
 _READERS = 4
 _RETRY_SECONDS = 1
-_LULL_SECONDS, _CONVERSATION_SECONDS = 0.1, 120
 _READ_ONLY, _NO_PRIVILEGE, _TOO_LARGE = "25006", "42501", "54000"  # PostgreSQL's codes
 
 
@@ -57,10 +57,12 @@ class Database:
         self._clock, self._jobs, self._worker = clock, jobs, worker
         self.is_shared = url.get_backend_name() != "sqlite"  # other processes may write to it
         self.fault = ""  # why a transaction failed, until whoever watches has seen the database work again
-        self._writer = ThreadPoolExecutor(1, "database-writer")
+        self._writer = WriterQueue()
         self._readers = ThreadPoolExecutor(_READERS, "database-reader")
         self._mail_signals: WeakSet[asyncio.Event] = WeakSet()
-        self._lull_ends = self._addressed_at = -math.inf
+        self._open_async_engine = partial(async_engine_for, url, worker or "spadework")
+        self._async_engine: AsyncEngine | None = None
+        self._short_reads: set[asyncio.Task[Any]] = set()
 
     def mail_signal(self) -> asyncio.Event:
         """A new event, set whenever a commit adds to the outbox."""
@@ -68,32 +70,10 @@ class Database:
         self._mail_signals.add(signal)
         return signal
 
-    @property
-    def may_hold_up_chat(self) -> bool:
-        """Whether a long transaction could keep someone waiting for a reply."""
-        return self.is_shared or bool(self._mail_signals)
-
-    async def give_way(self) -> None:
-        """Before a long transaction: let those that wait go first, and the courier take up what they posted."""
-        await asyncio.get_running_loop().run_in_executor(self._writer, int)
-        await asyncio.sleep(self.lull)
-
-    @property
-    def lull(self) -> float:
-        """Seconds for which bulk work should rest, since it shares the interpreter with a reply that is on its way."""
-        return max(self._lull_ends - time.monotonic(), 0)
-
-    @property
-    def is_in_conversation(self) -> bool:
-        """Whether someone has lately spoken to this process, and so may again."""
-        return time.monotonic() < self._addressed_at + _CONVERSATION_SECONDS
-
     def expect_reply(self) -> None:
-        self._addressed_at = time.monotonic()
-        self._lull_ends = self._addressed_at + _LULL_SECONDS
+        pass
 
     def _announce_mail(self) -> None:
-        self._lull_ends = time.monotonic() + _LULL_SECONDS
         for signal in self._mail_signals:
             signal.set()
 
@@ -121,10 +101,19 @@ class Database:
             _is_current(connection)
 
     async def write(self, work: Callable[[Store], T]) -> T:
+        """Runs alone in the whole database, and before any bulk write that waits."""
+        return await self._write(work, None)
+
+    async def write_bulk(self, work: Callable[[Store], T], agent_id: int) -> T:
+        """For work that nobody waits for, on one agent's rows. On PostgreSQL it runs beside that of other agents."""
+        return await self._write(work, agent_id)
+
+    async def _write(self, work: Callable[[Store], T], agent_id: int | None) -> T:
         loop = asyncio.get_running_loop()
 
         def transact() -> T:
             with self._watched(), Session(self._writing, expire_on_commit=False) as session, session.begin():
+                session.connection(execution_options={"agent_id": agent_id})
                 if self._worker and not Workers(session).has(self._worker):
                     raise Displaced
                 store = Store(session, self._jobs, self._clock())
@@ -133,7 +122,7 @@ class Database:
                 loop.call_soon_threadsafe(self._announce_mail)
             return result
 
-        return await loop.run_in_executor(self._writer, transact)
+        return await asyncio.wrap_future(self._writer.submit(transact, is_bulk=agent_id is not None))
 
     async def write_patiently(self, work: Callable[[Store], T]) -> T:
         """Waits out an outage. Only for work that may be done twice, since a commit's answer can get lost."""
@@ -151,6 +140,22 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._readers, look)
 
+    async def read_short(self, work: Callable[[Store], T]) -> T:
+        """As `read`, for a few small queries. They queue behind no export, but `work` runs on the event loop."""
+        if self.is_shared and sys.platform == "win32":  # psycopg can't use the event loop that Windows has
+            return await self.read(work)
+        engine = self._async_engine = self._async_engine or self._open_async_engine()
+
+        async def look() -> T:
+            with self._watched():
+                async with AsyncSession(engine, autoflush=False) as session:
+                    return await session.run_sync(lambda inner: work(Store(inner, None, self._clock())))
+
+        looking = asyncio.create_task(look())
+        self._short_reads.add(looking)
+        looking.add_done_callback(self._short_reads.discard)
+        return await asyncio.shield(looking)  # cancelled halfway, a query would cost its connection
+
     async def compact(self) -> None:
         """Rid the file of what deleted rows held. PostgreSQL's autovacuum does that by itself."""
 
@@ -160,10 +165,17 @@ class Database:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
         if not self.is_shared:
-            await asyncio.get_running_loop().run_in_executor(self._writer, vacuum)
+            await asyncio.wrap_future(self._writer.submit(vacuum))
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*self._short_reads, return_exceptions=True)
+        if self._async_engine:
+            await self._async_engine.dispose()
+        self.close()
 
     def close(self) -> None:
-        self._writer.shutdown()
+        """Enough unless `read_short` was used."""
+        self._writer.close()
         self._readers.shutdown()
         self._engine.dispose()
         self._writing.dispose()
@@ -216,38 +228,3 @@ def _is_outage(error: DBAPIError) -> bool:
     if error.connection_invalidated or code in (_READ_ONLY, _NO_PRIVILEGE):
         return True
     return type(error) in (OperationalError, DatabaseError) and code not in ("SQLITE_ERROR", _TOO_LARGE)
-
-
-def engines_for(url: URL, name: str = "spadework") -> tuple[Engine, Engine]:
-    """One whose transactions see a snapshot, and one whose transactions run one at a time."""
-    if url.get_backend_name() != "sqlite":
-        from storage.postgres import lock_for_writing, postgres_engine
-
-        engine = postgres_engine(url, name, isolation_level="REPEATABLE READ")
-        writing = engine.execution_options(isolation_level="READ COMMITTED")
-        event.listen(writing, "begin", lock_for_writing)
-        return engine, writing
-    # The writer has a pool of its own, since a connection drops its cache whenever another has written.
-    return _sqlite_engine(url, cache_kib=2000), _sqlite_engine(url, cache_kib=20_000).execution_options(writes=True)
-
-
-def _sqlite_engine(url: URL, cache_kib: int) -> Engine:
-    compact = partial(json.dumps, separators=(",", ":"))
-    engine = create_engine(url, hide_parameters=True, json_serializer=compact, connect_args={"timeout": 30})
-
-    @event.listens_for(engine, "connect")
-    def prepare(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # `begin` below opens transactions, not the driver
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA foreign_keys=ON")
-        connection.execute(f"PRAGMA cache_size=-{cache_kib}")
-        connection.execute("PRAGMA wal_autocheckpoint=8000")  # a crawl dirties the same index pages in every commit
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A transaction that reads and then writes fails at once under contention, unless it locks first.
-        options = connection.get_execution_options()
-        if not options.get("bare"):
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
-
-    return engine

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from storage.database import outages
 from storage.store import WAKING, Job
 
-_QUEUE = "jobs"
+_QUEUE, _PASS_QUEUE = "jobs", "passes"
 _WORKFLOW = "job"
 # Under the default, a hash of the source, an upgrade would strand running jobs.
 _VERSION = "1"
@@ -46,9 +46,10 @@ class DurableJobs:
         self._open = False
 
     def enqueue(self, session: Session, job: Job, delay: float) -> None:
+        queue = _QUEUE if job.kind in WAKING else _PASS_QUEUE
         options: EnqueueOptions = {
             "workflow_name": _WORKFLOW,
-            "queue_name": _QUEUE,
+            "queue_name": queue,
             "workflow_id": _job_id(job),
             "queue_partition_key": f"{job.kind}:{job.row_id}",
             "serialization_type": _FORMAT,
@@ -58,8 +59,8 @@ class DurableJobs:
             options["delay_seconds"] = delay
         self._client.enqueue_in_transaction(session, options, *job)
         # A long job goes to whichever worker looks first, which spreads the load.
-        if not self._worker or job.kind in WAKING:
-            event.listen(session, "after_commit", lambda _: self._wake(), once=True)
+        if not self._worker or queue == _QUEUE:
+            event.listen(session, "after_commit", lambda _: self._wake(queue), once=True)
 
     @contextmanager
     def enqueuing(self) -> Iterator[None]:
@@ -109,17 +110,21 @@ class DurableJobs:
 
     @asynccontextmanager
     async def running(
-        self, handle: Callable[[Job], Awaitable[None]], *, takes_jobs: bool = True
+        self, handle: Callable[[Job], Awaitable[None]], *, passes_at_once: int, takes_jobs: bool = True
     ) -> AsyncIterator[None]:
         """Run jobs on this loop. One that is cut short by leaving is afterwards `lost`."""
         DBOS(config=self._configuration())
-        DBOS.listen_queues([_QUEUE] if takes_jobs else [])
+        DBOS.listen_queues([_QUEUE, _PASS_QUEUE] if takes_jobs else [])
         self._register(handle)
         self._open = takes_jobs
         try:
             with outages():
                 DBOS.launch()
                 await DBOS.register_queue_async(_QUEUE, partition_concurrency=1, polling_interval_sec=0.25)
+                # A full worker leaves the next pass to another, and no other job waits behind passes.
+                await DBOS.register_queue_async(
+                    _PASS_QUEUE, partition_concurrency=1, worker_concurrency=passes_at_once, polling_interval_sec=0.5
+                )
             yield
         finally:
             self._open = False
@@ -163,9 +168,9 @@ class DurableJobs:
         async def workflow(kind: str, row_id: int, seq: int) -> None:
             await step(kind, row_id, seq)
 
-    def _wake(self) -> None:
+    def _wake(self, queue: str) -> None:
         if self._open:
-            DBOS.wake_queue(_QUEUE)
+            DBOS.wake_queue(queue)
 
     def _destroy(self) -> None:
         DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=5)

@@ -1,6 +1,6 @@
 """Makes PostgreSQL behave as SQLite does, so that every query and every transaction is written once.
 
-Write transactions run one at a time, integers have 64 bits, text sorts by code point and may hold NUL.
+Writes that could meet run one at a time, integers have 64 bits, text sorts by code point and may hold NUL.
 """
 
 import json
@@ -14,10 +14,9 @@ from sqlalchemy import URL, Column, Connection, Engine, Integer, create_engine, 
 from sqlalchemy.dialects.postgresql.base import PGCompiler, PGDDLCompiler
 
 WRITE_LOCK = int.from_bytes(b"spadewrk")
+AGENT_LOCKS = int.from_bytes(b"spag")  # the first half of each agent's key
 # A worker that freezes with the lock is cut off by the others. This frees it from a command such as `restore`.
-_LOCK_FIRST = (
-    f"SELECT pg_advisory_xact_lock({WRITE_LOCK}), set_config('idle_in_transaction_session_timeout', '10min', true)"
-)
+_IDLE_LIMIT = "set_config('idle_in_transaction_session_timeout', '10min', true)"
 # Without these, a server that has vanished is waited for by the hour.
 _PATIENCE = {"connect_timeout": "10", "keepalives_idle": "10", "keepalives_interval": "5", "tcp_user_timeout": "30000"}
 _COLUMN_TYPES = {"INTEGER": "BIGINT", "SERIAL": "BIGSERIAL", "TEXT": 'TEXT COLLATE "C"'}
@@ -34,16 +33,22 @@ def connection_options(url: URL, name: str) -> dict[str, Any]:
     return {**_PATIENCE, **url.query, "application_name": name, "client_encoding": "utf8"}
 
 
+def engine_options(url: URL, name: str, isolation_level: str) -> dict[str, Any]:
+    return {
+        "connect_args": connection_options(url, name),
+        "isolation_level": isolation_level,
+        "pool_pre_ping": True,
+        "hide_parameters": True,
+        "json_serializer": _dump_json,
+        "json_deserializer": _load_json,
+    }
+
+
 def postgres_engine(url: URL, name: str, isolation_level: str) -> Engine:
-    engine = create_engine(
-        url,
-        connect_args=connection_options(url, name),
-        isolation_level=isolation_level,
-        pool_pre_ping=True,
-        hide_parameters=True,
-        json_serializer=_dump_json,
-        json_deserializer=_load_json,
-    )
+    return adapt(create_engine(url, **engine_options(url, name, isolation_level)))
+
+
+def adapt(engine: Engine) -> Engine:
     engine.dialect.statement_compiler, engine.dialect.ddl_compiler = _Statements, _Columns
 
     @event.listens_for(engine, "connect")
@@ -57,7 +62,13 @@ def postgres_engine(url: URL, name: str, isolation_level: str) -> Engine:
 
 def lock_for_writing(connection: Connection) -> None:
     """Held to the transaction's end. Under READ COMMITTED, what follows sees all that the last holder wrote."""
-    connection.exec_driver_sql(_LOCK_FIRST)
+    agent_id = connection.get_execution_options().get("agent_id")
+    if agent_id is None:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITE_LOCK}), {_IDLE_LIMIT}")
+    else:
+        # The agent's lock comes first, so that waiting for it holds up nobody else.
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({AGENT_LOCKS}, {agent_id:d}), {_IDLE_LIMIT}")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock_shared({WRITE_LOCK})")
 
 
 def _dump_json(value: object) -> str:

@@ -20,7 +20,8 @@ from pydantic import BaseModel
 from sqlalchemy import JSON, URL, Connection, MetaData, NullPool, Table, create_engine, func, inspect, select, text
 
 from storage import tables
-from storage.database import engines_for, migrations, outages
+from storage.database import migrations, outages
+from storage.engines import engines_for
 from storage.errors import StorageError
 
 _ROWS_AT_ONCE, _BYTES_AT_ONCE = 200, 1 << 18

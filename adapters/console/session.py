@@ -75,7 +75,7 @@ def _typed(text: str) -> Line:
 async def _take(bot: Bot, outlet: ConsoleOutlet, line: Line) -> None:
     origin = origin_of(line.user, line.chat)
     if line.press is not None:
-        latest = await bot.database.read(lambda store: store.chats.latest(origin.address, _PRESSABLE_MESSAGES))
+        latest = await bot.database.read_short(lambda store: store.chats.latest(origin.address, _PRESSABLE_MESSAGES))
         buttons = (button for outgoing in latest for button in reply_of(outgoing).buttons)
         if button := next((each for each in buttons if each.label.casefold() == line.press.casefold()), None):
             await bot.engine.receive(Press(origin, button.action))

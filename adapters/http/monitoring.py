@@ -37,7 +37,7 @@ class Monitor:
         )
 
     async def health(self, request: web.Request) -> web.Response:
-        await self._database.read(lambda store: store.agents.count_cards(FIRST_AGENT))
+        await self._database.read_short(lambda store: store.agents.count_cards(FIRST_AGENT))
         if self._watchdog.lack_of_room:
             raise Refused(503, "unavailable", "The disk is nearly full, so tasks wait. Free some space.")
         return answer(Health(status="ok"))

@@ -87,7 +87,7 @@ class _Gate:
         needs_token = is_relayed or bool(route and route.needs_token)
         try:
             if needs_token:
-                user = await self._bot.database.read(partial(_user, secret_in(request)))
+                user = await self._bot.database.read_short(partial(_user, secret_in(request)))
             # Behind a proxy all share one address, so those without a token must not use up the others' share.
             self._count(user or (request.remote, name))
             if needs_token and not user:

@@ -14,6 +14,7 @@ from bot.outbox import address_of
 from bot.settings import Settings
 from storage.database import Database
 from storage.errors import StorageError
+from storage.store import Store
 from storage.tables import Outgoing
 
 log = logging.getLogger(__name__)
@@ -37,13 +38,13 @@ class Courier:
             while True:
                 self._mail.clear()
                 try:
-                    chats = await self._chats_with_mail()
+                    mail = await self._database.read_short(partial(self._mail_for_idle_chats, frozenset(self._busy)))
                 except StorageError:
                     await asyncio.sleep(_POLL_SECONDS)
                     continue
-                for chat in set(chats) - self._busy:
+                for chat, rows in mail.items():
                     self._busy.add(chat)
-                    group.create_task(self._serve(chat))
+                    group.create_task(self._serve(chat, rows))
                 with suppress(TimeoutError):  # what another process posts sets no signal here
                     async with asyncio.timeout(_POLL_SECONDS if self._database.is_shared else None):
                         await self._mail.wait()
@@ -54,13 +55,21 @@ class Courier:
             await asyncio.sleep(_LOOK_SECONDS / 5)
 
     async def _chats_with_mail(self) -> list[str]:
-        return await self._database.read(lambda store: store.chats.chats_with_mail(self._outlet.platform))
+        return await self._database.read_short(lambda store: store.chats.chats_with_mail(self._outlet.platform))
 
-    async def _serve(self, chat: str) -> None:
+    def _mail_for_idle_chats(self, busy: frozenset[str], store: Store) -> dict[str, list[Outgoing]]:
+        platform = self._outlet.platform
+        return {
+            chat: store.chats.pending(platform, chat)
+            for chat in store.chats.chats_with_mail(platform)
+            if chat not in busy
+        }
+
+    async def _serve(self, chat: str, first_rows: list[Outgoing]) -> None:
         failures, last_edited = 0, 0
         while True:
             try:
-                rows = await self._database.read(lambda store: store.chats.pending(self._outlet.platform, chat))
+                rows, first_rows = first_rows or await self._pending(chat), []
                 if not rows:
                     break
                 # New messages go first, in order. Edits wait and take turns, so only their latest text is sent.
@@ -81,6 +90,9 @@ class Courier:
         now = time.monotonic()
         self._chat_free_at = {each: at for each, at in self._chat_free_at.items() if at > now}
         self._mail.set()  # mail may have come since the last look
+
+    async def _pending(self, chat: str) -> list[Outgoing]:
+        return await self._database.read_short(lambda store: store.chats.pending(self._outlet.platform, chat))
 
     def _claim_edit(self, chat: str) -> float:
         """Take the platform's next turn to edit, or else return the seconds until it."""

@@ -36,7 +36,7 @@ async def run_pass(tools: Tools, job: Job, finished: Callable[[Store, Task], Non
     if begun is None:
         return
     task, agent, outcome = begun
-    claim = Claim(task.id, task.seq, task.attempt)
+    claim = Claim(task.agent_id, task.id, task.seq, task.attempt)
     try:
         await _work(tools, claim, task, agent, outcome)
     except* Overtaken:

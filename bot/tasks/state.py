@@ -39,6 +39,7 @@ class NotebookFull(Exception):
 
 @dataclass(frozen=True)
 class Claim:
+    agent_id: int
     task_id: int
     seq: int
     attempt: int

@@ -12,7 +12,7 @@ from bot.clock import Clock
 from bot.language.lexicon import Lexicon
 from bot.model.client import ModelClient
 from bot.settings import Settings
-from bot.tasks.listings.reader_process import ReaderProcess
+from bot.tasks.listings.reader_pool import ReaderPool
 from bot.web.browser import Browser
 from bot.web.converter import Converter
 from bot.web.fetcher import Fetcher
@@ -38,9 +38,7 @@ class Tools:
     model: ModelClient
     till: Till
     readers: Executor  # one thread
-    reader_process: ReaderProcess = field(default_factory=ReaderProcess)
-    # Passes take turns, so that a chat message never queues behind a hundred pages.
-    write_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    reader_pool: ReaderPool = field(default_factory=ReaderPool)
 
     async def off_loop(self, work: Callable[[], T]) -> T:
         """For reading and judging, which would stall every chat and fetch."""

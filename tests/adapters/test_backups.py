@@ -13,7 +13,8 @@ from adapters.cli.backups import back_up, restore
 from adapters.configuration import StartError
 from adapters.wiring import url_of
 from bot.settings import Settings
-from storage.database import engines_for, migrations
+from storage.database import migrations
+from storage.engines import engines_for
 from storage.errors import StorageError
 from storage.store import Job
 from storage.tables import Table

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from adapters.discord.interactions import FAILED
-from storage.database import engines_for
+from storage.engines import engines_for
 from storage.tables import Outgoing, Run, Schedule, StepRun, Task
 from tests.faults.people import STEPS, USER, answer
 from tests.harness import csv_rows

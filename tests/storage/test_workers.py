@@ -81,6 +81,21 @@ async def test_slots_and_caps_hold_when_processes_race(new_bot, url, stack):
     assert sum(map(bool, await asyncio.gather(*(pay() for _ in range(12))))) == 20 // 3
 
 
+async def test_bulk_writes_wait_for_their_own_agent_only_and_other_writes_for_all(url, stack):
+    first, *others = [stack.enter_context(closing(Database(url, time.time))) for _ in range(4)]
+    inside, may_end = threading.Event(), threading.Event()
+    stack.callback(may_end.set)
+    holding = asyncio.create_task(first.write_bulk(lambda store: inside.set() or may_end.wait(60), 1))
+    await eventually(inside.is_set)
+    async with asyncio.timeout(30):
+        await others[0].write_bulk(lambda store: None, 2)
+    same_agent = asyncio.create_task(others[1].write_bulk(lambda store: may_end.is_set(), 1))
+    ordinary = asyncio.create_task(others[2].write(lambda store: may_end.is_set()))
+    await asyncio.sleep(0.5)
+    may_end.set()
+    assert await asyncio.gather(holding, same_agent, ordinary) == [True, True, True]
+
+
 async def test_one_that_froze_in_a_transaction_loses_its_lock_its_duty_and_its_writes(new_roster, url, stack):
     frozen, other = await new_roster(patience=0), await new_roster()
     databases = [stack.enter_context(closing(Database(url, time.time, worker=each.name))) for each in (frozen, other)]

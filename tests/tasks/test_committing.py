@@ -25,7 +25,7 @@ async def test_failed_work_undoes_only_itself_and_nothing_commits_after_a_pause(
 
     await bot.say(bot.web.request)
     task = await bot.parts.database.read(lambda store: store.tasks.existing(1))
-    committer = Committer(bot.parts.tools, Claim(task.id, task.seq, task.attempt), "", writers=lambda: 3)
+    committer = Committer(bot.parts.tools, Claim(1, task.id, task.seq, task.attempt), "", writers=lambda: 3)
     running = asyncio.create_task(committer.run())
 
     shared = (committer.commit(noting(word)) for word in ("one ", "bad ", "two"))

@@ -19,7 +19,7 @@ def prose(heading, links=()):
 
 def reader_processes():
     children = (child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE)
-    return [child for child in children if "reader_child" in " ".join(child.cmdline())]
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
 
 
 async def test_a_whole_web_with_every_layout_pager_and_trouble(new_bot, new_web, monkeypatch, caplog):

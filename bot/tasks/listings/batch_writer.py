@@ -20,8 +20,7 @@ from storage.tables import Source, Task, Visit
 T = TypeVar("T")
 
 # Work is weighed in records. Large transactions cost less, but a chat message may have to wait for one.
-_FULL, _FULL_BESIDE_CHAT, _FULL_IN_CONVERSATION = 400, 120, 40
-_HEAVY, _BARE_WEIGHT = 20, 4
+_FULL, _BARE_WEIGHT = 100, 4
 _GATHER_SECONDS = 0.08
 URGENT = -1
 
@@ -67,25 +66,16 @@ class Committer:
         while True:
             if not batches:
                 await batches.arrival()
-            full = self._full
             with suppress(TimeoutError):
                 async with asyncio.timeout(_GATHER_SECONDS):
-                    while batches.weight < full and len(batches) < self._writers():
+                    while batches.weight < _FULL and len(batches) < self._writers():
                         await batches.arrival()
-            async with self._tools.write_turn:
-                if batches.weight >= _HEAVY:
-                    await self._tools.database.give_way()
-                await self._commit(batches.take(full))
-
-    @property
-    def _full(self) -> int:
-        if self._tools.database.is_in_conversation:
-            return _FULL_IN_CONVERSATION
-        return _FULL_BESIDE_CHAT if self._tools.database.may_hold_up_chat else _FULL
+            await self._commit(batches.take(_FULL))
 
     async def _commit(self, orders: list[Order[_Job, Any]]) -> None:
+        jobs = [order.job for order in orders]
         try:
-            outcomes = await self._tools.database.write(partial(self._transact, [order.job for order in orders]))
+            outcomes = await self._tools.database.write_bulk(partial(self._transact, jobs), self._claim.agent_id)
         except (Overtaken, StorageError):
             raise
         except Exception as error:

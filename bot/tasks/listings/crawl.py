@@ -136,8 +136,6 @@ class Crawl:
         try:
             with self._allowance.ending_at_a_cap():
                 while visit:
-                    if self._crowded.is_set() and (lull := self._tools.database.lull):
-                        await asyncio.sleep(lull)
                     _, source, visit = await self._visit(source, visit, site, keys)
                     if not self._allowance.is_left:
                         break

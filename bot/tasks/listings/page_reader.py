@@ -1,10 +1,8 @@
 """Reads a task's pages off the event loop: on a thread, or when there are many, in batches on another core."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from functools import partial
-from itertools import zip_longest
 from typing import Any, TypeVar
 
 from bot.extraction.page import Page
@@ -12,20 +10,19 @@ from bot.extraction.profiles.memory import SiteMemory
 from bot.language.brief import Brief
 from bot.tasks.listings import reader_child
 from bot.tasks.listings.batch_queue import Batches
-from bot.tasks.listings.reader_child import Unread
+from bot.tasks.listings.reader_child import Answer, Reading, Unread
 from bot.tasks.tools import Tools
 
 T = TypeVar("T")
 _Job = tuple[Unread, Callable[[Page, SiteMemory], Any]]
 
 _BATCH_CHARS, _BARE_CHARS = 1_000_000, 40_000  # even an empty page costs about as much as one of this size
-_LONGEST_REST = 0.15  # seconds in one batch, so that a busy chat can't stop the reading
 _BATCHES_IN_HAND = 2  # so that the next is ready when one ends
 
 
 class PageReader:
     def __init__(self, tools: Tools, brief: Brief) -> None:
-        self._tools, self._brief = tools, brief
+        self._tools, self._brief, self._words = tools, brief, tools.settings.home / "words"
         self._batches: Batches[_Job, Any] | None = None
 
     async def read(self, page: Unread, then: Callable[[Page, SiteMemory], T], *, priority: int) -> T:
@@ -37,38 +34,31 @@ class PageReader:
 
     async def use_process(self) -> None:
         """Until it is cancelled, which must be after the last read."""
-        tools, batches = self._tools, Batches[_Job, Any]()
-        tools.readers.submit(tools.reader_process.hold, tools.settings.home / "words")
-        self._batches = batches
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(_BATCHES_IN_HAND):
-                    group.create_task(self._serve(batches))
-        finally:
-            tools.readers.submit(tools.reader_process.release)
+        self._batches = Batches[_Job, Any]()
+        async with self._tools.reader_pool.held(self._words), asyncio.TaskGroup() as group:
+            for _ in range(_BATCHES_IN_HAND):
+                group.create_task(self._serve(self._batches))
 
     async def _serve(self, batches: Batches[_Job, Any]) -> None:
         while True:
             while not batches:
                 await batches.arrival()
             orders = batches.take(_BATCH_CHARS)
-            outcomes = await self._tools.off_loop(partial(self._read_all, [order.job for order in orders]))
+            answers = await self._tools.reader_pool.read(self._brief, self._words, [order.job[0] for order in orders])
+            outcomes = await self._tools.off_loop(partial(self._finish_all, [order.job for order in orders], answers))
             for order, outcome in zip(orders, outcomes, strict=True):
                 order.settle(outcome)
 
-    def _read_all(self, jobs: list[_Job]) -> list[Any]:
-        answers = self._tools.reader_process.read(self._brief, [page for page, _ in jobs])
+    def _finish_all(self, jobs: list[_Job], answers: list[Answer] | None) -> list[Any]:
+        """With no `answers`, the pages are read here."""
         outcomes: list[Any] = []
-        rested = 0.0
-        for (page, then), answer in zip_longest(jobs, answers):
-            while rested < _LONGEST_REST and (lull := self._tools.database.lull):
-                time.sleep(lull)
-                rested += lull
+        for number, (page, then) in enumerate(jobs):
             try:
-                outcomes.append(answer if isinstance(answer, Exception) else then(*answer or self._read_here(page)))
+                answer = answers[number] if answers else self._read_here(page)
+                outcomes.append(answer if isinstance(answer, Exception) else then(answer[0], answer[1] or page.memory))
             except Exception as error:
                 outcomes.append(error)
         return outcomes
 
-    def _read_here(self, page: Unread) -> tuple[Page, SiteMemory]:
+    def _read_here(self, page: Unread) -> Reading:
         return reader_child.read(page, self._brief, self._tools.lexicon)

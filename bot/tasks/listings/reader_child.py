@@ -1,13 +1,14 @@
-"""Reads pages for a busy bot, on another core. Batches come on standard input, and it ends when that does."""
+"""Reads pages, here or in a process of the reader pool."""
 
 import copyreg
 import gc
-import pickle
-import sys
+import os
+import signal
+import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from multiprocessing import parent_process
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,13 @@ from bot.language.synonyms import reading_lexicon
 
 _YOUNG_OBJECTS = 50_000
 
+Reading = tuple[Page, SiteMemory]  # with the site's memory after it
+Answer = tuple[Page, SiteMemory | None] | Exception  # a memory that is unchanged is not sent back
+
+
+class ReaderFault(Exception):
+    """With the traceback from the other process."""
+
 
 class Unread(NamedTuple):
     html: str
@@ -29,7 +37,7 @@ class Unread(NamedTuple):
     has_model: bool
 
 
-def read(page: Unread, brief: Brief, lexicon: Lexicon) -> tuple[Page, SiteMemory]:
+def read(page: Unread, brief: Brief, lexicon: Lexicon) -> Reading:
     fields, words = _terms(brief, lexicon)
     return read_on_site(page.html, page.url, fields, words, page.memory, item=page.item, has_model=page.has_model)
 
@@ -45,21 +53,33 @@ def _reduced(
     return kind, fields(value)
 
 
-def main() -> None:
-    """Answers each page with what was read, and the memory if that changed; or with a traceback."""
+_lexicon = cache(load_lexicon)
+
+
+def start(words: Path) -> None:
+    """Prepares a process of the pool."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the bot, which then ends the pool
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.set_threshold(_YOUNG_OBJECTS)
     for kind in (Cell, Link, Record):  # by default, each object's slots are looked up and sent by name
         copyreg.pickle(kind, partial(_reduced, kind, attrgetter(*kind.__match_args__)))
-    lexicon, answers = load_lexicon(Path(sys.argv[1])), sys.stdout.buffer
+    _lexicon(words)
     gc.freeze()
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        while True:
-            brief, pages = pickle.load(sys.stdin.buffer)
-            for unread in pages:
-                try:
-                    page, memory = read(unread, brief, lexicon)
-                    answer = pickle.dumps((page, None if memory == unread.memory else memory))
-                except Exception:
-                    answer = pickle.dumps(traceback.format_exc())
-                answers.write(answer)
-                answers.flush()
+
+
+def _end_with_parent() -> None:
+    """A pool's process would otherwise outlive a bot that is killed."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def read_all(brief: Brief, words: Path, pages: Sequence[Unread]) -> list[Answer]:
+    readings: list[Answer] = []
+    for unread in pages:
+        try:
+            page, memory = read(unread, brief, _lexicon(words))
+            readings.append((page, None if memory == unread.memory else memory))
+        except Exception:
+            readings.append(ReaderFault(traceback.format_exc()))
+    return readings

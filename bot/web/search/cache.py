@@ -12,6 +12,7 @@ from storage.database import Database
 from storage.errors import StorageError
 from storage.store import Store
 
+_NO_AGENT = 0
 KEEP_SECONDS = 23 * 3600  # just under a day, so that a daily schedule searches afresh
 
 
@@ -56,7 +57,7 @@ class ResultCache:
     async def _save(self) -> None:
         while batch := dict(self._unsaved):
             with suppress(StorageError):  # the queries are then asked again
-                await self._database.write(partial(_store, batch))
+                await self._database.write_bulk(partial(_store, batch), _NO_AGENT)
             self._unsaved = {key: pages for key, pages in self._unsaved.items() if pages is not batch.get(key)}
 
 
