@@ -6,6 +6,8 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
+      args:
+        BROWSER: ${SPADEWORK_BROWSER:-true}
     env_file: ../.env
     environment:
       SPADEWORK_HOME: /data
@@ -25,6 +27,7 @@ services:
       - ALL
     security_opt:
       - no-new-privileges:true
+      - seccomp=./seccomp.json # lets Chromium start its own sandbox
 
   worker:
     <<: *bot

@@ -1,4 +1,4 @@
-"""`spadework doctor`: what is ready, and how to mend what is not. It changes nothing, so it can run beside the bot."""
+"""`spadework doctor`: what is ready, and how to mend what is not. It stores nothing, so it can run beside the bot."""
 
 import asyncio
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 from dotenv import dotenv_values
 from pydantic import BaseModel
 
+from adapters.cli.live_checks import chat_checks, page_checks
 from adapters.configuration import StartError, load_settings
 from adapters.platforms import configured
 from adapters.wiring import url_of
@@ -34,7 +35,7 @@ from storage.database import Database
 from storage.errors import StorageError
 
 
-async def examine(*, search_the_web: bool, pay_the_model: bool) -> list[Check]:
+async def examine(*, search_the_web: bool, pay_the_model: bool, page: str | None, chat: str) -> list[Check]:
     try:
         settings = load_settings()
     except StartError as error:
@@ -45,6 +46,10 @@ async def examine(*, search_the_web: bool, pay_the_model: bool) -> list[Check]:
     )
     checks = [_home(settings.home), _database(settings), _words(settings), *_notices(settings), *_misspelt()]
     checks += [check for found in asked for check in found]
+    if page is not None:
+        checks += await page_checks(settings, page)
+    if page is not None or chat:
+        checks += await chat_checks(platforms, chat)
     if not platforms:
         advice = "None has a token. `find` and `chat` need none; `serve` needs one, or SPADEWORK_HTTP_PORT."
         checks.append(Check("Platforms", True, advice))

@@ -122,11 +122,18 @@ def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON, for programs.")] = False,
     search: Annotated[bool, typer.Option("--search", help="Also send the public search engines one query.")] = False,
     model: Annotated[bool, typer.Option("--model", help="Also send a paid model one short request.")] = False,
+    live: Annotated[
+        bool, typer.Option("--live", help="Try every search service, the model, a page and a chat.")
+    ] = False,
+    page: Annotated[str, typer.Option(help="The page that --live reads.")] = "https://example.com/",
+    chat: Annotated[str, typer.Option(help="Post a test there: slack:C123, telegram:-100123 or your user id.")] = "",
 ) -> None:
     """Show what is ready and what needs setting up."""
     from adapters.cli.doctor import examine, list_capabilities
 
-    checks = asyncio.run(examine(search_the_web=search, pay_the_model=model))
+    checks = asyncio.run(
+        examine(search_the_web=search or live, pay_the_model=model or live, page=page if live else None, chat=chat)
+    )
     abilities = list_capabilities()
     ready = all(check.ready for check in checks)
     if as_json:

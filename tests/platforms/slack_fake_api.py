@@ -186,7 +186,7 @@ class FakeWebApi:
         return self._list(arguments, thread)
 
     def _conversations_open(self, arguments):
-        if not arguments["users"][1:].isdigit():
+        if not arguments["users"].removeprefix("U").isdigit():
             raise Refusal("user_not_found")
         return {"channel": {"id": "D" + arguments["users"][1:]}}
 
