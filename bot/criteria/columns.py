@@ -5,7 +5,18 @@ from typing import Literal, NamedTuple
 
 from bot.criteria import labels as fit
 from bot.criteria.labels import Labels
-from bot.criteria.layouts import FIRST_ROWS, LINK, NOT_NUMBERS, SECTION, TIMES, TITLE, ColumnProfile, Layout, Target
+from bot.criteria.layouts import (
+    FIRST_ROWS,
+    LINK,
+    NOT_NUMBERS,
+    ROWS_COUNTED,
+    SECTION,
+    TIMES,
+    TITLE,
+    ColumnProfile,
+    Layout,
+    Target,
+)
 from bot.language.brief import Column, Correction
 from bot.language.fields import dimension_of, field_for, field_in_unit, field_label
 from bot.language.lexicon import Lexicon, fold
@@ -154,7 +165,7 @@ class ColumnFinder:
         if not label:
             score = self.labels.score(phrase, field_label(key)) if phrase and key != TITLE else 0
             score = fit.UNLABELLED_FIELD if key == field else min(score, fit.UNLABELLED_FIELD)
-            return Candidate(score, key, "label") if score >= fit.HINTED else None
+            return Candidate(score, key, "hint") if score >= fit.HINTED else None
         score = self.labels.score(phrase, label) if phrase else 0
         known = field_for(label, self._lexicon)
         is_hinted = bool(field) and field in (key, known and field_in_unit(known, column.unit))
@@ -169,10 +180,19 @@ class ColumnFinder:
         tied = self._distinct(list(dict.fromkeys(each.key for each in ranked if best.score - each.score < _TIE)))
         if len(tied) > 1:
             return self.target(tied, best.by, is_doubt=True)
-        # A row that lacks the column may have the value on another page, under the reader's own key.
-        spare = [field] if field != best.key and any(each.key == field for each in ranked) else []
-        is_spare = spare and (field == TITLE or not self.layout.columns[field].label)
-        return self.target([best.key, *(spare if is_spare else [])], best.by)
+        spares = [each.key for each in ranked if each.key != best.key and self._is_spare(each, best, field)]
+        return self.target(list(dict.fromkeys([best.key, *spares])), best.by)
+
+    def _is_spare(self, other: Candidate, best: Candidate, field: str) -> bool:
+        """A row that lacks a column may have its value in another spelling of it, or under the reader's own key."""
+        columns = self.layout.columns
+        if other.key == field and (field == TITLE or not columns[field].label):
+            return True
+        is_exclusive = columns[other.key].rows + columns[best.key].rows <= self.layout.rows < ROWS_COUNTED
+        return (
+            other.score >= (fit.HINTED if is_exclusive else fit.WITHOUT_ASIDE)
+            and columns[best.key].rows < self.layout.rows
+        )
 
     def _distinct(self, keys: Collection[str]) -> list[str]:
         """Without those that repeat an earlier one, as its copy or in another unit."""

@@ -21,7 +21,7 @@ FIRST_ROWS = 20  # in which the names of asked columns are looked for among the 
 YEARS = range(1000, 2101)
 
 _MOST_COLUMNS, _SAMPLES, _SAMPLE_CHARS = 200, 12, 60
-_ROWS_COUNTED = 300  # more rows change no share, so only what is new in them is noted
+ROWS_COUNTED = 300  # more rows change no share, so only what is new in them is noted
 _SCANNED_CHARS = 400
 _SHORT_CHARS = 45
 _CATEGORY_REPEATS = 0.2
@@ -80,14 +80,14 @@ class Layout(BaseModel):
         """Returns whether it learned anything. `are_new` is false for an item's own page, whose row is counted."""
         has_learned = False
         for record in records:
-            self.rows += are_new and self.rows < _ROWS_COUNTED
+            self.rows += are_new and self.rows < ROWS_COUNTED
             for key, cell in record.cells.items():
                 column = self.columns.get(key)
                 if column is None:
                     if len(self.columns) >= _MOST_COLUMNS:
                         continue
                     column = self.columns[key] = ColumnProfile(label=cell.label)
-                is_counted = column.rows < _ROWS_COUNTED
+                is_counted = column.rows < ROWS_COUNTED
                 if is_counted:
                     _count(column, cell)
                     has_learned = True
@@ -102,7 +102,8 @@ class Layout(BaseModel):
     @property
     def is_table(self) -> bool:
         """Whether even its names stand under a label, so that every row has a place for every column."""
-        return bool(TITLE in self.columns and self.columns[TITLE].label)
+        title = self.columns.get(TITLE)
+        return title is not None and any(each.label and each.samples == title.samples for each in self.columns.values())
 
     def name_of(self, key: str) -> str:
         column = self.columns.get(key)

@@ -63,6 +63,9 @@ class PeriodCheck:
         if target := finder.corrected(self.about):
             return (target,)
         target = finder.by_label(attribute, field, _may_answer) if attribute or field else None
+        if target and finder.layout.columns[target.keys[0]].share(TIMES) < _HAS_DATES:  # days with no year
+            years = finder.by_label("year", "year", _is_time)
+            return (target, years) if years and finder.labels.is_generic(years.label) else (target,)
         if not target and (qualified := self._qualified(finder)):
             return (qualified,)
         if not target:
@@ -86,16 +89,15 @@ class PeriodCheck:
         return None
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+        untold = Finding(None, f"no {targets[0].label.lower() if targets else 'date'} is given")
         for target in targets:
             if target.test == "flag":
                 return Finding(True, "", target.keys[0])
-            findings = [self._of_cell(key, cell) for key, cell in row.cells(target)]
-            if findings and (finding := agreed(findings, target)).holds is not None:
-                return finding
-            if findings:
-                return next(self._told_otherwise(row, is_bound=True), finding)
-        name = targets[0].label.lower() if targets else "date"
-        return next(self._told_otherwise(row, is_bound=bool(targets)), Finding(None, f"no {name} is given"))
+            if findings := [self._of_cell(key, cell) for key, cell in row.cells(target)]:
+                untold = agreed(findings, target)
+                if untold.holds is not None:
+                    return untold
+        return next(self._told_otherwise(row, is_bound=bool(targets)), untold)
 
     def _told_otherwise(self, row: Row, *, is_bound: bool) -> Iterator[Finding]:
         """By a word such as "closed", by the day or year that the row stands under, or by the list's own."""

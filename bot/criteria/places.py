@@ -14,7 +14,7 @@ from bot.language.places import Area, Where, place_names
 _ADDRESS_KEYS = ("location", "town", "address", "region", "country")
 _ONLY_INSIDE = frozenset({Where.INSIDE})
 _MOSTLY_PLACES = 0.6
-_FEWEST_SAMPLES = 3
+_FEWEST_SAMPLES, _NAME_CHARS = 3, 40
 
 
 class PlaceCheck:
@@ -22,6 +22,7 @@ class PlaceCheck:
         self.name, self._place, self._grammar = name, place, grammar
         self.about = place.attribute or "place"
         self.area = Area(place.name, grammar.lexicon)
+        self._keys = {name.key for name in self.area.names}
         self._names = place_names(grammar.lexicon)
         # "In Rust" and "in the Old Town area" are places only by their grammar.
         self._as_value = PhraseCheck(place.name, name, grammar, attribute=place.attribute, is_denied=is_denied)
@@ -96,9 +97,12 @@ class PlaceCheck:
     def _by_gazetteer(self, row: Row, parts: list[tuple[str, str]]) -> Finding:
         area, asked, cells = self.area, self._place.name, row.record.cells
         address, key = ", ".join(dict.fromkeys(text for _, text in parts)), parts[0][0] if parts else None
-        where = area.of_address(address)
-        if where is not Where.INSIDE and len(parts) > 1:
-            where = self._by_parts([text for _, text in parts], where)
+        # A country is never in doubt, while the words of a venue's name may be towns anywhere.
+        where = next((area.of_address(text) for key, text in parts if key == "country"), Where.UNKNOWN)
+        if where is Where.UNKNOWN or area.reach:
+            where = area.of_address(address)
+        if where is not Where.INSIDE and any(self._is_just(text) for _, text in parts) and not self._is_abroad(parts):
+            where = Where.INSIDE
         if where is Where.UNKNOWN and "country" in cells and area.is_abroad(str(cells["country"].value)):
             where = Where.OUTSIDE
         if where is Where.INSIDE:
@@ -111,7 +115,7 @@ class PlaceCheck:
         if where is Where.OUTSIDE and not (listed == _ONLY_INSIDE and area.may_be_namesake(address)):
             return Finding(False, f"{quoted(address)} is not in {asked}", key)
         # A name in a table is no address: the Manchester Canal may lie anywhere.
-        titled = area.of_prose(row.title) if not (section or (TITLE in cells and cells[TITLE].label)) else frozenset()
+        titled = area.of_prose(row.title) if not (section or row.is_in_table) else frozenset()
         if titled == _ONLY_INSIDE:
             return Finding(True, f"its title places it in {asked}", TITLE)
         if titled == {Where.OUTSIDE} and not address:
@@ -128,17 +132,12 @@ class PlaceCheck:
             None, f"can't tell whether {quoted(address)} is in {asked}" if address else "no location is given", key
         )
 
-    def _by_parts(self, parts: list[str], together: Where) -> Where:
+    def _is_just(self, text: str) -> bool:
         """A column that names the place outright beats a namesake in another."""
-        wanted = {name.key for name in self.area.names if name.spots[0].population}
-        for text in parts:
-            if (
-                self.area.of_address(text) is Where.INSIDE
-                and " ".join(plain_words(text)) in wanted
-                and together is Where.UNKNOWN
-            ):
-                return Where.INSIDE
-        return together
+        return len(text) <= _NAME_CHARS and " ".join(plain_words(text)) in self._keys
+
+    def _is_abroad(self, parts: list[tuple[str, str]]) -> bool:
+        return any(key in ("country", "region") and self.area.of_address(text) is Where.OUTSIDE for key, text in parts)
 
     def is_remote(self, text: str) -> bool:
         return any(term.concept == "workplace.remote" for term in self._grammar.vocabulary.read(text).terms)

@@ -39,6 +39,12 @@ class Row(NamedTuple):
     def intro(self) -> str:
         return self.listing.partition("\n")[2]
 
+    @property
+    def is_in_table(self) -> bool:
+        """Whether even its name stands under a label."""
+        title = self.record.cells.get(TITLE)
+        return title is not None and any(cell.label and cell.text == title.text for cell in self.record.cells.values())
+
     def cells(self, target: Target) -> Iterator[tuple[str, Cell]]:
         cells = self.record.cells
         return ((key, cells[key]) for key in target.keys if key in cells)

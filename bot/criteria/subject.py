@@ -123,13 +123,18 @@ class SubjectTest:
             check.phrase.all == check.listed(text) for check in self._noun_checks for text in (row.heading, row.intro)
         )
         target = next(iter(binding.tests.get(self.name, ())), None)
+        if target and target.keys != (SECTION,) and SECTION in cells:
+            is_listed |= any(check.listed(text) for check in self._noun_checks for text in texts_of(cells[SECTION]))
         if target and is_listed and (kinds.subject.kinds or not target.is_firm):
             target = None
         if target and target.test == "value" and (finding := self._by_category(row, target)):
             return finding
-        is_table = TITLE in cells and bool(cells[TITLE].label)
         is_passed = binding.holds_subject or (binding.is_named and not target)
-        if is_table and (binding.holds_subject or (is_listed and not kinds.subject.kinds)):
+        if (
+            (binding.holds_subject or is_listed)
+            and row.is_in_table
+            and not (kinds.subject.kinds and "type" in cells and not binding.is_named)
+        ):
             return Finding(True)
         if kinds.subject.kinds:
             finding = kinds.kind(item, is_named=binding.is_named)
@@ -168,7 +173,9 @@ class SubjectTest:
             if any(map(self.kinds.names_kind, texts_of(cell))) and not target.is_firm:
                 return None
             if key != SECTION or not any(check.phrase.bits(row.title) for check in self._noun_checks):
-                return Finding(False, f"it is listed as {quoted(texts_of(cell)[-1])}", key)
+                # A "cable car" may be a sort of lift, as a "ski lift" is.
+                holds = False if target.is_firm or key == SECTION else None
+                return Finding(holds, f"it is listed as {quoted(texts_of(cell)[-1])}", key)
         return None
 
     def _of_modifier(
@@ -182,6 +189,8 @@ class SubjectTest:
             return self._of_denied(modifier, row, item, finding)
         if finding and (finding.holds or not any(need.concepts for need in modifier.needs)):
             return finding
+        if any(check.listed(row.heading) == check.phrase.all for check in modifier.checks) and row.is_in_table:
+            return Finding(True, is_listed=True)
         stated = [self.kinds.stated(need, item) for need in modifier.needs]
         if all(each and each.holds for each in stated) and len(stated) == 1:
             return Finding(True, key=TITLE)

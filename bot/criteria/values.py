@@ -73,9 +73,11 @@ class PhraseCheck:
             targets.append(target)
             left &= ~target.covers
         if named and not any(target.test == "value" for target in targets):
-            is_sure = named.by in ("user", "label") and columns[named.keys[0]].is_short
+            is_sure = bool(columns[named.keys[0]].label) and named.by != "hint" and columns[named.keys[0]].is_short
             test = "value" if is_sure else "mention"
             return (named.model_copy(update={"bits": phrase.all, "covers": phrase.all, "test": test}),)
+        if left and not targets and (flag := self._flag_for_a_word(finder)):
+            return (flag,)
         for target in finder.asked.values() if left and targets else ():
             if phrase.bits(target.label) & left == left:  # "in the 2010 census" only says which column is meant
                 targets.append(target.model_copy(update={"test": "flag", "covers": left}))
@@ -111,6 +113,16 @@ class PhraseCheck:
                 return target.model_copy(update=update)
         if self._is_feature and self._field in finder.layout.columns:
             return finder.target([self._field], "hint").model_copy(update={"test": "flag", "covers": self.phrase.all})
+        return None
+
+    def _flag_for_a_word(self, finder: ColumnFinder) -> Target | None:
+        """As "ratified" in "Morocco ratified". The list itself may then say the rest."""
+        for at, word in enumerate(self.phrase.words):
+            for key, column in finder.layout.columns.items():
+                is_event = column.type == "flag" or column.type in TIMES
+                if is_event and column.label and finder.labels.score(word, column.label) >= fit.INFLECTED:
+                    update = {"test": _flag_test(finder, column), "covers": 1 << at, "is_firm": True}
+                    return finder.target([key], "label").model_copy(update=update)
         return None
 
     def _strong_hits(self, finder: ColumnFinder) -> Iterator[str]:
@@ -254,7 +266,7 @@ class PhraseCheck:
         if findings:
             return agreed(findings, target)
         if target.test == "tick":
-            return Finding(False, f"{target.label.lower()} is not ticked")
+            return Finding(False, f"{target.label.lower()} is blank")
         return Finding(None, f"no {target.label.lower()} is given")
 
 
@@ -275,7 +287,11 @@ def flag_of(cell: Cell, grammar: Grammar) -> bool | None:
 
 def _flag_test(finder: ColumnFinder, column: ColumnProfile) -> str:
     has_only_ticks = column.share(["flag"]) >= _MOSTLY_FLAGS and "no" not in column.samples
-    return "tick" if has_only_ticks and column.rows >= _ROWS_FOR_TICKS and finder.layout.is_table else "flag"
+    return (
+        "tick"
+        if (has_only_ticks or column.type in TIMES) and column.rows >= _ROWS_FOR_TICKS and finder.layout.is_table
+        else "flag"
+    )
 
 
 def _is_unknown(cell: Cell, grammar: Grammar) -> bool:

@@ -34,7 +34,9 @@ class Grammar:
         self.lacking, self.nearby, self.doubts = marked("lacking"), marked("nearby"), marked("doubt")
         self.yes, self.no, self.unknown = marked("yes"), marked("no"), marked("unknown")
         self.ordinals, self.purposes, self.agents = marked("ordinals"), marked("for"), marked("by")
-        self.joiners = self.vocabulary.joiners
+        # "Of" joins two words only in Dutch.
+        own_joiners = frozenset(map(fold, lexicon.words("subjects", "and", language)))
+        self.joiners = self.vocabulary.joiners - self.vocabulary.marked("prepositions") | own_joiners
         self.either = marked("or")
         self._stemmer = _STEMMERS.get(language, "english")
         self._demonyms: dict[str, list[str]] = {}
