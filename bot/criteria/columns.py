@@ -67,7 +67,7 @@ class ColumnFinder:
         wanted = self.labels.groups(attribute)
         keys = []
         for key, column in self.layout.columns.items():
-            if key != TITLE and suits(column):
+            if suits(column) and (key != TITLE or self.layout.is_table):
                 own = self.labels.groups(column.label or field_label(key))
                 is_rival = bool(
                     field and dimension_of(key) and dimension_of(field) and not column.label and key != field
@@ -203,7 +203,7 @@ class ColumnFinder:
         return kept
 
     def _repeats(self, column: ColumnProfile, other: ColumnProfile) -> bool:
-        if column.samples == other.samples:
+        if column.is_copy_of(other):
             return True
         is_converted = column.unit != other.unit and convert(1, column.unit, other.unit) is not None
         return is_converted and fold(column.label).split()[:1] == fold(other.label).split()[:1]

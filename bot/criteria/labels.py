@@ -118,10 +118,10 @@ class Labels:
         if share == 1:
             is_head = bool(self._kinship(telling[-1], main[-1]))
             return kinship * (HOLDS_PHRASE + _COVERAGE * label_share + _SAME_HEAD * is_head) + bonus
-        # A year that the label lacks or contradicts makes it another column.
-        if label_share == 1 and not any(
-            word.isdigit() for word, is_found in zip(telling, found, strict=True) if not is_found
-        ):
+        # A year or a measure that the label lacks makes it another column: "atomic weight" is not "Atomic number".
+        lacking = [word for word, is_found in zip(telling, found, strict=True) if not is_found]
+        is_other_measure = not found[-1] and (self.groups(telling[-1]) or main[-1] in padding)
+        if label_share == 1 and not is_other_measure and not any(map(str.isdigit, lacking)):
             return kinship * (PART_OF_PHRASE + _COVERAGE * share + _SAME_HEAD * bool(found[-1])) + bonus
         return 0
 

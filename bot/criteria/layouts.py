@@ -65,6 +65,13 @@ class ColumnProfile(BaseModel):
     def is_category(self) -> bool:
         return self.is_short and self.repeats >= _CATEGORY_REPEATS * self.rows
 
+    def is_copy_of(self, other: "ColumnProfile") -> bool:
+        """As a title is of the column that it was taken from, perhaps tidied."""
+        shared = sum(mine == theirs for mine, theirs in zip(self.samples, other.samples, strict=False))
+        return 2 * shared > max(len(self.samples), len(other.samples)) and (
+            shared > 2 or self.repeats == other.repeats == 0
+        )
+
     def share(self, types: Iterable[str]) -> float:
         return sum(self.types.get(each, 0) for each in types) / max(self.rows, 1)
 
@@ -103,7 +110,7 @@ class Layout(BaseModel):
     def is_table(self) -> bool:
         """Whether even its names stand under a label, so that every row has a place for every column."""
         title = self.columns.get(TITLE)
-        return title is not None and any(each.label and each.samples == title.samples for each in self.columns.values())
+        return title is not None and any(each.label and each.is_copy_of(title) for each in self.columns.values())
 
     def name_of(self, key: str) -> str:
         column = self.columns.get(key)
@@ -119,8 +126,9 @@ class Target(Stored):
     is_doubt: bool = False  # they fit equally well, so they count only where they agree
     unit: str | None = None  # the commonest, for a limit that names none
     # How a phrase's words are tested. A "value" is wanted, and any other rules the row out. A "mention" may stand
-    # elsewhere too. A "flag" column is named by the words, and so is a "tick" column, where a blank is a no.
-    test: Literal["value", "mention", "flag", "tick"] = "value"
+    # elsewhere too. A "flag" column is named by the words, and so is a "tick" column, where a blank is a no. Words
+    # that only "name" the column which another phrase means are not tested.
+    test: Literal["value", "mention", "flag", "tick", "name"] = "value"
     bits: int = 0  # the words that are sought in its values
     covers: int = 0  # those, and the words that name the column
     is_firm: bool = False  # it holds even where the list's heading has the words

@@ -125,7 +125,7 @@ class NumberCheck:
         if limit.unit is None and target.unit:
             limit = limit.model_copy(update={"unit": target.unit})
             cell = cell if cell.unit else replace(cell, unit=target.unit)
-        elif limit.unit and convert(1, cell.unit, limit.unit) is None and _names_unit(given.label, limit.unit):
+        elif limit.unit and not cell.unit and _names_unit(f"{given.label} {given.text}", limit.unit):
             cell = replace(cell, unit=limit.unit)
         finding = _compared(limit, name, cell, key)
         if finding.holds is False and limit.low is not None and (top := _top_of_range(cell, self._lexicon)):
@@ -139,9 +139,10 @@ class NumberCheck:
         return finding
 
 
-def _names_unit(label: str, unit: str) -> bool:
-    """For a unit that no word file knows, as in "Density (g/cm³)"."""
-    return f" {' '.join(plain_words(unit))} " in f" {' '.join(plain_words(label))} " and len(unit) > 2
+def _names_unit(text: str, unit: str) -> bool:
+    """For a unit that no word file knows, or knows only without its suffix: "Density (g/cm³)", "Output (MWe)"."""
+    is_telling = len(unit) > 1 or not unit.isalpha()
+    return is_telling and re.search(rf"(?<![^\W\d]){re.escape(fold(unit))}\w?(?!\w)", fold(text)) is not None
 
 
 def _top_of_range(cell: Cell, lexicon: Lexicon) -> float | None:

@@ -62,7 +62,10 @@ class PeriodCheck:
         attribute, field = self._period.attribute, self._period.field
         if target := finder.corrected(self.about):
             return (target,)
-        target = finder.by_label(attribute, field, _may_answer) if attribute or field else None
+        target = finder.by_label(attribute or field_label(field) or "date", field, _may_answer)
+        if target and target.is_doubt and not self._at_end:  # of a start and an end, the start
+            starts = [key for key in target.keys if "time.start" in finder.labels.groups(finder.layout.name_of(key))]
+            target = finder.target(starts, target.by) if len(starts) == 1 and len(target.keys) == 2 else target
         if target and finder.layout.columns[target.keys[0]].share(TIMES) < _HAS_DATES:  # days with no year
             years = finder.by_label("year", "year", _is_time)
             return (target, years) if years and finder.labels.is_generic(years.label) else (target,)
@@ -76,22 +79,27 @@ class PeriodCheck:
             if len(plain) == 1 and not self._at_end:
                 return (finder.target(plain, "type"),)
             target = finder.by_type(attribute or field_label(field), "", _is_time)
+        if not (target or self._has_bounds):
+            target = finder.by_type("", "", self._names_days)
         if target and target.by == "type" and self._at_end and not finder.labels.groups(target.label) & {"time.end"}:
             return ()  # the one date of a list is seldom its deadline
         return (target,) if target else ()
+
+    def _names_days(self, column: ColumnProfile) -> bool:
+        return 2 * sum(self._by_names(sample) is not None for sample in column.samples) > len(column.samples)
 
     def _qualified(self, finder: ColumnFinder) -> Target | None:
         """In "population in 2010", the year only says which column is meant."""
         if self._first and self._last and self._first.year == self._last.year:
             for target in finder.asked.values():
                 if str(self._first.year) in plain_words(target.label):
-                    return target.model_copy(update={"test": "flag"})
+                    return target.model_copy(update={"test": "name"})
         return None
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
         untold = Finding(None, f"no {targets[0].label.lower() if targets else 'date'} is given")
         for target in targets:
-            if target.test == "flag":
+            if target.test == "name":
                 return Finding(True, "", target.keys[0])
             if findings := [self._of_cell(key, cell) for key, cell in row.cells(target)]:
                 untold = agreed(findings, target)

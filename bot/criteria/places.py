@@ -1,5 +1,7 @@
 """Tests whether a row lies in a place."""
 
+import re
+
 from bot.criteria import labels as fit
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.layouts import SECTION, TITLE, WORDS, ColumnProfile, Target, texts_of
@@ -12,6 +14,7 @@ from bot.language.phrases import plain_words
 from bot.language.places import Area, Where, place_names
 
 _ADDRESS_KEYS = ("location", "town", "address", "region", "country")
+_PARTS = re.compile(r"[,;/()]|\d+")
 _ONLY_INSIDE = frozenset({Where.INSIDE})
 _MOSTLY_PLACES = 0.6
 _FEWEST_SAMPLES, _NAME_CHARS = 3, 40
@@ -59,7 +62,7 @@ class PlaceCheck:
     def _is_address(self, finder: ColumnFinder, key: str, column: ColumnProfile) -> bool:
         title = finder.layout.columns.get(TITLE)
         is_hinted = field_for(column.label, self._grammar.lexicon) in _ADDRESS_KEYS
-        if title and column.samples == title.samples:
+        if title and column.is_copy_of(title):
             return is_hinted
         is_labelled = (
             "place" in finder.labels.groups(column.label)
@@ -101,6 +104,8 @@ class PlaceCheck:
         where = next((area.of_address(text) for key, text in parts if key == "country"), Where.UNKNOWN)
         if where is Where.UNKNOWN or area.reach:
             where = area.of_address(address)
+        if where is Where.INSIDE and self._is_namesake(address):
+            where = Where.OUTSIDE
         if where is not Where.INSIDE and any(self._is_just(text) for _, text in parts) and not self._is_abroad(parts):
             where = Where.INSIDE
         if where is Where.UNKNOWN and "country" in cells and area.is_abroad(str(cells["country"].value)):
@@ -126,11 +131,20 @@ class PlaceCheck:
             return Finding(False, f"it is listed under a place outside {asked}", SECTION)
         if self.is_remote(address):
             return Finding(None, f"it is remote, and doesn't name {asked}", key)
-        if not (address or listed) and area.of_prose(row.intro.partition(". ")[0]) == _ONLY_INSIDE:
+        if not (address or listed) and area.of_prose(row.lead) == _ONLY_INSIDE:
             return Finding(True, f"listed under {asked}", is_listed=True)
         return Finding(
             None, f"can't tell whether {quoted(address)} is in {asked}" if address else "no location is given", key
         )
+
+    def _is_namesake(self, address: str) -> bool:
+        """Whether only a word of a longer name lies inside, as in "Patterson Field, Ohio" for California."""
+        names = self._names.find(address)
+        if len(names) < 2 or any(name.key in self._keys for name in names):
+            return False
+        whole = [part for part in _PARTS.split(address) if " ".join(plain_words(part)) in {name.key for name in names}]
+        answers = set(map(self.area.of_address, whole))
+        return Where.OUTSIDE in answers and Where.INSIDE not in answers
 
     def _is_just(self, text: str) -> bool:
         """A column that names the place outright beats a namesake in another."""

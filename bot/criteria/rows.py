@@ -1,5 +1,6 @@
 """A row as the tests see it, and what a test finds."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 from urllib.parse import unquote, urlsplit
@@ -10,6 +11,7 @@ from bot.criteria.words import Phrase
 from bot.extraction.page import Cell, Page, Record
 from bot.wording import shorten
 
+_SENTENCE_END = re.compile(r"(?<=[a-z)\]]{2})[.:]\s")
 _LISTING_CHARS, _INTRO_CHARS, _QUOTED_CHARS = 300, 300, 60
 
 
@@ -38,6 +40,11 @@ class Row(NamedTuple):
     @property
     def intro(self) -> str:
         return self.listing.partition("\n")[2]
+
+    @property
+    def lead(self) -> str:
+        """The first sentence of the introduction."""
+        return _SENTENCE_END.split(self.intro, 1)[0]
 
     @property
     def is_in_table(self) -> bool:

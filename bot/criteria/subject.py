@@ -8,7 +8,7 @@ from bot.criteria.columns import ColumnFinder
 from bot.criteria.kinds import Item, KindTest
 from bot.criteria.layouts import SECTION, TITLE, Binding, Target, texts_of
 from bot.criteria.rows import Finding, Row, quoted
-from bot.criteria.values import PhraseCheck, Tier, tier_of
+from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Grammar, Phrase
 from bot.language.brief import Brief
 from bot.language.kinds import Need, read_subject
@@ -75,6 +75,16 @@ class SubjectTest:
 
     def bind(self, finder: ColumnFinder) -> dict[str, tuple[Target, ...]]:
         bound = {check.name: check.bind(finder) for modifier in self.modifiers for check in modifier.checks}
+        valued = [target for targets in bound.values() for target in targets if target.test == "value"]
+        for check in (check for modifier in self.modifiers for check in modifier.checks):
+            # In "maximum security", the second word only names the column in which the first stands.
+            named = (
+                each
+                for each in valued
+                if each not in bound[check.name] and check.phrase.bits(each.label) == check.phrase.all
+            )
+            if target := next(named, None):
+                bound[check.name] = (target.model_copy(update={"test": "name", "covers": check.phrase.all}),)
         return bound | {self.name: tuple(self._noun_target(finder))}
 
     def _noun_target(self, finder: ColumnFinder) -> Iterator[Target]:
@@ -94,13 +104,22 @@ class SubjectTest:
             rows, is_exact = sum(hits.rows for hits in found), any(hits.is_exact for hits in found)
             if key == TITLE and (rows >= _TITLED_ROWS or rows >= _TITLED_SHARE * column.rows):
                 ranked.append((0, rows, key, False))
-            elif tier_of(key, column, found[0]) is Tier.CATEGORY and (column.is_category or key == SECTION):
+            elif key == SECTION or self._sorts_rows(finder, key, rows, is_exact=is_exact):
                 is_firm = is_exact and key != SECTION and rows >= _FIRM_SHARE * column.rows
                 ranked.append((1 + is_exact + is_firm, rows, key, is_firm))
         if ranked:
             _, _, key, is_firm = max(ranked)
             update = {"test": "mention" if key == TITLE else "value", "is_firm": is_firm}
             yield finder.target([key], "values").model_copy(update=update)
+
+    @staticmethod
+    def _sorts_rows(finder: ColumnFinder, key: str, rows: int, *, is_exact: bool) -> bool:
+        """Whether the noun stands in a column as a sort of thing, and not by chance in somebody's name."""
+        column, title = finder.layout.columns[key], finder.layout.columns.get(TITLE)
+        if not column.is_short or (title and column.is_copy_of(title)):
+            return False
+        is_common = rows > 1 and rows >= _TITLED_SHARE * column.rows
+        return is_exact or is_common or "kind" in finder.labels.groups(finder.layout.name_of(key))
 
     def findings(self, row: Row, binding: Binding) -> list[Finding]:
         """On the noun, on each modifier in turn, and on the terms of the offer."""
@@ -120,7 +139,7 @@ class SubjectTest:
         if not self.nouns or (VERIFIED_KIND in cells and cells[VERIFIED_KIND].label == self.name):
             return Finding(True)
         is_listed = kinds.is_listed(item) or any(
-            check.phrase.all == check.listed(text) for check in self._noun_checks for text in (row.heading, row.intro)
+            check.phrase.all == check.listed(text) for check in self._noun_checks for text in (row.heading, row.lead)
         )
         target = next(iter(binding.tests.get(self.name, ())), None)
         if target and target.keys != (SECTION,) and SECTION in cells:
@@ -136,10 +155,13 @@ class SubjectTest:
             and not (kinds.subject.kinds and "type" in cells and not binding.is_named)
         ):
             return Finding(True)
+        is_introduced = any(check.phrase.all == check.listed(row.intro) for check in self._noun_checks)
         if kinds.subject.kinds:
             finding = kinds.kind(item, is_named=binding.is_named)
             return Finding(True) if finding.holds is None and is_passed else finding
-        return self._of_unknown_noun(row, item, is_passed=is_passed or is_listed, is_named=binding.is_named)
+        return self._of_unknown_noun(
+            row, item, is_passed=is_passed or is_listed or (is_introduced and not target), is_named=binding.is_named
+        )
 
     def _of_unknown_noun(self, row: Row, item: Item, *, is_passed: bool, is_named: bool) -> Finding:
         kinds, need = self.kinds, self._noun_need
@@ -181,7 +203,7 @@ class SubjectTest:
     def _of_modifier(
         self, modifier: Modifier, row: Row, item: Item, bound: Mapping[str, tuple[Target, ...]]
     ) -> Finding:
-        told = [check.by_columns(row, bound.get(check.name, ()), heading_wins=True) for check in modifier.checks]
+        told = [check.by_columns(row, self._telling(check, row, bound), heading_wins=True) for check in modifier.checks]
         finding = next((finding for finding, left in told if finding.holds and not left), None)
         if finding is None and all(each.holds is False for each, _ in told):
             finding = told[0][0]
@@ -197,6 +219,12 @@ class SubjectTest:
         return next((each for each in stated if each and not each.holds), finding) or self._by_words(
             modifier, row, item
         )
+
+    def _telling(self, check: PhraseCheck, row: Row, bound: Mapping[str, tuple[Target, ...]]) -> tuple[Target, ...]:
+        """What the introduction says of all rows is not demanded because a few values have the word among others."""
+        targets = bound.get(check.name, ())
+        is_stray = bool(targets) and not any(target.is_firm or target.keys == (SECTION,) for target in targets)
+        return () if is_stray and self._is_introduced(check, row.lead) else targets
 
     def _by_words(self, modifier: Modifier, row: Row, item: Item) -> Finding:
         checks, kinds = modifier.checks, self.kinds

@@ -1,5 +1,6 @@
 """Tests a phrase: a category, a name or a feature. The list decides which of these it is."""
 
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
@@ -12,10 +13,12 @@ from bot.criteria.rows import Finding, Row, agreed, quoted
 from bot.criteria.words import Grammar, Phrase
 from bot.extraction.page import Cell
 from bot.language.fields import field_label
+from bot.language.lexicon import fold
 from bot.language.terms import words_of
 
 _MOSTLY_FLAGS = 0.5
 _ROWS_FOR_TICKS = 3
+_SLUG = re.compile(r"/[^ _]*$")  # in an address, hyphens only part the words
 
 
 class Tier(IntEnum):
@@ -80,7 +83,7 @@ class PhraseCheck:
             return (flag,)
         for target in finder.asked.values() if left and targets else ():
             if phrase.bits(target.label) & left == left:  # "in the 2010 census" only says which column is meant
-                targets.append(target.model_copy(update={"test": "flag", "covers": left}))
+                targets.append(target.model_copy(update={"test": "name", "covers": left}))
                 break
         return tuple(targets)
 
@@ -107,9 +110,14 @@ class PhraseCheck:
             column = finder.layout.columns[candidate.key]
             is_flag = column.share(["flag"]) >= _MOSTLY_FLAGS
             is_whole = candidate.score >= fit.HOLDS_PHRASE * fit.WITHOUT_PADDING
-            if is_whole and (is_flag or candidate.score >= fit.WITHOUT_PADDING * fit.SUBJECTS_NAME):
+            is_counted = self._is_feature and column.type not in ("text", "list", "dated text")
+            if is_whole and (is_flag or is_counted or candidate.score >= fit.WITHOUT_PADDING * fit.SUBJECTS_NAME):
                 target = finder.target([candidate.key], "label")
-                update = {"test": _flag_test(finder, column), "covers": self.phrase.all, "is_firm": is_flag}
+                update = {
+                    "test": _flag_test(finder, column),
+                    "covers": self.phrase.all,
+                    "is_firm": is_flag or is_counted,
+                }
                 return target.model_copy(update=update)
         if self._is_feature and self._field in finder.layout.columns:
             return finder.target([self._field], "hint").model_copy(update={"test": "flag", "covers": self.phrase.all})
@@ -136,7 +144,7 @@ class PhraseCheck:
         title = columns.get(TITLE)
         for key, column in columns.items():
             hits = column.hits.get(phrase.text)
-            is_copy = key != TITLE and title is not None and column.samples == title.samples
+            is_copy = key != TITLE and title is not None and column.is_copy_of(title)
             if hits and (bits := hits.bits & left) and not is_copy:
                 covers = bits | phrase.bits(column.label) & left
                 tier = tier_of(key, column, hits)
@@ -160,7 +168,8 @@ class PhraseCheck:
         ]
         column = columns[key]
         decides = is_labelled or tier is Tier.CATEGORY or (tier is Tier.SHORT and bool(column.label))
-        if self._is_feature and not is_labelled and (column.type == "list" or not column.label):
+        is_open = not column.label or (column.type == "list" and not finder.layout.is_table)
+        if self._is_feature and not is_labelled and is_open:
             decides = False
         if tier is Tier.PROSE and not is_labelled:
             return None
@@ -193,6 +202,10 @@ class PhraseCheck:
             is_listed = bool(target.covers) and not target.covers & ~self.listed(row.heading)
             if is_listed and (heading_wins or not target.is_firm):
                 continue
+            if target.test == "name":
+                left &= ~target.covers
+                found = found if found.reason else Finding(True)
+                continue
             finding = self._of_flag(row, target) if target.test in ("flag", "tick") else self._of_value(row, target)
             if finding.holds is False:
                 return finding, left
@@ -220,9 +233,9 @@ class PhraseCheck:
         return Finding(said.holds, f"it says “{quoted(said.quote)}”", key, flag_cell(self.phrase.text, said))
 
     def _listed(self, text: str) -> int:
-        """The words that a heading says of all its rows. "Python and Java jobs" says neither."""
+        """The words that hold for all rows. "Python and Java jobs" says neither, and "long-running" no "running"."""
         phrase, words, bits = self.phrase, words_of(text), 0
-        hits = phrase.hits(text)
+        hits, folded = phrase.hits(text), fold(text.rpartition(" | ")[0] or text)
         inside = {at for hit in hits for at in range(hit.start, hit.end)}
         for hit in hits:
             sides = ((hit.start - 1, hit.start - 2), (hit.end, hit.end + 1))
@@ -230,7 +243,8 @@ class PhraseCheck:
                 0 <= at < len(words) and words[at] in self._grammar.joiners and beyond not in inside
                 for at, beyond in sides
             )
-            if not is_joined and is_affirmed(phrase, text, hit):
+            is_tail = f"-{words[hit.start]}" in folded and hit.start - 1 not in inside and not _SLUG.search(folded)
+            if not (is_joined or is_tail) and is_affirmed(phrase, text, hit):
                 bits |= hit.bits
         return bits
 
