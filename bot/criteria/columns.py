@@ -13,18 +13,20 @@ from bot.criteria.layouts import (
     SECTION,
     TIMES,
     TITLE,
+    VERIFIED_KIND,
     ColumnProfile,
     Layout,
     Target,
 )
 from bot.language.brief import Column, Correction
-from bot.language.fields import dimension_of, field_for, field_in_unit, field_label
+from bot.language.fields import dimension_of, field_for, field_in_unit, field_label, stand_ins
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.language.quantities.units import convert
 
 Suits = Callable[[ColumnProfile], bool]
 
+_RANKS_OF_PLACE = ({"location", "region"}, {"location", "country"}, {"region", "country"})
 _TIE = 0.004
 _SAME_UNIT, _SAME_FIELD, _ASKED_TOO, _DOUBTFUL_TYPE = 0.01, 0.005, 0.05, 0.75
 _NAMED_IN_VALUES = 0.5  # share of rows
@@ -97,7 +99,10 @@ class ColumnFinder:
             (self.labels.score(noun, column.label), key)
             for noun in nouns
             for key, column in self.layout.columns.items()
-            if column.label and column.type not in TIMES and column.rows >= _KEY_COLUMN_ROWS * self.layout.rows
+            if column.label
+            and key != VERIFIED_KIND
+            and column.type not in TIMES
+            and column.rows >= _KEY_COLUMN_ROWS * self.layout.rows
         ]
         score, key = max(scored, key=lambda pair: pair[0], default=(0, ""))
         return key if score >= fit.WITHOUT_PADDING else None
@@ -133,7 +138,10 @@ class ColumnFinder:
         for each in self.candidates(column.name, column.field, lambda _: True, column.unit):
             profile = self.layout.columns[each.key]
             is_time = profile.share(TIMES) >= 0.5
-            is_misfit = (wants_time and not is_time) or (is_doer and (is_time or profile.type not in NOT_NUMBERS))
+            is_derived = words.isdisjoint(plain_words(profile.label))
+            is_misfit = (wants_time and not is_time) or (
+                is_doer and is_derived and (is_time or profile.type not in NOT_NUMBERS)
+            )
             if each.score >= fit.WITHOUT_ASIDE or not is_misfit:
                 found.append(each)
             elif not is_doer and each.score * _DOUBTFUL_TYPE >= fit.HINTED:
@@ -164,11 +172,16 @@ class ColumnFinder:
             return None
         if not label:
             score = self.labels.score(phrase, field_label(key)) if phrase and key != TITLE else 0
+            if {field, key} in _RANKS_OF_PLACE:
+                score = 0
             score = fit.UNLABELLED_FIELD if key == field else min(score, fit.UNLABELLED_FIELD)
+            score = max(score, fit.HINTED if key in stand_ins(field) else 0)
             return Candidate(score, key, "hint") if score >= fit.HINTED else None
         score = self.labels.score(phrase, label) if phrase else 0
         known = field_for(label, self._lexicon)
         is_hinted = bool(field) and field in (key, known and field_in_unit(known, column.unit))
+        if score < fit.WITHOUT_PADDING and {field, known} in _RANKS_OF_PLACE:
+            return None
         if is_hinted and score < fit.HINTED:
             return Candidate(fit.HINTED, key, "hint")
         return Candidate(score, key, "label") if score >= fit.LEAST else None

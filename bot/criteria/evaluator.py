@@ -1,6 +1,5 @@
 """Judges a row against a brief. Each point holds, fails or can't be told, and only all holding is a match."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -123,15 +122,11 @@ class Evaluator:
                 return replace(node, name=name, is_denied=not node.is_denied)
             case AnyOf(options=options):
                 return Node(name, options=tuple(self._node(option, is_denied=is_denied) for option in options))
-            case Value(value=text) | Feature(name=text) if len(choices := self._choices(text)) > 1:
+            case Value(value=text) | Feature(name=text) if len(choices := self._grammar.choices(text)) > 1:
                 part = "value" if isinstance(criterion, Value) else "name"
                 options = tuple(criterion.model_copy(update={part: choice}) for choice in choices)
                 return replace(self._node(AnyOf(options=options), is_denied=is_denied), name=name)
         return Node(name, self._check(criterion, name, is_denied=is_denied))
-
-    def _choices(self, text: str) -> list[str]:
-        either = "|".join(map(re.escape, self._lexicon.words("criteria", "or", self._grammar.language)))
-        return re.split(rf"\s+(?:{either})\s+", text) if either else [text]
 
     def _check(self, test: Test, name: str, *, is_denied: bool) -> Check:
         grammar = self._grammar

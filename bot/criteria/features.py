@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.criteria.words import Grammar, Hit, Phrase, grammar_of
 from bot.extraction.page import Cell
-from bot.language.lexicon import Lexicon
+from bot.language.lexicon import Lexicon, fold
 from bot.language.terms import BREAK, are_rivals, is_a, words_of
 
 _SENTENCE = re.compile(r"(?:[^.!?;|•·\n]|\.(?=\S)|(?<=\b\w)\.)+[.!?]?")
@@ -66,7 +66,7 @@ def is_affirmed(phrase: Phrase, text: str, hit: Hit) -> bool | None:
     after = [word for word in words[hit.end : hit.end + _REACH] if word not in phrase.words]
     if before[:1] and before[0] in grammar.denying_prefixes and words[hit.start - 1] == before[0]:
         return False
-    if after[:1] and after[0] in grammar.lacking and not _goes_on(after[1:], grammar):
+    if after[:1] and after[0] in grammar.lacking and f"{words[hit.end - 1]}-{after[0]}" in fold(text):
         return False
     answers = (_looking_back(before, grammar), _looking_on(after, grammar))
     return False if False in answers else None if None in answers else True

@@ -14,6 +14,7 @@ from bot.language.quantities.units import dimension_of_unit
 from bot.language.terms import BREAK, words_of
 
 TITLE, LINK, SECTION = "title", "link", "section"
+VERIFIED_KIND = "kind"  # the key of a cell whose label is the subject, and whose value is a page's own word for it
 TIMES = frozenset({"date", "year", "dated text"})
 WORDS = frozenset({"text", "list", "dated text", "text with a number"})
 NOT_NUMBERS = frozenset({"text", "list", "flag", "link", "email", "phone", "date"})

@@ -50,13 +50,13 @@ class PeriodCheck:
         self.phrases: list[Phrase] = []
         self._first, self._last = period.bounds(today)
         self._has_bounds = bool(self._first or self._last)
-        self._is_open_now = period.first == 0 and period.last is None
         self._states = {
             fold(word): holds
             for holds, concept in ((True, "open"), (False, "closed"))
             for word in grammar.lexicon.words("criteria", concept)
         }
         self._at_end = period.field == "deadline" or "time.end" in labels.groups(period.attribute)
+        self._is_open_now = self._at_end and period.first == 0 and period.last is None
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
         attribute, field = self._period.attribute, self._period.field

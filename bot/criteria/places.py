@@ -29,7 +29,9 @@ class PlaceCheck:
         self._names = place_names(grammar.lexicon)
         # "In Rust" and "in the Old Town area" are places only by their grammar.
         self._as_value = PhraseCheck(place.name, name, grammar, attribute=place.attribute, is_denied=is_denied)
-        self._spelled = [Phrase(each.written, grammar) for each in self.area.names if not self.area.reach]
+        names = dict.fromkeys([*grammar.choices(place.name), *(each.written for each in self.area.names)])
+        self._spelled = [Phrase(each, grammar) for each in names if not self.area.reach]
+        self._choices = self._spelled[: len(grammar.choices(place.name))]
         self.phrases = [self._as_value.phrase, *self._spelled]
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
@@ -51,7 +53,15 @@ class PlaceCheck:
                 keys.append(key)
         if not keys:
             keys = [key for key, each in columns.items() if key not in (TITLE, SECTION) and self._holds_places(each)]
-        return (*by_words, finder.target(keys, "hint")) if keys else tuple(by_words)
+        if not keys:
+            return tuple(by_words)
+        # Where the place is a whole value of a table's column, the column's other values are other places.
+        is_among = any(
+            (hits := columns[key].hits.get(each.text)) and hits.is_exact and hits.bits == each.all
+            for key in keys
+            for each in self._choices
+        )
+        return (*by_words, finder.target(keys, "values" if is_among and finder.layout.is_table else "hint"))
 
     def _is_category(self, target: Target) -> bool:
         is_whole = target.covers == self._as_value.phrase.all and target.test == "value"
@@ -93,6 +103,14 @@ class PlaceCheck:
                 return finding
         cells = [pair for target in targets if not target.covers for pair in row.cells(target)]
         finding = self._by_gazetteer(row, [(key, ", ".join(texts_of(cell))) for key, cell in cells])
+        if finding.holds is None and cells:
+            for key, cell in cells:
+                if any(each.bits(text) == each.all for each in self._choices for text in texts_of(cell)) and (
+                    targets[-1].by == "values" or not self.area.spots
+                ):
+                    return Finding(True, f"in {quoted(str(cell.value))}", key)
+            if targets[-1].by == "values":
+                return Finding(False, f"{quoted(str(cells[0][1].value))} is not in {self._place.name}", cells[0][0])
         if finding.holds is None and not (self.area.spots or self.area.takes_remote):
             return self._as_value.in_words(row, self._as_value.phrase.all) or finding
         return finding

@@ -67,15 +67,15 @@ def orders_of(brief: Brief) -> list[Order]:
     if asked := [each for each in brief.preferences if isinstance(each, Order)]:
         return asked
     merits = [field for field in _BEST_IS_HIGHEST if any(column.field == field for column in brief.columns)]
-    if merits:
-        return [Order(field=merits[0], best="highest" if _BEST_IS_HIGHEST[merits[0]] else "lowest")]
-    for each in brief.criteria:
-        if isinstance(each, Range):
-            best = "highest" if each.high is None else "lowest"
-            return [Order(attribute=each.attribute, field=each.field, unit=each.unit, best=best)]
-        if isinstance(each, Period):
-            return [Order(attribute=each.attribute, field=each.field or "date", best="lowest")]
-    return []
+    orders = [Order(field=field, best="highest" if _BEST_IS_HIGHEST[field] else "lowest") for field in merits[:1]]
+    match next((each for each in brief.criteria if isinstance(each, Range | Period)), None):
+        case Range(attribute=attribute, field=field, unit=unit, high=high) if field not in merits[:1]:
+            orders.append(
+                Order(attribute=attribute, field=field, unit=unit, best="highest" if high is None else "lowest")
+            )
+        case Period(attribute=attribute, field=field):
+            orders.append(Order(attribute=attribute, field=field or "date", best="lowest"))
+    return orders
 
 
 def sort_key(misses: int, values: Sequence[float | None], name: str) -> str:

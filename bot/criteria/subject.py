@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.kinds import Item, KindTest
-from bot.criteria.layouts import SECTION, TITLE, Binding, Target, texts_of
+from bot.criteria.layouts import SECTION, TITLE, VERIFIED_KIND, Binding, Target, texts_of
 from bot.criteria.rows import Finding, Row, quoted
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Grammar, Phrase
@@ -17,8 +17,6 @@ from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
 from bot.language.synonyms import rewording
 from bot.language.terms import words_of
-
-VERIFIED_KIND = "kind"  # the key of a cell whose label is the subject, and whose value is a page's own word for it
 
 _FIRM_SHARE = 0.25  # of rows whose category is just the noun, for it to overrule a heading
 _TITLED_ROWS, _TITLED_SHARE = 3, 0.1  # titles that must have the noun, for it to tell rows apart
@@ -99,7 +97,7 @@ class SubjectTest:
                 for check in self._noun_checks
                 if (hits := column.hits.get(check.phrase.text)) and hits.bits == check.phrase.all
             ]
-            if not found or not (key == SECTION or any(hits.is_head for hits in found)):
+            if not found or key == VERIFIED_KIND or not (key == SECTION or any(hits.is_head for hits in found)):
                 continue
             rows, is_exact = sum(hits.rows for hits in found), any(hits.is_exact for hits in found)
             if key == TITLE and (rows >= _TITLED_ROWS or rows >= _TITLED_SHARE * column.rows):

@@ -1,5 +1,6 @@
 """Compares words up to inflection, and finds a phrase's words in a text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -50,6 +51,11 @@ class Grammar:
     def content(self, words: Sequence[str]) -> list[str]:
         """Without the small words, unless there is nothing else."""
         return [word for word in words if word not in self.small] or [word for word in words if word != BREAK]
+
+    def choices(self, text: str) -> list[str]:
+        """The parts of "this or that"."""
+        either = "|".join(map(re.escape, self.lexicon.words("criteria", "or", self.language)))
+        return re.split(rf"\s+(?:{either})\s+", text) if either else [text]
 
     def stand_ins(self, word: str) -> list[str]:
         """A country for its adjective, and the reverse."""

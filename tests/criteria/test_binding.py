@@ -131,11 +131,11 @@ def test_of_unlike_tables_the_one_that_answers_is_read():
 
 def test_a_blank_among_ticks_is_a_no():
     page = table("Hut | Stove | Beds\nAsh | ✓ | 4\nBox | | 6\nFir | ✓ | 2\nOak | ✓ | 9\nYew | | 3")
-    assert Outcome("huts without a stove", page).having(YES) == ["Box", "Yew"]
+    assert sorted(Outcome("huts without a stove", page).having(YES)) == ["Box", "Yew"]
 
 
 def test_a_preference_orders_the_rows_and_rejects_none():
-    assert [name[0] for name in Outcome("mills, ideally around 3 stones", MILLS).having(YES)][0] == "C"
+    assert Outcome("mills, ideally around 3 stones", MILLS).having(YES)[0] == "Cedar Mill"
     assert [name[0] for name in Outcome("mills, ideally with a tea room", MILLS).having(YES)] == list("ADBCE")
 
 
