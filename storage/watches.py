@@ -3,11 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import and_, delete, exists, insert, literal, select
+from sqlalchemy import delete, exists, select
 
 from storage.queries import Queries
-from storage.results import OWN_CELLS
-from storage.tables import Json, Judgement, Sighting, Source, Task, Visit
+from storage.tables import Json, Judgement, Source, Task, Visit
 from storage.tables.watches import Baseline, Copy
 
 _BATCH = 500
@@ -40,15 +39,6 @@ class Watches(Queries):
         """The listed sightings that the task's present round has not met."""
         query = select(Judgement.sighting_key).where(Judgement.task_id == task.id, Judgement.source_id.is_not(None))
         return list(self._session.scalars(query.where(Judgement.round != task.round, Judgement.rank != gone_rank)))
-
-    def take_baseline(self, schedule_id: int, task: Task) -> None:
-        self.forget_baseline(schedule_id)
-        rows = (
-            select(literal(schedule_id), Judgement.sighting_key, Judgement.rank, OWN_CELLS)
-            .join(Sighting, and_(Sighting.agent_id == task.agent_id, Sighting.key == Judgement.sighting_key))
-            .where(Judgement.task_id == task.id)
-        )
-        self._session.execute(insert(Baseline).from_select(["schedule_id", *Known._fields], rows))
 
     def baseline(self, schedule_id: int, keys: Collection[str]) -> dict[str, Known]:
         query = select(Baseline.sighting_key, Baseline.rank, Baseline.cells).where(Baseline.schedule_id == schedule_id)

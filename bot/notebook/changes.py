@@ -1,12 +1,13 @@
 """How a task's cards differ from what a watch last knew of them."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.language.lexicon import Lexicon
 from bot.language.quantities.units import dimension_of_unit
 from bot.language.relative_times import is_relative_time
+from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import ALL_RANKS, BY_RANK, ResultStatus
 from storage.results import Judged, Seen
 from storage.store import Store
@@ -55,10 +56,8 @@ class Comparer:
 
     def compare(self, store: Store, schedule_id: int) -> Comparison:
         """A card that didn't match before, and doesn't now, is nobody's news."""
-        comparison, task = Comparison(), self.task
-        keys = store.results.card_keys(task.agent_id, [task.id], ALL_RANKS)
-        for start in range(0, len(keys), _BATCH):
-            cards = list(store.results.cards(task.agent_id, [task.id], keys[start : start + _BATCH]))
+        comparison = Comparison()
+        for cards in _batches(store, self.task):
             known = store.watches.baseline(schedule_id, [seen.key for card in cards for seen, _ in card])
             for stored in cards:
                 # A row with no source is one that a user added.
@@ -118,6 +117,23 @@ class Comparer:
         if cell is None or name == "title" or dimension_of_unit(cell.get("unit")) not in (None, "time"):
             return False
         return is_relative_time(cell["text"], self.lexicon)
+
+
+def take_baseline(store: Store, schedule_id: int, task: Task) -> None:
+    store.watches.forget_baseline(schedule_id)
+    for cards in _batches(store, task):
+        rows = [Known(seen.key, judged.rank, seen.cells) for card in cards for seen, judged in card]
+        store.watches.move_baseline(schedule_id, rows)
+
+
+def _batches(store: Store, task: Task) -> Iterator[list[list[tuple[Seen, Judged]]]]:
+    """Of a task's cards, with their cells under the fields that it asked for."""
+    keys = store.results.card_keys(task.agent_id, [task.id], ALL_RANKS)
+    for start in range(0, len(keys), _BATCH):
+        yield [
+            [(seen._replace(cells=with_binding(seen.cells, judged.bound)), judged) for seen, judged in card]
+            for card in store.results.cards(task.agent_id, [task.id], keys[start : start + _BATCH])
+        ]
 
 
 def _differs(old: Json | None, new: Json | None) -> bool:

@@ -94,3 +94,24 @@ async def test_rows_without_links_age_in_silence_and_leave_a_window_unremarked(b
     show(East="today", North="2 days ago", South="4 days ago")
     (alert,) = await next_run(bot)
     assert f": {news}" in alert.text and len(await bot.rows()) == 4
+
+
+async def test_a_column_is_watched_under_the_pages_own_label(bot, server):
+    def show(depth):
+        items = (plot(n).replace("</ul>", f"<li>Depth of the well: {depth + n} m</li></ul>") for n in range(3))
+        server.reply("/", listing([plot(9).replace("</ul>", "<li>Depth of the well: 5 m</li></ul>"), *items]))
+
+    show(20)
+    await watch(bot, only_on(server, request="Find land plots in Madrid. Columns: title, well depth"))
+    assert await next_run(bot) == []
+    show(30)
+    (alert,) = await next_run(bot)
+    assert ": 3 changed." in alert.text and "well depth 21 m → 31 m" in alert.text
+
+
+async def test_a_new_sold_badge_is_a_change(bot, server):
+    server.reply("/", listing(map(plot, range(4))))
+    await watch(bot, only_on(server))
+    server.reply("/", listing([plot(0).replace("<ul>", '<span class="badge">Sold</span><ul>'), *map(plot, (1, 2, 3))]))
+    (alert,) = await next_run(bot)
+    assert ": 1 changed." in alert.text and "→ sold. It no longer matches." in alert.text

@@ -6,7 +6,7 @@ from itertools import islice
 from bot.flows.kind import Context, Done, Failed, Kind, Result, Then, Wait, Work, digest
 from bot.flows.steps.tasks import task_for
 from bot.messages import Button, bold
-from bot.notebook.changes import Comparer, Comparison
+from bot.notebook.changes import Comparer, Comparison, take_baseline
 from bot.tasks import alerts, lifecycle, reports
 from bot.tasks.listings import rounds
 from bot.tasks.listings.absences import find_absences, mark_gone
@@ -117,7 +117,7 @@ def _brief_mark(task: Task) -> str:
 
 def _start_afresh(store: Store, schedule: Schedule, task: Task) -> None:
     """What other criteria make of the rows is no change on the sites."""
-    store.watches.take_baseline(schedule.id, task)
+    take_baseline(store, schedule.id, task)
     schedule.memory = schedule.memory | {"brief": _brief_mark(task)}
 
 
