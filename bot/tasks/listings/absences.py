@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from zlib import crc32
 
+from bot.extraction.fields.values import TAKEN
 from bot.extraction.page import Page
 from bot.extraction.reader import read_page
 from bot.language.lexicon import Lexicon
@@ -24,7 +25,7 @@ from storage.tables import Task
 _GONE = ResultStatus.GONE.rank
 _CHECKS_A_SITE = 100  # of items' own pages, in one run
 _NAMING_SHARE = 0.8  # of a title's words
-_OFF_THE_MARKET = ("out of stock", "sold", "reserved", "under offer")
+_OFF_THE_MARKET = ("out of stock", *TAKEN.values())
 _OF_ONE_PAGE = (Cause.FORBIDDEN, Cause.UNUSABLE)  # after any other failure, the site is left alone
 
 
