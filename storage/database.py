@@ -70,9 +70,6 @@ class Database:
         self._mail_signals.add(signal)
         return signal
 
-    def expect_reply(self) -> None:
-        pass
-
     def _announce_mail(self) -> None:
         for signal in self._mail_signals:
             signal.set()

@@ -12,6 +12,12 @@ class History(Queries):
         """A repeated delivery is kept once."""
         self._insert_new(Remark, [remark])
 
+    def get(self, remark_id: int) -> Remark | None:
+        return self._session.get(Remark, remark_id)
+
+    def delivered_as(self, platform: str, delivery: str) -> Remark:
+        return self._session.scalars(select(Remark).filter_by(platform=platform, delivery=delivery)).one()
+
     def at(self, place: Place, since: float, *, with_channel: bool = False) -> list[Remark]:
         query = select(Remark).where(*_at(place, with_channel))
         return list(self._session.scalars(query.where(Remark.at >= since).order_by(Remark.id)))

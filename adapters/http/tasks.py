@@ -55,10 +55,12 @@ class TaskHandlers:
         return answer(task, 201 if is_new else 200, {"Location": f"/v1/tasks/{task.id}"})
 
     async def listing(self, request: web.Request) -> web.Response:
-        return answer(await self._bot.database.read(lambda store: self._program(request, store).tasks()))
+        return answer(await self._bot.database.read_short(lambda store: self._program(request, store).tasks()))
 
     async def progress(self, request: web.Request) -> web.Response:
-        return answer(await self._bot.database.read(lambda store: self._program(request, store).progress(_id(request))))
+        return answer(
+            await self._bot.database.read_short(lambda store: self._program(request, store).progress(_id(request)))
+        )
 
     async def steer(self, change: Callable[[Program, int], None], request: web.Request) -> web.Response:
         def commit(store: Store) -> TaskProgress:

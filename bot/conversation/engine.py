@@ -7,6 +7,7 @@ from functools import partial
 from bot.agents.profiles import note_profile
 from bot.agents.roles import TERMINAL_USER, Role, identify, note_membership
 from bot.agents.secrets import Vault
+from bot.conversation import missed
 from bot.conversation.commands.tasks.status import panel
 from bot.conversation.commands.uploads.files import Uploads
 from bot.conversation.fallback_job import Solver
@@ -44,8 +45,6 @@ class Engine:
         if isinstance(event, Moved | Left):
             await self._database.write(partial(_note_change, event))
             return Receipt()
-        if not isinstance(event, Message) or event.addressed:
-            self._database.expect_reply()
         try:
             return await self._database.write(partial(self._once, event, await self._handler(event)))
         except StorageError:
@@ -59,10 +58,10 @@ class Engine:
             turn = self._turn(store, origin)
             return [reply(private_line(origin.user))] if turn.person.role is Role.STRANGER else panel(turn)
 
-        return await self._database.read(look)
+        return await self._database.read_short(look)
 
     async def task_choices(self, origin: Origin) -> list[tuple[int, str]]:
-        tasks = await self._database.read(lambda store: self._turn(store, origin).visible_tasks())
+        tasks = await self._database.read_short(lambda store: self._turn(store, origin).visible_tasks())
         return [(task.id, f"{topic_of(task)} ({status_of(task)})") for task in reversed(tasks)]
 
     async def _handler(self, event: UserEvent) -> Callable[[Turn, UserEvent], None]:
@@ -95,10 +94,13 @@ class Engine:
                 return Receipt()
             if sent == limit:
                 raise Refusal(f"That is more than {limit} messages in a minute. Wait a minute, then send it again.")
-            self._take_question(turn, overheard)
+            self._take_question(turn, overheard, event.missed_at if isinstance(event, Message) else None)
             self._check_size(turn, event)
             screen(turn, event)
-            handle(turn, event)
+            if isinstance(event, Message) and missed.is_stale(event, store.now) and not turn.question:
+                missed.offer(turn, event)
+            else:
+                handle(turn, event)
         except Refusal as refusal:
             turn.refuse(refusal)
         if isinstance(event, Message) and sent < limit:
@@ -112,10 +114,12 @@ class Engine:
         return turn.receipt
 
     @staticmethod
-    def _take_question(turn: Turn, overheard: bool) -> None:
+    def _take_question(turn: Turn, overheard: bool, missed_at: float | None) -> None:
         """A question is open for the user's next message only."""
         chats, origin = turn.store.chats, turn.origin
         question = chats.question(origin.user, origin.address)
+        if question and missed_at is not None and missed_at < question.asked_at:
+            return  # its author had not seen the question
         if question and (question.thread == origin.address.thread or not overheard):
             chats.forget_question(origin.user, origin.address)
             asked = question_of(question)

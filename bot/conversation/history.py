@@ -22,11 +22,16 @@ def remember(turn: Turn, message: Message) -> None:
     may_be_secret = message.text.lstrip().startswith("/") or turn.receipt.erase or looks_like_account(message.text)
     if may_be_secret or not (is_ours and message.text):
         return
-    said = {"delivery": origin.delivery, "user": origin.user, "name": origin.name, "at": store.now}
-    text = without_credentials(message.text[: turn.settings.max_message_chars])
-    store.history.note(vars(origin.address) | said | {"text": text})
+    keep(turn, message)
     for row in store.runs.waiting_in_chat(origin.address, MESSAGE):
         store.wake(row, store.now)
+
+
+def keep(turn: Turn, message: Message) -> None:
+    origin = turn.origin
+    said = {"delivery": origin.delivery, "user": origin.user, "name": origin.name, "at": turn.store.now}
+    text = without_credentials(message.text[: turn.settings.max_message_chars])
+    turn.store.history.note(vars(origin.address) | said | {"text": text})
 
 
 def opens_its_thread(turn: Turn) -> bool:

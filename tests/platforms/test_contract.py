@@ -3,7 +3,8 @@
 import asyncio
 import io
 import shutil
-from contextlib import AsyncExitStack, asynccontextmanager
+import time
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 import pytest
 from aiohttp import web
@@ -11,10 +12,12 @@ from openpyxl import load_workbook
 
 from adapters.discord import interactions
 from adapters.platforms import configured, keep_running
-from adapters.wiring import running_bot
+from adapters.wiring import running_bot, url_of
+from bot.delivery.backlog import Backlog
 from bot.messages import Address, bold, reply
 from bot.outbox import post
 from bot.settings import Settings
+from storage.database import Database
 from tests.harness import csv_rows, eventually, quick_settings, sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.platforms.discord_fake import FakeDiscord
@@ -158,6 +161,21 @@ async def test_a_request_that_was_written_while_the_bot_was_down_is_answered_onc
     await stage.start()
     await stage.posted("Asia/Tokyo")
     assert len(await stage.bot.database.read(lambda store: store.tasks.of_agent(1))) == 1
+
+
+@pytest.mark.parametrize("stage", [FakeSlack, FakeDiscord], indirect=True, ids=lambda fake: fake.platform)
+async def test_an_old_request_is_found_in_its_thread_and_waits_for_a_press(stage):
+    await stage.say(ANA, "/whoami", "thread", expect=stage.fake.user_id(ANA))
+    await stage.stop()
+    stage.fake.age = 3600
+    await stage.fake.write_unheard(ANA, stage.web.request, "thread")
+    with closing(Database(url_of(stage.bot.settings), lambda: time.time() - 7200)) as database:
+        await Backlog(database).note_heard(stage.fake.platform)
+    await stage.start()
+    offer = await stage.posted("I was offline")
+    assert (offer.chat, offer.thread) == stage.fake.place(ANA, "thread")
+    assert not any("Got it" in each.text for each in stage.fake.posts)
+    await stage.press(ANA, offer, "Do it now", expect="Got it")
 
 
 async def test_slots_strangers_and_forged_presses(stage):

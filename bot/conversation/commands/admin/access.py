@@ -7,6 +7,7 @@ from bot.agents.roles import Role, accounts_of, is_admin, note_membership
 from bot.conversation.command import Command, Effect
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn, private_line
+from bot.messages import verbatim
 from storage.tables import Space
 
 _USER = re.compile(r"(?:slack|telegram|discord|console):[\w.-]{1,64}")
@@ -62,7 +63,8 @@ class Link(Command):
             if not turn.origin.direct:
                 raise Refusal("A link code lets its holder act as you, so ask for it in a direct message.")
             code = codes.issue(turn.store, codes.Purpose.LINK, user)
-            turn.say(f"Within ten minutes, send me this from your other account, and show it to nobody:\n/link {code}")
+            command = verbatim(f"/link {code}\nIn Slack: /spadework link {code}")  # it is typed on another platform
+            turn.say("Within ten minutes, send me this from your other account, and show it to nobody:\n", command)
         elif (owner := _redeem(turn, codes.Purpose.LINK, self.code)) is None:
             raise Refusal("That link code is wrong or has run out. Send /link from your other account for a new one.")
         elif turn.person.role is Role.ADMIN and not is_admin(turn.store, turn.settings, owner):
