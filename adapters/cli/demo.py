@@ -1,5 +1,6 @@
-"""`spadework demo`: the main job on a little web that lives in this process."""
+"""`spadework demo`: two jobs on little webs that live in this process."""
 
+import asyncio
 from ipaddress import ip_network
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from adapters.cli.stopping import stop_signal, until
 from adapters.cli.watching import watch
 from adapters.console.outlet import Terminal
 from adapters.console.session import origin_of
+from adapters.demo.bakeries import BakeryWeb
 from adapters.demo.web import DemoWeb
 from adapters.wiring import running_bot
 from bot.messages import Message
@@ -22,27 +24,34 @@ _TASK = 1  # the first in a new home
 
 async def demo(console: Console) -> int:
     """Returns the exit code."""
-    with stop_signal() as stop, TemporaryDirectory(prefix="spadework-demo-", ignore_cleanup_errors=True) as home:
-        async with DemoWeb(latency=0.05) as web, running_bot(_settings(Path(home), web)) as bot:
-            console.print(Text(f"This demo reads {len(web.sites)} made-up sites on this machine.\n", "dim"))
+    with stop_signal() as stop:
+        done = await _show(DemoWeb(latency=0.05), "offers from the lists of made-up agencies", stop, console)
+        done = done and await _show(BakeryWeb(latency=0.05), "made-up bakeries from their own sites", stop, console)
+    if done:
+        console.print(Text('Next, try the real web: spadework find "YOUR REQUEST" --out list.xlsx', "dim"))
+    return 0 if done else 1
+
+
+async def _show(web: DemoWeb | BakeryWeb, what: str, stop: asyncio.Event, console: Console) -> bool:
+    """One job, in a home of its own. Returns whether it finished with no problem."""
+    with TemporaryDirectory(prefix="spadework-demo-", ignore_cleanup_errors=True) as home:
+        async with web, running_bot(_settings(Path(home), web)) as bot:
+            console.print(Text(f"This job gathers {what}, all on this machine.\n", "dim"))
             console.print(Text.assemble(("You: ", "bold"), web.request, "\n"))
             async with bot.delivering(Terminal(Path.cwd(), console, talking=False)) as courier:
                 await bot.engine.receive(Message(origin_of(), web.request))
                 await courier.drained()
                 await until(stop, watch(bot.database, _TASK, console))
                 await courier.drained()
-            done = await bot.database.read(
+            return await bot.database.read(
                 lambda store: (
                     store.tasks.existing(_TASK).status == Status.FINISHED
                     and not store.agents.open_problems(store.tasks.existing(_TASK).agent_id)
                 )
             )
-    if done:
-        console.print(Text('Next, try the real web: spadework find "YOUR REQUEST" --out list.xlsx', "dim"))
-    return 0 if done else 1
 
 
-def _settings(home: Path, web: DemoWeb) -> Settings:
+def _settings(home: Path, web: DemoWeb | BakeryWeb) -> Settings:
     """Made without the environment, so that the demo can't touch a real database or service."""
     return Settings.model_construct(
         home=home,

@@ -47,6 +47,7 @@ class ColumnProfile(BaseModel):
     samples: list[str] = []  # its first distinct values
     repeats: int = 0  # rows whose value was among the samples
     long_rows: int = 0
+    is_from_prose: bool = False  # some yes or no of it was read from a sentence, so a blank is no denial
     hits: dict[str, Hits] = {}  # by phrase
 
     @property
@@ -170,6 +171,7 @@ def year_in(text: str) -> int | None:
 
 def _count(column: ColumnProfile, cell: Cell) -> None:
     column.rows += 1
+    column.is_from_prose |= cell.weak and cell.kind == "flag"
     kind = type_of(cell)
     column.types[kind] = column.types.get(kind, 0) + 1
     if cell.unit:

@@ -300,7 +300,7 @@ def flag_of(cell: Cell, grammar: Grammar) -> bool | None:
 
 
 def _flag_test(finder: ColumnFinder, column: ColumnProfile) -> str:
-    has_only_ticks = column.share(["flag"]) >= _MOSTLY_FLAGS and "no" not in column.samples
+    has_only_ticks = column.share(["flag"]) >= _MOSTLY_FLAGS and "no" not in column.samples and not column.is_from_prose
     return (
         "tick"
         if (has_only_ticks or column.type in TIMES) and column.rows >= _ROWS_FOR_TICKS and finder.layout.is_table

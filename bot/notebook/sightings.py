@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from bot.extraction.page import Record
 from bot.notebook.grouping import Grouper
-from bot.notebook.stored import SECTION, cell_from, stored_cell
+from bot.notebook.stored import INSTEAD_OF, SECTION, cell_from, stored_cell
 from storage.results import Seen
 from storage.store import Store
 from storage.tables import Json, Task
@@ -181,6 +181,8 @@ def _merged(current: Json, new: Json, known: Json, *, fill_only: bool) -> Json:
         old = current.get(name)
         if old and name == SECTION:
             merged[name] = old if fill_only else _added_up(old, cell)
+        elif old and INSTEAD_OF in old and old["url"] != cell["url"]:
+            merged[name] = old | {INSTEAD_OF: cell}
         elif not old or (old.get("weak") if old.get("weak") != cell.get("weak") else not fill_only):
             merged[name] = cell if name in _OF_THE_PAGE else _succeeding(known.get(name), cell)
     return {name: merged[name] for name in known | merged if name in merged}

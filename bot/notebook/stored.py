@@ -5,6 +5,8 @@ from storage.results import Seen
 from storage.tables import Json
 
 SECTION = "section"
+INSTEAD_OF = "instead_of"  # in a cell from a thing's own site, the cell that a list gave
+OTHERS = "others"  # in a cell, the text, address and time of each page that disagrees
 _OPTIONAL = ("unit", "per", "weak", "label", "kind", "end", "link")
 
 
@@ -25,6 +27,11 @@ def evidence_of(cell: Json) -> str:
         return str(cell["text"])
     instead = f" (the page says: {cell['page']['text']})" if "page" in cell else ""
     return f"typed by {cell['by']}: {cell['text']}{instead}"
+
+
+def with_others(cell: Json) -> list[Json]:
+    """A cell, and what the pages that disagree with it say."""
+    return [cell, *(each | {"text": f"another page disagrees: {each['text']}"} for each in cell.get(OTHERS, ()))]
 
 
 def with_edits(cells: Json, edits: Json | None) -> Json:

@@ -44,7 +44,8 @@ def same_thing(a: Record, b: Record, lexicon: Lexicon) -> bool:
     if shared and (is_same_name or mine <= theirs or theirs <= mine):
         return True
     # A funder's grants and a promoter's events share all their contact details.
-    if len(shared) >= 2 and all(name not in each.facts for each in (one, other) for name in _OF_AN_EDITION):
+    is_undated = all(name not in each.facts for each in (one, other) for name in _OF_AN_EDITION)
+    if is_undated and (len(shared) >= 2 or ("website" in shared and one.name[0] == other.name[0])):
         return True
     is_other_date = not conflicting.isdisjoint(_OF_AN_EDITION) and len(agreeing) < 2
     return one.name == other.name and bool(agreeing) and not (is_other_date or _is_offer(a) or _is_offer(b))

@@ -63,6 +63,7 @@ class Coverage(_Stored):
     is_enumerated: bool = False  # a sitemap or a chain of links names its items one by one
     left_wider_list: bool = False  # for one that is limited to what was asked
     aliases: tuple[str, ...] = ()  # the sites to which its ways in redirect
+    own_sites: dict[str, tuple[str, ...]] = {}  # things' front pages, each with the cells that were looked for below it
 
     @classmethod
     def of(cls, source: Source) -> Self:
@@ -117,8 +118,10 @@ def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
     if gaps := gaps_of(source):
         status = SourceStatus.UNREADABLE if set(gaps) == {Gap.NOTICE} else SourceStatus.READ_IN_PART
         return status, ". ".join(gaps.values())
-    if source.items_read:
-        reason = "Its part on the subject was read" if Coverage.of(source).left_wider_list else "Read to the end"
+    if (coverage := Coverage.of(source)).own_sites and not coverage.has_list:
+        reason = f"Its own site; {pages} read"
+    elif source.items_read:
+        reason = "Its part on the subject was read" if coverage.left_wider_list else "Read to the end"
     elif source.sites_linked:
         reason = "A directory of other sites"
     else:

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from bot.language.lexicon import Lexicon
+from bot.language.lexicon import Lexicon, load_lexicon
 from bot.settings import Settings
 from bot.tasks.pausing import Stop
 from bot.tasks.state import Claim, Recipe, brief_of
@@ -13,6 +14,8 @@ from bot.tasks.tools import Tools
 from bot.web.search import SearchFault
 from storage.store import Store
 from storage.tables import Agent, Task
+
+_built_in_words = cache(load_lexicon)
 
 
 @dataclass
@@ -70,8 +73,11 @@ def strategy_of(task: Task) -> Strategy:
     # Imported here, since the strategies report their progress through modules that call this function.
     from bot.tasks.listings.strategy import Listings
     from bot.tasks.research.strategy import Research
-    from bot.tasks.things.strategy import OwnRows
+    from bot.tasks.things.needs import sought_in
+    from bot.tasks.things.strategy import OwnRows, Things
 
     if task.recipe == Recipe.RESEARCH:
         return Research()
-    return OwnRows() if brief_of(task).own_rows else Listings()
+    if (brief := brief_of(task)).own_rows:
+        return OwnRows()
+    return Things() if sought_in(brief, _built_in_words()) else Listings()

@@ -7,7 +7,7 @@ import sys
 from tempfile import TemporaryDirectory
 
 from adapters.cli.tuning import tune_process
-from tests.bench import crawling, export, idle, query, status
+from tests.bench import crawling, export, idle, query, status, things
 from tests.bench.rig import Rig
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "wall": crawling.wall,
     "sites": crawling.sites,
     "cards": crawling.cards,
+    "things": things.measure,
     "status": status.measure,
     "export": export.measure,
     "query": query.measure,

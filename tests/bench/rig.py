@@ -109,16 +109,11 @@ class Rig:
         environment = self.environment(home, web, delay, max_cards=60_000)
         own = (*SPADEWORK, "find", web.topic.request, "--out")
         command = (*self._peer, environment["SPADEWORK_SEARXNG_URL"]) if peer else own
-        cpu, started = _children_cpu(), time.monotonic()
-        process = await asyncio.create_subprocess_exec(*command, out, env=environment, cwd=folder, stdout=DEVNULL)
-        peak = asyncio.create_task(_peak_megabytes(process))
-        if await process.wait():
-            raise SystemExit(f"{command[2]} ended with code {process.returncode}.")
-        wall, cpu = time.monotonic() - started, _children_cpu() - cpu
+        cpu, wall, megabytes = await measured((*command, out), environment, folder)
         report = grade.rows(web, out) | grade.manners(web, delay)
         if not peer and (report["row_f1"] < LEAST_F1 or report["forbidden_fetches"] or report["too_soon"]):
             raise SystemExit(f"A wrong result has no speed: {report}")
-        return Run(home, cpu, wall, await peak, report["floor_s"], report["row_f1"])
+        return Run(home, cpu, wall, megabytes, report["floor_s"], report["row_f1"])
 
     @asynccontextmanager
     async def chatting(self, environment):
@@ -149,6 +144,16 @@ class Chat:
             while (line := json.loads(await self.process.stdout.readline()))["chat"] != chat:
                 pass
         return line["text"]
+
+
+async def measured(command, environment, folder):
+    """Its CPU time, its wall time and its peak memory."""
+    cpu, started = _children_cpu(), time.monotonic()
+    process = await asyncio.create_subprocess_exec(*command, env=environment, cwd=folder, stdout=DEVNULL)
+    peak = asyncio.create_task(_peak_megabytes(process))
+    if await process.wait():
+        raise SystemExit(f"{command[2]} ended with code {process.returncode}.")
+    return _children_cpu() - cpu, time.monotonic() - started, await peak
 
 
 def _children_cpu():

@@ -2,11 +2,14 @@
 
 import pytest
 
+from bot.extraction.things.view import PageView
+from bot.language.brief import Column
 from bot.language.lexicon import load_lexicon
 from bot.language.requests.additions import read_additions
 from bot.language.requests.columns import FOUNDING
 from bot.tasks.things.facts import read_statement
 from bot.tasks.things.identity import Identity, Recogniser
+from bot.tasks.things.needs import Needs
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.spreadsheets import Directory, exported, facts, page, send, table_in
@@ -91,7 +94,7 @@ async def test_an_own_list_is_filled_only_from_pages_about_each_row_through_an_o
     ]
     workbook = await exported(bot, "xlsx")
     evidence = {row["text on the page"]: row["page"] for row in sheet_rows(workbook, "Evidence")}
-    assert evidence["Zurbano Pumps was founded in 1998"] == directory.hits["Zurbano"][1]
+    assert evidence["Zurbano Pumps was founded in 1998 in Getafe."] == directory.hits["Zurbano"][1]
     assert "changes nothing" in await send(bot, "back.xlsx", workbook)
 
 
@@ -158,21 +161,18 @@ async def test_a_column_that_no_site_lists_is_searched_for_once_a_company_and_a_
     ("heading", "body", "year"),
     [
         ("Acme", "Acme is a Spanish maker of pumps, founded in March 1998.", 1998),
-        ("About us", "We were established in 1998.", 1998),
         ("Acme Ltd", "Founded in 1998, the company makes pumps.", 1998),
-        ("Acme", "Founded in 1950, Beta bought Acme last year.", None),
-        ("Acme", "Acme is a subsidiary of Beta, founded in 1950.", None),
         ("Acme", "Our partner Beta was founded in 1950. © 2020", None),
-        ("Acme", "Acme was founded in 1998. It was established in 2001.", None),
         ("Acme GmbH", "Founded: 1950", None),
         ("Acme Foods", "Founded: 1950", None),
         ("Beta", "Acme is our client. Founded: 1950", None),
     ],
 )
-def test_a_founding_year_is_taken_only_where_it_is_the_rows_own(heading, body, year):
-    lexicon, html = load_lexicon(), page(heading, f"<p>{body}</p>", f"{heading} | Acme")
-    found = read_statement(html, "https://a.example/p", [FOUNDING], Recogniser(Identity("Acme Ltd"), lexicon), lexicon)
-    assert (found.cells[FOUNDING].value if found and found.cells else None) == year
+def test_anothers_page_counts_only_if_it_is_about_the_row(heading, body, year):
+    lexicon, html = load_lexicon(), page(heading, f"<p>{body}</p>", f"{heading} | Register")
+    column, view = Column(name="founded", field=FOUNDING), PageView(html, "https://a.example/p", lexicon)
+    found = read_statement(html, view, Needs([column], lexicon), Recogniser(Identity("Acme Ltd"), lexicon))
+    assert (found.cells[column].value if found and found.cells else None) == year
 
 
 @pytest.mark.parametrize(

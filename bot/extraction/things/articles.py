@@ -58,7 +58,7 @@ def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
 def record_of(passage: Passage, specs: Sequence[FieldSpec]) -> Record:
     profile = Profile(specs, passage.lexicon)
     profile.read(passage, is_own_site=False)
-    cells = {"title": Cell(passage.name, passage.lines[0].text[:200], label="Name")} | profile.record().cells
+    cells = {"title": Cell(passage.name, passage.lines[0].text[:200])} | profile.record().cells
     return Record(cells, " ".join(line.text for line in passage.lines)[:_TEXT_CHARS])
 
 

@@ -92,7 +92,7 @@ def _cue_for(before: str, after: str, line: Line, passage: Passage) -> str | Non
     cues = passage.cues
     if letter := _LETTER_LABEL.search(before):
         return "fax" if letter[1] == "F" else "phone"
-    if cues.pattern(r" ?\(<fax>").match(after) or (len(after) < _CUE_CHARS and cues.is_all("fax", after)):
+    if cues.pattern(r" ?\(<fax>\)").match(after) or (len(after) < _CUE_CHARS and cues.is_all("fax", after)):
         return "fax"
     if cues.pattern(r"<phone>\.? ?(?:[/&+]|<and>) ?<fax>").search(before):
         return "phone"

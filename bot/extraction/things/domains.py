@@ -30,6 +30,7 @@ _SHARED_BY_PATH = {"sites.google.com": 2, "linkedin.com": 2, "youtube.com": 2, "
 _SHARED_BY_PATH |= dict.fromkeys(["facebook.com", "fb.com", "instagram.com", "twitter.com", "x.com", "tiktok.com"], 1)
 _SHARED_BY_PATH |= dict.fromkeys(["linktr.ee", "meetup.com", "medium.com", "github.com", "wixsite.com"], 1)
 _OWN_PATH = re.compile(r"(?:/[^/]+)?/(?:~[^/]+|[a-z-]*(?:19|20)\d\d)(?=/(?!\d)|$)", re.IGNORECASE)
+_FRONT = re.compile(r"/?(?:[a-z]{2}(?:-[a-z]{2})?/+)?(?:(?:index|home|default)(?:\.\w+)?/*)?", re.IGNORECASE)
 _VANITY_ENDINGS = frozenset({"io", "co", "ai", "me", "tv", "ly", "fm", "to", "cc", "gg", "sh", "so", "eu", "ws", "am"})
 _SHORTEST_WORD = 3
 
@@ -62,6 +63,13 @@ def home_of(url: str) -> str:
     parts = urlsplit(url)
     own = _OWN_PATH.match(parts.path)
     return f"{parts.scheme}://{parts.netloc}{_shared_path(url) or (own[0] if own else '')}/"
+
+
+def is_front_page(url: str) -> bool:
+    """Also in one of a site's languages, as "/en/" is."""
+    parts = urlsplit(url)
+    rest = f"{parts.path}/".removeprefix(urlsplit(home_of(url)).path)
+    return _FRONT.fullmatch(rest) is not None and not parts.query
 
 
 def network_of(url: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 from bot.extraction.page import Cell
@@ -14,7 +14,7 @@ from bot.extraction.things.schema import things_among, types_of
 from bot.extraction.things.view import PageView
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.phrases import Phrases, plain_words
-from bot.language.terms import family_of, is_a, related, vocabulary_of
+from bot.language.terms import family_of, is_a, related, stem, vocabulary_of
 
 COMPANY = "company"
 _WITH_EDITIONS = ("event", "programme")  # one site may hold several of these, each on a page of its own
@@ -25,7 +25,7 @@ _VAGUE = frozenset(
 _HOSTS_OF_OTHERS = frozenset({"gym", "school", "clinic", "hospital", "bar", "cafe"})
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _COMPOUND, _COMPOUND_PART, _IN_ADDRESS = 9, 5, 6  # letters
-_OPENING_LINES, _PROSE_WORDS, _MENTIONS = 2, 8, 3
+_OPENING_LINES, _PROSE_WORDS, _MENTIONS, _OPENING_TEXT, _NAME_WORDS = 2, 8, 3, 40, 12
 
 
 class _Meaning(NamedTuple):
@@ -97,6 +97,7 @@ class Sought:
     def __init__(self, subject: str, lexicon: Lexicon) -> None:
         self._words, self._cues = _kind_words(lexicon), cues_of(lexicon)
         vocabulary = vocabulary_of(lexicon)
+        self._lexicon, self._joiners = lexicon, vocabulary.joiners
         words = plain_words(subject.replace(",", " and "))
         mentions = [each for each in self._words.mentions(words) if not each.meaning.is_sign]
         inside = {at for each in mentions for at in range(each.start, each.end)}
@@ -133,6 +134,25 @@ class Sought:
             each.meaning.is_plural for each in self._fitting(words, signs=False)
         )
 
+    def listed_by(self, heading: str) -> str | None:
+        """The word by which a heading says that all under it are such things. "Grants and loans" does not."""
+        words = plain_words(heading.replace("&", " and "))
+        found = [each for each in self._fitting(words, signs=False) if each.meaning.is_plural]
+        inside = {at for each in found for at in range(each.start, each.end)}
+        sides = [pair for each in found for pair in ((each.start - 1, each.start - 2), (each.end, each.end + 1))]
+        joints = {at for at, word in enumerate(words) if word in self._joiners}
+        is_mixed = any(at in joints and beyond not in inside for at, beyond in sides)
+        is_about = self._cues.says("trade_in", heading)
+        return " ".join(words[found[0].start : found[0].end]) if found and not (is_mixed or is_about) else None
+
+    def in_other_words(self, language: str) -> list[str]:
+        """The subject as that language's sites would put it."""
+        table = self._lexicon.table("thing_kinds", language)
+        sorts = {kind: [table[sort][0] for sort in table if sort.startswith(f"{kind}.")] for kind in sorted(self.kinds)}
+        by_kind = [[*table.get(kind, ()), *narrower] for kind, narrower in sorts.items()]
+        nouns = [noun for row in zip_longest(*by_kind) for noun in row if noun]
+        return [" ".join([*self.modifiers, noun]) for noun in nouns]
+
     def word_in(self, text: str, *, signs: bool = True) -> str | None:
         """The words by which a text names one such thing."""
         words = plain_words(text)
@@ -154,7 +174,9 @@ class Sought:
         if self._is_ruled_out(name, titles):
             return None
         if found := self._first(titles):
-            return found
+            return None if self.has_editions and self.names_several(found.text) else found
+        if self.has_editions and not self.is_event:  # a funder is not its grants
+            return None
         label = label_of(front.url)
         for word, meaning in self._words.in_addresses.items():
             if word in label and self._fits(meaning) and not self._rivals(name):
@@ -168,6 +190,27 @@ class Sought:
         telling = [text for text in texts if self.word_in(text)]
         is_main = self.kinds and len(telling) >= max(_MENTIONS, sum(bool(self._rivals(text)) for text in texts))
         return self._first(telling) if is_main else None
+
+    def may_be_shown_by(self, front: PageView) -> bool:
+        """Few startups call themselves one. A company's site is a candidate if it speaks of what else is asked."""
+        said = " ".join([front.document.title, front.description, *(line.text for line in front.own[:_OPENING_TEXT])])
+        words = set(map(stem, plain_words(said)))
+        return self.is_any_company and not front.is_article and any(stem(each) in words for each in self.modifiers)
+
+    def heads(self, page: PageView) -> str | None:
+        """The word for its kind, if a page's heading is the name of one event or programme."""
+        heading, words = page.heading, plain_words(page.heading)
+        word = self.word_in(heading) if self.has_editions and not self.names_several(heading) else None
+        is_section = self._cues.pages.at(words, 0) or self._cues.says("closing", " ".join(words[:1]))
+        is_name = all(not each.islower() or each in self._cues.small_words for each in heading.split())
+        return word if word and is_name and not is_section and len(word.split()) < len(words) <= _NAME_WORDS else None
+
+    def is_another(self, name: str) -> bool:
+        return bool(self._rivals(name)) and not self.word_in(name)
+
+    def is_other_kind(self, front: PageView) -> bool:
+        titles = (front.document.title, front.heading)
+        return any(map(self._rivals, titles)) and not any(map(self.word_in, titles))
 
     def is_outsider(self, front: PageView, name: str) -> bool:
         """Whether the site writes about such things, lists them or sells to them."""

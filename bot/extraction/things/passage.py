@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from html import escape
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from bot.extraction.html.parsing import parse
 from bot.extraction.html.tree import FOREIGN, FRAME, HEADINGS, Document, Node, common_ancestor
 from bot.extraction.page import Cell
 from bot.extraction.things.cues import Cues, cues_of
@@ -55,6 +57,10 @@ class Passage:
     name: str = ""
     language: str | None = None
     countries: Counter[str] = field(default_factory=Counter)  # the signs of each, by its code
+
+    @classmethod
+    def of_text(cls, text: str, url: str, lexicon: Lexicon, name: str) -> "Passage":
+        return cls(lines_of(parse(escape(text))), url, lexicon, name)
 
     @property
     def cues(self) -> Cues:
@@ -151,7 +157,13 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
 def _may_be_label(line: Line) -> bool:
     text = line.text
     is_short = len(text) <= _LABEL_CHARS and len(text.split()) <= _LABEL_WORDS
-    return is_short and ":" not in text[:-1] and not any(map(str.isdigit, text)) and bool(line.rank or not line.is_link)
+    return (
+        is_short
+        and ":" not in text[:-1]
+        and not any(map(str.isdigit, text))
+        and line.rank != 1
+        and bool(line.rank or not line.is_link)
+    )
 
 
 def _boxes_of_others(document: Document) -> set[int]:

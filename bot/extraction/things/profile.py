@@ -61,10 +61,19 @@ class Profile:
             for vote, url in _winners(self._votes[key]):
                 cells.setdefault(key, replace(vote.cell, label=spec.label, kind=spec.kind, url=url))
                 for part, cell in vote.parts.items():
-                    cells.setdefault(part, replace(cell, label=SPECS[part].label, url=url))
+                    cells.setdefault(part, replace(cell, label=self._label(part), url=url))
         if "town" in self._specs and (country := self._country(cells)):
-            cells["country"] = replace(country, value=addresses.country_name(str(country.value)), label="Country")
+            cells["country"] = replace(
+                country, value=addresses.country_name(str(country.value)), label=self._label("country")
+            )
         return Record(cells)
+
+    def values(self, key: str) -> list[Cell]:
+        """All that any place gave, the losers too."""
+        return [vote.cell for vote, _ in self._votes[key]]
+
+    def _label(self, key: str) -> str:
+        return self._specs.get(key, SPECS[key]).label
 
     def _country(self, cells: dict[str, Cell]) -> Cell | None:
         """With its code for a value. It rests on the text of the town, or else on that of the phone or e-mail."""

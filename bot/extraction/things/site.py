@@ -29,15 +29,17 @@ class OwnSite:
     ) -> None:
         """With a `name`, the thing is the subject of this one page and those below it, and not the site's owner."""
         self.url, self._cues, self._lexicon, self._is_event = front.url, front.cues, front.lexicon, is_event
-        self._specs, self._given_name = specs, name
+        self._specs, self._given_name = [spec for spec in specs if spec.key != "website"], name
         self._root = front.url.partition("?")[0].rstrip("/") + "/" if name else home_of(front.url)
-        self._profile = Profile([*specs, SPECS["website"]], front.lexicon)
+        self.title, self.is_whole = front.document.title, name is None
+        self._profile = Profile([SPECS["website"], *specs], front.lexicon)
         self._namings: list[Naming] = []
         self._links: dict[str, tuple[Link, set[str]]] = {}
         self._tried: set[str] = set()
         self.passages: list[Passage] = []
         website = Cell(front.url, front.document.title or front.url)
-        self._profile.add("website", [Vote(DECLARED, website)], front.url)
+        if self.is_whole or not is_event:  # an event's page is mostly a calendar's, and not its own
+            self._profile.add("website", [Vote(DECLARED, website)], front.url)
         if front.description:
             self._profile.add(
                 "description", [Vote(DECLARED, Cell(quote(front.description), quote(front.description)))], front.url
@@ -74,6 +76,14 @@ class OwnSite:
         for link in filter(self._is_inside, page.links):
             self._links.setdefault(_page_key(link.url), (link, set()))[1].update(self._topics(link))
 
+    @property
+    def towns(self) -> list[str]:
+        """Every town that it gives as its own, such as a branch's."""
+        return [str(cell.value) for cell in self._profile.values("town")]
+
+    def lacks(self, key: str) -> bool:
+        return self._profile.lacks(key)
+
     def next_page(self, wanted: Collection[str], phrases: Collection[str] = ()) -> str | None:
         """The likeliest unread page for those `wanted` fields that are still open, and for these features."""
         needs = [
@@ -90,7 +100,7 @@ class OwnSite:
     def record(self) -> Record:
         cells = self._profile.record().cells
         if name := self.name:
-            cells = {"title": Cell(name.value, name.text, label="Name", url=name.url or self.url)} | cells
+            cells = {"title": Cell(name.value, name.text, url=name.url or self.url)} | cells
         cells["link"] = Cell(self.url, self.url, url=self.url)
         return Record(cells, " ".join(line.text for line in self.passages[0].lines if not line.in_frame)[:_TEXT_CHARS])
 

@@ -23,7 +23,7 @@ from bot.tasks.listings.frontier import TRIED, Role
 from bot.tasks.listings.harvest import Harvester
 from bot.tasks.listings.item_keys import ItemKeys, known_items
 from bot.tasks.listings.page_cache import reader_of
-from bot.tasks.listings.page_loader import Mapped, Outcome, Site, Skipped, Visitor
+from bot.tasks.listings.page_loader import Inspector, Mapped, Outcome, Site, Skipped, Visitor
 from bot.tasks.listings.survey import Survey
 from bot.tasks.search.queries import queries_for
 from bot.tasks.search.runner import Scout
@@ -44,14 +44,16 @@ _WORTH_WAITING = 20  # a site that is due later than this is left to a later pas
 
 
 class Crawl:
-    def __init__(self, tools: Tools, claim: Claim, task: Task, agent: Agent, started: float) -> None:
+    def __init__(
+        self, tools: Tools, claim: Claim, task: Task, agent: Agent, started: float, inspector: Inspector | None = None
+    ) -> None:
         """Compiles the brief's words, so it is made off the event loop."""
         self._tools, self._settings, self._claim, self._task, self._agent = tools, tools.settings, claim, task, agent
         brief = brief_of(task)
         self.queries = [] if brief.only_sources else queries_for(brief, tools.lexicon)
         self._payer, has_model = Payer(agent.id, task.id), may_use_model(tools.settings, agent)
         self.owes_review = has_model and bool(reviewing.conditions_of(brief))
-        self._visitor = Visitor(tools, brief, self._payer if has_model else None, realm_of(task))
+        self._visitor = Visitor(tools, brief, self._payer if has_model else None, realm_of(task), inspector)
         self._reader_of = partial(reader_of, brief, realm_of(task), has_model=has_model)
         self._harvester = Harvester(tools.settings, tools.lexicon, brief)
         # The last requests start early enough to end within the pass.

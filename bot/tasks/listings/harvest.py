@@ -43,7 +43,10 @@ class Harvester:
             return
         if page.url != visit.url and visit.role != Role.MORE:
             _note_redirect(store, source, visit, page.url)
-        if survey.records:
+        if own := survey.own:
+            source.pages_read += len({page.url, visit.url, *own.urls}) - len({page.url, visit.url})
+            update_coverage(source, own_sites=Coverage.of(source).own_sites | {own.home: own.looked_for})
+        elif survey.records:
             _note_find(store, source, visit, survey)
         rulings = self._keep_records(commit, source, survey)
         for gap in survey.gaps:

@@ -1,8 +1,10 @@
 """Gets one page of a source and makes sense of it: as it is, as a file, in a browser, or with a model's help."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Protocol
 
 from bot.agents.credits import Payer
 from bot.extraction.page import Page
@@ -82,14 +84,29 @@ class _Call:
 
 
 Outcome = Survey | Mapped | Skipped | Failed
+Load = Callable[[str], Awaitable[Fetched | Failed]]
+
+
+class Inspector(Protocol):
+    """A strategy's second look at each page, for rows that are no records of a list."""
+
+    def skips(self, source: Source, visit: Visit) -> bool: ...
+
+    async def inspect(
+        self, source: Source, visit: Visit, fetched: Fetched, survey: Survey, load: Load
+    ) -> Survey | Failed:
+        """`load` gets another page of the site."""
 
 
 class Visitor:
-    def __init__(self, tools: Tools, brief: Brief, payer: Payer | None, realm: str = "") -> None:
+    def __init__(
+        self, tools: Tools, brief: Brief, payer: Payer | None, realm: str = "", inspector: Inspector | None = None
+    ) -> None:
         """With no `payer`, no model is asked. Compiles the brief's words, so it is made off the event loop."""
         self._tools, self._brief, self._payer, self._fields = tools, brief, payer, brief.needed_fields
         self._lexicon = reading_lexicon(brief, tools.lexicon)
         self._surveyor = Surveyor(brief, tools.lexicon, realm)
+        self._inspector = inspector
         self.reader = PageReader(tools, brief)
 
     async def visit(self, source: Source, visit: Visit, site: Site) -> Outcome:
@@ -99,6 +116,8 @@ class Visitor:
         if sites and site_of(visit.url) not in sites:
             return Skipped() if visit.role == Role.ITEM else ON_ANOTHER_SITE
         if visit.role in PUT_OFF and coverage.has_list and not are_akin(trail.shape, coverage.shape):
+            return Skipped()
+        if self._inspector and self._inspector.skips(source, visit):
             return Skipped()
         if visit.role == Role.SITEMAP:
             return Mapped(await self._mapped(source, site) if lacks_listing(source) else [])
@@ -139,6 +158,16 @@ class Visitor:
             return await self._visit_page(call, url, refreshes_left)
         if page.obstacle:
             return _OBSTACLES[page.obstacle]
+        if self._inspector is None:
+            return await self._read_better(call, fetched, survey)
+        site.fresh_copy = None  # a copy holds only what the list reader saw
+        outcome = await self._inspector.inspect(call.source, call.visit, fetched, survey, partial(self._load, call))
+        if isinstance(outcome, Failed) or outcome.page is not page:
+            return outcome
+        return await self._read_better(call, fetched, outcome)
+
+    async def _read_better(self, call: _Call, fetched: Fetched, survey: Survey) -> Survey:
+        page, site = survey.page, call.site
         if _is_link_in_chain(call, survey):
             return await self._survey(call, fetched, item=True)
         is_item = call.visit.role in AS_ITEMS or page.kind == "item"
@@ -147,6 +176,11 @@ class Visitor:
             if is_short and await self._learn(self._payer, fetched, site, item=is_item):
                 return await self._survey(call, fetched, item=call.visit.role in AS_ITEMS)
         return survey
+
+    async def _load(self, call: _Call, url: str) -> Fetched | Failed:
+        if call.site.needs_browser:
+            return await self._tools.browser.render(url, call.site.access, call.sites)
+        return await self._tools.fetcher.fetch(url, call.site.access, sites=call.sites)
 
     async def _visit_fragment(self, call: _Call, list_page: ListPage) -> Survey | Failed:
         request = Request(
@@ -190,7 +224,7 @@ class Visitor:
         tools, visit, site, copy = self._tools, call.visit, call.site, None
         if visit.role not in AS_ITEMS and (known := site.looked_at.pop(url, None)):
             return known
-        if (holder := site.copies_at) and url == visit.url:
+        if (holder := site.copies_at) and url == visit.url and not self._inspector:
             copy = await tools.database.read(lambda store: store.watches.copy(holder, visit.key))
         if not (copy and (page := page_in(copy, visit, site.reader))):
             return await tools.fetcher.fetch(url, site.access, sites=call.sites)

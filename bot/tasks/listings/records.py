@@ -31,7 +31,7 @@ class RecordKeeper:
         """Returns the rulings on the records that this round had not seen yet, and the items' pages worth opening."""
         page, task, notes, assessor = survey.page, commit.task, commit.notes, self._assessor(commit)
         reading = _reading(source, page, own_page=False)
-        listing = listing_of(page) if page.kind == "list" else ""
+        listing = survey.listing or (listing_of(page) if page.kind == "list" else "")
         layouts: dict[str, list[Record]] = {}
         for key, record in survey.records.items():
             earlier = notes.judgements.get(key)

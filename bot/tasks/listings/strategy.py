@@ -1,7 +1,8 @@
 """The strategy in which a row is one record of a list."""
 
-from functools import partial
+from datetime import date
 
+from bot.clock import local_time
 from bot.language.lexicon import Lexicon
 from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of, tally
@@ -10,6 +11,7 @@ from bot.settings import Settings
 from bot.tasks import sources, summaries
 from bot.tasks.judging import Judge
 from bot.tasks.listings.crawl import Crawl
+from bot.tasks.listings.page_loader import Inspector
 from bot.tasks.search.advice import advised
 from bot.tasks.search.paging import SearchState, next_search, search_on
 from bot.tasks.state import Claim, brief_of
@@ -38,7 +40,10 @@ class Listings(Strategy):
         started = tools.clock()
         if may_use_model(tools.settings, agent):
             task = await advised(tools, claim, task, agent)
-        crawl = await tools.off_loop(partial(Crawl, tools, claim, task, agent, started))
+        today = local_time(started, agent.timezone or "UTC").date()
+        crawl = await tools.off_loop(
+            lambda: Crawl(tools, claim, task, agent, started, self.inspector(tools, task, today))
+        )
         await crawl.run()
         task = await tools.database.read(lambda store: store.tasks.existing(claim.task_id))
         outcome.is_searched_out = next_search(task, crawl.queries, tools.settings) is None
@@ -46,6 +51,10 @@ class Listings(Strategy):
         outcome.owes_more = True  # until the columns are seen to be filled
         rest = await fill(tools, claim, agent, started)
         outcome.owes_more, outcome.stop = crawl.owes_review or rest.is_owed, rest.stop
+        outcome.search_outage = outcome.search_outage or rest.search_outage
+
+    def inspector(self, tools: Tools, task: Task, today: date) -> Inspector | None:
+        return None
 
     def work_left(self, store: Store, settings: Settings, task: Task, outcome: PassOutcome) -> WorkLeft:
         due_times = store.sources.due_times(task.id, SourceStatus.NOT_CHECKED).values()

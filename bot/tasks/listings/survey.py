@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 from bot.criteria.rows import listing_of
 from bot.extraction.page import Cell, Page, Record
@@ -26,6 +27,14 @@ from bot.web.addresses import listing_key, origin_of, site_of
 from storage.tables import Source, Visit
 
 
+class OwnPages(NamedTuple):
+    """Those that were read together, as one thing's own."""
+
+    home: str  # the key of the first
+    urls: tuple[str, ...]
+    looked_for: tuple[str, ...]  # the keys of the cells that they were searched for to the end
+
+
 @dataclass(frozen=True)
 class Survey:
     page: Page
@@ -38,6 +47,8 @@ class Survey:
     onward: Onward = field(default_factory=Onward)
     gaps: list[tuple[Gap, str]] = field(default_factory=list)
     probe_url: str | None = None  # a look at this page would tell whether the records are items or categories
+    listing: str = ""  # what the page says of its records, if that is more than its heading and title
+    own: OwnPages | None = None
 
     @property
     def has_unused_form(self) -> bool:

@@ -6,11 +6,13 @@ from itertools import chain, cycle, islice, zip_longest
 from typing import TypeVar
 
 from bot.language.brief import Brief
+from bot.language.criteria import Feature
 from bot.language.gazetteer import Level, Spot, key_of, spots_of
 from bot.language.kinds import Need, read_subject
 from bot.language.lexicon import Lexicon, fold
 from bot.language.places import Area, Where
 from bot.language.terms import family_of, is_a, vocabulary_of
+from bot.tasks.things.needs import sought_in
 
 T = TypeVar("T")
 
@@ -85,6 +87,10 @@ class _Writer:
     def __init__(self, brief: Brief, lexicon: Lexicon) -> None:
         self._brief, self._lexicon, self._vocabulary = brief, lexicon, vocabulary_of(lexicon)
         self._subject = read_subject(brief.subject, lexicon)
+        sought = sought_in(brief, lexicon)
+        self._things = sought if sought and sought.kinds else None
+        # Of "companies that make heat pumps", the feature says more than the noun.
+        self._features = " ".join(each.name for each in brief.criteria if isinstance(each, Feature))
         self._area = Area(brief.place or "", lexicon)
         self._spot = self._area.spots[0] if self._area.spots else None
         self._country = spots_of(self._spot.country) if self._spot and self._spot.country else ()
@@ -121,13 +127,18 @@ class _Writer:
     def _voice(self, language: str) -> _Voice:
         is_users = language == self._subject.language
         subjects = [self._brief.subject] if is_users else []
-        subjects += islice(self._translations(language), _SYNONYMS)
+        subjects += islice(
+            self._things.in_other_words(language) if self._things else self._translations(language), _SYNONYMS
+        )
         is_local = self._spot is not None and language in self._spoken
         tag = f"{language}-{self._spot.country}" if self._spot and is_local else language
         table = self._lexicon.table("queries", language)
         fitting = [table[key] for key in table if any(is_a(kind, key) for kind in self._subject.kinds)]
         goods = [] if self._subject.is_topical else table.get("goods", [])
         patterns = list(_in_turn([*fitting, goods, table.get("any", [])]))
+        if self._things:
+            patterns = list(_in_turn([*fitting, table.get("thing", [])]))
+            subjects[:0] = [f"{subject} {self._features}" for subject in subjects[:1] if is_users and self._features]
         return _Voice(tag, list(dict.fromkeys(subjects)), self._place(language, is_users), patterns)
 
     def _place(self, language: str, is_users: bool) -> str:

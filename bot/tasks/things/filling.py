@@ -7,26 +7,32 @@ import asyncio
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
 from bot.agents.credits import Payer
+from bot.extraction.page import Cell
+from bot.extraction.things.domains import network_of
 from bot.language.brief import Column
 from bot.model.client import may_use_model
-from bot.notebook.statuses import SourceStatus
+from bot.notebook.statuses import ALL_RANKS, SourceStatus
 from bot.notebook.stored import stored_cell
-from bot.tasks import reports
+from bot.tasks import reports, sources
 from bot.tasks.allowance import Allowance
 from bot.tasks.corrections import judge_cards, spread_edits
 from bot.tasks.pausing import Stop
 from bot.tasks.state import Claim, brief_of
-from bot.tasks.things.gaps import TO_SEARCH, Gap, Outcome, Result, gaps_of
-from bot.tasks.things.identity import Identity
+from bot.tasks.things.gaps import TO_SEARCH, WORTH_FILLING, Gap, Outcome, Result, gaps_of
+from bot.tasks.things.identity import Identity, website_of
 from bot.tasks.things.lookup import Consulter, NotYet
+from bot.tasks.things.needs import sought_in
+from bot.tasks.things.pooling import pool_cards, superseding
 from bot.tasks.things.row_searches import RowSearcher
 from bot.tasks.tools import Tools
 from bot.web.addresses import site_of
+from bot.web.search import SearchFault
+from storage.results import Seen
 from storage.store import Store
 from storage.tables import Agent, Task
 
@@ -46,6 +52,7 @@ class Rest:
 
     is_owed: bool = False
     stop: Stop | None = None
+    search_outage: SearchFault | None = None
 
 
 async def fill(tools: Tools, claim: Claim, agent: Agent, started: float) -> Rest:
@@ -54,14 +61,29 @@ async def fill(tools: Tools, claim: Claim, agent: Agent, started: float) -> Rest
     def prepare(store: Store) -> Task | None:
         task = claim.task(store)
         spread_edits(store, tools.lexicon, task.agent_id)
+        if sought_in(brief_of(task), tools.lexicon):
+            pool_cards(store, tools.lexicon, task, store.results.card_keys(task.agent_id, [task.id], ALL_RANKS))
         return None if store.sources.due_times(task.id, SourceStatus.NOT_CHECKED) else task
 
     task = await tools.database.write(prepare)
     gaps = await tools.database.read(partial(gaps_of, lexicon=tools.lexicon, task=task)) if task else []
     if not (task and gaps):
         return Rest()
+    if sought_in(brief_of(task), tools.lexicon) and await tools.database.write(
+        partial(_add_own_sites, tools, claim, gaps)
+    ):
+        return Rest(is_owed=True)
     filler = await tools.off_loop(partial(_Filler, tools, claim, task, agent, gaps, started))
     return await filler.run()
+
+
+def _add_own_sites(tools: Tools, claim: Claim, gaps: list[Gap], store: Store) -> bool:
+    """The crawl reads the sites that lists name, so that they can be watched. Returns whether any is new."""
+    task = claim.task(store)
+    urls = [url for gap in gaps if gap.at(Outcome.OPEN) and (url := website_of(gap.record)) and not network_of(url)]
+    known = store.sources.of_sites(task.id, set(map(site_of, urls)))
+    new = [] if brief_of(task).only_sources else [url for url in urls if site_of(url) not in known]
+    return bool(sources.add_sources(store, tools.settings, task, new, sources.MAX_HOPS))
 
 
 class _Filler:
@@ -69,6 +91,7 @@ class _Filler:
         """Compiles the brief's words, so it is made off the event loop."""
         self._tools, self._settings, self._claim, self._gaps = tools, tools.settings, claim, gaps
         self._brief = brief_of(task)
+        self._seeks_things = sought_in(self._brief, tools.lexicon) is not None
         payer = Payer(agent.id, task.id) if may_use_model(tools.settings, agent) else None
         self._consulter = Consulter(tools, task, payer)
         self._searcher = RowSearcher(tools, task, self._consulter)
@@ -90,12 +113,14 @@ class _Filler:
                 await self._save(hopeless[start : start + _ROWS_A_WRITE])
             await self._work_off(searches, self._search, _SEARCHES_AT_ONCE)
         self._allowance.raise_cap()
-        return Rest(any(gap.at(Outcome.OPEN, *TO_SEARCH) for gap in self._gaps), self._searcher.stop)
+        return Rest(
+            any(gap.at(Outcome.OPEN, *TO_SEARCH) for gap in self._gaps), self._searcher.stop, self._searcher.outage
+        )
 
     @property
     def _may_go_on(self) -> bool:
         is_first = not (self._has_saved or self._allowance.cap)
-        return (self._allowance.is_left or is_first) and not self._searcher.stop
+        return (self._allowance.is_left or is_first) and not (self._searcher.stop or self._searcher.outage)
 
     async def _work_off(self, jobs: Iterable[T], work: Callable[[T], Awaitable[None]], at_once: int) -> None:
         waiting = deque(jobs)
@@ -115,7 +140,8 @@ class _Filler:
         for gap in self._gaps:
             if not (columns := gap.at(Outcome.OPEN)):
                 continue
-            if site := gap.pages[0][1].site or next(map(site_of, self._consulter.linked_pages(gap)), ""):
+            listed, linked = gap.pages[0][1].site, next(map(site_of, self._consulter.linked_pages(gap)), "")
+            if site := (linked or listed) if self._seeks_things else (listed or linked):
                 by_site[site].append(gap)
             else:
                 gap.outcomes |= dict.fromkeys(columns, Outcome.READ)
@@ -138,7 +164,9 @@ class _Filler:
         hopeless: list[_Saved] = []
         for gap in self._gaps:
             for column in gap.at(*TO_SEARCH):
-                is_barred = not brief.own_rows and (brief.only_sources or column.field in _OF_THE_OFFER)
+                is_barred = not brief.own_rows and (
+                    brief.only_sources or (column.field in _OF_THE_OFFER and not self._seeks_things)
+                )
                 if identity := None if is_barred else self._consulter.identity(gap, column):
                     searches[identity][column].append(gap)
                 else:
@@ -147,37 +175,70 @@ class _Filler:
 
     async def _search(self, search: _Search) -> None:
         identity, gaps = search
-        async for column, result in self._searcher.results(identity, list(gaps)):
+        async for column, result, found in self._searcher.results(identity, list(gaps)):
+            for gap in gaps[column]:
+                gap.own_cells = found.own_cells
             results = [result, *[result._replace(searches=0)] * (len(gaps[column]) - 1)]
             pairs = zip(gaps[column], results, strict=True)
             await self._save([(gap, column, _knowing(gap, column, each)) for gap, each in pairs])
+            if not any(gap.outcomes for each in gaps.values() for gap in each):
+                return
 
     async def _save(self, results: Sequence[_Saved]) -> None:
         async with self._one_write:
-            await self._tools.database.write(partial(self._store, results))
+            rejected = await self._tools.database.write(partial(self._store, results))
         self._has_saved = True
         for gap, column, result in results:
             gap.outcomes[column] = result.outcome
+        for gap in (gap for gap, _, _ in results if gap.key in rejected):
+            gap.outcomes.clear()
 
-    def _store(self, results: Sequence[_Saved], store: Store) -> None:
-        task = self._claim.task(store)
+    def _store(self, results: Sequence[_Saved], store: Store) -> set[str]:
+        """Returns the keys of the rows that have now failed a criterion, for which nothing more is looked up."""
+        task, lexicon = self._claim.task(store), self._tools.lexicon
         sightings = store.results.sightings_of_task(task, {gap.key for gap, _, _ in results})
         filled = {}
         for gap, column, result in results:
             if seen := sightings.get(gap.key):  # unless its card was deleted meanwhile
                 store.edits.note_lookup(task.id, gap.key, column.field, result.outcome, result.searches)
-                if result.cell and column.field not in seen.cells:
-                    seen.cells[column.field] = stored_cell(result.cell, result.url, store.now)
+                if self._put(seen, gap, column, result, store.now):
                     filled[gap.key] = seen
         store.results.update_sightings(task, list(filled.values()))
-        judge_cards(store, self._tools.lexicon, task, [seen.card_key for seen in filled.values()])
+        card_keys = sorted({seen.card_key for seen in filled.values()})
+        judge_cards(store, lexicon, task, card_keys)
+        if self._seeks_things:
+            pool_cards(store, lexicon, task, card_keys)
         self._consulter.save_memories(store, {seen.site for gap, _, _ in results for _, seen in gap.pages})
         if self._tools.clock() >= self._next_report:
             self._next_report = self._tools.clock() + self._settings.progress_seconds
             reports.save_progress(store, task)
+        cards = store.results.cards(task.agent_id, [task.id], card_keys if self._seeks_things else [])
+        return {
+            seen.key for card in cards if all(each.rank not in WORTH_FILLING for _, each in card) for seen, _ in card
+        }
+
+    def _put(self, seen: Seen, gap: Gap, column: Column, result: Result, now: float) -> bool:
+        """Returns whether the row has gained anything. What a user typed is never replaced."""
+        before = dict(seen.cells)
+        key = self._consulter.needs([column]).key_of(column) if self._seeks_things else column.field
+        if result.cell and key not in seen.cells:
+            cell = replace(result.cell, label=column.feature or column.name)
+            seen.cells[key] = stored_cell(_as_said(cell), result.url, now)
+        for key, cell in gap.own_cells.items() if self._seeks_things and seen.site else ():
+            if before.get(key, {}).get("url") != cell.url and (key in before or key not in seen.cells):
+                seen.cells[key] = superseding(before.get(key), stored_cell(_as_said(cell), cell.url or "", now))
+        return seen.cells != before
+
+
+def _as_said(cell: Cell) -> Cell:
+    """In a list's column of ticks a blank is a no, so a yes from a sentence must not look like a tick."""
+    return replace(cell, weak=True) if cell.kind == "flag" else cell
 
 
 def _knowing(gap: Gap, column: Column, result: Result) -> Result:
     """A value is not absent while the row's own page is unread."""
-    is_unknown = gap.outcomes[column] is Outcome.HALF_READ and result.outcome in (Outcome.ABSENT, Outcome.UNSEARCHED)
+    is_unknown = gap.outcomes.get(column) is Outcome.HALF_READ and result.outcome in (
+        Outcome.ABSENT,
+        Outcome.UNSEARCHED,
+    )
     return result._replace(outcome=Outcome.FAILED) if is_unknown else result

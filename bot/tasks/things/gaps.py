@@ -1,11 +1,13 @@
 """Which cells of a task are still to be looked for, and what came of those that were."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from bot.extraction.page import Cell, Record
+from bot.extraction.things.domains import home_of
+from bot.extraction.things.kinds import Sought
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon
 from bot.language.requests.additions import Want, want_of
@@ -14,15 +16,17 @@ from bot.notebook.cards import card_of, read_cards
 from bot.notebook.statuses import ResultStatus
 from bot.notebook.stored import record_from
 from bot.settings import Settings
+from bot.tasks.coverage import Coverage
 from bot.tasks.state import brief_of
 from bot.tasks.things.identity import is_an_offer
+from bot.tasks.things.needs import NEVER_SOUGHT, Needs, asked_columns, sought_in, tested_columns
+from bot.web.addresses import url_key
 from bot.wording import counted
 from storage.results import Judged, Seen
 from storage.store import Store
 from storage.tables import Task
 
 WORTH_FILLING = (ResultStatus.MATCHES.rank, ResultStatus.UNSURE.rank)
-_NEVER_SOUGHT = ("link", "image")
 _SAMPLE_ROWS = 200
 _SELDOM = 0.05  # a column that fewer rows have is one that the sites don't list
 
@@ -61,6 +65,7 @@ class Gap:
     record: Record
     pages: list[tuple[int | None, Seen]]  # its sightings, each with its source
     outcomes: dict[Column, Outcome]
+    own_cells: dict[str, Cell] = field(default_factory=dict)  # all that its own site has just said, still to be stored
 
     def at(self, *outcomes: Outcome) -> list[Column]:
         return [column for column, outcome in self.outcomes.items() if outcome in outcomes]
@@ -68,15 +73,52 @@ class Gap:
 
 def gaps_of(store: Store, lexicon: Lexicon, task: Task) -> list[Gap]:
     brief = brief_of(task)
+    if sought := sought_in(brief, lexicon):
+        return _gaps_of_things(store, lexicon, task, sought)
     first = {column: Outcome.OPEN for column in brief.columns if column.filling == "sought"}
-    # The crawl has read the rows' pages for these, but not their prose.
-    for column in _unlisted(store, lexicon, task, brief):
-        first[column] = Outcome.OPEN if want_of(column, lexicon).fact == FOUNDING else Outcome.READ
+    first |= dict.fromkeys(_unlisted(store, lexicon, task, brief), Outcome.OPEN)
     if not first:
         return []
     lookups = store.edits.lookups(task.id)
-    keys = store.results.card_keys(task.agent_id, [task.id], WORTH_FILLING)
-    gaps = (_gap(card, first, lookups) for card in store.results.cards(task.agent_id, [task.id], keys))
+    gaps = (_gap(card, first, lookups) for card in _worth_filling(store, task))
+    return [gap for gap in gaps if gap.outcomes]
+
+
+def _worth_filling(store: Store, task: Task) -> Iterator[list[tuple[Seen, Judged]]]:
+    return store.results.cards(
+        task.agent_id, [task.id], store.results.card_keys(task.agent_id, [task.id], WORTH_FILLING)
+    )
+
+
+def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: Sought) -> list[Gap]:
+    """Each untested criterion and then each empty column, but not on a site that the crawl has searched for it."""
+    brief, lookups = brief_of(task), store.edits.lookups(task.id)
+    asked, tested = asked_columns(brief), tested_columns(brief, sought, lexicon)
+    needs = Needs([*asked, *tested], lexicon)
+    tested = [column for column in tested if needs.key_of(column) not in map(needs.key_of, asked)]
+    if not sought.kinds:  # a list's word for its rows is not enough to send a search after each
+        unlisted = _unlisted(store, lexicon, task, brief)
+        asked = [column for column in asked if column.filling == "sought" or column in unlisted]
+    own_sites = {source.id: Coverage.of(source).own_sites for source in store.sources.of_task(task.id)}
+    gaps = []
+    for card in _worth_filling(store, task):
+        looked_for = {
+            key
+            for seen, judged in card
+            if "link" in seen.cells and judged.source_id
+            for home in (seen.cells["link"]["value"], home_of(seen.cells["link"]["value"]))
+            for key in own_sites[judged.source_id].get(url_key(home), ())
+        }
+        stated = {key for seen, _ in card for key in seen.cells}
+        stated |= {"town", "country"} if "town" in stated or "location" in stated else set()
+        is_open = all(judged.rank != ResultStatus.MATCHES.rank for _, judged in card) and bool(
+            sought.kinds or "website" in stated
+        )
+        untested = [column for column in tested if is_open and column.field not in stated]
+        first = {
+            each: Outcome.READ if needs.key_of(each) in looked_for else Outcome.OPEN for each in (*untested, *asked)
+        }
+        gaps.append(_gap(card, first, lookups))
     return [gap for gap in gaps if gap.outcomes]
 
 
@@ -99,12 +141,12 @@ def _gap(
 def _unlisted(store: Store, lexicon: Lexicon, task: Task, brief: Brief) -> list[Column]:
     """The request's own columns that no site lists. What an offer leaves out, no other page knows either."""
     wants = {each: want_of(each, lexicon) for each in brief.columns if each.filling == "listed"}
-    wants = {each: want for each, want in wants.items() if each.field not in (*_NEVER_SOUGHT, "title")}
+    wants = {each: want for each, want in wants.items() if each.field not in NEVER_SOUGHT}
     if is_an_offer(Record({}), brief):
         wants = {each: want for each, want in wants.items() if _is_of_an_owner(want)}
     if brief.only_sources or not wants:
         return []
-    begun = {field for field, _ in store.edits.lookup_counts(task.id)}
+    begun = {name for name, _ in store.edits.lookup_counts(task.id)}
     keys = store.results.card_keys(task.agent_id, [task.id], WORTH_FILLING, 0, _SAMPLE_ROWS)
     rows = [record_from(card.cells) for card in read_cards(store, task.agent_id, [task.id], keys)]
 
@@ -134,7 +176,7 @@ def filling_lines(store: Store, settings: Settings, task: Task) -> Iterator[str]
         Outcome.GIVEN_UP: "not searched for, since many searches in a row found nothing",
     }
     for column in brief_of(task).columns:
-        if own := {outcome: count for (field, outcome), count in counts.items() if field == column.field}:
+        if own := {outcome: count for (name, outcome), count in counts.items() if name == column.field}:
             parts = [f"{own.get(Outcome.FOUND, 0):,} found"]
             parts += [f"{own[outcome]:,} {reason}" for outcome, reason in reasons.items() if outcome in own]
             may_retry = Outcome.FAILED in own or Outcome.GIVEN_UP in own

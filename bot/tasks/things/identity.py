@@ -7,23 +7,31 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 from bot.extraction.page import Cell, Page, Record
 from bot.extraction.scene import host_of
+from bot.extraction.things.contacts import phone_key
+from bot.extraction.things.cues import cues_of
+from bot.extraction.things.domains import is_front_page, likeness, owner_of
+from bot.extraction.things.history import YEAR
+from bot.extraction.things.names import namings_on
+from bot.extraction.things.passage import Passage
+from bot.extraction.things.site import OwnSite
+from bot.extraction.things.view import PageView
 from bot.language.brief import Brief
 from bot.language.fields import field_for
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.places import Area, Where
 from bot.language.requests.additions import Want, addition_words
-from bot.language.terms import vocabulary_of
 from bot.notebook.duplicates import same_item
+from bot.tasks.things.needs import sought_in
 from bot.web.addresses import clean_url
 
-_PLACE_FIELDS = ("location", "region", "country")
+_PLACE_FIELDS = ("location", "town", "region", "country")
 _SEGMENTS = re.compile(r"\s[-–—]\s|[|·•:(),]")
-_NAME_CHARS, _PLACE_CHARS, _PHONE_DIGITS = 120, 4000, 9
+_NAME_CHARS, _PLACE_CHARS = 120, 4000
+_OWN_ADDRESS = 0.5  # of its letters must come from the name
 
 _area = lru_cache(maxsize=256)(Area)
 
@@ -49,9 +57,9 @@ def identity_of(key: str, record: Record, want: Want, brief: Brief, lexicon: Lex
     """None if nothing in the row says what to search for."""
     texts = {name: str(cell.value)[:_NAME_CHARS] for name, cell in record.cells.items()}
     places = [text for name, text in texts.items() if (field_for(name, lexicon) or name) in _PLACE_FIELDS]
-    place = ", ".join(dict.fromkeys(places)) or brief.place or ""
+    place = texts.get("town") or ", ".join(dict.fromkeys(places)) or brief.place or ""
     name, website = texts.get("title", ""), website_of(record)
-    is_offer = not brief.own_rows and is_an_offer(record, brief)
+    is_offer = not (brief.own_rows or sought_in(brief, lexicon)) and is_an_offer(record, brief)
     owner = next((each for each in want.owners if each in texts and texts[each] != name), None)
     if owner and (is_offer or len(want.owners) == 1 or not name):
         # A dealer is where its goods are, but a company is not where each of its jobs is.
@@ -59,7 +67,7 @@ def identity_of(key: str, record: Record, want: Want, brief: Brief, lexicon: Lex
     if is_offer:
         return Identity(name, place, offer=key, record=record) if name else None
     if name or website:
-        return Identity(name or host_of(website), place, website, digits_of(texts.get("phone", "")))
+        return Identity(name or host_of(website), place, website, phone_key(texts.get("phone", "")))
     street, _, town = place.partition(",")
     return Identity(street, town.strip(), is_address=True) if any(map(str.isdigit, street)) else None
 
@@ -71,45 +79,71 @@ def is_an_offer(record: Record, brief: Brief) -> bool:
 
 
 def website_of(record: Record) -> str:
-    written = str(record.cells["website"].value).strip() if "website" in record.cells else ""
+    cell = record.cells.get("website")
+    written = (cell.link or str(cell.value).strip()) if cell else ""
     return (clean_url(written if "://" in written else f"https://{written}") or "") if "." in written else ""
-
-
-def digits_of(phone: str) -> str:
-    """Without the country's code, which only some pages give."""
-    return re.sub(r"\D", "", phone)[-_PHONE_DIGITS:]
 
 
 class Recogniser:
     def __init__(self, identity: Identity, lexicon: Lexicon) -> None:
-        self._identity, self._lexicon, self._words = identity, lexicon, addition_words(lexicon)
-        self._forms = vocabulary_of(lexicon).marked("legal_forms")
-        written = _words(identity.name)
-        self.name = [word for word in written if word not in self._forms] or written
-        self._form = set(written) - set(self.name) - {"the"}
+        self._identity, self._lexicon, self._cues = identity, lexicon, cues_of(lexicon)
+        self._padding, self._forms = addition_words(lexicon).sets["heading_padding"], self._cues.legal_forms
+        self.name, self._name_words = identity.name, self._cues.name_words(identity.name)
+        self.website = identity.website
+        self._form = set(_words(identity.name)) - set(self._name_words) - {"the"}
 
     def is_mentioned_in(self, text: str) -> bool:
-        return set(self.name) <= set(_words(text)) or "".join(self.name) in text.lower().replace("-", "")
+        name = self._name_words
+        return set(name) <= set(_words(text)) or "".join(name) in text.lower().replace("-", "")
 
-    def is_own_site(self, url: str) -> bool:
-        if self._identity.website:
-            return host_of(url) == host_of(self._identity.website)
-        return host_of(url).partition(".")[0].replace("-", "") == "".join(self.name)
+    def may_own(self, page: PageView) -> bool:
+        """Whether a page seems to be on the row's own site. Its address need not spell the whole name."""
+        identity = self._identity
+        if identity.offer or identity.is_address:
+            return False
+        if identity.website:
+            return owner_of(page.url) == owner_of(identity.website)
+        is_front = is_front_page(page.url)
+        namings = namings_on(page, is_front=is_front, is_event=False)
+        is_alike = likeness(self._name_words, page.url) >= _OWN_ADDRESS
+        return (is_front or is_alike) and any(self._is_named(each.name) for each in namings)
+
+    def is_site_of(self, site: OwnSite) -> bool:
+        """Whether a site that has been read is the row's, and neither a namesake's nor another edition's."""
+        identity, cells = self._identity, site.record().cells
+        name, text = str(getattr(site.name, "value", "")), " ".join(passage.text for passage in site.passages)
+        years = [set(YEAR.findall(each)) for each in (identity.name, name)]
+        if all(years) and years[0].isdisjoint(years[1]):
+            return False
+        if identity.website:  # a domain may have changed hands
+            is_alike = likeness(self._name_words, identity.website) >= _OWN_ADDRESS
+            return is_alike or identity.name == host_of(identity.website) or self.is_mentioned_in(f"{name} {text}")
+        if any(
+            self._is_borne_out({"town": Cell(town, town)}, "") for town in site.towns if town != _value(cells, "town")
+        ):
+            return True
+        return self._is_borne_out(cells, "" if "town" in cells else text)
+
+    def is_elsewhere(self, site: OwnSite) -> bool:
+        """Whether it has shown a town, and none that is the row's."""
+        return not site.lacks("town") and not any(
+            self._is_borne_out({"town": Cell(each, each)}, "") for each in site.towns
+        )
 
     def is_page_about(self, page: Page, record: Record, text: str) -> bool:
         """`record` is the page read as one item, and `text` is all that it shows."""
         identity = self._identity
         if identity.offer:
             return same_item(identity.record, record, self._lexicon, same_language=False)
-        is_front = urlsplit(page.url).path in ("", "/") or self._is_about_page(page.heading)
-        if identity.website and self.is_own_site(page.url):
-            # A domain may have changed hands.
-            is_named = identity.name == host_of(identity.website) or self.is_mentioned_in(f"{page.title} {text}")
-            return is_named and (is_front or self._is_named(page.heading))
-        titles = _SEGMENTS.split(page.title) if is_front else [] if page.heading else [page.title]
+        titles = [] if page.heading else [page.title]
         if identity.is_address and "location" in record.cells:
             titles.append(str(record.cells["location"].value))
         return any(map(self._is_named, [page.heading, *titles])) and self._is_borne_out(record.cells, text)
+
+    def passage_among(self, entries: Iterable[Passage]) -> Passage | None:
+        """The one entry of an article that is this row."""
+        fitting = [each for each in entries if self._is_named(each.name) and self._is_borne_out({}, each.text)]
+        return fitting[0] if len(fitting) == 1 and not self._identity.offer else None
 
     def entry_in(self, records: Iterable[Record]) -> Record | None:
         """The one record of a list that is this row."""
@@ -127,29 +161,24 @@ class Recogniser:
         ]
         return fitting[0] if len(fitting) == 1 else None
 
-    def _is_about_page(self, heading: str) -> bool:
-        words = _words(heading)
-        named = {word for _, start, end in self._words.about_pages.scan(words) for word in words[start:end]}
-        return bool(named) and set(words) <= named | self._words.sets["heading_padding"] | self._forms | {*self.name}
-
     def _is_named(self, heading: str) -> bool:
         """Whether it opens with this name and no longer one: "Acme Pumps" is not "Acme"."""
-        sets, place = self._words.sets, _words(self._identity.place)
-        spare = sets["heading_padding"] - {"company"} | {"about", "contact"} | self._forms | {*place}
+        name, place = {*self._name_words}, _words(self._identity.place)
+        spare = self._padding - {"company"} | {"about", "contact"} | self._forms | {*place}
         opening = _SEGMENTS.split(heading)[0]
         for text in (heading, opening):
             words = _words(text)
-            forms = {word for word in words if word in self._forms} - {*self.name, "the"}
-            if {*self.name} <= {*words} <= {*self.name} | spare:
+            forms = {word for word in words if word in self._forms} - {*name, "the"}
+            if name <= {*words} <= name | spare:
                 return not (forms and self._form and forms.isdisjoint(self._form))
         return False
 
     def _is_borne_out(self, cells: Mapping[str, Cell], text: str) -> bool:
         identity = self._identity
-        if identity.phone and "phone" in cells and digits_of(str(cells["phone"].value)) == identity.phone:
+        if identity.phone and "phone" in cells and phone_key(str(cells["phone"].value)) == identity.phone:
             return True
         if identity.website and (theirs := website_of(Record(dict(cells)))):
-            return host_of(theirs) == host_of(identity.website)
+            return owner_of(theirs) == owner_of(identity.website)
         if not identity.place:
             return True
         area = _area(identity.place, self._lexicon)
@@ -164,6 +193,10 @@ class Recogniser:
         return is_spelled or Where.INSIDE in area.of_prose(text[:_PLACE_CHARS])
 
 
+def _value(cells: Mapping[str, Cell], key: str) -> object:
+    return cells[key].value if key in cells else None
+
+
 def _words(text: str) -> list[str]:
     """ "S.L." is one word, and "&" is none."""
-    return [word for word in plain_words(re.sub(r"(?<=\b\w)\.(?=\w\b)", "", text)) if word != "and"]
+    return [word for word in plain_words(re.sub(r"(?<=\b\w)\.(?=\w\b)|['’]", "", text)) if word != "and"]

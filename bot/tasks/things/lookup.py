@@ -2,32 +2,39 @@
 
 import logging
 from collections import Counter, OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
 from bot.agents.credits import CapReached, Payer
-from bot.extraction.page import Page, Record
+from bot.extraction.page import Cell, Page, Record
 from bot.extraction.profiles.memory import SiteMemory
 from bot.extraction.scene import host_of
+from bot.extraction.things.domains import home_of, is_front_page, owner_of
+from bot.extraction.things.passage import Passage
+from bot.extraction.things.site import OwnSite
+from bot.extraction.things.view import PageView
 from bot.language.brief import Column
-from bot.language.phrases import plain_words
 from bot.language.requests.additions import want_of
 from bot.language.requests.columns import FOUNDING
 from bot.language.synonyms import reading_lexicon
+from bot.notebook.sightings import listed_cells
 from bot.notebook.stored import record_of
 from bot.tasks import sign_ins
 from bot.tasks.listings.frontier import Role
 from bot.tasks.listings.page_loader import Site, Visitor
 from bot.tasks.listings.survey import Survey
 from bot.tasks.state import brief_of
+from bot.tasks.things.entries import specs_for
 from bot.tasks.things.facts import Statement, agree, read_statement, stated_in
 from bot.tasks.things.gaps import Gap, Outcome, Result
 from bot.tasks.things.identity import Identity, Recogniser, identity_of, website_of
+from bot.tasks.things.needs import NEVER_SOUGHT, Needs, sought_in
+from bot.tasks.things.own_sites import MAY_PASS, Dossier, read_on
 from bot.tasks.tools import Tools
 from bot.web.addresses import clean_url, listing_key, site_of, url_key
-from bot.web.fetcher import Cause, Failed, Fetched
+from bot.web.fetcher import ON_ANOTHER_SITE, Cause, Failed, Fetched
 from storage.errors import StorageError
 from storage.results import Seen
 from storage.store import Store
@@ -35,8 +42,8 @@ from storage.tables import Source, Task, Visit
 
 log = logging.getLogger(__name__)
 
-_MAY_PASS = (Cause.DOWN, Cause.THROTTLED, Cause.LATER, Cause.BLOCKED, Cause.LOGIN)
 _LISTS_KEPT = 200
+_TOWN = Column(name="town", field="town")
 
 
 class NotYet(Exception):
@@ -47,18 +54,20 @@ class NotYet(Exception):
 class Findings:
     statements: list[Statement] = field(default_factory=list)
     has_failed: bool = False  # a page that may hold a value could not be read
+    own_cells: dict[str, Cell] = field(default_factory=dict)  # all that the row's own site says
+    owners: set[str] = field(default_factory=set)  # of the sites that were read as a whole
 
-    def first(self, fact: str) -> Result | None:
-        stating = (each for each in self.statements if fact in each.cells)
-        return next((Result(Outcome.FOUND, each.cells[fact], each.url) for each in stating), None)
+    def first(self, column: Column) -> Result | None:
+        cells = ((each.cells[column], each.url) for each in self.statements if column in each.cells)
+        return next((Result(Outcome.FOUND, cell, cell.url or url) for cell, url in cells), None)
 
-    def agreed(self, fact: str) -> Result | None:
-        """A thing's own site has the last word. Other pages must agree."""
-        stating = [each for each in self.statements if fact in each.cells]
-        stating = [each for each in stating if each.is_own_site][:1] or stating
-        if not all(agree(fact, stating[0].cells[fact], each.cells[fact]) for each in stating):
+    def agreed(self, column: Column, key: str) -> Result | None:
+        """A thing's own site has the last word. Other pages must agree, and so must two that seem its own."""
+        stating = [each for each in self.statements if column in each.cells]
+        stating = [each for each in stating if each.is_own_site] or stating
+        if not all(agree(key, stating[0].cells[column], each.cells[column]) for each in stating):
             return Result(Outcome.DISPUTED)
-        return Findings(stating).first(fact)
+        return Findings(stating).first(column)
 
 
 class Consulter:
@@ -66,7 +75,7 @@ class Consulter:
         """With no `payer`, no model is asked."""
         self._tools, self._task = tools, task
         self._brief = brief = brief_of(task)
-        self._wants = {column: want_of(column, tools.lexicon) for column in brief.columns}
+        self._sought = sought_in(brief, tools.lexicon)
         self._lexicon, self._visitor = reading_lexicon(brief, tools.lexicon), Visitor(tools, brief, payer)
         only_on = brief.row_sites if brief.own_rows else brief.sources if brief.only_sources else ()
         self._only_on = tuple(f".{host_of(site)}" for site in only_on)
@@ -90,7 +99,10 @@ class Consulter:
             store.sources.card(self._task.agent_id, site).memory = self._sites[site].memory.model_dump(mode="json")
 
     def identity(self, gap: Gap, column: Column) -> Identity | None:
-        return identity_of(gap.key, gap.record, self._wants[column], self._brief, self._tools.lexicon)
+        return identity_of(gap.key, gap.record, want_of(column, self._tools.lexicon), self._brief, self._tools.lexicon)
+
+    def needs(self, columns: Iterable[Column]) -> Needs:
+        return Needs(columns, self._tools.lexicon, self._brief.language)
 
     def may_read(self, url: str) -> bool:
         is_named = not self._only_on or f".{host_of(url)}".endswith(self._only_on)
@@ -104,52 +116,101 @@ class Consulter:
 
     async def read_own(self, gap: Gap) -> dict[Column, Result]:
         """Raises `NotYet` or `CapReached`."""
-        listed, linked = Findings(), Findings()
+        found = Findings()
         identities = {column: self.identity(gap, column) for column in gap.at(Outcome.OPEN)}
         for source_id, seen in gap.pages:
-            lacking = {each: identity for each, identity in identities.items() if not listed.first(each.field)}
-            if source_id and lacking and seen.site not in self._banned:
-                await self._read_listed(self._sources[source_id], seen, lacking, listed)
+            # The crawl has read the rows' pages for the columns of the request, but not their prose.
+            lacking = {each: it for each, it in identities.items() if _is_unread(each) and not found.first(each)}
+            if source_id and lacking and seen.site not in self._banned and not _is_own_site(seen):
+                await self._read_listed(self._sources[source_id], seen, lacking, found)
         # A row's link and website speak of the row itself, and not of its seller.
-        itself = {each: it for each, it in identities.items() if it and not (it.is_owner or listed.first(each.field))}
-        facts = {each: self._wants[each].fact for each in itself}
         for url in self.linked_pages(gap):
-            if not all(map(linked.first, facts.values())):
-                identity = next(iter(itself.values()))
-                recogniser, is_link = Recogniser(identity, self._tools.lexicon), url != website_of(gap.record)
-                await self.read_other(url, list(facts.values()), recogniser, linked, is_trusted=is_link)
-        unfound = Result(Outcome.HALF_READ if listed.has_failed or linked.has_failed else Outcome.READ)
-        return {each: listed.first(each.field) or linked.first(facts.get(each, "")) or unfound for each in identities}
+            itself = {each: it for each, it in identities.items() if it and not (it.is_owner or found.first(each))}
+            if itself:
+                recogniser, is_link = (
+                    Recogniser(next(iter(itself.values())), self._tools.lexicon),
+                    url != website_of(gap.record),
+                )
+                await self.read_other(url, self.needs(itself), recogniser, found, is_trusted=is_link)
+        gap.own_cells = found.own_cells
+        return {
+            each: found.first(each) or Result(Outcome.HALF_READ if found.has_failed else Outcome.READ)
+            for each in identities
+        }
 
     async def read_other(
-        self, url: str, facts: Sequence[str], recogniser: Recogniser, found: Findings, *, is_trusted: bool = False
+        self, url: str, needs: Needs, recogniser: Recogniser, found: Findings, *, is_trusted: bool = False
     ) -> None:
-        """Any page that may be about the row. On the row's own site, its "about" and "contact" pages follow."""
-        statement = await self._statement(url, facts, recogniser, found, is_trusted=is_trusted)
-        for more in statement.about_pages if statement else ():
-            if not all(map(found.first, facts)):
-                await self._statement(more, facts, recogniser, found, is_trusted=True)
+        """Any page that may be about the row. If it is on the row's own site, the likeliest others follow."""
+        off_loop = self._tools.off_loop
+        if owner_of(url) in found.owners or isinstance(fetched := await self._load(found, url), Failed):
+            return
+        is_trusted = is_trusted and url_key(fetched.url) == url_key(url)
+        with _surviving(url, found):
+            page = await off_loop(partial(PageView, fetched.text, fetched.url, self._tools.lexicon))
+            if await off_loop(partial(recogniser.may_own, page)) or (
+                url == recogniser.website and is_front_page(page.url)
+            ):
+                await self._read_site(page, needs, recogniser, found)
+            elif said := await off_loop(
+                partial(read_statement, fetched.text, page, needs, recogniser, is_trusted=is_trusted)
+            ):
+                found.statements.append(said)
+
+    async def _read_site(self, page: PageView, needs: Needs, recogniser: Recogniser, found: Findings) -> None:
+        tools, sought, spent = self._tools, self._sought, 1
+        is_part = bool(sought and sought.has_editions) and not is_front_page(page.url)
+        if not (is_part or is_front_page(page.url) or page.url == recogniser.website):
+            home, spent = await self._load(found, home_of(page.url)), 2
+            if isinstance(home, Fetched):
+                page = await tools.off_loop(partial(PageView, home.text, home.url, tools.lexicon))
+        # A site that a search found must show the row's town.
+        sought_there = needs if recogniser.website else self.needs([*needs.columns, _TOWN])
+        is_event, name = bool(sought and sought.is_event), Cell(recogniser.name, recogniser.name) if is_part else None
+        site = await tools.off_loop(
+            partial(OwnSite, page, specs_for(sought_there, is_event=is_event), is_event=is_event, name=name)
+        )
+        dossier = Dossier(site, sought_there)
+        try:
+            await read_on(
+                tools,
+                dossier,
+                partial(self._load, found),
+                lambda _: not recogniser.website and recogniser.is_elsewhere(site),
+                spent,
+            )
+        finally:
+            await tools.fetcher.release(site_of(page.url))
+        found.owners.add(owner_of(page.url))
+        if await tools.off_loop(partial(recogniser.is_site_of, site)):
+            cells = dossier.record().cells
+            keys = {column: needs.key_of(column) for column in needs.columns}
+            found.statements.append(
+                Statement(page.url, {each: cells[key] for each, key in keys.items() if key in cells}, True)
+            )
+            if not recogniser.is_elsewhere(site):  # the head office's details are not a branch's
+                found.own_cells = {key: cell for key, cell in cells.items() if key not in NEVER_SOUGHT}
 
     async def _read_listed(
         self, source: Source, seen: Seen, lacking: dict[Column, Identity | None], found: Findings
     ) -> None:
         """A listed item's own page, and then the list that showed it."""
-        row, shown_on = record_of(seen), next(iter(seen.cells.values()))["url"]
+        row, shown_on = record_of(seen), next(iter(listed_cells(seen).values() or seen.cells.values()))["url"]
         link = str(row.cells["link"].value) if "link" in row.cells else ""
 
         def note(url: str, record: Record) -> None:
             for column, identity in lacking.items():
-                # On a job's page, "location" is not the company's.
-                fact = FOUNDING if self._wants[column].fact == FOUNDING else column.field
-                name = plain_words(identity.name if identity else "")
-                if cell := stated_in(record, record.text, [fact], name, self._lexicon).get(fact):
-                    found.statements.append(Statement(url, {column.field: cell}))
+                passage = Passage.of_text(record.text, url, self._lexicon, identity.name if identity else "")
+                found.statements.append(
+                    Statement(url, stated_in(record, passage, self.needs([column]), is_its_page=True))
+                )
 
-        page = await self._visit(source, link, Role.ITEM, found) if link else None
+        is_its_site = bool(self._sought) and site_of(link) != seen.site
+        page = await self._visit(source, link, Role.ITEM, found) if link and not is_its_site else None
         # A sold item's address often leads to another.
         if page and page.records and (url_key(page.url) == url_key(link) or _has_same(page.records[0], row, "title")):
-            note(page.url, page.records[0])
-        if shown_on == link or all(found.first(column.field) for column in lacking):
+            await self._tools.off_loop(partial(note, page.url, page.records[0]))
+        if shown_on == link or all(map(found.first, lacking)):
             return
         if page := self._lists.get(shown_on) or await self._visit(source, shown_on, Role.NEXT, found):
             self._lists[shown_on] = page
@@ -157,27 +218,16 @@ class Consulter:
             if len(self._lists) > _LISTS_KEPT:
                 self._lists.popitem(last=False)
             if len(entries := [each for each in page.records if _is_entry(each, row)]) == 1:
-                note(page.url, entries[0])
+                await self._tools.off_loop(partial(note, page.url, entries[0]))
 
-    async def _statement(
-        self, url: str, facts: Sequence[str], recogniser: Recogniser, found: Findings, *, is_trusted: bool
-    ) -> Statement | None:
+    async def _load(self, found: Findings, url: str) -> Fetched | Failed:
         tools, site = self._tools, self._sites.get(site_of(url))
         if not self._is_up(url, found):
-            return None
+            return Failed(Cause.DOWN, "Its site is down")
         fetched = await tools.fetcher.fetch(url, site.access if site else None)
         fetched = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
         self._count(url, fetched, found)
-        if isinstance(fetched, Failed) or not self.may_read(fetched.url):
-            return None
-        read = partial(read_statement, fetched.text, fetched.url, facts, recogniser, self._lexicon)
-        is_trusted = is_trusted and url_key(fetched.url) == url_key(url)
-        statement = None
-        with _surviving(url, found):
-            statement = await tools.off_loop(partial(read, is_trusted=is_trusted))
-        if statement:
-            found.statements.append(statement)
-        return statement
+        return fetched if isinstance(fetched, Failed) or self.may_read(fetched.url) else ON_ANOTHER_SITE
 
     async def _visit(self, source: Source, url: str, role: Role, found: Findings) -> Page | None:
         if not self._is_up(url, found):
@@ -197,7 +247,7 @@ class Consulter:
         return not is_down
 
     def _count(self, url: str, outcome: object, found: Findings) -> None:
-        has_failed = isinstance(outcome, Failed) and outcome.cause in _MAY_PASS
+        has_failed = isinstance(outcome, Failed) and outcome.cause in MAY_PASS
         self._failures[site_of(url)] = self._failures[site_of(url)] + 1 if has_failed else 0
         found.has_failed |= has_failed
 
@@ -212,6 +262,19 @@ def _surviving(url: str, found: Findings) -> Iterator[None]:
     except Exception:
         log.exception("Could not make sense of %s", url)
         found.has_failed = True
+
+
+def _is_unread(column: Column) -> bool:
+    return column.filling == "sought" or column.field == FOUNDING
+
+
+def _is_own_site(seen: Seen) -> bool:
+    website = seen.cells.get("website")
+    return (
+        website is not None
+        and "link" in seen.cells
+        and url_key(seen.cells["link"]["url"]) == url_key(str(website["value"]))
+    )
 
 
 def _has_same(one: Record, other: Record, name: str) -> bool:

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from adapters.demo.bakeries import BakeryWeb
 from adapters.demo.web import DemoWeb
 from tests.harness import csv_rows, eventually, sheet_rows
 from tests.pages import listing, plot
@@ -25,8 +26,10 @@ def commands(new_commands, web):
 async def test_the_demo_leaves_a_workbook_and_a_chart_and_touches_nothing_else(commands, web, tmp_path):
     ended = await commands.run("demo", database_url="postgresql://nobody@nowhere.invalid/none")
     assert ended.code == 0 and "Got it" in ended.out and "is finished" in ended.out
-    chart, workbook = sorted(tmp_path.iterdir())
-    assert chart.suffix == ".png"
+    bakeries, workbook = sorted(tmp_path.glob("*.xlsx"))
+    assert {path.suffix for path in tmp_path.iterdir()} == {".png", ".xlsx"}
+    names = {row["title"] for row in sheet_rows(bakeries.read_bytes()) if row["status"] == "matches"}
+    assert names == {each.name for each in BakeryWeb().bakeries if each.wanted}
     wanted = {plot for site in DemoWeb().sites if site.readable for plot in site.plots.values() if plot.wanted}
     assert sum(row["status"] == "matches" for row in sheet_rows(workbook.read_bytes())) == len(wanted)
     assert not web.requests
