@@ -170,6 +170,8 @@ class ColumnFinder:
         label = column.label
         if key == LINK and field != LINK:
             return None
+        if key == f"{field} text" and field in self.layout.columns:  # words such as "on request", in a number's place
+            return Candidate(fit.LEAST, key, "hint")
         if not label:
             score = self.labels.score(phrase, field_label(key)) if phrase and key != TITLE else 0
             if {field, key} in _RANKS_OF_PLACE:

@@ -6,7 +6,7 @@ from bot.extraction.page import Record
 
 _NEARLY_AS_FIT = 0.75
 _NEARLY_AS_LONG = 0.25
-_TELLING_FIT = 2
+_TELLING_FIT, _SHORTNESS = 2, 0.9
 _GUESSED = 0.6  # what a column counts for if only its type fits
 
 
@@ -18,10 +18,18 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
     if len(groups) <= 1:
         return records
     fits = {name: fit_of(evaluator.bind(evaluator.layout_of(each))) for name, each in groups.items()}
-    best = max(fits.values())
-    lengths = {name: len(groups[name]) for name, fit in fits.items() if fit >= _NEARLY_AS_FIT * best}
-    shortest = 0 if best >= _TELLING_FIT else _NEARLY_AS_LONG * max(lengths.values())
-    return [record for record in records if lengths.get(record.group, -1) >= shortest]
+    longest = max(map(len, groups.values()))
+    # A short list beside a long one must answer clearly more.
+    fits = {name: fit - _SHORTNESS * (len(groups[name]) < _NEARLY_AS_LONG * longest) for name, fit in fits.items()}
+    best = max(fits, key=lambda name: (fits[name], len(groups[name])))
+    is_short = {name: len(each) < _NEARLY_AS_LONG * len(groups[best]) for name, each in groups.items()}
+    kept = {
+        name
+        for name, fit in fits.items()
+        if fit + _SHORTNESS * is_short[name] >= _NEARLY_AS_FIT * fits[best]
+        and not (is_short[name] and fits[best] < _TELLING_FIT)
+    }
+    return [record for record in records if record.group in kept | {best}]
 
 
 def fit_of(binding: Binding) -> float:
