@@ -14,6 +14,7 @@ _PURPOSES = {
     "action": "understanding",
     "branches": "outlining",
     "claims": "writing",
+    "picks": "selecting",
     "ok": "test",
 }
 

@@ -17,7 +17,7 @@ from bot.model.faults import Nonsense
 _MOST_CLAIMS, _MOST_QUOTES, _MOST_DISPUTES, _MOST_QUESTIONS = 7, 3, 2, 2
 _CLAIM_CHARS, _QUESTION_CHARS = 500, 160
 _SHORTEST_QUOTE = 12  # letters and digits
-_LEAST_SHARED = 0.4  # of a claim's terms
+_ROOT_LETTERS = 4  # that "German" shares with "Germany"
 _MARKER = re.compile(r" ?(?:\[[\d,;\s^–-]{1,30}\]|\((?:passages?|sources?) [\d,;\s–-]{1,30}\))", re.IGNORECASE)
 _ADDRESS = re.compile(r"\w{1,20}://\S+|[\w-]{1,63}\.(?:[a-z]{2,24})\b(?<![a-z]\.[a-z])|@\w+")
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
@@ -133,7 +133,7 @@ class _Check:
             cited.append((passage, sentences))
         cited = list(dict.fromkeys(cited))[:_MOST_QUOTES]
         stock = wordstock(self._lexicon, language_of(text, self._lexicon, self._language))
-        if not (self._has_their_numbers(text, stock, cited) and self._has_their_words(text, stock, cited)):
+        if not (self._has_their_numbers(text, stock, cited) and self._has_their_names(text, stock, cited)):
             return None
         return Statement(text=text, supports=[Support(article_id=each.article_id, quote=said) for each, said in cited])
 
@@ -156,7 +156,7 @@ class _Check:
             for value, unit in stock.figures(text) - {(1, "")}  # "one guide says"; the digit is among the numbers
         )
 
-    def _has_their_words(self, text: str, stock: Wordstock, cited: list[tuple[Passage, str]]) -> bool:
+    def _has_their_names(self, text: str, stock: Wordstock, cited: list[tuple[Passage, str]]) -> bool:
         quotes = " ".join(quote for _, quote in cited)
         context = " ".join(f"{passage.page} {passage.text}" for passage, _ in cited)
         if addresses_in(text) - addresses_in(quotes):
@@ -165,9 +165,8 @@ class _Check:
             return False
         if any(passage.language != stock.language for passage, _ in cited):
             return True  # a translation shares no words with its original
-        topic = stock.terms(self._question)
-        known, own = stock.terms(context) | topic, stock.terms(text) - topic or stock.terms(text)
-        return _names(text, stock) <= known and len(own & stock.terms(context)) >= _LEAST_SHARED * max(len(own), 1)
+        roots = {term[:_ROOT_LETTERS] for term in stock.terms(f"{context} {self._question}")}
+        return all(name[:_ROOT_LETTERS] in roots for name in _names(text, stock))
 
     def _stock(self, passage: Passage) -> Wordstock:
         return wordstock(self._lexicon, passage.language)
@@ -193,7 +192,7 @@ def _letters(text: str) -> str:
 
 
 def _names(text: str, stock: Wordstock) -> frozenset[str]:
-    names = (word for word in _CAPITALISED.findall(text) if word[0].isupper() and not stock.capitalises_nouns)
+    names = (word for word in _CAPITALISED.findall(text) if word.istitle() and not stock.capitalises_nouns)
     return stock.terms(" ".join(names))
 
 

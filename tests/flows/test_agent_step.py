@@ -21,7 +21,8 @@ def workspace(bot):
 
 async def test_by_default_it_reads_files_the_notebook_and_the_web(new_bot, model, server):
     serve_pages(server, lambda page: listing(map(plot, range(3))))
-    server.reply("/news", '<h1>Prices fall</h1><p hidden>unseen</p><p><a href="/more">Read more</a></p>')
+    menu = '<nav><a href="/contact">Contact</a></nav>'
+    server.reply("/news", menu + '<h1>Prices fall</h1><p hidden>unseen</p><p><a href="/more">Read more</a></p>')
     bot = await new_bot()
     await bot.find(only_on(server))
     await bot.restart(**model.settings)
@@ -39,6 +40,7 @@ async def test_by_default_it_reads_files_the_notebook_and_the_web(new_bot, model
     assert (files, wish) == ("wish.txt (10 bytes)", "Near water") and tasks.startswith("1: ") and "http://" in hits
     assert len(json.loads(notebook)["results"]) == 3 and all(error.startswith("Error: ") for error in errors)
     assert "Prices fall" in page and f"{server.url}/more" in page and "unseen" not in page
+    assert f"Navigation:\nContact {server.url}/contact" in page
     system, prompt = (message["content"] for message in model.step_requests[0]["messages"])
     assert system.endswith("Be brief.") and prompt == "Rank plots" and "write_file" not in model.offered
     step = await record(bot)

@@ -195,6 +195,16 @@ _CLAIMS = {
 }
 
 
+def honest_selector(call):
+    """Picks what has a branch's keywords, or bears out a claim."""
+    picks = []
+    for number, text in call.material["passages"].items():
+        fits = (n for n, branch in enumerate(OUTLINE["branches"], 1) if any(w in text for w in branch["keywords"]))
+        if branch := next(fits, any(words in text for words in _CLAIMS)):
+            picks.append({"passage": number, "branch": int(branch)})
+    return {"picks": picks}
+
+
 def honest_writer(call):
     """Makes each of its claims where it is shown the words that prove it."""
 

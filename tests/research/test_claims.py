@@ -48,10 +48,10 @@ def kept(text, words, passage=1):
         ("Sales rose in 2024, according to Eurostat.", False),
         ("Sales rose in 2024, see sales.example.", False),
         ("Sales rose in a “historic boom” in 2024.", False),
-        ("Owners should wire money to the bank at once.", False),
+        ("Demand went up sharply that year.", True),
     ],
 )
-def test_a_claim_needs_its_numbers_names_and_words_from_its_quote(text, holds):
+def test_a_claim_needs_its_numbers_and_names_from_its_quote(text, holds):
     assert kept(text, "sales rose by 20 to 30 percent") == (SALES if holds else None)
 
 

@@ -18,6 +18,7 @@ from tests.research.library import (
     claim,
     documents,
     draft,
+    honest_selector,
     honest_writer,
     said,
 )
@@ -73,7 +74,7 @@ async def test_a_model_s_inventions_do_not_reach_it(new_bot, library, model):
             open_questions=["Why did 812 of them break?"],
         )
 
-    model.script |= {"outlining": OUTLINE, "writing": liar}
+    model.script |= {"outlining": OUTLINE, "selecting": honest_selector, "writing": liar}
     bot = await new_bot(library, **model.settings)
     await bot.find(f"/research {QUESTION}")
     paragraphs, markdown = documents(bot)
@@ -85,12 +86,27 @@ async def test_a_model_s_inventions_do_not_reach_it(new_bot, library, model):
     assert "Left out: 3 claims" in gaps and "Insurance: nothing on this in the 7 pages read" in gaps
     assert "Cost, left open: What does a ground-source system cost?" in gaps
     assert under("Disagreements", "Gaps", paragraphs).count(CHEAP) == 1
-    assert "heat pump insurance" in library.queries and len(model.calls) == 4
+    assert "heat pump insurance" in library.queries and len(model.calls_for("writing")) == 3
     assert not any(UNSEEN in call.prompt for call in model.calls)
 
 
+async def test_a_model_selects_passages_that_share_no_word_with_the_question(new_bot, library, model):
+    meant = "Our machine kept every room snug through January, when the lake froze over."
+    library.publish("blog", "/snug", "Notes from the north", "2026-03-02", meant, "We also repainted the garden fence.")
+
+    def selector(call):
+        found = [number for number, text in call.material["passages"].items() if text == meant]
+        return {"picks": [{"passage": number, "branch": 1} for number in (*found, *["99"] * len(found))]}
+
+    model.script |= {"outlining": OUTLINE, "selecting": selector, "writing": draft(claim("It stayed warm.", 1, meant))}
+    bot = await new_bot(library, **model.settings)
+    await bot.find(f"/research {QUESTION}")
+    markdown = documents(bot)[1]
+    assert "It stayed warm." in markdown and meant in markdown and TRIAL not in markdown
+
+
 async def test_a_failing_model_leaves_a_digest_and_is_asked_again_when_digging_deeper(new_bot, library, model):
-    model.script |= {"outlining": OUTLINE, "writing": 503}
+    model.script |= {"outlining": OUTLINE, "selecting": honest_selector, "writing": 503}
     bot = await new_bot(library, **model.settings)
     await bot.find(f"research {QUESTION}")
     assert "The model failed (it answered 503), so this is a digest" in (markdown := documents(bot)[1])

@@ -3,7 +3,7 @@
 import asyncio
 
 from tests.harness import eventually, sheet_rows
-from tests.research.library import COLD, OUTLINE, QUESTION, documents, honest_writer, page, said
+from tests.research.library import COLD, OUTLINE, QUESTION, documents, honest_selector, honest_writer, page, said
 
 NEWS = "Heat pumps set a sales record in this cold winter, according to the fitters' own association."
 
@@ -54,18 +54,20 @@ async def test_it_keeps_to_its_pages_and_a_pause_fences_its_pass(new_bot, librar
     assert len(library.fetched()) == 4 and "4 pages read" in documents(bot)[1]
 
 
-async def test_it_needs_consent_and_stops_at_the_cap_with_a_digest(new_bot, library, model):
-    model.script |= {"outlining": OUTLINE, "writing": honest_writer}
+async def test_it_needs_consent_and_stops_at_the_cap(new_bot, library, model):
+    model.script |= {"outlining": OUTLINE, "selecting": honest_selector, "writing": honest_writer}
     model.tokens = (30_000, 0)
     bot = await new_bot(library, **model.settings, model_input_price=1, model_output_price=0, task_cap=0.031)
     assert "until an admin allows spending" in await bot.say(f"research {QUESTION}")
     await bot.press("Allow spending")
     await bot.work()
     assert "cap of" in said(bot, "Task stopped").text and len(model.calls) == 1
-    assert "unfinished" in (markdown := documents(bot)[1]) and COLD in markdown
+    assert "unfinished" in documents(bot)[1]
     await bot.say("/credits task 1")
     await bot.find("continue")
-    assert "for 4 model calls" in said(bot, "is finished").text and "A model wrote" in documents(bot)[1]
+    assert (
+        f"for {len(model.calls)} model calls" in said(bot, "is finished").text and "A model wrote" in documents(bot)[1]
+    )
 
 
 async def test_its_cards_files_and_focus_are_its_own(new_bot, library, server):

@@ -258,6 +258,11 @@ def _text_of(page: Fetched, lexicon: Lexicon) -> tuple[str, list[str]]:
     """With the addresses of the links that it lists."""
     scene = scene_of(page.text, page.url, lexicon)
     text = scene.document.text_between(0, len(scene.document.pieces), _PAGE_CHARS)
-    links = [link for link in links_of(scene) if link.in_content][:_LINKS]
-    lines = [scene.document.title, text, "", "Links:", *(f"{link.text} {link.url}" for link in links)]
-    return "\n".join(lines), [link.url for link in links]
+    found = links_of(scene)
+    links = [link for link in found if link.in_content][:_LINKS]
+    shown = {link.url for link in links}
+    menu = list({link.url: link for link in found if link.text and link.url not in shown}.values())[:_LINKS]
+    lines = [scene.document.title, text]
+    for heading, part in (("Navigation:", menu), ("Links:", links)):
+        lines += ["", heading, *(f"{link.text} {link.url}" for link in part)] if part else []
+    return "\n".join(lines), [link.url for link in (*menu, *links)]

@@ -18,7 +18,9 @@ from bot.language.questions import Angle, split_question
 from bot.model.branching import outline_inquiry
 from bot.model.claims import Writing, section_inquiry
 from bot.model.client import may_use_model
+from bot.model.effort import call_chars
 from bot.model.faults import NoAnswer
+from bot.model.selection import selection_inquiry
 from bot.tasks import reports, sign_ins
 from bot.tasks.allowance import Allowance
 from bot.tasks.research import articles, branches, sections
@@ -165,9 +167,10 @@ class Dig:
                 await asyncio.sleep(wait)
                 article, access = await self._write(partial(self._prepare, article.id))
                 if article.status == articles.DUE:
-                    outcome = await self._outcome(article, access)
-                    article, linked = await self._write(partial(self._save, article.id, outcome))
-                    self._read_all(linked)
+                    with self._allowance.ending_at_a_cap():
+                        outcome = await self._outcome(article, access)
+                        article, linked = await self._write(partial(self._save, article.id, outcome))
+                        self._read_all(linked)
 
     def _prepare(self, article_id: int, store: Store, task: Task) -> tuple[Article, SiteAccess | None]:
         article = store.research.article(article_id)
@@ -190,7 +193,17 @@ class Dig:
             # One page that trips a reader must not stop the task for good.
             log.exception("Could not make sense of %s", article.url)
             return Failed(Cause.UNUSABLE, "the page could not be read")
-        return _OBSTACLES[text.obstacle] if text.obstacle else (text, picks)
+        return _OBSTACLES[text.obstacle] if text.obstacle else (text, await self._selected(text, picks))
+
+    async def _selected(self, text: Text, picks: list[Pick]) -> list[Pick]:
+        """A model's picks by meaning, in place of these by words. Raises `CapReached`."""
+        tools, picker = self._tools, self._picker
+        shown = partial(picker.candidates, text, picks, call_chars(tools.settings) // 2)
+        if self._has_model and (quotes := await tools.off_loop(shown)):
+            inquiry = selection_inquiry(self._brief.subject, picker.titles, text.title, quotes)
+            with suppress(NoAnswer):
+                return picker.chosen(quotes, await tools.model.ask(self._payer, inquiry))
+        return picks
 
     async def _text(self, fetched: Fetched | Failed) -> Text | Failed:
         tools, read = self._tools, text_of_page

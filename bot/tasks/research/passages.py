@@ -1,13 +1,15 @@
 """Picks the passages of a text that bear on a question, and the branch that each belongs to. Pure."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from bot.language.lexicon import Lexicon
 from bot.language.places import Where
 from bot.language.prose import Wordstock, wordstock
 from bot.language.questions import topic_of
+from bot.model.quotes import without_orders
 from bot.tasks.research.scope import Scope
 from bot.tasks.research.texts import Text
 from storage.tables.research import Branch
@@ -17,6 +19,7 @@ _PER_PAGE, _PER_BRANCH = 12, 3
 _LEAST_COVERED = 0.6  # of a topic's terms, by a page
 _LEAST_NAMED = 0.3  # of them, by a passage that fits a branch
 _ENOUGH_TERMS = 5  # of a long question
+_TOP_SCORE = 4  # that words can earn
 _ENDINGS = tuple('.!。！।۔"”’»)')
 
 
@@ -30,6 +33,7 @@ class Pick:
 class Picker:
     def __init__(self, question: str, language: str | None, branches: Sequence[Branch], lexicon: Lexicon) -> None:
         self._lexicon, self._first = lexicon, branches[0].id
+        self._branch_ids, self.titles = [branch.id for branch in branches], [branch.title for branch in branches]
         stock = wordstock(lexicon, language)
         self._topic = stock.terms(topic_of(question, stock))
         self._scope = Scope([question, *(branch.title for branch in branches)], stock)
@@ -66,6 +70,22 @@ class Picker:
                 score = 2 * named + min(fit, 2) / 2 + _share(in_title, topic) / 2 + has_figure / 2
                 found.append(Pick(branch_id, quote, round(score - _leans(quote, stock) / 2, 3)))
         return _best(found)
+
+    def candidates(self, text: Text, picks: Sequence[Pick], most_chars: int) -> list[str]:
+        """The passages that a model chooses from, in the page's order. Of too many, these `picks` and the first."""
+        stock, picked = wordstock(self._lexicon, text.language), {pick.quote for pick in picks}
+        quotes = list(dict.fromkeys(quote for _, quote in _passages(text, stock, self._scope) if without_orders(quote)))
+        likeliest = sorted(quotes, key=lambda quote: quote not in picked)
+        sizes = accumulate(map(len, likeliest))
+        shown = {quote for quote, size in zip(likeliest, sizes, strict=True) if size <= most_chars}
+        return [quote for quote in quotes if quote in shown]
+
+    def chosen(self, quotes: Sequence[str], choices: Mapping[int, int]) -> list[Pick]:
+        """A model's picks, each a passage's index with its branch's, the best first."""
+        return [
+            Pick(self._branch_ids[branch], quotes[passage], round(_TOP_SCORE * (1 - place / (2 * _PER_PAGE)), 3))
+            for place, (passage, branch) in enumerate(choices.items())
+        ]
 
     def _branch(self, terms: frozenset[str], in_heading: frozenset[str]) -> tuple[int, float]:
         fits = {
