@@ -31,11 +31,11 @@ class Gap(StrEnum):
     SHORT_OF_TOTAL = "short of total"
     # These count only while nothing has been found.
     UNUSED_FORM = "unused form"
-    FAILED_GUESS = "failed guess"
+    UNTRIED = "untried"  # a page or a control that was only worth a try could not be had
     NOTICE = "notice"  # the way in showed a few words and no content
 
 
-_WHILE_EMPTY = (Gap.UNUSED_FORM, Gap.FAILED_GUESS, Gap.NOTICE)
+_WHILE_EMPTY = (Gap.UNUSED_FORM, Gap.UNTRIED, Gap.NOTICE)
 
 
 class _Stored(BaseModel):

@@ -159,6 +159,9 @@ def note_failure(
         give_up |= failed.retry_after > _LONGEST_WAIT
         if not give_up and (source.tries < settings.site_tries or failed.cause is Cause.LATER):
             return
+    if failed.cause is Cause.MISSING and ((trail := trail_of(visit)).is_guessed or trail.has_reached_total):
+        store.sources.close_visit(visit.id)  # it was past the list's end
+        return
     store.sources.close_visit(visit.id, failed=True)
     source.pages_failed += 1
     source.fruitless_items += is_item
@@ -173,9 +176,6 @@ def _note_loss(source: Source, visit: Visit, failed: Failed, *, gives_up: bool) 
     """Keep what a page that is given up means for the source's status."""
     is_missing, detail = failed.cause is Cause.MISSING, failed.detail.rstrip(".")
     trail = trail_of(visit)
-    if is_missing and (trail.is_guessed or trail.has_reached_total):
-        source.pages_failed -= 1  # it was past the list's end
-        return
     is_dead_label = is_missing and (trail.only_labels or trail.is_index)
     is_stale_hit = is_missing and visit.role == Role.ENTRY and source.hops != GIVEN
     is_lost_lead = visit.role == Role.LEAD and failed.cause in _PASSING
@@ -184,7 +184,7 @@ def _note_loss(source: Source, visit: Visit, failed: Failed, *, gives_up: bool) 
     if gives_up or is_lost_lead or (visit.role in _SHOWING_ITEMS and not (is_stale_hit or is_dead_label)):
         note_gap(source, Gap.FAILED_PAGE, words)
     elif visit.role == Role.FORM or (visit.role in TRIED and failed.cause in (*_PASSING, Cause.UNUSABLE)):
-        note_gap(source, Gap.FAILED_GUESS, words)
+        note_gap(source, Gap.UNTRIED, words)
     is_dead_link = is_missing and source.pages_read > 0 and visit.role != Role.DOCUMENT
     if gives_up or not (is_dead_link or visit.role in (Role.ITEM, Role.FORM, *TRIED)):
         cut_short, earlier = gives_up or visit.role in PAGING, Failure.of(source)

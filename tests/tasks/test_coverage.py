@@ -23,6 +23,7 @@ async def test_a_list_that_breaks_off_is_read_in_part_and_the_cause_is_given(new
     sites = {
         "“Przerwa techniczna” in place": {"/": FIRST, "/?page=2": page("Przerwa techniczna", "<p>Wróć później.</p>")},
         "“Our other sites” in place": {"/": FIRST, "/?page=2": elsewhere},
+        "“Back at noon” in place": {"/": FIRST, "/?page=2": page("Back at noon", "<p>No items in your cart</p>")},
         "/?page=2 led back": {"/": FIRST, "/?page=2": redirect("/")},
         "led back to a page": {"/": FIRST, "/?page=2": plots(range(4), "/?page=3")},
         "/?page=2 could not be read: answered 404": {"/": FIRST},
@@ -34,7 +35,7 @@ async def test_a_list_that_breaks_off_is_read_in_part_and_the_cause_is_given(new
     found, summary = await outcomes(await new_bot(browser=False), new_server, sites)
     for words, (status, reason) in found.items():
         assert (status, words in reason) == ("read in part", True), (words, reason)
-    assert "0 checked, 9 read in part" in summary and ": read in part. " in summary
+    assert "0 checked, 10 read in part" in summary and ": read in part. " in summary
 
 
 async def test_the_signs_of_an_end_make_a_source_checked(bot, new_server):
@@ -62,6 +63,13 @@ async def test_a_page_that_could_not_be_read_is_not_said_to_have_nothing(bot, ne
     assert found["wall"] == ("unreadable", "/ showed only a few words, “Twoja prywatność”, and no list")
     assert found["posted form"] == ("read in part", "Its list may be behind a form that I could not use")
     assert found["bakery"] == ("checked", "Nothing on this subject in 1 page")
+
+
+async def test_a_notice_in_place_of_a_named_list_is_no_row(bot, server):
+    facts = "<dl><dt>Since</dt><dd>9:00</dd><dt>Until</dt><dd>12:00</dd><dt>Phone</dt><dd>+34 912 345 678</dd></dl>"
+    serve(server, {"/plots": page("Manutenção", facts)})
+    assert "1 unreadable" in (await bot.find(only_on(server).replace(f"{server.url}/", f"{server.url}/plots"))).text
+    assert await bot.rows() == []
 
 
 async def test_a_page_too_long_for_the_reader_is_read_in_part(bot, new_server, monkeypatch):

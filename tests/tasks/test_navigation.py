@@ -118,6 +118,14 @@ async def test_a_named_list_is_not_left_for_its_neighbours(bot, server):
     assert server.paths == ["/robots.txt", "/wiki/Estates"]
 
 
+async def test_a_list_that_shows_a_part_of_what_it_states_is_completed_from_the_sitemap(bot, server):
+    urls = "".join(f"<url><loc>{server.url}/item/{n}</loc></url>" for n in range(9))
+    serve(server, {f"/item/{n}": plot_page(n) for n in range(9)} | {"/": plots(range(3), more="<p>9 results</p>")})
+    server.reply("/sitemap.xml", f"<urlset>{urls}</urlset>", headers={"Content-Type": "application/xml"})
+    assert "1 checked" in (await bot.find(only_on(server))).text
+    assert sorted(row["title"] for row in await bot.rows()) == named(range(9))
+
+
 async def test_a_list_in_a_frame_is_read(bot, server):
     serve(server, {"/": page("Welcome", PROSE + '<iframe src="/w1"></iframe>'), "/w1": plots(range(3))})
     assert "3 matches" in (await bot.find(only_on(server))).text

@@ -37,7 +37,9 @@ def navigation_of(scene: Scene, *, item: bool) -> Navigation:
     sources = (node.get("src") for node in document.nodes if node.tag in ("iframe", "frame") and not node.zone)
     content = [piece.text for piece in document.pieces if piece.node.zone is CONTENT]
     words, is_short = navigation_words(scene.vocabulary.lexicon), sum(map(len, content)) < _NOTICE_CHARS
-    said = frozenset().union(*(words.mentions(text) for text in content)) if is_short else frozenset()
+    # "No items in your cart" says nothing of the list.
+    sentences = [concepts for text in content if is_short and "deed" not in (concepts := words.mentions(text))]
+    said = frozenset[str]().union(*sentences)
     return Navigation(
         refresh_url=_refresh_url(scene),
         control=_control(scene, forms),
@@ -45,7 +47,7 @@ def navigation_of(scene: Scene, *, item: bool) -> Navigation:
         frames=tuple(filter(None, map(scene.address, sources)))[:_MOST_FRAMES],
         neighbours=_neighbours(scene),
         is_bare=is_short and _is_bare(scene, content, said),
-        says_empty="empty" in said,
+        says_empty="empty" in said and "notice" not in said,
     )
 
 

@@ -48,8 +48,8 @@ def admission_of(page: Page, approach: Approach, appraisal: Appraisal, words: Na
         )
     if role == Role.SECTION and trail.shape:
         suits = trail.is_shape_of(page) and page.kind == "list"
-    elif page.kind == "item" and approach.is_named and approach.coverage.has_list and role in (Role.LEAD, *TRIED):
-        suits = False  # the list says which items there are
+    elif page.kind == "item" and approach.is_named and role in (Role.ENTRY, Role.LEAD, *TRIED):
+        return _of_item(page, approach, appraisal)
     else:
         is_part = approach.is_named and trail.is_promised and role in (Role.SECTION, Role.FORM)
         suits = appraisal.suits(given=approach.is_given or is_part)
@@ -91,6 +91,26 @@ def _of_find(page: Page, approach: Approach, appraisal: Appraisal) -> Admission:
     if coverage.has_list:
         return Admission.KEEP if are_akin(shape_of(page), coverage.shape) else Admission.LEAVE
     return Admission.CANDIDATE
+
+
+def _of_item(page: Page, approach: Approach, appraisal: Appraisal) -> Admission:
+    """On a named site. Almost any page can be read as one thing, and the site's name says nothing about which."""
+    if approach.visit.role != Role.ENTRY:
+        is_sought = appraisal.has_most_facts and appraisal.suits(given=False)
+        is_sought |= appraisal.names_subject and appraisal.has_facts and not _is_folder(page)
+        # Where there is a list, it says which items there are. A sitemap is read only if it falls short.
+        is_listed = approach.coverage.has_list and approach.visit.role != Role.MAPPED
+        return Admission.KEEP if is_sought and not is_listed else Admission.LEAVE
+    if not (appraisal.suits(given=True) and (appraisal.has_facts or page.navigation.neighbours)):
+        return Admission.LEAVE
+    is_sure = page.navigation.neighbours or (appraisal.has_most_facts and not _is_folder(page))
+    return Admission.KEEP if is_sure else Admission.LEAVE if is_home(page.url) else Admission.RESERVE
+
+
+def _is_folder(page: Page) -> bool:
+    """Whether its content leads to many pages below it."""
+    below = {link.url for link in page.links if link.in_content and is_under(link.url, page.url)}
+    return len(below) >= (FEW if is_home(page.url) else SEVERAL)
 
 
 def is_plainly_index(page: Page, approach: Approach, appraisal: Appraisal, words: NavigationWords) -> bool:

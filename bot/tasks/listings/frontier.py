@@ -61,7 +61,7 @@ def plan(store: Store, source: Source, steps: Iterable[Step], *, done: bool = Fa
         # A page that was only to be tried may since have turned out to matter.
         if keys := {visit.key for visit in visits if visit.role not in TRIED}:
             store.sources.forget_pages(source.id, keys, TRIED, done=False)
-        if keys := {visit.key for visit in visits if visit.role == Role.ITEM}:
+        if keys := {visit.key for visit in visits if visit.role in (Role.ITEM, *PAGING)}:
             store.sources.forget_pages(source.id, keys, TRIED, done=True)
             store.sources.forget_pages(source.id, keys, [Role.LEAD], done=False)
     store.sources.plan_visits(source.id, visits)

@@ -23,7 +23,7 @@ from bot.tasks.listings.reader_child import Unread
 from bot.tasks.listings.scripted_lists import filter_for, filtered, needs_press, with_more
 from bot.tasks.listings.suitability import states_facts
 from bot.tasks.listings.survey import Survey, Surveyor, lacks_listing
-from bot.tasks.listings.trail import ListPage, are_akin, trail_of
+from bot.tasks.listings.trail import ListPage, Trail, are_akin, trail_of
 from bot.tasks.sources import allowed_sites
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
@@ -111,13 +111,11 @@ class Visitor:
 
     async def visit(self, source: Source, visit: Visit, site: Site) -> Outcome:
         """Raises `CapReached` if a model is needed and may not be paid for."""
-        trail, coverage = trail_of(visit), Coverage.of(source)
+        trail = trail_of(visit)
         sites = None if visit.role == Role.ENTRY else allowed_sites(self._brief, source)
         if sites and site_of(visit.url) not in sites:
             return Skipped() if visit.role == Role.ITEM else ON_ANOTHER_SITE
-        if visit.role in PUT_OFF and coverage.has_list and not are_akin(trail.shape, coverage.shape):
-            return Skipped()
-        if self._inspector and self._inspector.skips(source, visit):
+        if _is_outdone(source, visit, trail) or (self._inspector and self._inspector.skips(source, visit)):
             return Skipped()
         if visit.role == Role.SITEMAP:
             return Mapped(await self._mapped(source, site) if lacks_listing(source) else [])
@@ -144,7 +142,8 @@ class Visitor:
             return fetched
         survey = await self._survey(call, fetched, item=call.visit.role in AS_ITEMS)
         page = survey.page
-        if (target := page.navigation.refresh_url) and not any(map(states_facts, page.records)):
+        is_stub = (page.kind != "list" and page.navigation.is_bare) or not any(map(states_facts, page.records))
+        if (target := page.navigation.refresh_url) and is_stub:
             site.fresh_copy = None
             if is_sign_in(target):
                 return SENT_TO_SIGN_IN
@@ -278,6 +277,13 @@ class Visitor:
         limit = tools.settings.max_site_pages
         urls = await sitemap_urls(tools.fetcher, source.url, limit=limit, prefer=score, access=site.access)
         return await tools.off_loop(lambda: [url for url in urls if score(url) >= 0])
+
+
+def _is_outdone(source: Source, visit: Visit, trail: Trail) -> bool:
+    """Whether records that were put off have lost to better ones."""
+    if visit.role == Role.CANDIDATE and (coverage := Coverage.of(source)).has_list:
+        return not are_akin(trail.shape, coverage.shape)
+    return visit.role == Role.RESERVE and source.items_read > 0
 
 
 def _is_link_in_chain(call: _Call, survey: Survey) -> bool:

@@ -54,7 +54,7 @@ def onward(visit: Visit, trail: Trail, page: Page, *, suits: bool, is_midway: bo
     )
     control = page.navigation.control
     if control and control.url and page.next_url in (None, control.url):
-        if not suits or (control.is_guessed and after.has_reached_total):
+        if control.is_guessed and after.has_reached_total:
             return Onward()
         list_page = trail.list_page or ListPage.of(page, control.headers)
         after = after.model_copy(update={"list_page": list_page, "is_guessed": control.is_guessed})

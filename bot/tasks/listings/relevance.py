@@ -4,8 +4,7 @@ import re
 from functools import cache, lru_cache
 from urllib.parse import unquote, urlsplit
 
-import snowballstemmer
-
+from bot.criteria.words import grammar_of
 from bot.extraction.page import Link
 from bot.language.brief import Brief
 from bot.language.criteria import Criterion, Feature, Period, Place, Value, tests_in
@@ -14,8 +13,6 @@ from bot.language.navigation import navigation_words
 from bot.language.phrases import Phrases, plain_words
 from bot.tasks.judging import Judge
 
-_STEMMERS = {"de": "german", "es": "spanish", "fr": "french"}
-_SHORTEST_WORD = 3
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SUBJECT, _PLACE, _VALUE, _WORD, _LISTING, _ELSEWHERE = 4, 2, 2, 1, 1, -3
 
@@ -23,7 +20,7 @@ _SUBJECT, _PLACE, _VALUE, _WORD, _LISTING, _ELSEWHERE = 4, 2, 2, 1, 1, -3
 class Relevance:
     def __init__(self, brief: Brief, lexicon: Lexicon, judge: Judge) -> None:
         self.fit, self.words = judge.fit, navigation_words(lexicon)
-        self._language, self._never = _STEMMERS.get(brief.language or "", "english"), _never(lexicon)
+        self._grammar, self._never = grammar_of(lexicon, brief.language), _never(lexicon)
         self.stems = lru_cache(maxsize=4096)(self._stems)
         tests = [test for criterion in brief.criteria for test in tests_in(criterion)]
         self._periods = [test for test in tests if isinstance(test, Period)]
@@ -83,7 +80,7 @@ class Relevance:
         return any(self._never.scan(plain_words(text))) and not self.shares_subject(text)
 
     def _stems(self, text: str) -> frozenset[str]:
-        return frozenset(_stem(self._language, word) for word in plain_words(text) if len(word) >= _SHORTEST_WORD)
+        return frozenset(map(self._grammar.stem, self._grammar.content(plain_words(text))))
 
 
 def path_of(url: str) -> str:
@@ -92,11 +89,6 @@ def path_of(url: str) -> str:
 
 def _value_of(test: Criterion) -> str:
     return test.value if isinstance(test, Value) else test.name if isinstance(test, Feature | Place) else ""
-
-
-@lru_cache(maxsize=20_000)
-def _stem(language: str, word: str) -> str:
-    return str(snowballstemmer.stemmer(language).stemWord(word))  # a stemmer keeps state, so threads can't share one
 
 
 @cache

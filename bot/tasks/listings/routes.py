@@ -43,9 +43,11 @@ class Router:
         steps += self._from_elsewhere() if visit.role != Role.CHAIN else []
         if self.admission not in _ROLE_OF:
             return steps
-        if visit.role == Role.ENTRY and not is_home(page.url):  # only what lies under a named list may take its place
+        if (
+            visit.role == Role.ENTRY and page.kind == "list" and not is_home(page.url)
+        ):  # only what lies under a named list may take its place
             steps = [step for step in steps if is_under(step.url, page.url)]
-        back = Trail(section=approach.trail.section, shape=shape_of(page))
+        back = Trail(section=approach.trail.section, shape=shape_of(page) if page.kind == "list" else ())
         rank = self._appraisal.rank(is_promised=approach.trail.is_promised)
         return [*steps, Step(visit.url, _ROLE_OF[self.admission], visit.depth, trail=back, rank=rank)]
 
@@ -107,7 +109,9 @@ class Router:
         is_hopeful = self.is_on_topic or approach.trail.is_promised
         divisions = explorer.divisions(anywhere=not approach.coverage.has_list) if is_hopeful else []
         steps = self._sections(divisions, Trail(is_vouched=approach.is_given, is_promised=True))
-        steps += (leads := explorer.leads())
+        # An item's links lead to its like, which are better had from their list.
+        is_aside = approach.is_named and approach.visit.role != Role.ENTRY and self._page.kind == "item"
+        steps += (leads := [] if is_aside else explorer.leads())
         if approach.coverage.has_list:
             return steps
         if is_hopeful:

@@ -67,7 +67,8 @@ class Appraisal:
         A page that the user has `given` gets the benefit of the doubt.
         """
         page, facts, subjects, stated = self._page, self._facts, self._subjects, self._stated
-        if not page.records or (page.navigation.is_bare and len(page.records) < FEW and not self.is_rich):
+        is_notice = page.navigation.is_bare and len(page.records) < FEW and not (any(stated) if facts else self.is_rich)
+        if not page.records or is_notice:
             return False
         if page.kind == "item":
             return (subjects[0] is True or given) and (stated[0] > 0 or not facts or (given and self.is_rich))

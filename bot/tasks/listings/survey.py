@@ -123,7 +123,12 @@ class Surveyor:
             return Survey(page, suits, suits, leads, gaps=gaps)
         others = explorer.other_sites(suits=suits) if approach.may_leave and visit.role != Role.WALK else []
         on_topic = router.is_on_topic and not others
-        leads += explorer.documents(suits=suits, on_topic=on_topic)
+        files = explorer.documents(suits=suits, on_topic=on_topic)
+        leads += [
+            step
+            for step in files
+            if not (suits and self._brief.only_sources and site_of(step.url) != site_of(page.url))
+        ]
         is_cut_off = suits and not appraisal.is_paged and (page.stated_total or 0) > 2 * len(page.records)
         if is_cut_off or (on_topic and not suits) or (suits and page.kind == "item"):
             leads.append(Step(f"{origin_of(page.url)}/sitemap.xml", Role.SITEMAP))
@@ -156,6 +161,8 @@ class Surveyor:
             gaps.append((Gap.NO_LIST if is_part else Gap.NOTICE, words))
         if router.is_on_topic and any(form.method != "get" and form.choices for form in navigation.forms):
             gaps.append((Gap.UNUSED_FORM, "Its list may be behind a form that I could not use"))
+        if (control := navigation.control) and page.kind == "list" and (approach.is_named or not control.url):
+            gaps.append((Gap.UNTRIED, f"I did not see what is behind “{control.label or 'Load more'}”"))
         return gaps
 
 
