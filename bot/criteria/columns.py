@@ -43,6 +43,8 @@ class ColumnFinder:
     def __init__(self, layout: Layout, labels: Labels, lexicon: Lexicon, corrections: Sequence[Correction]) -> None:
         self.layout, self.labels, self._lexicon, self._corrections = layout, labels, lexicon, corrections
         self.asked: Mapping[str, Target] = {}  # the asked columns, once they are bound
+        self.named: set[str] = set()  # the columns that a phrase of the brief names
+        self.years: set[str] = set()  # that the brief gives with no attribute, perhaps to say which column it means
 
     def corrected(self, *phrases: str) -> Target | None:
         """What a user or a model said that one of these phrases means, if this layout has that column."""
@@ -59,6 +61,7 @@ class ColumnFinder:
         asked = {key for target in self.asked.values() for key in target.keys}
         found = self.candidates(phrase, field, suits, unit)
         best = max((each.score for each in found), default=0)
+        asked |= {each.key for each in found if not self.years.isdisjoint(plain_words(self.layout.name_of(each.key)))}
         boosted = [
             each._replace(score=each.score + _ASKED_TOO * (each.key in asked and best < fit.EXACT)) for each in found
         ]
@@ -76,6 +79,8 @@ class ColumnFinder:
                 )
                 if not (is_rival or (wanted and own and wanted.isdisjoint(own))):
                     keys.append(key)
+        # "That entered service in 1954" may have been read as two criteria, of which the first names the column.
+        keys = [key for key in keys if key in self.named and not attribute] or keys
         keys = self._distinct(sorted(keys, key=lambda key: self.layout.columns[key].unit != unit))
         return self.target(keys, "type", is_doubt=len(keys) > 1) if keys else None
 

@@ -159,7 +159,11 @@ class Evaluator:
         finder = ColumnFinder(layout, self._labels, self._lexicon, [*self._synonyms, *self.brief.bindings])
         plain = [column for column in self._columns if not column.feature]
         columns = finder.bind_columns(plain, self.subject.nouns)
-        tests = self.subject.bind(finder) | {check.name: check.bind(finder) for check in self._checks}
+        finder.years = {check.year for check in self._checks if isinstance(check, PeriodCheck) and check.year}
+        tests = self.subject.bind(finder)
+        for check in sorted(self._checks, key=lambda check: not isinstance(check, PhraseCheck)):
+            tests[check.name] = check.bind(finder)
+            finder.named.update(target.keys[0] for target in tests[check.name] if target.test in ("flag", "tick"))
         return Binding(
             is_named=layout.is_named,
             holds_subject=finder.key_column(self.subject.nouns) is not None,

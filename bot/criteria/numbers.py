@@ -84,7 +84,7 @@ class Measure:
     def _may_answer(self, column: ColumnProfile) -> bool:
         unit = self._wanted.unit
         if unit and column.unit and dimension_of_unit(unit) != dimension_of_unit(column.unit):
-            return False
+            return _names_unit(column.label, unit)
         takes_dates = not unit and (isinstance(self._wanted, Order) or "year" in self._wanted.field)
         return column.share(NOT_NUMBERS - {"date"} if takes_dates else NOT_NUMBERS) <= 1 - _HAS_NUMBERS
 
@@ -125,7 +125,11 @@ class NumberCheck:
         if limit.unit is None and target.unit:
             limit = limit.model_copy(update={"unit": target.unit})
             cell = cell if cell.unit else replace(cell, unit=target.unit)
-        elif limit.unit and not cell.unit and _names_unit(f"{given.label} {given.text}", limit.unit):
+        elif (
+            limit.unit
+            and convert(1, cell.unit, limit.unit) is None
+            and _names_unit(given.label if cell.unit else f"{given.label} {given.text}", limit.unit)
+        ):
             cell = replace(cell, unit=limit.unit)
         finding = _compared(limit, name, cell, key)
         if finding.holds is False and limit.low is not None and (top := _top_of_range(cell, self._lexicon)):

@@ -50,6 +50,8 @@ class PeriodCheck:
         self.phrases: list[Phrase] = []
         self._first, self._last = period.bounds(today)
         self._has_bounds = bool(self._first or self._last)
+        is_one_year = self._first and self._last and self._first.year == self._last.year
+        self.year = str(self._first.year) if self._first and is_one_year else ""
         self._states = {
             fold(word): holds
             for holds, concept in ((True, "open"), (False, "closed"))
@@ -62,6 +64,10 @@ class PeriodCheck:
         attribute, field = self._period.attribute, self._period.field
         if target := finder.corrected(self.about):
             return (target,)
+        if (qualified := self._qualified(finder)) and not (attribute and finder.by_label(attribute, "", _is_time)):
+            return (qualified,)
+        if not attribute and len(named := [key for key in finder.named if _is_time(finder.layout.columns[key])]) == 1:
+            return (finder.target(named, "label"),)
         target = finder.by_label(attribute or field_label(field) or "date", field, _may_answer)
         if target and target.is_doubt and not self._at_end:  # of a start and an end, the start
             starts = [key for key in target.keys if "time.start" in finder.labels.groups(finder.layout.name_of(key))]
@@ -69,8 +75,6 @@ class PeriodCheck:
         if target and finder.layout.columns[target.keys[0]].share(TIMES) < _HAS_DATES:  # days with no year
             years = finder.by_label("year", "year", _is_time)
             return (target, years) if years and finder.labels.is_generic(years.label) else (target,)
-        if not target and (qualified := self._qualified(finder)):
-            return (qualified,)
         if not target:
             columns = finder.layout.columns.items()
             plain = [
@@ -90,10 +94,9 @@ class PeriodCheck:
 
     def _qualified(self, finder: ColumnFinder) -> Target | None:
         """In "population in 2010", the year only says which column is meant."""
-        if self._first and self._last and self._first.year == self._last.year:
-            for target in finder.asked.values():
-                if str(self._first.year) in plain_words(target.label):
-                    return target.model_copy(update={"test": "name"})
+        for key, column in finder.layout.columns.items() if self.year else ():
+            if self.year in plain_words(column.label) and not _is_time(column):
+                return finder.target([key], "label").model_copy(update={"test": "name"})
         return None
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:

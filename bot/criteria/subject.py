@@ -38,7 +38,7 @@ class SubjectTest:
     def __init__(self, brief: Brief, grammar: Grammar) -> None:
         self.name, self._grammar = brief.subject, grammar
         free_of = re.compile(rf"(?i)(\w+)-(?:{'|'.join(sorted(grammar.lacking))})\b")
-        subject = read_subject(free_of.sub("", brief.subject), grammar.lexicon)
+        subject = read_subject(free_of.sub("", brief.subject), grammar.lexicon, brief.language)
         self.kinds = KindTest(subject, grammar.lexicon, rewording(brief))
         self.nouns = subject.nouns
         self._noun_need = next((need for need in subject.needs if need.words == subject.nouns), None)
@@ -47,6 +47,9 @@ class SubjectTest:
         for found in free_of.finditer(brief.subject):
             check = PhraseCheck(found[1], found[0], grammar, is_feature=True, is_denied=True)
             self.modifiers.append(Modifier(found[0], [check], [], is_denied=True))
+        self.modifiers += [
+            Modifier(word, [PhraseCheck(word, word, grammar)], [], is_denied=False) for word in subject.asides
+        ]
         asked = set(plain_words(" ".join([brief.subject, *map(describe_criterion, brief.criteria)])))
         states = map(plain_words, grammar.lexicon.words("criteria", "taken"))
         self._taken = [" ".join(words) for words in states if asked.isdisjoint(words[-1:])]
@@ -124,7 +127,12 @@ class SubjectTest:
         item = self.kinds.item(row)
         modifiers = [self._of_modifier(each, row, item, binding.tests) for each in self.modifiers]
         noun = self._of_noun(row, item, binding)
-        if not self.nouns and self.modifiers and not binding.is_named and not any(each.holds for each in modifiers):
+        if (
+            not self.nouns
+            and self.kinds.subject.needs
+            and not binding.is_named
+            and not any(found.holds and each.needs for found, each in zip(modifiers, self.modifiers, strict=True))
+        ):
             noun = self._by_title_alone(item) or noun
         return [noun, *modifiers, self._offer(row, item)]
 
@@ -207,6 +215,8 @@ class SubjectTest:
             finding = told[0][0]
         if modifier.is_denied:
             return self._of_denied(modifier, row, item, finding)
+        if not modifier.needs:  # it counts only where a column has it as a value
+            return finding if finding and any(each.is_firm for each in bound.get(modifier.name, ())) else Finding(True)
         if finding and (finding.holds or not any(need.concepts for need in modifier.needs)):
             return finding
         if any(check.listed(row.heading) == check.phrase.all for check in modifier.checks) and row.is_in_table:

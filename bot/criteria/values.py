@@ -18,6 +18,7 @@ from bot.language.terms import words_of
 
 _MOSTLY_FLAGS = 0.5
 _ROWS_FOR_TICKS = 3
+_AKIN = 0.75  # the score of a label that is derived from a word
 _SLUG = re.compile(r"/[^ _]*$")  # in an address, hyphens only part the words
 
 
@@ -56,7 +57,6 @@ class PhraseCheck:
         self._is_feature, self._is_denied = is_feature, is_denied
         self.phrase = Phrase(text, grammar)
         self.about, self.phrases = attribute or text, [self.phrase]
-        self._is_proper = any(word[:1].isupper() for word in text.split()) and grammar.language != "de"
         self.listed = lru_cache(maxsize=512)(self._listed)
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
@@ -133,6 +133,11 @@ class PhraseCheck:
                     return finder.target([key], "label").model_copy(update=update)
         return None
 
+    def _naming(self, finder: ColumnFinder, label: str) -> int:
+        """The phrase's words that name this column, as "direct" does "Director"."""
+        akin = (finder.labels.score(word, label) >= _AKIN for word in self.phrase.words) if label else ()
+        return self.phrase.bits(label) | sum(is_akin << at for at, is_akin in enumerate(akin))
+
     def _strong_hits(self, finder: ColumnFinder) -> Iterator[str]:
         for key, column in finder.layout.columns.items():
             hits = column.hits.get(self.phrase.text)
@@ -145,9 +150,12 @@ class PhraseCheck:
         for key, column in columns.items():
             hits = column.hits.get(phrase.text)
             is_copy = key != TITLE and title is not None and column.is_copy_of(title)
-            if hits and (bits := hits.bits & left) and not is_copy:
-                covers = bits | phrase.bits(column.label) & left
+            if hits and (bits := hits.bits & left) and (hits.is_exact or not is_copy):
+                covers = bits | self._naming(finder, column.label) & left
                 tier = tier_of(key, column, hits)
+                # In "part of the Civil War", the small letters only join the name to the row.
+                if phrase.proper and not phrase.proper & ~covers and bits & phrase.proper and not self._is_feature:
+                    covers = left
                 # One word of a longer phrase proves nothing, unless it is a whole value.
                 if (
                     covers == phrase.all
@@ -155,7 +163,14 @@ class PhraseCheck:
                     or hits.is_exact
                     or (tier is Tier.CATEGORY and covers == left)
                 ):
-                    rank = (covers.bit_count(), covers != bits, tier, hits.is_exact, key != SECTION, hits.rows)
+                    rank = (
+                        covers.bit_count(),
+                        bool(self._naming(finder, column.label) & left & ~bits),
+                        tier,
+                        hits.is_exact,
+                        key != SECTION,
+                        hits.rows,
+                    )
                     ranked.append((rank, key, bits, covers))
         if not ranked:
             return None
@@ -182,7 +197,7 @@ class PhraseCheck:
         if finding.holds is False or not left:
             return finding
         left &= ~self.listed(row.heading)
-        if not self._is_denied and (self._is_proper or finding.holds):
+        if not self._is_denied and (self.phrase.proper or finding.holds):
             left &= ~self.listed(row.intro)
         if not left:
             return finding if finding.holds else Finding(True, f"listed as {self.phrase.text}", is_listed=True)

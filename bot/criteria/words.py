@@ -67,13 +67,20 @@ class Grammar:
 
     def _is_form(self, word: str, other: str) -> bool:
         """Whether the two differ only in inflection, or as British and American spelling do."""
+        if word == other or (word.removesuffix("s") == other.removesuffix("s") and min(len(word), len(other)) > 1):
+            return True
         if word[:_SHARED_START] != other[:_SHARED_START] or not (word.isalpha() and other.isalpha()):
-            return word == other
-        if word.removesuffix("s") == other.removesuffix("s") or self.stem(word) == self.stem(other):
+            return False
+        if self.stem(word) == self.stem(other):
             return True
         if min(len(word), len(other)) < _VARIANT_LETTERS or Indel.distance(word, other) > _VARIANT_EDITS + 1:
             return False
         return _respelled(word) == _respelled(other)
+
+
+def _start(word: str) -> str:
+    """What all its forms begin with."""
+    return (word.removesuffix("s") or word)[:_SHARED_START]
 
 
 def _respelled(word: str) -> str:
@@ -106,18 +113,20 @@ class Phrase:
         places = [at for at in places if wording.words[at] not in grammar.light] or places
         places = places or [at for at, word in enumerate(wording.words) if word != BREAK]
         self.words = [wording.words[at] for at in places]
+        names = {fold(word) for word in re.findall(r"\w+", text) if word[0].isupper() and grammar.language != "de"}
+        self.proper = sum(1 << at for at, word in enumerate(self.words) if word in names)  # the bits of a name in it
         self.all = (1 << len(self.words)) - 1
         self._stand_ins = [(1 << at, other) for at, word in enumerate(self.words) for other in grammar.stand_ins(word)]
         self._stand_ins += [(self.all, other) for other in grammar.stand_ins(fold(text)) if len(self.words) > 1]
         # A make alone must not stand for its trait, as "Tesla" would for any electric car.
-        names = {term.start for term in wording.terms if not term.language}
+        makes = {term.start for term in wording.terms if not term.language}
         self.concepts = [
             (sum(1 << n for n, at in enumerate(places) if term.start <= at < term.end), term.concept)
             for term in wording.terms
             if term.part is Part.WHOLE and family_of(term.concept) != IDIOM
-            if not term.is_kind and not (term.language and term.start in names)
+            if not term.is_kind and not (term.language and term.start in makes)
         ]
-        self._starts = {word[:_SHARED_START] for word in (*self.words, *(other for _, other in self._stand_ins))}
+        self._starts = tuple({_start(word) for word in (*self.words, *(other for _, other in self._stand_ins))})
         self.hits = lru_cache(maxsize=_TEXTS_KEPT)(self._hits)
 
     def bits(self, text: str) -> int:
@@ -142,7 +151,7 @@ class Phrase:
         is_form, own = self.grammar.is_form, self.words
         joins = self.grammar.language == "de"
         for at, word in enumerate(words):
-            if word[:_SHARED_START] not in self._starts and not joins:
+            if not word.startswith(self._starts) and not joins:
                 continue
             pair = "".join(words[at : at + 2])
             for n, wanted in enumerate(own):

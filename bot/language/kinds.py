@@ -1,7 +1,7 @@
 """What a request's subject asks for, and what kind of thing a title offers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -51,6 +51,7 @@ class Subject:
     deal: str | None
     language: str
     nouns: tuple[str, ...] = ()  # the user's words for the thing itself, whether or not a word file knows them
+    asides: tuple[str, ...] = ()  # words such as "open" and "current", which most lists give no meaning
 
     @property
     def is_topical(self) -> bool:
@@ -61,12 +62,17 @@ def is_topical(kind: str) -> bool:
     return family_of(kind) in _TOPICAL
 
 
-def read_subject(text: str, lexicon: Lexicon) -> Subject:
+def read_subject(text: str, lexicon: Lexicon, language: str | None = None) -> Subject:
     vocabulary = vocabulary_of(lexicon)
     wording = vocabulary.read(text)
+    if language:
+        wording = wording._replace(languages=frozenset({language}))
+    # "AM" is a word of its own, and so is "die" outside German.
+    capitals = {fold(word) for word in re.findall(r"\w+", text) if word.isupper() and not text.isupper()}
+    fillers = vocabulary.fillers_in(wording.languages) - capitals
     topical = [term for term in wording.terms if _may_head(term) and is_topical(term.concept)]
     heads = _most_specific(_heads(wording, topical, vocabulary) if topical else head_terms(wording, vocabulary))
-    noun = _unknown_noun(text, wording, heads, vocabulary)
+    noun = _unknown_noun(text, wording, heads, vocabulary, fillers)
     heads = [] if noun else heads
     kinds = tuple(dict.fromkeys(term.concept for term in heads))
     deals = {term.concept for term in wording.terms if family_of(term.concept) == DEAL}
@@ -79,20 +85,27 @@ def read_subject(text: str, lexicon: Lexicon) -> Subject:
     ]
     if any(is_a(term.concept, _SOFTWARE) for term in others):  # where engineer and developer are one trade
         others = [term for term in others if term.concept != _ENGINEER]
-    needs = _needs(wording, _most_specific(others), vocabulary)
+    needs = _needs(wording, _most_specific(others), vocabulary, fillers)
     language = "en" if "en" in wording.languages else min(wording.languages, default="en")
     nouns = next((need.words for need in needs if noun in need.words), ()) or tuple(map(wording.of, heads))
-    return Subject(kinds, needs, deals.pop() if len(deals) == 1 and not topical else None, language, nouns)
+    known = {at for term in wording.terms for at in range(term.start, term.end)}
+    asides = (
+        word for at, word in enumerate(wording.words) if at not in known and word in fillers - vocabulary.small_words
+    )
+    deal = deals.pop() if len(deals) == 1 and not topical else None
+    return Subject(kinds, needs, deal, language, nouns, tuple(word for word in asides if word != BREAK))
 
 
-def _unknown_noun(text: str, wording: Wording, heads: Sequence[Term], vocabulary: Vocabulary) -> str | None:
+def _unknown_noun(
+    text: str, wording: Wording, heads: Sequence[Term], vocabulary: Vocabulary, fillers: Set[str]
+) -> str | None:
     """The subject's noun, if no word file knows it: "makers" in "car makers", but not "Golf" in "Volkswagen Golf"."""
     known = {at for term in wording.terms for at in range(term.start, term.end)}
     phrase: list[int] = []
     for place, word in enumerate(wording.words):
-        if phrase and word in vocabulary.small_words and word not in vocabulary.joiners:
+        if phrase and word in fillers & vocabulary.small_words and word not in vocabulary.joiners:
             break
-        phrase += [place] if word not in vocabulary.fillers and word.isalpha() else []
+        phrase += [place] if word not in fillers and word.isalpha() else []
     is_head_first = bool(wording.languages) and wording.languages <= vocabulary.head_first
     at = (phrase[0] if is_head_first else phrase[-1]) if phrase else None
     if at is None or (
@@ -205,7 +218,7 @@ def _most_specific(terms: Sequence[Term]) -> list[Term]:
     return [term for term in terms if not any(other.startswith(f"{term.concept}.") for other in concepts)]
 
 
-def _needs(wording: Wording, terms: Sequence[Term], vocabulary: Vocabulary) -> tuple[Need, ...]:
+def _needs(wording: Wording, terms: Sequence[Term], vocabulary: Vocabulary, fillers: Set[str]) -> tuple[Need, ...]:
     words = wording.words
     known = {at for term in wording.terms for at in range(term.start, term.end)}
     makes = {term.end: term.concept for term in wording.terms if not term.language}
@@ -214,7 +227,7 @@ def _needs(wording: Wording, terms: Sequence[Term], vocabulary: Vocabulary) -> t
         for term in terms
     ]
     for at, word in enumerate(words):
-        if at not in known and word not in vocabulary.fillers and word not in vocabulary.negations:
+        if at not in known and word not in fillers and word not in vocabulary.negations:
             found.append((at, at + 1, Need(word, stems=(stem(word),), model_of=makes.get(at), words=(word,))))
     needs: list[Need] = []
     previous_end = 0

@@ -5,7 +5,7 @@ A concept is a dotted path, "property.home.flat", and is a sort of whatever its 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -112,6 +112,12 @@ class Vocabulary:
 
     def marked(self, concept: str) -> frozenset[str]:
         return frozenset(fold(word) for word in self._lexicon.words("subjects", concept))
+
+    def fillers_in(self, languages: Collection[str]) -> frozenset[str]:
+        """Those of these languages, or of all if none is given."""
+        own = {fold(word) for code in languages for word in self._lexicon.words("subjects", "fillers", code)}
+        small = {word for word, codes in self._small_words.items() if not codes.isdisjoint(languages)}
+        return frozenset(own | small | {BREAK}) if languages else self.fillers
 
     def spellings(self, concept: str, language: str) -> list[str]:
         """As written in the word file, the usual one first."""

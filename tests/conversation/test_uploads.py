@@ -90,7 +90,7 @@ async def test_what_changed_since_the_export_is_not_taken_for_an_edit(bot, serve
     assert "keep 1 status as yours" in shown and "leave out 1 status and 3 cells" in shown
     await bot.say("yes")
     rows = by_number(table_in(await exported(bot)))
-    assert [rows[n][STATUS : PRICE + 1] for n in range(3)] == [
+    assert [[rows[n][STATUS], rows[n][PRICE]] for n in range(3)] == [
         ["matches", "90000"],
         ["doesn't match", "120000"],
         ["unsure", "80000"],
