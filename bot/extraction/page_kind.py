@@ -9,13 +9,14 @@ from bot.extraction.lists.groups import Group
 from bot.extraction.lists.titles import section_of
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
-from bot.extraction.weights import FACT_WEIGHTS
+from bot.extraction.weights import FACT_WEIGHTS, ItemSigns, ListSigns
 from bot.language.fields import dimension_of
 
-BEYOND_DOUBT = 8.0
-_SURE_ITEM = 5.0
 _SHORT_PAGE = 60  # pieces of text
-_FEW = 3
+_BY_THE_HEADING, _NEAR_THE_HEADING = 15, 20
+_FEW, _MANY = 3, 8  # records
+_SAMPLED = 200
+_MOST_OF_THE_PAGE = 0.55
 
 
 def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
@@ -30,76 +31,106 @@ def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
 def is_surely_item(scene: Scene, item: Item) -> bool:
     if is_marked_as_item(scene):
         return item.near > 0 and (item.declared or item.can_be_bought)
-    return not item.is_one_of_many and item.near > 0 and item_signs(scene, item) >= _SURE_ITEM
+    is_plain = item.is_priced or item.declared or item.can_be_bought
+    return is_plain and not item.is_one_of_many and item.near > 0 and item_signs(scene, item) >= ItemSigns.SURE
 
 
-def is_catalogue(scene: Scene, listing: Group, *, has_total: bool) -> bool:
+def is_catalogue(scene: Scene, group: Group, *, has_total: bool) -> bool:
     """One or two blocks may well be parts of an item's page, unless they are most of it or it says it is a list."""
-    if len(listing.records) >= _FEW or not listing.is_regular:
-        return listing.is_regular
-    return has_total or page_number(scene.url) > 1 or _share(scene, listing) >= (0.3 if listing.has_header else 0.4)
+    if _fills_the_page(scene, group):
+        return True
+    if len(group.records) >= _FEW or not group.is_regular:
+        return group.is_regular
+    return has_total or page_number(scene.url) > 1 or _share(scene, group) >= (0.3 if group.has_header else 0.4)
 
 
-def list_signs(scene: Scene, listing: Group, *, has_total: bool, has_next: bool) -> float:
-    records = listing.records[:200]
-    with_facts = sum(count_facts(record.cells) > 0 for record in records) / len(records)
-    signs = 2.0 * has_total + 1.5 * has_next + 1.5 * with_facts + min(len(records), 15) / 10
-    catalogue = is_catalogue(scene, listing, has_total=has_total)
-    if not listing.leads_elsewhere and not listing.has_header:
-        signs -= 2
-    if listing.has_header and not listing.leads_elsewhere and _repeats_names(records):
-        signs -= 3
-    if len(records) < _FEW and not catalogue:
-        signs -= 2
-    content = scene.content_before
-    if not listing.blocks:
-        return signs + 3 * (content[-1] < 30 + 2 * len(records))
+def list_signs(scene: Scene, group: Group, *, has_total: bool, has_next: bool) -> float:
+    records, blocks, content = group.records[:_SAMPLED], group.blocks, scene.content_before
+    facts = [count_facts(record.cells) for record in records]
+    with_facts = sum(map(bool, facts)) / len(records)
+    catalogue = is_catalogue(scene, group, has_total=has_total)
+    signs = ListSigns.TOTAL * has_total + ListSigns.NEXT_PAGE * has_next + ListSigns.WITH_FACTS * with_facts
+    signs += ListSigns.EACH_RECORD * min(len(records), ListSigns.MOST_RECORDS)
+    if not group.leads_elsewhere:
+        signs -= ListSigns.HISTORY * _repeats_names(records) if group.has_header else ListSigns.UNLINKED
+    signs -= ListSigns.TOO_FEW * (len(records) < _FEW and not catalogue)
+    if not blocks:
+        return signs + ListSigns.NOTHING_ELSE * (content[-1] < _SHORT_PAGE / 2 + 2 * len(records))
     top = scene.heading.end if scene.heading else 0
-    between = max(content[listing.blocks[0].start] - content[top], 0)
-    follows_heading = between < 15 and top <= listing.blocks[0].start
-    asked = sum(min(count_facts(record.cells) / 2, 1) for record in records) / len(records)
-    signs -= 2 * (scene.heading is not None and listing.blocks[-1].end <= scene.heading.start and not with_facts)
-    signs -= 3 * _is_of_people(scene, listing)
-    if scene.heading and not has_total:
-        signs -= min(max(between - 20, 0) / 25, 2)
-    return signs + min(_share(scene, listing), 0.75) * (4 if catalogue else 2) + 1.5 * asked * follows_heading
+    between = max(content[blocks[0].start] - content[top], 0)
+    if between < _BY_THE_HEADING and top <= blocks[0].start:
+        signs += ListSigns.UNDER_HEADING * sum(min(count / 2, 1) for count in facts) / len(records)
+    if scene.heading:
+        signs -= ListSigns.ABOVE_HEADING * (blocks[-1].end <= scene.heading.start and not with_facts)
+        signs -= 0 if has_total else min(max(between - _NEAR_THE_HEADING, 0) * ListSigns.EACH_BETWEEN, ListSigns.FAR)
+    signs += ListSigns.FILLS_PAGE * _fills_the_page(scene, group) - ListSigns.OF_PEOPLE * _is_of_people(scene, group)
+    return signs + min(_share(scene, group), 0.75) * (ListSigns.CATALOGUE_SHARE if catalogue else ListSigns.SHARE)
 
 
 def item_signs(scene: Scene, item: Item) -> float:
     known = {name: claim.cell for name, claim in item.claims.items() if claim.basis >= Basis.SIDE_LABEL}
-    labelled = max(len(known), sum(bool(cell.label) for cell in item.record.cells.values()) * 0.8)
-    declared = item.declared or is_marked_as_item(scene)
-    facts = max(item.near, count_facts(known) - 0.5, (count_facts(item.record.cells) - 1) / 2)
-    return 4 * declared + 3 * item.can_be_bought + 2 * min(facts, 3) + 0.6 * min(labelled, 6)
+    labelled = max(len(known), ItemSigns.UNKNOWN_LABEL * len(_short_labelled(item)))
+    facts = max(item.near, count_facts(known) - 0.5, (_sure_facts(item) - 1) / 2)
+    signs = ItemSigns.DECLARED * (item.declared or is_marked_as_item(scene)) + ItemSigns.BUY_BUTTON * item.can_be_bought
+    signs += ItemSigns.EACH_FACT * min(facts, ItemSigns.MOST_FACTS)
+    return signs + ItemSigns.EACH_LABEL * min(labelled, ItemSigns.MOST_LABELS)
+
+
+def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
+    """Whether the page is its item, and not the list with these signs. An item among its like has a price if they do."""
+    priced = sum("price" in record.cells for record in group.records[:_SAMPLED])
+    is_unlike = priced >= _MANY and not item.is_priced and not item.declared
+    return item_signs(scene, item) - ItemSigns.UNLIKE_THE_OTHERS * is_unlike > signs and stands_alone(scene, item)
 
 
 def stands_alone(scene: Scene, item: Item) -> bool:
     """Whether a page with no list is an item. A firm's address alone doesn't make it one."""
-    sure = {key: cell for key, cell in item.record.cells.items() if count_facts({key: cell})}
+    cells = item.record.cells
+    sure = {key for key, cell in cells.items() if not cell.weak and FACT_WEIGHTS.get(key)} | _short_labelled(item)
+    guessed = sum(cell.weak and key in FACT_WEIGHTS for key, cell in cells.items())
     has_amount = any(dimension_of(key) not in (None, "number", "time") for key in sure)
-    guessed = sum(cell.weak and key in FACT_WEIGHTS for key, cell in item.record.cells.items())
-    return len(sure) > 1 or (bool(sure) and guessed > 1) or has_amount or item_signs(scene, item) >= 2.5
+    return len(sure) > 1 or (bool(sure) and guessed > 1) or has_amount or item_signs(scene, item) >= ItemSigns.ALONE
 
 
 def lists_things(table: Group) -> bool:
     """As opposed to a table of one thing's sizes, seasons or opening hours."""
     names = {cell.value for record in table.records if (cell := record.cells.get("title")) and cell.text[0].isalpha()}
-    return table.has_header and (len(names) >= max(4, 0.7 * len(table.records)) or len(table.records) >= 8)
+    return table.has_header and (len(names) > max(_FEW, 0.7 * len(table.records)) or len(table.records) >= _MANY)
+
+
+def has_fact_sheet(item: Item) -> bool:
+    return len(_short_labelled(item)) >= _FEW
+
+
+def _short_labelled(item: Item) -> set[str]:
+    """Any page has headings over prose. An item's has labels over values."""
+    cells = item.record.cells.items()
+    return {key for key, cell in cells if cell.label and max(map(len, cell.items or (cell.text,))) < _SHORT_PAGE}
+
+
+def _sure_facts(item: Item) -> float:
+    short = _short_labelled(item)
+    return count_facts({key: cell for key, cell in item.record.cells.items() if key in short or not cell.label})
+
+
+def _fills_the_page(scene: Scene, group: Group) -> bool:
+    is_of_things = group.leads_elsewhere or group.is_regular
+    return len(group.records) >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE
 
 
 def _repeats_names(records: list[Record]) -> bool:
     """As the rows of one thing's history do."""
     names = {record.cells["title"].value for record in records if "title" in record.cells}
-    return len(records) < 8 and len(names) < len(records)
+    return len(names) < len(records) < _MANY
 
 
-def _is_of_people(scene: Scene, listing: Group) -> bool:
+def _is_of_people(scene: Scene, group: Group) -> bool:
     """Reviews and comments lead to their writers' profiles."""
-    links = [str(record.cells["link"].value) for record in listing.records[:6] if "link" in record.cells]
+    links = [str(record.cells["link"].value) for record in group.records[:6] if "link" in record.cells]
     return bool(links) and all("person" in scene.vocabulary.named(section_of(link)[1]) for link in links)
 
 
-def _share(scene: Scene, listing: Group) -> float:
+def _share(scene: Scene, group: Group) -> float:
     """How much of the page's content the list is."""
     content = scene.content_before
-    return sum(content[block.end] - content[block.start] for block in listing.blocks) / max(content[-1], 1)
+    return sum(content[block.end] - content[block.start] for block in group.blocks) / max(content[-1], 1)

@@ -19,18 +19,19 @@ from bot.extraction.lists.listing import find_groups
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.page import Page
 from bot.extraction.page_kind import (
-    BEYOND_DOUBT,
+    has_fact_sheet,
     is_catalogue,
     is_surely_item,
-    item_signs,
     list_signs,
     lists_things,
     may_well_be_item,
+    outweighs,
     stands_alone,
 )
 from bot.extraction.scene import Scene
 from bot.extraction.tables.records import read_tables
 from bot.extraction.vocabulary import vocabulary_of
+from bot.extraction.weights import ListSigns
 from bot.language.lexicon import Lexicon
 
 
@@ -92,15 +93,15 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
     first = groups[0]
     total = stated_total(scene, first.blocks, len(first.records))
     signs = list_signs(scene, first, has_total=total is not None, has_next=page.next_url is not None)
-    if signs < BEYOND_DOUBT or is_marked:
+    if signs < ListSigns.BEYOND_DOUBT or is_marked:
         if not is_marked and is_catalogue(scene, first, has_total=total is not None):
             main = read_item(scene, data, repeats.offers + rows + first.blocks)
         main = main or read_item(scene, data, repeats.offers + rows)
-        if item_signs(scene, main) > signs and stands_alone(scene, main):
+        if outweighs(scene, main, first, signs):
             if not has_table or main.can_be_bought or main.is_priced:
                 return _as_item(page, main)
             # An article about one thing, with a table of others: either may be wanted.
-            groups = [*filter(lists_things, tables), Group([main.record], [])]
+            groups = [*filter(lists_things, tables), *([Group([main.record], [])] if has_fact_sheet(main) else [])]
     return _as_list(scene, page, groups, total)
 
 

@@ -112,9 +112,9 @@ class Vocabulary:
 
     def _class_key(self, names: str) -> str | None:
         for name in names[:_LONGEST_NAMES].split()[:4]:
-            part = name.rpartition("__")[2].partition("--")[0]
+            part = name.rpartition("__")[2]
             words = name_words(part)
-            if not words or ":" in name or _GENERATED.search(part) or words[0] in self._styling:
+            if not words or ":" in name or "--" in name or _GENERATED.search(part) or words[0] in self._styling:
                 continue
             kept = [word for word in words if word not in self._padding and word not in self._styling and word[2:]]
             tags = [word for word in kept if "tags" in self.named(word)]

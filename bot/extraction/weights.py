@@ -5,7 +5,9 @@ FACT_WEIGHTS = {
     **dict.fromkeys(("title", "link", "section", "description"), 0.0),
     **dict.fromkeys(("price", "salary"), 1.5),
     **dict.fromkeys(("area", "mileage", "bedrooms", "location", "phone", "email", "company", "isbn"), 1.0),
-    **dict.fromkeys(("date", "time", "year", "author", "brand", "seller", "provider", "publisher", "sku"), 0.5),
+    **dict.fromkeys(
+        ("date", "time", "day", "room", "year", "author", "brand", "seller", "provider", "publisher", "sku"), 0.5
+    ),
     **dict.fromkeys(("rooms", "bathrooms", "power", "weight", "length", "duration", "website", "availability"), 0.5),
 }
 OTHER_FACT = 0.5
@@ -44,3 +46,36 @@ class ListChoice:
     DATA_HANDICAP = 1.5  # a list in the page's JSON must be this much better than the one shown
     LEAST_BESIDE = 0.1  # of the main list's merit, for another to be kept
     FEWEST_PROSE_ENTRIES = 5
+
+
+class ListSigns:
+    """That a page is a list. They are weighed against its `ItemSigns`."""
+
+    BEYOND_DOUBT = 8.0  # from here on, the page is not tried as an item
+    TOTAL = 2.0  # it states how many there are
+    NEXT_PAGE = 1.5
+    WITH_FACTS = 1.5  # times the share of records that have any
+    UNDER_HEADING = 1.5  # if it follows the heading, times the share of records that have two
+    EACH_RECORD, MOST_RECORDS = 0.1, 15
+    SHARE, CATALOGUE_SHARE = 2.0, 4.0  # times its share of the content
+    FILLS_PAGE = 2.0
+    NOTHING_ELSE = 3.0  # it is in the JSON of a page that shows next to nothing
+    UNLINKED = 2.0  # against it, as are the rest
+    TOO_FEW = 2.0
+    HISTORY = 3.0  # a short table that repeats its names
+    OF_PEOPLE = 3.0
+    ABOVE_HEADING = 2.0
+    EACH_BETWEEN, FAR = 0.04, 2.0  # for each piece of text between the heading and the list, and at most
+
+
+class ItemSigns:
+    """That a page is about one thing."""
+
+    SURE = 5.0  # from here on, no list is sought
+    ALONE = 2.5  # enough on a page with no list
+    DECLARED = 4.0  # by its data
+    BUY_BUTTON = 3.0
+    EACH_FACT, MOST_FACTS = 2.0, 3
+    EACH_LABEL, MOST_LABELS = 0.6, 6
+    UNLIKE_THE_OTHERS = 4.0  # against it, if it has no price and a list beside it has many
+    UNKNOWN_LABEL = 0.8  # of a label that a word file knows

@@ -47,6 +47,7 @@ def gather(
     claims: list[Claim] = []
     labelled: set[int] = set()
     free = set(others)
+    headed: set[int] = set()
     for pair in find_pairs(scene, others, recurring):
         found, text = claims_of(scene, pair.label, pair.value, pair.start), pair.value.text
         claims += found
@@ -56,17 +57,17 @@ def gather(
             labelled.update(range(pair.start, pair.end) if is_read else ())
             claims += _despite_label(scene, pair, found)
     for pair in headed_pairs(scene, nodes, free, recurring):
-        claims += (
-            replace(claim, field="", basis=Basis.PLACE)
-            for claim in claims_of(scene, pair.label, pair.value, pair.start)[:1]
-        )
+        found = claims_of(scene, pair.label, pair.value, pair.start)
+        claims += (replace(claim, field="", basis=Basis.PLACE) for claim in found[:1])
+        claims += (claim for claim in found if claim.field == "website")
         free.difference_update(range(pair.start, pair.end))
+        headed.update(range(pair.start, pair.end) if recurring and scene.field(pair.label) is None else ())
     read = scene.read_pieces
     for position in positions[:reach]:
         if position not in labelled:
             key = (position, position - in_title.start if position in in_title else None)
             found, has_tooltip = read.get(key) or read.setdefault(key, _read_piece(scene, *key))
-            claims += found
+            claims += [claim for claim in found if claim.basis > Basis.PLACE] if position in headed else found
             if has_tooltip:
                 labelled.add(position)
                 free.discard(position)

@@ -2,12 +2,13 @@
 
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.excerpts import Excerpt
+from bot.extraction.fields.forms import address_cell
 from bot.extraction.fields.labels import DATE_FIELDS, RESERVED, hints_of, labelled_cell
 from bot.extraction.fields.markup import hinted_measures
 from bot.extraction.fields.measures import field_among
 from bot.extraction.fields.values import CODED_FIELDS, LONGEST_VALUE, cell_for, date_cell, date_in, is_moment
 from bot.extraction.page import Cell
-from bot.extraction.scene import Scene
+from bot.extraction.scene import Scene, host_of
 from bot.language.fields import dimension_of
 from bot.language.quantities.units import dimension_of_unit
 
@@ -71,6 +72,8 @@ def _guesses(scene: Scene, cell: Cell, position: int) -> list[Claim]:
     claims = []
     if any(closes and field == "location" for field, _, closes in mentioned) and cell_for(scene, "location", text):
         claims.append(Claim("location", Cell(text, text), Basis.PLACE, position))  # "Delivery address" may not be it
+    if cell.link and "site" in vocabulary.says(cell.label.rpartition(" ")[2]) and host_of(cell.link) != scene.host:
+        claims.append(Claim("website", address_cell(text, cell.link), Basis.SHAPE, position))
     amounts = scene.quantities(text) if len(text) < _SHORT_VALUE or not text[0].isalpha() else []
     quantity = next((found for found in amounts if found.unit), None)
     if quantity and (len(text) < _SHORT_VALUE or not quantity.start):

@@ -18,6 +18,7 @@ RESERVED = frozenset({"title", "link", "section"})
 DATE_FIELDS = ("date", "deadline")
 _NEVER_NUMBERS = frozenset({"phone", "postcode", "title", *CODED_FIELDS})
 _LABEL_EDGES = " :：*?"
+_SHORT_CODE = re.compile(r"\w[\w./-]*(?: \w[\w./-]*){0,3}(?<!\.)")
 _NAMED_NUMBER = re.compile(r"[A-Z][^\W\d]+ \d")  # "Hall 2" counts nothing
 
 
@@ -64,11 +65,12 @@ def _as_field(scene: Scene, field: str, cell: Cell, excerpt: Excerpt, hints: Hin
         address = next((address for _, address in excerpt.links if address.startswith(scheme)), None)
         return address_cell(cell.text, address) if address else cell_for(scene, field, cell.text)
     if field in _NEVER_NUMBERS:
-        return cell_for(scene, field, cell.text) or as_words(excerpt)
+        is_whole = field not in ("phone", "isbn") and _SHORT_CODE.fullmatch(cell.text)
+        return as_words(excerpt) if is_whole else cell_for(scene, field, cell.text) or as_words(excerpt)
     if field == "availability":
         return cell_for(scene, field, cell.text) if cell.kind != "date" else None
     if field == "location" and cell.kind == "list" and len(excerpt.lines) == 1:
-        return Cell(cell.value, cell.text)  # "Ely, Cambridgeshire" is one place
+        return Cell(excerpt.lines[0].strip(" ,;"), cell.text)  # "Ely, Cambridgeshire" is one place
     return None
 
 

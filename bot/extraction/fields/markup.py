@@ -120,8 +120,8 @@ def _checked(scene: Scene, claim: Claim) -> Claim | None:
         return None if "by" in vocabulary.mentions(" ".join(text.split()[:2])) or vocabulary.says(text) else claim
     name = rest if rest and not vocabulary.says(word).isdisjoint(("at", "in_place")) and word.islower() else text
     if place := place_in(scene, name):
-        return replace(claim, cell=Cell(place[0], text))
-    claim = replace(claim, cell=Cell(without_ornaments(name), text))
+        return replace(claim, cell=Cell(place[0].removesuffix("."), text))
+    claim = replace(claim, cell=Cell(without_ornaments(name).removesuffix("."), text))
     if names_a_place(name):
         return claim
     is_name = name[0].isupper() and name[-1] not in ".…!?" and not vocabulary.mentions(name)

@@ -27,10 +27,11 @@ _BY_DIMENSION = {
     "frequency": "refresh_rate",
 }
 _PLAIN = frozenset({"price", "salary", "area"})
+_SOUGHT_IN_PROSE = _PLAIN | {"rooms", "bedrooms", "bathrooms", "mileage", "power", "weight", "memory", "storage"}
 _BREAK = re.compile(r"[|·•;]|, |\. (?=[A-Z])| [-–+] ")
 _DATED = re.compile(r"(?:(?:[^\W\d]{2,14}\.? )?\d\d?[/.-])?(?:19|20)\d\d")
 _POSTCODE = re.compile(r"\d{5}")
-_SPARE_WORDS = 3
+_SPARE_WORDS, _LONGEST_TERSE = 3, 140
 
 
 def field_among(hinted: Iterable[str], quantity: Quantity) -> tuple[str | None, bool]:
@@ -62,6 +63,8 @@ def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str]
         leading = [] if "usual_price" in scene.vocabulary.says(before) else leading
         trailing = [field for field, opens, _ in scene.vocabulary.fields_in(after) if opens]
         if quantity.unit is None:
+            if "room" in scene.vocabulary.says(before):
+                continue  # "Room 12" counts nothing
             if _POSTCODE.fullmatch(text[quantity.start : quantity.end]) and after.lstrip()[:1].isupper():
                 trailing = []  # in "61350 Bad Homburg", a town follows
             field, basis = _bare_number(leading, trailing, hinted, alone=len(quantities) == 1 and len(text) < 16)
@@ -75,7 +78,7 @@ def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str]
                 trailing = []  # the label of the next amount
             field, basis = _with_unit(quantity, leading or trailing, hinted)
             taken += len(after) if field in trailing and not leading else 0
-        if field and (quantity.value or field not in _PLAIN):
+        if field and (quantity.value or field not in _PLAIN) and (terse or in_title or field in _SOUGHT_IN_PROSE):
             side = basis is Basis.LABEL and "side_label" in scene.vocabulary.mentions(f"{before} {after}")
             basis = loose if not terse else Basis.SHAPE if side else basis
             yield Claim(field, measured(field, quantity, text), basis, position)
@@ -121,13 +124,14 @@ def _years(
         if not any(other.unit and other.start <= found.start() < other.end for other in quantities):
             alone = any(_DATED.fullmatch(part.strip()) for part in _BREAK.split(text))
             sure = alone or (terse and basis is Basis.NAME) or (terse and len(text) <= 14)
-            yield Claim("year", Cell(float(found[0]), text[:200]), basis if sure else loose, position)
+            if sure or loose is Basis.TITLE or len(text) < _LONGEST_TERSE:
+                yield Claim("year", Cell(float(found[0]), text[:200]), basis if sure else loose, position)
             return
 
 
 def _is_terse(text: str, quantities: list[Quantity]) -> bool:
     """Facts in a row, as opposed to a sentence."""
-    if len(text) > 140:
+    if len(text) > _LONGEST_TERSE:
         return False
     words = sum([word[0].isalnum() for word in text.split()])
     if words <= _SPARE_WORDS:

@@ -268,6 +268,8 @@ def _address(scene: Scene, holder: dict[str, Json], *, whole: bool) -> Cell | No
             return cell_for(scene, "location", text)
     if not (parts.keys() - {"postcode"} if whole else "town" in parts and len(parts) > 1):
         return None
+    if "town" in parts and f", {parts['town']}" in parts.get("street", ""):
+        return cell_for(scene, "location", parts["street"])  # it is the whole address
     if "town" in parts and "postcode" in parts:
         parts["town"] = f"{parts.pop('postcode')} {parts['town']}"
     return cell_for(

@@ -257,6 +257,8 @@ class _Finder:
 
     def _labels_a_control(self, position: int) -> bool:
         label, nodes = self._pieces[position].node, self._scene.document.nodes
+        if label.get("for") and self._pieces[position + 1].node.tag in ("label", "button"):
+            return True  # of a drop-down list, whose options are not read
         return any(node.tag == "input" and node.start <= position + 1 for node in nodes[label.index : label.index + 4])
 
     def _is_remark(self, position: int) -> bool:

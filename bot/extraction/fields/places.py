@@ -71,7 +71,9 @@ def ends_address(text: str) -> bool:
 def place_in_title(scene: Scene, title: str) -> str | None:
     """The town of "Plot for sale in Getafe"."""
     places = [found[2] for found in _AFTER_WORD.finditer(title) if "in_place" in scene.vocabulary.says(found[1])]
-    places = [place for place in places if not scene.vocabulary.says(place)]
+    places = [
+        place for place in places if not scene.vocabulary.says(place) and (names_a_place(place) or not place.isupper())
+    ]
     return next((place for place in reversed(places) if names_a_place(place)), places[-1] if places else None)
 
 

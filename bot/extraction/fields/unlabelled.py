@@ -30,6 +30,7 @@ TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|g
 _INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "mark", "code", "abbr", "sup", "sub", "small", "font"})
 _CONTROLS = frozenset({"button", "label", "option"})
 _FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
+_FIRMS_AND_PLACES = ("title", "company", "seller", "provider", "brand", "region", "country", "website")
 _MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
 _PROSE = 90  # characters
 _MOST_CELLS = 24
@@ -52,6 +53,7 @@ def unlabelled_cells(
             place = _place(block, node, number)
             places[place] += 1
             for key, cell in cells_by_form(scene, part, hints):
+                key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
                 key = key or ("description" if len(cell.text) > _PROSE else _numbered(place, places[place]))
                 found.setdefault(key, []).append(cell)
@@ -71,6 +73,18 @@ def unlabelled_cells(
     return cells
 
 
+def drop_refuted_guesses(scene: Scene, cells: dict[str, Cell]) -> None:
+    """A text that turned out to be a cuisine or a speaker was wrongly taken for a firm or a town."""
+    for guess in ("company", "location"):
+        if guess in cells and cells[guess].weak:
+            same = [(key, cell) for key, cell in cells.items() if key != guess and cell.value == cells[guess].value]
+            is_linked = guess == "location" and any(
+                cell.link and key != "title" and " " not in key for key, cell in same
+            )
+            if is_linked or any(scene.field(key) not in (None, *_FIRMS_AND_PLACES) for key, _ in same):
+                del cells[guess]
+
+
 def _numbered(place: str, count: int) -> str:
     return f"text {crc32(f'{place} {count}'.encode(errors='replace')) % 1000}"
 
@@ -81,7 +95,7 @@ def _runs(scene: Scene, positions: Sequence[int]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     for position in positions:
         piece = pieces[position]
-        if piece.node.tag in _CONTROLS or (piece.node.parent and piece.node.parent.tag == "button"):
+        if any(map(_is_control, piece.node.lineage(2))):
             continue
         before = pieces[position - 1]
         if runs and runs[-1][1] == position and before.line == piece.line:
@@ -92,6 +106,10 @@ def _runs(scene: Scene, positions: Sequence[int]) -> list[tuple[int, int]]:
                 continue
         runs.append((position, position + 1))
     return runs
+
+
+def _is_control(node: Node) -> bool:
+    return node.tag in _CONTROLS or (node.tag == "a" and (node.get("href")[:1] == "#" or "btn" in node.names))
 
 
 def _styles(inner: Node, outer: Node) -> bool:
@@ -105,7 +123,7 @@ def _parts(excerpt: Excerpt) -> list[Excerpt]:
         if len(text) > 2 * _PROSE or (text[:1].isdigit() and not any(c in text for c in "|·•"))
         else PARTS.split(text)
     )
-    texts = [without_ornaments(each) for each in texts]
+    texts = [without_ornaments(each) for each in texts if not each.endswith(":")]
     texts = [each[1:-1] if each[:1] + each[-1:] in ("()", "[]") else each for each in texts if each]
     return [
         Excerpt([each], [link for link in excerpt.links if link[0] in each], excerpt.stamp if len(texts) == 1 else "")
@@ -161,9 +179,9 @@ def _folder_key(scene: Scene, part: Excerpt) -> str | None:
     """A link to "/speakers/ada-quill" is captioned with a speaker."""
     url = next((url for text, url in part.links if text in part.text and 2 * len(text) > len(part.text)), "")
     found = _FOLDER.search(url) if host_of(url) == scene.host else None
-    if found is None or (field := scene.field(found[1])) in RESERVED or dimension_of(field or ""):
-        return None
-    return field or found[1]
+    name = re.sub("ie$", "y", found[1]) if found else ""
+    field = scene.field(name)
+    return None if field in RESERVED or dimension_of(field or "") else field or name or None
 
 
 def _place(block: Block, node: Node, part: int) -> str:

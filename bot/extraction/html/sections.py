@@ -59,7 +59,15 @@ class Sections:
 
     def _headings(self) -> Iterator[_Heading]:
         scene, document = self._scene, self._scene.document
-        titled = [node for node in document.nodes if node.tag == "h1" and node.zone is CONTENT and node.size]
+        top = (
+            next((node for node in scene.heading.lineage(3) if node.tag in HEADINGS), scene.heading)
+            if scene.heading
+            else None
+        )
+        # The page's heading is no section, unless it is only the first of its like.
+        is_first = top is not None and any(
+            node.path == top.path and node is not top and node.size for node in document.nodes
+        )
         for node in document.nodes:
             if not node.size or node.zone > SIDE:
                 continue
@@ -68,7 +76,7 @@ class Sections:
             if self._in_record[node.start] or node.size > 6 or (rank := self._rank(node)) is None:
                 continue
             text = excerpt_between(scene, node.start, node.end).text.strip(" :#¶")
-            is_top = scene.heading is not None and node.holds(scene.heading) and len(titled) < 2
+            is_top = node is top and not is_first
             if len(text) <= _LONGEST_HEADING:
                 yield _Heading(node.end, _scope_of(node).end, rank, "" if is_top else text)
 

@@ -7,6 +7,7 @@ from enum import IntEnum
 from bot.extraction.navigation import Form
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_SENTENCE = 120  # characters
 
 
 class Zone(IntEnum):
@@ -135,6 +136,14 @@ class Document:
         yield node
         while node.parent and node.end_index < node.parent.end_index:
             yield (node := self.nodes[node.end_index])
+
+    def is_in_sentence(self, node: Node) -> bool:
+        """Whether plain words lead up to it on its line, as they do to a link in prose."""
+        if not node.size or not node.start:
+            return False
+        before = self.pieces[node.start - 1]
+        is_running = before.line == self.pieces[node.start].line and before.node.holds(node)
+        return is_running and before.text[-1].islower() and (" " in before.text or self.chars(before.node) > _SENTENCE)
 
     def anchors_in(self, block: Block, limit: int = 40) -> list[Node]:
         """Its links, or else the one that wraps it."""

@@ -12,6 +12,7 @@ from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.labels import cells_of, free_key
 from bot.extraction.fields.markup import hinted_measures
 from bot.extraction.fields.objects import read_fields
+from bot.extraction.fields.unlabelled import drop_refuted_guesses
 from bot.extraction.fields.values import is_cut
 from bot.extraction.html.heading import name_in, name_in_title, names_nothing
 from bot.extraction.html.scripts import Data, price_in_scripts
@@ -78,6 +79,7 @@ def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
     cells |= guessed_makers(scene, title, cells, own[centre : centre + 10] + own[max(centre - 4, 0) : centre][::-1])
     cells = _names(scene, title, cells)
     cells |= unlabelled_of_item(scene, cells, facts.unlabelled, own[max(centre - 2, 0) :])
+    drop_refuted_guesses(scene, cells)
     record = Record(cells, own_words(document, own[centre:]), OWN_GROUP)
     return Item(
         record,
@@ -106,10 +108,11 @@ def _recur(scene: Scene, found: list[Claim], chosen: dict[str, Claim]) -> bool:
     pieces = scene.document.pieces
     values: dict[tuple[str, int], set[str | float]] = defaultdict(set)
     for claim in found:
-        if FACT_WEIGHTS.get(claim.field, 0) >= 1 and claim.position < len(pieces):
-            values[claim.field, pieces[claim.position].node.path].add(claim.cell.value)
+        if (FACT_WEIGHTS.get(claim.field, 0) >= 1 or claim.cell.label) and claim.position < len(pieces):
+            values[claim.field or claim.cell.label, pieces[claim.position].node.path].add(claim.cell.value)
     return any(
-        len(stated) > 2 and name in chosen and chosen[name].cell.value in stated for (name, _), stated in values.items()
+        len(stated) > 2 and (chosen[name].cell.value in stated if name in chosen else len(stated) > 5)
+        for (name, _), stated in values.items()
     )
 
 

@@ -12,7 +12,7 @@ from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.labels import cells_of
 from bot.extraction.fields.links import link_cells
 from bot.extraction.fields.stock import pictured_states, set_availability, stated_availability
-from bot.extraction.fields.unlabelled import TAG_LINK, unlabelled_cells
+from bot.extraction.fields.unlabelled import TAG_LINK, drop_refuted_guesses, unlabelled_cells
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import FOREIGN, Block, Node
 from bot.extraction.lists.columns import cells_of_row, header_of
@@ -153,6 +153,7 @@ def _complete(scene: Scene, cards: list[Card], sections: Sections, recurring: se
         if stock := stated_availability(scene, texts + pictured_states(scene, document.inside(block, 60)), cells):
             set_availability(cells, stock)
         cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
+        drop_refuted_guesses(scene, cells)
         captions = [document.pieces[at].text for at in controls]
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
         cells |= filled(cells, link_cells(scene, others, captions))

@@ -29,7 +29,10 @@ class Group:
     def is_regular(self) -> bool:
         """Whether its blocks state the same things of different items, as the parts of one item's page don't."""
         if not (self.has_header or self.leads_elsewhere):
-            return False
+            names = {record.cells["title"].value for record in self.records if "title" in record.cells}
+            labelled = sum(any(cell.label for cell in record.cells.values()) for record in self.records)
+            if len(names) < max(4, 0.8 * len(self.records)) or (labelled < 0.8 * len(names) and len(names) < 12):
+                return False
         if len(self.records) <= 2 and any(block.end - block.start > 20 for block in self.blocks):
             return False
         return self.has_header or most_shared(self.records) >= 0.6 * len(self.records)

@@ -7,9 +7,9 @@ from bot.extraction.fields.claims import count_facts, filled
 from bot.extraction.fields.embedded import Collection, best_collection
 from bot.extraction.html.scripts import Data
 from bot.extraction.html.sections import Sections
-from bot.extraction.html.tree import CONTENT, HEADINGS, Block
+from bot.extraction.html.tree import CONTENT, HEADINGS, Block, Node
 from bot.extraction.lists.cards import Run, read_cards
-from bot.extraction.lists.groups import MAX_RECORDS, Group, most_shared
+from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, most_shared
 from bot.extraction.lists.lines import line_group
 from bot.extraction.lists.repeats import Repeats, lone_blocks
 from bot.extraction.page import Record
@@ -18,7 +18,8 @@ from bot.extraction.weights import ListChoice
 
 _RUNS_TRIED = 4
 _SAMPLE, _SAMPLED_PIECES = 3, 30
-_FEW = 3
+_FEW, _FEWEST_BARE_BESIDE = 3, 8
+_SENTENCE = 100  # characters
 _NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
 
 
@@ -31,7 +32,7 @@ def find_groups(scene: Scene, repeats: Repeats, data: Data, tables: list[Group])
         groups = [group for group in groups if not _overlap(group.blocks, lines.blocks)] + [lines]
     merits = {id(group): _merit_of(group.records, group.blocks, has_header=group.has_header) for group in groups}
     groups.sort(key=lambda group: -merits[id(group)])
-    return groups[:1] + [group for group in groups[1:] if len(group.records) > 1 or group.has_header]
+    return groups[:1] + [group for group in groups[1:] if _is_worth_keeping(group)]
 
 
 def _read(scene: Scene, blocks: list[Block]) -> Group:
@@ -84,7 +85,7 @@ def _or_lone_block(scene: Scene, best: tuple[float, list[Block], Run] | None) ->
         if best and is_real and _overlap(best[1], [block]):
             continue
         lone = read_cards(scene, [block])
-        if _has_facts(lone) and (merit := _merit(scene, lone, [block])) > (best[0] if best else 0):
+        if _is_whole_card(lone) and (merit := _merit(scene, lone, [block])) > (best[0] if best else 0):
             best = merit, [block], lone
     return best
 
@@ -142,6 +143,46 @@ def _has_facts(run: Run) -> bool:
     return any(count_facts(card.record.cells) for card in run.cards)
 
 
+def _is_whole_card(lone: Run) -> bool:
+    """As opposed to the line under an item's heading, or its fact sheet, which may have a link too."""
+    if not lone.cards or (card := lone.cards[0]).title is None or card.title.start > card.block.start + _FEW:
+        return False
+    cells = card.record.cells
+    is_headed = any(node.tag in HEADINGS for node in card.title.lineage(3))
+    facts = count_facts({key: cell for key, cell in cells.items() if key not in ("day", "time", "room")})
+    return facts >= (0.5 if is_headed else 1.5) and not cells["title"].text.startswith("http")
+
+
+def _is_prose(scene: Scene, run: Run) -> bool:
+    """Paragraphs with a link or a bold word somewhere in them."""
+
+    def is_sentence(block: Block, title: Node | None) -> bool:
+        if title is None or block.first is not block.last or not _is_line(scene, block):
+            return False
+        before = scene.document.text_between(block.start, title.start)
+        after = scene.document.text_between(title.end, block.end, 20)
+        is_within = before[-1:].isalpha() and not any(map(str.isdigit, before[:4]))
+        return is_within or (block.first.tag == "p" and after[:1].islower() and scene.document.chars(block) > _SENTENCE)
+
+    return 2 * sum(is_sentence(card.block, card.title) for card in run.cards) > len(run.cards)
+
+
+def _is_worth_keeping(group: Group) -> bool:
+    """Beside the main list."""
+    if group.has_header or not group.blocks:
+        return True
+    has_data = len(group.records) >= _FEW and most_shared(group.records) >= len(group.records) / 2
+    is_long = len(group.records) >= _FEWEST_BARE_BESIDE and (group.leads_elsewhere or group.blocks[0].first.tag == "li")
+    return group.blocks[0].first.zone is CONTENT and (has_data or is_long) and not _are_chapters(group)
+
+
+def _are_chapters(group: Group) -> bool:
+    """An article's parts mention years and places, but have no labels and much prose."""
+    long = [record for record in group.records if len(record.text) >= RECORD_TEXT / 2]
+    plain = [record for record in long if not any(cell.label or key == "price" for key, cell in record.cells.items())]
+    return 2 * len(plain) > len(group.records) and group.blocks[0].first.tag in (*HEADINGS, "p")
+
+
 def _holds_data(sample: Run, blocks: list[Block]) -> bool:
     records = [card.record for card in sample.cards]
     return len(blocks) >= _FEW and blocks[0].first.zone is CONTENT and most_shared(records) >= _FEW - 1
@@ -154,7 +195,7 @@ def _is_complete(run: Run) -> bool:
 
 
 def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
-    if not run.cards:
+    if not run.cards or _is_prose(scene, run):
         return 0
     records = [card.record for card in run.cards]
     is_linked = any(card.link for card in run.cards)

@@ -27,7 +27,7 @@ class Repeats:
         self._runs = list(_runs(self.nodes))
 
     def likeliest(self, most: int) -> list[list[Block]]:
-        runs = filter(self._weigher.may_hold_items, self._runs)
+        runs = (run for run in self._runs if self._weigher.may_hold_items(run) and not self._is_in_prose(run))
         ranked = sorted(((self._weigher.weigh(run), run) for run in runs), key=lambda pair: -pair[0])
         found = headed_runs(self._scene, self.nodes)
         most += len(found)
@@ -40,6 +40,9 @@ class Repeats:
             if blocks and blocks not in found:
                 found.append(blocks)
         return found
+
+    def _is_in_prose(self, run: list[Node]) -> bool:
+        return run[0].tag == "a" and 3 * sum(map(self._scene.document.is_in_sentence, run[:12])) > len(run[:12])
 
     def _with_strays(self, members: list[Node]) -> list[Node]:
         """Adds their like that sit nearby in a wrapper of their own, as promoted items do."""
@@ -78,7 +81,7 @@ class Repeats:
     def _headlines(self) -> set[int]:
         """Which of the page's links are headings."""
         links = enumerate(self._scene.document.anchors)
-        return {number for number, link in links if link.size and link.parent and link.parent.tag in HEADINGS}
+        return {number for number, link in links if link.size and _is_or_holds_heading(self._scene.document, link)}
 
     def _are_offers(self, run: list[Node]) -> bool:
         document, heading = self._scene.document, self._scene.heading
@@ -136,6 +139,12 @@ def _up_to_the_next(leaders: list[Node], siblings: list[Node]) -> list[Block]:
     return [block if block.end - block.start <= _LARGEST_ITEM else Block(block.first, block.first) for block in blocks]
 
 
+def _is_or_holds_heading(document: Document, link: Node) -> bool:
+    if link.parent and link.parent.tag in HEADINGS:
+        return True
+    return link.size > 1 and any(node.tag in HEADINGS for node in document.under(link, 10))
+
+
 def _is_headline(scene: Scene, link: Node) -> bool:
     return any(node.tag in HEADINGS for node in (*link.lineage(3), *scene.document.under(link, 8)))
 
@@ -143,7 +152,10 @@ def _is_headline(scene: Scene, link: Node) -> bool:
 def _outside(nodes: list[Node], tables: Sequence[Node]) -> list[Node]:
     starts = [0, *(table.end_index for table in tables)]
     ends = [*(table.index for table in tables), len(nodes)]
-    return [node for start, end in zip(starts, ends, strict=True) for node in nodes[start:end]] if tables else nodes
+    if not tables:
+        return nodes
+    around = {outer for table in tables if table.size > _SAMPLED_NODES for outer in table.lineage(table.depth)}
+    return [node for start, end in zip(starts, ends, strict=True) for node in nodes[start:end] if node not in around]
 
 
 def _runs(nodes: list[Node]) -> Iterator[list[Node]]:

@@ -17,6 +17,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _DIGIT = re.compile(r"\d")
 _CAPTIONS = ("alt", "title", "aria-label")
 _ELLIPSES = ("...", "…")
+_PROSE = 100  # characters
 _MOST_NODES = 300
 _VOTE = 2  # the merit of standing where every other card has its title
 _MOST_FOR_LOOKS = 1.5  # the merit of being stressed and long
@@ -83,7 +84,15 @@ def _targets(scene: Scene, block: Block) -> dict[str, list[Node]]:
     anchors: dict[str, list[Node]] = defaultdict(list)
     for anchor in scene.document.anchors_in(block):
         if (url := address_of(scene, anchor)) and url.startswith("http"):
-            anchors[url].append(anchor)
+            is_icon = (
+                not anchor.size
+                and host_of(url) != scene.host
+                and not any(node.tag == "img" for node in scene.document.under(anchor, 4))
+            )
+            if not is_icon and not (
+                scene.document.is_in_sentence(anchor) and anchor.parent and scene.document.chars(anchor.parent) > _PROSE
+            ):
+                anchors[url].append(anchor)
     return anchors
 
 

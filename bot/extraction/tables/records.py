@@ -82,9 +82,15 @@ def _grids(scene: Scene) -> list[Grid]:
         if not grid.labels and grids and grid.rows and _goes_on(grids[-1], grid):
             grid.labels = grids[-1].labels
         is_layout = any(row.node.size > _LARGEST_CELL + len(row.cells) for row in grid.rows)
-        if any(grid.labels) and not is_layout and not is_fact_sheet(scene, grid):
+        is_box = len(set(grid.labels)) == 1 and (table.zone is SIDE or not _is_plain_list(grid))
+        if any(grid.labels) and not is_layout and not is_box and not is_fact_sheet(scene, grid):
             grids.append(grid)
     return grids
+
+
+def _is_plain_list(grid: Grid) -> bool:
+    """Under a single heading there may as well be a notice, or a box of links."""
+    return len(grid.rows) > 2 and all(row.node.size <= 3 for row in grid.rows)
 
 
 def _goes_on(earlier: Grid, grid: Grid) -> bool:

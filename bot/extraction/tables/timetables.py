@@ -49,7 +49,8 @@ def _are_times(texts: list[str]) -> bool:
 def _are_tracks(scene: Scene, labels: list[str], grid: Grid) -> bool:
     """Rooms or days, as opposed to attributes. An unknown heading is one if the cells below are built alike."""
     vocabulary = scene.vocabulary
-    if any(scene.field(label) or "programme" in vocabulary.says(label) for label in labels):
+    is_field = (scene.field(label) and not (" " in label and "room" in vocabulary.mentions(label)) for label in labels)
+    if any(is_field) or any("programme" in vocabulary.says(label) for label in labels):
         return False
     if any("room" in vocabulary.mentions(label) or _is_day(scene, label) for label in labels):
         return True
