@@ -17,7 +17,7 @@ from bot.extraction.picking import best_group, pick
 from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.extraction.scene import host_of
 from bot.language.dates import find_dates
-from bot.language.fields import field_for, field_label
+from bot.language.fields import dimension_of, field_for, field_label
 from bot.language.lexicon import Lexicon, fold
 from bot.language.quantities.units import format_quantity
 
@@ -140,9 +140,11 @@ def _answer(order: _Order, lexicon: Lexicon, memory: SiteMemory) -> tuple[dict[s
 
 
 def _value(cell: Cell, key: str, lexicon: Lexicon) -> str | float:
-    """A date is given in the page's words."""
+    """A date is given in the page's words, and so is a number that is only a part of them."""
     if key == "year" and cell.kind == "date":
         return float(str(cell.value)[:4])
+    if isinstance(cell.value, float) and cell.label and not dimension_of(key) and cell.text.count(" ") > 1:
+        return cell.text
     dates = find_dates(cell.text, lexicon) if cell.kind == "date" else []
     return cell.text[slice(*dates[0].at)] if dates else cell.value
 

@@ -94,7 +94,7 @@ def stands_alone(scene: Scene, item: Item) -> bool:
 
 def lists_things(table: Group) -> bool:
     """As opposed to a table of one thing's sizes, seasons or opening hours."""
-    names = {cell.value for record in table.records if (cell := record.cells.get("title")) and cell.text[0].isalpha()}
+    names = {cell.value for record in table.records if (cell := record.cells.get("title")) and cell.text[:1].isalpha()}
     return table.has_header and (len(names) > max(_FEW, 0.7 * len(table.records)) or len(table.records) >= _MANY)
 
 

@@ -20,7 +20,7 @@ def pick(record: Record, field: str) -> Cell | None:
     if own and not own.weak:
         return own
     others = [cells[key] for key in stand_ins(field) if key in cells and not (dimension_of(field) and cells[key].label)]
-    if others and not (own and others[0].weak):
+    if others and not (own and (others[0].weak or field == "model")):
         return replace(others[0], weak=others[0].weak or field == "model", label="")
     if own or field in ("title", "link") or dimension_of(field):
         return own

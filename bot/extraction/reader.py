@@ -1,6 +1,7 @@
 """A page to its records, links and next page. No model, no network, no state."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.controls import navigation_of
@@ -33,6 +34,8 @@ from bot.extraction.tables.records import read_tables
 from bot.extraction.vocabulary import vocabulary_of
 from bot.extraction.weights import ListSigns
 from bot.language.lexicon import Lexicon
+
+_GROUPS_WEIGHED = 3
 
 
 def read_page(html: str, url: str, lexicon: Lexicon, *, item: bool = False) -> Page:
@@ -90,9 +93,9 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
     if not groups:
         main = main or read_item(scene, data, repeats.offers)
         return _as_item(page, main) if stands_alone(scene, main) else page
-    first = groups[0]
-    total = stated_total(scene, first.blocks, len(first.records))
-    signs = list_signs(scene, first, has_total=total is not None, has_next=page.next_url is not None)
+    total = stated_total(scene, groups[0].blocks, len(groups[0].records))
+    signs_of = partial(list_signs, scene, has_total=total is not None, has_next=page.next_url is not None)
+    signs, first = max(((signs_of(group), group) for group in groups[:_GROUPS_WEIGHED]), key=lambda pair: pair[0])
     if signs < ListSigns.BEYOND_DOUBT or is_marked:
         if not is_marked and is_catalogue(scene, first, has_total=total is not None):
             main = read_item(scene, data, repeats.offers + rows + first.blocks)

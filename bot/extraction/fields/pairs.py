@@ -142,6 +142,8 @@ class _Finder:
 
     def _opens_a_fact(self, position: int, row: Node) -> bool:
         """A label that no word file knows, with no colon: the first of two unlike parts, in many records or rows."""
+        if position + 1 not in self._free:
+            return False
         piece, value = self._pieces[position], self._pieces[position + 1]
         if any(node.tag in ("a", "button", *HEADINGS) for node in self._own(position)) or _DIGIT.search(piece.text):
             return False
@@ -174,7 +176,7 @@ class _Finder:
     def _inline(self, position: int) -> Iterator[Pair]:
         text = self._pieces[position].text
         for part in _SEPARATOR.split(text) if len(text) <= 2 * LONGEST_VALUE else ():
-            found = _INLINE_PAIR.fullmatch(part[1:].partition(")")[0] if part[0] == "(" else part.lstrip("-–—|·• "))
+            found = _INLINE_PAIR.fullmatch(part[1:].partition(")")[0] if part[:1] == "(" else part.lstrip("-–—|·• "))
             if not found or (found[1][-1].isdigit() and found[2][0].isdigit()):
                 continue
             in_title = any(node.tag in HEADINGS or node.tag == "a" for node in self._pieces[position].node.lineage(2))

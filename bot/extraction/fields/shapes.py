@@ -59,7 +59,7 @@ def _after_bare_label(scene: Scene, text: str, position: int) -> Claim | None:
     """ "Published by Harbour Press" and "Ref. 20417" need no colon."""
     words = text.split(" ", 3)
     for cut in range(len(words) - 1, 0, -1):
-        credits = words[cut][0].isupper() and "by" in scene.vocabulary.says(words[cut - 1])
+        credits = words[cut][:1].isupper() and "by" in scene.vocabulary.says(words[cut - 1])
         if not (credits or (cut == len(words) - 1 and _CODE.fullmatch(words[cut]))):
             continue
         value = " ".join(words[cut:])

@@ -99,7 +99,7 @@ def _lines_beside(scene: Scene, repeats: Repeats, groups: list[Group]) -> Group 
     rivals = [record for group in groups if _overlap(group.blocks, lines.blocks) for record in group.records]
     if rivals:
         facts, rival_facts = (sum(count_facts(each.cells) for each in records) for records in (lines.records, rivals))
-        return lines if facts > rival_facts or len(lines.records) > len(rivals) else None
+        return lines if (facts, len(lines.records)) > (rival_facts, len(rivals)) else None
     has_data = most_shared(lines.records) >= len(lines.records) / 2
     return lines if has_data or len(lines.records) > sum(len(group.records) for group in groups) else None
 

@@ -29,8 +29,7 @@ class Repeats:
     def likeliest(self, most: int) -> list[list[Block]]:
         runs = (run for run in self._runs if self._weigher.may_hold_items(run) and not self._is_in_prose(run))
         ranked = sorted(((self._weigher.weigh(run), run) for run in runs), key=lambda pair: -pair[0])
-        found = headed_runs(self._scene, self.nodes)
-        most += len(found)
+        found: list[list[Block]] = []
         for weight, run in ranked[: 3 * most]:
             if len(found) == most or weight <= ranked[0][0] / 6:
                 break
@@ -39,7 +38,7 @@ class Repeats:
             blocks = _with_followers(self._scene.document, members) if len(members) > 1 else []
             if blocks and blocks not in found:
                 found.append(blocks)
-        return found
+        return found + [run for run in headed_runs(self._scene, self.nodes) if run not in found]
 
     def _is_in_prose(self, run: list[Node]) -> bool:
         return run[0].tag == "a" and 3 * sum(map(self._scene.document.is_in_sentence, run[:12])) > len(run[:12])

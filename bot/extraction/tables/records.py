@@ -163,14 +163,16 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
     for number, column in enumerate(columns, 1):
         is_title = column is names and fold(column.label) == "title"
         keys["title" if is_title else key_for(scene, column.label or f"column {number}", keys)] = column
+    if names is None:
+        return Group([], [])
     links = _own_links(scene, columns, names)
     group = signature(sorted(map(fold, first.grid.labels)))
     records, blocks = [], []
     for number, entry in enumerate(entries):
         cells = {key: cell for key, column in keys.items() if (cell := column.cells[number])}
-        if len(cells) < min(2, len(columns)) and not (names and names.cells[number]):
+        if len(cells) < min(2, len(columns)) and not names.cells[number]:
             continue
-        cells = _named(cells, names.excerpts[number] if names and names.cells[number] else _NOTHING, links[number])
+        cells = _named(cells, names.excerpts[number] if names.cells[number] else _NOTHING, links[number])
         _add_implied(scene, cells)
         if entry.section:
             cells["section"] = list_cell(entry.section)
@@ -232,10 +234,8 @@ def _excerpt(scene: Scene, row: Row, place: int, labels: list[str]) -> Excerpt:
     return excerpt
 
 
-def _own_links(scene: Scene, columns: list[Column], names: Column | None) -> list[str | None]:
+def _own_links(scene: Scene, columns: list[Column], names: Column) -> list[str | None]:
     """Behind the name, or else in a column of links such as "Details". A page that rows share is none's own."""
-    if names is None:
-        return []
     links = [_link_of_name(excerpt) for excerpt in names.excerpts]
     others = [column for column in columns if column is not names and _leads_to_items(scene, column)]
     if others and (not any(links) or scene.field(others[0].label) == "link"):
