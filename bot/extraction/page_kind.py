@@ -77,7 +77,7 @@ def item_signs(scene: Scene, item: Item) -> float:
 
 
 def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
-    """Whether the page is its item, and not the list with these signs. An item among its like has a price if they do."""
+    """Whether the page is its item, and not the list with these signs. An item has a price if its like do."""
     priced = sum("price" in record.cells for record in group.records[:_SAMPLED])
     is_unlike = priced >= _MANY and not item.is_priced and not item.declared
     return item_signs(scene, item) - ItemSigns.UNLIKE_THE_OTHERS * is_unlike > signs and stands_alone(scene, item)

@@ -96,7 +96,11 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
     total = stated_total(scene, groups[0].blocks, len(groups[0].records))
     signs_of = partial(list_signs, scene, has_total=total is not None, has_next=page.next_url is not None)
     signs, first = max(((signs_of(group), group) for group in groups[:_GROUPS_WEIGHED]), key=lambda pair: pair[0])
-    if signs < ListSigns.BEYOND_DOUBT or is_marked:
+    if (
+        signs < ListSigns.BEYOND_DOUBT
+        or is_marked
+        or (not first.is_regular and len(first.records) <= ListSigns.MOST_RECORDS)
+    ):
         if not is_marked and is_catalogue(scene, first, has_total=total is not None):
             main = read_item(scene, data, repeats.offers + rows + first.blocks)
         main = main or read_item(scene, data, repeats.offers + rows)

@@ -112,6 +112,8 @@ def as_number(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool
         last = found[1]
     before, after = line[: first.start].strip(" ~≈<>≤≥±+#"), line[last.end :]
     is_alone = (not before or "about" in scene.vocabulary.says(before)) and _COUNTED.fullmatch(after)
+    if first.dimension == "time" and "ago" in scene.vocabulary.mentions(line):
+        return None
     if not is_alone and not (among_words and not before[-1:].isalpha() | line[: first.start].endswith("-")):
         return None
     value, end = _value(first, line, hints), _value(last, line, hints)
