@@ -11,6 +11,7 @@ from bot.language.requests.columns import column_named
 from bot.language.requests.limits import comparison_at, limit_at
 from bot.language.requests.orders import superlative_at
 from bot.language.requests.periods import period_at
+from bot.language.requests.syntax import words_at
 from bot.language.requests.text import LINE_BREAK, RequestText, Span
 
 _LONGEST_NAME = 14  # tokens
@@ -55,7 +56,8 @@ def take_declared_columns(request: RequestText) -> list[Column]:
         if items and (is_declared or len(items) > 1 or items[0].is_value):
             first = request.skip_back(cue.start, "asking", "wanting", "having", "article", "column_lead")
             request.take(first, items[-1].span.end)
-            columns += [item.column for item in items]
+            is_again = len(items) > 1 and len(columns) > 1 and not request.holds(Span(first - 2, cue.start), "also")
+            columns = [*([] if is_again else columns), *(item.column for item in items)]
     return columns
 
 
@@ -76,9 +78,14 @@ def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column]
             continue
         items = _items(request, start, end)
         values = sum(item.is_value for item in items)
-        if not items or items[-1].span.end != end or 2 * values <= len(items) - (values > 1):
+        is_of_each = request.at(after, "each") is not None
+        if not items or items[-1].span.end != end or 2 * values <= (0 if is_of_each else len(items) - (values > 1)):
             continue
-        if len(items) > 1 or request.at(request.skip(start, "article"), "always_column"):
+        if (
+            len(items) > 1
+            or (is_of_each and request.at(end, "of"))
+            or request.at(request.skip(start, "article"), "always_column")
+        ):
             request.take(start, after)
             return [item.column for item in items], after
     return [], start
@@ -112,15 +119,17 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     """What may open a list here, and where its first item would start."""
     if request.is_break(position):
         return "", position
-    first = request.skip(position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
+    each = request.at(position, "for_each")
+    start = each if each is None or request.closes(each) else min(words_at(request, each).end, each + 2)
+    first = request.skip(start or position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
     for cue in ("asking", "wanting"):
         if request.holds(Span(position, first), cue) and not request.before(position, "negation"):
             return cue, request.skip(first, "having")
     if after := request.at(first, "with"):
         return "having", after
-    if request.word(position - 1) == "?" or request.holds(Span(position, first), "column_padding"):
-        return "answer", first
-    if position == 0 or (request.is_break(position - 1) and not request.word(position - 1).isalnum()):
+    if each or request.word(position - 1) == "?":
+        return "answer", first + (request.word(first) == ",")
+    if position == 0 or (request.is_free(position - 1) and request.is_break(position - 1)):
         return "comma" if request.word(position - 1) == "," else "break", first
     return "comma" if request.at(position, "and") else "", position
 
@@ -159,11 +168,15 @@ def _items(
             continue
         if name is None or end > first + _LONGEST_NAME or _is_no_name(request, name, is_declared):
             break
+        if request.at(name.start, "relative", "whose") and not (items or request.before(start, "asking")):
+            break
         closes_bracket = "(" in request.words[name.start : name.end] and ")" in request.words[name.end : end]
         name = Span(name.start, request.words.index(")", name.end) + 1) if closes_bracket else name
         is_last = request.holds(Span(position, first), "and")
         for part in _names_run_together(request, name):
             items.append(_Item(Span(position, end), *_read_name(request, first, part, subject), is_last))
+        if end < limit and (each := request.at(end, "for_each", "of_each")):
+            items[-1] = items[-1]._replace(span=Span(position, end := max(each, words_at(request, each).end)))
         position = end
         if _after_separators(request, end, on_lines) == end:
             break
@@ -189,16 +202,20 @@ def _read_name(request: RequestText, first: int, name: Span, subject: str) -> tu
 
 def _is_no_name(request: RequestText, name: Span, is_declared: bool) -> bool:
     if request.at(name.start, "whether", "value_lead"):
-        return False
+        return not is_declared and request.holds(name, "speaker", "person")
     is_label = _is_known(request, *name) and not request.at(name.start, "whose")
     if is_declared:
         return not is_label and request.at(name.start, "only", "person", "output") is not None
     is_label = is_label or (
         name.end == name.start + 1 and request.word(name.end) == "," and not request.at(name.start, *_NO_NAME)
     )
-    if not is_label and request.at(name.start, "anywhere", *_NO_NAME, *_NO_NAME_EITHER, "vague", "pro_form"):
+    if not is_label and request.at(
+        name.start, "anywhere", "of", "speaker", *_NO_NAME, *_NO_NAME_EITHER, "vague", "pro_form"
+    ):
         return True
     for position in range(*name):
+        if position > name.start and request.at(position, "person", "speaker", "wanting", "with"):
+            return True
         limit, dated = limit_at(request, position), period_at(request, position)
         if (limit and not limit.is_year) or (dated and position > name.start) or comparison_at(request, position)[0]:
             return not is_label
@@ -262,7 +279,7 @@ def _name_end(request: RequestText, start: int, limit: int, is_declared: bool) -
             request.is_break(position)
             or _separates(request, position)
             or request.at(position, "and")
-            or (position > start and request.at(position, "output", "aside", "sort"))
+            or (position > start and request.at(position, "output", "aside", "sort", "for_each", "of_each"))
             or (position > start and not is_declared and _ends_a_label(request, start, position))
         ):
             return position

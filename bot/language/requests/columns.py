@@ -59,7 +59,7 @@ def column_for(criterion: Preference, lexicon: Lexicon) -> Column | None:
         return None
     if criterion.field and field_for(criterion.attribute, lexicon) != criterion.field:
         return Column(name=field_label(criterion.field), field=criterion.field)
-    return Column(name=criterion.attribute, field=criterion.field or fold(criterion.attribute))
+    return column_named(criterion.attribute, lexicon)[0]
 
 
 def usual_columns(topic: Topic, criteria: Iterable[Preference], lexicon: Lexicon) -> list[Column]:

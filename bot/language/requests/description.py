@@ -3,6 +3,7 @@
 import calendar
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from operator import attrgetter
 
 from bot.language.brief import Brief, Column, Synonym
 from bot.language.criteria import AnyOf, Feature, FreeText, Not, Order, Period, Place, Preference, Range, Value
@@ -66,7 +67,9 @@ def describe_change(old: Brief, new: Brief) -> list[str]:
     ]
     for noun, was, now in (("criterion", old.criteria, new.criteria), ("preference", old.preferences, new.preferences)):
         lines += _differences(noun, list(map(describe_criterion, was)), list(map(describe_criterion, now)))
-    return [*lines, *_differences("column", list(map(_column, old.columns)), list(map(_column, new.columns)))]
+    # A column that only follows the unit of its limit is no news.
+    words = _column if old.criteria == new.criteria else attrgetter("name")
+    return [*lines, *_differences("column", list(map(words, old.columns)), list(map(words, new.columns)))]
 
 
 def _differences(noun: str, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:

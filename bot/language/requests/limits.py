@@ -41,7 +41,7 @@ def comparison_at(request: RequestText, start: int) -> tuple[str, Span | None, i
     """The relation that is worded here, empty if none, with its adjective and the position after it."""
     listed = request.grammar.comparisons.at(request.words, start)
     if listed and request.stands_alone(start, listed[1]) and request.before(listed[1], "not_a_comparison") is None:
-        return listed[0], None, listed[1]
+        return _or_equal(request, listed[0], None, listed[1])
     degree, after = request.cue_at(start, "more", "less")
     adjective = after or start
     is_comparative = bool(degree) or request.has_ending(start, "comparative") or request.adjective_at(start)
@@ -49,7 +49,16 @@ def comparison_at(request: RequestText, start: int) -> tuple[str, Span | None, i
     if not (is_comparative and end and request.word(adjective).isalpha() and request.is_free(adjective)):
         return "", None, start
     points_down = (request.adjective_at(adjective) or ("", False))[1] != (degree == "less")
-    return "less" if points_down else "more", Span(adjective, adjective + 1), end
+    return _or_equal(request, "less" if points_down else "more", Span(adjective, adjective + 1), end)
+
+
+def _or_equal(request: RequestText, relation: str, adjective: Span | None, end: int) -> tuple[str, Span | None, int]:
+    after = request.at(end, "or_equal")
+    return (
+        ({"more": "at_least", "less": "at_most"}.get(relation, relation), adjective, after)
+        if after
+        else (relation, adjective, end)
+    )
 
 
 def afterthought_at(request: RequestText, start: int) -> tuple[str, Span | None, int]:
@@ -59,7 +68,8 @@ def afterthought_at(request: RequestText, start: int) -> tuple[str, Span | None,
         # The "max" of "3 beds max 400k" belongs to what follows.
         is_next_ones = comparison_at(request, start)[2] in request.quantities and request.word(start) != "+"
         is_next_ones = is_next_ones or (listed[1] in request.quantities and request.word(start).isalpha())
-        if not (is_next_ones or request.at(listed[1], "than")):
+        is_degree = request.at(start, "most") and request.is_content(listed[1])  # "5 plus grands"
+        if not (is_next_ones or is_degree or request.at(listed[1], "than")):
             return listed[0], None, listed[1]
     elif joined := request.at(start, "or", "and"):
         degree, after = request.cue_at(joined, "more", "less")
@@ -149,16 +159,24 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
     end = start
     while end < start + _LONGEST_NOUN and _goes_on(request, end, is_first=end == start):
         end += 1
+    if is_count and (request.at(start, "most", "least", "superlative") or _is_superlative(request, start)):
+        return  # "the 5 largest"
     label = request.grammar.labels.at(request.words, start) if request.is_free(start) else None
     field = label[0] if label else (request.adjective_at(start) or ("", False))[0]
-    if field and fits(field, limit) and not (label and starts_own_limit(request, label[1]) and not is_count):
+    if field and fits(field, limit) and not (label and _starts_own_limit(request, label[1], quantity) and not is_count):
         end = max(label[1] if label else start + 1, end if is_count else 0)
+    elif not (is_count or linked or request.before(limit.start, "having", "article") is not None):
+        end = start  # only "with a 200 m² garden" has a noun that no word file knows
     elif not is_count and (quantity.dimension == "money" or request.is_name(start) or request.is_participle(start)):
         end = end if linked and request.at(limit.end, "in") is None and not request.is_name(start) else start
     elif (linked and not request.at(limit.end, "of")) or (is_count and request.is_proper_name(start)):
         end = start
     if end > start and not (limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1))):
         limit.noun, limit.end = Span(start, end), end
+
+
+def _is_superlative(request: RequestText, position: int) -> bool:
+    return request.has_ending(position, "superlative") and request.adjective_at(position) is not None
 
 
 def _goes_on(request: RequestText, position: int, *, is_first: bool) -> bool:
@@ -172,8 +190,10 @@ def _goes_on(request: RequestText, position: int, *, is_first: bool) -> bool:
     return not (is_verb or (is_past_noun and not is_first))
 
 
-def starts_own_limit(request: RequestText, position: int) -> bool:
-    return comparison_at(request, position)[2] in request.quantities
+def _starts_own_limit(request: RequestText, position: int, earlier: Quantity) -> bool:
+    """Whether the label before this position is the next number's, as "deposit" is in "€900 deposit under €500"."""
+    following, _ = request.quantities.get(comparison_at(request, position)[2], (None, 0))
+    return following is not None and following.dimension in (None, earlier.dimension)
 
 
 def fits(field: str, limit: Limit) -> bool:
@@ -190,7 +210,7 @@ def fits(field: str, limit: Limit) -> bool:
 def _read_rate(request: RequestText, limit: Limit) -> None:
     """Read the "a year" of "70k or more a year", and the "le kilo" of "18 € le kilo"."""
     quantity, start = limit.quantity, limit.end
-    if quantity.per or quantity.dimension not in ("money", None) or limit.noun or not request.is_free(start):
+    if quantity.per or quantity.dimension not in ("money", None) or not request.is_free(start):
         return
     first = request.at(start, "per") or start
     end = min(first + 3, len(request))
@@ -201,5 +221,5 @@ def _read_rate(request: RequestText, limit: Limit) -> None:
     found = find_quantities(probe, request.lexicon, request.language)
     if found and found[0].per:
         reach = request.tokens[first].start + found[0].end - len(lead)
-        limit.quantity = replace(quantity, per=found[0].per)
+        limit.quantity = replace(quantity, per=None if limit.noun else found[0].per)  # "passengers a year"
         limit.end = first + sum(token.end <= reach for token in request.tokens[first:end])

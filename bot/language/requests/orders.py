@@ -26,6 +26,8 @@ def superlative_at(request: RequestText, start: int) -> Superlative | None:
         is_word = request.is_content(after) and request.word(after).isalpha() and after not in request.quantities
         if not is_word or request.at(after + 1, "than") or request.before(after, "not_a_superlative") is not None:
             return None
+        if request.at(after, "adverb") and request.is_participle(after + 1):  # "most recently opened"
+            return Superlative(Span(after + 1, after + 2), degree == "least", after + 2, is_degree=True)
         points_down = (degree == "least") != bool(adjective and adjective[1])
         return Superlative(Span(after, after + 1), points_down, after + 1, is_degree=True)
     is_name = request.is_name(start) and not request.is_stop(start - 1)  # "Best Picture"

@@ -5,10 +5,11 @@ from datetime import date
 from bot.language.brief import Brief
 from bot.language.criteria import Period, Place, Range, tests_in
 from bot.language.lexicon import Lexicon
+from bot.language.requests.changes.draft import LEAD, Draft
 from bot.language.requests.description import describe
 from bot.language.requests.place import place_at, read_place
 from bot.language.requests.reading import NoSubject, read_criteria, read_fully, read_request
-from bot.language.requests.revisions import LEAD, Revision, read_change
+from bot.language.requests.revisions import apply, read_change
 from bot.language.requests.sources import open_request
 from bot.language.requests.text import Span
 from bot.language.requests.topics import topic_of
@@ -25,13 +26,15 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
     reading = read_fully(text, lexicon)
     if reading is None:
         return False
-    brief, opening, subject, names_columns = reading
+    brief, opening, subject, names_columns, is_plain = reading
     request = open_request(text, lexicon)[0]
     is_limited = _has_limit(brief)
     if request.has("whole_web") and not (brief.place or is_limited or brief.sources):
         return False
-    start, is_placed = request.skip(opening.span.end, "article"), subject.is_known and bool(brief.place)
-    if request.at(start, "not_a_subject", "vague", "speaker", "drop", "set", "raise", "lower"):
+    start, is_placed = request.skip(opening.span.end, "article", "opinion"), subject.is_known and bool(brief.place)
+    is_vague = request.at(subject.span.end - 1, "pro_form") and not (brief.sources or subject.words.endswith("s"))
+    is_vague = is_vague or (request.at(start, "vague") and not request.at(start, "pro_form"))
+    if is_vague or request.at(start, "not_a_subject", "speaker", "drop", "set", "raise", "lower"):
         return False
     if request.holds(subject.span, "about_the_bot") and not (is_placed or brief.sources):
         return False
@@ -50,10 +53,14 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
             or (subject.is_known and not means_results)
         )
     is_story = "person" in opening.cues or request.holds(subject.span, "speaker", "not_a_subject", "pronoun")
-    if is_story or request.has("change") or request.at(subject.span.end, "copula", "negation", "modal"):
+    if is_story or request.has("change") or request.at(subject.span.end, "copula", "negation", "modal", "allowed"):
         return False
     is_plural = any(map(request.is_plural, range(*subject.span)))
-    return details + subject.is_known >= 2 or is_limited or (is_plural and bool(brief.sources))
+    is_named = is_plural or subject.span.end > subject.span.start + 1 or bool(brief.criteria[1:]) or subject.is_known
+    is_narrowed = bool(brief.place or brief.criteria or brief.preferences)
+    if brief.sources:
+        return is_plural or is_narrowed or names_columns
+    return details + subject.is_known >= 2 or (is_plain and ((is_limited and is_named) or (is_plural and is_narrowed)))
 
 
 def _has_limit(brief: Brief) -> bool:
@@ -98,18 +105,18 @@ def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None)
 
 def looks_like_revision(text: str, lexicon: Lexicon) -> bool:
     """Whether a message changes a search. One that could stand as a new request does so only with "instead"."""
-    revision = Revision(None, text, lexicon, None)
-    request = revision.request
+    draft = Draft(None, text, lexicon)
+    request = draft.request
     if request.has("not_a_revision"):
         return False
     if request.has("instead", "afresh") and not request.has("about_the_bot", "vague"):
         return True
     is_marked = request.has("also", "same")
-    change = revision.apply()
+    change = apply(draft)
     return (
         change.names_change
         and not change.leftover
-        and ((is_marked and not revision.has_new_subject) or not looks_like_request(text, lexicon))
+        and ((is_marked and not draft.has_new_subject) or not looks_like_request(text, lexicon))
     )
 
 
@@ -123,7 +130,7 @@ def with_place(brief: Brief, answer: str, lexicon: Lexicon) -> Brief:
         return brief.model_copy(update={"anywhere": True})
     if len(request) == 1 and request.words[0].isdigit() and len(request.words[0]) in _POSTCODE_LENGTHS:
         return brief.model_copy(update={"place": request.words[0]})
-    start = request.skip_lead(*LEAD, "person", "only")
+    start = request.skip_lead(*LEAD, "only")
     is_talk = request.at(start, "not_a_subject", "lacking", "negation", "vague") or not request.is_free(start)
     if not is_talk and (name := place_at(request, start)):
         placed = brief.model_copy(update={"place": read_place(request, name)[0]})

@@ -26,6 +26,7 @@ class Dated(NamedTuple):
     end: int
     is_sure: bool  # "between 1800 and 2000" may as well be a sum
     has_direction: bool = False  # "before", "since"
+    alone: Period | None = None  # the other reading of "from 2018": that year and no later one
 
 
 class _Time(NamedTuple):
@@ -70,7 +71,9 @@ def period_at(request: RequestText, start: int, *, is_past: bool = False) -> Dat
     relation = "" if is_range else IN_TIME.get(relation, relation)
     if time.lacks_year:
         time = _in_nearest_year(time, request.today, is_past or (relation == "at_least" and not between))
-    return Dated(_period(time, relation), time.end, is_sure, has_direction=bool(relation) or is_range)
+    is_loose = request.at(start, "dating") and relation == "at_least" and not is_timely and time.first != time.last
+    alone = _period(time, "") if is_loose and not request.before(time.end, "particle") else None
+    return Dated(_period(time, relation), time.end, is_sure, bool(relation) or is_range, alone)
 
 
 def _period(time: _Time, relation: str) -> Period:

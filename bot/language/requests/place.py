@@ -16,13 +16,13 @@ _SIZABLE = 50_000  # people. A smaller town's name, typed in small letters, is m
 
 def is_known_place(request: RequestText, name: Span) -> bool:
     """Whether the gazetteer has it, and it is not as likely a word: "Rust", "reading"."""
+    ends = (n for n in range(name.start + 1, name.end) if request.at(n, "and", "or") or request.word(n) == ",")
+    name = Span(name.start, next(ends, name.end))  # the first of several decides
     found = _names(request, name)
-    bare = request.written(request.skip(name.start, "article"), name.end) if found else ""
-    if (
-        not found
-        or found[0].fragment
-        or not any(key_of(text).startswith(key_of(found[0].written)) for text in (bare, request.written(*name)))
-    ):
+    if not found or found[0].fragment:
+        return False
+    starts = {name.start, min(request.skip(name.start, "article"), name.end - 1)}
+    if not any(key_of(request.written(start, name.end)).startswith(key_of(found[0].written)) for start in starts):
         return False
     if len(found[0].key) <= 2 and found[0].key not in request.lexicon.words("request", "place_initials"):
         return False  # some province's code
@@ -66,7 +66,8 @@ def is_country(request: RequestText, name: Span) -> bool:
 def bare_place(request: RequestText, phrase: Span, noun: Span) -> Span | None:
     """A place with no "in", beside the noun of a subject: "flats Madrid", "Berlin startups"."""
     before = [Span(phrase.start, end) for end in range(min(noun.start, phrase.start + 4), phrase.start, -1)]
-    for name in (Span(noun.end, phrase.end), *before):
+    is_name = request.is_name(phrase.start) or request.text.islower() or request.shouts
+    for name in (Span(noun.end, phrase.end), *(before if is_name else ())):
         written = request.written(*name) if name.start < name.end else ""
         names = [*place_names(request.lexicon).in_prose(written), *(_names(request, name) if " " in written else ())]
         if any(found.key == key_of(written) for found in names):
@@ -157,7 +158,7 @@ def _is_no_place(request: RequestText, name: Span) -> bool:
     if request.is_proper_name(name.end - 1):
         return False
     if name.end - name.start < 3 and unit_named(request.written(*name), request.lexicon):
-        return True
+        return not (request.is_name(name.start) and _names(request, name))
     is_named = any(found.key.endswith(request.words[name.end - 1]) for found in _names(request, name))
     return request.before(name.end, "not_a_place", "feature") is not None and not is_named
 

@@ -11,17 +11,19 @@ from bot.language.lexicon import Lexicon
 from bot.language.requests.column_lists import take_asked_columns, take_declared_columns, take_leading_columns
 from bot.language.requests.columns import settled, usual_columns
 from bot.language.requests.currencies import currency_of, in_currency
-from bot.language.requests.demands import Demand, DemandReader
+from bot.language.requests.demands import DemandReader
 from bot.language.requests.description import describe_criterion
-from bot.language.requests.frames import frame_at
+from bot.language.requests.phrases.findings import Demand
+from bot.language.requests.phrases.frames import frame_at
 from bot.language.requests.place import is_known_place, place_at, read_place
-from bot.language.requests.ranges import field_named, merged
+from bot.language.requests.ranges import merged
 from bot.language.requests.sources import open_request
 from bot.language.requests.subject import Opening, Subject, find_opening, take_subject
 from bot.language.requests.syntax import starts_limit, starts_verb, words_at
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import ANYTHING, measured_by, topic_of
 
+_LONGEST_DEMAND = 16  # tokens of a sentence of its own. A longer one is more likely about how to answer
 _LONGEST_FRAGMENT = 5  # tokens of a sentence with no verb that is still a demand: "Sea view."
 
 
@@ -42,6 +44,7 @@ class Reading(NamedTuple):
     opening: Opening
     subject: Subject
     names_columns: bool
+    is_plain: bool  # with no talk and no stray words
 
 
 def read_request(text: str, lexicon: Lexicon, today: date | None = None) -> Brief:
@@ -59,15 +62,17 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
     leading, start = take_leading_columns(request, opening.span.end)
     subject = take_subject(request, start, is_question="question" in opening.cues)
     if subject and request.words[subject.span.end - 1] in lexicon.words("request", "pro_form", request.language):
-        subject = _antecedent(request, opening, subject)
+        subject = _antecedent(request, opening, subject) or (subject if sources.addresses else None)
     if subject is None:
         return None
     asked = take_asked_columns(request, subject.span.end, subject.words)
-    columns = declared if len(declared) > 1 and not request.has("also") else [*declared, *leading, *asked]
+    is_complete = len(declared) > 1 and not (len(asked) < 3 and request.has("also"))
+    columns = declared if is_complete else [*declared, *leading, *asked]
     topic = measured_by(subject.topic, columns)
     only_sources = bool(sources.addresses) and (sources.only or not is_open)
     reader = DemandReader(request, topic, subject.words, columns, is_searched=not only_sources)
     reader.place, reader.count, reader.is_ranked = subject.place, subject.count, subject.is_ranked
+    reader.ranks_down = subject.ranks_down
     reader.demands += [Demand(each, Span(-9, -9), isinstance(each, Order)) for each in subject.qualities]
     _read_sentences(reader, opening, subject)
     place = reader.place or (_mentioned_place(request, reader.chatter) if topic.is_local and not only_sources else None)
@@ -85,7 +90,8 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
         sources=sources.addresses,
         only_sources=only_sources,
     )
-    return Reading(brief, opening, subject, bool(columns))
+    is_plain = not (reader.chatter or any(each.is_bare for each in reader.demands))
+    return Reading(brief, opening, subject, bool(columns), is_plain)
 
 
 def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Subject | None:
@@ -102,7 +108,7 @@ def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Sub
     if named:
         qualities = subject.words.rpartition(" ")[0]
         subject.words, subject.topic = f"{qualities} {named.words}".strip(), named.topic
-    return named and subject
+    return subject if named else None
 
 
 def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) -> None:
@@ -112,7 +118,7 @@ def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) ->
     main = next(each for each in sentences if each.start <= subject.span.end - 1 < each.end)
     reader.read(Span(subject.span.end, main.end))
     lead_in = Span(main.start, max(main.start, opening.span.start))
-    for span in (lead_in, *(each for each in sentences if each != main)):
+    for span in (each for each in (lead_in, *sentences) if each != main and each.start < each.end):
         is_later = span.start > main.start
         if _is_demand(request, span, is_later=is_later) and not (opening.span.start <= span.start < main.start):
             reader.read(span)
@@ -128,28 +134,30 @@ def _is_demand(request: RequestText, sentence: Span, *, is_later: bool) -> bool:
     frame = frame_at(request, start)
     if start >= sentence.end or request.holds(sentence, "about_the_answer") or request.word(sentence.end) == "?":
         return False
-    if starts_limit(request, frame.end) or request.at(frame.end, "in", "place", "sort", "deal", "anywhere"):
+    if starts_limit(request, frame.end) or _is_place(request, frame.end):
         return not frame.has("person") or frame.has("wanting", "only")
     if not is_later:
         return False
-    if frame.has("person") or request.at(frame.end, "speaker", "aside"):
-        return frame.has("wanting", "wish", "only") or request.holds(sentence, "budget")
-    if frame.has("must", "wish", "only", "lacking", "except", "wanting") or request.holds(
-        sentence, "must", "wish_after"
-    ):
+    if frame.has("wish", "only", "lacking", "except") or request.at(frame.end, "sort", "deal", "anywhere"):
         return True
-    words = words_at(request, frame.end)
-    if frame.has("pronoun") or request.holds(sentence, "person"):
+    if frame.has("person") or request.at(frame.end, "speaker", "aside"):
+        return (frame.has("wanting") and not request.at(frame.end, "to", "definite")) or request.holds(
+            sentence, "budget"
+        )
+    words, is_short = words_at(request, frame.end), sentence.end - start <= _LONGEST_DEMAND
+    if request.holds(Span(start, words.end + 1), "must", "wish_after"):
+        return is_short or frame.has("must", "modal")
+    if (frame.has("pronoun") and not frame.has("wanting")) or request.holds(sentence, "person") or not is_short:
         return False
     is_fragment = request.clause_end(start) - start <= _LONGEST_FRAGMENT and not request.holds(sentence, "copula")
     is_limited = any(starts_limit(request, position) for position in range(frame.end, min(words.end + 3, sentence.end)))
-    return (
-        is_fragment
-        or is_limited
-        or frame.has("having")
-        or starts_verb(request, frame.end)
-        or bool(field_named(request, words))
-    )
+    is_verbal = frame.has("having", "wanting") or starts_verb(request, frame.end)
+    return (is_fragment and not request.at(frame.end, "for_each")) or is_limited or is_verbal
+
+
+def _is_place(request: RequestText, position: int) -> bool:
+    name = place_at(request, after) if (after := request.at(position, "in", "place")) else None
+    return name is not None and (request.is_name(name.start) or is_known_place(request, name))
 
 
 def _mentioned_place(request: RequestText, chatter: Sequence[Span]) -> str | None:

@@ -50,13 +50,18 @@ def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tupl
         ruled_out = request.before(start, "negation", "except", "lacking", "drop") is not None or (ruled_out and listed)
         previous = position
         if not ruled_out:
-            end = request.at(position + 1, "only", "also") or position + 1
+            end = request.at(position + 1, "only", "also") or _verb_end(request, start, position + 1) or position + 1
             only = only or request.holds(Span(start, end), "only")
             are_examples = are_examples or request.holds(Span(start, end), "starting_point", "also")
             addresses.append(by_start[token.start])
             request.take(start, end)
     only = bool(addresses) and (request.take_all("nowhere_else") or only)
     return request, Sources(tuple(dict.fromkeys(addresses)), only, are_examples)
+
+
+def _verb_end(request: RequestText, start: int, position: int) -> int | None:
+    """The site's own verb, in "which hotels does example.com list"."""
+    return request.at(position, "site_verb") if request.before(start, "modal") is not None else None
 
 
 def _addresses(text: str, lexicon: Lexicon) -> dict[Span, str]:

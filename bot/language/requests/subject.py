@@ -1,9 +1,11 @@
 """What a request seeks: the clause that asks, and the noun phrase after its opening."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from bot.language.criteria import Period, Preference
+from bot.language.fields import dimension_of
 from bot.language.requests.limits import Limit, limit_at
 from bot.language.requests.orders import Superlative, as_order, count_at, superlative_at
 from bot.language.requests.periods import period_at
@@ -15,7 +17,17 @@ from bot.language.requests.topics import ANYTHING, Topic, find_topic
 
 _OPENERS = ("search", "opener", "wanting", "output_of", "question")
 _PREAMBLE = (*_OPENERS, "courtesy", "preamble", "person", "only", "also")
+_NO_NOUN = ("site_verb", "having", "copula", "speaker", "pronoun", "preposition", "in", "place", "of")
 _MOST_OPENINGS = 60
+_ADDRESS_REACH = 6  # tokens
+
+
+class _Likelihood(IntEnum):
+    NONE = 0
+    SLIGHT = 1
+    FAIR = 2
+    GOOD = 3
+    SURE = 4
 
 
 class Opening(NamedTuple):
@@ -36,6 +48,7 @@ class Subject:
     place: str | None = None
     count: int | None = None
     is_ranked: bool = False  # "top" stands before it, so a "by" after it says by what
+    ranks_down: bool = False  # it is "bottom"
     qualities: list[Preference] = field(default_factory=list)  # "2-bedroom", "upcoming", "cheapest"
 
 
@@ -61,6 +74,8 @@ def _opening_at(request: RequestText, start: int) -> Opening:
         # An article counts only before more of the opening: "a list of".
         cue, end = request.cue_at(request.skip(position, "article"), "output_of")
         cue, end = (cue, end) if cue else request.cue_at(position, *_PREAMBLE, "needs")
+        if not cue and "search" not in cues and request.misspells(position, "search"):
+            cue, end = "search", position + 1
         is_noun = cue == "search" and request.at(position, "also_a_noun") == end
         if is_noun and ("search" in cues or request.at(end, "after_that_noun")):  # "find research vessels"
             break
@@ -78,39 +93,62 @@ def _opening_at(request: RequestText, start: int) -> Opening:
 
 
 def _reaches_address(request: RequestText, position: int) -> bool:
-    return ADDRESS in request.words[position : position + 6]
+    return ADDRESS in request.words[position : position + _ADDRESS_REACH]
 
 
-def _weight(request: RequestText, opening: Opening, is_first: bool) -> int:
+def _weight(request: RequestText, opening: Opening, is_first: bool) -> _Likelihood:
     """How likely a clause is the request proper, and not its background ("I'm moving") or its columns."""
     start = request.skip(opening.span.end, "article")
-    phrase = words_at(request, start)
+    phrase, is_pro_form = words_at(request, start), request.at(start, "pro_form") is not None
     noun = find_topic(request, phrase)[1]
-    if request.at(start, "vague", "whether", "definite") and not request.at(start, "pro_form"):
-        return 0
-    names_a_value = request.grammar.labels.at(request.words, start) or request.at(phrase.end - 1, "value_noun")
-    is_listed = request.word(phrase.end) == "," or request.at(phrase.end, "and") or request.is_stop(phrase.end)
-    if not is_first and not noun and names_a_value and is_listed:
-        return 0
-    is_near_address = ADDRESS in request.words[max(opening.span.start - 2, 0) : phrase.end + 3]
+    if request.at(start, "vague", "whether", "definite") and not is_pro_form:
+        return _Likelihood.NONE
+    if not is_first and not noun and (_lists_columns(request, phrase) or _is_relative_clause(request, opening)):
+        return _Likelihood.NONE
     if not opening.cues.isdisjoint(("search", "output_of", "question")):
         is_habit = "person" in opening.cues and request.before(opening.span.end, "habit") is not None  # "I collect"
-        return 1 if is_habit or request.at(start, "copula", "modal") else 4
+        return _Likelihood.SLIGHT if is_habit or request.at(start, "copula", "modal") else _Likelihood.SURE
+    is_beside_address = _is_beside_address(request, Span(opening.span.start, phrase.end))
     if opening.asks:
-        return 4 if noun or is_near_address else 2
-    if "person" in opening.cues or request.at(start, "speaker", "pronoun", "preposition", "in", "place"):
-        return 0
+        return _Likelihood.SURE if noun or is_beside_address or is_pro_form else _Likelihood.FAIR
+    if "person" in opening.cues or request.at(start, *_NO_NOUN):
+        return _Likelihood.NONE
+    if not is_first:
+        is_own_sentence = request.is_stop(opening.span.start - 1)
+        return _Likelihood.FAIR if is_own_sentence and (noun or is_beside_address) else _Likelihood.NONE
     has_details = not request.is_stop(phrase.end) and not request.at(phrase.end, "copula")
-    if is_first:
-        return 4 if noun else 3 if has_details else 1
-    return 2 if request.is_stop(opening.span.start - 1) and (noun or is_near_address) else 0
+    return _Likelihood.SURE if noun else _Likelihood.GOOD if has_details else _Likelihood.SLIGHT
+
+
+def _lists_columns(request: RequestText, phrase: Span) -> bool:
+    """As "give me cheese, region and price" does."""
+    is_listed = request.word(phrase.end) == "," or request.at(phrase.end, "and")
+    names_a_value = request.grammar.labels.at(request.words, phrase.start) or request.at(phrase.end - 1, "value_noun")
+    if names_a_value:
+        return bool(is_listed) or request.is_stop(phrase.end)
+    return bool(is_listed) and not request.is_plural(phrase.end - 1)
+
+
+def _is_relative_clause(request: RequestText, opening: Opening) -> bool:
+    """The "which" of "films on example.com which won a prize" asks no question."""
+    start, end = opening.span
+    if not request.at(start, "relative") or request.is_stop(start - 1):
+        return False
+    return not (request.is_free(start - 1) and (request.is_plural(end) or request.at(end, "pro_form")))
+
+
+def _is_beside_address(request: RequestText, span: Span) -> bool:
+    around = range(max(span.start - _ADDRESS_REACH, 0), min(span.end + _ADDRESS_REACH, len(request)))
+    addresses = (position for position in around if request.words[position] == ADDRESS)
+    return any(not any(map(request.is_stop, range(min(n, span.start), max(n, span.start)))) for n in addresses)
 
 
 def take_subject(request: RequestText, start: int, *, is_question: bool = False) -> Subject | None:
     """The noun phrase that starts here. What it says of numbers and ranks is taken out of its words."""
     subject = Subject("", Span(start, start))
     first, limits, superlatives = _read_modifiers(request, start, subject)
-    if (limit := limit_at(request, first)) and not limit.is_plain and not limit.is_year:
+    limit = limit_at(request, first)
+    if limit and not limit.is_year and (not limit.is_plain or _counts_parts(request, limit)):
         return None
     end = _noun_end(request, first, is_question)
     phrase = request.trimmed(Span(first, end))
@@ -120,7 +158,8 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
         return None
     subject.topic, noun = find_topic(request, phrase)
     topic, subject.is_known = subject.topic, noun is not None
-    if noun and (topic.is_local or topic.is_generic) and (name := bare_place(request, phrase, noun)):
+    is_placed = request.holds(Span(end, request.clause_end(end)), "in", "place")
+    if noun and (topic.is_local or topic.is_generic) and not is_placed and (name := bare_place(request, phrase, noun)):
         subject.place = read_place(request, name)[0]
         phrase = Span(name.end, phrase.end) if name.start == phrase.start else Span(phrase.start, name.start)
     elif topic.is_generic:
@@ -165,6 +204,7 @@ def _read_modifiers(
         elif cue == "ranking":
             if not (count_at(request, end + (request.word(end) == "-")) or request.at(position, "opinion")):
                 break  # "first editions"
+            subject.ranks_down = request.at(position, "bottom") is not None
             subject.is_ranked, end = True, end + (request.word(end) == "-")
         elif cue == "cheap":
             superlatives.append(Superlative(Span(position, end), True, end))
@@ -181,7 +221,16 @@ def _is_count(request: RequestText, start: int, end: int, *, is_announced: bool,
     if is_announced or superlative_at(request, end) or request.at(end, "ranking", "of"):
         return True
     limit = limit_at(request, start)
-    return not (limit and limit.is_year) and not request.closes(end) and (is_counted or request.is_plural(end))
+    return (
+        not (limit and (limit.is_year or _counts_parts(request, limit)))
+        and not request.closes(end)
+        and (is_counted or request.is_plural(end))
+    )
+
+
+def _counts_parts(request: RequestText, limit: Limit) -> bool:
+    """As "3 bedrooms" does, which is a limit with no subject."""
+    return limit.noun is not None and dimension_of(field_named(request, limit.noun)) == "number"
 
 
 def _modifying_limit(request: RequestText, position: int) -> Limit | None:

@@ -102,6 +102,7 @@ def options_at(request: RequestText, start: int, first: Span | None = None) -> t
     if first.end == first.start:
         return [], False
     options, pending, is_either = [first], list[Span](), False
+    is_both = request.before(start, "modal") is not None  # "on both Windows and Linux"
     while len(options) + len(pending) < LONGEST_PHRASE:
         last = (pending or options)[-1]
         position = last.end + (request.word(last.end) == ",")
@@ -112,12 +113,16 @@ def options_at(request: RequestText, start: int, first: Span | None = None) -> t
         if not link:
             pending.append(item)
             continue
+        if link == "and" and request.is_proper_name(last.end - 1) and request.written(item.start).islower():
+            break  # "built by Vickers and sank"
         are_names = request.is_proper_name(last.end - 1) and request.is_proper_name(item.start)
-        if link == "and" and are_names and not pending and item.start == last.end + 1:  # "Baltimore and Ohio"
+        if (
+            link == "and" and are_names and not pending and item.start == last.end + 1 and not is_both
+        ):  # "Baltimore and Ohio"
             options[-1] = Span(last.start, item.end)
         else:
             options, pending = [*options, *pending, item], []
-            is_either = link == "or" or are_names
+            is_either = link == "or" or (are_names and not is_both)
         if request.word(item.end) == ",":
             break
     return options, is_either
@@ -133,3 +138,19 @@ def _is_option(request: RequestText, item: Span) -> bool:
     )
     is_other = request.at(item.start, "search", "opener", "speaker", "pronoun") or superlative_at(request, item.start)
     return not (is_limited or is_verbal or is_other or request.at(item.end, "copula"))
+
+
+def may_be_verb(request: RequestText, words: Span) -> bool:
+    """Any one word may be: "which vans carry over 900 kg"."""
+    return is_verb(request, words) or (words.end == words.start + 1 and not is_feature(request, words))
+
+
+def is_feature(request: RequestText, words: Span) -> bool:
+    return request.at(words.start, "feature") == words.end or request.before(words.end, "allowed") is not None
+
+
+def closing_verb(request: RequestText, position: int) -> Span | None:
+    """In German the verb comes last: "die vor 1900 gebaut wurden"."""
+    if "verb_last" not in request.grammar.traits or request.is_name(position) or not request.is_content(position):
+        return None
+    return Span(position, position + 1) if request.closes(position + 1) else None

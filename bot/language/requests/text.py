@@ -6,6 +6,8 @@ from datetime import UTC, date, datetime
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from bot.language.dates import DateSpan, find_dates
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import Phrases, Token, table_phrases, token_words, tokenize
@@ -23,6 +25,8 @@ _SPACE = re.compile(r"\s+")
 _QUOTED = re.compile(r"""(?<![\w"])["“„«]([^"“”„«»¶]{1,80})["”“»](?!\w)""")
 _NEW = ("search", "asking", "wanting", "columns", "lacking", "only")  # what opens a sentence
 _SHORTEST_STEM = 3  # letters before an ending, so that "red" is no participle
+_LONGEST_CLAUSE = 60  # tokens
+_SHORTEST_TYPO = 4  # letters
 _LONGEST_ENDING = 5
 # A run of words that name one thing ends before any of these.
 _CLOSERS = (
@@ -139,7 +143,7 @@ class RequestText:
             written = self.written(position)
             if written.lower() in self.grammar.accented:
                 self.words[position] = written.lower()
-            elif written in self.grammar.acronyms and not self.shouts:
+            elif written in self.grammar.acronyms and not self.shouts and not self._is_speaker(position):
                 self.words[position] = written
         self._marks = [self._mark(position) for position in range(len(self.words))]
 
@@ -153,6 +157,12 @@ class RequestText:
             for position, word in enumerate(self.words)
             if word in grammar.vocabulary
         )
+
+    def _is_speaker(self, position: int) -> bool:
+        """Whether an "I" is the one of "I need", and not that of "World War I"."""
+        follows_name = position > 0 and self.is_name(position - 1) and not self.at(position - 1, "courtesy", "and")
+        has_verb = self.at(position + 1, *_NEW, "modal", "also", "preamble", "opener") or self.word(position + 1) == "'"
+        return self.words[position] == "i" and (bool(has_verb) or not follows_name or position == 1)
 
     def _quoted_positions(self) -> set[int]:
         """What is in quotes is a name, whatever its words. Quotes around the whole text are only decoration."""
@@ -372,11 +382,24 @@ class RequestText:
             if start + 1 < end:
                 yield Span(start + 1, end)
 
-    def clause_start(self, end: int) -> int:
-        return next(position for position in range(end, -1, -1) if self.is_break(position - 1))
+    def clause_start(self, end: int, reach: int) -> int:
+        return next(
+            position for position in range(end, -1, -1) if self.is_break(position - 1) or end - position >= reach
+        )
 
-    def clause_end(self, start: int) -> int:
-        return next(position for position in range(start, len(self) + 1) if self.is_break(position))
+    def clause_end(self, start: int, reach: int = _LONGEST_CLAUSE) -> int:
+        return next((position for position in range(start, start + reach) if self.is_break(position)), start + reach)
+
+    def misspells(self, position: int, *concepts: str) -> bool:
+        """Whether the word is one of these with two letters swapped, or a long one with a letter left out."""
+        word = self.word(position)
+        if len(word) < _SHORTEST_TYPO or word in self.grammar.vocabulary or not self.is_free(position):
+            return False
+        known = (fold(each) for concept in concepts for each in self.lexicon.words("request", concept, self.language))
+        return any(
+            OSA.distance(word, each) == 1 and (sorted(word) == sorted(each) or len(each) > len(word) > _SHORTEST_TYPO)
+            for each in known
+        )
 
     def holds(self, span: Span, *concepts: str) -> bool:
         return any(self.at(position, *concepts) for position in range(*span))

@@ -18,7 +18,7 @@ _RIVALS = ("aside", "anywhere", "deal", "wish_after", "sort", "still_open", "pla
 class Frame:
     start: int
     end: int
-    cues: frozenset[str]
+    cues: frozenset[str] = frozenset()
     is_negated: bool = False
 
     def has(self, *cues: str) -> bool:
@@ -47,8 +47,8 @@ def frame_at(request: RequestText, start: int) -> Frame:
         if not cue or is_limit or cue in _RIVALS:
             break
         said = {each for each in (*_MARKERS, *_GLUE) if request.at(position, each) == end}  # "isn't" is two
-        if "article" in said and cues - {"and", "or"}:  # the second "die" of "die die Kriterien erfüllen"
-            said = {"article"}
+        if "article" in said and (cues - {"and", "or"} or request.word(position - 1) != ","):
+            said = {"article"}  # a German "die" is a relative pronoun only after a comma
         is_negated ^= not said.isdisjoint(_NEGATIONS) and not (is_negated and request.at(position, "concord"))
         position, cues = end, cues | said
     return Frame(start, position, frozenset(cues), is_negated)

@@ -11,6 +11,7 @@ from bot.language.requests.periods import shifted
 from bot.language.requests.ranges import is_on_same, with_other_bound
 
 _WIDEST_RATIO = 20  # between a bare number and the bound that it replaces
+_WIDEST_RISE = 4  # if it may as well be a sum
 _NAMES = {"attribute", "field", "unit", "per"}
 SIDES = ("low", "high")
 
@@ -37,7 +38,10 @@ def limit_meant(new: Range, limit: Limit, criteria: Sequence[Criterion], side: s
         side = "low" if new.high is None else "high"
     nearest = min(olds, key=lambda old: _remoteness(old, limit.quantity.value, side), default=None)
     if nearest and _remoteness(nearest, limit.quantity.value, side) <= _WIDEST_RATIO:
-        return nearest
+        # "Under 200k" is a price, and not twenty times the smallest area.
+        is_far_above = limit.quantity.value > _WIDEST_RISE * (nearest.high or nearest.low or 0)
+        if not (is_far_above and new.field and nearest.unit and not is_on_same(nearest, new)):
+            return nearest
     return next((old for old in olds if is_on_same(old, new)), None)
 
 

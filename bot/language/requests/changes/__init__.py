@@ -1,0 +1,1 @@
+"""The kinds of change that a message can make to a brief."""

@@ -1,0 +1,225 @@
+"""Phrases that limit a number or a date, and which of the words before them say what they are on."""
+
+from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Range
+from bot.language.fields import dimension_of
+from bot.language.phrases import plain_words
+from bot.language.requests.limits import LOWER, Limit, fits, limit_at
+from bot.language.requests.periods import Dated, period_at
+from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.frames import Frame
+from bot.language.requests.phrases.values import add_words
+from bot.language.requests.place import is_known_place, place_at, read_place, within
+from bot.language.requests.ranges import as_range, field_named, is_sum, opposite, with_other_bound
+from bot.language.requests.syntax import (
+    after_links,
+    closing_verb,
+    is_feature,
+    is_verb,
+    may_be_verb,
+    starts_limit,
+    starts_verb,
+    words_at,
+)
+from bot.language.requests.text import RequestText, Span
+
+_DATE_FIELDS = ("year", "date", "deadline", "availability")
+_DAYS_A_YEAR = 365.25
+_ROUND_SUM = 50  # a price is far more often a multiple of this than a year is
+_EARLIEST_BARE_YEAR = 1800
+_WIDEST_RATIO = 10  # between two numbers that are on the same thing
+_LONGEST_UNIT = 4  # letters
+
+
+def read_limit(
+    found: Findings, frame: Frame, start: int, words: Span | None = None, *, is_linked: bool = False
+) -> int | None:
+    """`words` stand before the limit. `is_linked` says that an "is" joins the two."""
+    request, linked = found.request, after_links(found.request, start)
+    is_past = words is not None and is_verb(request, words) and not request.has_ending(words.end - 1, "gerund")
+    dated = period_at(request, start, is_past=is_past) or period_at(request, linked, is_past=is_past)
+    limit = limit_at(request, start) or limit_at(request, linked)
+    words = None if words is None or found.is_subject(words) else words
+    if dated and (limit is None or (limit.end <= dated.end and _is_date(found, frame, dated, limit, words))):
+        return _add_period(found, frame, dated, words, is_linked)
+    if limit is None or (limit.is_plain and not (limit.noun or words or is_sum(request, limit) or found.is_wishing)):
+        return None
+    is_linked = is_linked or (limit.start > start and request.at(start, "of") is not None)
+    if words and (frame.is_possessive or is_linked):
+        _noun_as_unit(request, limit)
+    if words and not is_linked:
+        is_listed = request.word(words.start - 1) == "," and not (
+            is_verb(request, words) or field_named(request, words)
+        )
+        is_its_verb = may_be_verb(request, words) and not (frame.is_possessive or is_listed)
+        if is_its_verb and (limit.noun or (limit.adjective and not field_named(request, words))):
+            words = None  # "won 10 seats", "grow taller than 30 m"
+        elif (limit.start > start and frame.is_possessive) or not _is_on(found, frame, limit, words):
+            add_words(found, frame, [words])
+            frame, words = Frame(words.end, words.end), None
+    add_limit(found, frame, limit, words)
+    return _read_edition(found, limit.end)
+
+
+def read_numbered(found: Findings, frame: Frame, words: Span) -> int | None:
+    """Read "sleeps 4" and "dated 1920", but not "Windows 11"."""
+    request = found.request
+    number = next((n for n in range(words.start + 1, words.end) if n in request.quantities), None)
+    if number is None or request.glued(number):
+        return None
+    lead, limit = Span(words.start, number), limit_at(request, number)
+    is_named = field_named(request, lead) or found.is_column(lead) or is_verb(request, lead)
+    is_counted = limit and limit.noun and not request.is_proper_name(number - 1)
+    return read_limit(found, frame, number, lead) if is_named or is_counted else None
+
+
+def read_distance(found: Findings, frame: Frame) -> int | None:
+    """Read "within 30 km of Lyon", which is a place, and "under 500 m from the beach", which is a limit."""
+    request = found.request
+    limit = limit_at(request, after_links(request, frame.end))
+    if limit is None or limit.adjective or limit.quantity.dimension not in ("length", "time"):
+        return None
+    if limit.noun and (request.at(limit.noun.start, "away") or request.at(limit.start, "within")):
+        limit.end = request.skip_back(limit.noun.start, "away")
+    start = request.skip(limit.end, "away")
+    if start == limit.end or starts_limit(request, limit.end) or start in request.quantities:
+        return None
+    name = place_at(request, start)
+    if name and is_known_place(request, name) and limit.relation not in LOWER and not limit.top:
+        if limit.quantity.dimension == "length":
+            return found.add_place(frame, within(request, name, Span(limit.start, limit.end)), name.end)
+        found.add_place(frame, read_place(request, name, is_near=True)[0], name.end)
+        # Nothing here knows how long a journey takes.
+        return found.add(frame, [FreeText(text=request.name(Span(limit.start, name.end)))], name.end)
+    end = max(start, words_at(request, request.skip(start, "article")).end)
+    limit.noun, limit.end, limit.relation = Span(limit.end, end), end, limit.relation or "at_most"
+    add_limit(found, frame, limit, None)
+    return end
+
+
+def _noun_as_unit(request: RequestText, limit: Limit) -> None:
+    """After "with a capacity over", the "hm3" of "100 hm3" is a unit that no word file has."""
+    noun = limit.noun
+    if noun and noun.end == noun.start + 1 and not (limit.quantity.unit or limit.odd_unit):
+        is_short = len(request.word(noun.start)) <= _LONGEST_UNIT and not request.is_plural(noun.start)
+        if is_short and not field_named(request, noun):
+            limit.odd_unit, limit.noun = request.written(*noun), None
+
+
+def _is_on(found: Findings, frame: Frame, limit: Limit, words: Span) -> bool:
+    """Whether the limit is on these words, as in "with a wingspan over 30 m" but not "with a pool under 300k"."""
+    request, field = found.request, field_named(found.request, words)
+    if limit.noun or is_feature(request, words) or frame.has("lacking"):
+        return False
+    if dimension_of(field):
+        return fits(field, limit)
+    quantity, is_priced = limit.quantity, found.topic.is_known and found.topic.money != "revenue"
+    is_bare_sum = is_priced and not quantity.unit and (is_sum(request, limit) or quantity.per)
+    if not (quantity.dimension == "money" or is_bare_sum) or found.is_column(words):
+        return True
+    labels = request.grammar.labels.scan(request.words[words.start : words.end])
+    if request.holds(words, "money_noun") or any(dimension_of(label) == "money" for label, _, _ in labels):
+        return True
+    is_its_verb = frame.has("relative") and not frame.is_possessive and may_be_verb(request, words)
+    return is_its_verb or not (is_priced or request.holds(words, "feature"))
+
+
+def add_limit(found: Findings, frame: Frame, limit: Limit, words: Span | None) -> None:
+    request, previous = found.request, found.just_before(frame)
+    is_counted_too = previous and previous.limit and previous.limit.noun and limit.is_plain and limit.noun
+    if previous and previous.limit and is_counted_too and frame.has("and"):
+        limit.relation = previous.limit.relation  # "at least 3 bedrooms and 2 bathrooms"
+    if found.is_wishing and limit.is_plain and not limit.noun:
+        limit.relation = "about"
+    if words and limit.noun and not (field_named(request, limit.noun) or is_verb(request, words)):
+        limit.noun = None  # "a capacity of 40,000 spectators"
+    criterion = as_range(request, limit, words, found.topic)
+    is_unnamed = not (criterion.attribute or criterion.unit or criterion.per)
+    if is_unnamed and previous and isinstance(previous.criterion, Range):
+        criterion = _continued(found, frame, limit, criterion, previous.criterion)
+    if found.is_wishing and limit.relation == "about":
+        names = criterion.model_dump(include={"attribute", "field", "unit"})
+        found.add_order(frame, Order(**names, best="nearest", target=limit.quantity.value), limit.end)
+    else:
+        is_bare = not (
+            frame.is_marked or limit.relation or limit.top or criterion.field or limit.noun
+        )  # "timer 10 min"
+        found.add(frame, [_as_listed(found, criterion)], limit.end, limit=limit, is_bare=is_bare)
+
+
+def _continued(found: Findings, frame: Frame, limit: Limit, criterion: Range, previous: Range) -> Range:
+    """The second number of "at least 1 ha but no more than 3" and of "over 50 beds, ideally around 80"."""
+    alike = criterion.model_copy(update=previous.model_dump(include={"attribute", "field", "unit", "per"}))
+    bound = (opposite(alike) if frame.is_negated else alike) or alike
+    ratio = limit.quantity.value / (previous.low or previous.high or 1)
+    is_other_end = with_other_bound(bound, previous) is not None and not is_sum(found.request, limit)
+    is_joined = found.is_wishing or frame.has("and", "or") or frame.is_negated
+    return alike if is_joined and (is_other_end or 1 / _WIDEST_RATIO <= ratio <= _WIDEST_RATIO) else criterion
+
+
+def _as_listed(found: Findings, criterion: Range) -> Criterion:
+    """Listings of cars and houses give a year, not an age."""
+    if (criterion.field, criterion.unit) != ("age", "year") or not found.topic.is_dated:
+        return criterion
+    first, last = (years and -round(years * _DAYS_A_YEAR) for years in (criterion.high, criterion.low))
+    return Period(field="year", first=first, last=last)
+
+
+def _read_edition(found: Findings, position: int) -> int:
+    """The year in "a turnover above 5 million in the 2020 report" says which turnover, and limits nothing."""
+    request, last, dated = found.request, found.demands[-1], period_at(found.request, position)
+    if not (dated and isinstance(last.criterion, Range) and last.criterion.attribute) or dated.has_direction:
+        return position
+    year, attribute = request.written(dated.end - 1), last.criterion.attribute
+    wanted = {year, *plain_words(attribute)}
+    column = next((each.name for each in found.columns if wanted <= set(plain_words(each.name))), None)
+    end = dated.end if starts_verb(request, dated.end) else words_at(request, dated.end).end
+    if not year.isdigit() or not (column or end > dated.end):
+        return position
+    named = last.criterion.model_copy(update={"attribute": column or f"{attribute} {year}", "field": ""})
+    found.demands[-1] = last._replace(criterion=named)
+    return end
+
+
+def _is_date(found: Findings, frame: Frame, dated: Dated, limit: Limit, words: Span | None) -> bool:
+    """Whether "from 2000" is a year, or a number."""
+    request, field = found.request, field_named(found.request, words)
+    if dated.is_sure or field in _DATE_FIELDS:
+        return True
+    if words and (field or is_verb(request, words) or request.holds(words, "date_noun")):
+        return not field
+    ends = [each.value for each in (limit.quantity, limit.top) if each]
+    is_round, is_priced = (
+        all(end % _ROUND_SUM == 0 for end in ends),
+        found.topic.is_known and found.topic.money == "price",
+    )
+    if limit.top or limit.is_plain or request.at(limit.start, "between"):
+        return not (is_round and (is_priced or (words is not None and frame.is_possessive)))
+    return not is_round and min(ends) >= _EARLIEST_BARE_YEAR and (is_priced or not words)
+
+
+def _add_period(found: Findings, frame: Frame, dated: Dated, words: Span | None, is_linked: bool) -> int:
+    request, end, period = found.request, dated.end, dated.period
+    if dated.alone and not (found.topic.is_dated or words):
+        period = dated.alone
+    if words and request.at(words.start, "open") and (period.weekdays or period.months):  # opening hours are no date
+        return found.add(frame, [Feature(name=request.name(Span(words.start, end)))], end)
+    if words and not (is_linked or _names_a_date(request, frame, dated, words)):
+        add_words(found, frame, [words])
+        frame, words = Frame(words.end, words.end), None
+    if not words and (words := closing_verb(request, end)):
+        end = words.end
+    if words and request.at(words.start, "located") == words.end:
+        words = None
+    field = field_named(request, words) or ("year" if found.topic.is_dated and not (words or period.months) else "")
+    names = {"attribute": request.name(words) if words else "", "field": field if field in _DATE_FIELDS else ""}
+    return found.add(frame, [period.model_copy(update=names)], end)
+
+
+def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: Span) -> bool:
+    if is_feature(request, words):
+        return False
+    if field_named(request, words) in _DATE_FIELDS or request.holds(words, "date_noun"):
+        return True
+    if is_verb(request, words) or request.is_participle(words.end - 1):
+        return True
+    return dated.has_direction if frame.is_possessive else words.end == words.start + 1

@@ -1,0 +1,51 @@
+"""Phrases with a subject of their own: "whose status is open", "price isn't over 50", "pets not allowed"."""
+
+from dataclasses import replace
+
+from bot.language.criteria import Criterion, Feature, Value
+from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.frames import Frame, frame_at
+from bot.language.requests.phrases.measures import read_limit
+from bot.language.requests.phrases.prepositions import read_bare_place, read_preposition
+from bot.language.requests.ranges import field_named
+from bot.language.requests.syntax import options_at, starts_limit
+from bot.language.requests.text import RequestText, Span
+
+
+def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
+    request, has_colon = found.request, found.request.word(words.end) == ":"
+    inner = frame_at(request, words.end + has_colon)
+    if has_colon and request.is_stop(words.end + 1):  # a heading: "Requirements:"
+        return words.end
+    if not (request.is_free(words.end) and (has_colon or _joins(request, frame, words, inner))):
+        return None
+    frame = replace(frame, is_negated=frame.is_negated != inner.is_negated)
+    end = read_limit(found, frame, inner.end, words, is_linked=True) or read_preposition(found, frame, inner.end, words)
+    options, is_either = options_at(request, inner.end)
+    if end or not options:
+        return end
+    if field_named(request, words) == "location" and (end := read_bare_place(found, frame, options[0])):
+        found.bare_place = None
+        return end
+    name = request.name(words)
+    criteria: list[Criterion]
+    if request.at(inner.end, "allowed") or not (has_colon or inner.has("copula")):
+        criteria = [Feature(name=f"{name} {request.name(each)}") for each in options]
+    elif request.before(inner.end, "indefinite") is not None and request.is_name(words.start):
+        criteria = [Value(attribute=request.name(each), value=name) for each in options]  # "Dutch is a language"
+    else:
+        criteria = [Value(attribute=name, value=request.name(each)) for each in options]
+    is_remark = isinstance(criteria[0], Value) and not (frame.is_marked or inner.has("must"))  # "the price is wrong"
+    return found.add(frame, criteria, options[-1].end, is_either=is_either, is_bare=is_remark)
+
+
+def _joins(request: RequestText, frame: Frame, words: Span, inner: Frame) -> bool:
+    """Whether the small words after `words` say something of them, and not of what is sought."""
+    position = words.end
+    if not request.at(position, "copula", "negation", "modal") or request.at(position, "wish_after", "still_open"):
+        return False
+    if inner.has("having") or (inner.has("copula") and frame.has("having")):  # "which hotels with a pool are open"
+        return False
+    is_limit = starts_limit(request, inner.end) and (field_named(request, words) or frame.has("whose"))
+    is_denied = inner.is_negated and (request.is_participle(inner.end) or request.at(inner.end, "allowed"))
+    return bool(inner.has("copula") or is_denied or is_limit)

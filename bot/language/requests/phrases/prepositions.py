@@ -1,0 +1,108 @@
+"""Phrases with a preposition, and places: "in Leeds", "on vinyl", "operated by Amtrak", "outside the USA"."""
+
+from dataclasses import replace
+
+from bot.language.criteria import Criterion, Feature, Range, Value
+from bot.language.requests.limits import limit_at
+from bot.language.requests.orders import count_at
+from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.frames import Frame
+from bot.language.requests.phrases.measures import read_limit
+from bot.language.requests.place import is_known_place, is_term, place_at, read_place
+from bot.language.requests.ranges import field_named
+from bot.language.requests.syntax import after_links, closing_verb, is_verb, options_at, words_at
+from bot.language.requests.text import ADDRESS, RequestText, Span
+
+
+def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | None = None) -> int | None:
+    """`verb` stands before the preposition, as "operated" does in "operated by"."""
+    request = found.request
+    cue, after = request.cue_at(start, "outside", "in", "place", "preposition", "of", "with")
+    if not cue or (cue == "with" and not (verb and is_verb(request, verb) and request.is_content(after))):
+        return None
+    if not verb and (end := request.at(start, "state")):
+        return found.add(frame, [Feature(name=request.name(Span(start, end)))], end)
+    ranking = request.at(request.skip(after, "article"), "ranking")
+    if verb and ranking and (count := count_at(request, ranking)):  # "ranked in the top 50"
+        return found.add(frame, [Range(attribute=request.name(verb), high=count[0])], count[1])
+    if cue == "outside":
+        frame = replace(frame, is_negated=not frame.is_negated)
+    verb = None if verb is None or (request.at(verb.start, "located") == verb.end and cue != "with") else verb
+    lead = Span(verb.start if verb else start, verb.end if verb and cue == "outside" else after)
+    if name := _place_after(found, start, after, has_verb=verb is not None):
+        place, end = read_place(request, name, is_near=cue == "place")
+        if closing := None if verb else closing_verb(request, end):
+            verb, lead, end = None if request.at(end, "located") else closing, closing, closing.end
+        is_origin = cue == "preposition" and not (found.topic.is_local or request.at(start, "of"))
+        return found.add_place(frame, place, end, request.name(lead) if verb or is_origin else None)
+    options, is_either = options_at(request, request.skip(after, "article", "modal"))
+    if (
+        not options
+        or request.at(options[0].start, "vague", "person") == options[-1].end
+        or found.is_subject(options[0])
+    ):
+        return options[-1].end if options else after
+    if _is_limited(request, options[0]) and (end_of_limit := read_limit(found, frame, options[0].end, options[0])):
+        return end_of_limit
+    last, attribute = options[-1], request.name(lead) if verb or request.at(start, "by") else ""
+    if "verb_last" in request.grammar.traits and last.end > last.start + 1 and closing_verb(request, last.end - 1):
+        options[-1], attribute = Span(last.start, last.end - 1), f"{request.written(last.end - 1)} {request.name(lead)}"
+    criteria: list[Criterion]
+    if request.word(last.start) == ADDRESS:  # "not on example.com"
+        criteria = [Value(attribute="link", field="link", value=request.name(each)) for each in options]
+    elif cue == "place" or (not verb and request.at(start, "telling_preposition")):  # "near the sea", "under repair"
+        words = request.name(Span(lead.start, options[0].start))
+        criteria = [Feature(name=f"{words} {request.name(each)}") for each in options]
+    else:
+        criteria = [Value(attribute=attribute, value=_without_suffix(request, each)) for each in options]
+    is_bare = not (frame.is_marked or verb is None or is_verb(request, verb))
+    return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
+
+
+def _is_limited(request: RequestText, words: Span) -> bool:
+    """As in "at a price under 50" and "for ages 8-12"."""
+    limit = limit_at(request, after_links(request, words.end))
+    if limit is None or limit.noun or limit.is_year or request.is_proper_name(words.start):
+        return False
+    return bool(field_named(request, words)) or (limit.top is not None and not limit.quantity.unit)
+
+
+def _without_suffix(request: RequestText, words: Span) -> str:
+    """The "area" of "the Mill Street area" is on no page."""
+    suffix = request.before(words.end, "place_suffix")
+    is_spare = suffix is not None and suffix > words.start and not request.is_name(suffix)
+    return request.name(Span(words.start, suffix) if suffix and is_spare else words)
+
+
+def is_placed(found: Findings, position: int) -> bool:
+    """Whether a place with its preposition starts here."""
+    after = found.request.at(position, "in", "place", "outside")
+    return after is not None and _place_after(found, position, after, has_verb=False) is not None
+
+
+def _place_after(found: Findings, start: int, after: int, *, has_verb: bool) -> Span | None:
+    request = found.request
+    is_cue = request.at(start, "in", "place", "outside") is not None
+    is_loose_cue = request.at(start, "origin") or (
+        found.topic.is_local and request.is_name(request.skip(after, "article"))
+    )
+    name = place_at(request, after) if is_cue or is_loose_cue else None
+    if name is None:
+        return None
+    if is_known_place(request, name):
+        # "In the Berlin Marathon" only starts like a place.
+        rest = request.skip(name.end, "place_suffix")
+        goes_on = name.start > after and request.is_content(rest) and words_at(request, name.start).end > rest
+        return None if goes_on and not request.at(rest, "remote") else name
+    is_bare = name.start == after and is_cue and not has_verb and not is_term(request, name)
+    return name if is_bare and found.is_searched and (request.is_name(name.start) or found.topic.is_local) else None
+
+
+def read_bare_place(found: Findings, frame: Frame, words: Span) -> int | None:
+    """As in "used cars, Leeds" and "except India"."""
+    request = found.request
+    name = None if frame.has("having") or is_verb(request, words) else place_at(request, words.start)
+    if name is None or request.skip(name.end, "place_suffix") < words.end or not is_known_place(request, name):
+        return None
+    found.bare_place = None if frame.is_marked else name
+    return found.add_place(frame, *read_place(request, name))

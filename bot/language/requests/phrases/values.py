@@ -1,0 +1,105 @@
+"""Phrases that name a feature or a value: "with a lift and a pool", "no red ones", "starring Tom Hanks"."""
+
+from collections.abc import Callable, Sequence
+
+from bot.language.criteria import Criterion, Feature, FreeText, Value
+from bot.language.requests.limits import comparison_at
+from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.frames import Frame
+from bot.language.requests.ranges import field_named
+from bot.language.requests.syntax import options_at, starts_limit, words_at
+from bot.language.requests.text import RequestText, Span
+
+_MOST_WORDS = 7  # of a feature or a value. More are a sentence that the grammar did not follow
+_OWN_PHRASES = ("aside", "deal", "place", "anywhere", "sort", "courtesy", "output", "filler", "wish_after")
+
+
+def read_role(found: Findings, frame: Frame, words: Span) -> int | None:
+    """Read a value that stands before its attribute: "have Jane Doe as writer", "with 'graph' in the title"."""
+    request = found.request
+    link, after = request.cue_at(words.end, "as", "in")
+    attribute = words_at(request, request.skip(after, "article", "definite"))
+    if not (link and frame.has("having")) or attribute.end == attribute.start:
+        return None
+    if link == "in" and not (field_named(request, attribute) in ("title", "description") or found.is_column(attribute)):
+        return None
+    return found.add(frame, [Value(attribute=request.name(attribute), value=request.name(words))], attribute.end)
+
+
+def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
+    """Read a value after a verb or a column's name: "starring Tom Hanks", "called Ada", "status open"."""
+    request, start = found.request, words.start + 1
+    is_name = request.is_proper_name(start) or request.is_quoted(start) or request.at(words.start, "called")
+    is_passive = not (
+        request.has_ending(words.start, "gerund") or frame.is_possessive or frame.has("relative", "modal")
+    )
+    is_graded = is_passive and words.end == start + 1 and not request.at(start, "particle")  # "rated easy"
+    is_said = (is_name or is_graded) and request.is_participle(words.start)
+    if frame.has("whose") and "verb_last" in request.grammar.traits:  # "deren Sportart Handball ist"
+        is_said = True
+    if start >= words.end or not is_said:
+        return None
+    options, is_either = options_at(request, start)
+    values = [Value(attribute=request.written(words.start), value=request.name(each)) for each in options]
+    return found.add(frame, values, options[-1].end, is_either=is_either) if options else None
+
+
+def read_list(found: Findings, frame: Frame, words: Span, is_placed: Callable[[int], bool]) -> int:
+    """Read "a lift and a pool" or "red or blue". The last may go on, as "access to the beach" does."""
+    request = found.request
+    options, is_either = options_at(request, words.start, first=words)
+    last = options[-1]
+    after = request.at(last.end, "preposition", "in")
+    if after and not is_placed(last.end) and not _starts_another(request, last.end, after):
+        rest = words_at(request, request.skip(after, "article"))
+        options[-1] = Span(last.start, rest.end) if rest.end > rest.start else last
+    return add_words(found, frame, options, is_either=is_either)
+
+
+def _starts_another(request: RequestText, position: int, after: int) -> bool:
+    is_limit = starts_limit(request, position) or starts_limit(request, after) or after in request.quantities
+    return is_limit or (request.at(position, *_OWN_PHRASES) or 0) > after
+
+
+def add_words(found: Findings, frame: Frame, options: Sequence[Span], *, is_either: bool = False) -> int:
+    request, end = found.request, options[-1].end
+    criteria = [criterion for words in options if (criterion := _as_criterion(found, frame, words))]
+    return found.add(frame, criteria, end, is_either=is_either, is_bare=not _is_demanded(request, frame, options))
+
+
+def _is_demanded(request: RequestText, frame: Frame, options: Sequence[Span]) -> bool:
+    """Whether anything shows that the words are a demand. "I need" does not: "I need a coffee"."""
+    first, end = options[0], options[-1].end
+    if frame.has("wanting") and not frame.has("having", "modal", "only", "negation"):
+        return request.holds(first, "feature", "pro_form")
+    is_verbal = first.end > first.start + 1 and request.is_participle(first.start)
+    is_closed = request.before(end, "allowed") or request.at(end, "only", "wish_after")
+    return frame.is_marked or bool(is_closed) or (is_verbal and not request.holds(first, "vague", "pro_form"))
+
+
+def _as_criterion(found: Findings, frame: Frame, words: Span) -> Criterion | None:
+    request = found.request
+    is_kind = found.is_subject(Span(words.end - 1, words.end))  # "no red ones"
+    words = Span(words.start, words.end - 1) if is_kind and not frame.has("having", "relative") else words
+    if words.end == words.start or request.at(words.start, "vague", "about_the_bot", "pro_form") == words.end:
+        return None
+    name, inside = request.name(words), range(*words)
+    if not any(map(str.isalpha, name)) and not frame.is_marked:  # the number of a list's item, or a stray sign
+        return None
+    is_long = sum(request.word(n).isalpha() for n in inside) > _MOST_WORDS
+    if is_long or (any(comparison_at(request, n)[0] for n in inside) and any(map(str.isdigit, name))):
+        return FreeText(text=name)
+    is_state = frame.has("copula", "except") or (frame.has("negation") and not frame.has("modal", "relative"))
+    is_act = frame.has("relative", "modal") or (request.is_participle(words.start) and len(inside) > 1)
+    is_had = frame.is_possessive and not (is_kind and not frame.has("having"))
+    if is_had or request.holds(words, "allowed", "feature") or (is_act and not is_state):
+        return Feature(name=name)
+    return Value(value=name)
+
+
+def read_free_text(found: Findings, frame: Frame) -> int:
+    request, end = found.request, found.request.clause_end(frame.end)
+    words = request.trimmed(Span(frame.end, end), "courtesy", "filler", "asking", "output", "copula")
+    if words and any(map(request.is_content, range(*words))):
+        found.add(frame, [FreeText(text=request.name(words))], end, is_bare=not frame.is_marked)
+    return end
