@@ -44,7 +44,7 @@ def use(tool, **arguments):
     return Use(tool, arguments)
 
 
-def advice(queries=("more listings",), words=None, labels=None, next_page=(), asides=()):
+def advice(queries=("more listings",), words=None, labels=None, next_page=()):
     def translations(table):
         return [{"original": original, "local": local} for original, local in (table or {}).items()]
 
@@ -53,7 +53,6 @@ def advice(queries=("more listings",), words=None, labels=None, next_page=(), as
         "subject_words": translations(words),
         "labels": translations(labels),
         "next_page": list(next_page),
-        "not_about_items": list(asides),
     }
 
 

@@ -59,7 +59,7 @@ async def find(settings: Settings, request: str, out: Path, console: Console, *,
             brief = await _brief(bot, request, has_model=has_model)
             task, resumed = await bot.database.write(partial(_take_up, bot, address, request, brief))
             lines = [f"Task {task.id} {'goes on' if resumed else 'has started'}."]
-            lines += [f"{label}: {text}" for label, text in describe(brief_of(task), has_model=has_model)]
+            lines += [f"{label}: {text}" for label, text in describe(brief_of(task))]
             console.print(Text(printable("\n".join(lines))))
             await until(stop, watch(bot.database, task.id, console))
             code, ending = await bot.database.write(partial(_conclude, settings, task.id))

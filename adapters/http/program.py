@@ -5,7 +5,6 @@ from adapters.wiring import Bot
 from bot.agents import programs
 from bot.language.brief import Brief
 from bot.messages import Address
-from bot.model.client import may_use_model
 from bot.tasks import lifecycle
 from bot.tasks.state import Status
 from storage.store import Store
@@ -59,8 +58,7 @@ class Program:
         return task
 
     def progress(self, task_id: int) -> TaskProgress:
-        has_model = may_use_model(self._bot.settings, self._store.agents.get(self._agent_id))
-        return TaskProgress.counted(self._store, self.task(task_id), has_model=has_model)
+        return TaskProgress.counted(self._store, self.task(task_id))
 
     def pause(self, task_id: int) -> None:
         if task := self._to_change(task_id, Status.PAUSED, Status.RUNNING):

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bot.language.criteria import FreeText
 from bot.language.requests.parser import describe
 from bot.notebook.progress import progress_of
 from bot.tasks.state import Status, brief_of
@@ -63,12 +64,12 @@ class TaskProgress(TaskEntry):
     stop_reason: str | None = Field(description="Why it paused itself, if it did")
 
     @classmethod
-    def counted(cls, store: Store, task: Task, *, has_model: bool) -> Self:
+    def counted(cls, store: Store, task: Task) -> Self:
         brief, progress = brief_of(task), progress_of(store, task)
         return cls(
             **TaskEntry.of(task).model_dump(),
-            understood=[f"{label}: {text}" for label, text in describe(brief, has_model=has_model)],
-            untested=list(brief.untested),
+            understood=[f"{label}: {text}" for label, text in describe(brief)],
+            untested=[each.text for each in brief.criteria if isinstance(each, FreeText)],
             passes=task.pass_number,
             sources={status.name.lower(): count for status, count in progress.sources.items()},
             results={status.name.lower(): count for status, count in progress.results.items()},

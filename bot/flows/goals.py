@@ -56,7 +56,8 @@ def _essence(step: Step, lexicon: Lexicon) -> object:
         return (
             _gist(f"{brief.subject} {brief.place or ''}", lexicon),
             brief.criteria,
-            brief.untested,
+            brief.preferences,
+            brief.count,
             fields,
             brief.sources,
         )

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.language.criteria import Criterion, Preference, Range, Stored
+from bot.language.criteria import Criterion, Order, Period, Preference, Range, Stored, tests_in
 
 
 class Column(Stored):
@@ -29,12 +29,11 @@ class Synonym(Stored):
 
 
 class Advice(Stored):
-    """What a model wrote, once, for a brief's subject, place, fields and conditions."""
+    """What a model wrote, once, for a brief's subject, place and fields."""
 
     queries: tuple[str, ...] = ()
     synonyms: tuple[Synonym, ...] = ()
     next_page: tuple[str, ...] = ()  # what pagers say
-    asides: tuple[str, ...] = ()  # those of `untested` that say nothing about an item: "top 20"
 
 
 class Brief(Stored):
@@ -44,7 +43,6 @@ class Brief(Stored):
     preferences: tuple[Preference, ...] = ()  # these order the rows, and reject none
     count: int | None = None  # only the best so many match
     bindings: tuple[Correction, ...] = ()
-    untested: tuple[str, ...] = ()  # criteria that code can't test, in the user's words
     columns: tuple[Column, ...] = ()
     sources: tuple[str, ...] = ()  # absolute addresses given in the request
     only_sources: bool = False
@@ -60,17 +58,9 @@ class Brief(Stored):
         return self.synonyms + (self.advice.synonyms if self.advice else ())
 
     @property
-    def ranges(self) -> tuple[Range, ...]:
-        return tuple(each for each in self.criteria if isinstance(each, Range))
-
-    @property
-    def conditions(self) -> tuple[str, ...]:
-        """What a model can judge an item by."""
-        return tuple(wish for wish in self.untested if not (self.advice and wish in self.advice.asides))
-
-    @property
     def needed_fields(self) -> tuple[str, ...]:
         """The fields that a record needs, to fill the columns and to be judged."""
         fields = [column.field for column in self.columns if column.filling != "never"]
-        fields += [criterion.field for criterion in self.ranges]
-        return tuple(dict.fromkeys([*fields, *(["location"] if self.place else [])]))
+        tests = [test for criterion in self.criteria for test in tests_in(criterion)]
+        fields += [each.field for each in (*tests, *self.preferences) if isinstance(each, Range | Period | Order)]
+        return tuple(dict.fromkeys(filter(None, [*fields, "location" if self.place else ""])))

@@ -23,8 +23,7 @@ _INSTRUCTIONS = (
     "queries: up to 12 varied search queries that find listing sites.\n"
     "subject_words: for each word or phrase of the subject, what listings call it.\n"
     "labels: for each field, its labels on listing pages.\n"
-    "next_page: what a link to the next page says.\n"
-    "not_about_items: copy those wishes that can't be true or false of one listing, such as 'top 20'."
+    "next_page: what a link to the next page says."
 )
 
 
@@ -38,7 +37,6 @@ class Preparation(BaseModel):
     subject_words: list[Translation] = at_most(4)
     labels: list[Translation] = at_most(12)
     next_page: list[str] = at_most(_MOST_PAGER_WORDS)
-    not_about_items: list[str] = at_most(4)
 
 
 def advice_inquiry(brief: Brief, lexicon: Lexicon, standing_instructions: str) -> Inquiry[Preparation, Advice]:
@@ -46,20 +44,17 @@ def advice_inquiry(brief: Brief, lexicon: Lexicon, standing_instructions: str) -
         "subject": brief.subject,
         "place": brief.place or "anywhere",
         "fields": [field_label(name) for name in brief.needed_fields if name != "link"],
-        "wishes": brief.untested,
     } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
     return Inquiry("advice", _INSTRUCTIONS, material, Preparation, partial(_checked, brief, lexicon), Effort(1500))
 
 
 def _checked(brief: Brief, lexicon: Lexicon, answer: Preparation) -> Advice:
     queries = (" ".join(query.split()) for query in answer.queries if query.isprintable())
-    asides = set(map(fold, answer.not_about_items))
     synonyms = [*_subject_words(brief, lexicon, answer.subject_words), *_labels(brief, lexicon, answer.labels)]
     advice = Advice(
         queries=tuple(dict.fromkeys(query for query in queries if 2 < len(query) <= _QUERY_CHARS))[:_MOST_QUERIES],
         synonyms=tuple(dict.fromkeys(synonyms))[:_MOST_WORDS],
         next_page=tuple(_words(answer.next_page))[:_MOST_PAGER_WORDS],
-        asides=tuple(wish for wish in brief.untested if fold(wish) in asides),
     )
     if not (advice.queries or advice.synonyms):
         raise Nonsense("it gave no usable query or word")

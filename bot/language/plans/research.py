@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.language.criteria import Range
 from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, the_task
 from bot.language.plans.timing import Timing, timing_of
@@ -50,7 +51,8 @@ def read_order(text: str, now: datetime, words: Words) -> Order | None:
 def is_shopping(question: str, lexicon: Lexicon) -> bool:
     """A short thing with a place and a limit, as in "look into flats in Getafe under 200k", wants a table."""
     brief = narrowed_request(question, lexicon) if looks_like_request(question, lexicon) else None
-    return bool(brief and brief.place and brief.criteria and not brief.untested and len(brief.subject.split()) <= 3)
+    has_only_limits = brief and brief.criteria and all(isinstance(each, Range) for each in brief.criteria)
+    return bool(brief and brief.place and has_only_limits and len(brief.subject.split()) <= 3)
 
 
 def read_argument(text: str, now: datetime, words: Words) -> Order:

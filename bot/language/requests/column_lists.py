@@ -91,13 +91,18 @@ def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column]
     return [], start
 
 
-def take_asked_columns(request: RequestText, start: int, subject: str = "") -> list[Column]:
-    """Lists from here on that ask for values. A list of demands, "with a pool and a terrace", is left."""
+def take_asked_columns(
+    request: RequestText, start: int, subject: str = "", *, is_declared: bool = False
+) -> list[Column]:
+    """Lists from here on that ask for values. A list of demands, "with a pool and a terrace", is left.
+
+    If the columns are declared elsewhere, "with an ISBN" is a demand too.
+    """
     columns: list[Column] = []
     position = start
     while position < len(request):
         cue, first = _list_opening(request, position)
-        if not cue:
+        if not cue or (is_declared and cue in ("having", "comma")):
             position += 1
             continue
         listed = _items(request, first + (request.word(first) == ":"), subject=subject)
@@ -217,7 +222,11 @@ def _is_no_name(request: RequestText, name: Span, is_declared: bool) -> bool:
         if position > name.start and request.at(position, "person", "speaker", "wanting", "with"):
             return True
         limit, dated = limit_at(request, position), period_at(request, position)
-        if (limit and not limit.is_year) or (dated and position > name.start) or comparison_at(request, position)[0]:
+        if (
+            (limit and not limit.is_year)
+            or (dated and position > name.start and not limit)
+            or comparison_at(request, position)[0]
+        ):
             return not is_label
         if request.at(position, "copula", "negation", "allowed", "relative") or superlative_at(request, position):
             return not (is_label or request.at(name.end - 1, "value_noun") or request.at(position, "relative"))

@@ -12,7 +12,7 @@ from bot.language.requests.phrases.measures import add_limit, read_distance, rea
 from bot.language.requests.phrases.predicates import read_predicate
 from bot.language.requests.phrases.prepositions import is_placed, read_bare_place, read_preposition
 from bot.language.requests.phrases.ranks import read_rank
-from bot.language.requests.phrases.values import read_free_text, read_list, read_named, read_role
+from bot.language.requests.phrases.values import read_agent, read_free_text, read_list, read_named, read_role
 from bot.language.requests.ranges import field_named, is_sum
 from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, words_at
 from bot.language.requests.text import Span
@@ -122,6 +122,7 @@ class DemandReader(Findings):
         return (
             read_predicate(self, frame, words)
             or read_bare_place(self, frame, words)
+            or read_agent(self, frame, words)
             or read_numbered(self, frame, words)
             or read_limit(self, frame, words.end, words)
             or read_role(self, frame, words)

@@ -14,7 +14,7 @@ from bot.language.quantities.units import format_quantity
 _SHARED_LETTERS = 3  # "beds" needs no "bedrooms" beside it
 
 
-def describe(brief: Brief, *, has_model: bool = False) -> list[tuple[str, str]]:
+def describe(brief: Brief) -> list[tuple[str, str]]:
     """The brief as labels and texts. What is empty is left out."""
     sources = ", ".join(brief.row_sites if brief.own_rows else brief.sources)
     lines = [
@@ -22,7 +22,6 @@ def describe(brief: Brief, *, has_model: bool = False) -> list[tuple[str, str]]:
         ("Also called", ", ".join(map(_synonym, brief.synonyms))),
         ("Place", brief.place or ("anywhere" if brief.anywhere else "")),
         ("Criteria", "; ".join(map(describe_criterion, brief.criteria))),
-        ("A model judges" if has_model else "Can't test", "; ".join(brief.untested)),
         ("Preferred", "; ".join(map(describe_criterion, brief.preferences))),
         ("How many", str(brief.count or "")),
         ("Columns", ", ".join(map(_column, brief.columns))),

@@ -155,11 +155,11 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
         return
     is_count = not (quantity.unit or quantity.per or limit.odd_unit)
     linked = request.at(start, "of", "measure_link") if not is_count or quantity.value >= 1e6 else None
-    start = linked or start
+    start = request.skip(linked, "article") if linked and limit.odd_unit == "%" else linked or start
     end = start
     while end < start + _LONGEST_NOUN and _goes_on(request, end, is_first=end == start):
         end += 1
-    if is_count and (request.at(start, "most", "least", "superlative") or _is_superlative(request, start)):
+    if is_count and (request.at(start, "most", "least") or request.is_superlative(start)):
         return  # "the 5 largest"
     label = request.grammar.labels.at(request.words, start) if request.is_free(start) else None
     field = label[0] if label else (request.adjective_at(start) or ("", False))[0]
@@ -169,14 +169,26 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
         end = start  # only "with a 200 m² garden" has a noun that no word file knows
     elif not is_count and (quantity.dimension == "money" or request.is_name(start) or request.is_participle(start)):
         end = end if linked and request.at(limit.end, "in") is None and not request.is_name(start) else start
-    elif (linked and not request.at(limit.end, "of")) or (is_count and request.is_proper_name(start)):
+    elif (linked and not request.at(limit.end, "of")) or (is_count and _is_other_name(request, limit, start, end)):
         end = start
+    is_short_sum = request.plain[(limit.top or quantity).end - 1] in "kK" and "head_first" not in request.grammar.traits
+    if is_count and is_short_sum and not field and not request.is_plural(end - 1):
+        end = start  # "under 200k sea view"
+    if is_count and end > start and request.is_participle(end) and not request.has_ending(end, "gerund"):
+        # "300 students enrolled", but not "300 branches founded before 1950".
+        is_named_group = request.is_proper_name(start) and not comparison_at(request, end + 1)[0]
+        end += request.is_break(end + 1) or is_named_group
+    if quantity.dimension == "money" and linked and request.at(start, "money_noun"):  # "$1 billion in assets"
+        end = start + 1
     if end > start and not (limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1))):
-        limit.noun, limit.end = Span(start, end), end
+        is_idle = is_count and request.adjective_at(end) and request.closes(end + 1)  # "40 storeys high"
+        limit.noun, limit.end = Span(start, end), end + bool(is_idle)
 
 
-def _is_superlative(request: RequestText, position: int) -> bool:
-    return request.has_ending(position, "superlative") and request.adjective_at(position) is not None
+def _is_other_name(request: RequestText, limit: Limit, start: int, end: int) -> bool:
+    """The name in "over 500 Americans" is what is counted, and that in "under 5k Leeds" is not."""
+    is_counted = end > start and request.is_plural(end - 1) and not limit.is_plain and limit.quantity.value % 1 == 0
+    return request.is_proper_name(start) and not (is_counted and request.plain[limit.quantity.end - 1] not in "kK")
 
 
 def _goes_on(request: RequestText, position: int, *, is_first: bool) -> bool:
@@ -210,9 +222,9 @@ def fits(field: str, limit: Limit) -> bool:
 def _read_rate(request: RequestText, limit: Limit) -> None:
     """Read the "a year" of "70k or more a year", and the "le kilo" of "18 € le kilo"."""
     quantity, start = limit.quantity, limit.end
-    if quantity.per or quantity.dimension not in ("money", None) or not request.is_free(start):
+    if quantity.per or not request.is_free(start):
         return
-    first = request.at(start, "per") or start
+    first = (request.at(start, "per") if quantity.dimension in ("money", None) else None) or start
     end = min(first + 3, len(request))
     if first >= end:
         return
@@ -221,5 +233,6 @@ def _read_rate(request: RequestText, limit: Limit) -> None:
     found = find_quantities(probe, request.lexicon, request.language)
     if found and found[0].per:
         reach = request.tokens[first].start + found[0].end - len(lead)
-        limit.quantity = replace(quantity, per=None if limit.noun else found[0].per)  # "passengers a year"
+        is_price = quantity.dimension in ("money", None) and not limit.noun  # and not "passengers a year"
+        limit.quantity = replace(quantity, per=found[0].per if is_price else None)
         limit.end = first + sum(token.end <= reach for token in request.tokens[first:end])

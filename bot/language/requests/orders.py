@@ -31,8 +31,12 @@ def superlative_at(request: RequestText, start: int) -> Superlative | None:
         points_down = (degree == "least") != bool(adjective and adjective[1])
         return Superlative(Span(after, after + 1), points_down, after + 1, is_degree=True)
     is_name = request.is_name(start) and not request.is_stop(start - 1)  # "Best Picture"
-    if is_name or not (adjective and (request.has_ending(start, "superlative") or request.at(start, "superlative"))):
+    if is_name or not (adjective and request.is_superlative(start)):
         return None
+    verb = start + 1 + (request.word(start + 1) == "-")
+    is_graded = request.has_ending(verb, "participle") and adjective[0] in ("", "rating")  # not "cheapest used cars"
+    if is_graded or (verb > start + 1 and request.word(verb).isalpha()):
+        return Superlative(Span(verb, verb + 1), adjective[1], verb + 1)  # "highest rated", "best-selling"
     return Superlative(Span(start, start + 1), adjective[1], start + 1)
 
 

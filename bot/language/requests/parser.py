@@ -53,7 +53,8 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
             or (subject.is_known and not means_results)
         )
     is_story = "person" in opening.cues or request.holds(subject.span, "speaker", "not_a_subject", "pronoun")
-    if is_story or request.has("change") or request.at(subject.span.end, "copula", "negation", "modal", "allowed"):
+    is_statement = request.at(subject.span.end, "copula", "negation", "modal", "allowed") and not names_columns
+    if is_story or is_statement or request.has("change"):
         return False
     is_plural = any(map(request.is_plural, range(*subject.span)))
     is_named = is_plural or subject.span.end > subject.span.start + 1 or bool(brief.criteria[1:]) or subject.is_known

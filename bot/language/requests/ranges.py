@@ -50,6 +50,8 @@ def as_range(request: RequestText, limit: Limit, words: Span | None, topic: Topi
     """`words` are those before the limit that say what it is on."""
     words = limit.noun or words or limit.adjective
     named = field_named(request, words) or field_named(request, limit.adjective) * (words == limit.adjective)
+    if words and dimension_of(named) != "money" and not topic.is_known:
+        _read_kelvins(request, limit)
     limit.quantity = _as_meant(request, limit.quantity, named, topic, is_named=words is not None)
     limit.top = limit.top and _as_meant(request, limit.top, named, topic, is_named=words is not None)
     quantity, relation = limit.quantity, IN_TIME.get(limit.relation, limit.relation)
@@ -67,7 +69,7 @@ def as_range(request: RequestText, limit: Limit, words: Span | None, topic: Topi
     if limit.top:
         top = convert(limit.top.value, limit.top.unit, quantity.unit) or limit.top.value
         return plain.model_copy(update={"low": min(quantity.value, top), "high": max(quantity.value, top)})
-    return bounded(plain, relation or _usual_relation(field, quantity), quantity.value)
+    return bounded(plain, relation or _usual_relation(field, quantity, is_named=words is not None), quantity.value)
 
 
 def bounded(plain: Range, relation: str, value: float) -> Range:
@@ -90,13 +92,21 @@ def opposite(criterion: Range) -> Range | None:
     return criterion.model_copy(update={**ends, "low_inclusive": low_inclusive, "high_inclusive": high_inclusive})
 
 
-def _usual_relation(field: str, quantity: Quantity) -> str:
+def _usual_relation(field: str, quantity: Quantity, *, is_named: bool) -> str:
     """What a number with no comparison means: "for 200k" is a ceiling, "3 bedrooms" are three."""
     if field in _MORE_IS_WELCOME:
         return "at_least"
     if "money" in (dimension_of(field), quantity.dimension) or field in _LESS_IS_WELCOME:
         return "at_most"
-    return "exactly" if quantity.dimension in (None, "data", "time") else "about"
+    return "exactly" if quantity.dimension in (None, "data", "time") or (is_named and not field) else "about"
+
+
+def _read_kelvins(request: RequestText, limit: Limit) -> None:
+    """A capital K that stands apart, as in "a melting point above 3000 K", is no thousand."""
+    last = limit.top or limit.quantity
+    if last.unit is None and request.plain[last.start : last.end].endswith(" K") and not request.shouts:
+        limit.odd_unit, limit.quantity = "K", replace(limit.quantity, value=tidy(limit.quantity.value / 1000))
+        limit.top = limit.top and replace(limit.top, value=tidy(limit.top.value / 1000))
 
 
 def _as_meant(request: RequestText, quantity: Quantity, named: str, topic: Topic, *, is_named: bool) -> Quantity:

@@ -6,13 +6,12 @@ from datetime import date
 from typing import NamedTuple, cast
 
 from bot.language.brief import Brief
-from bot.language.criteria import Criterion, Order, Place, Preference, Range
+from bot.language.criteria import Criterion, Order, Place, Preference
 from bot.language.lexicon import Lexicon
 from bot.language.requests.column_lists import take_asked_columns, take_declared_columns, take_leading_columns
 from bot.language.requests.columns import settled, usual_columns
 from bot.language.requests.currencies import currency_of, in_currency
 from bot.language.requests.demands import DemandReader
-from bot.language.requests.description import describe_criterion
 from bot.language.requests.phrases.findings import Demand
 from bot.language.requests.phrases.frames import frame_at
 from bot.language.requests.place import is_known_place, place_at, read_place
@@ -65,7 +64,7 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
         subject = _antecedent(request, opening, subject) or (subject if sources.addresses else None)
     if subject is None:
         return None
-    asked = take_asked_columns(request, subject.span.end, subject.words)
+    asked = take_asked_columns(request, subject.span.end, subject.words, is_declared=len(declared) > 1)
     is_complete = len(declared) > 1 and not (len(asked) < 3 and request.has("also"))
     columns = declared if is_complete else [*declared, *leading, *asked]
     topic = measured_by(subject.topic, columns)
@@ -83,7 +82,6 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
         anywhere=reader.anywhere and place is None,
         language=request.language,
         criteria=criteria,
-        untested=tuple(describe_criterion(each) for each in criteria if not (isinstance(each, Range) and each.field)),
         preferences=preferences,
         count=reader.count,
         columns=settled(columns or usual_columns(topic, [*criteria, *preferences], lexicon), criteria, topic),

@@ -55,17 +55,16 @@ def _read_demands(draft: Draft) -> None:
     reader = DemandReader(request, draft.topic, draft.brief.subject, draft.columns)
     reader.read(Span(0, len(request)))
     draft.leftover += reader.chatter
-    for demand in reader.demands:
-        if is_meant(draft, demand) and not _is_about_something_else(request, demand):
-            add_demand(draft, demand)
-        else:
-            draft.leftover.append(demand.span)
-    if reader.bare_place and not (draft.names_change or draft.is_marked):
+    meant = [each for each in reader.demands if is_meant(draft, each) and not _is_about_something_else(request, each)]
+    draft.leftover += [each.span for each in reader.demands if each not in meant]
+    if reader.bare_place and not (meant or draft.names_change or draft.is_marked):
         draft.leftover.append(reader.bare_place)
     elif reader.place:
         set_place(draft, reader.place)
     elif reader.anywhere:
         draft.change(place=None, anywhere=True)
+    for demand in meant:
+        add_demand(draft, demand)
     if reader.deal:
         set_deal(draft, reader.deal)
     if reader.count:

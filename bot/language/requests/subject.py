@@ -152,7 +152,7 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
         return None
     end = _noun_end(request, first, is_question)
     phrase = request.trimmed(Span(first, end))
-    if phrase is None or not any(word[0].isalpha() for word in request.words[phrase.start : phrase.end]):
+    if phrase is None or not any(word[:1].isalpha() for word in request.words[phrase.start : phrase.end]):
         return None
     if request.at(phrase.start, "vague", "always_column") == phrase.end and not request.at(phrase.start, "pro_form"):
         return None
@@ -193,10 +193,6 @@ def _read_modifiers(
         ):
             subject.count, end = count
         elif (superlative := superlative_at(request, position)) and not request.is_break(superlative.end):
-            if not superlative.is_degree and request.is_participle(superlative.end):  # "highest rated"
-                superlative = superlative._replace(
-                    words=Span(superlative.end, superlative.end + 1), end=superlative.end + 1
-                )
             superlatives.append(superlative)
             end = superlative.end
         elif not cue or is_name or (cue != "article" and request.closes(end) and request.word(end) != ","):
@@ -283,10 +279,22 @@ def _link_end(request: RequestText, phrase: Span) -> int | None:
     if link == "of":
         is_title = request.is_proper_name(position - 1) and request.is_plural(words_at(request, after).end - 1)
         is_name = request.is_name(after) and not is_title  # "Bank of England reports"
-        return None if is_name else after
+        noun = words_at(request, after)
+        is_attribute = request.at(after, "value_noun") or (noun.end == after + 1 and _is_measure(request, noun.end))
+        return None if is_name or is_attribute else after
     is_column = request.grammar.labels.at(request.words, after) and not request.subject_at(after)
     is_clause = request.at(after, "search", "opener", "definite") or starts_verb(request, after)
     return None if is_column or is_clause else after
+
+
+def _is_measure(request: RequestText, position: int) -> bool:
+    """The "7 or higher" of "earthquakes of magnitude 7 or higher", which has no unit."""
+    limit = limit_at(request, position)
+    return (
+        limit is not None
+        and position in request.quantities
+        and not (limit.quantity.unit or limit.noun or limit.is_year)
+    )
 
 
 def _follows_noun(request: RequestText, phrase: Span, is_question: bool) -> bool:

@@ -1,5 +1,7 @@
 """Where a run of words ends, and what part of speech it is. Endings and small words tell, not a dictionary."""
 
+from collections.abc import Sequence
+
 from bot.language.requests.limits import comparison_at, limit_at
 from bot.language.requests.orders import superlative_at
 from bot.language.requests.periods import period_at
@@ -57,6 +59,8 @@ def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> Span:
         ):
             return Span(start, end + 2)  # "the Great Fire of 1666"
         if end > start and (after := request.at(end, "of")) and not starts_limit(request, end):
+            if end == start + 1 and request.is_participle(start) and not is_noun:  # "built of stone"
+                break
             after = request.skip(after, "article")
             is_value = after in request.quantities and not request.is_proper_name(end - 1)
             if is_value or starts_limit(request, after) or not request.is_content(after) or request.at(end, "deal"):
@@ -107,7 +111,7 @@ def options_at(request: RequestText, start: int, first: Span | None = None) -> t
         last = (pending or options)[-1]
         position = last.end + (request.word(last.end) == ",")
         link, after = request.cue_at(position, "or", "and")
-        item = words_at(request, request.skip(after or position, "article"))
+        item = words_at(request, _after_article(request, after or position))
         if (after or position) == last.end or not _is_option(request, item) or request.at(position, "but"):
             break
         if not link:
@@ -126,6 +130,11 @@ def options_at(request: RequestText, start: int, first: Span | None = None) -> t
         if request.word(item.end) == ",":
             break
     return options, is_either
+
+
+def _after_article(request: RequestText, position: int) -> int:
+    is_letter = request.is_name(position) and request.closes(position + 1)  # "B or A"
+    return position if is_letter else request.skip(position, "article")
 
 
 def _is_option(request: RequestText, item: Span) -> bool:
@@ -154,3 +163,15 @@ def closing_verb(request: RequestText, position: int) -> Span | None:
     if "verb_last" not in request.grammar.traits or request.is_name(position) or not request.is_content(position):
         return None
     return Span(position, position + 1) if request.closes(position + 1) else None
+
+
+def completed(
+    request: RequestText, options: Sequence[Span], names: Sequence[str], *, has_verb: bool = False
+) -> list[str]:
+    """The later items of "category A or B" and "offer tours or tastings" take the first one's lead."""
+    first = options[0]
+    is_coded = len(request.word(first.end - 1)) == 1 or request.word(first.end - 1).isdigit()
+    if first.end == first.start + 1 or not (has_verb or is_coded):
+        return list(names)
+    lead = request.name(Span(first.start, first.end - 1 if is_coded else first.start + 1))
+    return [name if each.end > each.start + 1 else f"{lead} {name}" for each, name in zip(options, names, strict=True)]

@@ -24,6 +24,7 @@ _LONGEST_SKIP = 12  # phrases; it keeps every search local, and so the time line
 _SPACE = re.compile(r"\s+")
 _QUOTED = re.compile(r"""(?<![\w"])["“„«]([^"“”„«»¶]{1,80})["”“»](?!\w)""")
 _NEW = ("search", "asking", "wanting", "columns", "lacking", "only")  # what opens a sentence
+_NO_EVIDENCE = ("name_particle", "traits", "letters")  # of a text's language
 _SHORTEST_STEM = 3  # letters before an ending, so that "red" is no participle
 _LONGEST_CLAUSE = 60  # tokens
 _SHORTEST_TYPO = 4  # letters
@@ -62,14 +63,20 @@ class Grammar:
         concepts = lexicon.table("request", language)
         self.accented = frozenset(concepts.get("accented", []))
         self.acronyms = frozenset(concepts.get("acronyms", []))
-        self.cues = {
-            concept: Phrases(([phrase] if phrase in self.accented else token_words(phrase), concept) for phrase in said)
-            for concept, said in concepts.items()
-        }
+        # Each phrase, with all its concepts, by its first and by its last word.
+        self.cues_from: dict[str, dict[tuple[str, ...], set[str]]] = {}
+        self.cues_to: dict[str, dict[tuple[str, ...], set[str]]] = {}
+        for concept, phrases in concepts.items():
+            for phrase in phrases:
+                words = (phrase,) if phrase in self.accented else tuple(token_words(phrase))
+                self.cues_from.setdefault(words[0], {}).setdefault(words, set()).add(concept)
+                self.cues_to.setdefault(words[-1], {}).setdefault(words, set()).add(concept)
+        self.superlatives = frozenset(map(fold, concepts.get("superlative", [])))
         self.vocabulary = {
             word
             for table in ("request", "comparisons", "request_topics", "labels")
-            for phrases in lexicon.table(table, language).values()
+            for concept, phrases in lexicon.table(table, language).items()
+            if concept not in _NO_EVIDENCE
             for phrase in phrases
             for word in token_words(phrase)
             if word.isalpha()
@@ -80,6 +87,7 @@ class Grammar:
         self.adjectives = {fold(stem): field for field, stems in adjectives.items() for stem in stems}
         self.months = _numbered(lexicon, language, "time_month", "date_month")
         self.weekdays = _numbered(lexicon, language, "time_weekday", "time_weekdays", "date_weekday")
+        self.letters = frozenset(concepts.get("letters", []))
         self.traits = frozenset(concepts.get("traits", []))
         self.comparisons = table_phrases(lexicon, "comparisons", language)
         self.afterthoughts = table_phrases(lexicon, "comparisons_after", language)
@@ -105,7 +113,9 @@ def _own_and_english(lexicon: Lexicon, language: str, *tables: str) -> Phrases[s
 
 @cache
 def _grammars(lexicon: Lexicon) -> dict[str, Grammar]:
-    languages = sorted(lexicon.languages, key=lambda code: code != "en")
+    languages = sorted(
+        lexicon.languages, key=lambda code: (code != "en", code != "es", code)
+    )  # the order settles a tie
     return {code: Grammar(lexicon, code) for code in languages if lexicon.table("request", code)}
 
 
@@ -139,12 +149,14 @@ class RequestText:
         self._firsts = {token.start: position for position, token in enumerate(self.tokens)}
         self._lasts = {token.end: position + 1 for position, token in enumerate(self.tokens)}
         self._quoted = self._quoted_positions()
+        self._found_cues: dict[int, list[tuple[int, set[str]]]] = {}
         for position in range(len(self)):
             written = self.written(position)
             if written.lower() in self.grammar.accented:
                 self.words[position] = written.lower()
             elif written in self.grammar.acronyms and not self.shouts and not self._is_speaker(position):
                 self.words[position] = written
+        self._found_cues.clear()  # the words have changed
         self._marks = [self._mark(position) for position in range(len(self.words))]
 
     def __len__(self) -> int:
@@ -152,7 +164,7 @@ class RequestText:
 
     def _likeness(self, grammar: Grammar) -> int:
         # A name such as Las Vegas says nothing of the language, so capitals count for less.
-        return sum(
+        return len(grammar.letters.intersection(self.text.lower())) + sum(
             1 if position and self.written(position).istitle() else 2
             for position, word in enumerate(self.words)
             if word in grammar.vocabulary
@@ -242,6 +254,10 @@ class RequestText:
         has_form = self.has_ending(position, "participle") or self.has_ending(position, "gerund")
         return self.at(position, "participle") is not None or (has_form and self.stands_alone(position, position + 1))
 
+    def is_superlative(self, position: int) -> bool:
+        has_form = self.has_ending(position, "superlative") or self.word(position) in self.grammar.superlatives
+        return has_form and self.adjective_at(position) is not None
+
     def adjective_at(self, position: int) -> tuple[str, bool] | None:
         """What "deep", "deeper" or "deepest" measures, and whether it points down, as "cheap" does."""
         word = self.word(position) if self.is_free(position) else ""
@@ -307,17 +323,31 @@ class RequestText:
 
     def cue_at(self, start: int, *concepts: str) -> tuple[str, int]:
         """That phrase's concept too, which is empty if there is none. Of two equal phrases the first is meant."""
-        best = "", 0
-        for concept in concepts:
-            hit = cues.at(self.words, start) if (cues := self.grammar.cues.get(concept)) else None
-            if hit and hit[1] > best[1] and self.stands_alone(start, hit[1]):
-                best = hit
-        return best
+        for end, named in self._cues_from(start):
+            if not named.isdisjoint(concepts) and self.stands_alone(start, end):
+                return next(concept for concept in concepts if concept in named), end
+        return "", 0
+
+    def _cues_from(self, start: int) -> list[tuple[int, set[str]]]:
+        """Where each phrase that starts here ends, the longest first, with its concepts."""
+        if start not in self._found_cues:
+            listed = self.grammar.cues_from.get(self.word(start), {}).items()
+            found = [(start + len(words), named) for words, named in listed if self._has_at(start, words)]
+            self._found_cues[start] = sorted(found, key=lambda each: -each[0])
+        return self._found_cues[start]
+
+    def _has_at(self, start: int, words: tuple[str, ...]) -> bool:
+        return start >= 0 and tuple(self.words[start : start + len(words)]) == words
 
     def before(self, end: int, *concepts: str) -> int | None:
         """The start of the longest phrase, of any of these concepts, that ends here."""
-        found = (cues.before(self.words, end) for concept in concepts if (cues := self.grammar.cues.get(concept)))
-        return min((hit[1] for hit in found if hit and self.stands_alone(hit[1], end)), default=None)
+        listed = self.grammar.cues_to.get(self.word(end - 1), {}).items()
+        starts = (
+            end - len(words)
+            for words, named in listed
+            if not named.isdisjoint(concepts) and self._has_at(end - len(words), words)
+        )
+        return min((start for start in starts if self.stands_alone(start, end)), default=None)
 
     def skip(self, position: int, *concepts: str) -> int:
         for _ in range(_LONGEST_SKIP):

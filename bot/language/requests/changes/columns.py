@@ -43,7 +43,9 @@ def revise_columns(draft: Draft) -> None:
     if not (asked or is_other or _adds_subject_or_place(draft)):
         asked = take_asked_columns(request, request.skip_lead("courtesy", "change", "and"))
     draft.names_change |= bool(asked)
-    if asked and (declared or is_only) and not draft.is_addition:
+    is_whole = (declared or is_only) and not draft.is_addition
+    draft.is_addition &= not asked or request.has("also", "add")  # the "add" of "add phone" is spent
+    if asked and is_whole:
         draft.columns = asked
         return
     for column in asked:

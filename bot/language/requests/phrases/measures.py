@@ -3,7 +3,7 @@
 from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Range
 from bot.language.fields import dimension_of
 from bot.language.phrases import plain_words
-from bot.language.requests.limits import LOWER, Limit, fits, limit_at
+from bot.language.requests.limits import IN_TIME, LOWER, Limit, fits, limit_at
 from bot.language.requests.periods import Dated, period_at
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
@@ -43,6 +43,11 @@ def read_limit(
         return _add_period(found, frame, dated, words, is_linked)
     if limit is None or (limit.is_plain and not (limit.noun or words or is_sum(request, limit) or found.is_wishing)):
         return None
+    if limit.relation in IN_TIME and not limit.is_year:  # "before 500 BC" is no date that a criterion can hold
+        said = Span(words.start if words else limit.start, words_at(request, limit.end).end)
+        return found.add(frame, [FreeText(text=request.name(said))], said.end)
+    if words and limit.noun and request.at(limit.noun.start, "weak_noun") and is_verb(request, words):
+        limit.noun = None
     is_linked = is_linked or (limit.start > start and request.at(start, "of") is not None)
     if words and (frame.is_possessive or is_linked):
         _noun_as_unit(request, limit)
@@ -51,11 +56,13 @@ def read_limit(
             is_verb(request, words) or field_named(request, words)
         )
         is_its_verb = may_be_verb(request, words) and not (frame.is_possessive or is_listed)
-        if is_its_verb and (limit.noun or (limit.adjective and not field_named(request, words))):
+        if is_its_verb and (limit.noun or (field_named(request, limit.adjective) and not field_named(request, words))):
             words = None  # "won 10 seats", "grow taller than 30 m"
         elif (limit.start > start and frame.is_possessive) or not _is_on(found, frame, limit, words):
             add_words(found, frame, [words])
             frame, words = Frame(words.end, words.end), None
+    if not (words or limit.noun or limit.adjective) and (noun := _measure_after(found, limit)):
+        limit.noun, limit.end = noun, noun.end
     add_limit(found, frame, limit, words)
     return _read_edition(found, limit.end)
 
@@ -94,6 +101,18 @@ def read_distance(found: Findings, frame: Frame) -> int | None:
     limit.noun, limit.end, limit.relation = Span(limit.end, end), end, limit.relation or "at_most"
     add_limit(found, frame, limit, None)
     return end
+
+
+def _measure_after(found: Findings, limit: Limit) -> Span | None:
+    """The "elevation" of "above 1,000 m elevation". With flats or cars, such a word is more often another demand."""
+    request, words = found.request, words_at(found.request, limit.end)
+    if words.end == words.start or limit.quantity.dimension == "money" or starts_limit(request, words.end):
+        return None
+    is_lone_noun = (
+        words.end == words.start + 1 and request.written(words.start).islower() and not is_verb(request, words)
+    )
+    is_loose = is_lone_noun and not (found.topic.is_known or is_feature(request, words)) and request.is_break(words.end)
+    return words if is_loose or found.is_column(words) else None
 
 
 def _noun_as_unit(request: RequestText, limit: Limit) -> None:
@@ -173,7 +192,8 @@ def _read_edition(found: Findings, position: int) -> int:
     wanted = {year, *plain_words(attribute)}
     column = next((each.name for each in found.columns if wanted <= set(plain_words(each.name))), None)
     end = dated.end if starts_verb(request, dated.end) else words_at(request, dated.end).end
-    if not year.isdigit() or not (column or end > dated.end):
+    is_a_figure = not (found.topic.is_known or last.criterion.unit or (last.limit and last.limit.noun))
+    if not year.isdigit() or not (column or is_a_figure or end > dated.end):
         return position
     named = last.criterion.model_copy(update={"attribute": column or f"{attribute} {year}", "field": ""})
     found.demands[-1] = last._replace(criterion=named)
@@ -206,13 +226,23 @@ def _add_period(found: Findings, frame: Frame, dated: Dated, words: Span | None,
     if words and not (is_linked or _names_a_date(request, frame, dated, words)):
         add_words(found, frame, [words])
         frame, words = Frame(words.end, words.end), None
+    periods = [period]
+    while not dated.has_direction and (other := _next_year(request, end)):
+        periods, end = [*periods, other.period], other.end
     if not words and (words := closing_verb(request, end)):
         end = words.end
     if words and request.at(words.start, "located") == words.end:
         words = None
     field = field_named(request, words) or ("year" if found.topic.is_dated and not (words or period.months) else "")
     names = {"attribute": request.name(words) if words else "", "field": field if field in _DATE_FIELDS else ""}
-    return found.add(frame, [period.model_copy(update=names)], end)
+    return found.add(frame, [each.model_copy(update=names) for each in periods], end, is_either=True)
+
+
+def _next_year(request: RequestText, position: int) -> Dated | None:
+    """The next of "in 1900, 1910 or 1920"."""
+    start = request.skip(position + (request.word(position) == ","), "or", "and")
+    dated = period_at(request, start) if start > position and start in request.quantities else None
+    return dated if dated and not dated.has_direction else None
 
 
 def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: Span) -> bool:
@@ -222,4 +252,5 @@ def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: Span)
         return True
     if is_verb(request, words) or request.is_participle(words.end - 1):
         return True
-    return dated.has_direction if frame.is_possessive else words.end == words.start + 1
+    is_idiom = words.end == words.start + 2 and dated.has_direction  # "took office after 1950"
+    return dated.has_direction if frame.is_possessive else words.end == words.start + 1 or is_idiom

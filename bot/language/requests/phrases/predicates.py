@@ -29,7 +29,7 @@ def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
         return end
     name = request.name(words)
     criteria: list[Criterion]
-    if request.at(inner.end, "allowed") or not (has_colon or inner.has("copula")):
+    if request.at(inner.end, "allowed") or not (has_colon or inner.has("copula", "except")):
         criteria = [Feature(name=f"{name} {request.name(each)}") for each in options]
     elif request.before(inner.end, "indefinite") is not None and request.is_name(words.start):
         criteria = [Value(attribute=request.name(each), value=name) for each in options]  # "Dutch is a language"
@@ -42,6 +42,8 @@ def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
 def _joins(request: RequestText, frame: Frame, words: Span, inner: Frame) -> bool:
     """Whether the small words after `words` say something of them, and not of what is sought."""
     position = words.end
+    if frame.has("having") and inner.has("except") and request.before(inner.end, "than") is not None:
+        return True  # "with a status other than closed"
     if not request.at(position, "copula", "negation", "modal") or request.at(position, "wish_after", "still_open"):
         return False
     if inner.has("having") or (inner.has("copula") and frame.has("having")):  # "which hotels with a pool are open"

@@ -5,12 +5,13 @@ from dataclasses import replace
 from bot.language.criteria import Criterion, Feature, Range, Value
 from bot.language.requests.limits import limit_at
 from bot.language.requests.orders import count_at
+from bot.language.requests.periods import period_at
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
 from bot.language.requests.ranges import field_named
-from bot.language.requests.syntax import after_links, closing_verb, is_verb, options_at, words_at
+from bot.language.requests.syntax import after_links, closing_verb, completed, is_verb, options_at, words_at
 from bot.language.requests.text import ADDRESS, RequestText, Span
 
 
@@ -21,13 +22,19 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
     if not cue or (cue == "with" and not (verb and is_verb(request, verb) and request.is_content(after))):
         return None
     if not verb and (end := request.at(start, "state")):
-        return found.add(frame, [Feature(name=request.name(Span(start, end)))], end)
+        dated = period_at(request, end)  # "in service since 1985"
+        limited = read_limit(found, frame, end, Span(start, end), is_linked=True) if dated else None
+        return limited or found.add(frame, [Feature(name=request.name(Span(start, end)))], end)
     ranking = request.at(request.skip(after, "article"), "ranking")
     if verb and ranking and (count := count_at(request, ranking)):  # "ranked in the top 50"
         return found.add(frame, [Range(attribute=request.name(verb), high=count[0])], count[1])
     if cue == "outside":
         frame = replace(frame, is_negated=not frame.is_negated)
-    verb = None if verb is None or (request.at(verb.start, "located") == verb.end and cue != "with") else verb
+    verb = (
+        None
+        if verb is None or (request.at(verb.start, "located") == verb.end and not request.at(start, "with", "by"))
+        else verb
+    )
     lead = Span(verb.start if verb else start, verb.end if verb and cue == "outside" else after)
     if name := _place_after(found, start, after, has_verb=verb is not None):
         place, end = read_place(request, name, is_near=cue == "place")
@@ -42,9 +49,13 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
         or found.is_subject(options[0])
     ):
         return options[-1].end if options else after
-    if _is_limited(request, options[0]) and (end_of_limit := read_limit(found, frame, options[0].end, options[0])):
+    if _is_limited(found, options[0]) and (
+        end_of_limit := read_limit(found, frame, options[0].end, options[0], is_linked=True)
+    ):
         return end_of_limit
     last, attribute = options[-1], request.name(lead) if verb or request.at(start, "by") else ""
+    if not verb and (earlier := _earlier_verb(found, frame, request.name(lead))):
+        attribute = earlier
     if "verb_last" in request.grammar.traits and last.end > last.start + 1 and closing_verb(request, last.end - 1):
         options[-1], attribute = Span(last.start, last.end - 1), f"{request.written(last.end - 1)} {request.name(lead)}"
     criteria: list[Criterion]
@@ -54,17 +65,28 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
         words = request.name(Span(lead.start, options[0].start))
         criteria = [Feature(name=f"{words} {request.name(each)}") for each in options]
     else:
-        criteria = [Value(attribute=attribute, value=_without_suffix(request, each)) for each in options]
+        values = completed(request, options, [_without_suffix(request, each) for each in options])
+        criteria = [Value(attribute=attribute, value=value) for value in values]
     is_bare = not (frame.is_marked or verb is None or is_verb(request, verb))
     return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
 
 
-def _is_limited(request: RequestText, words: Span) -> bool:
-    """As in "at a price under 50" and "for ages 8-12"."""
+def _earlier_verb(found: Findings, frame: Frame, preposition: str) -> str:
+    """The second "by" of "signed by France but not by Spain" has the verb of the first."""
+    last = found.just_before(frame)
+    attribute = getattr(last.criterion, "attribute", "") if last and frame.has("and", "or") else ""
+    return attribute if attribute.endswith(f" {preposition}") else ""
+
+
+def _is_limited(found: Findings, words: Span) -> bool:
+    """As in "at a price under 50", "at an altitude above 700 m" and "for ages 8-12"."""
+    request = found.request
     limit = limit_at(request, after_links(request, words.end))
     if limit is None or limit.noun or limit.is_year or request.is_proper_name(words.start):
         return False
-    return bool(field_named(request, words)) or (limit.top is not None and not limit.quantity.unit)
+    is_measured = request.before(words.start, "indefinite", "of") is not None and limit.quantity.dimension != "money"
+    is_spanned = limit.top is not None and not limit.quantity.unit
+    return bool(field_named(request, words)) or found.is_column(words) or is_measured or is_spanned
 
 
 def _without_suffix(request: RequestText, words: Span) -> str:
@@ -95,7 +117,17 @@ def _place_after(found: Findings, start: int, after: int, *, has_verb: bool) -> 
         goes_on = name.start > after and request.is_content(rest) and words_at(request, name.start).end > rest
         return None if goes_on and not request.at(rest, "remote") else name
     is_bare = name.start == after and is_cue and not has_verb and not is_term(request, name)
-    return name if is_bare and found.is_searched and (request.is_name(name.start) or found.topic.is_local) else None
+    # A village that the gazetteer lacks may be typed in small letters, but so may "schools in category A".
+    is_village = (
+        found.topic.is_local
+        and request.written(*name).islower()
+        and not request.grammar.labels.at(request.words, after)
+    )
+    return (
+        name
+        if is_bare and found.is_searched and (request.is_name(name.start) or is_village or request.shouts)
+        else None
+    )
 
 
 def read_bare_place(found: Findings, frame: Frame, words: Span) -> int | None:

@@ -7,7 +7,7 @@ from bot.language.requests.limits import comparison_at
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.ranges import field_named
-from bot.language.requests.syntax import options_at, starts_limit, words_at
+from bot.language.requests.syntax import completed, options_at, starts_limit, words_at
 from bot.language.requests.text import RequestText, Span
 
 _MOST_WORDS = 7  # of a feature or a value. More are a sentence that the grammar did not follow
@@ -17,13 +17,42 @@ _OWN_PHRASES = ("aside", "deal", "place", "anywhere", "sort", "courtesy", "outpu
 def read_role(found: Findings, frame: Frame, words: Span) -> int | None:
     """Read a value that stands before its attribute: "have Jane Doe as writer", "with 'graph' in the title"."""
     request = found.request
-    link, after = request.cue_at(words.end, "as", "in")
+    link, after = request.cue_at(words.end, "as", "in", "by")
+    if link == "by":
+        return _read_maker(found, frame, words, after)
+    if inner := next((n for n in range(words.start + 1, words.end) if request.at(n, "of")), None):
+        return (
+            None if request.is_name(words.start + 1) else _read_maker(found, frame, Span(words.start, inner), inner + 1)
+        )
     attribute = words_at(request, request.skip(after, "article", "definite"))
     if not (link and frame.has("having")) or attribute.end == attribute.start:
         return None
     if link == "in" and not (field_named(request, attribute) in ("title", "description") or found.is_column(attribute)):
         return None
     return found.add(frame, [Value(attribute=request.name(attribute), value=request.name(words))], attribute.end)
+
+
+def _read_maker(found: Findings, frame: Frame, words: Span, start: int) -> int | None:
+    """Read "with music by Bernstein" and "with a status of Closed"."""
+    request = found.request
+    options, is_either = options_at(request, start)
+    if not (frame.has("having") and options and request.is_proper_name(start)):
+        return None
+    values = [Value(attribute=request.name(words), value=request.name(each)) for each in options]
+    return found.add(frame, values, options[-1].end, is_either=is_either)
+
+
+def read_agent(found: Findings, frame: Frame, words: Span) -> int | None:
+    """Read a name before its verb: "that Jane Campion directed", "did Jane Campion direct"."""
+    request, verb = found.request, words.end - 1
+    is_named = verb > words.start and request.is_proper_name(words.start) and request.is_proper_name(verb - 1)
+    is_verb = request.is_participle(verb) or frame.has("relative", "modal")
+    if not (is_named and is_verb and request.written(verb).islower()) or frame.has("copula", "whose"):
+        return None
+    if request.at(verb, "allowed") or (frame.has("having") and request.before(frame.end, "with") is not None):
+        return None
+    value = Value(attribute=request.written(verb), value=request.name(Span(words.start, verb)))
+    return found.add(frame, [value], words.end)
 
 
 def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
@@ -64,6 +93,11 @@ def _starts_another(request: RequestText, position: int, after: int) -> bool:
 def add_words(found: Findings, frame: Frame, options: Sequence[Span], *, is_either: bool = False) -> int:
     request, end = found.request, options[-1].end
     criteria = [criterion for words in options if (criterion := _as_criterion(found, frame, words))]
+    is_verbal = request.is_participle(options[0].start) or frame.has("relative", "modal")
+    has_verb = is_verbal and not (frame.is_possessive or frame.has("copula"))
+    if is_either and has_verb and len(criteria) == len(options):
+        names = completed(request, options, [request.name(each) for each in options], has_verb=True)
+        criteria = [Feature(name=name) for name in names]
     return found.add(frame, criteria, end, is_either=is_either, is_bare=not _is_demanded(request, frame, options))
 
 

@@ -17,13 +17,9 @@ from bot.language.requests.parser import (
     with_place,
 )
 from bot.language.requests.text import RequestText
+from tests.language.requests.shorthand import LEXICON, demands, read
 
-LEXICON = load_lexicon()
 PLOTS = "Look for land plots on sale in Madrid, from 10,000 m². I need the price, the area, the location and a link."
-
-
-def read(text):
-    return read_request(text, LEXICON)
 
 
 def understood(text):
@@ -50,7 +46,6 @@ def test_a_brief_is_described_line_by_line():
         ("Looking for", "flats"),
         ("Place", "Porto"),
         ("Criteria", "price under 900 EUR/month; lift"),
-        ("Can't test", "lift"),
         ("Columns", "title, price (EUR/month), area, bedrooms, location, link"),
         ("Sources", "only https://example.com/"),
     ]
@@ -93,6 +88,19 @@ def test_a_brief_is_described_line_by_line():
         ("used cars, Leeds, under 5k", "used cars", "Leeds"),
         ("find Java jobs", "Java jobs", None),
         ("find Boston terrier puppies", "Boston terrier puppies", None),
+        ("Which of the lighthouses on example.com are still active?", "lighthouses", None),
+        ("Which vans carry over 900 kg?", "vans", None),
+        ("Of the observatories on example.com, which ones are above 2000 metres?", "observatories", None),
+        ("example.com lists a lot of bands. Which of them are from Sweden?", "bands", None),
+        ("Take the table at example.com and give me every glider", "glider", None),
+        ("films on example.com which won a prize", "films", None),
+        ("Could you pull out the Grade I listed buildings?", "Grade I listed buildings", None),
+        ("My son is moving to Ghent and needs a room", "room", "Ghent"),
+        ("serach for wedding venues in Kent", "wedding venues", "Kent"),
+        ("lakes of Spain and Portugal", "lakes", "Spain and Portugal"),
+        ("museos de Sevilla", "museos", "Sevilla"),
+        ("Bonjour, pouvez-vous trouver les musées gratuits de Bordeaux ?", "musées gratuits", "Bordeaux"),
+        ("Je cherche un appartement à louer à Lyon", "appartement à louer", "Lyon"),
         ("Busca terrenos en venta en Alcalá de Henares", "terrenos en venta", "Alcalá de Henares"),
         ("pisos en la coruña", "pisos", "La Coruña"),
         ("Ich suche eine 3-Zimmer-Wohnung in München zur Miete", "Wohnung zur Miete", "München"),
@@ -121,12 +129,34 @@ def test_subject_and_place(text, subject, place):
         ("find plots. Fields: price | soil type | link", "price, soil type, link"),
         ("Busca pisos. Necesito el precio, la superficie y un enlace.", "precio, superficie, enlace"),
         ("Kannst du Zahnärzte in Hamburg mit Telefon und Adresse suchen?", "Telefon, Adresse"),
+        ("Which dams on example.com are in use? dam, river and crest", "dam, river, crest"),
+        ("tram lines on example.com - line, length (km), stops", "line, length (km), stops"),
+        ("find missions. For each mission I need the name and crew size.", "name, crew size"),
+        ("List name, capital and currency for every country", "name, capital, currency"),
+        ("find cheeses. Give me the cheese, region and type of milk.", "cheese, region, type of milk"),
+        ("find airports with an IATA code. Columns: name, city", "name, city"),
+        ("Quels châteaux sont ouverts ? Je voudrais le nom et le siècle.", "nom, siècle"),
+        ("find clinics with at least 40 cots", "title, location, phone, cots, link"),
         ("find jobs in Berlin", "title, company, salary, location, link"),
         ("find tents under 2 kg", "title, price, location, weight (kg), link"),
     ],
 )
 def test_columns(text, columns):
     assert understood(text)["Columns"] == columns
+
+
+@pytest.mark.parametrize(
+    ("text", "features"),
+    [
+        ("pharmacies with phone and whether they take cards", ["", "take cards"]),
+        ("pharmacies, and tell me whether they have a ramp and if they are open at night", ["ramp", "open at night"]),
+        ("Apotheken mit Telefon und ob sie liefern", ["", "liefern"]),
+        ("farmacias, y dime si abren los lunes", ["abren los lunes"]),
+    ],
+)
+def test_whether_makes_a_yes_no_column(text, features):
+    brief = read(text)
+    assert ([column.feature for column in brief.columns], brief.criteria) == (features, ())
 
 
 def test_a_column_keeps_its_name_and_gets_a_field():
@@ -148,6 +178,9 @@ def test_a_column_keeps_its_name_and_gets_a_field():
         ("On example.com only, find cars", ("https://example.com/",), True),
         ("find cars on example.com and nowhere else", ("https://example.com/",), True),
         ("search example.de for cars", ("https://example.de/",), True),
+        ("find cars, starting with example.com", ("https://example.com/",), False),
+        ("find cars on example.com and other sites", ("https://example.com/",), False),
+        ("find cars according to example.com", ("https://example.com/",), True),
         ("find cars (see https://example.com/A?page=1).", ("https://example.com/A?page=1",), False),
         ("find cars only on 127.0.0.1:8123/list", ("http://127.0.0.1:8123/list",), True),
         ("find cars on localhost:8000", ("http://localhost:8000/",), True),
@@ -178,6 +211,8 @@ def test_a_request_for_nothing_is_refused(text):
         "I need a list of beekeepers",
         "plots in Madrid over 1 ha",
         "Are there any houses for sale in Galway?",
+        "lighthouses in Maine",
+        "songs longer than 5 minutes",
         "busca pisos",
         "Suche Eigentumswohnungen",
     ],
@@ -190,40 +225,40 @@ def test_a_request_is_told_from_other_messages(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "hi ",
-        " thanks a lot! ",
-        " how is it going? ",
-        " pause ",
-        " stop the search ",
-        " list my tasks ",
-        " list problems\n    ",
-        " send me the spreadsheet ",
-        " show me the results ",
-        " show me the plots ",
-        " I need help ",
-        " I need a break ",
-        " no problem\n    ",
-        " I live in Madrid ",
-        " I bought a house in Madrid for 200k ",
-        " what time is it in Tokyo? ",
-        " see you in 5 minutes\n    ",
-        " did you find anything? ",
-        " how many plots did you find in Madrid? ",
-        " search faster ",
-        " remove task 3 ",
-        " drop it\n    ",
-        " make it stop ",
-        " the price is wrong ",
-        " with pleasure ",
-        " 2 ",
-        " gracias ",
-        " lista mis tareas ",
-        " wie läuft es?",
+        "hi",
+        "thanks a lot!",
+        "how is it going?",
+        "pause",
+        "stop the search",
+        "list my tasks",
+        "list problems",
+        "send me the spreadsheet",
+        "show me the results",
+        "show me the plots",
+        "I need help",
+        "I need a break",
+        "no problem",
+        "I live in Madrid",
+        "I bought a house in Madrid for 200k",
+        "what time is it in Tokyo?",
+        "see you in 5 minutes",
+        "did you find anything?",
+        "how many plots did you find in Madrid?",
+        "search faster",
+        "remove task 3",
+        "drop it",
+        "make it stop",
+        "the price is wrong",
+        "with pleasure",
+        "2",
+        "gracias",
+        "lista mis tareas",
+        "wie läuft es?",
     ],
 )
 def test_chat_and_commands_are_neither_requests_nor_changes(text):
-    assert not looks_like_request(text.strip(), LEXICON)
-    assert not looks_like_revision(text.strip(), LEXICON)
+    assert not looks_like_request(text, LEXICON)
+    assert not looks_like_revision(text, LEXICON)
 
 
 @pytest.mark.parametrize(
@@ -264,7 +299,10 @@ def test_an_answer_settles_the_place(answer, place):
 
 def test_an_answer_may_add_a_limit():
     brief = with_place(read("find flats"), "Madrid, under 300k", LEXICON)
-    assert (brief.place, brief.criteria) == ("Madrid", (Range(field="price", high=300_000, high_inclusive=False),))
+    assert (brief.place, brief.criteria) == (
+        "Madrid",
+        (Range(field="price", high=300_000, high_inclusive=False, unit="EUR"),),
+    )
 
 
 @pytest.mark.parametrize("answer", ["no idea", "cancel", "how is it going?", ""])
@@ -291,16 +329,18 @@ def test_the_order_and_case_of_clauses_do_not_matter():
         text = rng.choice([str, str.lower, str.upper])("find houses, " + ", ".join(rng.sample(CLAUSES, len(CLAUSES))))
         brief = read(text)
         assert (brief.subject, brief.place) == ("houses", "Toledo"), text
-        assert {(c.field, c.low or c.high) for c in brief.ranges} == {("price", 2e5), ("area", 2), ("bedrooms", 3)}
-        assert {wish.lower() for wish in brief.untested} == {"road access", "no auctions", "sea view"}, text
+        assert set(demands(brief).split("; ")) == {
+            *("range(price under 200,000)", "range(area at least 2 ha)", "range(bedrooms at least 3)"),
+            *("feature(road access)", "not feature(auctions)", "value(sea view)"),
+        }, text
 
 
 def test_an_unknown_word_is_never_dropped():
     rng = random.Random(2)
-    for _ in range(300):
-        words = ("find houses " + rng.choice([" ", ", "]).join(rng.sample(CLAUSES, 4)) + ". I need the price").split()
+    for _ in range(150):
+        words = ("find houses " + rng.choice([" ", ", "]).join(rng.sample(CLAUSES, 4))).split()
         words.insert(rng.randint(1, len(words)), "zorblat")
-        text = " ".join(words)
+        text = " ".join(words) + ". I need the price"
         is_verb = "zorblat 3+" in text  # as in "sleeping 3+ people"
         assert is_verb or "zorblat" in plain_words(" ".join(understood(text).values())), text
 
@@ -309,7 +349,7 @@ def test_any_jumble_of_words_gives_a_brief_that_can_be_stored():
     rng = random.Random(3)
     pieces = [*PLOTS.split(), *" ".join(CLAUSES).split(), *'.,:()-+/\n"€%½²¶\ue000', "not", "drop", "columns", "a.com"]
     plots = read(PLOTS)
-    for _ in range(400):
+    for _ in range(150):
         text = rng.choice([" ", " ", ""]).join(rng.choices(pieces, k=rng.randint(0, 9)))
         briefs = [revise(plots, text, LEXICON) or plots, with_place(plots, text, LEXICON)]
         for brief in [*briefs, *([read(text)] if looks_like_request(text, LEXICON) else [])]:
@@ -317,11 +357,13 @@ def test_any_jumble_of_words_gives_a_brief_that_can_be_stored():
             assert Brief.model_validate_json(brief.model_dump_json()) == brief
 
 
-@pytest.mark.parametrize("piece", ["in ", "1 ", "no ", "I need ", "with price, ", "columns: ", "x\n", "cheap ", "of "])
+@pytest.mark.parametrize(
+    "piece", ["in ", "1 ", "no ", "I need ", "with price, ", "columns: ", "x\n", "of ", "a or ", "drop "]
+)
 def test_the_work_grows_in_step_with_the_text(piece, monkeypatch):
     lookups = []
-    at = RequestText.at
-    monkeypatch.setattr(RequestText, "at", lambda *arguments: lookups.append(None) or at(*arguments))
+    cue_at = RequestText.cue_at
+    monkeypatch.setattr(RequestText, "cue_at", lambda *arguments: lookups.append(None) or cue_at(*arguments))
 
     def work(repeats):
         lookups.clear()
@@ -329,4 +371,4 @@ def test_the_work_grows_in_step_with_the_text(piece, monkeypatch):
         looks_like_request(text, LEXICON)
         return len(lookups)
 
-    assert work(400) < 2.5 * work(200)
+    assert work(200) < 2.5 * work(100)

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.language.lexicon import load_lexicon
-from bot.language.requests.parser import describe, looks_like_revision, read_request, revise
+from bot.language.requests.description import describe_change
+from bot.language.requests.parser import describe, looks_like_revision, read_change, read_request, revise
+from tests.language.requests.shorthand import LEXICON, TODAY, demands, read
 
-LEXICON = load_lexicon()
 BRIEF = read_request(
     "Find plots for sale in Madrid from 10,000 m², under 300,000 €. Columns: price, location, link",
     LEXICON,
@@ -58,6 +58,17 @@ def changed_lines(text, brief=BRIEF):
         ("show the area in hectares", "Columns", f"{COLUMNS}, area (ha)"),
         ("drop the location column", "Columns", "price (EUR), link"),
         ("I only need the price and link", "Columns", "price (EUR), link"),
+        ("also include Toledo", "Place", "Madrid or Toledo"),
+        ("the same for Valencia", "Place", "Valencia"),
+        ("plutôt à Lyon", "Place", "Lyon"),
+        ("barns are fine too", "Looking for", "plots and barns for sale"),
+        ("between 200k and 250k", "Criteria", f"{AREA}; price from 200,000 EUR to 250,000 EUR"),
+        ("exclude Getafe", "Criteria", f"{AREA}; {PRICE}; not in Getafe"),
+        ("it has to have a well", "Criteria", f"{AREA}; {PRICE}; well"),
+        ("ideally with a well", "Preferred", "well"),
+        ("add whether it has water", "Columns", f"{COLUMNS}, whether it has water"),
+        ("deadline is the Closes column", "Read as", "deadline from the Closes column"),
+        ("use the Kaufpreis column for price", "Read as", "price from the Kaufpreis column"),
         ("also check example.com", "Sources", "https://example.com/ and a web search"),
         ("only on example.com", "Sources", "only https://example.com/"),
     ],
@@ -103,3 +114,75 @@ def test_naming_the_present_limit_gives_the_same_brief():
 )
 def test_a_text_that_names_no_clear_change_gives_none(text):
     assert revise(BRIEF, text, LEXICON) is None
+
+
+CLINICS = read(
+    "clinics in Bern or Basel with at least 40 cots and a lift, founded before 1950, whose owner is the state"
+)
+COTS, LIFT, FOUNDED, OWNER = demands(CLINICS).split("; ")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("make it 25", ["range(cots at least 25)", LIFT, FOUNDED, OWNER]),
+        ("at least 5 wards", [COTS, LIFT, FOUNDED, OWNER, "range(wards at least 5)"]),
+        ("before 1900, not 1950", [COTS, LIFT, "period(founded before 1900)", OWNER]),
+        ("make it 1900", [COTS, LIFT, "period(founded before 1900)", OWNER]),
+        ("after 1900", [COTS, LIFT, "period(founded from 1901 to 1949)", OWNER]),
+        ("owner is the church", [COTS, LIFT, FOUNDED, "value(owner: church)"]),
+        ("without a lift", [COTS, "not feature(lift)", FOUNDED, OWNER]),
+        ("a ramp instead of a lift", [COTS, "value(ramp)", FOUNDED, OWNER]),
+        ("forget the lift", [COTS, FOUNDED, OWNER]),
+        ("forget the founding date", [COTS, LIFT, OWNER]),
+        ("drop the cots limit and the owner filter", [LIFT, FOUNDED]),
+        ("top 5 by cots", [COTS, LIFT, FOUNDED, OWNER, "~order(cots, highest first)", "#5"]),
+    ],
+)
+def test_any_kind_of_criterion_is_added_replaced_or_dropped(text, expected):
+    assert demands(revise(CLINICS, text, LEXICON, TODAY)).split("; ") == expected
+
+
+def test_one_of_several_places_can_be_taken_away():
+    assert changed_lines("exclude Basel", CLINICS) == {"Place": "Bern"}
+
+
+def test_different_criteria_start_afresh():
+    brief = revise(BRIEF, "search by different criteria: warehouses in Toledo", LEXICON)
+    assert (brief.subject, brief.place, brief.criteria) == ("warehouses", "Toledo", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "that's a lot of plots",
+        "the price is wrong",
+        "the price column is wrong",
+        "is road access included?",
+        "I need a coffee",
+        "don't cancel it",
+        "take your time",
+        "tell me more about the first one",
+        "serach over 5 ha",
+        "Toledo",
+    ],
+)
+def test_a_remark_a_question_or_a_typo_changes_nothing(text):
+    assert read_change(BRIEF, text, LEXICON).brief == BRIEF
+    assert revise(BRIEF, text, LEXICON) is None
+
+
+def test_words_that_are_no_part_of_the_change_are_reported():
+    text = "under 200k, my wife insists"
+    assert read_change(BRIEF, text, LEXICON).leftover == ("my wife insists",)
+    assert revise(BRIEF, text, LEXICON) is None
+
+
+def test_a_change_is_put_in_words():
+    assert describe_change(BRIEF, revise(BRIEF, "in Toledo, from 2 ha, any price, no ruins, add phone", LEXICON)) == [
+        "Place: Toledo, was Madrid",
+        "Changed criterion: area at least 2 ha, was area at least 10,000 m²",
+        "Added criterion: no ruins",
+        "Dropped criterion: price under 300,000 EUR",
+        "Added column: phone",
+    ]
