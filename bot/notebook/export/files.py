@@ -154,7 +154,7 @@ class Export:
         for task in self._tasks:
             progress = progress_of(self._store, task)
             rows += [("Task", f"{task.id}, {task.status}, pass {task.pass_number}"), ("Request", task.request)]
-            rows += describe(_brief(task), has_model=self._store.results.has_opinions(task))
+            rows += describe(_brief(task))
             rows += [("Sources read", tally(progress.sources)), ("Results", tally(progress.results))]
             rows += [("Stopped", task.stop_reason)] if task.stop_reason else []
             rows += [("Set at", self._time(task.created_at)), ()]
