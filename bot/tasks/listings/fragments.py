@@ -119,7 +119,7 @@ def _with(url: str, names: tuple[re.Pattern[str], ...], value: str) -> str | Non
     for place, (name, _) in enumerate(pairs):
         if any(pattern.fullmatch(name) for pattern in names):
             pairs[place] = name, value
-            return parts._replace(query=urlencode(pairs)).geturl()
+            return parts._replace(query=urlencode(pairs, errors="replace")).geturl()
     return None
 
 

@@ -1,7 +1,7 @@
 """Finds the parts into which a site sorts a list: letters, years, days, tags, categories and filters. Pure."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -17,7 +17,6 @@ _YEAR = re.compile(r"(?:19|20)\d0s|(?:1[5-9]|20)\d\d")
 _COUNT = re.compile(r"\s*[(\[]\s*\d[\d.,]*(?: \w+)?\s*[)\]]$|(?<=\D) \d{1,3}$")
 _ENDING = re.compile(r"(?:/index)?\.[a-z]{3,5}$|/$")
 _WILD = re.compile(r"(?:\0|\d+)(?:[^a-z]?(?:\0|\d+))*")
-_FEWEST_LETTERS, _FEWEST_OF_OTHERS = 3, 2
 _LONGEST_LABEL, _MOST_PERIOD_WORDS, _LONGEST_ODD_LETTER = 50, 4, 6
 
 
@@ -26,6 +25,9 @@ class Sort(Enum):
     PERIOD = auto()  # a year, a month or a day
     TAG = auto()  # or a category
     FILTER = auto()  # one value of a parameter
+
+
+_FEWEST = {Sort.LETTER: 3, Sort.PERIOD: 2, Sort.TAG: 1, Sort.FILTER: 2}  # links in a run
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +44,9 @@ def parts_in(links: Sequence[Link], words: NavigationWords) -> list[Part]:
     for link in links:
         if 0 < len(link.text) <= _LONGEST_LABEL and (part := _part(link, words)):
             runs[part.sort, part.pattern].setdefault(part.url, part)
-    parts: list[Part] = []
-    for (sort, pattern), run in runs.items():
-        if sort is Sort.TAG or len(run) >= (_FEWEST_LETTERS if sort is Sort.LETTER else _FEWEST_OF_OTHERS):
-            parts += run.values()
-            parts += _odd_letters(links, pattern) if sort is Sort.LETTER else ()
+    parts = [part for (sort, _), run in runs.items() if len(run) >= _FEWEST[sort] for part in run.values()]
+    alphabets = Counter(part.pattern for part in parts if part.sort is Sort.LETTER)
+    parts += _odd_letters(links, alphabets.most_common(1)[0][0]) if alphabets else ()
     return list({part.url: part for part in parts}.values())
 
 
@@ -109,7 +109,7 @@ def _pattern(url: str, label: str) -> str:
     """Empty if nothing of the label, and no number, is in the address."""
     target = _target(url)
     for word in plain_words(label):
-        target = re.sub(rf"(?<![a-z]){re.escape(word)}(?![a-z])", "\0", target)
+        target = re.sub(rf"^(.*)(?<![a-z]){re.escape(word)}(?![a-z])", lambda last: f"{last[1]}\0", target)
     target = _WILD.sub("\0", target)
     return target if "\0" in target else ""
 
@@ -117,11 +117,9 @@ def _pattern(url: str, label: str) -> str:
 def _odd_letters(links: Sequence[Link], pattern: str) -> list[Part]:
     """The "0–9", "#" or "Other" of an alphabet."""
     alike = re.compile(re.escape(pattern).replace("\0", r"[^/]{1,8}"))
-    short = (link for link in links if 0 < len(link.text) <= _LONGEST_ODD_LETTER and not link.text.isalpha())
-    others = (link for link in links if link.text.lower() in ("other", "others"))
-    return [
-        Part(link.url, "", Sort.LETTER, pattern) for link in (*short, *others) if alike.fullmatch(_target(link.url))
-    ]
+    short = (link for link in links if 0 < len(link.text) <= _LONGEST_ODD_LETTER)
+    odd = (link for link in short if not link.text.isalpha() or link.text.lower() in ("other", "others"))
+    return [Part(link.url, "", Sort.LETTER, pattern) for link in odd if alike.fullmatch(_target(link.url))]
 
 
 def _target(url: str) -> str:

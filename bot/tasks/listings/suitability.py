@@ -66,7 +66,10 @@ class Appraisal:
 
         A page that the user has `given` gets the benefit of the doubt.
         """
-        page, facts, subjects, stated = self._page, self._facts, self._subjects, self._stated
+        page = self._page
+        if given and page.kind == "list" and len(page.records) >= FEW:
+            return True
+        facts, subjects, stated = self._facts, self._subjects, self._stated
         is_notice = page.navigation.is_bare and len(page.records) < FEW and not (any(stated) if facts else self.is_rich)
         if not page.records or is_notice:
             return False
