@@ -50,10 +50,9 @@ class ColumnFinder:
         """What a user or a model said that one of these phrases means, if this layout has that column."""
         for each in reversed(self._corrections):
             if any(self.labels.score(each.phrase, phrase) >= fit.WITHOUT_PADDING for phrase in phrases if phrase):
-                named = ((self.labels.score(each.label, self.layout.name_of(key)), key) for key in self.layout.columns)
-                score, key = max(named, key=lambda pair: pair[0], default=(0, ""))
-                if score >= fit.HOLDS_PHRASE:
-                    return self.target([key], "user")
+                scores = {key: self.labels.score(each.label, self.layout.name_of(key)) for key in self.layout.columns}
+                if (best := max(scores.values(), default=0)) >= fit.HOLDS_PHRASE:
+                    return self.target([key for key, score in scores.items() if score == best], "user")
         return None
 
     def by_label(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> Target | None:
