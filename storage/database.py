@@ -97,15 +97,18 @@ class Database:
         with outages(), self._engine.begin() as connection:
             _is_current(connection)
 
-    async def write(self, work: Callable[[Store], T]) -> T:
-        """Runs alone in the whole database, and before any bulk write that waits."""
-        return await self._write(work, None)
+    async def write(self, work: Callable[[Store], T], agent_id: int | None = None) -> T:
+        """Runs alone, and before any bulk write that waits.
+
+        Work that changes only one agent's rows may name that agent. On PostgreSQL it then runs beside that of others.
+        """
+        return await self._write(work, agent_id, is_bulk=False)
 
     async def write_bulk(self, work: Callable[[Store], T], agent_id: int) -> T:
-        """For work that nobody waits for, on one agent's rows. On PostgreSQL it runs beside that of other agents."""
-        return await self._write(work, agent_id)
+        """For work that nobody waits for."""
+        return await self._write(work, agent_id, is_bulk=True)
 
-    async def _write(self, work: Callable[[Store], T], agent_id: int | None) -> T:
+    async def _write(self, work: Callable[[Store], T], agent_id: int | None, *, is_bulk: bool) -> T:
         loop = asyncio.get_running_loop()
 
         def transact() -> T:
@@ -119,13 +122,13 @@ class Database:
                 loop.call_soon_threadsafe(self._announce_mail)
             return result
 
-        return await asyncio.wrap_future(self._writer.submit(transact, is_bulk=agent_id is not None))
+        return await asyncio.wrap_future(self._writer.submit(transact, is_bulk=is_bulk))
 
-    async def write_patiently(self, work: Callable[[Store], T]) -> T:
+    async def write_patiently(self, work: Callable[[Store], T], agent_id: int | None = None) -> T:
         """Waits out an outage. Only for work that may be done twice, since a commit's answer can get lost."""
         while True:
             with suppress(StorageError):
-                return await self.write(work)
+                return await self.write(work, agent_id)
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def read(self, work: Callable[[Store], T]) -> T:

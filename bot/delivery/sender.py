@@ -112,7 +112,7 @@ class Delivery:
             store.chats.posted |= row.chat != self._row.chat
             return bool(self._row.export and not (row.pending and row.export))
 
-        if await self._database.write_patiently(commit):
+        if await self._database.write_patiently(commit, self._row.agent_id):
             await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
 
     def _note_part(self, sent: int, parts: int, message_id: str, stale: bool, store: Store, row: Outgoing) -> None:

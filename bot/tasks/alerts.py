@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.language.brief import Brief
 from bot.language.fields import field_label
-from bot.messages import Span, bold
+from bot.messages import Span, bold, verbatim
 from bot.notebook.changes import Change, Turnover
 from bot.notebook.export.sheets import Sheet, Url, write_workbook
 from bot.notebook.statuses import ResultStatus
@@ -29,7 +29,7 @@ def listed(changes: Sequence[Change], brief: Brief) -> Iterator[str | Span]:
     for kind, some in _by_kind(changes):
         yield from ("\n\n", bold(kind.title()))
         for change in some[:_SHOWN]:
-            yield f"\n• {_title(change)}{_details(change, brief)}\n{_link(change)}"
+            yield verbatim(f"\n• {_title(change)}{_details(change, brief)}\n{_link(change)}")
         if len(some) > _SHOWN:
             yield f"\nAnd {len(some) - _SHOWN:,} more, in the file."
 

@@ -90,7 +90,7 @@ async def settle(tools: Tools, task_id: int) -> None:
             return is_current
 
         for start in range(0, len(parts), size):
-            if not await database.write(partial(if_current, parts[start : start + size])):
+            if not await database.write_bulk(partial(if_current, parts[start : start + size]), task.agent_id):
                 return False
         return True
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from bot.language.brief import Brief
 from bot.language.fields import field_label
 from bot.language.quantities.units import format_quantity
-from bot.messages import Button, Span, bold
+from bot.messages import Button, Span, bold, verbatim
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import Findings
@@ -65,7 +65,7 @@ def entry(
         "; ".join(f"{names[field]}: {shown_cell(card.cells[field])}" for field in shown),
         *card.links[:3],
     ]
-    return [f"{gap}{number}. ", bold(title_of(card)), "".join(f"\n{line}" for line in lines if line)]
+    return [f"{gap}{number}. ", bold(title_of(card)), verbatim("".join(f"\n{line}" for line in lines if line))]
 
 
 def why_buttons(task: Task, keys: Sequence[str], first: int = 1) -> list[Button]:

@@ -141,7 +141,9 @@ async def replay_shapes(opened, profile):
     async with FakeSlack(pace=0) as fake, running(Slack(settings_for(fake)), fake, host):
         user = filled(profile["user"], real_name="User 1", tz="Europe/Madrid")
         fake.api.scripted["users.info"].append(web.json_response(filled(profile, ok=True, user=user)))
-        await fake.deliver("events_api", filled(opened, event=filled(opened["event"], user="U1", tab="home")))
+        await fake.deliver(
+            "events_api", filled(opened, type="event_callback", event=filled(opened["event"], user="U1", tab="home"))
+        )
         await until(lambda: fake.api.homes, common.REPLAY_SECONDS)
     viewer = host.viewers[0]
     agrees = (viewer.user, viewer.name, viewer.space) == ("slack:U1", "User 1", f"slack:{user['team_id']}")

@@ -211,13 +211,13 @@ class FakeDiscord(RefusingFake):
                 self.violations.append("the token was sent to the file host")
             return self._serve_file(request.path.rpartition("/")[2])
         path = request.path.removeprefix(API)
-        body, files = (dict(request.query), {}) if request.method == "GET" else await _read_body(request)
+        body, files = await _read_body(request)
         try:
             by_token = path.startswith(("/interactions", "/webhooks"))
             if not by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
                 raise Refusal(401, "401: Unauthorized")
             self.requests.append((f"{request.method} {path}", body))
-            status, answer = 200, self._call(request.method, path.strip("/").split("/"), body, files)
+            status, answer = 200, self._call(request.method, path.strip("/").split("/"), body or request.query, files)
         except Refusal as refusal:
             status, answer = refusal.status, {"message": refusal.message, "code": 0, **refusal.details}
         # The SDK wants this exact content type, and takes a 429 without `Via` for a ban.

@@ -178,6 +178,14 @@ async def test_an_old_request_is_found_in_its_thread_and_waits_for_a_press(stage
     await stage.press(ANA, offer, "Do it now", expect="Got it")
 
 
+@pytest.mark.parametrize("stage", [FakeSlack], indirect=True)
+async def test_the_bots_commands_are_spelled_for_the_platform_and_a_reminders_words_are_not(stage):
+    advice = await stage.say(ADMIN, "/visitors maybe", "direct", expect="visitors on")
+    assert "/spadework visitors on" in advice.text
+    await stage.say(ADMIN, "remind me in 1 second to send /status to Ana", "direct", expect="send /status to Ana")
+    await eventually(lambda: sum("send /status to Ana" in each.text for each in stage.fake.posts) == 2)
+
+
 async def test_slots_strangers_and_forged_presses(stage):
     stage.web.search_down = True
     await stage.say(ANA, "/find nurse jobs in Berlin", expect="Got it")

@@ -5,7 +5,7 @@ from typing import Literal
 from bot.flows.kind import MOST_SHOWN, Context, Done, Failed, Kind, Result
 from bot.flows.steps.publish import allowed_chat
 from bot.flows.steps.tasks import task_for
-from bot.messages import reply
+from bot.messages import reply, verbatim
 from bot.outbox import export_of, post
 from bot.wording import shorten
 from storage.tables import Json
@@ -39,5 +39,5 @@ class Deliver(Kind):
         if held := context.ask_if_held(f"{self.describe()}:\n{shorten(self.text, MOST_SHOWN)}"):
             return held
         export = export_of(run.agent_id, [self.attach], self.format) if self.attach is not None else None
-        post(store, to, reply(self.text), requester=run.author, agent_id=run.agent_id, export=export)
+        post(store, to, reply(verbatim(self.text)), requester=run.author, agent_id=run.agent_id, export=export)
         return Done(self.text, f"Posted to {self.to}.")

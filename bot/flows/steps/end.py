@@ -11,7 +11,7 @@ from bot.flows.graph import StepStatus
 from bot.flows.kind import Context, Done, Kind, Result, Then, Work
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
-from bot.messages import Button, bold
+from bot.messages import Button, bold, verbatim
 from bot.notebook.export.files import Export
 from bot.tasks.research.files import is_research, write_files
 from bot.wording import shorten
@@ -66,9 +66,10 @@ class End(Kind):
         if gaps or not self.quiet:
             name = f"Schedule {run.schedule_id}" if run.schedule_id else f"Run {run.id}"
             heading = bold(f"{name} ({shorten(run.title, 60)}): done{', with gaps' * bool(gaps)}.")
-            body = [f"\n{text}" if text and not self.quiet else "", "\n".join(["\n\nGaps:", *gaps]) if gaps else ""]
+            report = verbatim(f"\n{text}") if text and not self.quiet else ""
+            listed_gaps = "\n".join(["\n\nGaps:", *gaps]) if gaps else ""
             buttons = (Button("Pause schedule", f"/schedules {run.schedule_id} pause"),) if run.schedule_id else ()
-            context.say(heading, *body, buttons=buttons, export=next(iter(orders), None))
+            context.say(heading, report, listed_gaps, buttons=buttons, export=next(iter(orders), None))
             for order in orders[1:]:
                 context.say("A further file of that run.", export=order)
         return Done(text, "Checked and reported.")

@@ -2,7 +2,7 @@
 
 from bot.agents.profiles import notice_address_of
 from bot.flows.kind import Context, Done, Kind, Result, Work
-from bot.messages import Span
+from bot.messages import Span, verbatim
 from bot.web.mail import Mail, MailError, operators_account
 from bot.wording import shorten
 
@@ -35,7 +35,7 @@ class Notify(Kind):
         mention = [Span(self.called or self.user, user=self.user), Span(", ")] if self.user and not run.direct else []
         may_mail = bool(self.user and context.tools.settings.smtp)
         is_unverified = may_mail and notice_address_of(context.store, self.user, verified=False)
-        context.say(*mention, text, context.lateness, _UNVERIFIED if is_unverified else "")
+        context.say(*mention, verbatim(text), context.lateness, _UNVERIFIED if is_unverified else "")
         done = Done(text, "Posted.")
         address = notice_address_of(context.store, self.user) if may_mail and not context.is_held else None
         return Work(lambda: _mail_notice(context, address, text, done)) if address else done

@@ -1,7 +1,7 @@
 """What a research task says when it has finished."""
 
 from bot.language.lexicon import load_lexicon
-from bot.messages import Reply, bold, reply
+from bot.messages import Reply, bold, reply, verbatim
 from bot.settings import Settings
 from bot.tasks.reports import buttons_for, cost_line, name_of, results_line, tell
 from bot.tasks.research.report import Report, report_on
@@ -21,7 +21,7 @@ def summary(store: Store, settings: Settings, task: Task) -> Reply:
         lines.append("There is nothing new since the last brief.")
     else:
         lines.append(f"{_why_nothing(store, task)} Try other words, or name a site to read.")
-    return reply(bold(name_of(task)), "\n".join([*lines, cost_line(store, task)]), buttons=buttons_for(task))
+    return reply(bold(name_of(task)), verbatim("\n".join([*lines, cost_line(store, task)])), buttons=buttons_for(task))
 
 
 def post_summary(store: Store, settings: Settings, task: Task) -> None:

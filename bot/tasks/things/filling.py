@@ -186,7 +186,7 @@ class _Filler:
 
     async def _save(self, results: Sequence[_Saved]) -> None:
         async with self._one_write:
-            rejected = await self._tools.database.write(partial(self._store, results))
+            rejected = await self._tools.database.write_bulk(partial(self._store, results), self._claim.agent_id)
         self._has_saved = True
         for gap, column, result in results:
             gap.outcomes[column] = result.outcome

@@ -8,7 +8,7 @@ from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.access import AdminCommand
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.messages import bold
+from bot.messages import bold, verbatim
 from bot.wording import counted
 from storage.tables import Agent, ChatAgent, ProblemChat
 
@@ -78,7 +78,7 @@ class SetInstructions(AdminCommand):
         if text := self.text.strip():
             turn.agent.instructions = "" if text.lower() in ("off", "none", "clear") else text
         if turn.agent.instructions:
-            turn.say(bold(f"Standing instructions of agent {turn.agent.name}: "), turn.agent.instructions)
+            turn.say(bold(f"Standing instructions of agent {turn.agent.name}: "), verbatim(turn.agent.instructions))
         else:
             turn.say(f"Agent {turn.agent.name} has no standing instructions. Set them with /instructions TEXT.")
 

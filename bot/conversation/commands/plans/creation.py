@@ -170,8 +170,8 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
 
 def announce(turn: Turn, run: Run, notes: list[str], undo: tuple[Button, ...] = ()) -> None:
     buttons = (CancelPlan(plan=run.id).button("Cancel"), *undo, *edit_buttons(turn, run))
-    lines = (*lines_of(turn, run), *(f"\n{note}" for note in notes))
-    turn.say("Got it. ", bold(f"Plan {run.id}"), *lines, buttons=buttons)
+    remarks = "".join(f"\n{note}" for note in notes)
+    turn.say("Got it. ", bold(f"Plan {run.id}"), *lines_of(turn, run), remarks, buttons=buttons)
 
 
 def check_limits(turn: Turn, steps: list[Step]) -> None:

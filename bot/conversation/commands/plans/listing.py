@@ -16,7 +16,7 @@ from bot.flows.schedules import name_of
 from bot.flows.steps import description_of, kind_of
 from bot.flows.steps.email import Email, edit_button
 from bot.flows.steps.notify import Notify
-from bot.messages import Button, Span, bold
+from bot.messages import Button, Span, bold, verbatim
 from bot.outbox import origin_of
 from bot.wording import counted, shorten
 from storage.tables import Run, StepRun
@@ -175,8 +175,8 @@ def start_again(turn: Turn, old: Run, steps: Sequence[Step]) -> Run:
     return run
 
 
-def lines_of(turn: Turn, run: Run, *, brief: bool = False) -> list[str]:
-    return [_line(turn, row, brief=brief) for row in turn.store.runs.level(run.id, None, 0)]
+def lines_of(turn: Turn, run: Run, *, brief: bool = False) -> list[Span]:
+    return [verbatim(_line(turn, row, brief=brief)) for row in turn.store.runs.level(run.id, None, 0)]
 
 
 def edit_buttons(turn: Turn, run: Run) -> list[Button]:
