@@ -67,6 +67,21 @@ async def test_only_the_tags_that_the_brief_asks_about_are_read_beside_a_whole_l
     assert len(await bot.rows()) == 8 and "/tags/fenced/" not in server.paths
 
 
+async def test_a_tag_with_one_bare_entry_labels_it(bot, server):
+    menu = f"<nav>{links({'Irrigated': '/tags/irrigated/'})}</nav>"
+    lone = page("Irrigated", links({"Read about it": "/item/2"}))
+    serve(server, {"/": plots(range(30), more=menu), "/tags/irrigated/": lone})
+    await bot.find(only_on(server, request="Find irrigated land plots. I need the price"))
+    assert await sections(bot) == {"Land plot 2": "Irrigated"}
+
+
+async def test_a_named_page_that_lists_something_else_gives_way_to_the_one_that_the_menu_names(bot, server):
+    staff = bullets({f"Surveyor number {n} of our own office": f"/staff/{n}" for n in range(9)})
+    serve(server, {"/staff/": page("Staff", staff, {"Land plots": "/l"}), "/l": plots(range(3))})
+    await bot.find(only_on(server).replace(f"{server.url}/", f"{server.url}/staff/"))
+    assert sorted(row["title"] for row in await bot.rows()) == named(range(3))
+
+
 async def test_a_filter_that_the_site_ignores_labels_nothing(bot, server):
     filters = links({"Irrigated": "/?with=water", "Fenced": "/?with=fence"})
     serve(server, dict.fromkeys(("/", "/?with=water"), plots(range(9), more=filters)))

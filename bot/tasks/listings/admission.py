@@ -62,8 +62,8 @@ def _of_entry(page: Page, approach: Approach, appraisal: Appraisal, words: Navig
     if not appraisal.suits(given=True) or (approach.may_leave and appraisal.is_directory):
         return Admission.LEAVE
     if not is_home(page.url):
-        is_sure = appraisal.is_rich or appraisal.is_long or count >= SEVERAL
-        return Admission.KEEP if is_sure else Admission.CANDIDATE
+        is_solid = appraisal.is_rich or appraisal.is_long or count >= SEVERAL
+        return Admission.KEEP if is_solid and not appraisal.better_in_menu else Admission.CANDIDATE
     # Rows with no links could not be told from the same rows in the whole list.
     has_whole = any(link.in_content and "all" in words.opens(link.text) for link in page.links)
     is_sample = has_whole and not any(map(link_of, page.records))

@@ -46,7 +46,8 @@ class Router:
         if (
             visit.role == Role.ENTRY and page.kind == "list" and not is_home(page.url)
         ):  # only what lies under a named list may take its place
-            steps = [step for step in steps if is_under(step.url, page.url)]
+            better = self._appraisal.better_in_menu
+            steps = [step for step in steps if is_under(step.url, page.url) or step.url in better]
         back = Trail(section=approach.trail.section, shape=shape_of(page) if page.kind == "list" else ())
         rank = self._appraisal.rank(is_promised=approach.trail.is_promised)
         return [*steps, Step(visit.url, _ROLE_OF[self.admission], visit.depth, trail=back, rank=rank)]
@@ -76,6 +77,7 @@ class Router:
         if approach.visit.role in (Role.SECTION, Role.FORM) or not self._may_go_deeper:
             return steps
         is_teaser = is_home(self._page.url) and not appraisal.is_paged
+        steps += self._labelling(is_teaser=is_teaser) if approach.is_named else []
         if is_teaser:
             steps += explorer.leads() + (self._searches() if len(self._page.records) < SEVERAL else [])
             steps += explorer.guesses(is_named=True) if approach.is_named and not appraisal.is_long else []
@@ -85,7 +87,7 @@ class Router:
             steps += explorer.narrower_lists()
         if not appraisal.is_paged and len(self._page.records) < SEVERAL:
             steps += explorer.whole_lists()
-        return steps + (self._labelling(is_teaser=is_teaser) if approach.is_named else [])
+        return steps
 
     def from_index_page(self) -> list[Step]:
         return self._from_index(self.explorer.index_entries()) or self._from_elsewhere()

@@ -10,13 +10,14 @@ from bot.language.lexicon import fold
 from bot.tasks.judging import Fit, Judge
 from bot.tasks.listings.frontier import RANKS
 from bot.tasks.listings.relevance import Relevance, path_of
-from bot.web.addresses import site_of
+from bot.web.addresses import site_of, url_key
 
 LISTING_CHARS = 300
 FEW, SEVERAL, MANY = 3, 8, 25  # records
 
 _ON_EVERY_LIST = ("title", "link", "section")
 _MOST_WEIGHED = 400  # records, spread over the page
+_MENU_WORDS = 2
 _MOST_SECTIONS, _SECTION_WORDS = 60, 4
 _FOR_FACTS, _FOR_VALUES, _FOR_SUBJECT, _FOR_LINK, _FOR_LENGTH = 40, 15, 15, 10, 19
 _LONG_LIST = 100
@@ -103,6 +104,16 @@ class Appraisal:
     @property
     def has_most_facts(self) -> bool:
         return self._share_of_facts > 0.5
+
+    @cached_property
+    def better_in_menu(self) -> set[str]:
+        """The pages that the site's menu calls by the subject, if this one shows little sign of it."""
+        if self.has_most_facts or self.fit.subject:
+            return set()
+        page = self._page
+        menu = (link for link in page.links if not link.in_content and site_of(link.url) == site_of(page.url))
+        named = (link for link in menu if len(link.text.split()) <= _MENU_WORDS and self._judge.fit(link.text).subject)
+        return {link.url for link in named if url_key(link.url) != url_key(page.url)}
 
     @property
     def is_directory(self) -> bool:

@@ -21,7 +21,7 @@ from bot.tasks.listings.paging import Onward, breakage, onward, quoted
 from bot.tasks.listings.relevance import Relevance
 from bot.tasks.listings.routes import Router
 from bot.tasks.listings.suitability import FEW, Appraisal
-from bot.tasks.listings.trail import Trail, digest_of, trail_of
+from bot.tasks.listings.trail import Trail, digest_of, folder_of, trail_of
 from bot.tasks.results import with_address
 from bot.web.addresses import listing_key, origin_of, site_of
 from storage.tables import Source, Visit
@@ -83,7 +83,8 @@ class Surveyor:
         if visit.sighting_key:
             survey.records[visit.sighting_key] = with_address(page.records[0])[1] if page.records else Record({})
         elif survey.suits:
-            records = keyed(self._realm, site_of(page.url), (with_address(each) for each in page.records if each.cells))
+            shown = (with_address(record) for record in survey.page.records if record.cells)
+            records = keyed(self._realm, site_of(page.url), shown)
             survey.records.update((key, _under(survey.section, record)) for key, record in records.items())
         return survey
 
@@ -95,6 +96,8 @@ class Surveyor:
         if visit.role == Role.ITEM:  # a sold item often leads back to a listing, which is not followed
             return Survey(page, suits=True, is_promising=True)
         trail = trail_of(visit)
+        if visit.role == Role.SECTION and page.kind != "list" and page.navigation.is_bare:
+            page = _as_short_list(page, trail.shape or Coverage.of(source).shape)
         if visit.role in PAGING and source.items_read and not trail.is_doubtful:
             if broken := breakage(visit, trail, page):
                 return Survey(page, suits=False, is_promising=False, onward=broken)
@@ -164,6 +167,17 @@ class Surveyor:
         if (control := navigation.control) and page.kind == "list" and (approach.is_named or not control.url):
             gaps.append((Gap.UNTRIED, f"I did not see what is behind “{control.label or 'Load more'}”"))
         return gaps
+
+
+def _as_short_list(page: Page, shape: tuple[str, ...]) -> Page:
+    """One card under a tag is no pattern to the reader, but it links to where the site's other items are."""
+    links = {link.url: link for link in page.links if link.in_content and site_of(link.url) == site_of(page.url)}
+    records = [
+        Record({"title": Cell(link.text, link.text, weak=True), "link": Cell(url, link.text)})
+        for url, link in links.items()
+        if link.text and (folder := folder_of(url)) != "/" and folder in shape and not is_under(page.url, url)
+    ]
+    return replace(page, kind="list", records=records) if records else page
 
 
 def _row_cap(page: Page) -> list[tuple[Gap, str]]:

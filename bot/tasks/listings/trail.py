@@ -93,12 +93,17 @@ def shape_of(page: Page, share: float = 0.5) -> tuple[str, ...]:
     records, marks = page.records[:_SAMPLE], Counter[str]()
     for record in records:
         marks.update(name for name in record.cells if name not in _ON_ANY_LIST)
-        if "link" in record.cells and (parts := parts_of(str(record.cells["link"].value))):
-            folder, _, rest = parts.path.strip("/").partition("/")
-            marks[f"/{folder * bool(rest)}"] += 1
-    return tuple(sorted(mark for mark, count in marks.items() if count >= share * len(records)))[
-        : _MOST_KEYS if share else None
-    ]
+        if "link" in record.cells:
+            marks[folder_of(str(record.cells["link"].value))] += 1
+    common = sorted(mark for mark, count in marks.items() if count >= share * len(records))
+    return tuple(common[:_MOST_KEYS] if share else common)
+
+
+def folder_of(url: str) -> str:
+    """The top one of its path, or "/"."""
+    parts = parts_of(url)
+    folder, _, rest = (parts.path if parts else "").strip("/").partition("/")
+    return f"/{folder}" if rest else "/"
 
 
 def are_akin(shape: tuple[str, ...], other: tuple[str, ...]) -> bool:
