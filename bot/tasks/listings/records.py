@@ -59,11 +59,13 @@ class RecordKeeper:
         notes, record, assessor = commit.notes, survey.records[key], self._assessor(commit)
         if key not in notes.judgements:
             return None
-        earlier = notes.judgements[key]
+        earlier, was_read = notes.judgements[key], notes.sightings[key].origin["own"]
         assessor.note(earlier.source_id, earlier.layout, [record], are_new=False)
         seen = notes.add(_reading(source, survey.page, own_page=True), key, record)
         ruling = assessor.rule_on(seen, earlier)
         notes.judgements[key] = judged = ruling.judged
+        if was_read:  # in an earlier round; leaving off would keep the other items' old values
+            return True
         shown = with_binding(seen.cells, judged.bound)
         gave = (
             shown[column.field]["url"] == survey.page.url for column in self._brief.columns if column.field in shown
