@@ -128,7 +128,15 @@ async def test_visitors_and_other_agents_get_no_sign_in(bot, server):
     "words", ["also called quinta, tontti", "They're also known as Tontti or quinta.", "aka tontti/quinta"]
 )
 async def test_other_words_judge_the_cards_again(bot, server, words):
-    titles = ["Tontti Getafe", "Quintas al sur", "Big plot", "Flat plot", "Dry plot", "Casa con quinta", "Kohde 4"]
+    titles = [
+        "Tontti Getafe",
+        "Quintas al sur",
+        "Big land plot",
+        "Wet land plot",
+        "Dry land plot",
+        "Casa con quinta",
+        "Kohde 4",
+    ]
     serve_pages(server, lambda page: listing((plot(n, title=each) for n, each in enumerate(titles)), heading="Madrid"))
     assert "3 matches" in (await bot.find(only_on(server))).text
     fetched = len(server.requests)
