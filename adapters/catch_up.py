@@ -32,6 +32,10 @@ class CatchUp:
     def disconnected(self) -> None:
         self._is_connected = False
 
+    def note_unstored(self) -> None:
+        """A message arrived while the database was down."""
+        self._may_have_missed.set()
+
     async def run(self) -> None:
         """Until cancelled."""
         while True:
@@ -41,7 +45,7 @@ class CatchUp:
             try:
                 await self._close_gap()
             except StorageError:
-                self._may_have_missed.set()  # live messages can't be stored either
+                self._may_have_missed.set()
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _close_gap(self) -> None:

@@ -29,6 +29,7 @@ FIRST_PAUSE = 5.0
 LONGEST_PAUSE = 600.0
 
 MAX_MESSAGES = 2000  # the latest of one channel that are looked at after an absence
+POSTPONED = "I can't store that right now. I'll look at this chat again as soon as I can; if I don't answer, resend it."
 DRAIN_SECONDS = 3.0
 LONGEST_SDK_WAIT = 30.0  # a longer rate limit is raised, and left to the outbox
 
@@ -109,8 +110,12 @@ class Client(discord.Client):
                     receipt = await host.receive(incoming.message_of(message, me.id, origin))
             except Exception as error:
                 log.error("A Discord message was not stored: %s", error, exc_info=not isinstance(error, StorageError))
-                if incoming.is_addressed(message, me.id):  # Discord won't deliver it again
-                    await attempt("report a failure", message.channel.send(interactions.FAILED, suppress_embeds=True))
+                notice = interactions.FAILED
+                if isinstance(error, StorageError) and self._catch_up:
+                    self._catch_up.note_unstored()
+                    notice = POSTPONED
+                if incoming.is_addressed(message, me.id):
+                    await attempt("report a failure", message.channel.send(notice, suppress_embeds=True))
                 return
             if receipt.erase:
                 await attempt("delete a message that holds a secret", message.delete())

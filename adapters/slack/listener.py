@@ -90,8 +90,12 @@ class Listener:
 
     def _listener(self, translate: Translation) -> Callable[..., Awaitable[None]]:
         async def listen(body: Json, ack: AsyncAck) -> None:
-            async with self._turn_of(body):
-                await self._store(await translate(body))
+            try:
+                async with self._turn_of(body):
+                    await self._store(await translate(body))
+            except StorageError:
+                self._catch_up.note_unstored()  # the outage may outlast Slack's own retries
+                raise
             await ack()
 
         return listen

@@ -6,6 +6,7 @@ from collections import Counter
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from adapters.discord.client import POSTPONED
 from adapters.discord.interactions import FAILED
 from storage.engines import engines_for
 from storage.tables import Outgoing, Run, Schedule, StepRun, Task
@@ -102,14 +103,13 @@ def messages(books, people, fake):
     asked = [mark for text in people.sent[fake.platform] if "/flows" not in text for mark in _MARK.findall(text)]
     written = Counter(mark for row in rows for mark in set(_MARK.findall(_text(row))))
     seen = Counter(mark for post in fake.posts for mark in set(_MARK.findall(post.text)))
-    taken = [mark for mark in asked if written[mark] or fake.platform == "telegram"]
-    posts = sum(post.text != FAILED for post in fake.posts)  # that answer to an outage bypasses the outbox
+    posts = sum(post.text not in (FAILED, POSTPONED) for post in fake.posts)  # these bypass the outbox
     return Counter(
         {
-            "notices due": len(taken),
-            "notices never asked for, as no bot could take the request": len(asked) - len(taken),
-            "notices lost": lost + sum(min(written[mark], seen[mark]) < 2 for mark in taken),
-            "notices written twice": sum(written[mark] > 2 for mark in taken),
+            "notices due": len(asked),
+            "requests lost": sum(not written[mark] for mark in asked),
+            "notices lost": lost + sum(min(written[mark], seen[mark]) < 2 for mark in asked),
+            "notices written twice": sum(written[mark] > 2 for mark in asked),
             f"messages on {fake.platform}": posts,
             f"messages repeated on {fake.platform}": posts - sum(row.parts_sent for row in rows),
         }

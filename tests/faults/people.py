@@ -52,7 +52,7 @@ class People:
             await answer(fake, fake.press(USER, card, "Confirm and start"), lambda post: "Schedule" in post.text)
 
     async def keep_asking(self):
-        """Tasks go through Telegram, which keeps messages while no bot listens. The others drop them."""
+        """Commands go through Telegram, since on the others they fail while no bot listens."""
         async with asyncio.TaskGroup() as group:
             for fake in self._fakes:
                 group.create_task(self._keep_asking_on(fake))
@@ -68,14 +68,14 @@ class People:
                 text = f'in 3 seconds post "{mark} one"; 4 seconds later post "{mark} two"'
             self.sent[fake.platform].append(text)
             with suppress(TimeoutError, ConnectionError):
-                await fake.say(USER, text)
+                await (fake.say if fake.is_listening else fake.write_unheard)(USER, text)
             await self._enable_what_paused(fake)
             await asyncio.sleep(self._random.uniform(1, 3) if fake is self._telegram else self._random.uniform(3, 7))
 
     async def _task(self):
         web = await self._stack.enter_async_context(WiredWeb(self._tripwire, seed=len(self.webs) + 1, sites=3))
         self.webs[web.sites[0].url] = web
-        return f"{web.request} Only on {' and '.join(site.url for site in web.sites)}"
+        return f"/find {web.request} Only on {' and '.join(site.url for site in web.sites)}"
 
     async def _enable_what_paused(self, fake):
         for post in fake.posts[-5:]:

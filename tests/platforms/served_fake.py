@@ -53,6 +53,10 @@ class ServedFake(FakePlatform):
         await asyncio.sleep(SETTLE_SECONDS)
         await until(self._is_listening)
 
+    @property
+    def is_listening(self):
+        return bool(self._is_listening())
+
     def calls(self, name):
         return [parameters for called, parameters in self.requests if called == name]
 

@@ -1,5 +1,6 @@
 """What was written to the bot while it was away, on the platforms that don't deliver it later."""
 
+import asyncio
 import time
 
 import pytest
@@ -8,6 +9,7 @@ from adapters.discord.platform import Discord
 from adapters.slack.platform import Slack
 from bot.delivery.backlog import Gap
 from bot.messages import Address
+from storage.errors import StorageError
 from tests.platforms.discord_fake import FakeDiscord
 from tests.platforms.recording_host import RecordingHost, running, settings_for
 from tests.platforms.served_fake import until
@@ -71,6 +73,22 @@ async def test_a_chat_that_can_no_longer_be_read_holds_up_no_other(fake):
     fake.remove_bot_from_group()
     events = await caught_up(fake, host_back_after_an_hour(fake, "group", "direct"))
     assert [event.text for event in events] == ["find plots"]
+
+
+async def test_a_message_that_came_during_a_database_outage_is_fetched_again(fake):
+    host = host_back_after_an_hour(fake, "direct")
+
+    async def fail_once(event):
+        del host.receive
+        raise StorageError("the database is away")
+
+    async with running(ADAPTERS[type(fake)](settings_for(fake)), fake, host):
+        await until(lambda: host.backlog.marks)
+        host.receive = fail_once
+        saying = asyncio.create_task(fake.say(1, "find plots"))
+        (event,) = await host.received(1)
+        saying.cancel()
+    assert (event.text, bool(event.missed_at)) == ("find plots", True)
 
 
 @pytest.mark.parametrize("fake", [FakeSlack], indirect=True)

@@ -57,7 +57,6 @@ class Dig:
         self._has_model = may_use_model(tools.settings, agent)
         self._allowance = Allowance(tools.clock, math.inf)
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by site
-        self._one_write = asyncio.Lock()
         self.search_outage: SearchFault | None = None
 
     async def run(self) -> None:
@@ -84,8 +83,8 @@ class Dig:
         self._allowance.raise_cap()
 
     async def _write(self, work: Callable[[Store, Task], T]) -> T:
-        async with self._one_write:
-            return await self._tools.database.write(lambda store: work(store, self._claim.task(store)))
+        claim = self._claim
+        return await self._tools.database.write_bulk(lambda store: work(store, claim.task(store)), claim.agent_id)
 
     async def _report(self) -> None:
         while True:

@@ -19,7 +19,7 @@ from bot.language.requests.parser import (
     read_request,
     with_place,
 )
-from bot.messages import Button, Span, bold
+from bot.messages import Button, Span, bold, verbatim
 from bot.tasks import lifecycle
 from bot.tasks.state import Recipe
 from storage.tables import Task
@@ -131,4 +131,4 @@ def start(turn: Turn, request: str, brief: Brief) -> Task:
 
 
 def lines_of(brief: Brief) -> list[str | Span]:
-    return [f"\n{label}: {text}" for label, text in describe(brief)]
+    return [verbatim(f"\n{label}: {text}") for label, text in describe(brief)]
