@@ -1,5 +1,6 @@
 """The columns that a request names: "Columns: a, b", "I need the price and a link", "phone numbers of dentists"."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.language.brief import Column
@@ -8,11 +9,11 @@ from bot.language.lexicon import fold
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import unit_named
 from bot.language.requests.columns import column_named
-from bot.language.requests.limits import comparison_at, limit_at
+from bot.language.requests.limits import limit_at
 from bot.language.requests.orders import superlative_at
 from bot.language.requests.periods import period_at
 from bot.language.requests.syntax import words_at
-from bot.language.requests.text import LINE_BREAK, RequestText, Span
+from bot.language.requests.text import ADDRESS, LINE_BREAK, RequestText, Span
 
 _LONGEST_NAME = 14  # tokens
 _LONGEST_LEAD = 12  # tokens between "columns" and its colon
@@ -20,20 +21,14 @@ _MOST_COLUMNS = 60
 _MOST_TAILS = 10
 _SEPARATORS = frozenset(",;|•·+&")
 _PADDING = ("article", "definite", "column_padding", "courtesy", "also", "filler")
-_NO_NAME = (
-    "negation",
-    "lacking",
-    "except",
-    "only",
-    "relative",
-    "having",
-    "preposition",
-    "in",
-    "place",
-    "wish",
-    "modal",
+_DEMAND_LEADS = (
+    *("negation", "lacking", "except", "only", "relative", "having", "preposition", "in", "place", "wish", "modal"),
+    *("outside", "of", "anywhere"),
 )
-_NO_NAME_EITHER = ("asking", "wanting", "search", "output", "drop", "person", "sort", "aside", "copula", "whose")
+_OTHER_LEADS = (
+    *("asking", "wanting", "search", "output", "drop", "person", "speaker", "sort", "aside", "copula", "whose"),
+    *("vague", "pro_form", "ranking"),
+)
 
 
 class _Item(NamedTuple):
@@ -81,11 +76,12 @@ def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column]
         is_of_each = request.at(after, "each") is not None
         if not items or items[-1].span.end != end or 2 * values <= (0 if is_of_each else len(items) - (values > 1)):
             continue
-        if (
-            len(items) > 1
-            or (is_of_each and request.at(end, "of"))
-            or request.at(request.skip(start, "article"), "always_column")
-        ):
+        is_column = request.at(request.skip(start, "article"), "always_column")
+        if request.at(end, "of"):
+            is_column = is_column or is_of_each
+        elif items[0].column.field in ("title", "link", "website"):  # "websites for children"
+            is_column = is_of_each
+        if len(items) > 1 or is_column:
             request.take(start, after)
             return [item.column for item in items], after
     return [], start
@@ -102,12 +98,12 @@ def take_asked_columns(
     position = start
     while position < len(request):
         cue, first = _list_opening(request, position)
-        if not cue or (is_declared and cue in ("having", "comma")):
+        if not cue or (is_declared and cue in ("having", "comma", "site", "site with", "break")):
             position += 1
             continue
         listed = _items(request, first + (request.word(first) == ":"), subject=subject)
-        if cue == "having":
-            listed = _first_list(listed)
+        if cue in ("having", "site with"):
+            listed = _first_list(request, listed)
         items = _asked(cue, listed)
         for item in items:
             request.take(*item.span)
@@ -127,20 +123,27 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     each = request.at(position, "for_each")
     start = each if each is None or request.closes(each) else min(words_at(request, each).end, each + 2)
     first = request.skip(start or position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
-    for cue in ("asking", "wanting"):
+    # The "show" of "a TV show" asks for nothing.
+    is_noun = first == position + 1 and request.is_content(position - 1) and not request.at(position, "wanting")
+    is_noun = is_noun and not request.has_ending(position, "gerund") and request.word(position - 1).isalpha()
+    for cue in () if is_noun else ("asking", "wanting"):
         if request.holds(Span(position, first), cue) and not request.before(position, "negation"):
             return cue, request.skip(first, "having")
     if after := request.at(first, "with"):
-        return "having", after
+        return "site with" if request.has_address and request.word(position - 1) == "," else "having", after
     if each or request.word(position - 1) == "?":
         return "answer", first + (request.word(first) == ",")
     if position == 0 or (request.is_free(position - 1) and request.is_break(position - 1)):
-        return "comma" if request.word(position - 1) == "," else "break", first
+        # After an address, a few bare nouns are the columns wanted of its table.
+        is_comma = request.word(position - 1) == ","
+        is_of_site = request.word(position - 2) == ADDRESS or (request.has_address and not is_comma)
+        return "site" if is_of_site else "comma" if is_comma else "break", first
     return "comma" if request.at(position, "and") else "", position
 
 
-def _first_list(items: list[_Item]) -> list[_Item]:
-    """In "with water and power, price and link", the first "and" ends what "with" governs."""
+def _first_list(request: RequestText, items: list[_Item]) -> list[_Item]:
+    """In "with water and power, price and link", the first "and" ends what "with" governs. So does a semicolon."""
+    items = list(takewhile(lambda item: request.word(item.span.start) != ";", items))
     last = next((index for index, item in enumerate(items) if item.is_last), len(items))
     return items if any(item.is_value for item in items[: last + 1]) else items[: last + 1]
 
@@ -150,7 +153,7 @@ def _asked(cue: str, items: list[_Item]) -> list[_Item]:
     has_features = any(item.is_feature for item in items)
     if cue == "asking":
         return items
-    if cue in ("wanting", "answer"):
+    if cue in ("wanting", "answer", "site", "site with"):
         return items if len(values) > has_features or (len(items) > 1 and not has_features) else values
     if cue == "comma":
         return items if values and items[0].is_value and 2 * len(values) >= len(items) else []
@@ -171,7 +174,9 @@ def _items(
         if name is None and first < end <= first + _LONGEST_NAME and items:
             position = end
             continue
-        if name is None or end > first + _LONGEST_NAME or _is_no_name(request, name, is_declared):
+        if name is None or end > first + _LONGEST_NAME:
+            break
+        if _is_no_name(request, name, is_declared=is_declared, is_first=not items):
             break
         if request.at(name.start, "relative", "whose") and not (items or request.before(start, "asking")):
             break
@@ -205,36 +210,53 @@ def _read_name(request: RequestText, first: int, name: Span, subject: str) -> tu
     return column, is_value, not is_value and request.holds(lead, "article")
 
 
-def _is_no_name(request: RequestText, name: Span, is_declared: bool) -> bool:
+def _is_no_name(request: RequestText, name: Span, *, is_declared: bool, is_first: bool) -> bool:
+    """Once a list is under way, only what is plainly a demand ends it."""
     if request.at(name.start, "whether", "value_lead"):
         return not is_declared and request.holds(name, "speaker", "person")
-    is_label = _is_known(request, *name) and not request.at(name.start, "whose")
-    if is_declared:
-        return not is_label and request.at(name.start, "only", "person", "output") is not None
-    is_label = is_label or (
-        name.end == name.start + 1 and request.word(name.end) == "," and not request.at(name.start, *_NO_NAME)
+    is_denial = (
+        request.at(name.start, "lacking")
+        and not request.at(name.start + 1, "of")
+        and request.word(name.start + 1) != "."
     )
-    if not is_label and request.at(
-        name.start, "anywhere", "of", "speaker", *_NO_NAME, *_NO_NAME_EITHER, "vague", "pro_form"
-    ):
+    if _is_known(request, *name) and not (request.at(name.start, "whose") or (is_denial and not is_declared)):
+        return False
+    if is_declared:
+        return request.at(name.start, "only", "person", "output") is not None
+    is_one_word = name.end == name.start + 1 or request.at(name.start, "state") == name.end
+    if is_one_word and (not is_first or (request.word(name.end) == "," and not request.at(name.start, *_DEMAND_LEADS))):
+        return (
+            request.at(name.start, "anywhere", "wish", "cheap") is not None or limit_at(request, name.start) is not None
+        )
+    if request.at(name.start, *_DEMAND_LEADS, *_OTHER_LEADS) or request.before(name.end, "first") is not None:
         return True
-    for position in range(*name):
-        if position > name.start and request.at(position, "person", "speaker", "wanting", "with"):
-            return True
-        limit, dated = limit_at(request, position), period_at(request, position)
-        if (
-            (limit and not limit.is_year)
-            or (dated and position > name.start and not limit)
-            or comparison_at(request, position)[0]
-        ):
-            return not is_label
-        if request.at(position, "copula", "negation", "allowed", "relative") or superlative_at(request, position):
-            return not (is_label or request.at(name.end - 1, "value_noun") or request.at(position, "relative"))
-    return False
+    return any(_is_demanding(request, name, position, is_first=is_first) for position in range(*name))
+
+
+def _is_demanding(request: RequestText, name: Span, position: int, *, is_first: bool) -> bool:
+    limit, is_inside = limit_at(request, position), position > name.start
+    is_part = request.is_proper_name(position - 1) or request.glued(position)  # "Group 1", "CO2"
+    if limit and not (limit.is_plain and (limit.is_year or is_part or not (is_first or limit.noun))):
+        return True
+    dated = period_at(request, position)
+    if is_inside and dated and not limit and (is_first or dated.has_direction):
+        return True
+    if is_inside and request.at(position, "person", "speaker", "wanting", "with", "negation"):
+        return True
+    if not is_first:
+        return False
+    is_value = request.is_proper_name(position) and is_inside and not request.written(position).isupper()
+    is_ranked = superlative_at(request, position) and not request.at(name.end - 1, "value_noun")
+    is_said = request.at(position, "copula", "allowed") and not request.holds(name, "relative")
+    return bool(is_ranked or is_said or (is_value and request.written(name.start).islower()))
 
 
 def _names_run_together(request: RequestText, span: Span) -> list[Span]:
     """Split "price area location", typed with no commas. Two labels in a row are one name: "seller phone"."""
+    slashes = [position for position in range(*span) if request.words[position] == "/"]
+    if len(slashes) > 1 and "(" not in request.words[span.start : span.end]:  # "title/author/year"
+        parts = map(Span, [span.start, *(slash + 1 for slash in slashes)], [*slashes, span.end])
+        return [part for part in parts if part.start < part.end]
     found = list(request.grammar.labels.scan(request.words[span.start : span.end]))
     is_all_labels = sum(end - start for _, start, end in found) == span.end - span.start
     if len(found) < 3 or not is_all_labels or _is_known(request, *span) or request.word(span.start - 1) == ",":

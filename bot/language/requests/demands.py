@@ -12,7 +12,14 @@ from bot.language.requests.phrases.measures import add_limit, read_distance, rea
 from bot.language.requests.phrases.predicates import read_predicate
 from bot.language.requests.phrases.prepositions import is_placed, read_bare_place, read_preposition
 from bot.language.requests.phrases.ranks import read_rank
-from bot.language.requests.phrases.values import read_agent, read_free_text, read_list, read_named, read_role
+from bot.language.requests.phrases.values import (
+    read_agent,
+    read_free_text,
+    read_labelled,
+    read_list,
+    read_named,
+    read_role,
+)
 from bot.language.requests.ranges import field_named, is_sum
 from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, words_at
 from bot.language.requests.text import Span
@@ -126,6 +133,7 @@ class DemandReader(Findings):
             or read_numbered(self, frame, words)
             or read_limit(self, frame, words.end, words)
             or read_role(self, frame, words)
+            or read_labelled(self, frame, words)
             or (self._is_acting(frame, words) and read_preposition(self, frame, words.end, words))
             or read_named(self, frame, words)
             or read_list(self, frame, words, partial(is_placed, self))
@@ -135,6 +143,10 @@ class DemandReader(Findings):
         """Whether the words are the verb of the preposition after them: "made in Spain", but not "diesel in Spain"."""
         request = self.request
         if is_feature(request, words) and not (request.at(words.start, "allowed") and not is_placed(self, words.end)):
+            return False
+        if (
+            frame.has("copula") and request.is_plural(words.end - 1) and not is_verb(request, words)
+        ):  # "are Democrats from Ohio"
             return False
         is_said_of_it = frame.has("relative", "copula") or not is_placed(self, words.end)
         return is_verb(request, words) or (may_be_verb(request, words) and is_said_of_it and not frame.is_possessive)

@@ -75,7 +75,8 @@ def afterthought_at(request: RequestText, start: int) -> tuple[str, Span | None,
         degree, after = request.cue_at(joined, "more", "less")
         adjective = request.adjective_at(position := after or joined)
         is_comparative = degree or request.has_ending(position, "comparative")
-        if adjective and is_comparative and not request.at(position + 1, "than"):
+        is_own = request.at(position + 1, "than") or (request.at(start, "and") and request.is_content(position + 1))
+        if adjective and is_comparative and not is_own:
             return (
                 "at_most" if adjective[1] != (degree == "less") else "at_least",
                 Span(position, position + 1),
@@ -94,6 +95,8 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
     if position > start:
         position = request.skip(position + (request.word(position) in (".", ":")), "hedge")
         position = position if position in request.quantities else request.skip(position, "of", "article", "year_word")
+    label = _label_before_number(request, relation, adjective, position)
+    position = label.end if label else position
     if position not in request.quantities or not request.is_free(position):
         return None
     quantity, end = request.quantities[position]
@@ -105,10 +108,25 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
         return None
     _read_odd_unit(request, limit)
     _read_afterthought(request, limit)
-    _read_noun(request, limit)
+    if label:
+        limit.noun = label
+    else:
+        _read_noun(request, limit)
     _read_afterthought(request, limit)
     _read_rate(request, limit)
     return limit
+
+
+def _label_before_number(request: RequestText, relation: str, adjective: Span | None, position: int) -> Span | None:
+    """The "magnitude" of "above magnitude 7". Which way an unknown adjective such as "brighter" points is not known."""
+    quantity, _ = request.quantities.get(position + 1, (None, 0))
+    is_sure = relation in ("more", "less") and (
+        adjective is None or (request.adjective_at(adjective.start) or "?")[0] == ""
+    )
+    is_label = (
+        request.is_content(position) and request.written(position).islower() and position not in request.quantities
+    )
+    return Span(position, position + 1) if quantity and not quantity.unit and is_sure and is_label else None
 
 
 def _read_top(request: RequestText, limit: Limit, *, is_announced: bool) -> None:
@@ -153,6 +171,9 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
         if request.word(start + 1).isalpha():
             limit.noun, limit.end = Span(start + 1, start + 2), start + 2
         return
+    if total := request.at(start, "total"):
+        limit.noun, limit.end = Span(total - 1, total), total
+        return
     is_count = not (quantity.unit or quantity.per or limit.odd_unit)
     linked = request.at(start, "of", "measure_link") if not is_count or quantity.value >= 1e6 else None
     start = request.skip(linked, "article") if linked and limit.odd_unit == "%" else linked or start
@@ -188,6 +209,7 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
 def _is_other_name(request: RequestText, limit: Limit, start: int, end: int) -> bool:
     """The name in "over 500 Americans" is what is counted, and that in "under 5k Leeds" is not."""
     is_counted = end > start and request.is_plural(end - 1) and not limit.is_plain and limit.quantity.value % 1 == 0
+    is_counted = is_counted or (request.is_free(start) and request.written(start).isupper() and not limit.is_plain)
     return request.is_proper_name(start) and not (is_counted and request.plain[limit.quantity.end - 1] not in "kK")
 
 

@@ -31,8 +31,9 @@ def superlative_at(request: RequestText, start: int) -> Superlative | None:
         points_down = (degree == "least") != bool(adjective and adjective[1])
         return Superlative(Span(after, after + 1), points_down, after + 1, is_degree=True)
     is_name = request.is_name(start) and not request.is_stop(start - 1)  # "Best Picture"
-    if is_name or not (adjective and request.is_superlative(start)):
+    if is_name or not request.is_superlative(start):
         return None
+    adjective = adjective or ("", False)
     verb = start + 1 + (request.word(start + 1) == "-")
     is_graded = request.has_ending(verb, "participle") and adjective[0] in ("", "rating")  # not "cheapest used cars"
     if is_graded or (verb > start + 1 and request.word(verb).isalpha()):
@@ -51,6 +52,8 @@ def count_at(request: RequestText, start: int) -> tuple[int, int] | None:
 
 def as_order(request: RequestText, words: Span, topic: Topic, *, points_down: bool | None = None) -> Order:
     """With no direction, prices, dates and texts go up and all else goes down."""
+    if request.at(words.start, "youngest") and not topic.is_dated:
+        return Order(attribute=request.name(words), field="age", best="lowest")
     field = field_named(request, words)
     best: Literal["highest", "lowest"]
     best = (

@@ -34,12 +34,16 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
     start, is_placed = request.skip(opening.span.end, "article", "opinion"), subject.is_known and bool(brief.place)
     is_vague = request.at(subject.span.end - 1, "pro_form") and not (brief.sources or subject.words.endswith("s"))
     is_vague = is_vague or (request.at(start, "vague") and not request.at(start, "pro_form"))
+    if brief.sources and request.at(start, "who"):
+        return True
     if is_vague or request.at(start, "not_a_subject", "speaker", "drop", "set", "raise", "lower"):
         return False
     if request.holds(subject.span, "about_the_bot") and not (is_placed or brief.sources):
         return False
     details = bool(brief.place) + is_limited + bool(brief.sources) + request.has("deal") + bool(brief.count)
     details += names_columns + brief.anywhere
+    if "how_many" in opening.cues:  # with no site named, it is asked of the results
+        return bool(brief.sources)
     if "question" in opening.cues:
         is_to_the_bot = request.holds(Span(subject.span.end, request.clause_end(subject.span.end)), "speaker", "person")
         return bool(brief.sources) or (

@@ -14,7 +14,7 @@ _LONGEST_PLACE = 14  # tokens
 _SIZABLE = 50_000  # people. A smaller town's name, typed in small letters, is more likely a word
 
 
-def is_known_place(request: RequestText, name: Span) -> bool:
+def is_known_place(request: RequestText, name: Span, *, must_be_large: bool = False) -> bool:
     """Whether the gazetteer has it, and it is not as likely a word: "Rust", "reading"."""
     ends = (n for n in range(name.start + 1, name.end) if request.at(n, "and", "or") or request.word(n) == ",")
     name = Span(name.start, next(ends, name.end))  # the first of several decides
@@ -30,6 +30,8 @@ def is_known_place(request: RequestText, name: Span) -> bool:
         return False
     spot = found[0].spots[0]
     is_written_as_name = any(map(request.is_proper_name, range(*name)))
+    if must_be_large:  # "moons of Jupiter" are not in Florida
+        return spot.level < Level.TOWN or spot.population >= 2 * _SIZABLE
     return is_written_as_name or spot.population >= _SIZABLE or spot.level <= Level.COUNTRY or " " in found[0].key
 
 

@@ -59,7 +59,7 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
     declared = take_declared_columns(request)
     opening = find_opening(request)
     leading, start = take_leading_columns(request, opening.span.end)
-    subject = take_subject(request, start, is_question="question" in opening.cues)
+    subject = take_subject(request, start, is_question=not opening.cues.isdisjoint(("question", "how_many")))
     if subject and request.words[subject.span.end - 1] in lexicon.words("request", "pro_form", request.language):
         subject = _antecedent(request, opening, subject) or (subject if sources.addresses else None)
     if subject is None:

@@ -45,7 +45,8 @@ def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tupl
     for position, token in enumerate(request.tokens):
         if token.word != ADDRESS:
             continue
-        start = request.skip_back(position - (request.word(position - 1) in ("<", "(", ":")), *_LEAD_INS)
+        start = position - (request.word(position - 1) in ("<", "(", ":"))
+        start = request.skip_back(request.skip_back(start, "sites"), *_LEAD_INS)
         listed = position - previous <= 3 and not any(map(request.is_content, range(previous + 1, position)))
         ruled_out = request.before(start, "negation", "except", "lacking", "drop") is not None or (ruled_out and listed)
         previous = position

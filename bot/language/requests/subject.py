@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from bot.language.criteria import Period, Preference
+from bot.language.criteria import Order, Period, Preference
 from bot.language.fields import dimension_of
 from bot.language.requests.limits import Limit, limit_at
 from bot.language.requests.orders import Superlative, as_order, count_at, superlative_at
@@ -15,7 +15,7 @@ from bot.language.requests.syntax import LONGEST_PHRASE, starts_limit, starts_ve
 from bot.language.requests.text import ADDRESS, RequestText, Span
 from bot.language.requests.topics import ANYTHING, Topic, find_topic
 
-_OPENERS = ("search", "opener", "wanting", "output_of", "question")
+_OPENERS = ("search", "opener", "wanting", "output_of", "question", "how_many")
 _PREAMBLE = (*_OPENERS, "courtesy", "preamble", "person", "only", "also")
 _NO_NOUN = ("site_verb", "having", "copula", "speaker", "pronoun", "preposition", "in", "place", "of")
 _MOST_OPENINGS = 60
@@ -87,6 +87,7 @@ def _opening_at(request: RequestText, start: int) -> Opening:
         elif position < len(request) and not request.is_free(position) and _reaches_address(request, position):
             position = next(n for n in range(position, len(request) + 1) if n == len(request) or request.is_free(n))
             position += request.word(position) == ","
+            position = (request.at(position, "of") if "output_of" in cues else None) or position
         else:
             break
     return Opening(Span(start, position), frozenset(cues))
@@ -105,7 +106,7 @@ def _weight(request: RequestText, opening: Opening, is_first: bool) -> _Likeliho
         return _Likelihood.NONE
     if not is_first and not noun and (_lists_columns(request, phrase) or _is_relative_clause(request, opening)):
         return _Likelihood.NONE
-    if not opening.cues.isdisjoint(("search", "output_of", "question")):
+    if not opening.cues.isdisjoint(("search", "output_of", "question", "how_many")):
         is_habit = "person" in opening.cues and request.before(opening.span.end, "habit") is not None  # "I collect"
         return _Likelihood.SLIGHT if is_habit or request.at(start, "copula", "modal") else _Likelihood.SURE
     is_beside_address = _is_beside_address(request, Span(opening.span.start, phrase.end))
@@ -146,6 +147,9 @@ def _is_beside_address(request: RequestText, span: Span) -> bool:
 def take_subject(request: RequestText, start: int, *, is_question: bool = False) -> Subject | None:
     """The noun phrase that starts here. What it says of numbers and ranks is taken out of its words."""
     subject = Subject("", Span(start, start))
+    if request.has_address and (end_of_who := request.at(start, "who")):
+        request.take(start, end_of_who)
+        return Subject(request.lexicon.words("request", "weak_noun", request.language)[0], Span(start, end_of_who))
     first, limits, superlatives = _read_modifiers(request, start, subject)
     limit = limit_at(request, first)
     if limit and not limit.is_year and (not limit.is_plain or _counts_parts(request, limit)):
@@ -154,7 +158,9 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
     phrase = request.trimmed(Span(first, end))
     if phrase is None or not any(word[:1].isalpha() for word in request.words[phrase.start : phrase.end]):
         return None
-    if request.at(phrase.start, "vague", "always_column") == phrase.end and not request.at(phrase.start, "pro_form"):
+    is_listed = request.is_stop(end) or request.word(end) == "," or request.at(end, "and")
+    is_column = request.at(phrase.start, "always_column") == phrase.end and is_listed and not request.has_address
+    if is_column or (request.at(phrase.start, "vague") == phrase.end and not request.at(phrase.start, "pro_form")):
         return None
     subject.topic, noun = find_topic(request, phrase)
     topic, subject.is_known = subject.topic, noun is not None
@@ -195,6 +201,9 @@ def _read_modifiers(
         elif (superlative := superlative_at(request, position)) and not request.is_break(superlative.end):
             superlatives.append(superlative)
             end = superlative.end
+        elif (last := request.at(position, "last")) and count_at(request, last) and not period_at(request, position):
+            subject.qualities.append(Order(field="date", best="highest"))  # "the last 3 winners"
+            subject.is_ranked, end = True, last
         elif not cue or is_name or (cue != "article" and request.closes(end) and request.word(end) != ","):
             break
         elif cue == "ranking":
@@ -279,8 +288,7 @@ def _link_end(request: RequestText, phrase: Span) -> int | None:
     if link == "of":
         is_title = request.is_proper_name(position - 1) and request.is_plural(words_at(request, after).end - 1)
         is_name = request.is_name(after) and not is_title  # "Bank of England reports"
-        noun = words_at(request, after)
-        is_attribute = request.at(after, "value_noun") or (noun.end == after + 1 and _is_measure(request, noun.end))
+        is_attribute = request.at(after, "value_noun") or _is_measure(request, after + 1)
         return None if is_name or is_attribute else after
     is_column = request.grammar.labels.at(request.words, after) and not request.subject_at(after)
     is_clause = request.at(after, "search", "opener", "definite") or starts_verb(request, after)

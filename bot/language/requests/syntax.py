@@ -37,6 +37,8 @@ def starts_verb(request: RequestText, position: int) -> bool:
     if not request.is_participle(position) or request.at(position, "allowed"):
         return False
     after = request.skip(position + 1, "particle")
+    if request.is_proper_name(after) and request.written(position - 1).islower() and not request.subject_at(after):
+        return request.has_ending(position, "participle") or request.is_plural(position - 1)  # "rated Outstanding"
     is_active = request.has_ending(position, "gerund") and request.at(position, "participle") is None
     if is_active:  # most words in -ing are nouns: "free parking in Leeds"
         return (request.is_plural(position - 1) or request.is_name(position - 1)) and not request.is_break(after)
@@ -100,33 +102,30 @@ def is_verb(request: RequestText, words: Span) -> bool:
     return (is_one and request.is_participle(start)) or request.at(start, "participle", "located") == words.end
 
 
-def options_at(request: RequestText, start: int, first: Span | None = None) -> tuple[list[Span], bool]:
+def options_at(
+    request: RequestText, start: int, first: Span | None = None, *, is_denied: bool = False
+) -> tuple[list[Span], bool]:
     """The items of "red, green or blue" or of "a lift and a pool", and whether one of them is enough."""
     first = first or words_at(request, start)
     if first.end == first.start:
         return [], False
     options, pending, is_either = [first], list[Span](), False
-    is_both = request.before(start, "modal") is not None  # "on both Windows and Linux"
+    are_apart = is_denied or request.before(start, "modal") is not None  # "on both Windows and Linux"
     while len(options) + len(pending) < LONGEST_PHRASE:
         last = (pending or options)[-1]
         position = last.end + (request.word(last.end) == ",")
         link, after = request.cue_at(position, "or", "and")
         item = words_at(request, _after_article(request, after or position))
-        if (after or position) == last.end or not _is_option(request, item) or request.at(position, "but"):
+        if (after or position) == last.end or request.at(position, "but") or not _is_option(request, last, item, link):
             break
         if not link:
             pending.append(item)
             continue
-        if link == "and" and request.is_proper_name(last.end - 1) and request.written(item.start).islower():
-            break  # "built by Vickers and sank"
         are_names = request.is_proper_name(last.end - 1) and request.is_proper_name(item.start)
-        if (
-            link == "and" and are_names and not pending and item.start == last.end + 1 and not is_both
-        ):  # "Baltimore and Ohio"
-            options[-1] = Span(last.start, item.end)
+        if link == "and" and are_names and item.end == last.end + 2 and not (pending or are_apart):
+            options[-1] = Span(last.start, item.end)  # "Harland and Wolff"
         else:
-            options, pending = [*options, *pending, item], []
-            is_either = link == "or" or (are_names and not is_both)
+            options, pending, is_either = [*options, *pending, item], [], link == "or"
         if request.word(item.end) == ",":
             break
     return options, is_either
@@ -137,16 +136,20 @@ def _after_article(request: RequestText, position: int) -> int:
     return position if is_letter else request.skip(position, "article")
 
 
-def _is_option(request: RequestText, item: Span) -> bool:
+def _is_option(request: RequestText, last: Span, item: Span, link: str) -> bool:
     """Words that start a phrase of their own are none: "and built after 1990", "and price under 200k"."""
     if item.end == item.start or item.start in request.quantities or starts_verb(request, item.start):
         return False
+    if request.at(item.start, "search", "opener", "speaker") or superlative_at(request, item.start):
+        return False
+    is_name = request.is_proper_name(item.start)
+    if link == "and" and not is_name and request.is_proper_name(last.end - 1):  # "built by Vickers and sank"
+        return False
     is_limited = starts_limit(request, request.skip(item.end, "of")) and not request.at(item.start, "feature")
-    is_verbal = (
-        request.is_participle(item.start) and item.end > item.start + 1 and request.at(item.start + 1, "article")
-    )
-    is_other = request.at(item.start, "search", "opener", "speaker", "pronoun") or superlative_at(request, item.start)
-    return not (is_limited or is_verbal or is_other or request.at(item.end, "copula"))
+    is_limited = is_limited and bool(field_named(request, item) or not (is_name or link == "or"))
+    is_verbal = request.is_participle(item.start) and item.end > item.start + 1
+    is_verbal = is_verbal and (request.at(item.start + 1, "article") is not None or request.is_participle(last.start))
+    return not (is_limited or is_verbal or request.at(item.end, "copula"))
 
 
 def may_be_verb(request: RequestText, words: Span) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -25,6 +26,9 @@ _SPACE = re.compile(r"\s+")
 _QUOTED = re.compile(r"""(?<![\w"])["“„«]([^"“”„«»¶]{1,80})["”“»](?!\w)""")
 _NEW = ("search", "asking", "wanting", "columns", "lacking", "only")  # what opens a sentence
 _NO_EVIDENCE = ("name_particle", "traits", "letters")  # of a text's language
+# In capitals these are names: "AM stations", "IT jobs". Others, such as NOT and OR, are only stressed.
+_SMALL_WORDS = ("preamble", "pronoun", "person", "relative", "copula", "preposition", "modal", "site_verb")
+_LONGEST_ACRONYM = 3
 _SHORTEST_STEM = 3  # letters before an ending, so that "red" is no participle
 _LONGEST_CLAUSE = 60  # tokens
 _SHORTEST_TYPO = 4  # letters
@@ -47,7 +51,7 @@ _CLOSERS = (
         "negation",
     ),
     *("lacking", "except", "wish", "wish_after", "only", "aside", "deal", "anywhere", "courtesy", "filler", "output"),
-    *("person", "asking", "wanting", "sort", "change", "instead", "also", "still_open"),
+    *("person", "pronoun", "asking", "wanting", "sort", "change", "instead", "also", "still_open"),
 )
 
 
@@ -62,7 +66,9 @@ class Grammar:
     def __init__(self, lexicon: Lexicon, language: str) -> None:
         concepts = lexicon.table("request", language)
         self.accented = frozenset(concepts.get("accented", []))
-        self.acronyms = frozenset(concepts.get("acronyms", []))
+        small_words = (word for concept in _SMALL_WORDS for word in concepts.get(concept, []))
+        self.acronyms = frozenset(word.upper() for word in small_words if 1 < len(word) <= _LONGEST_ACRONYM)
+        self.acronyms |= frozenset(concepts.get("numerals", []))
         # Each phrase, with all its concepts, by its first and by its last word.
         self.cues_from: dict[str, dict[tuple[str, ...], set[str]]] = {}
         self.cues_to: dict[str, dict[tuple[str, ...], set[str]]] = {}
@@ -145,7 +151,7 @@ class RequestText:
         )
         self.grammar = grammars[self.language]
         self.own_labels = Phrases[str](())  # the user's columns that no word file knows as numbers
-        self.shouts = self.plain.isupper()
+        self.shouts, self.has_address = self.plain.isupper(), bool(addresses)
         self._firsts = {token.start: position for position, token in enumerate(self.tokens)}
         self._lasts = {token.end: position + 1 for position, token in enumerate(self.tokens)}
         self._quoted = self._quoted_positions()
@@ -256,7 +262,7 @@ class RequestText:
 
     def is_superlative(self, position: int) -> bool:
         has_form = self.has_ending(position, "superlative") or self.word(position) in self.grammar.superlatives
-        return has_form and self.adjective_at(position) is not None
+        return self.has_ending(position, "sure_superlative") or (has_form and self.adjective_at(position) is not None)
 
     def adjective_at(self, position: int) -> tuple[str, bool] | None:
         """What "deep", "deeper" or "deepest" measures, and whether it points down, as "cheap" does."""
@@ -294,6 +300,10 @@ class RequestText:
             is_glued = word.isascii() and word.isdigit() and position not in covered and self.glued(position + 1)
             if is_glued and (self.grammar.labels.at(self.words, position + 1) or self.at(position + 1, "odd_unit")):
                 found[position] = Quantity(float(word[:15]), None, None, None, start, end), position + 1
+        for position, (quantity, end) in list(found.items()):
+            if self.word(position - 1) == "." and self.glued(position) and not self.glued(position - 1):  # ".600"
+                share = float(f"0.{self.words[position]}") if self.words[position].isdecimal() else quantity.value
+                found[position] = replace(quantity, value=share), end
         dated = {position for start, (_, end) in self.dates.items() for position in range(start, end)}
         return {start: each for start, each in found.items() if start not in dated and start not in self._quoted}
 

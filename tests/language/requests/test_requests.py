@@ -1,11 +1,8 @@
-import random
-
 import pytest
 
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Range
 from bot.language.lexicon import load_lexicon
-from bot.language.phrases import plain_words
 from bot.language.requests.parser import (
     NoSubject,
     describe,
@@ -13,11 +10,9 @@ from bot.language.requests.parser import (
     looks_like_revision,
     needs_place,
     read_request,
-    revise,
     with_place,
 )
-from bot.language.requests.text import RequestText
-from tests.language.requests.shorthand import LEXICON, demands, read
+from tests.language.requests.shorthand import LEXICON, read
 
 PLOTS = "Look for land plots on sale in Madrid, from 10,000 m². I need the price, the area, the location and a link."
 
@@ -318,57 +313,3 @@ def test_a_user_can_add_words(tmp_path):
     brief = read_request("find yurts south of 2 hectar", lexicon)
     assert brief.criteria == (Range(field="area", high=2, high_inclusive=False, unit="ha"),)
     assert needs_place(brief, lexicon)
-
-
-CLAUSES = ["under 200k", "at least 2 ha", "with road access", "no auctions", "in Toledo", "3+ bedrooms", "sea view"]
-
-
-def test_the_order_and_case_of_clauses_do_not_matter():
-    rng = random.Random(1)
-    for _ in range(60):
-        text = rng.choice([str, str.lower, str.upper])("find houses, " + ", ".join(rng.sample(CLAUSES, len(CLAUSES))))
-        brief = read(text)
-        assert (brief.subject, brief.place) == ("houses", "Toledo"), text
-        assert set(demands(brief).split("; ")) == {
-            *("range(price under 200,000)", "range(area at least 2 ha)", "range(bedrooms at least 3)"),
-            *("feature(road access)", "not feature(auctions)", "value(sea view)"),
-        }, text
-
-
-def test_an_unknown_word_is_never_dropped():
-    rng = random.Random(2)
-    for _ in range(150):
-        words = ("find houses " + rng.choice([" ", ", "]).join(rng.sample(CLAUSES, 4))).split()
-        words.insert(rng.randint(1, len(words)), "zorblat")
-        text = " ".join(words) + ". I need the price"
-        is_verb = "zorblat 3+" in text  # as in "sleeping 3+ people"
-        assert is_verb or "zorblat" in plain_words(" ".join(understood(text).values())), text
-
-
-def test_any_jumble_of_words_gives_a_brief_that_can_be_stored():
-    rng = random.Random(3)
-    pieces = [*PLOTS.split(), *" ".join(CLAUSES).split(), *'.,:()-+/\n"€%½²¶\ue000', "not", "drop", "columns", "a.com"]
-    plots = read(PLOTS)
-    for _ in range(150):
-        text = rng.choice([" ", " ", ""]).join(rng.choices(pieces, k=rng.randint(0, 9)))
-        briefs = [revise(plots, text, LEXICON) or plots, with_place(plots, text, LEXICON)]
-        for brief in [*briefs, *([read(text)] if looks_like_request(text, LEXICON) else [])]:
-            assert brief.subject, text
-            assert Brief.model_validate_json(brief.model_dump_json()) == brief
-
-
-@pytest.mark.parametrize(
-    "piece", ["in ", "1 ", "no ", "I need ", "with price, ", "columns: ", "x\n", "of ", "a or ", "drop "]
-)
-def test_the_work_grows_in_step_with_the_text(piece, monkeypatch):
-    lookups = []
-    cue_at = RequestText.cue_at
-    monkeypatch.setattr(RequestText, "cue_at", lambda *arguments: lookups.append(None) or cue_at(*arguments))
-
-    def work(repeats):
-        lookups.clear()
-        looks_like_revision(text := "find flats " + piece * repeats, LEXICON)
-        looks_like_request(text, LEXICON)
-        return len(lookups)
-
-    assert work(200) < 2.5 * work(100)

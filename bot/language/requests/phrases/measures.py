@@ -27,7 +27,6 @@ _DAYS_A_YEAR = 365.25
 _ROUND_SUM = 50  # a price is far more often a multiple of this than a year is
 _EARLIEST_BARE_YEAR = 1800
 _WIDEST_RATIO = 10  # between two numbers that are on the same thing
-_LONGEST_UNIT = 4  # letters
 
 
 def read_limit(
@@ -46,7 +45,7 @@ def read_limit(
     if limit.relation in IN_TIME and not limit.is_year:  # "before 500 BC" is no date that a criterion can hold
         said = Span(words.start if words else limit.start, words_at(request, limit.end).end)
         return found.add(frame, [FreeText(text=request.name(said))], said.end)
-    if words and limit.noun and request.at(limit.noun.start, "weak_noun") and is_verb(request, words):
+    if words and limit.noun and request.at(limit.noun.start, "weak_noun") and _starts_with_verb(request, frame, words):
         limit.noun = None
     is_linked = is_linked or (limit.start > start and request.at(start, "of") is not None)
     if words and (frame.is_possessive or is_linked):
@@ -103,6 +102,10 @@ def read_distance(found: Findings, frame: Frame) -> int | None:
     return end
 
 
+def _starts_with_verb(request: RequestText, frame: Frame, words: Span) -> bool:
+    return request.is_participle(words.start) or (frame.has("relative") and not frame.is_possessive)
+
+
 def _measure_after(found: Findings, limit: Limit) -> Span | None:
     """The "elevation" of "above 1,000 m elevation". With flats or cars, such a word is more often another demand."""
     request, words = found.request, words_at(found.request, limit.end)
@@ -119,15 +122,16 @@ def _noun_as_unit(request: RequestText, limit: Limit) -> None:
     """After "with a capacity over", the "hm3" of "100 hm3" is a unit that no word file has."""
     noun = limit.noun
     if noun and noun.end == noun.start + 1 and not (limit.quantity.unit or limit.odd_unit):
-        is_short = len(request.word(noun.start)) <= _LONGEST_UNIT and not request.is_plural(noun.start)
-        if is_short and not field_named(request, noun):
+        is_singular = not (request.is_plural(noun.start) or limit.is_plain or request.at(noun.start, "weak_noun", "total"))
+        if is_singular and not field_named(request, noun):
             limit.odd_unit, limit.noun = request.written(*noun), None
 
 
 def _is_on(found: Findings, frame: Frame, limit: Limit, words: Span) -> bool:
     """Whether the limit is on these words, as in "with a wingspan over 30 m" but not "with a pool under 300k"."""
     request, field = found.request, field_named(found.request, words)
-    if limit.noun or is_feature(request, words) or frame.has("lacking"):
+    is_own_count = limit.noun and (field_named(request, limit.noun) or limit.is_plain or not frame.is_possessive)
+    if is_own_count or is_feature(request, words) or frame.has("lacking"):
         return False
     if dimension_of(field):
         return fits(field, limit)
@@ -192,7 +196,7 @@ def _read_edition(found: Findings, position: int) -> int:
     wanted = {year, *plain_words(attribute)}
     column = next((each.name for each in found.columns if wanted <= set(plain_words(each.name))), None)
     end = dated.end if starts_verb(request, dated.end) else words_at(request, dated.end).end
-    is_a_figure = not (found.topic.is_known or last.criterion.unit or (last.limit and last.limit.noun))
+    is_a_figure = not (found.topic.is_known or last.criterion.unit)
     if not year.isdigit() or not (column or is_a_figure or end > dated.end):
         return position
     named = last.criterion.model_copy(update={"attribute": column or f"{attribute} {year}", "field": ""})
@@ -221,7 +225,9 @@ def _add_period(found: Findings, frame: Frame, dated: Dated, words: Span | None,
     request, end, period = found.request, dated.end, dated.period
     if dated.alone and not (found.topic.is_dated or words):
         period = dated.alone
-    if words and request.at(words.start, "open") and (period.weekdays or period.months):  # opening hours are no date
+    is_quality = words and frame.has("copula") and not is_verb(request, words) and not is_linked
+    if words and (is_quality or request.at(words.start, "open")) and (period.weekdays or period.months):
+        # "Open on Sundays" and "free in May" are no dates.
         return found.add(frame, [Feature(name=request.name(Span(words.start, end)))], end)
     if words and not (is_linked or _names_a_date(request, frame, dated, words)):
         add_words(found, frame, [words])
@@ -252,5 +258,6 @@ def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: Span)
         return True
     if is_verb(request, words) or request.is_participle(words.end - 1):
         return True
-    is_idiom = words.end == words.start + 2 and dated.has_direction  # "took office after 1950"
+    # "Took office in 1950", but not "offer tours in 2027".
+    is_idiom = words.end == words.start + 2 and (dated.has_direction or not request.is_plural(words.end - 1))
     return dated.has_direction if frame.is_possessive else words.end == words.start + 1 or is_idiom

@@ -8,7 +8,7 @@ from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.phrases.prepositions import read_bare_place, read_preposition
 from bot.language.requests.ranges import field_named
-from bot.language.requests.syntax import options_at, starts_limit
+from bot.language.requests.syntax import is_verb, options_at, starts_limit
 from bot.language.requests.text import RequestText, Span
 
 
@@ -31,6 +31,8 @@ def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
     criteria: list[Criterion]
     if request.at(inner.end, "allowed") or not (has_colon or inner.has("copula", "except")):
         criteria = [Feature(name=f"{name} {request.name(each)}") for each in options]
+    elif request.is_proper_name(words.start) and is_verb(request, options[0]) and frame.has("whose"):
+        criteria = [Value(attribute=request.name(each), value=name) for each in options]  # "where Dutch is spoken"
     elif request.before(inner.end, "indefinite") is not None and request.is_name(words.start):
         criteria = [Value(attribute=request.name(each), value=name) for each in options]  # "Dutch is a language"
     else:

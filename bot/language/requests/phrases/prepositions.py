@@ -1,5 +1,6 @@
 """Phrases with a preposition, and places: "in Leeds", "on vinyl", "operated by Amtrak", "outside the USA"."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.language.criteria import Criterion, Feature, Range, Value
@@ -42,7 +43,8 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
             verb, lead, end = None if request.at(end, "located") else closing, closing, closing.end
         is_origin = cue == "preposition" and not (found.topic.is_local or request.at(start, "of"))
         return found.add_place(frame, place, end, request.name(lead) if verb or is_origin else None)
-    options, is_either = options_at(request, request.skip(after, "article", "modal"))
+    options, is_either = options_at(request, request.skip(after, "article", "modal"), is_denied=frame.is_negated)
+    is_either |= _are_names(request, options) and request.before(options[0].start, "modal") is None
     if (
         not options
         or request.at(options[0].start, "vague", "person") == options[-1].end
@@ -58,17 +60,24 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
         attribute = earlier
     if "verb_last" in request.grammar.traits and last.end > last.start + 1 and closing_verb(request, last.end - 1):
         options[-1], attribute = Span(last.start, last.end - 1), f"{request.written(last.end - 1)} {request.name(lead)}"
+    is_telling = request.at(start, "telling_preposition") and not request.is_name(last.start)
     criteria: list[Criterion]
     if request.word(last.start) == ADDRESS:  # "not on example.com"
         criteria = [Value(attribute="link", field="link", value=request.name(each)) for each in options]
-    elif cue == "place" or (not verb and request.at(start, "telling_preposition")):  # "near the sea", "under repair"
+    elif cue == "place" or (not verb and is_telling):  # "near the sea", "under repair"
         words = request.name(Span(lead.start, options[0].start))
-        criteria = [Feature(name=f"{words} {request.name(each)}") for each in options]
+        names = (request.name(each) if is_verb(request, each) else f"{words} {request.name(each)}" for each in options)
+        criteria = [Feature(name=name) for name in names]
     else:
         values = completed(request, options, [_without_suffix(request, each) for each in options])
         criteria = [Value(attribute=attribute, value=value) for value in values]
     is_bare = not (frame.is_marked or verb is None or is_verb(request, verb))
     return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
+
+
+def _are_names(request: RequestText, options: Sequence[Span]) -> bool:
+    """Books "by Jane Austen and George Eliot" are by either."""
+    return bool(options) and all(request.is_proper_name(each.start) for each in options)
 
 
 def _earlier_verb(found: Findings, frame: Frame, preposition: str) -> str:
@@ -98,7 +107,7 @@ def _without_suffix(request: RequestText, words: Span) -> str:
 
 def is_placed(found: Findings, position: int) -> bool:
     """Whether a place with its preposition starts here."""
-    after = found.request.at(position, "in", "place", "outside")
+    after = found.request.at(position, "in", "place", "outside", "origin")
     return after is not None and _place_after(found, position, after, has_verb=False) is not None
 
 
@@ -111,7 +120,7 @@ def _place_after(found: Findings, start: int, after: int, *, has_verb: bool) -> 
     name = place_at(request, after) if is_cue or is_loose_cue else None
     if name is None:
         return None
-    if is_known_place(request, name):
+    if is_known_place(request, name, must_be_large=not (is_cue or found.is_searched) and bool(request.at(start, "of"))):
         # "In the Berlin Marathon" only starts like a place.
         rest = request.skip(name.end, "place_suffix")
         goes_on = name.start > after and request.is_content(rest) and words_at(request, name.start).end > rest
@@ -136,5 +145,7 @@ def read_bare_place(found: Findings, frame: Frame, words: Span) -> int | None:
     name = None if frame.has("having") or is_verb(request, words) else place_at(request, words.start)
     if name is None or request.skip(name.end, "place_suffix") < words.end or not is_known_place(request, name):
         return None
+    if not request.is_name(name.start) and not request.shouts and (frame.has("copula") or not found.is_searched):
+        return None  # "that are free"
     found.bare_place = None if frame.is_marked else name
     return found.add_place(frame, *read_place(request, name))

@@ -10,7 +10,7 @@ from bot.language.requests.text import Span
 
 def read_rank(found: Findings, frame: Frame) -> int | None:
     request, start = found.request, frame.end
-    if frame.has("whose"):  # "where the most spoken language is Zulu"
+    if frame.has("whose") or frame.is_negated:  # "where the largest party is Labour", "that aren't the largest"
         return None
     after = request.at(start, "sort")
     if not after and (by := request.at(start, "by")) and (found.is_ranked or found.count or _vague_order(found)):

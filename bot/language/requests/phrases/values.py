@@ -17,42 +17,58 @@ _OWN_PHRASES = ("aside", "deal", "place", "anywhere", "sort", "courtesy", "outpu
 def read_role(found: Findings, frame: Frame, words: Span) -> int | None:
     """Read a value that stands before its attribute: "have Jane Doe as writer", "with 'graph' in the title"."""
     request = found.request
-    link, after = request.cue_at(words.end, "as", "in", "by")
-    if link == "by":
-        return _read_maker(found, frame, words, after)
-    if inner := next((n for n in range(words.start + 1, words.end) if request.at(n, "of")), None):
-        return (
-            None if request.is_name(words.start + 1) else _read_maker(found, frame, Span(words.start, inner), inner + 1)
-        )
+    link, after = request.cue_at(words.end, "as", "in", "preposition")
     attribute = words_at(request, request.skip(after, "article", "definite"))
-    if not (link and frame.has("having")) or attribute.end == attribute.start:
+    if not link or attribute.end == attribute.start or starts_limit(request, words.end):
         return None
-    if link == "in" and not (field_named(request, attribute) in ("title", "description") or found.is_column(attribute)):
+    is_text = field_named(request, attribute) in ("title", "description") or found.is_column(attribute)
+    is_role = frame.has("having") and (link == "as" or (link == "in" and is_text))
+    is_kind = frame.has("copula") and request.is_plural(words.end - 1) and request.written(attribute.start).isupper()
+    if not (is_role or is_kind):  # "are gases at STP"
         return None
     return found.add(frame, [Value(attribute=request.name(attribute), value=request.name(words))], attribute.end)
 
 
-def _read_maker(found: Findings, frame: Frame, words: Span, start: int) -> int | None:
-    """Read "with music by Bernstein" and "with a status of Closed"."""
+def read_labelled(found: Findings, frame: Frame, words: Span) -> int | None:
+    """Read a name after its attribute: "with music by Bernstein", "with a status of Closed", "with the surname Lee"."""
     request = found.request
-    options, is_either = options_at(request, start)
-    if not (frame.has("having") and options and request.is_proper_name(start)):
+    if not frame.has("having") or request.is_participle(words.start):
         return None
-    values = [Value(attribute=request.name(words), value=request.name(each)) for each in options]
+    start = request.at(words.end, "by") or next(
+        (n for n in range(words.start + 1, words.end) if _starts_name(request, n)), None
+    )
+    if start is None or not (request.is_proper_name(start) or request.is_quoted(start)):
+        return None
+    attribute = request.trimmed(Span(words.start, start), "of", "by", "article")
+    options, is_either = options_at(request, start)
+    if not (attribute and options) or request.written(options[0].end - 1).islower():  # "with a large English garden"
+        return None
+    values = [Value(attribute=request.name(attribute), value=request.name(each)) for each in options]
     return found.add(frame, values, options[-1].end, is_either=is_either)
 
 
+def _starts_name(request: RequestText, position: int) -> bool:
+    is_name = request.is_proper_name(position) and request.written(position).istitle()
+    return (
+        (is_name or request.is_quoted(position))
+        and request.written(position - 1).islower()
+        and not request.glued(position)
+    )
+
+
 def read_agent(found: Findings, frame: Frame, words: Span) -> int | None:
-    """Read a name before its verb: "that Jane Campion directed", "did Jane Campion direct"."""
-    request, verb = found.request, words.end - 1
-    is_named = verb > words.start and request.is_proper_name(words.start) and request.is_proper_name(verb - 1)
-    is_verb = request.is_participle(verb) or frame.has("relative", "modal")
-    if not (is_named and is_verb and request.written(verb).islower()) or frame.has("copula", "whose"):
+    """Read names before their verb: "that Jane Campion directed", "did Lang or Murnau direct"."""
+    request = found.request
+    if not request.is_proper_name(words.start) or frame.has("copula", "whose") or request.before(frame.end, "with"):
         return None
-    if request.at(verb, "allowed") or (frame.has("having") and request.before(frame.end, "with") is not None):
+    options, is_either = options_at(request, words.start, first=words)
+    verb = options[-1].end - 1
+    is_verb = request.written(verb).islower() and (request.is_participle(verb) or frame.has("relative", "modal"))
+    if not (is_verb and verb > options[-1].start and request.is_proper_name(verb - 1)) or request.at(verb, "allowed"):
         return None
-    value = Value(attribute=request.written(verb), value=request.name(Span(words.start, verb)))
-    return found.add(frame, [value], words.end)
+    names = [*options[:-1], Span(options[-1].start, verb)]
+    values = [Value(attribute=request.written(verb), value=request.name(each)) for each in names]
+    return found.add(frame, values, verb + 1, is_either=is_either)
 
 
 def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
@@ -62,7 +78,12 @@ def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
     is_passive = not (
         request.has_ending(words.start, "gerund") or frame.is_possessive or frame.has("relative", "modal")
     )
-    is_graded = is_passive and words.end == start + 1 and not request.at(start, "particle")  # "rated easy"
+    is_graded = (
+        is_passive
+        and words.end == start + 1
+        and not request.at(start, "particle", "pro_form")
+        and not found.is_subject(Span(start, start + 1))
+    )  # "rated easy"
     is_said = (is_name or is_graded) and request.is_participle(words.start)
     if frame.has("whose") and "verb_last" in request.grammar.traits:  # "deren Sportart Handball ist"
         is_said = True
@@ -76,7 +97,7 @@ def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
 def read_list(found: Findings, frame: Frame, words: Span, is_placed: Callable[[int], bool]) -> int:
     """Read "a lift and a pool" or "red or blue". The last may go on, as "access to the beach" does."""
     request = found.request
-    options, is_either = options_at(request, words.start, first=words)
+    options, is_either = options_at(request, words.start, first=words, is_denied=frame.is_negated)
     last = options[-1]
     after = request.at(last.end, "preposition", "in")
     if after and not is_placed(last.end) and not _starts_another(request, last.end, after):
