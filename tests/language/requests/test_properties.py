@@ -21,7 +21,14 @@ OPENINGS = ["{x}s", "find all {x} {x}s", "Which {x}s on example.com", "the 5 lar
 PHRASES = [
     *("with a {x}", "with {x} or {x}", "without {x}s", "with at least 40 {x}s", "with a {x} of over 12"),
     *("with the {x} {X}", "with {x} by {X} or {X}", "{x}ed before 1950", "{x}ed by {X} {X}", "{x}ed in {X}"),
-    *("that are {x}", "that {x} {x}s", "that aren't {x}ed", "that {X} {x}ed", "whose {x} is {X}", "that are {x}er than 30 m"),
+    *(
+        "that are {x}",
+        "that {x} {x}s",
+        "that aren't {x}ed",
+        "that {X} {x}ed",
+        "whose {x} is {X}",
+        "that are {x}er than 30 m",
+    ),
     *("where {X} is a {x}", "except {x} ones", "on {x}", "of the {X} {x}", "ideally with a {x}", "sorted by {x}"),
     *("that have {X} as {x}", "at a {x} above 700 m", "with no {x}s"),
 ]

@@ -122,7 +122,9 @@ def _noun_as_unit(request: RequestText, limit: Limit) -> None:
     """After "with a capacity over", the "hm3" of "100 hm3" is a unit that no word file has."""
     noun = limit.noun
     if noun and noun.end == noun.start + 1 and not (limit.quantity.unit or limit.odd_unit):
-        is_singular = not (request.is_plural(noun.start) or limit.is_plain or request.at(noun.start, "weak_noun", "total"))
+        is_singular = not (
+            request.is_plural(noun.start) or limit.is_plain or request.at(noun.start, "weak_noun", "total")
+        )
         if is_singular and not field_named(request, noun):
             limit.odd_unit, limit.noun = request.written(*noun), None
 
