@@ -297,10 +297,10 @@ def _held(part: _Part, after: _Part, lexicon: Lexicon) -> Location | None:
 def _in_prose(passage: Passage) -> Iterator[Vote]:
     cues, lexicon = passage.cues, passage.lexicon
     pattern = cues.pattern(
-        rf"(?:(?P<seat><seat>)(?: (?i:[a-z]+))??|<in>) (?=(?P<after>{_PROPER})(?P<more>, {_PROPER})?)"
+        rf"(?:(?P<seat><seat>)(?: (?i:[a-z]+))??|<in serving>) (?=(?P<after>{_PROPER})(?P<more>, {_PROPER})?)"
         rf"|(?<![\w-])(?P<before>{_WORD}(?: {_WORD})?)-<seat_after>"
     )
-    name = f" {key_of(passage.name)} "
+    titles = f" {key_of(' '.join([passage.name, *passage.sentences[:1]]))} "
     for number, sentence in enumerate(passage.sentences):
         for found in pattern.finditer(sentence):
             words = (found["after"] or found["before"]).split()
@@ -309,9 +309,10 @@ def _in_prose(passage: Passage) -> Iterator[Vote]:
             if town is None or cues.pattern(r"<distant>\W*$").search(sentence[: found.start("after")][-30:]):
                 continue
             is_seat = bool(found["seat"] or found["before"])
-            is_own = passage.names_it(sentence) or cues.says("itself founded", sentence) or number < 3
+            is_titled = f" {key_of(town)} " in titles
+            is_own = is_titled or passage.names_it(sentence) or cues.says("itself founded", sentence) or number < 3
             paired = _named(_parts(f"{town}{found['more']}"), passage, is_sure=False) if found["more"] else None
-            is_large = _towns(town, "", lexicon)[0].population >= _CITY or f" {key_of(town)} " in name
+            is_large = _towns(town, "", lexicon)[0].population >= _CITY or is_titled
             if (is_seat or (is_own and (paired or is_large))) and not cues.says(
                 "person another", sentence[: found.start()]
             ):

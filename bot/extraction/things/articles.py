@@ -6,17 +6,19 @@ from dataclasses import replace
 
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import absolute
-from bot.extraction.things.domains import likeness, network_of, owner_of
+from bot.extraction.things.domains import is_front_page, likeness, network_of, owner_of
 from bot.extraction.things.kinds import Sought
 from bot.extraction.things.names import title_parts
 from bot.extraction.things.passage import Line, Passage, sentences_of
 from bot.extraction.things.profile import Profile
 from bot.extraction.things.specs import FieldSpec
 from bot.extraction.things.view import PageView
+from bot.language.gazetteer import key_of, spots_named
 
 _NUMBER = re.compile(r"(?:#|No\.? ?)\d{1,3}[.):]?\s+|\d{1,3} ?[.):–-]\s*(?=\D)")
 _CAPITALISED = re.compile(r"[^\W\d_a-zß-ÿ][\w&'’.-]*(?: [^\W_a-zß-ÿ][\w&'’-]*){0,4}")
 _NAME_WORDS, _ENTRY_LINES, _TEXT_CHARS, _FEWEST_ENTRIES = 8, 30, 1500, 2
+_CITY = 20_000  # in "Dentist Leeds Opens Late", that is no name
 _BOLD = ("strong", "b", "a")
 
 _Entry = tuple[str, list[Line]]
@@ -39,7 +41,7 @@ def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
     body = [line for line in page.own if not line.node.zone and line.rank != 1]
     headline = next((line for line in page.lines if line.rank == 1), None)
     word = sought.word_in(page.heading, signs=False)
-    if not (headline and word) or sought.names_several(page.heading):
+    if not (headline and word) or sought.names_several(page.heading) or sought.heads(page) or is_front_page(page.url):
         return None
     linked = (
         anchor.text
@@ -47,8 +49,10 @@ def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
         for anchor in line.anchors
         if anchor.text and anchor.text in page.heading and _leads_to(anchor.text, anchor.href, page)
     )
-    name = next(linked, None) or _name_after(word, page.heading, " ".join(line.text for line in body))
-    if name is None:
+    name = next(linked, None)
+    if name is None and page.is_article:
+        name = _name_after(word, page.heading, " ".join(line.text for line in body))
+    if name is None or any(spot.population > _CITY for spot in spots_named(key_of(name))):
         return None
     itself = page.cues.pattern("<itself founded>")
     about = [line for line in body if name in line.text or itself.match(line.text)]

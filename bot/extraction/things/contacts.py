@@ -71,20 +71,33 @@ def _phones_in(line: Line, passage: Passage, faxes: set[str]) -> Iterator[Vote]:
     calls = (unquote(each.href.partition(":")[2]) for each in line.anchors if each.href.lower().startswith("tel:"))
     linked = {phone_key(number): number for number in calls}
     text, end = line.labelled, 0
-    for found in _NUMBER.finditer(text):
-        before, end, key = text[end : found.start()][-_CUE_CHARS:], found.end(), phone_key(found[0])
+    while found := _NUMBER.search(text, end):
+        written = _first_number(found[0], passage.countries)
+        before, end, key = text[end : found.start()][-_CUE_CHARS:], found.start() + len(written), phone_key(written)
         is_linked, cue = linked.pop(key, None) is not None, _cue_for(before, text[end:], line, passage)
         if cue == "fax":
             faxes.add(key)
-        elif cue == "phone" or is_linked or (cue is None and _looks_dialled(found[0])):
+        elif cue == "phone" or is_linked or (cue is None and (written == line.text or _looks_dialled(written))):
             weight = _LABELLED if cue == "phone" or is_linked else _BARE - _IN_FRAME
             weight += _IN_FRAME * line.in_frame - _ASIDE * passage.cues.says("side_line", before)
-            number = found[0] if found[0].count("(") == found[0].count(")") else found[0].lstrip("(")
+            number = written if written.count("(") == written.count(")") else written.lstrip("(")
             if not _NO_NUMBER.match(number):
                 yield from filter(None, [phone_vote(number, quote(text, end), weight, passage.countries)])
     # A template's link often keeps its sample number under the real one.
     for number in linked.values() if not end and not passage.cues.says("fax", text) else ():
         yield from filter(None, [phone_vote(number, f"tel:{number}", _LINKED - _IN_FRAME, passage.countries)])
+
+
+def _first_number(run: str, countries: Counter[str]) -> str:
+    """A run of digits may go on into a second number, or into the house number of an address."""
+    ends = [
+        gap.start() for gap in re.finditer(r" +(?:[/-] +)?|/", run) if len(phone_key(run[: gap.start()])) == _KEY_DIGITS
+    ]
+    if apart := next((end for end in ends if run[end:].lstrip()[0] in "/-"), None):
+        return run[:apart]
+    tried = [code for code, _ in countries.most_common(3)] or ["US", "GB"]
+    choices = (run[:end] for end in (len(run), *reversed(ends))) if ends else ()
+    return next((each for each in choices if any(is_valid_in(each, code) for code in tried)), run)
 
 
 def _cue_for(before: str, after: str, line: Line, passage: Passage) -> str | None:

@@ -17,7 +17,9 @@ _STATED = 3.0
 
 def founding_years(passage: Passage) -> Iterator[Vote]:
     cues = passage.cues
-    pattern = cues.pattern("(?P<founded><founded>)|(?P<opened><opened>)|(?P<since><since>)")
+    pattern = cues.pattern(
+        r"(?P<founded><founded>|<abbreviated>(?=\W{0,3}\d{4}))|(?P<opened><opened>)|(?P<since><since>)"
+    )
     for sentence in filter(YEAR.search, passage.sentences):
         for cue in pattern.finditer(sentence):
             reach = _YEAR_CHARS if cue["founded"] else _AFTER_CHARS if cue["opened"] else 12
@@ -28,7 +30,7 @@ def founding_years(passage: Passage) -> Iterator[Vote]:
             if year and (weight := _founding_weight(sentence, cue, year, passage)):
                 yield Vote(weight, Cell(float(year[0]), quote(sentence, year.start())))
     for figure, caption in passage.captions():
-        if YEAR.fullmatch(figure.text) and cues.is_all("founded since", caption.text):
+        if YEAR.fullmatch(figure.text) and cues.is_all("founded abbreviated since", caption.text):
             yield Vote(_FOUNDED, Cell(float(figure.text), f"{figure.text} {caption.text}"))
 
 
@@ -45,7 +47,7 @@ def _founding_weight(sentence: str, cue: re.Match[str], year: re.Match[str], pas
         if not before.strip(" (*·•|-–"):  # "Founded in 1950, Acme makes pumps."
             return _FOUNDED if not rest.startswith(",") or passage.names_it(rest) or cues.says("itself", rest) else 0
         is_badge = is_tagline and year.start() - cue.end() <= 2
-        is_common = not any(word[0].isupper() for word in before.split()[1:]) and len(before.split()) > 1
+        is_common = not any(word[0].isupper() for word in before.split()[1:]) and 1 < len(before.split()) <= 5
         return _FOUNDED if is_own or is_badge else _SINCE if is_common and not cues.says("person", before) else 0
     if cues.says("person", sentence):
         return 0

@@ -19,12 +19,13 @@ from bot.language.terms import family_of, is_a, related, stem, vocabulary_of
 COMPANY = "company"
 _WITH_EDITIONS = ("event", "programme")  # one site may hold several of these, each on a page of its own
 _VAGUE = frozenset(
-    {COMPANY, "company.startup", "shop", "event", "club", "university", "venue"}
+    {COMPANY, "company.startup", "company.supplier", "shop", "event", "club", "university", "venue"}
 )  # no rival to another kind
 # A "Golf Hotel" is no sports club, but a "Boxing Gym" is, and a "Dental Hospital" is a dentist's.
 _HOSTS_OF_OTHERS = frozenset({"gym", "school", "clinic", "hospital", "bar", "cafe"})
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _COMPOUND, _COMPOUND_PART, _IN_ADDRESS = 9, 5, 6  # letters
+_BARE_PAGE = 60  # words
 _OPENING_LINES, _PROSE_WORDS, _MENTIONS, _OPENING_TEXT, _NAME_WORDS = 2, 8, 3, 40, 12
 
 
@@ -53,13 +54,13 @@ class _KindWords:
                         meanings[form] = old._replace(kinds=old.kinds | {kind})
                         if language in ("de", "nl") and len(form) == 1 and len(form[0]) >= _COMPOUND_PART:
                             self._parts[form[0]] = meanings[form]
-        self._phrases = Phrases(meanings.items())
+        self.phrases = Phrases(meanings.items())
         self.in_addresses = {
             words[0]: each for words, each in meanings.items() if len(words) == 1 and len(words[0]) >= _IN_ADDRESS
         }
 
     def mentions(self, words: Sequence[str]) -> list[Mention]:
-        found = [Mention(*each) for each in self._phrases.scan(words)]
+        found = [Mention(*each) for each in self.phrases.scan(words)]
         taken = {at for each in found for at in range(each.start, each.end)}
         for at, word in enumerate(words):
             if len(word) >= _COMPOUND and at not in taken:
@@ -75,6 +76,12 @@ class _KindWords:
 
 
 _kind_words = lru_cache(maxsize=LEXICONS_KEPT)(_KindWords)
+
+
+def is_only_a_kind(words: Sequence[str], lexicon: Lexicon) -> bool:
+    """As "Dental Clinic" is, which names nobody."""
+    mentions = _kind_words(lexicon).phrases.scan(words)
+    return sum(end - start for _, start, end in mentions) == len(words)
 
 
 def plurals(words: Sequence[str], language: str) -> Iterator[tuple[str, ...]]:
@@ -99,7 +106,8 @@ class Sought:
         vocabulary = vocabulary_of(lexicon)
         self._lexicon, self._joiners = lexicon, vocabulary.joiners
         words = plain_words(subject.replace(",", " and "))
-        mentions = [each for each in self._words.mentions(words) if not each.meaning.is_sign]
+        all_mentions = self._words.mentions(words)
+        mentions = [each for each in all_mentions if not each.meaning.is_sign]
         inside = {at for each in mentions for at in range(each.start, each.end)}
         # "Talks at conferences" are no conferences, and nor are "conference talks".
         prepositions = vocabulary.marked("prepositions")
@@ -108,7 +116,12 @@ class Sought:
         )
         edges = {end, *(at for at in range(end) if words[at] in vocabulary.joiners and at not in inside)}
         heads = [each for each in mentions if each.end <= end and (each.meaning.is_plural or each.end in edges)]
-        self.kinds = frozenset(kind for each in heads for kind in each.meaning.kinds)
+        # "Roofing firms" are roofers, though "roofing suppliers" are not.
+        trades = [each for each in all_mentions if each.end <= end and not each.meaning.kinds <= _VAGUE]
+        is_firm_of = trades and any(each.meaning.kinds == {COMPANY} for each in heads)
+        is_firm_of = is_firm_of and all(each.meaning.kinds == {COMPANY} or each in trades for each in heads)
+        self.kinds = frozenset(kind for each in (trades if is_firm_of else heads) for kind in each.meaning.kinds)
+        heads += trades if is_firm_of else []
         named = {at for each in heads for at in range(each.start, each.end)} or {edge - 1 for edge in edges if edge}
         self.noun = " ".join(words[at] for at in sorted(named))
         self.modifiers = [word for at, word in enumerate(words) if at not in named and word not in vocabulary.fillers]
@@ -177,6 +190,8 @@ class Sought:
             return None if self.has_editions and self.names_several(found.text) else found
         if self.has_editions and not self.is_event:  # a funder is not its grants
             return None
+        if COMPANY in self.kinds and (notice := self._incorporation(front, name)):
+            return notice
         label = label_of(front.url)
         for word, meaning in self._words.in_addresses.items():
             if word in label and self._fits(meaning) and not self._rivals(name):
@@ -195,7 +210,15 @@ class Sought:
         """Few startups call themselves one. A company's site is a candidate if it speaks of what else is asked."""
         said = " ".join([front.document.title, front.description, *(line.text for line in front.own[:_OPENING_TEXT])])
         words = set(map(stem, plain_words(said)))
-        return self.is_any_company and not front.is_article and any(stem(each) in words for each in self.modifiers)
+        is_said = not self.modifiers or any(stem(each) in words for each in self.modifiers)
+        return self.is_any_company and not front.is_article and is_said
+
+    def may_tell_later(self, front: PageView) -> bool:
+        """Whether a front page leaves open what its owner is: it says little, or mentions the kind only in passing."""
+        if self.has_editions or not self.kinds or any(map(self._rivals, (front.document.title, front.heading))):
+            return False
+        texts = [line.text for line in front.own]
+        return sum(len(text.split()) for text in texts) < _BARE_PAGE or any(map(self.word_in, texts))
 
     def heads(self, page: PageView) -> str | None:
         """The word for its kind, if a page's heading is the name of one event or programme."""
@@ -215,6 +238,13 @@ class Sought:
     def is_outsider(self, front: PageView, name: str) -> bool:
         """Whether the site writes about such things, lists them or sells to them."""
         return any(self._cues.says("outsider", text) for text in (name, front.document.title, front.heading))
+
+    def _incorporation(self, front: PageView, name: str) -> Cell | None:
+        """A legal form, such as "Ltd", in its name or in its footer."""
+        for text in (name, *(line.text for line in front.own if line.in_frame)):
+            if forms := self._cues.legal_forms.intersection(plain_words(text)) - {"the", "co"}:
+                return Cell(min(forms), quote(text))
+        return None
 
     def _is_ruled_out(self, name: str, titles: list[str]) -> bool:
         mentions = self._words.mentions(plain_words(name))

@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from bot.extraction.page import Cell
 from bot.extraction.scene import absolute
-from bot.extraction.things.cues import Cues
+from bot.extraction.things.cues import Cues, cues_of
 from bot.extraction.things.domains import home_of, likeness
+from bot.extraction.things.kinds import is_only_a_kind
 from bot.extraction.things.schema import texts_of, things_among, types_of
 from bot.extraction.things.view import PageView
+from bot.language.gazetteer import spots_named
+from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 
 _SEPARATORS = re.compile(r" ?[|·•»–—] ?| [-/~] | ?:+ |(?<=\w{3})[.!] (?=[A-Z]\w+ [a-z])")
@@ -30,6 +33,7 @@ _WEIGHTS = {
     "heading": 1.5,
 }
 _IN_ADDRESS, _SHARED_SUPPORT, _SLOGAN, _EDITION = 4.0, 0.35, 3.0, 3.0
+_NO_NAME, _CITY = 4.0, 20_000  # a title also says what it is, and where
 _MOST_WORDS, _NAME_CHARS, _LOGO_NODES = 7, 90, 400
 
 
@@ -52,7 +56,8 @@ def title_parts(text: str) -> list[str]:
     return [part for part in map(str.strip, _SEPARATORS.split(text)) if part]
 
 
-def best_name(namings: Iterable[Naming], url: str, cues: Cues, *, is_event: bool) -> Cell | None:
+def best_name(namings: Iterable[Naming], url: str, lexicon: Lexicon, *, is_event: bool) -> Cell | None:
+    cues = cues_of(lexicon)
     groups: defaultdict[tuple[str, ...], list[Naming]] = defaultdict(list)
     for naming in namings:
         groups[tuple(cues.name_words(naming.name))].append(naming)
@@ -63,6 +68,8 @@ def best_name(namings: Iterable[Naming], url: str, cues: Cues, *, is_event: bool
     def merit(words: tuple[str, ...]) -> float:
         akin = sum(weight for other, weight in support.items() if other != words and _holds(words, other))
         penalty = _SLOGAN * _is_slogan(groups[words][0].name, cues) * (1 if likeness(words, url) < 1 else 0.5)
+        is_town = any(spot.population > _CITY for spot in spots_named(" ".join(words)))
+        penalty += _NO_NAME * (is_town or is_only_a_kind(words, lexicon))
         edition = _EDITION * (is_event and any(map(_YEARS.fullmatch, words)))
         return edition + support[words] + _SHARED_SUPPORT * akin + _IN_ADDRESS * likeness(words, url) - penalty
 
@@ -115,7 +122,12 @@ def _places(page: PageView, *, is_front: bool, is_event: bool) -> Iterator[tuple
 
 def _holder(notice: str, cues: Cues) -> str:
     bare = cues.pattern(r"<rights>|<by>(?= )").sub("|", _YEARS.sub("|", _COPYRIGHT.sub("|", notice)))
-    parts = (_EDGES.sub("", part) for part in title_parts(re.sub(r"(?<=\w{3})\. |, ", "|", bare)))
+    parts = (
+        _EDGES.sub("", part)
+        for part in title_parts(
+            cues.pattern(r"(<honorific>\. )|(?<=\w{3})\. |, ").sub(lambda found: found[1] or "|", bare)
+        )
+    )
     return next(filter(None, parts), "")
 
 

@@ -18,7 +18,7 @@ from bot.language.lexicon import Lexicon
 _MOST_LINES, _LINE_CHARS = 1500, 2000
 _LABEL_WORDS, _LABEL_CHARS, _HEADING_CHARS = 4, 40, 60
 _OTHERS_LINES = 60  # the most that one heading can set aside
-_CREDIT_LINES = 5
+_CREDIT_LINES, _SMALLEST_SECTION = 5, 3
 _QUOTED_CHARS = 200
 _OTHERS_CLASS = re.compile(r"testimonial|(?<![a-z])(?:reviews?|comments?|partners?|sponsors?|cookies?)(?![a-z])", re.I)
 _SENTENCE_END = re.compile(r"(?:(?<=[^\W\d_]{4}[.!?])|(?<=[\d)][.!?])(?<!\b\d\.)(?<!\b\d\d\.))\s+(?=[A-ZÀ-Ý¿¡])")
@@ -135,7 +135,7 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
     others = _boxes_of_others(document)
     heading, left = None, 0  # of a section about others, and how many lines it may still take
     for line in lines:
-        if heading and (left <= 0 or line.in_frame != heading.in_frame or 0 < line.rank <= (heading.rank or 6)):
+        if heading and (left <= 0 or _ends_section(line, heading)):
             heading = None
         left -= 1
         if heading or line.node.index in others:
@@ -143,7 +143,7 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
         is_short = len(line.text) <= _HEADING_CHARS
         credit = cues.pattern("<credit>").search(line.text) if line.in_frame or len(line.text) < _QUOTED_CHARS else None
         is_title = is_short and not line.is_link and (line.rank > 1 or line.text.endswith(":"))
-        if is_title and (credit or cues.says("others", line.text)):
+        if is_title and (credit or cues.pattern("(?<!& )(?<!and )<others>").search(line.text)):
             heading, left = line, _OTHERS_LINES if line.rank and not credit else _CREDIT_LINES
         elif credit and not cues.says("founded", line.text):
             if text := line.text[: credit.start()].strip():
@@ -152,6 +152,12 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
         else:
             kept.append(line)
     return kept
+
+
+def _ends_section(line: Line, heading: Line) -> bool:
+    box = next((node for node in heading.node.lineage(8) if node.size >= heading.node.size + _SMALLEST_SECTION), None)
+    is_outside = box is not None and not box.holds(line.node)
+    return is_outside or line.in_frame != heading.in_frame or 0 < line.rank <= (heading.rank or 6)
 
 
 def _may_be_label(line: Line) -> bool:

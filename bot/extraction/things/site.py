@@ -48,7 +48,7 @@ class OwnSite:
 
     @property
     def name(self) -> Cell | None:
-        return self._given_name or best_name(self._namings, self.url, self._cues, is_event=self._is_event)
+        return self._given_name or best_name(self._namings, self.url, self._lexicon, is_event=self._is_event)
 
     def read(self, page: PageView) -> None:
         is_front = not self.passages
@@ -90,6 +90,12 @@ class OwnSite:
             (spec.pages, spec.label) for spec in self._specs if spec.key in wanted and self._profile.lacks(spec.key)
         ]
         needs += [(_BY_FEATURE, phrase) for phrase in phrases]
+        return self._likeliest(needs)
+
+    def about_page(self) -> str | None:
+        return self._likeliest([(("about", "services"), "")])
+
+    def _likeliest(self, needs: list[tuple[tuple[str, ...], str]]) -> str | None:
         merits = {key: self._merit(*self._links[key], needs) for key in self._links if key not in self._tried}
         best = max(merits, key=merits.__getitem__, default=None)
         if best is None or merits[best] <= 0:

@@ -72,9 +72,13 @@ class CandidateFinder:
                 return answer
             if isinstance(answer, Fetched) and site_of(answer.url) == site_of(home):
                 front = await off_loop(partial(PageView, answer.text, answer.url, self._lexicon))
-        if found := await off_loop(partial(self._candidate, page, front if is_new else None, survey)):
+        front, spent = front if is_new else None, 1 + (front not in (page, None))
+        found = await off_loop(partial(self._candidate, page, front, survey))
+        if not found and front and visit.role == Role.ENTRY:
+            found, spent = await self._by_about_page(front, load), spent + 1
+        if found:
             dossier, kind = found
-            await read_on(self._tools, dossier, load, partial(self._has_failed, kind), 1 + (front not in (page, None)))
+            await read_on(self._tools, dossier, load, partial(self._has_failed, kind), spent)
             if own := await off_loop(partial(self._as_own, dossier, kind, survey)):
                 return own
         return await off_loop(partial(self._as_other, page, survey))
@@ -91,7 +95,9 @@ class CandidateFinder:
             if entries and 2 * len(entries) > len(records) * survey.suits and (is_ranking or are_things(entries)):
                 return self._with_entries(survey, with_labelled(entries, records, self._lexicon), page)
         if passage := subject_of_news(page, sought):
-            return self._with_entries(survey, [from_prose(passage, self._needs, is_event=sought.is_event)], page)
+            record = from_prose(passage, self._needs, is_event=sought.is_event)
+            if len(record.cells) > 1:
+                return self._with_entries(survey, [record], page)
         phones = {each.cells["phone"].value for each in records if "phone" in each.cells}
         is_long = (
             listed.next_url or listed.stated_total or (len(records) >= SEVERAL and sought.names_several(page.heading))
@@ -125,6 +131,30 @@ class CandidateFinder:
             return Dossier(site, self._needs), Cell(word, page.heading)
         return None
 
+    async def _by_about_page(self, front: PageView, load: Load) -> tuple[Dossier, Cell | None] | None:
+        """For a front page that is little more than a picture and a menu."""
+
+        def begin() -> tuple[Dossier, str] | None:
+            if not self._sought.may_tell_later(front) or self._sought.is_outsider(front, ""):
+                return None
+            dossier = Dossier(OwnSite(front, self._specs), self._needs)
+            dossier.note_flags()
+            return (dossier, url) if dossier.site.name and (url := dossier.site.about_page()) else None
+
+        def judge(dossier: Dossier, fetched: Fetched) -> tuple[Dossier, Cell | None] | None:
+            about = PageView(fetched.text, fetched.url, self._lexicon)
+            dossier.site.read(about)
+            kind = self._sought.shown_by(about, title_of(dossier.record()))
+            return kind and (dossier, replace(kind, url=about.url))
+
+        begun = await self._tools.off_loop(begin)
+        fetched = await load(begun[1]) if begun else None
+        return (
+            await self._tools.off_loop(partial(judge, begun[0], fetched))
+            if begun and isinstance(fetched, Fetched)
+            else None
+        )
+
     def _has_failed(self, kind: Cell | None, dossier: Dossier) -> bool:
         if self._evaluator is None:
             return False
@@ -136,7 +166,9 @@ class CandidateFinder:
 
     def _record(self, dossier: Dossier, kind: Cell | None) -> Record:
         record = dossier.record()
-        verified = {VERIFIED_KIND: replace(kind, label=self._brief.subject, url=dossier.site.url)} if kind else {}
+        verified = (
+            {VERIFIED_KIND: replace(kind, label=self._brief.subject, url=kind.url or dossier.site.url)} if kind else {}
+        )
         return Record(record.cells | verified, record.text, OWN_SITE)
 
     def _listing(self, dossier: Dossier, kind: Cell | None) -> str:

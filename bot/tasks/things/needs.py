@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from bot.criteria.features import find_feature
 from bot.extraction.page import Cell
+from bot.extraction.things.cues import cues_of
 from bot.extraction.things.kinds import Sought
 from bot.extraction.things.specs import SPECS, FieldSpec, labelled_spec, spec_named
 from bot.language.brief import Brief, Column
@@ -40,8 +41,14 @@ class Needs:
         return column.field if column.feature else self.spec_of[column].key
 
     def flags_in(self, text: str, url: str) -> dict[str, Cell]:
-        found = ((each, find_feature(each.feature, text, self._lexicon, self._language)) for each in self.features)
-        return {column.field: replace(cell, url=url) for column, cell in found if cell}
+        found = ((each, self._flag(each.feature, text)) for each in self.features)
+        return {column.field: replace(cell, label=column.feature, url=url) for column, cell in found if cell}
+
+    def _flag(self, feature: str, text: str) -> Cell | None:
+        """A site that offers "emergency service" may call it "emergency repairs"."""
+        shorter = cues_of(self._lexicon).pattern(" <offering>$").sub("", feature)
+        found = (find_feature(each, text, self._lexicon, self._language) for each in dict.fromkeys([feature, shorter]))
+        return next(filter(None, found), None)
 
 
 @lru_cache(maxsize=64)
