@@ -83,8 +83,12 @@ async def test_each_thing_is_one_row_from_its_own_site_a_directory_or_an_article
     postcodes = {row["title"]: row["postcode"] for row in await bot.rows() if row["status"] == "matches"}
     assert postcodes == {each.name: each.address[-7:] for each in bakeries.bakeries if each.wanted}
     oldest = min((each for each in bakeries.bakeries if each.wanted), key=lambda each: each.founded)
-    answer = await bot.say(f"show the ones with founding year under {oldest.founded + 1}")
-    assert [each for each in bakeries.bakeries if each.name in answer] == [oldest]
+    for question, shown in (
+        ("top 1 sorted by founding year", oldest),
+        ("all results in Swindon", bakeries.bakeries[4]),
+    ):
+        answer = await bot.say(f"/view {question}")
+        assert [each for each in bakeries.bakeries if each.name in answer] == [shown], answer
 
 
 async def test_reading_stops_once_a_criterion_fails_and_goes_on_when_it_is_dropped(world):
