@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from urllib.parse import urljoin
 
 from bot.language.brief import Brief
+from bot.language.lexicon import Lexicon
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.coverage import Coverage, Failure, Gap, conclusion, note_gap, shown_path
@@ -13,6 +14,7 @@ from bot.tasks.listings.frontier import PAGING, TRIED, Role, Step, drop, plan
 from bot.tasks.listings.trail import trail_of
 from bot.tasks.state import NotebookFull, brief_of
 from bot.tasks.strategy import strategy_of
+from bot.tasks.things.needs import sought_in
 from bot.web.addresses import clean_url, listing_key, site_of
 from bot.web.fetcher import ON_ANOTHER_SITE, Cause, Failed
 from bot.wording import counted
@@ -82,17 +84,24 @@ def count_cards(store: Store, settings: Settings, task: Task, added: int) -> Non
         raise NotebookFull
 
 
-def known_sources(store: Store, task: Task, judge: Judge) -> list[str]:
+def known_sources(store: Store, task: Task, judge: Judge, lexicon: Lexicon) -> list[str]:
     """Where earlier tasks on this subject found something, or could not look."""
-    place = brief_of(task).place
+    place, sought = brief_of(task).place, sought_in(brief_of(task), lexicon)
     urls = []
+
+    def is_akin(brief: Brief) -> bool:
+        """ "Dentists" are "dental clinics"."""
+        theirs = sought_in(brief, lexicon) if sought else None
+        return judge.fit(brief.subject).subject or bool(sought and theirs and sought.is_like(theirs))
+
     for earlier in store.tasks.of_agent(task.agent_id):
         brief = brief_of(earlier)
         may_see = task.may_sign_in or earlier.author == task.author  # an address may be private
-        if may_see and earlier.id != task.id and strategy_of(earlier).has_rows and judge.fit(brief.subject).subject:
+        if may_see and earlier.id != task.id and strategy_of(earlier).has_rows and is_akin(brief):
             same_place = brief.place is None or place is None or judge.fit(brief.place).place
             for source in store.sources.of_task(earlier.id):
-                if source.items_read or source.sites_linked or (same_place and source.status != SourceStatus.CHECKED):
+                is_list = source.sites_linked or (source.items_read and not Coverage.of(source).own_sites)
+                if is_list or (same_place and (source.items_read or source.status != SourceStatus.CHECKED)):
                     urls.append(source.url)
     return urls
 

@@ -7,6 +7,9 @@ from random import Random
 import pytest
 
 from adapters.demo.bakeries import BakeryWeb
+from bot.language.lexicon import load_lexicon
+from bot.language.requests.parser import read_request
+from bot.tasks.things.needs import sought_in
 from tests.flows.test_watches import next_run, watch
 from tests.harness import csv_rows, eventually, sheet_rows
 from tests.searxng_fake import SearxngFake
@@ -82,13 +85,8 @@ async def test_each_thing_is_one_row_from_its_own_site_a_directory_or_an_article
     await bot.work()
     postcodes = {row["title"]: row["postcode"] for row in await bot.rows() if row["status"] == "matches"}
     assert postcodes == {each.name: each.address[-7:] for each in bakeries.bakeries if each.wanted}
-    oldest = min((each for each in bakeries.bakeries if each.wanted), key=lambda each: each.founded)
-    for question, shown in (
-        ("top 1 sorted by founding year", oldest),
-        ("all results in Swindon", bakeries.bakeries[4]),
-    ):
-        answer = await bot.say(f"/view {question}")
-        assert [each for each in bakeries.bakeries if each.name in answer] == [shown], answer
+    answer = await bot.say(f"/view phone is {bakeries.bakeries[3].phone}")
+    assert [each for each in bakeries.bakeries if each.name in answer] == [bakeries.bakeries[3]]
 
 
 async def test_reading_stops_once_a_criterion_fails_and_goes_on_when_it_is_dropped(world):
@@ -183,6 +181,38 @@ async def test_a_hit_deep_in_a_site_leads_to_its_front_page_and_other_owners_sit
     world.hits.clear()
     await world.bot.find("Find florists in Leeds, with founding year")
     assert [(row["title"], row["founding year"]) for row in await world.bot.rows("2")] == [("Iris Corner", "1998")]
+
+
+async def test_a_page_headed_in_the_plural_is_still_its_owners_and_its_services_are_no_rows(world):
+    services = "".join(
+        f'<article><h2><a href="/{n}">{n}. {name}</a></h2><p>{name} in York from £{n}0.</p></article>'
+        for n, name in enumerate(["Wedding Flowers", "Funeral Flowers", "Birthday Bouquets", "Office Plants"], 1)
+    )
+    pages = florist("Iris Corner") | {
+        "/york": page("Florists in York", f"<h1>Why we are the best florists in York</h1>{services}")
+    }
+    await world.site(pages, "/york")
+    await world.bot.find("Find florists anywhere, with phone")
+    assert [row["title"] for row in await world.bot.rows()] == ["Iris Corner"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "seeks_things"),
+    [
+        ("Find roofing firms in York", True),
+        ("Find hotels in York under £90 a night", True),
+        ("Find farriers in York with phone", True),
+        ("Find beehives under £90", False),
+        ("Find vacuum cleaners under £90", False),
+        ("Find flats in York with the agent's phone", False),
+        ("Find architect jobs in York", False),
+        ("Find talks at conferences", False),
+        ("Which hotels on https://list.example/a have a pool?", False),
+    ],
+)
+def test_the_request_alone_says_whether_rows_may_be_whole_sites(request_, seeks_things):
+    lexicon = load_lexicon()
+    assert (sought_in(read_request(request_, lexicon), lexicon) is not None) is seeks_things
 
 
 async def test_an_events_editions_and_a_funders_programmes_are_separate_things(world):

@@ -1,8 +1,6 @@
 """Postal addresses, and the town and country that a thing is in."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,9 +9,9 @@ from bot.extraction.html.scripts import Json
 from bot.extraction.page import Cell
 from bot.extraction.things.passage import Line, Passage, Vote, quote
 from bot.extraction.things.schema import texts_of
+from bot.extraction.things.towns import CITY, FAR_LARGER, spots_called, towns_called
 from bot.language.gazetteer import Level, Spot, key_of, spots_named
 from bot.language.lexicon import Lexicon
-from bot.language.places import place_names
 
 _WORD = r"[^\W\d_a-zß-ÿ][\w'’-]*"
 _PROPER = rf"(?:St\.? )?{_WORD}(?: (?:(?:am|an der|im|de|del|de la|do|da|di|la|le|les|sur|en|upon|on) )?{_WORD}){{0,3}}"
@@ -41,7 +39,7 @@ _HOUSE_NUMBER = re.compile(r"(?<![\w:.])\d{1,5} ?[a-zA-Z]?(?![\w:])")
 _SHORT_LINE, _LINES_AROUND, _MOST_PARTS, _STREET_WORDS = 70, 3, 4, 8
 _POSTAL, _STREET, _LABELLED, _SEAT, _PAIRED, _MENTIONED = 4.0, 3.0, 3.0, 2.5, 2.0, 1.2
 _OWN_BLOCK = 0.5  # in the footer, or under a label
-_CITY, _OPENING_LINES, _FAR_LARGER = 20_000, 30, 20
+_OPENING_LINES = 30
 
 
 class Location(NamedTuple):
@@ -94,7 +92,7 @@ def declared_location(value: Json, passage: Passage) -> Location | None:
     whole = ", ".join(filter(None, texts))
     if not town:
         return location_in(whole, passage)
-    named = [spot.country for spot in _spots(country, passage.lexicon) if spot.level is Level.COUNTRY]
+    named = [spot.country for spot in spots_called(country, passage.lexicon) if spot.level is Level.COUNTRY]
     return Location(town, region, next(iter(named), ""), postcode, whole if street else "")
 
 
@@ -102,19 +100,6 @@ def vote_for(location: Location, text: str, weight: float) -> Vote:
     parts = {name: Cell(value, text) for name, value in location._asdict().items() if value and name != "town"}
     town = location.town.title() if location.town.isupper() else location.town
     return Vote(weight, Cell(town, text), key_of(town), parts)
-
-
-def likely_countries(town: str, signs: Counter[str], lexicon: Lexicon) -> Counter[str]:
-    """The countries that have such a town, each weighed by that town's size and by the signs of that country."""
-    weights: Counter[str] = Counter()
-    for spot in _spots(town, lexicon):
-        if spot.level > Level.COUNTRY and spot.country not in weights:
-            weights[spot.country] = round(2 * math.log10(max(spot.population, 1))) + 2 * signs[spot.country]
-    return weights
-
-
-def country_name(code: str) -> str:
-    return next((spot.name for spot in spots_named(code.lower()) if spot.level is Level.COUNTRY), code)
 
 
 def _block(lines: Sequence[Line], at: int) -> str:
@@ -187,7 +172,7 @@ def _address(parts: list[_Part], passage: Passage) -> Location | None:
     found = _location(tail, passage)
     if found is None:
         return None
-    is_known = any(spot.level is Level.TOWN for spot in _spots(found.town, passage.lexicon))
+    is_known = any(spot.level is Level.TOWN for spot in spots_called(found.town, passage.lexicon))
     is_numbered = street is not None and _HOUSE_NUMBER.search(f"{parts[street].postcode} {parts[street].name}")
     if sum(map(bool, (is_known, is_numbered, found.postcode, found.country))) < 2:
         return None
@@ -204,7 +189,7 @@ def _written(part: _Part) -> str:
 
 def _is_street(part: _Part, passage: Passage) -> bool:
     ending = " ".join(part.name.split()[-_STREET_WORDS:])
-    if part.state or not passage.cues.says("street", ending) or _spots(part.name, passage.lexicon):
+    if part.state or not passage.cues.says("street", ending) or spots_called(part.name, passage.lexicon):
         return False
     return bool(part.postcode or _HOUSE_NUMBER.search(ending) or _IS_PROPER.fullmatch(part.name))
 
@@ -223,7 +208,7 @@ def _places_from(parts: list[_Part], start: int, passage: Passage) -> list[_Part
         if part.name.isdigit() and not tail:  # "Calle Mayor, 3"
             tail.append(part._replace(name=""))
             continue
-        is_over = any(each.postcode for each in tail) and not (part.state or _spots(part.name, passage.lexicon))
+        is_over = any(each.postcode for each in tail) and not (part.state or spots_called(part.name, passage.lexicon))
         if is_over or not _is_place(part, passage):
             break
         tail.append(part)
@@ -244,7 +229,7 @@ def _location(tail: list[_Part], passage: Passage) -> Location | None:
         country, name = holder.country, names.pop().name
         region = name if holder.level > Level.COUNTRY else ""
     # A British address may end in a county that the gazetteer lacks. Elsewhere the town stands before the region.
-    known = [] if region and country != "GB" else [part for part in names if _towns(part.name, country, lexicon)]
+    known = [] if region and country != "GB" else [part for part in names if towns_called(part.name, country, lexicon)]
     choices = [part for part in names if part.leads] or known[::-1] or (names[::-1] if postcode or region else names)
     return Location(_shortened(choices[0].name, lexicon), region, country, postcode) if choices else None
 
@@ -255,11 +240,11 @@ def _codes(parts: list[_Part]) -> tuple[list[str], ...]:
 
 def _holder(names: list[_Part], country: str, lexicon: Lexicon) -> Spot | None:
     """The country or region that the last of these names is, unless it is rather the town of that name."""
-    spots = [spot for spot in _spots(names[-1].name, lexicon) if country in ("", spot.country)]
+    spots = [spot for spot in spots_called(names[-1].name, lexicon) if country in ("", spot.country)]
     if not spots or spots[0].level >= Level.ZONE:
         return None
     area = spots[0]
-    is_town_too = any(spot.level is Level.TOWN and _FAR_LARGER * spot.population > area.population for spot in spots)
+    is_town_too = any(spot.level is Level.TOWN and FAR_LARGER * spot.population > area.population for spot in spots)
     is_state = area.country == "US" and area.level is Level.REGION and len(names) > 1  # "Sodus Point, New York"
     return area if is_state or not is_town_too else None
 
@@ -268,7 +253,9 @@ def _shortened(name: str, lexicon: Lexicon) -> str:
     """Where no comma ends it, a town's name runs on into the next words: "Bonn Telefon"."""
     words = name.split()
     openings = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-    return next((each for each in openings if any(spot.population > _CITY for spot in _towns(each, "", lexicon))), name)
+    return next(
+        (each for each in openings if any(spot.population > CITY for spot in towns_called(each, "", lexicon))), name
+    )
 
 
 def _named(parts: list[_Part], passage: Passage, *, is_sure: bool) -> Location | None:
@@ -277,16 +264,16 @@ def _named(parts: list[_Part], passage: Passage, *, is_sure: bool) -> Location |
     if found := next(filter(None, (_held(part, after, lexicon) for part, after in pairwise(parts))), None):
         return found
     names = (part.name for part in parts[:_MOST_PARTS] if is_sure and _IS_PROPER.fullmatch(part.name))
-    return next((Location(name) for name in names if _towns(name, "", lexicon)), None)
+    return next((Location(name) for name in names if towns_called(name, "", lexicon)), None)
 
 
 def _held(part: _Part, after: _Part, lexicon: Lexicon) -> Location | None:
-    holders = [spot for spot in _spots(after.name, lexicon) if spot.level < Level.ZONE]
+    holders = [spot for spot in spots_called(after.name, lexicon) if spot.level < Level.ZONE]
     is_state = bool(after.state and not after.name)
     words = part.name.split() if holders or is_state else []
     endings = (" ".join(words[-count:]) for count in range(min(len(words), _MOST_PARTS), 0, -1))
     for name in filter(_IS_PROPER.fullmatch, endings):
-        towns = _towns(name, after.country, lexicon)
+        towns = towns_called(name, after.country, lexicon)
         if holder := next((holder for town in towns for holder in holders if holder.holds(town)), None):
             return Location(name, after.name if holder.level > Level.COUNTRY else "", holder.country)
         if is_state and (towns or (len(words) == 1 and name.istitle())):
@@ -305,29 +292,16 @@ def _in_prose(passage: Passage) -> Iterator[Vote]:
         for found in pattern.finditer(sentence):
             words = (found["after"] or found["before"]).split()
             choices = (words[-count:] if found["before"] else words[:count] for count in range(len(words), 0, -1))
-            town = next((each for each in map(" ".join, choices) if _towns(each, "", lexicon)), None)
+            town = next((each for each in map(" ".join, choices) if towns_called(each, "", lexicon)), None)
             if town is None or cues.pattern(r"<distant>\W*$").search(sentence[: found.start("after")][-30:]):
                 continue
             is_seat = bool(found["seat"] or found["before"])
             is_titled = f" {key_of(town)} " in titles
             is_own = is_titled or passage.names_it(sentence) or cues.says("itself founded", sentence) or number < 3
             paired = _named(_parts(f"{town}{found['more']}"), passage, is_sure=False) if found["more"] else None
-            is_large = _towns(town, "", lexicon)[0].population >= _CITY or is_titled
+            is_large = towns_called(town, "", lexicon)[0].population >= CITY or is_titled
             if (is_seat or (is_own and (paired or is_large))) and not cues.says(
                 "person another", sentence[: found.start()]
             ):
                 weight = _SEAT if is_seat else _PAIRED if paired else _MENTIONED
                 yield vote_for(paired or Location(town), quote(sentence, found.start()), weight)
-
-
-def _spots(name: str, lexicon: Lexicon) -> Sequence[Spot]:
-    found = place_names(lexicon).find(name) if 0 < len(name) <= _SHORT_LINE else ()
-    return found[0].spots if len(found) == 1 and found[0].key == key_of(name) else ()
-
-
-def _towns(name: str, country: str, lexicon: Lexicon) -> list[Spot]:
-    """None for a name that is far better known as a country's or a state's."""
-    spots = _spots(name, lexicon)
-    towns = [spot for spot in spots if spot.level is Level.TOWN and country in ("", spot.country)]
-    is_wider = towns and spots[0].level <= Level.REGION and spots[0].population > _FAR_LARGER * towns[0].population
-    return [] if is_wider or len(name) <= 2 else towns

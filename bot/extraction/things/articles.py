@@ -12,13 +12,12 @@ from bot.extraction.things.names import title_parts
 from bot.extraction.things.passage import Line, Passage, sentences_of
 from bot.extraction.things.profile import Profile
 from bot.extraction.things.specs import FieldSpec
+from bot.extraction.things.towns import is_city
 from bot.extraction.things.view import PageView
-from bot.language.gazetteer import key_of, spots_named
 
 _NUMBER = re.compile(r"(?:#|No\.? ?)\d{1,3}[.):]?\s+|\d{1,3} ?[.):–-]\s*(?=\D)")
 _CAPITALISED = re.compile(r"[^\W\d_a-zß-ÿ][\w&'’.-]*(?: [^\W_a-zß-ÿ][\w&'’-]*){0,4}")
 _NAME_WORDS, _ENTRY_LINES, _TEXT_CHARS, _FEWEST_ENTRIES = 8, 30, 1500, 2
-_CITY = 20_000  # in "Dentist Leeds Opens Late", that is no name
 _BOLD = ("strong", "b", "a")
 
 _Entry = tuple[str, list[Line]]
@@ -34,6 +33,10 @@ def entries_of(page: PageView) -> list[Passage]:
     ]
     best = max(kept, key=len)
     return best if len(best) >= _FEWEST_ENTRIES else []
+
+
+def are_numbered(entries: Sequence[Passage]) -> bool:
+    return bool(entries) and all(_NUMBER.match(each.lines[0].text) for each in entries)
 
 
 def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
@@ -52,7 +55,7 @@ def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
     name = next(linked, None)
     if name is None and page.is_article:
         name = _name_after(word, page.heading, " ".join(line.text for line in body))
-    if name is None or any(spot.population > _CITY for spot in spots_named(key_of(name))):
+    if name is None or is_city(name):  # "Dentist Leeds Opens Late"
         return None
     itself = page.cues.pattern("<itself founded>")
     about = [line for line in body if name in line.text or itself.match(line.text)]

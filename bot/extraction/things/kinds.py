@@ -140,6 +140,9 @@ class Sought:
     def is_any_company(self) -> bool:
         return any(family_of(kind) == COMPANY for kind in self.kinds)
 
+    def is_like(self, other: "Sought") -> bool:
+        return not (self.kinds.isdisjoint(other.kinds) or self.is_any_company)
+
     def names_several(self, text: str) -> bool:
         """Whether a heading is about such things, in the plural."""
         words = plain_words(text)
@@ -176,21 +179,31 @@ class Sought:
             else next((w for w in words if w in self._singulars), None)
         )
 
+    def may_own(self, front: PageView) -> bool:
+        """A first look, to spare others' sites a reading. One that says only "event" is a hall's or an agency's."""
+        return self.kinds != {"event"} and (
+            self.is_any_company or not self.is_other_kind(front) or self._is_named(front)
+        )
+
+    def _is_named(self, front: PageView) -> bool:
+        notices = (line.text for line in front.own if line.in_frame and not line.is_link)
+        return any(map(self.word_in, (*self._declared(front), *notices)))
+
+    def _declared(self, front: PageView) -> list[str]:
+        """Its schema.org types, as words."""
+        entities = things_among(front.entities, events=self.is_event)
+        return [_CAMEL_HUMP.sub(" ", each) for entity in entities for each in types_of(entity)]
+
     def shown_by(self, front: PageView, name: str) -> Cell | None:
         """The words by which a front page says that its owner is one. Its name and title count most."""
-        types = [
-            _CAMEL_HUMP.sub(" ", each)
-            for entity in things_among(front.entities, events=self.is_event)
-            for each in types_of(entity)
-        ]
-        titles = [name, front.document.title, front.heading, *types]
+        titles = [name, front.document.title, front.heading, *self._declared(front)]
         if self._is_ruled_out(name, titles):
             return None
         if found := self._first(titles):
             return None if self.has_editions and self.names_several(found.text) else found
         if self.has_editions and not self.is_event:  # a funder is not its grants
             return None
-        if COMPANY in self.kinds and (notice := self._incorporation(front, name)):
+        if COMPANY in self.kinds and self.may_be_shown_by(front) and (notice := self._incorporation(front, name)):
             return notice
         label = label_of(front.url)
         for word, meaning in self._words.in_addresses.items():
@@ -237,7 +250,8 @@ class Sought:
 
     def is_outsider(self, front: PageView, name: str) -> bool:
         """Whether the site writes about such things, lists them or sells to them."""
-        return any(self._cues.says("outsider", text) for text in (name, front.document.title, front.heading))
+        is_called_so = any(self._cues.says("outsider", text) for text in (name, front.document.title, front.heading))
+        return is_called_so or any(self._cues.says("invitation", link.text) for link in front.links)
 
     def _incorporation(self, front: PageView, name: str) -> Cell | None:
         """A legal form, such as "Ltd", in its name or in its footer."""

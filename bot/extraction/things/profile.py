@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import host_of
-from bot.extraction.things import addresses, contacts
+from bot.extraction.things import contacts, towns
 from bot.extraction.things.domains import country_of
 from bot.extraction.things.passage import Passage, Vote
 from bot.extraction.things.schema import Entity, values_at
@@ -64,7 +64,7 @@ class Profile:
                     cells.setdefault(part, replace(cell, label=self._label(part), url=url))
         if "town" in self._specs and (country := self._country(cells)):
             cells["country"] = replace(
-                country, value=addresses.country_name(str(country.value)), label=self._label("country")
+                country, value=towns.country_name(str(country.value)), label=self._label("country")
             )
         return Record(cells)
 
@@ -80,7 +80,7 @@ class Profile:
         if "country" in cells:
             return cells["country"]
         town, phone = cells.get("town"), cells.get("phone")
-        weights = addresses.likely_countries(str(town.value), self._signs, self._lexicon) if town else Counter()
+        weights = towns.likely_countries(str(town.value), self._signs, self._lexicon) if town else Counter()
         for code in weights if phone and len(weights) > 1 else ():
             weights[code] += _VALID_NUMBER * contacts.is_valid_in(str(phone and phone.value), code)
         signed = [code for code, signs in self._signs.most_common(1) if signs >= _ENOUGH_SIGNS]

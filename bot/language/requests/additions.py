@@ -40,9 +40,7 @@ class AdditionWords:
         self.lead = re.compile(rf"(?<!\w)(?:{either('lead')})(?!\w)", re.IGNORECASE)
         self.trail = re.compile(rf"(?:^|\s)(?:{either('trail')})\s+(?:{either('rows')})\b[^,:]*", re.IGNORECASE)
         self.padding = re.compile(rf"^(?:(?:{either('padding')})\s+)+", re.IGNORECASE)
-        self.private, self.about_pages = (
-            Phrases((plain_words(word), concept) for word in table[concept]) for concept in ("private", "about_pages")
-        )
+        self.private = Phrases((plain_words(word), "private") for word in table["private"])
 
 
 addition_words = lru_cache(maxsize=LEXICONS_KEPT)(AdditionWords)

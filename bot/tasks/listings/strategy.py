@@ -30,7 +30,7 @@ class Listings(Strategy):
 
     def start(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
         if not (brief := brief_of(task)).only_sources:
-            known = sources.known_sources(store, task, Judge(brief, lexicon))
+            known = sources.known_sources(store, task, Judge(brief, lexicon), lexicon)
             sources.add_sources(store, settings, task, known, sources.FOUND)
 
     def go_further(self, store: Store, settings: Settings, task: Task) -> None:

@@ -1,5 +1,6 @@
 """Puts the things that a directory or an article names into the terms of a thing's own site. Pure."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,7 +17,8 @@ from bot.tasks.things.needs import Needs
 ENTRIES = "entries"  # the layout of an article's things
 IDENTIFYING = ("website", "phone", "email", "town")
 _RENAMED = ("founded", "staff", "founder", "ceo", "deadline", "funding", "stage", "website", "phone", "email")
-_TELLING = ("website", "phone", "email", "town", "location", "founded", "founder", "date", "deadline", "funding")
+_TELLING = ("website", "phone", "email", "town", "location", "address", "founded", "founder", "funding")
+_OF_AN_EDITION = ("date", "deadline")
 
 
 def specs_for(needs: Needs, *, is_event: bool) -> list[FieldSpec]:
@@ -65,9 +67,14 @@ def with_labelled(entries: Sequence[Record], records: Sequence[Record], lexicon:
     return joined
 
 
-def are_things(records: Sequence[Record]) -> bool:
-    """Whether most have a place, a date or contact details of their own, as a menu's dishes have not."""
-    values = {key: {each.cells[key].value for each in records if key in each.cells} for key in _TELLING}
+def are_things(records: Sequence[Record], *, are_dated: bool) -> bool:
+    """Whether most have an address or contact details of their own, as a site's dishes, posts or areas have not."""
+    values: defaultdict[str, set[str | float]] = defaultdict(set)
+    for record in records:
+        for key in (*_TELLING, *(_OF_AN_EDITION if are_dated else ())):
+            cell = record.cells.get(key)
+            if cell and not cell.weak and (are_dated or str(cell.value) not in title_of(record)):
+                values[key].add(cell.value)
     return len(records) > 1 and any(2 * len(distinct) > len(records) for distinct in values.values())
 
 

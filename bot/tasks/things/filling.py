@@ -16,7 +16,7 @@ from bot.extraction.page import Cell
 from bot.extraction.things.domains import network_of
 from bot.language.brief import Column
 from bot.model.client import may_use_model
-from bot.notebook.statuses import ALL_RANKS, SourceStatus
+from bot.notebook.statuses import SourceStatus
 from bot.notebook.stored import stored_cell
 from bot.tasks import reports, sources
 from bot.tasks.allowance import Allowance
@@ -62,7 +62,7 @@ async def fill(tools: Tools, claim: Claim, agent: Agent, started: float) -> Rest
         task = claim.task(store)
         spread_edits(store, tools.lexicon, task.agent_id)
         if sought_in(brief_of(task), tools.lexicon):
-            pool_cards(store, tools.lexicon, task, store.results.card_keys(task.agent_id, [task.id], ALL_RANKS))
+            pool_cards(store, tools.lexicon, task, sorted(store.views.composite_cards(task)))
         return None if store.sources.due_times(task.id, SourceStatus.NOT_CHECKED) else task
 
     task = await tools.database.write(prepare)

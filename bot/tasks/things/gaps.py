@@ -96,9 +96,6 @@ def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: Sought) 
     asked, tested = asked_columns(brief), tested_columns(brief, sought, lexicon)
     needs = Needs([*asked, *tested], lexicon)
     tested = [column for column in tested if needs.key_of(column) not in map(needs.key_of, asked)]
-    if not sought.kinds:  # a list's word for its rows is not enough to send a search after each
-        unlisted = _unlisted(store, lexicon, task, brief)
-        asked = [column for column in asked if column.filling == "sought" or column in unlisted]
     own_sites = {source.id: Coverage.of(source).own_sites for source in store.sources.of_task(task.id)}
     gaps = []
     for card in _worth_filling(store, task):
@@ -111,9 +108,7 @@ def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: Sought) 
         }
         stated = {key for seen, _ in card for key in seen.cells}
         stated |= {"town", "country"} if "town" in stated or "location" in stated else set()
-        is_open = all(judged.rank != ResultStatus.MATCHES.rank for _, judged in card) and bool(
-            sought.kinds or "website" in stated
-        )
+        is_open = all(judged.rank != ResultStatus.MATCHES.rank for _, judged in card)
         untested = [column for column in tested if is_open and column.field not in stated]
         first = {
             each: Outcome.READ if needs.key_of(each) in looked_for else Outcome.OPEN for each in (*untested, *asked)

@@ -176,7 +176,7 @@ class Consulter:
                 tools,
                 dossier,
                 partial(self._load, found),
-                lambda _: not recogniser.website and recogniser.is_elsewhere(site),
+                lambda: not recogniser.website and recogniser.is_elsewhere(site),
                 spent,
             )
         finally:

@@ -18,7 +18,7 @@ from bot.language.requests.additions import want_of
 from bot.language.terms import family_of
 
 NEVER_SOUGHT = ("title", "link", "image")
-_PRICES = frozenset({"price", "salary"})
+_OF_AN_ORGANISATION = frozenset({"phone", "email", "website", "hours", "founder", "ceo", "staff"})
 _WITH_OWN_SITES = frozenset({"company", "venue", "lodging", "event", "grant"})  # the other kinds are offers
 
 
@@ -57,10 +57,17 @@ def sought_in(brief: Brief, lexicon: Lexicon) -> Sought | None:
     if brief.own_rows or len(brief.sources) == 1:
         return None
     sought, subject = Sought(brief.subject, lexicon), read_subject(brief.subject, lexicon)
-    is_offer = subject.deal or any(family_of(kind) not in _WITH_OWN_SITES for kind in subject.kinds)
-    if sought.kinds:
-        return None if subject.deal else sought
-    return None if is_offer or not sought.noun or not _PRICES.isdisjoint(brief.needed_fields) else sought
+    if subject.deal or "salary" in brief.needed_fields:
+        return None
+    is_offer = any(family_of(kind) not in _WITH_OWN_SITES for kind in subject.kinds)
+    is_priced = "price" in brief.needed_fields
+    asks_contact = any(_spec(column, lexicon).key in _OF_AN_ORGANISATION for column in asked_columns(brief))
+    if sought.kinds:  # "vacuum cleaners under $200" are no cleaning firms
+        has_limit = any(isinstance(each, Range) and each.field == "price" for each in brief.criteria)
+        is_goods = is_priced and (is_offer or bool(sought.modifiers)) and (has_limit or not asks_contact)
+        return None if is_goods and not sought.has_editions else sought
+    # Where no word file knows the noun, only the columns show that its things have sites of their own.
+    return sought if asks_contact and sought.noun and not (is_offer or is_priced) else None
 
 
 def tested_columns(brief: Brief, sought: Sought, lexicon: Lexicon) -> list[Column]:

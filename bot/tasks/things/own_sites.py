@@ -45,9 +45,7 @@ class Dossier:
         return self.site.next_page([spec.key for spec in self.needs.spec_of.values()], phrases)
 
 
-async def read_on(
-    tools: Tools, dossier: Dossier, load: Load, has_failed: Callable[[Dossier], bool], spent: int = 1
-) -> None:
+async def read_on(tools: Tools, dossier: Dossier, load: Load, has_failed: Callable[[], bool], spent: int = 1) -> None:
     """`spent` is how many pages the thing has had. `has_failed` is called off the event loop."""
 
     def advance(fetched: Fetched | None) -> str | None:
@@ -55,7 +53,7 @@ async def read_on(
             dossier.site.read(PageView(fetched.text, fetched.url, tools.lexicon))
         dossier.note_flags()
         url = dossier.next_page()
-        dossier.is_cut_short = url is not None and has_failed(dossier)
+        dossier.is_cut_short = url is not None and has_failed()
         return None if dossier.is_cut_short else url
 
     url = await tools.off_loop(partial(advance, None))
