@@ -21,6 +21,12 @@ class Layouts(Queries):
         query = select(StoredLayout).where(StoredLayout.task_id == task_id)
         return list(self._session.scalars(query.order_by(StoredLayout.source_id, StoredLayout.name).limit(most)))
 
+    def keys_of(self, task_id: int, source_id: int, name: str, most: int) -> list[str]:
+        """Of a layout's sightings."""
+        query = select(Judgement.sighting_key).where(Judgement.task_id == task_id, Judgement.source_id == source_id)
+        query = query.where(Judgement.layout == name).order_by(Judgement.sighting_key)
+        return list(self._session.scalars(query.limit(most)))
+
     def unsurveyed_keys(self, task: Task) -> list[str]:
         """The sightings whose layout was not yet searched for the present brief's words, a layout's together."""
         query = select(Judgement.sighting_key).outerjoin(StoredLayout, _ITS_LAYOUT)

@@ -9,7 +9,9 @@ from aiohttp import web
 _PURPOSES = {
     "queries": "advice",
     "yaml": "building",
-    "listings": "reading",
+    "bindings": "binding",
+    "pages": "steering",
+    "things": "reading",
     "verdicts": "judging",
     "action": "understanding",
     "branches": "outlining",
@@ -23,7 +25,6 @@ _PURPOSES = {
 class Call:
     purpose: str
     prompt: str
-    fields: list
     body: str
     headers: dict
 
@@ -56,12 +57,47 @@ def advice(queries=("more listings",), words=None, labels=None, next_page=()):
     }
 
 
+def meaning(kind, column="", values=(), quote="", unclear=()):
+    return {"meaning": kind, "column": column, "values": list(values), "unclear": list(unclear), "quote": quote}
+
+
+def bindings(call, meanings):
+    """Each phrase gets the meaning of the first key that is among its words."""
+    phrases = call.material["phrases"].items()
+    found = ((n, next((meanings[key] for key in meanings if key in each["words"]), None)) for n, each in phrases)
+    return {"bindings": [{"phrase": number} | said for number, said in found if said]}
+
+
+def verdicts(call, answer, links=lambda item: []):
+    """`answer` is given an item's name, its text and a question's words. It returns an answer and a quote, or None."""
+    found, items = [], call.material["items"].items()
+    for number, item in items:
+        for question in item["asks"]:
+            about = call.material["questions"][str(question)]["about"]
+            if said := answer(item.get("name"), "\n".join(item.get("text", ())), about):
+                found.append({"item": number, "question": question, "answer": said[0], "quote": said[1]})
+    return {"verdicts": found, "open": [{"item": number, "links": links(item)} for number, item in items]}
+
+
+def directions(call, direct):
+    """`direct` is given what is shown of a page, and returns the parts of the answer that are not empty."""
+    empty = {"kind": "other", "name": "", "quote": "", "links": [], "form": []}
+    return {"pages": [empty | {"page": number} | direct(page) for number, page in call.material["pages"].items()]}
+
+
 class ScriptedModel:
     """`script` holds, by purpose, an answer or a function of the call. A number is an HTTP status; text goes as is."""
 
     def __init__(self, server):
         self.url = server.url
-        self.script = {"advice": advice(), "reading": {"listings": []}, "test": {"ok": True}}
+        self.script = {
+            "advice": advice(),
+            "binding": {"bindings": []},
+            "steering": {"pages": []},
+            "reading": {"things": [], "others": []},
+            "judging": {"verdicts": [], "open": []},
+            "test": {"ok": True},
+        }
         self.calls = []
         self.turns = []  # for flow steps, the answers in order: text, a status, a `use` or a list of them
         self.step_requests = []
@@ -138,8 +174,7 @@ class ScriptedModel:
 
     async def _answer(self, request, schema, prompt):
         purpose = next(_PURPOSES[name] for name in schema["properties"] if name in _PURPOSES)
-        fields = list(schema.get("$defs", {}).get("Listing", {}).get("properties", []))
-        call = Call(purpose, prompt, fields, await request.text(), request.headers)
+        call = Call(purpose, prompt, await request.text(), request.headers)
         self.calls.append(call)
         await asyncio.sleep(self.seconds)
         answer = self.script[purpose]

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
+from bot.criteria.glosses import Glossary
 from bot.criteria.labels import Labels
-from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout, Target
+from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout
 from bot.criteria.numbers import NumberCheck
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
@@ -40,11 +41,11 @@ class Node:
     def checks(self) -> Iterator[Check]:
         yield from [self.check] if self.check else (check for option in self.options for check in option.checks())
 
-    def test(self, row: Row, bound: Mapping[str, tuple[Target, ...]]) -> Finding:
+    def test(self, row: Row, binding: Binding, glossary: Glossary) -> Finding:
         if self.check:
-            finding = self.check.test(row, bound.get(self.check.name, ()))
+            finding = glossary.test(self.check, row, binding)
         else:
-            findings = [option.test(row, bound) for option in self.options]
+            findings = [option.test(row, binding, glossary) for option in self.options]
             finding = next((each for wanted in (True, None) for each in findings if each.holds is wanted), findings[0])
         if self.is_denied and finding.holds is not None:
             return finding._replace(holds=not finding.holds)
@@ -88,6 +89,7 @@ class Evaluator:
         }
         self._checks: list[Check] = [check for node in (*self._criteria, *self._wishes) for check in node.checks()]
         self._checks += [*self._orders, *self._flags.values()]
+        self.glossary = Glossary(self._checks, self._columns, self.subject, self._labels, grammar)
         self._synonyms = [
             Correction(phrase=name, label=each.word)
             for each in brief.all_synonyms
@@ -164,12 +166,13 @@ class Evaluator:
         for check in sorted(self._checks, key=lambda check: not isinstance(check, PhraseCheck)):
             tests[check.name] = check.bind(finder)
             finder.named.update(target.keys[0] for target in tests[check.name] if target.test in ("flag", "tick"))
-        return Binding(
+        own = Binding(
             is_named=layout.is_named,
             holds_subject=finder.key_column(self.subject.nouns) is not None,
             columns=columns,
             tests={name: targets for name, targets in tests.items() if targets},
         )
+        return self.glossary.applied(layout, own)
 
     def judge(
         self,
@@ -185,17 +188,17 @@ class Evaluator:
         Unless `in_full`, the place is not tested once something else has failed, since it takes longest.
         """
         findings: list[Finding | None] = (
-            [None] * self._first_criterion if is_own else [*self.subject.findings(row, binding)]
+            [None] * self._first_criterion if is_own else [*self.glossary.subject_findings(row, binding)]
         )
         on_subject = _all_of(each for each in findings[:-1] if each)
         slow = []
         for node in self._criteria:
             if isinstance(node.check, PlaceCheck):
                 slow.append((len(findings), node))
-            findings.append(None if isinstance(node.check, PlaceCheck) else node.test(row, binding.tests))
+            findings.append(None if isinstance(node.check, PlaceCheck) else node.test(row, binding, self.glossary))
         for at, node in slow:
             if in_full or not any(each and each.holds is False for each in findings):
-                findings[at] = node.test(row, binding.tests)
+                findings[at] = node.test(row, binding, self.glossary)
         for at, finding in enumerate(findings) if opinions else ():
             if finding and finding.holds is None and self.points[at] in opinions:
                 findings[at] = opinions[self.points[at]]
@@ -211,7 +214,7 @@ class Evaluator:
         )
 
     def sort_key(self, row: Row, binding: Binding) -> str:
-        misses = sum(not node.test(row, binding.tests).holds for node in self._wishes)
+        misses = sum(not node.test(row, binding, self.glossary).holds for node in self._wishes)
         values = [order.value(row, binding.tests.get(order.name, ())) for order in self._orders]
         name = next(row.cells(binding.columns[TITLE]), None) if TITLE in binding.columns else None
         return sort_key(misses, values, str(name[1].value) if name else row.title)
@@ -240,7 +243,7 @@ class Evaluator:
 
     def _fill_flag(self, column: Column, row: Row, binding: Binding, filled: Filled) -> None:
         check = self._flags[column.field]
-        finding = check.test(row, binding.tests.get(check.name, ()))
+        finding = self.glossary.test(check, row, binding)
         if finding.holds is None:
             filled.lacking.add(column.field)
             filled.keys.update({column.field: ""} if column.field in row.record.cells else {})

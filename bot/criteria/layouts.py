@@ -78,12 +78,54 @@ class ColumnProfile(BaseModel):
         return sum(self.types.get(each, 0) for each in types) / max(self.rows, 1)
 
 
+class Target(Stored):
+    """The columns that answer a phrase. A row uses the first of them that it has."""
+
+    keys: tuple[str, ...]
+    label: str
+    by: Literal["user", "model", "label", "hint", "type", "values"]
+    is_doubt: bool = False  # they fit equally well, so they count only where they agree
+    unit: str | None = None  # the commonest, for a limit that names none
+    # How a phrase's words are tested. A "value" is wanted, and any other rules the row out. A "mention" may stand
+    # elsewhere too. A "flag" column is named by the words, and so is a "tick" column, where a blank is a no. Words
+    # that only "name" the column which another phrase means are not tested.
+    test: Literal["value", "mention", "flag", "tick", "name"] = "value"
+    bits: int = 0  # the words that are sought in its values
+    covers: int = 0  # those, and the words that name the column
+    is_firm: bool = False  # it holds even where the list's heading has the words
+
+
+class Sense(Target):
+    """What a model takes a phrase to mean where its words are not the list's."""
+
+    says: Literal["values", "flag", "inverted flag", "whole list", "other list"]
+    values: tuple[str, ...] = ()  # of its column, for which the phrase holds
+    others: tuple[str, ...] = ()  # for which it fails
+    quote: str = ""  # the words in which the list says what it is
+    is_of_labels: bool = False  # they are a column's, and so hold under any heading
+
+
+class Gloss(Stored):
+    """A model's answers on a layout. An empty key says that no column is meant."""
+
+    columns: Mapping[str, str] = {}  # keys, by the field of an asked column
+    tests: Mapping[str, str] = {}  # keys, by a test's name
+    senses: Mapping[str, Sense] = {}
+    asked: tuple[str, ...] = ()
+    # When it was last weighed: the brief's edition, the calls made for that, and the layout's columns and rows.
+    edition: int = -1
+    calls: int = 0
+    width: int = 0
+    rows: int = 0
+
+
 class Layout(BaseModel):
     """The rows of a site that are built alike, with what their own pages add."""
 
     is_named: bool = False  # by the user
     rows: int = 0
     columns: dict[str, ColumnProfile] = {}
+    gloss: Gloss = Gloss()
 
     def add(self, records: Iterable[Record], phrases: Sequence[Phrase], *, are_new: bool = True) -> bool:
         """Returns whether it learned anything. `are_new` is false for an item's own page, whose row is counted."""
@@ -119,33 +161,17 @@ class Layout(BaseModel):
         return column.label if column and column.label else field_label(key)
 
 
-class Target(Stored):
-    """The columns that answer a phrase. A row uses the first of them that it has."""
-
-    keys: tuple[str, ...]
-    label: str
-    by: Literal["user", "model", "label", "hint", "type", "values"]
-    is_doubt: bool = False  # they fit equally well, so they count only where they agree
-    unit: str | None = None  # the commonest, for a limit that names none
-    # How a phrase's words are tested. A "value" is wanted, and any other rules the row out. A "mention" may stand
-    # elsewhere too. A "flag" column is named by the words, and so is a "tick" column, where a blank is a no. Words
-    # that only "name" the column which another phrase means are not tested.
-    test: Literal["value", "mention", "flag", "tick", "name"] = "value"
-    bits: int = 0  # the words that are sought in its values
-    covers: int = 0  # those, and the words that name the column
-    is_firm: bool = False  # it holds even where the list's heading has the words
-
-
 class Binding(Stored):
     is_named: bool = False
     holds_subject: bool = False  # a column is named after it
     columns: Mapping[str, Target] = {}  # by the field of an asked column
     tests: Mapping[str, tuple[Target, ...]] = {}  # by a test's name
+    senses: Mapping[str, Sense] = {}  # a model's, likewise
 
     @property
     def meaning(self) -> object:
         """All that a verdict depends on."""
-        return self.holds_subject, dict(self.columns), dict(self.tests)
+        return self.holds_subject, dict(self.columns), dict(self.tests), dict(self.senses)
 
 
 def texts_of(cell: Cell) -> Sequence[str]:

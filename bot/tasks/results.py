@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from bot.clock import local_time
 from bot.criteria.evaluator import Evaluator, Verdict
-from bot.criteria.layouts import LINK, Binding, Layout
+from bot.criteria.layouts import LINK, Binding, Gloss, Layout
 from bot.criteria.rows import Finding, Row
 from bot.extraction.page import Record
 from bot.language.brief import Brief
@@ -82,6 +82,8 @@ class Assessor:
     def adopt(self, source_id: int | None, name: str, layout: Layout) -> None:
         """Bind a layout and store it. The rows that an earlier binding judged are then stale."""
         bound, task = self._bound(source_id, name), self._task
+        if layout.gloss == Gloss():  # a new survey of its rows leaves a model's answers standing
+            layout.gloss = bound.layout.gloss
         binding = self.evaluator.bind(layout)
         bound.version += binding.meaning != bound.binding.meaning
         bound.layout, bound.binding = layout, binding

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from bot.language.lexicon import load_lexicon
+from bot.language.lexicon import Lexicon, load_lexicon
 from bot.messages import Button, Reply, Span, bold, reply
+from bot.model.client import may_use_model
 from bot.notebook.cards import read_cards
 from bot.notebook.export.charts import FEWEST_ROWS
 from bot.notebook.progress import Progress, progress_of, tally
@@ -11,9 +12,9 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, post
 from bot.settings import Settings
+from bot.tasks.assistance.cases import Docket
 from bot.tasks.diagnosis import Diagnosis
 from bot.tasks.reports import buttons_for, cost_line, name_of, tell
-from bot.tasks.reviewing import conditions_of, unreviewed
 from bot.tasks.shortfalls import shortfall_lines
 from bot.tasks.state import brief_of
 from bot.tasks.strategy import strategy_of
@@ -48,7 +49,7 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
         lines.append(f"I stopped taking new sites at {settings.max_sites:,}.")
     lines += [
         *diagnosis.doubts(),
-        *_reviewed(store, task),
+        *_reviewed(store, settings, lexicon, task),
         *filling_lines(store, settings, task),
         cost_line(store, task),
     ]
@@ -73,11 +74,11 @@ def _best(columns: Columns) -> tuple[str, list[str]]:
     return "Best rows" if is_asked else merit_of(columns)[1] or "First rows", keys
 
 
-def _reviewed(store: Store, task: Task) -> Iterator[str]:
-    if (conditions := conditions_of(brief_of(task))) and store.results.has_opinions(task):
-        left = len({seen.card_key for seen in unreviewed(store, task)})
-        missed = f" It failed on {counted(left, 'result')}, which stay unsure; continue to try again." if left else ""
-        yield f"A model judged, each time with a quote: {'; '.join(conditions)}.{missed}"
+def _reviewed(store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> Iterator[str]:
+    if store.results.has_opinions(task):
+        yield "A model was asked what code could not tell. The Evidence sheet has the quote for each of its answers."
+    if may_use_model(settings, store.agents.get(task.agent_id)) and (left := Docket(store, task, lexicon).unjudged()):
+        yield f"The model failed on {counted(left, 'result')}, left unsure. Continue to try again."
 
 
 def post_summary(store: Store, settings: Settings, task: Task) -> None:

@@ -4,6 +4,7 @@ import re
 from random import Random
 
 from tests.pages import HEADING, listing, serve_pages
+from tests.scripted_model import bindings, meaning
 
 LABELS = {"price": "Myyntihinta", "area": "Tontin koko"}
 _SENTENCES = [
@@ -75,15 +76,8 @@ class ForeignSite:
         return sum(len(" ".join(re.sub("<[^>]+>", " ", self.html(page)).split())) for page in self.pages)
 
 
-def reader_of(*sites):
-    """Copies the figures of the plots whose prices it is shown."""
-
-    def read(call):
-        known = (plot for site in sites for plot in site.plots.values())
-        shown = [{"price": str(price), "area": str(area)} for price, area in known if str(price) in call.prompt]
-        return {"listings": [{field: values.get(field, "") for field in call.fields} for values in shown]}
-
-    return read
+def bind_figures(call):
+    return bindings(call, {field: meaning("column", label) for field, label in LABELS.items()})
 
 
 def figures(rows):

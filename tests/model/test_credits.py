@@ -2,14 +2,14 @@ import pytest
 from aiohttp import web
 
 from tests.harness import sheet_rows
-from tests.model.foreign_sites import LAYOUTS, ForeignSite, figures, reader_of
+from tests.model.foreign_sites import LAYOUTS, ForeignSite, bind_figures, figures
 from tests.pages import listing, only_on, plot, serve_pages
 
 
 @pytest.fixture
 async def sites(new_server, model):
     sites = [ForeignSite(await new_server(), LAYOUTS[0]) for _ in range(3)]
-    model.script["reading"] = reader_of(*sites)
+    model.script["binding"] = bind_figures
     return sites
 
 
@@ -33,8 +33,8 @@ async def test_three_branches_at_once_stop_at_the_cap_and_go_on_when_it_is_raise
 
 async def test_calls_under_way_do_not_bring_on_the_cap_early(new_bot, model, sites):
     model.seconds = 0.05
-    bot = await new_bot(**model.settings, model_input_price=0, model_output_price=10, task_cap=0.06)
-    await bot.say("/credits allow")  # each call is reserved at $0.03, and costs $0.0002
+    bot = await new_bot(**model.settings, model_input_price=0, model_output_price=10, task_cap=0.07)
+    await bot.say("/credits allow")  # each call is reserved at up to $0.06, and costs $0.0002
     assert "is finished" in (await bot.find(request_for(sites))).text and len(model.calls) == 4
 
 

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from tests.model.foreign_sites import LAYOUTS, ForeignSite, figures, reader_of
+from tests.model.foreign_sites import LAYOUTS, ForeignSite, bind_figures, figures
 from tests.pages import listing, only_on, plot, serve_pages
 
 KEY = "sk-very-secret-key"
@@ -34,7 +34,7 @@ async def test_a_model_that_is_down_is_given_a_rest_and_its_problem_ends_with_th
     working, model.script = model.script, dict.fromkeys(model.script, 503)
     bot = await new_bot(**model.settings)
     assert "Cost: nothing" in (await bot.find(request)).text and len(model.calls) == 3
-    model.script = working | {"reading": reader_of(*sites)}
+    model.script = working | {"binding": bind_figures}
     bot.advance(200)
     await bot.find(request)
     assert figures(await bot.rows("2")) == {link: plot for site in sites for link, plot in site.plots.items()}
@@ -52,7 +52,7 @@ async def test_a_model_that_is_set_up_wrongly_is_named(new_bot, server, name, ad
 @pytest.mark.parametrize(("name", "path"), [("openai:gpt-4o-mini", "/v1"), ("anthropic:claude-haiku-4-5", "")])
 async def test_the_http_path_of_a_provider_with_its_listed_price(new_bot, server, model, name, path):
     site = ForeignSite(server, LAYOUTS[0])
-    model.script["reading"], model.tokens = reader_of(site), (4000, 1000)
+    model.script["binding"], model.tokens = bind_figures, (4000, 1000)
     bot = await new_bot(model=name, model_url=model.url + path, model_key=KEY)
     await bot.say("allow spending")
     summary = await bot.find(only_on(server, request="Find plots in Madrid, with price, area and link"))

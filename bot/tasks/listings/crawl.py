@@ -12,11 +12,9 @@ from typing import TypeVar
 from bot.agents.credits import CapReached, Payer
 from bot.extraction.profiles.memory import SiteMemory
 from bot.model.client import may_use_model
-from bot.model.faults import NoAnswer
-from bot.model.opinions import Opinion, opinions_inquiry
 from bot.notebook.sightings import realm_of
 from bot.notebook.statuses import SourceStatus
-from bot.tasks import reports, reviewing, sign_ins, sources
+from bot.tasks import reports, sign_ins, sources
 from bot.tasks.allowance import Allowance
 from bot.tasks.listings.batch_writer import Commit, Committer
 from bot.tasks.listings.frontier import TRIED, Role
@@ -48,12 +46,13 @@ class Crawl:
         self, tools: Tools, claim: Claim, task: Task, agent: Agent, started: float, inspector: Inspector | None = None
     ) -> None:
         """Compiles the brief's words, so it is made off the event loop."""
-        self._tools, self._settings, self._claim, self._task, self._agent = tools, tools.settings, claim, task, agent
+        self._tools, self._settings, self._claim, self._task = tools, tools.settings, claim, task
         brief = brief_of(task)
         self.queries = [] if brief.only_sources else queries_for(brief, tools.lexicon)
-        self._payer, has_model = Payer(agent.id, task.id), may_use_model(tools.settings, agent)
-        self.owes_review = has_model and bool(reviewing.conditions_of(brief))
-        self._visitor = Visitor(tools, brief, self._payer if has_model else None, realm_of(task), inspector)
+        has_model = may_use_model(tools.settings, agent)
+        self._visitor = Visitor(
+            tools, brief, Payer(agent.id, task.id) if has_model else None, realm_of(task), inspector
+        )
         self._reader_of = partial(reader_of, brief, realm_of(task), has_model=has_model)
         self._harvester = Harvester(tools.settings, tools.lexicon, brief)
         # The last requests start early enough to end within the pass.
@@ -81,8 +80,6 @@ class Crawl:
                 helpers = [group.create_task(each) for each in lasting]
                 group.create_task(self._search())
                 await self._dispatch(group)
-                while self.owes_review and self._allowance.is_left and await self._review():
-                    await self._dispatch(group)
                 for helper in helpers:
                     helper.cancel()
         self._allowance.raise_cap()
@@ -206,30 +203,3 @@ class Crawl:
                 if is_signed and outcome.suits:
                     sign_ins.note_outcome(store, task, source.site, worked=True)
                 self._harvester.save(commit, source, visit, outcome)
-
-    async def _review(self) -> bool:
-        """Returns whether any opinion was had, which may call for more pages. A failing model is not waited for."""
-        brief, answered = brief_of(self._task), 0
-        waiting = await self._tools.database.read(partial(reviewing.batches, task=self._task))
-
-        async def work() -> None:
-            nonlocal answered
-            while waiting and self._allowance.is_left:
-                batch = waiting.pop()
-                conditions = reviewing.conditions_of(brief)
-                inquiry = opinions_inquiry(brief.subject, conditions, batch.texts, self._agent.instructions)
-                with suppress(NoAnswer), self._allowance.ending_at_a_cap():
-                    opinions = await self._tools.model.ask(self._payer, inquiry)
-                    await self._write(partial(self._save_opinions, batch, opinions))
-                    answered += 1
-
-        async with asyncio.TaskGroup() as group:
-            for _ in range(self._settings.model_calls_at_once):
-                group.create_task(work())
-        self.owes_review = bool(waiting or answered)
-        return bool(answered)
-
-    def _save_opinions(
-        self, batch: reviewing.Batch, opinions: list[dict[str, Opinion]], store: Store, task: Task
-    ) -> None:
-        reviewing.save_opinions(store, self._settings, self._tools.lexicon, task, batch, opinions)

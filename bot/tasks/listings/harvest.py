@@ -14,13 +14,14 @@ from bot.tasks.listings.frontier import GIVEN, PAGING, TRIED, Role, Step, drop, 
 from bot.tasks.listings.records import RecordKeeper
 from bot.tasks.listings.suitability import MANY
 from bot.tasks.listings.survey import Survey
-from bot.tasks.listings.trail import shape_of
+from bot.tasks.listings.trail import shape_of, trail_of
 from bot.tasks.results import Ruling
 from bot.web.addresses import site_of
 from storage.store import Store
 from storage.tables import Source, Visit
 
 _LEADS_A_SITE = 80  # unless the user named it
+_IDLE_PAGES = 10  # of a site, that a model may look at
 # A listing is left when its pages in a row add up to this much barrenness.
 _BARREN_LIMIT = 6
 _NOTHING_NEW, _NOTHING_PROMISING, _NOTHING_ON_SUBJECT = 3, 2, 1
@@ -48,6 +49,8 @@ class Harvester:
             update_coverage(source, own_sites=Coverage.of(source).own_sites | {own.home: own.looked_for})
         elif survey.records:
             _note_find(store, source, visit, survey)
+        elif visit.role in (Role.ENTRY, Role.DOCUMENT) or trail_of(visit).is_picked:
+            _note_idle(source, visit.url)
         rulings = self._keep_records(commit, source, survey)
         for gap in survey.gaps:
             note_gap(source, *gap)
@@ -117,6 +120,11 @@ def _note_redirect(store: Store, source: Source, visit: Visit, url: str) -> None
     plan(store, source, [Step(url, Role.LEAD)], done=True)
     if visit.role == Role.ENTRY and site_of(url) != source.site:
         update_coverage(source, aliases=(*Coverage.of(source).aliases, site_of(url)))
+
+
+def _note_idle(source: Source, url: str) -> None:
+    if len(known := Coverage.of(source).idle_pages) < _IDLE_PAGES:
+        update_coverage(source, idle_pages={url: False} | known)
 
 
 def _note_find(store: Store, source: Source, visit: Visit, survey: Survey) -> None:

@@ -1,19 +1,15 @@
 """Gets one page of a source and makes sense of it: as it is, as a file, in a browser, or with a model's help."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
 from bot.agents.credits import Payer
 from bot.extraction.page import Page
-from bot.extraction.profiles.memory import SiteMemory, falls_short
-from bot.extraction.profiles.teaching import sample_for_model, teach
+from bot.extraction.profiles.memory import SiteMemory
 from bot.language.brief import Brief
-from bot.language.synonyms import reading_lexicon
-from bot.model.examples import Examples, examples_inquiry
-from bot.model.faults import NoAnswer, Nonsense
+from bot.tasks.assistance.prose import ProseReader
 from bot.tasks.coverage import Coverage
 from bot.tasks.listings.fragments import fragment_of
 from bot.tasks.listings.frontier import AS_ITEMS, GIVEN, PUT_OFF, Role
@@ -103,8 +99,7 @@ class Visitor:
         self, tools: Tools, brief: Brief, payer: Payer | None, realm: str = "", inspector: Inspector | None = None
     ) -> None:
         """With no `payer`, no model is asked. Compiles the brief's words, so it is made off the event loop."""
-        self._tools, self._brief, self._payer, self._fields = tools, brief, payer, brief.needed_fields
-        self._lexicon = reading_lexicon(brief, tools.lexicon)
+        self._tools, self._brief, self._prose = tools, brief, payer and ProseReader(tools, brief, payer, realm)
         self._surveyor = Surveyor(brief, tools.lexicon, realm)
         self._inspector = inspector
         self.reader = PageReader(tools, brief)
@@ -166,14 +161,11 @@ class Visitor:
         return await self._read_better(call, fetched, outcome)
 
     async def _read_better(self, call: _Call, fetched: Fetched, survey: Survey) -> Survey:
-        page, site = survey.page, call.site
         if _is_link_in_chain(call, survey):
             return await self._survey(call, fetched, item=True)
-        is_item = call.visit.role in AS_ITEMS or page.kind == "item"
-        if self._payer and survey.is_promising:
-            is_short = falls_short(page, self._surveyor.wanted_fields(page), site.memory, item=is_item)
-            if is_short and await self._learn(self._payer, fetched, site, item=is_item):
-                return await self._survey(call, fetched, item=call.visit.role in AS_ITEMS)
+        if self._prose and self._prose.is_wanted(call.visit, survey):
+            call.site.fresh_copy = None
+            return await self._prose.read(call.visit, fetched, survey)
         return survey
 
     async def _load(self, call: _Call, url: str) -> Fetched | Failed:
@@ -223,7 +215,7 @@ class Visitor:
         tools, visit, site, copy = self._tools, call.visit, call.site, None
         if visit.role not in AS_ITEMS and (known := site.looked_at.pop(url, None)):
             return known
-        if (holder := site.copies_at) and url == visit.url and not self._inspector:
+        if (holder := site.copies_at) and url == visit.url and not (self._inspector or trail_of(visit).told_as):
             copy = await tools.database.read(lambda store: store.watches.copy(holder, visit.key))
         if not (copy and (page := page_in(copy, visit, site.reader))):
             return await tools.fetcher.fetch(url, site.access, sites=call.sites)
@@ -243,7 +235,7 @@ class Visitor:
                 site.fresh_copy = copy_of(visit, site.reader, dict(fetched.conditions), page, self._tools.clock())
             return self._surveyor.survey(call.source, visit, page)
 
-        unread = Unread(fetched.text, fetched.url, site.memory, item=item, has_model=self._payer is not None)
+        unread = Unread(fetched.text, fetched.url, site.memory, item=item, has_model=False)
         return await self.reader.read(unread, survey, priority=site.priority_of(visit))
 
     async def _survey_again(self, call: _Call, page: Page, *, leads_to_lists: bool = False) -> Survey:
@@ -254,23 +246,6 @@ class Visitor:
         """Of something besides the visit's own page, from which the site's memory is not to learn."""
         unread = Unread(fetched.text, fetched.url, call.site.memory, item=False, has_model=False)
         return await self.reader.read(unread, lambda page, _: page, priority=call.site.priority_of(call.visit))
-
-    async def _learn(self, payer: Payer, fetched: Fetched, site: Site, *, item: bool) -> bool:
-        """Returns whether the model answered. An answer of no use is noted too, so that the site's calls run out."""
-        page, off_loop = (fetched.text, fetched.url), self._tools.off_loop
-        sample = await off_loop(partial(sample_for_model, *page, self._lexicon, item=item))
-        if not sample:
-            return False
-        examples: Examples = []
-        try:
-            with suppress(Nonsense):
-                examples = await self._tools.model.ask(payer, examples_inquiry(sample, self._fields))
-        except NoAnswer:
-            return False
-        site.memory = await off_loop(
-            partial(teach, *page, self._fields, self._lexicon, site.memory, examples, item=item)
-        )
-        return True
 
     async def _mapped(self, source: Source, site: Site) -> list[str]:
         tools, score = self._tools, self._surveyor.address_score

@@ -9,6 +9,8 @@ from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import sources, summaries
+from bot.tasks.assistance.assistant import Assistant
+from bot.tasks.assistance.stage import after_crawl, after_filling
 from bot.tasks.judging import Judge
 from bot.tasks.listings.crawl import Crawl
 from bot.tasks.listings.page_loader import Inspector
@@ -27,6 +29,7 @@ from storage.tables import Agent, Task
 class Listings(Strategy):
     has_rows = has_sources = True
     file_format = "xlsx"
+    rows_have_sites = False  # a row's website is its own, and not its seller's
 
     def start(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
         if not (brief := brief_of(task)).only_sources:
@@ -38,7 +41,7 @@ class Listings(Strategy):
 
     async def work(self, tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: PassOutcome) -> None:
         started = tools.clock()
-        if may_use_model(tools.settings, agent):
+        if has_model := may_use_model(tools.settings, agent):
             task = await advised(tools, claim, task, agent)
         today = local_time(started, agent.timezone or "UTC").date()
         crawl = await tools.off_loop(
@@ -49,8 +52,13 @@ class Listings(Strategy):
         outcome.is_searched_out = next_search(task, crawl.queries, tools.settings) is None
         outcome.search_outage = crawl.search_outage
         outcome.owes_more = True  # until the columns are seen to be filled
+        assistant = Assistant(tools, claim, task, agent, started)
+        if has_model:
+            await after_crawl(assistant)
         rest = await fill(tools, claim, agent, started)
-        outcome.owes_more, outcome.stop = crawl.owes_review or rest.is_owed, rest.stop
+        if has_model and not rest.is_owed:
+            await after_filling(assistant, has_own_sites=self.rows_have_sites)
+        outcome.owes_more, outcome.stop = assistant.owes_more or rest.is_owed, rest.stop
         outcome.search_outage = outcome.search_outage or rest.search_outage
 
     def inspector(self, tools: Tools, task: Task, today: date) -> Inspector | None:

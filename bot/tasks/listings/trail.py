@@ -48,6 +48,15 @@ class ListPage(BaseModel):
         return cls(url=page.url, headers=headers, measures=measures, **words)
 
 
+class Owner(BaseModel):
+    """The thing that a model says a site belongs to, in the page's own words."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    proof: str  # of its kind
+
+
 class Trail(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -60,6 +69,9 @@ class Trail(BaseModel):
     only_labels: bool = False  # its items are known from a whole list
     shape: tuple[str, ...] = ()  # of the list that it should show; see `shape_of`
     unfiltered: str = ""  # the digest of the page that it should be a selection from
+    is_picked: bool = False  # by a model
+    told_as: str = ""  # the kind of page that a model takes it for
+    owner: Owner | None = None
     # Of the list that it continues:
     digests: tuple[str, ...] = ()  # of its first and its latest page
     shown: int = 0  # records so far

@@ -17,6 +17,8 @@ from storage.tables import Task
 class Things(Listings):
     """Organisations, events and programmes. They come from lists too, but also from articles and their own sites."""
 
+    rows_have_sites = True
+
     def inspector(self, tools: Tools, task: Task, today: date) -> Inspector | None:
         brief = brief_of(task)
         sought = sought_in(brief, tools.lexicon)
@@ -26,7 +28,7 @@ class Things(Listings):
 class OwnRows(Listings):
     """The things come from a user's file, and only their values are looked for."""
 
-    has_sources = False
+    has_sources, rows_have_sites = False, True
 
     def note(self, store: Store, task: Task) -> str:
         return filling_note(store, task)

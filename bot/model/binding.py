@@ -1,0 +1,150 @@
+"""Asks which of a list's columns and values a brief's phrases mean. Only what the list really has is kept."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+
+from bot.criteria.glosses import OpenPhrase, Use, value_key
+from bot.criteria.layouts import LINK, TITLE, Gloss, Layout, Sense, texts_of
+from bot.criteria.rows import Row
+from bot.language.lexicon import fold
+from bot.model.client import Inquiry, at_most
+from bot.model.effort import Effort
+from bot.model.faults import Nonsense
+from bot.model.quotes import FROM_PAGES, Quotable, without_orders
+from bot.wording import shorten
+
+_MOST_COLUMNS, _MOST_VALUES, _MOST_LISTINGS, _SAMPLE_ROWS = 40, 120, 3, 4
+_VALUE_CHARS, _ALL_VALUES_CHARS = 80, 9000
+_UNLISTED_KINDS = ("link", "email", "phone", "date")
+_EFFORT = Effort(2000, thinks=True)
+_INSTRUCTIONS = f"""A user seeks rows of a list. For each numbered phrase of theirs, say what it means on this list. \
+Copy names of columns and values exactly. Leave empty what a meaning doesn't use.
+column: this `column` holds it. Use it for a column to fill, the row's name, a number or a date; for a condition, \
+only if the column's values are not listed.
+values: a condition or kind holds for just these `values` of this `column`. Give every listed value that fits, \
+and under `unclear` those that don't tell. Any other value rules a row out.
+flag: it holds where this `column` has a yes, a number above zero, or any entry but a denial.
+inverted_flag: it holds where that is not so.
+whole_list: it holds for every row, since the list is about it. `quote` the words of `about`, or the column's name, \
+that show this. Prefer a column that tells rows apart.
+other_list: the rows are not the kind of thing sought at all. `quote` as before.
+none: nothing here answers it. Never take a column that only resembles it.
+{FROM_PAGES}"""
+
+
+class PhraseMeaning(BaseModel):
+    phrase: int
+    meaning: Literal["column", "values", "flag", "inverted_flag", "whole_list", "other_list", "none"]
+    column: str
+    values: list[str] = at_most(_MOST_VALUES)
+    unclear: list[str] = at_most(_MOST_VALUES)
+    quote: str
+
+
+class PhraseMeanings(BaseModel):
+    bindings: list[PhraseMeaning] = at_most(30)
+
+
+def binding_inquiry(
+    sought: str, phrases: Sequence[OpenPhrase], layout: Layout, rows: Sequence[Row], standing_instructions: str
+) -> Inquiry[PhraseMeanings, Gloss]:
+    shown = _ShownList(phrases, layout, rows)
+    material = {
+        "sought": sought,
+        "phrases": {number: {"words": each.words, "is": each.use} for number, each in enumerate(phrases, 1)},
+        "about": shown.listings,
+        "columns": {name: shown.described(key) for name, key in shown.keys.items()},
+    } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
+    return Inquiry("binding", _INSTRUCTIONS, material, PhraseMeanings, shown.checked, _EFFORT)
+
+
+class _ShownList:
+    def __init__(self, phrases: Sequence[OpenPhrase], layout: Layout, rows: Sequence[Row]) -> None:
+        self._phrases, self._layout, self._rows = dict(enumerate(phrases, 1)), layout, rows
+        listings = Counter(without_orders(row.listing) for row in rows if row.listing)
+        self.listings = [text for text, _ in listings.most_common(_MOST_LISTINGS)]
+        fullest = sorted(layout.columns.keys() - {LINK}, key=lambda key: (-layout.columns[key].rows, key))
+        self.keys: dict[str, str] = {}  # by the name that the model sees
+        for key in (key for key in layout.columns if key in fullest[:_MOST_COLUMNS]):
+            name = shorten(layout.name_of(key), _VALUE_CHARS)
+            self.keys[f"{name} ({len(self.keys) + 1})" if name in self.keys else name] = key
+        self._samples = rows[:: len(rows) // _SAMPLE_ROWS + 1]
+        self._values: dict[str, list[str]] = {}
+        if any(each.use in (Use.CONDITION, Use.NOUN) for each in phrases):
+            self._list_values()
+
+    def _list_values(self) -> None:
+        """Of as many columns as there is room for, those with the fewest first."""
+        room, distinct = _ALL_VALUES_CHARS, {key: self._distinct(key) for key in self.keys.values() if key != TITLE}
+        for key, values in sorted(distinct.items(), key=lambda pair: sum(map(len, pair[1]))):
+            if values and (room := room - sum(map(len, values))) >= 0:
+                self._values[key] = values
+
+    def _distinct(self, key: str) -> list[str]:
+        cells = [cell for row in self._rows if (cell := row.record.cells.get(key))]
+        worded = [cell for cell in cells if isinstance(cell.value, str) and cell.kind not in _UNLISTED_KINDS]
+        if 2 * len(worded) < len(cells):
+            return []
+        texts = Counter(" ".join(text.split())[:_VALUE_CHARS] for cell in worded for text in texts_of(cell))
+        return sorted(filter(without_orders, (text for text, _ in texts.most_common(_MOST_VALUES))))
+
+    def described(self, key: str) -> dict[str, object]:
+        profile = self._layout.columns[key]
+        described: dict[str, object] = {"type": profile.type, "rows_with_it": f"{profile.rows} of {self._layout.rows}"}
+        if key in self._values:
+            return described | {"values": self._values[key]}
+        cells = (row.record.cells.get(key) for row in self._samples)
+        texts = [shorten(cell.text, _VALUE_CHARS) for cell in cells if cell] or profile.samples[:_SAMPLE_ROWS]
+        return described | {"samples": list(filter(without_orders, texts))}
+
+    def checked(self, answer: PhraseMeanings) -> Gloss:
+        columns: dict[str, str] = {}
+        tests: dict[str, str] = {}
+        senses: dict[str, Sense] = {}
+        keys, has_failed = {fold(name): key for name, key in self.keys.items()}, False
+        for each in answer.bindings:
+            phrase, key = self._phrases.get(each.phrase), self.keys.get(each.column) or keys.get(fold(each.column))
+            if phrase is None:
+                has_failed = True
+                continue
+            places = columns if phrase.use in (Use.COLUMN, Use.NAME) else tests
+            is_worded = phrase.use in (Use.CONDITION, Use.NOUN)
+            if each.meaning == "none":
+                places.update({} if is_worded else {phrase.name: ""})
+            elif each.meaning == "column" and key:
+                places[phrase.name] = key
+            elif is_worded and (sense := self._sense(phrase, each, key)):
+                senses[phrase.name] = sense
+            else:
+                has_failed = True
+        if senses or any(columns.values()) or any(tests.values()):
+            return Gloss(columns=columns, tests=tests, senses=senses)
+        if has_failed:
+            raise Nonsense("it named columns or values that the list does not have")
+        return Gloss()  # a model that finds nothing at all is not trusted to take code's guesses away
+
+    def _sense(self, phrase: OpenPhrase, said: PhraseMeaning, key: str | None) -> Sense | None:
+        if said.meaning in ("whole_list", "other_list"):
+            return self._of_list(said) if said.meaning == "whole_list" or phrase.use is Use.NOUN else None
+        if key is None or key == TITLE:
+            return None
+        sense = Sense(keys=(key,), label=self._layout.name_of(key), by="model", says="values")
+        if said.meaning != "values":
+            return sense.model_copy(update={"says": "flag" if said.meaning == "flag" else "inverted flag"})
+        listed, meant = set(map(value_key, self._values.get(key, ()))), set(map(value_key, said.values))
+        if not listed or (meant and meant.isdisjoint(listed)):
+            return None
+        others = listed - meant - set(map(value_key, said.unclear))
+        return sense.model_copy(update={"values": tuple(sorted(meant & listed)), "others": tuple(sorted(others))})
+
+    def _of_list(self, said: PhraseMeaning) -> Sense | None:
+        for is_of_labels, texts in ((False, self.listings), (True, list(self.keys))):
+            if quote := next(filter(None, (Quotable(text).as_written(said.quote) for text in texts)), ""):
+                says: Literal["whole list", "other list"] = (
+                    "whole list" if said.meaning == "whole_list" else "other list"
+                )
+                return Sense(keys=(), label=quote, by="model", says=says, quote=quote, is_of_labels=is_of_labels)
+        return None
