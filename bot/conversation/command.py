@@ -65,6 +65,10 @@ class Command(BaseModel):
         """Whether a sentence that is like one of its examples can mean it, with these fields, now."""
         return True
 
+    def is_expected(self, situation: "Situation") -> bool:
+        """Whether it is likelier just now than another command with the same words."""
+        return False
+
     def is_suited_to(self, status: str) -> bool:
         return not self.suits or status in self.suits
 

@@ -37,6 +37,7 @@ class Situation:
     items: tuple[WorkItem, ...] = ()
     focus: tuple[WorkItem, ...] = ()  # what the bot's recent messages were about, latest first
     is_reply: bool = False  # the message quotes one of the bot's, which alone is in focus
+    offered: tuple[Command, ...] = ()  # by the buttons of its latest message that has any
 
     def of(self, work: Work) -> list[WorkItem]:
         return [item for item in self.items if item.work is work]
@@ -53,9 +54,12 @@ def situation_of(turn: Turn, reply_to: str = "") -> Situation:
     is_reply = bool(quoted and (quoted.schedule_id or not address.thread) and _subject(turn, quoted))
     messages = [quoted] if quoted and is_reply else chats.latest(address, RECENT_MESSAGES)
     subjects = dict.fromkeys(filter(None, (_subject(turn, message) for message in messages)))
+    offered = next(filter(None, (_buttons(turn, message) for message in messages if not message.topic)), [])
     # Work that has ended, or is someone else's, still stands between the speaker and what came before it.
     focus = tuple(items.get(subject) or WorkItem(*subject, name="") for subject in subjects)
-    return Situation(turn.lexicon, turn.local_now, tuple(items.values()), focus, is_reply)
+    return Situation(
+        turn.lexicon, turn.local_now, tuple(items.values()), focus, is_reply, tuple(command for _, command in offered)
+    )
 
 
 def recent_buttons(turn: Turn, messages: int = RECENT_MESSAGES) -> Iterator[list[tuple[str, Command]]]:

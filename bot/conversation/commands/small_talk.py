@@ -15,6 +15,7 @@ from bot.tasks.strategy import strategy_of
 _REPLIES = {
     "greeting": f"Hello. Tell me what to look for, and I'll send a spreadsheet. For example: {REQUEST_EXAMPLE}",
     "health": "Fine, thank you. Tell me what to look for, and I'll get to work.",
+    "offtopic": "I can't help with that. I find lists of things, research questions, and keep reminders.",
     "thanks": "You're welcome.",
     "noted": "All right.",
     "patience": "I'll post here as soon as I have something for you.",
@@ -44,7 +45,7 @@ class SmallTalk(Command):
 
     topic: Literal[
         "greeting", "health", "thanks", "noted", "patience", "farewell", "complaint", "identity", "price", "reach",
-        "languages",
+        "languages", "offtopic",
     ]  # fmt: skip
 
     def run(self, turn: Turn) -> None:

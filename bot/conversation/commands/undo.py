@@ -1,7 +1,8 @@
 """Takes back a change. Each command that makes one leaves its inverse with `Turn.undoable`."""
 
-from bot.conversation.command import Command, Number, load
+from bot.conversation.command import Command, Number, Work, load
 from bot.conversation.pending import confirm
+from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 
@@ -14,6 +15,13 @@ class Undo(Command):
     title = "Undo my last change"
 
     step: Number | None = None
+    just_now: bool = False  # "scratch that" means this only right after a task was changed
+
+    def fits(self, situation: Situation) -> bool:
+        return not self.just_now or self.is_expected(situation)
+
+    def is_expected(self, situation: Situation) -> bool:
+        return situation.is_about(Work.TASK) and any(isinstance(each, Undo) for each in situation.offered)
 
     def run(self, turn: Turn) -> None:
         step = turn.store.chats.undo_step(turn.origin.user, turn.origin.address, self.step)

@@ -50,15 +50,11 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
             if command is None or (clear.command is None and not isinstance(command, ShowView)):
                 continue
             is_tied = rest.has("condition") or rest.has_digits or rest.is_about_later
-            if command.effect is Effect.TALKS:
-                if (
-                    clear is head
-                    and not clear.is_only("interjecting")
-                    and not (is_tied or rest.is_question or "?" in rest.text)
-                    and rest.is_remark
-                ):
-                    return Reading((command,), is_loose=True)
-            elif not is_tied and not (command.effect is Effect.CHANGES and rest is tail and rest.is_denial):
+            if (
+                command.effect is not Effect.TALKS
+                and not is_tied
+                and not (command.effect is Effect.CHANGES and rest is tail and rest.is_denial)
+            ):
                 return Reading((command,), left_out=() if rest.is_remark else (rest.text,), is_loose=True)
     return None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from bot.conversation.command import COMMAND_TYPES, Command
-from bot.conversation.understanding.terms import CONTENT, Dialect, Term, dialects
+from bot.conversation.understanding.terms import CONTENT, LIGHT, Dialect, Term, dialects
 from bot.language.lexicon import Lexicon, WordFileError
 
 WORK_SLOT = "it"  # "move {it} to {time}": the words that refer to a task, plan, schedule or flow
@@ -69,12 +69,19 @@ class ExampleIndex:
         if not terms or not slots <= kind.model_fields.keys():
             raise WordFileError(f"The example “{sentence}” needs a word, and slots that are fields of {kind.__name__}.")
         keys = frozenset(term.key for term in terms)
-        core = frozenset(term.key for term in terms if term.weight == CONTENT) - self.dialect.keys("asking")
+        vague = self.dialect.keys("asking") | self.dialect.keys("vague") | self.dialect.keys("negation")
+        core = frozenset(term.key for term in terms if term.weight == CONTENT) - vague
         example = Example(
-            kind, fields, parts, terms, keys, core, _weights(terms, core), is_question(terms, self.dialect)
+            kind,
+            fields,
+            parts,
+            terms,
+            keys,
+            core,
+            _weights(terms, core, self.dialect),
+            is_question(terms, self.dialect),
         )
-        heaviest = max(term.weight for term in terms)
-        for key in {term.key for term in terms if term.weight == heaviest}:
+        for key in core or example.weights:
             self._by_key[key].append(example)
         if not example.has_slots:
             self.vocabulary(example).update(keys)
@@ -97,10 +104,12 @@ def is_question(terms: Sequence[Term], dialect: Dialect) -> bool:
     return telling[0].weight == CONTENT or has_subject
 
 
-def _weights(terms: Sequence[Term], core: frozenset[str]) -> dict[str, float]:
+def _weights(terms: Sequence[Term], core: frozenset[str], dialect: Dialect) -> dict[str, float]:
     """Where no word tells much, as in "who are you" and "thanks", each is needed."""
     if core:
-        return {term.key: term.weight for term in terms}
+        needed = {term.key: CONTENT for term in terms if term.key in dialect.keys("lacking")}  # as in "no rush"
+        spare = {term.key: LIGHT for term in terms if term.key in dialect.keys("selecting") and len(core) > 1}
+        return {term.key: term.weight for term in terms} | needed | spare
     has_light = any(term.weight for term in terms)
     return {term.key: CONTENT for term in terms if term.weight or not has_light or " " in term.word}
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.plans import creation
-from bot.conversation.commands.results import answers, publications, views
+from bot.conversation.commands.results import answers, publications, rows, views
 from bot.conversation.commands.results.tokens import speaks_of_results
+from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks import briefs, research, revisions
-from bot.conversation.pending import choice
+from bot.conversation.pending import No, Yes, choice
 from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import compounds, doubts
@@ -62,6 +63,8 @@ def example(turn: Turn, said: Utterance) -> Reading | None:
     if said.command is None:
         return None
     best, *others = (match for match in said.matches if match.is_whole)
+    if isinstance(best.command, Yes | No):  # no question is open, so "great" is praise
+        best = next((match for match in others if isinstance(match.command, SmallTalk)), best)
     rivals = [match for match in others if best.rank - match.rank < _TIE and match.command.about != best.command.about]
     changes = [match.command for match in (best, *rivals) if match.is_suitable and match.command.label]
     if len(changes) > 1 and all(command.effect is Effect.CHANGES for command in changes):
@@ -86,6 +89,14 @@ def near_example(turn: Turn, said: Utterance) -> Reading | None:
     return None
 
 
+def praise(turn: Turn, said: Utterance) -> Reading | None:
+    """A remark with thanks in it asks for nothing: "wow, that was fast"."""
+    is_plain = not (said.is_question or said.is_denial or said.has_digits or "?" in said.text or said.has("wishing"))
+    if is_plain and said.has("praising") and said.has("remarking") and not said.has("objecting"):
+        return reading(SmallTalk(topic="thanks"), is_loose=True)
+    return None
+
+
 def _first(recognisers: tuple[Recogniser, ...], turn: Turn, said: Utterance) -> Reading | None:
     return next(filter(None, (recogniser(turn, said) for recogniser in recognisers)), None)
 
@@ -96,6 +107,7 @@ _OF_ONE_REQUEST: tuple[Recogniser, ...] = (
     creation.recognise,
     research.recognise,
     revisions.recognise_refocus,
+    rows.recognise,
     views.recognise,
     revisions.recognise,
     briefs.recognise,
@@ -109,4 +121,5 @@ RECOGNISERS: tuple[Recogniser, ...] = (
     *_OF_ONE_REQUEST,
     some,
     near_example,
+    praise,
 )

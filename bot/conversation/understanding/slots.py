@@ -13,7 +13,7 @@ _SHAPES = {"word": re.compile(r"\S+"), "number": re.compile(r"[0-9]{1,9}"), "add
 
 
 def fillings(parts: Sequence[Term | Slot], terms: Sequence[Term], dialect: Dialect, at: int = 0) -> Iterator[Filled]:
-    """Every way to do it. Padding may be added or left out; all other words must be there, in order."""
+    """Every way to do it. Padding may be added, and articles left out; all other words must be there, in order."""
     if not parts:
         if not any(term.weight for term in terms[at:]):
             yield {}
@@ -30,7 +30,7 @@ def fillings(parts: Sequence[Term | Slot], terms: Sequence[Term], dialect: Diale
             return
         if terms[position].weight:
             break
-    if not part.weight:
+    if not part.weight and part.key in dialect.keys("optional"):
         yield from fillings(rest, terms, dialect, at)
 
 

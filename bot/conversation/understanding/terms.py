@@ -83,7 +83,7 @@ class Dialect:
         while position < len(words):
             key, end = self._keys.at(stems, position) or (stems[position], position + 1)
             word = " ".join(each.word for each in words[position:end])
-            weight = self._weights.get(key, CONTENT)
+            weight = self._weights.get(key, LIGHT if mend and self._is_adverb(word) else CONTENT)
             terms.append(replace(words[position], word=word, key=key, weight=weight, end=words[end - 1].end))
             position = end
         return terms
@@ -111,6 +111,11 @@ class Dialect:
 
     def _spelled_out(self, word: str) -> list[str]:
         return self._spellings.get(word) or [word.removesuffix("'s")]
+
+    def _is_adverb(self, word: str) -> bool:
+        """One that no example has, such as "roughly", only colours a sentence."""
+        endings = tuple(self._words.get("adverb_endings", ()))
+        return len(word) >= _LONG_WORD and word.endswith(endings) and word not in self._spelled
 
     def _mended(self, word: str) -> str:
         known = _known_words(self._lexicon)

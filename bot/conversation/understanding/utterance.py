@@ -45,11 +45,11 @@ class Utterance:
 
     @cached_property
     def text(self) -> str:
-        """With slips mended in its opening verb and in words of time, which the grammars must know: "remnid me"."""
+        """With slips mended in its opening verb and in words of time and rank, which the grammars must know: "remnid me"."""
         text, dialect = self.typed.strip(), self._spoken[0][0]
         for position, term in reversed(list(enumerate(self._spoken[0][1]))):
             is_verb = position < _OPENING_TERMS and term.key in dialect.keys("verbs")
-            if term.is_mended and (is_verb or term.key in dialect.keys("times")):
+            if term.is_mended and (is_verb or term.key in dialect.keys("respelled")):
                 text = f"{text[: term.start]}{term.word}{text[term.end :]}"
         return text
 
@@ -99,7 +99,7 @@ class Utterance:
     def is_remark(self) -> bool:
         """Whether it opens as a statement does, with its subject: "this is slow", "my wife likes it"."""
         dialect, terms = self._spoken[0]
-        first = next((term for term in terms if term.weight or term.word in ("my", "our")), None)
+        first = next((term for term in terms if term.weight or term.key in dialect.keys("stating")), None)
         return first is not None and first.key in dialect.keys("stating") and not self.has("wishing")
 
     def is_part_of(self, label: str) -> bool:
@@ -162,6 +162,11 @@ class Utterance:
             return read_plan(self.text, self.situation.now, self.situation.lexicon) is not None
         except Query:
             return True
+
+    @property
+    def bare(self) -> str:
+        """Its words without padding such as "please"."""
+        return " ".join(term.word for term in self._spoken[0][1] if term.weight)
 
     @property
     def has_digits(self) -> bool:

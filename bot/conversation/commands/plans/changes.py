@@ -14,7 +14,10 @@ from bot.flows.goals import Goal, reported
 from bot.flows.graph import Cause, Flow, Step, StepStatus
 from bot.language.plans import Query
 from bot.language.plans.changes import Shift, is_a_time, is_bare_hour, moved, repeated
+from bot.language.plans.timing import names_a_time
+from bot.language.plans.words import unquoted
 from bot.language.times import Recurrence
+from bot.wording import shorten
 from storage.tables import Run
 
 _REPEATABLE = ("notify", "task_report")
@@ -30,7 +33,7 @@ class MovePlan(PlanCommand):
     def fits(self, situation: Situation) -> bool:
         is_clear = situation.is_about(Work.PLAN) or not is_bare_hour(self.time)
         is_time = is_a_time(self.time, self.shift, situation.now, situation.lexicon)
-        return is_clear and (is_time or (self.plan is not None and not situation.of(Work.PLAN) and self.shift == ""))
+        return is_clear and is_time and bool(situation.of(Work.PLAN) or self.plan is not None)
 
     def run(self, turn: Turn) -> None:
         """The plan is made anew, since a run keeps the steps that it began with."""
@@ -51,13 +54,36 @@ class MovePlan(PlanCommand):
             raise Refusal(f"Plan {old.id} is as it was. {query}") from None
 
 
+class RewordPlan(PlanCommand):
+    """Give a reminder another text."""
+
+    text: str
+
+    def fits(self, situation: Situation) -> bool:
+        return bool(situation.of(Work.PLAN)) and not names_a_time(self.text, situation.now, situation.lexicon)
+
+    def run(self, turn: Turn) -> None:
+        if (old := self.chosen(turn)) is None:
+            return
+        step, *others = Flow.model_validate(old.flow).steps
+        if others or step.kind != "notify" or step.settings.get("user") not in turn.person.accounts:
+            raise Refusal(f"Plan {old.id} is more than a reminder to you. Cancel it, and say it again in full.")
+        text = f"Reminder: {unquoted(self.text)}"
+        _replace(turn, old, [step.model_copy(update={"settings": step.settings | {"text": text}})], shorten(text, 80))
+
+
 def _move(turn: Turn, old: Run, steps: Sequence[Step], at: datetime) -> None:
     steps = [step.model_copy(update={"at": at.timestamp()}) for step in steps]
     creation.check_limits(turn, steps)
+    _replace(turn, old, steps, old.title)
+
+
+def _replace(turn: Turn, old: Run, steps: Sequence[Step], title: str) -> None:
     cancel(turn, old)
     run = start_again(turn, old, steps)
+    run.title = title
     back = RestorePlan(plan=old.id, replacing=run.id)
-    creation.announce(turn, run, [f"It replaces plan {old.id}."], turn.undoable(f"the move of plan {old.id}", back))
+    creation.announce(turn, run, [f"It replaces plan {old.id}."], turn.undoable(f"the change to plan {old.id}", back))
 
 
 def _repeat(turn: Turn, old: Run, steps: Sequence[Step], recurrence: Recurrence) -> None:

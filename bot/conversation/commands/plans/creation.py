@@ -20,7 +20,7 @@ from bot.flows.steps.email import DRAFT_SECONDS
 from bot.language.phrases import plain_words
 from bot.language.plans import Act, Clause, Query, read_plan, with_answer
 from bot.language.plans.timing import names_a_time
-from bot.language.plans.words import whole, words_of
+from bot.language.plans.words import search, whole, words_of
 from bot.messages import Button, bold
 from bot.tasks import lifecycle
 from bot.wording import shorten
@@ -47,7 +47,11 @@ class Remind(Command):
 
     def fits(self, situation: Situation) -> bool:
         """Its examples are follow-ups, such as "another one at 5 to buy bread"."""
-        return situation.is_about(Work.PLAN) and names_a_time(self.reminder, situation.now, situation.lexicon)
+        words = words_of(situation.lexicon)
+        is_timed = situation.is_about(Work.PLAN) and names_a_time(self.reminder, situation.now, situation.lexicon)
+        return is_timed and not search(
+            rf"^{words('remind', 'reminder', 'send', 'seek', 'tell', 'email')}", self.reminder
+        )
 
     def run(self, turn: Turn) -> None:
         names_whom = whole(rf"(?:{words_of(turn.lexicon)('me', 'everyone')}|@|\w+:\w).*", self.reminder)

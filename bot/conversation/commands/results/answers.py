@@ -12,7 +12,6 @@ from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
-from bot.language.phrases import plain_words
 from bot.messages import Button, Span, bold
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
@@ -99,14 +98,14 @@ def refusing(task: Task) -> Iterator[None]:
 
 def recognise_page(turn: Turn, said: Utterance) -> Reading | None:
     """Reads "more" or "page 3" as a press of the latest button that turns pages."""
-    words = " ".join(plain_words(said.text))
+    words = said.bare
     number = _PAGE.fullmatch(words)
     labels = [label for label in _TURNS if number or words in turn.lexicon.words("query", label.lower())]
     for buttons in recent_buttons(turn) if labels else ():
         for label, command in buttons:
             if label in labels:
                 return reading(command.but(page=int(number[1])) if number else command)
-    if labels and last_shown(turn, 1) and words not in turn.lexicon.words("examples", "Undo"):
+    if labels and last_shown(turn, 1) and said.command is None:
         raise Refusal("That view has only this page.")
     return None
 

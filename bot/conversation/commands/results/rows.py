@@ -12,6 +12,7 @@ from bot.conversation.situation import Situation, recent_buttons
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number, without_task_number
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import fold
 from bot.messages import Span, bold
@@ -21,6 +22,7 @@ from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import Filter, View
 from bot.notebook.stored import evidence_of
 from bot.tasks.reports import name_of
+from bot.tasks.state import brief_of
 from bot.tasks.view_text import shown_cell, title_of
 from bot.wording import counted, shorten
 from storage.tables import Task
@@ -28,7 +30,8 @@ from storage.tables import Task
 _NUMBER = re.compile(r"(?:the )?(?:(?:row|number|card|result|item|no\.?|nr\.?) ?)?#?([0-9]{1,9})\??", re.IGNORECASE)
 _PLACE = re.compile(r"(?:the )?(\w+)(?: \w+)?", re.IGNORECASE)
 _KEY = re.compile(r"[ru][0-9a-f]{14}")
-_CHOICES, _CANDIDATES, _QUOTE_CHARS = 8, 200, 200
+_CHOICES, _CANDIDATES, _QUOTE_CHARS, _CELLS_SHOWN = 8, 200, 200, 25
+_LONGEST_QUESTION = 10  # words
 _HOW = "Name it by its number in the last list, its title, its link, or its key in the spreadsheet."
 
 
@@ -90,6 +93,21 @@ class Why(RowCommand):
         explain(turn, task, card.key)
 
 
+class ShowRow(RowCommand):
+    """Show all that is known of one row."""
+
+    def show(self, turn: Turn, task: Task, card: Card) -> None:
+        names = {column.field: column.name for column in brief_of(task).columns}
+        fields = [field for field in dict.fromkeys([*names, *card.cells]) if field in card.cells]
+        lines = [
+            f"{names.get(field) or field_label(field)}: {shown_cell(card.cells[field])}"
+            for field in fields[:_CELLS_SHOWN]
+            if field not in ("title", "link")
+        ]
+        details = "\n".join([f" in task {task.id}: {card.status}.", *lines, *card.links[:3]])
+        turn.say(bold(title_of(card)), details, buttons=(Why(task=task.id, row=card.key).button("Why?"),))
+
+
 class ShowLink(RowCommand):
     """Give one row's link."""
 
@@ -133,6 +151,21 @@ def _why(line: Line) -> Command:
     if _NUMBER.fullmatch(line.text):
         return Why(row=line.text)
     return Why(task=task_number(line.text, line.lexicon), row=without_task_number(line.text, line.lexicon))
+
+
+def recognise(turn: Turn, said: Utterance) -> Reading | None:
+    """Any short question about "the second one" or "number 3" is answered by all that is known of that row."""
+    places = "|".join(
+        word for words in turn.lexicon.table("query_ordinals").values() for word in words if word != "top"
+    )
+    named = re.search(
+        rf"(?i)\bthe (?:{places})(?: one\b|\W*$)|(?:\bnumber |\bno\. ?|\brow |#)[0-9]{{1,3}}\b", said.text
+    )
+    is_alone = said.place is not None or said.number is not None
+    is_asked = (said.is_question or said.text.endswith("?")) and len(said.text.split()) <= _LONGEST_QUESTION
+    if named and (is_alone or is_asked) and said.addressed and listed_rows(turn):
+        return reading(ShowRow(row=named[0].strip(" ?.!")), is_loose=not is_alone)
+    return None
 
 
 def listed_rows(turn: Turn) -> dict[int, Why]:

@@ -57,6 +57,7 @@ class ListSources(TaskCommand):
 
     which: Literal["all", "failed", "banned"] = "all"
     page: Number = 1
+    named: str = ""  # a site that the user asked about
 
     def run(self, turn: Turn) -> None:
         _list(turn, self)

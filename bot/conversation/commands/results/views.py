@@ -1,10 +1,11 @@
 """Questions to a task's cards, and how one is told from a new task or a change of criteria."""
 
 import re
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
-from bot.conversation.command import Command, Effect
+from bot.conversation.command import Command, Effect, Work
 from bot.conversation.commands.help import VIEW_EXAMPLE
 from bot.conversation.commands.results import saved_views
 from bot.conversation.commands.results.answers import ShowStoredView, answer, list_tasks, task_meant
@@ -14,6 +15,7 @@ from bot.conversation.commands.results.tokens import may_be_question
 from bot.conversation.commands.tasks.choice import TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise, change_in, opens_with_an_amount
 from bot.conversation.pending import choice
+from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number
@@ -26,6 +28,7 @@ from bot.notebook.progress import progress_of
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, Filter, View, describe
 from bot.tasks.reports import name_of
+from bot.tasks.state import Status
 from bot.tasks.view_text import merit_of
 from bot.wording import counted, shorten
 
@@ -34,6 +37,11 @@ _SHOW = re.compile(r"^(?:show|open)(?: me)? ", re.IGNORECASE)
 _RESULTS = {*STATUSES, "rows", "those"}
 _LOOKING = {"superlative", "order", "summary", "asking", "showing", "listing", "csv", "xlsx"}
 _BUTTONS = 10
+_OPPOSITES = {
+    "under": "at_least", "over": "at_most", "at_least": "under", "at_most": "over", "before": "at_least",
+    "after": "at_most", "in": "outside", "outside": "in", "contains": "lacks", "equals": "lacks", "lacks": "contains",
+    "given": "missing", "missing": "given",
+}  # fmt: skip
 _LONGEST = 400  # characters
 _SIDES = {"under": "high", "at_most": "high", "before": "high", "over": "low", "at_least": "low", "after": "low"}
 
@@ -63,6 +71,31 @@ class ShowView(TaskCommand):
         is_step = before is not None and not (question.format or self.format) and view.filters != question.view.filters
         undo = turn.undoable("the last filter", ShowStoredView(view=before)) if before and is_step else ()
         answer(turn, columns, view, question.page, self.format or question.format, undo)
+
+
+class HideRows(TaskCommand):
+    """Show a task's rows without those that fit some words: "over a million", "in Getafe"."""
+
+    effect = Effect.SHOWS
+    suits = (Status.PAUSED, Status.FINISHED)
+
+    rows: str
+
+    def fits(self, situation: Situation) -> bool:
+        """While a task runs, such words change its criteria."""
+        return any(self.is_suited_to(task.status) for task in situation.of(Work.TASK))
+
+    def run(self, turn: Turn) -> None:
+        columns, question = asked(turn, f"of those, {self.rows}", self.task)
+        hidden = whole_view(turn, columns, replace(question, cues=frozenset({"rows"}))).filters
+        if len(hidden) != 1 or hidden[0].test not in _OPPOSITES:
+            raise Refusal('I can\'t tell which rows to hide. Name one thing, as in "hide the ones over 500k".')
+        kept = [hidden[0].model_copy(update={"test": _OPPOSITES[hidden[0].test]})]
+        before = last_shown(turn)
+        view = whole_view(turn, columns, replace(question, view=View(filters=kept), stray=[]))
+        answer(
+            turn, columns, view, undo=turn.undoable("the last filter", ShowStoredView(view=before)) if before else ()
+        )
 
 
 class ShowSavedView(Command):

@@ -44,6 +44,19 @@ class MoveSchedule(ScheduleCommand):
         replace_with(turn, schedule, goal_of(schedule), recurrence)
 
 
+class ChangeSources(ScheduleCommand):
+    """Add sites or companies to a digest or a brief, or take some off it."""
+
+    sites: str
+    add: bool
+
+    def fits(self, situation: Situation) -> bool:
+        return self.schedule is not None
+
+    def run(self, turn: Turn) -> None:
+        turn.run(ChangeSchedule(schedule=self.schedule, change=f"{'also' if self.add else 'drop'} {self.sites}"))
+
+
 class RenameSchedule(ScheduleCommand):
     """Give a schedule another name."""
 

@@ -22,6 +22,7 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief, Column
+from bot.language.criteria import FreeText, Range, Value, tests_in
 from bot.language.fields import dimension_of, field_for
 from bot.language.plans.words import whole, words_of
 from bot.language.quantities.amounts import find_quantities
@@ -175,7 +176,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if (change := change_in(said)) is None:
         return None
     lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows]
-    if said.task is None and not lists and said.is_request:
+    if said.task is None and not lists and (said.is_request or not said.has("requiring")):
         return None
     named = named_by(stems(change), lists) if len(lists) > 1 else []
     number = said.task or (named[0].id if len(named) == 1 else None)
@@ -183,7 +184,11 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         number = said.situation.focus[0].number
     if said.has("same") and said.addressed:
         return reading(FindSame(task=number, change=change))
-    is_lost = bool(lists) and revise(brief_of(lists[-1]), change, turn.lexicon) is None
+    latest = next((task for task in lists if task.id == number), lists[-1]) if lists else None
+    revised = revise(brief_of(latest), change, turn.lexicon) if latest else None
+    if latest and revised and _adds_mere_words(brief_of(latest), revised) and not (said.task or said.has("requiring")):
+        return None
+    is_lost = latest is not None and revised is None
     return reading(Revise(task=number, change=change, is_sure=False), is_loose=is_lost or "?" in change)
 
 
@@ -226,6 +231,16 @@ def change_brief(turn: Turn, task: Task, brief: Brief) -> None:
         lines.append(f"I judged the stored cards again. Now: {tally(after)}. Before: {tally(before)}.")
     heading = " has its earlier brief again." if turn.is_undoing else " has a new brief."
     turn.say(bold(f"Task {task.id}"), "\n".join([heading, *lines, outlook]), buttons=tuple(buttons))
+
+
+def _adds_mere_words(old: Brief, new: Brief) -> bool:
+    """Any remark can be read as a criterion, as "I need a holiday" can. Only "with", "must" and the like make it one."""
+    added = (test for criterion in new.criteria if criterion not in old.criteria for test in tests_in(criterion))
+    return any(isinstance(test, Value | FreeText) or (isinstance(test, Range) and _is_unknown(test)) for test in added)
+
+
+def _is_unknown(limit: Range) -> bool:
+    return bool(limit.attribute) and not (limit.unit or dimension_of(limit.field))
 
 
 def _asking(task: Task) -> Fill:

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from bot.conversation.command import Command
+from bot.conversation.command import Command, Work
 from bot.conversation.commands.schedules import management, proposals
 from bot.conversation.commands.schedules.management import ShowSchedule, SteerSchedule
 from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, named_by, numbered_task
-from bot.conversation.pending import confirm
+from bot.conversation.commands.tasks.revisions import Revise
+from bot.conversation.pending import Confirm, No, choice, confirm
 from bot.conversation.situation import Situation, own_schedules
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
@@ -53,6 +54,27 @@ class Watch(TaskCommand):
 
     def run(self, turn: Turn) -> None:
         _watch(turn, self.task, self.timing)
+
+
+class WatchFor(TaskCommand):
+    """Watch a task for rows that meet a further condition, which then becomes one of its criteria."""
+
+    suits = NOT_CANCELLED
+
+    condition: str  # "under 100k"
+
+    def fits(self, situation: Situation) -> bool:
+        is_new = stems(self.condition) <= stems(" ".join(situation.lexicon.words("watches", "padding"))) | {"else"}
+        return bool(situation.of(Work.TASK)) and not is_new
+
+    def run(self, turn: Turn) -> None:
+        task = _task(turn, self.task, "")
+        change = Revise(task=task.id, change=self.condition)
+        choices = (choice("Yes, change it and watch", change, Watch(task=task.id)), choice("No", No()))
+        question = (
+            f"A watch keeps its task's criteria. Shall I add “{shorten(self.condition, 100)}” to {name_of(task)}?"
+        )
+        turn.ask(Confirm(choices=choices), question)
 
 
 class SteerWatch(TaskCommand):
