@@ -19,7 +19,8 @@ class Goal(BaseModel):
     deliverable: str
     steps: tuple[Step, ...] = ()
     flow_id: int | None = None  # a saved flow, in place of steps of its own
-    choice: Literal["", "sites", "place"] = ""  # what only the user can say, and has not yet
+    choice: Literal["", "sites", "competitors", "place"] = ""  # what only the user can say, and has not yet
+    first_search: str = ""  # a request whose task starts with the schedule, which then watches it
     replaces_plan: int | None = None  # which is cancelled when this starts
 
     def flow(self, store: Store) -> Flow | None:
@@ -33,8 +34,14 @@ class Goal(BaseModel):
     def sites(self) -> list[str]:
         return [step.settings["url"] for step in self.steps if step.kind == "news"]
 
+    @property
+    def companies(self) -> list[str]:
+        return [step.settings["company"] for step in self.steps if step.kind == "company_news"]
+
     def essence(self, lexicon: Lexicon) -> object:
         """Equal for two wordings of one goal."""
+        if self.first_search:
+            return self.choice, _essence(Step(id="1", kind="task", settings={"request": self.first_search}), lexicon)
         return (
             self.flow_id,
             self.choice,

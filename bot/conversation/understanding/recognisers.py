@@ -8,6 +8,7 @@ from bot.conversation.commands.results import answers, publications, rows, views
 from bot.conversation.commands.results.tokens import speaks_of_results
 from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks import briefs, research, revisions
+from bot.conversation.commands.undo import Undo
 from bot.conversation.pending import No, Yes, choice
 from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Turn
@@ -54,7 +55,8 @@ def typed_button(turn: Turn, said: Utterance) -> Reading | None:
             if said.is_label(label):
                 meant = said.command
                 is_order = meant and meant.about and meant.effect is Effect.CHANGES and command.about is not None
-                return None if command.opens_form or is_order or said.is_only("declining") else reading(command)
+                is_own = is_order or said.is_only("declining") or isinstance(command, Undo)
+                return None if command.opens_form or is_own else reading(command)
     return None
 
 

@@ -45,7 +45,7 @@ class Utterance:
 
     @cached_property
     def text(self) -> str:
-        """With slips mended in its opening verb and in words of time and rank, which the grammars must know: "remnid me"."""
+        """With slips mended in the words that the grammars must know: "remnid me"."""
         text, dialect = self.typed.strip(), self._spoken[0][0]
         for position, term in reversed(list(enumerate(self._spoken[0][1]))):
             is_verb = position < _OPENING_TERMS and term.key in dialect.keys("verbs")

@@ -21,7 +21,7 @@ def act_of(text: str, words: Words) -> Clause | None:
 
 
 def the_task(words: Words) -> str:
-    return rf"(?:it|{_THE}{words('search')}(?:\s*#?\d+)?)(?:\s+again)?"
+    return rf"(?:it|this|that|{_THE}{words('search')}(?:\s*#?\d+)?)(?:\s+again)?"
 
 
 def new_list(words: Words) -> str:
@@ -76,9 +76,8 @@ def _mail_words(rest: str, words: Words) -> tuple[str, str, str]:
 
 
 def _delivery(text: str, words: Words) -> Clause | None:
-    opening = rf"(?:{words('send')}\s+)?{_THE}"
-    if said := whole(rf"{opening}{words('digest')}{_REST}", text):
-        return Clause(Act.DIGEST, text=re.sub(rf"(?i)^\s*(?:{words('about')}|on|from)\s*", "", said["rest"]).strip())
+    if digest := _digest(text, words):
+        return digest
     if whole(new_list(words), text):
         return None
     of_a_task = r"(?:\s+(?:of|for|on|from)\s+(?:task\s*)?\S+(?:\s\S+)?)?(?:\s+(?:as|in)\s+\S+)?(?:\s+(?:again|here))?"
@@ -97,10 +96,29 @@ def _delivery(text: str, words: Words) -> Clause | None:
     return Clause(Act.EXPORT, who, text=text, task=_number(text), format=_format(text, words))
 
 
+def _digest(text: str, words: Words) -> Clause | None:
+    """What it covers may stand before the noun or after it: "a competitor brief", "a brief on Acme"."""
+    verb = rf"(?:{words('send', 'set_up', 'write')}\s+)"
+    said = whole(
+        rf"{verb}?{_THE}(?P<noun>{words('digest', 'brief_noun')}){_REST}"
+        if not (kind := search(rf"{words('competitors')}\s+{words('digest', 'brief_noun', 'report_noun')}", text))
+        else rf"{verb}?{_THE}{words('competitors')}\s+(?P<noun>\S+){_REST}",
+        text,
+    ) or whole(rf"{verb}{_THE}(?P<kind>(?:[\w-]+\s+){{1,2}})(?P<noun>{words('digest_noun')}){_REST}", text)
+    if said is None:
+        is_of_competitors = whole(rf"(?:{words('send', 'follow')}\s+).*{words('competitors')}.*", text)
+        return Clause(Act.DIGEST, text=text) if is_of_competitors else None
+    covered = re.sub(rf"(?i)^\s*(?:{words('about')}|on|from|for)\s*", "", said["rest"]).strip()
+    before = "competitors" if kind else (said.groupdict().get("kind") or "").strip()
+    return Clause(Act.DIGEST, text=f"{before} {covered}".strip(), is_brief=words.are(said["noun"], "brief_noun"))
+
+
 def _task(text: str, words: Words) -> Clause | None:
     for act, verb in ((Act.RESUME, words("resume")), (Act.PAUSE, words("pause"))):
         if whole(rf"{verb}(?:\s+{the_task(words)})?", text):
             return Clause(act, task=_number(text))
+    if whole(rf"(?:{words('start', 'check')}|search)(?:\s+(?:it|this|that))?\s+again", text):
+        return Clause(Act.SEARCH)
     if words.are(text, "begin"):
         return Clause(Act.SEARCH)
     if said := whole(rf"{words('start')}\s+(?:{the_task(words)}|searching|looking){_REST}", text):
@@ -135,7 +153,9 @@ def _notice(text: str, words: Words) -> Clause | None:
     if "who" not in said.groupdict() and not is_reminder:
         rest = re.sub(rf"(?i)(?<!\bis)(?<!\bare)\s{words('here')}$", "", rest)
     who, *others = dict.fromkeys(people)
-    return Clause(Act.NOTIFY, who, tuple(others), unquoted(rest), needs_time=is_reminder, is_loose=is_loose)
+    own = text if words.are(said.groupdict().get("verb") or "", "follow_up") else ""
+    flags = {"needs_time": is_reminder, "is_loose": is_loose}
+    return Clause(Act.NOTIFY, who, tuple(others), unquoted(rest), own_text=own, **flags)
 
 
 def _person(name: str, words: Words) -> str:

@@ -51,6 +51,9 @@ class Clause:
     cue: Cue | None = None
     branch: bool | None = None  # "if so" or "if not", of the last cue
     follows: bool = False  # "then"
+    is_brief: bool = False  # a digest that was called a brief, and so may be on a subject
+    only_news: bool = False  # a recurring search of which only the new rows are wanted
+    own_text: str = ""  # a reminder for the speaker, if `who` is nobody in the chat: "follow up with the client"
     needs_time: bool = False  # it makes no sense now, as a reminder doesn't
     is_loose: bool = False  # nothing marks its text as one, so it may be no order: "tell me the museums open on Sunday"
 

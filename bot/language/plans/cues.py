@@ -11,7 +11,9 @@ _NAME = r"[^\s,;]+(?: [^\s,;]+){0,2}?"
 _ACTS = ("remind", "tell", "post", "email", "send", "start", "resume", "seek", "then")
 
 
-def take_cue(text: str, now: datetime, words: Words, last: Clause | None = None) -> tuple[Cue | None, str, str]:
+def take_cue(
+    text: str, now: datetime, words: Words, last: Clause | None = None, start: datetime | None = None
+) -> tuple[Cue | None, str, str]:
     """A clause's condition, the clause without it, and any question about its deadline. Raises `Query`."""
     said = search(
         rf"(?P<opener>{words('if', 'unless', 'when')})\s+(?:there(?: is|['’]s) (?P<none>no) {words('a_reply')}|"
@@ -25,7 +27,7 @@ def take_cue(text: str, now: datetime, words: Words, last: Clause | None = None)
     who = _person(said["who"] or "", words)
     is_answer = bool(last and last.at and _was_addressed(who, last))
     until, tail, doubt = deadline_of(
-        text[slice(*said.span("tail"))], now, words, last.at if last and is_answer else None
+        text[slice(*said.span("tail"))], now, words, start or (last.at if last and is_answer else None)
     )
     more = search(words("to", "about"), tail := _without_padding(tail, words))
     tail, for_the_act = (tail[: more.start()], tail[more.start() :]) if more else (tail, "")
@@ -46,6 +48,7 @@ def as_condition(text: str, words: Words) -> str | None:
         rf"{wait} (?:an? |the )?{reply} from (?P<who>{_NAME}){bounds}": "when {who} replies{rest}",
         rf"{wait} (?:an? |the )?{reply}{rest}": "when anyone replies{rest}",
         rf"{wait} (?P<who>{_NAME})['’]s {reply}{rest}": "when {who} replies{rest}",
+        rf"{wait} (?:her|his|their) {reply}{rest}": "when they reply{rest}",
         rf"{wait} (?P<word>.+?) from (?P<who>\S+){rest}": "when {who} says {word}{rest}",
         rf"{wait} (?P<who>{_NAME}) (?:to )?(?P<rest>{words('reply', 'say')}.*)": "when {who} {rest}",
     }

@@ -6,11 +6,13 @@ from datetime import datetime
 
 from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, new_list, the_task
-from bot.language.plans.clause import ME, Act, Clause, Cue, Query
+from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Clause, Cue, Query
 from bot.language.plans.cues import as_condition, take_cue
+from bot.language.plans.reminders import parted
 from bot.language.plans.research import read_order
 from bot.language.plans.timing import Found, Timing, answered_time, timing_of
 from bot.language.plans.words import Words, masked, reworded, search, whole, words_of
+from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundMoment
 
 MOST_CLAUSES = 30
@@ -22,7 +24,8 @@ _WHEN = 'When? For example: "tomorrow at 9", "in 20 minutes" or "every Monday at
 def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> list[Clause] | None:
     """None if the message is not about the future. Raises `Query`; `answer` is the reply to one about a time."""
     reader = _Reader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
-    first, *others = reader.pieces(_spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words))
+    spelled = _spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words)
+    first, *others = reader.pieces(parted(spelled, now, reader.words))
     texts = [first]
     for piece in others:
         if reader.stands_alone(piece, texts[-1]):
@@ -31,7 +34,7 @@ def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> l
             texts[-1] += piece
     clauses: list[Clause | None] = []
     for each in texts:
-        clauses.append(reader.clause(each, clauses[-1] if clauses else None, may_answer=True))
+        clauses.append(reader.clause(each, _last(clauses), may_answer=True))
     if clauses[0] is None and len(clauses) > 1 and (second := clauses[1]) and second.act is Act.SEARCH:
         # "Find plots in Madrid. Start this search at 2am."
         clauses[:2] = [replace(second, text=second.text or texts[0])]
@@ -44,17 +47,44 @@ def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> l
     if len(read) < len(clauses):
         lost = texts[clauses.index(None)].strip(" ,;.\n")
         raise Query(f"I can't tell what to do for “{lost[:80]}”.", about_time=False)
-    return read
+    return _joined(read)
+
+
+def _last(clauses: list[Clause | None]) -> Clause | None:
+    """The one that times count from. A wait for an answer has none, so that is the question before it."""
+    last = clauses[-1] if clauses else None
+    awaits_answer = last and last.act is Act.WAIT and last.cue and last.cue.is_answer
+    return clauses[-2] if awaits_answer else last
+
+
+def _joined(clauses: list[Clause]) -> list[Clause]:
+    """In "wait for her reply, and if she hasn't answered by noon", the condition is that wait's own."""
+    joined: list[Clause] = []
+    for clause in clauses:
+        wait, cue = joined[-1].cue if joined and joined[-1].act is Act.WAIT else None, clause.cue
+        if (
+            wait
+            and cue
+            and cue.who in (wait.who, SAME_PERSON, ANYONE)
+            and (not (cue.keyword and wait.keyword) or cue.keyword == wait.keyword)
+        ):
+            deadline = cue.until or (None if cue.wanted else clause.at) or wait.until
+            joined[-1] = replace(joined[-1], cue=replace(wait, until=deadline, keyword=wait.keyword or cue.keyword))
+            clause = replace(clause, cue=None, branch=cue.wanted, at=None if clause.at == deadline else clause.at)
+        joined.append(clause)
+    return joined
 
 
 def _spelled_out(text: str, words: Words) -> str:
     """Short forms, in the words of the steps that they stand for."""
     pause = rf"{words('pause')}(?P<task>(?:\s+{the_task(words)})?)"
+    setting = rf"(?:{words('set_up')}\s+|set\s+)?(?:an?\s+)?"
     forms = {
         rf"{pause}\s+(?:until|till)\s+(?P<time>.+)": "pause{task}; resume{task} {time}",
         rf"{pause}\s+for\s+(?P<time>.+)": "pause{task}; resume{task} in {time}",
         rf"(?P<first>{words('pause')}\s.*?),?\s+and\s+(?P<second>{words('resume')}.*)": "{first}; then {second}",
         rf"{words('timer')}\s+(?P<time>.+)": "remind me in {time}",
+        rf"{setting}(?P<time>\d+)[ -](?P<unit>\w+) timer": "remind me in {time} {unit}",
         rf"{words('snooze')}\s+(?:until|till)\s+(?P<time>.+)": "remind me {time}: again",
         rf"{words('snooze')}(?:\s+for)?\s+(?P<time>.+)": "remind me in {time}: again",
     }
@@ -76,7 +106,7 @@ class _Reader:
                 r";\s*|(?<![ap]\.m)[.!]\s+|\n+",
                 rf",?\s+(?={words('then', 'if_not')})(?<!and )",
                 rf",?\s+and\s+(?={opening}|{words('begin')}\s+{the_task(words)})",
-                rf",\s+(?=(?:but\s+)?{words('begin')})",
+                rf",\s+(?=(?:but\s+)?{words('begin', 'wait')})",
             )
         )
         starts = [cut.start() for cut in re.finditer(parting, masked(text), re.IGNORECASE)]
@@ -106,19 +136,22 @@ class _Reader:
     def clause(self, text: str, last: Clause | None = None, *, may_answer: bool = False) -> Clause | None:
         words = self.words
         text, follows, branch = self._opened(text)
+        start, text = self._start_of_wait(text)
         waited = as_condition(text.rstrip(". "), words)
         order = read_order(text, self._now, words)  # its question may hold an "if" or a "when" of its own
-        cue, text, doubt = (None, text, "") if order else take_cue(waited or text, self._now, words, last)
+        cue, text, doubt = (None, text, "") if order else take_cue(waited or text, self._now, words, last, start)
         if cue and doubt:
             cue = replace(cue, until=self._answered(Timing(text), doubt, may_answer=may_answer).at)
         if cue and waited:
-            return Clause(Act.WAIT, cue=cue, follows=follows, branch=branch)
+            return Clause(Act.WAIT, cue=cue, at=start, follows=follows, branch=branch)
         order = read_order(self._opened(text)[0], self._now, words) if cue else order
+        is_check = bool(cue and search(rf"(?:^|\s){words('check')}\W*$|^{words('check')}\s", self._opened(text)[0]))
+        is_after_cue = cue and (cue.wanted or cue.until) and not is_check
         timing = timing_of(
             order.when if order else self._opened(text)[0],
             self._now,
             words,
-            follows=bool((last and follows) or branch is not None or (cue and (cue.wanted or cue.until))),
+            follows=bool((last and follows) or branch is not None or is_after_cue),
             last=last.at if last and follows else None,
         )
         is_tied = bool(cue or follows or branch is not None)
@@ -139,6 +172,12 @@ class _Reader:
         clause = replace(clause, at=timing.at, delay=timing.delay, recurrence=timing.recurrence)
         return replace(clause, cue=cue, follows=follows, branch=branch)
 
+    def _start_of_wait(self, text: str) -> tuple[datetime | None, str]:
+        """Of "tomorrow at 9, wait for Anna to reply", with the words after that time."""
+        wait = search(rf"(?<=[\s,]){self.words('wait')}", text)
+        timing = timing_of(text[: wait.start()].strip(" ,"), self._now, self.words) if wait else None
+        return (timing.at, text[wait.start() :]) if wait and timing and timing.at and not timing.rest else (None, text)
+
     def _act(self, timing: Timing, cue: Cue | None, *, is_tied: bool) -> Clause | None:
         """`is_tied` to another step or to a condition, it is surely an order, however loosely it is put."""
         words, rest = self.words, self._opened(timing.rest)[0]
@@ -147,7 +186,10 @@ class _Reader:
         clause = act_of(rest, words)
         is_placed = is_tied or timing.leads or (timing.recurrence and timing.closes)
         if is_placed and (clause is None or clause.is_loose) and whole(rf"{words('seek')}\s.*|{new_list(words)}", rest):
-            return Clause(Act.SEARCH, text=rest)
+            is_of_news = timing.recurrence and whole(rf"{words('seek')}(?:\s+me)?\s+{words('new')}\s+(.+)", rest)
+            return Clause(Act.SEARCH, text=f"find {is_of_news[1]}" if is_of_news else rest, only_news=bool(is_of_news))
+        if timing.recurrence and (clause is None or clause.is_loose) and (watched := self._standing_search(rest)):
+            return watched
         if clause is None and (timing.at or is_tied) and whole(r"e-?mail \w+(?: \w+)?(?::| about| saying) .*", rest):
             raise Query("I know nobody's e-mail address, so write it out.", about_time=False)
         if clause is None and timing.doubt:
@@ -156,6 +198,18 @@ class _Reader:
             precedes_text = (timing.at or timing.recurrence) and clause.text.partition(" ")[0] not in timing.before
             return clause if precedes_text or (timing.closes and clause.who != ME) else None
         return clause
+
+    def _standing_search(self, text: str) -> Clause | None:
+        """Of "send me new jobs in Berlin", with a rhythm. After "find", the rhythm would be a criterion."""
+        words = self.words
+        said = whole(
+            rf"(?P<verb>{words('deliver')}\s+)?(?:(?:the|any|all)\s+)?(?P<new>{words('new')}\s+)?(?P<sought>.+)", text
+        )
+        if not (said and (said["verb"] or said["new"])) or search(rf"^{words('seek')}", said["sought"]):
+            return None
+        request = f"find {said['sought']}"
+        is_request = narrowed_request(request, words.lexicon) is not None
+        return Clause(Act.SEARCH, text=request, only_news=bool(said["new"])) if is_request else None
 
     def _despite_doubt(self, text: str) -> Clause | None:
         """The act of a clause whose time could not be read, and so still stands at its start or its end."""

@@ -25,6 +25,7 @@ _CLOCK = re.compile(r"\b\d\d?(?::\d\d)?\s*[ap]\.?m\b|\b\d\d?:\d\d\b|\bnoon\b", r
 _ONLY_A_CLOCK = re.compile(r"(?:at )?(?P<hour>\d\d?)(?::(?P<minute>\d\d))?\s*(?P<half>[ap]m)?", re.IGNORECASE)
 _HALF_OF_DAY = re.compile(r"(?:in the |at )?(?:(am|a\.m\.?|morning)|pm|p\.m\.?|afternoon|evening|night)", re.IGNORECASE)
 _NAMING_CLOCK = re.compile(rf"\b(?:the|my|our|your|his|her|their)\s+(?:{_CLOCK.pattern})(?=\s+\w)", re.IGNORECASE)
+_BARE_DEADLINE = re.compile(r"\b(?:by|until|before) ([89]|1\d|2[0-3])\s*$", re.IGNORECASE)
 _EDGE_CHARS = 250
 _TOO_EARLY = "That time comes before the step that it follows. Which day and time do you mean?"
 
@@ -53,7 +54,7 @@ def timing_of(text: str, now: datetime, words: Words, *, follows: bool = False, 
         length := find_duration(f"for {later[1]}", now, words.lexicon), FoundDuration
     ):
         return Timing(without_spans(text, (later.span(),)), delay=length.length)
-    marker = search(rf":\s|(?<!\bat )(?<!\bin ){words('saying', 'about')}(?<!of)", text)
+    marker = search(rf":\s|(?<!\bat )(?<!\bin ){words('saying', 'about', 'whether')}(?<!of)", text)
     head, tail = (text[: marker.start()], text[marker.start() :]) if marker else (text, "")
     found = _find(head, now, words.lexicon)
     is_fenced = tail.startswith(":") or "@" in head
@@ -76,7 +77,7 @@ def timing_of(text: str, now: datetime, words: Words, *, follows: bool = False, 
 
 def deadline_of(text: str, now: datetime, words: Words, start: datetime | None) -> tuple[datetime | None, str, str]:
     """Read "by Monday" or "within two days" for a wait from `start`; give the other words, and any question."""
-    lexicon = words.lexicon
+    lexicon, text = words.lexicon, _BARE_DEADLINE.sub(r"by \1:00", text)
     found = find_moment(_edges(text), now, lexicon)
     if isinstance(found, FoundMoment):
         until = _after(start, text, found, words) if start else found.at

@@ -165,7 +165,7 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
         )
     if any(step.kind in ("wait", "history") for step in steps):
         notes.append(_blind_spot(turn) or f"I keep this thread's messages for {settings.history_days} days.")
-    if len(steps) > 1:
+    if any(step.kind == "wait" and not step.settings.get("until") for step in steps):
         notes.append(f"It expires {shown_time(run.wake_at or 0, run.zone, turn.store.now)}.")
     held = (Resume(task=task.id) for task in composer.to_hold)
     turn.undoable(f"making plan {run.id}", CancelPlan(plan=run.id), *held)

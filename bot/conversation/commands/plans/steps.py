@@ -16,7 +16,6 @@ from bot.language.plans.clause import ANYONE, EVERYONE, ME, SAME_PERSON
 from bot.language.plans.words import words_of
 from bot.language.questions import NoQuestion, read_question
 from bot.language.requests.parser import NoSubject, read_request
-from bot.language.requests.sources import open_request
 from bot.outbox import reply_of
 from bot.tasks.state import Status
 from bot.web.mail import MAX_RECIPIENTS, is_mail_address, parse_account
@@ -46,14 +45,16 @@ class Composer:
             is_check = clause.act is Act.CHECK
             until = cue.until.timestamp() if cue.until else None if clause.act is Act.WAIT else at
             times = {} if is_check else {"until": until}
+            if is_check and clause.delay:
+                after = (self._step("delay", {"seconds": clause.delay.total_seconds()}, after),)
             self._cue_step = self._step(
                 "history" if is_check else "wait",
                 self._listening(cue) | times,
                 after,
-                (at or until) if is_check else None,
+                (at or until) if is_check else at if clause.act is Act.WAIT else None,
             )
             after = (f"{self._cue_step}.{'yes' if cue.wanted else 'no'}",)
-        if clause.delay:
+        if clause.delay and clause.act is not Act.CHECK:
             after = (self._step("delay", {"seconds": clause.delay.total_seconds()}, after),)
         if clause.act not in (Act.WAIT, Act.CHECK):
             for kind, settings in self.actions(clause):
@@ -74,6 +75,8 @@ class Composer:
     def actions(self, clause: Clause) -> list[tuple[str, Settings]]:
         """The kind and settings of each step that a clause's act takes."""
         match clause.act:
+            case Act.NOTIFY if clause.own_text and not self._is_here(clause.who):
+                return [("notify", self._whom(ME) | {"text": f"{_REMINDER}{clause.own_text}"})]
             case Act.NOTIFY:
                 people = (clause.who, *clause.others)
                 return [("notify", self._whom(who) | {"text": self._notice(clause, who)}) for who in people]
@@ -83,8 +86,6 @@ class Composer:
                 return [("task", {"request": self.request(clause.text), "wait": False})]
             case Act.RESEARCH:
                 return [("research", {"question": self.question(clause.text), "wait": False})]
-            case Act.DIGEST:
-                return [("news", {"url": url}) for url in open_request(clause.text, self.turn.lexicon)[1].addresses]
             case Act.EXPORT | Act.PROGRESS:
                 started = [step.id for step in self.steps if step.kind in ("task", "research")]
                 task = started[-1] if started and clause.task is None else self.task(clause, manage=False).id
@@ -146,9 +147,18 @@ class Composer:
             raise Refusal("I can't tell who is meant. Say it again with their name.")
         return self._person
 
+    def _is_here(self, who: str) -> bool:
+        if who in (ME, EVERYONE) or (who == SAME_PERSON and self._person):
+            return True
+        try:
+            participant(self.turn, who)
+        except Refusal:
+            return False
+        return True
+
     @property
     def _author(self) -> str:
-        return self.turn.origin.name or self.turn.origin.user
+        return self.turn.origin.name or "someone here"
 
     def _notice(self, clause: Clause, who: str) -> str:
         """Words for another person carry their author's name, or they would read as the bot's own."""
@@ -156,6 +166,8 @@ class Composer:
         if words_of(self.turn.lexicon).are(text, "again"):
             text = self._last_text or self._last_reminder()
         self._last_text = text
+        if not (text or clause.needs_time or who in (ME, EVERYONE)):
+            return f"{self._author} is waiting to hear from you."
         if not clause.needs_time:
             return f"From {self._author}: {text}" if text and who not in (ME, EVERYONE) else text
         source = "" if who == ME else f" from {self._author}"

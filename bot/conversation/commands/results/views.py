@@ -10,7 +10,7 @@ from bot.conversation.commands.help import VIEW_EXAMPLE
 from bot.conversation.commands.results import saved_views
 from bot.conversation.commands.results.answers import ShowStoredView, answer, list_tasks, task_meant
 from bot.conversation.commands.results.questions import Question, read_question
-from bot.conversation.commands.results.saved_views import DeleteView, SaveView, last_shown, recall
+from bot.conversation.commands.results.saved_views import DeleteView, SaveView, last_shown, recall, remember
 from bot.conversation.commands.results.tokens import may_be_question
 from bot.conversation.commands.tasks.choice import TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise, change_in, opens_with_an_amount
@@ -22,14 +22,14 @@ from bot.conversation.understanding.references import task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.steps.publish import visible_views
 from bot.language.places import Area, Where
-from bot.messages import Span, bold
+from bot.messages import Button, Span, bold
 from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, Filter, View, describe
 from bot.tasks.reports import name_of
 from bot.tasks.state import Status
-from bot.tasks.view_text import merit_of
+from bot.tasks.view_text import is_list, merit_of
 from bot.wording import counted, shorten
 
 _STORED = re.compile(r"stored ([0-9]{1,9}) (?:([0-9]{1,9})|(xlsx|csv))")
@@ -67,10 +67,8 @@ class ShowView(TaskCommand):
             turn.run(ShowStoredView(view=saved.id))
             return
         columns, question = asked(turn, self.question, self.task)
-        before, view = last_shown(turn), whole_view(turn, columns, question)
-        is_step = before is not None and not (question.format or self.format) and view.filters != question.view.filters
-        undo = turn.undoable("the last filter", ShowStoredView(view=before)) if before and is_step else ()
-        answer(turn, columns, view, question.page, self.format or question.format, undo)
+        view, format = whole_view(turn, columns, question), self.format or question.format
+        answer(turn, columns, view, question.page, format, () if format else _undoable(turn, columns, view))
 
 
 class HideRows(TaskCommand):
@@ -91,11 +89,8 @@ class HideRows(TaskCommand):
         if len(hidden) != 1 or hidden[0].test not in _OPPOSITES:
             raise Refusal('I can\'t tell which rows to hide. Name one thing, as in "hide the ones over 500k".')
         kept = [hidden[0].model_copy(update={"test": _OPPOSITES[hidden[0].test]})]
-        before = last_shown(turn)
         view = whole_view(turn, columns, replace(question, view=View(filters=kept), stray=[]))
-        answer(
-            turn, columns, view, undo=turn.undoable("the last filter", ShowStoredView(view=before)) if before else ()
-        )
+        answer(turn, columns, view, undo=_undoable(turn, columns, view))
 
 
 class ShowSavedView(Command):
@@ -259,6 +254,14 @@ def _needs_mending(turn: Turn, question: Question, rival: Rival) -> bool:
     if rival is Rival.REQUEST or _has_number(" ".join(question.stray)):
         return speaks_of_results
     return speaks_of_results and bool(said.filters or said.field) and not _has_model(turn)
+
+
+def _undoable(turn: Turn, columns: Columns, view: View) -> tuple[Button, ...]:
+    """Back to the view before, or to all matches."""
+    if not (is_list(view) and view != View()):
+        return ()
+    before = last_shown(turn) or remember(turn, columns.task, View()).id
+    return turn.undoable("the last view", ShowStoredView(view=before))
 
 
 def _filter_or_change(turn: Turn, said: Utterance) -> Reading | None:

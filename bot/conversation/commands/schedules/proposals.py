@@ -1,48 +1,33 @@
 """Proposes a schedule on a start card, changes it, and starts it once it is confirmed."""
 
-import re
 from datetime import UTC, datetime
 
 from bot.conversation.command import Command, Effect, Number, Work
 from bot.conversation.commands.plans.listing import RestorePlan, cancel
-from bot.conversation.commands.plans.steps import Composer
-from bot.conversation.commands.schedules import start_cards
+from bot.conversation.commands.schedules import goals, start_cards
 from bot.conversation.commands.schedules.management import ScheduleCommand, SteerSchedule, buttons_for, entry
+from bot.conversation.commands.tasks.briefs import new_task
+from bot.conversation.commands.tasks.control import Cancel
 from bot.conversation.pending import PendingQuestion, choice
 from bot.conversation.situation import active_plans, own_schedules
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Utterance
 from bot.flows import schedules
-from bot.flows.goals import Goal, reported
-from bot.flows.graph import STANDING, ScheduleStatus, Step
+from bot.flows.goals import Goal
+from bot.flows.graph import STANDING, ScheduleStatus
 from bot.flows.kind import shown_time
 from bot.flows.schedules import goal_of, name_of, recurrence_of
-from bot.flows.steps import description_of
-from bot.language.plans import Act, Clause, Query, read_plan
-from bot.language.plans.acts import act_of
-from bot.language.plans.changes import retimed
-from bot.language.plans.research import read_order
-from bot.language.plans.words import search, unquoted, whole, words_of
-from bot.language.questions import read_question, widened
-from bot.language.requests.parser import needs_place, read_request
-from bot.language.requests.sources import open_request
+from bot.language.plans import Clause, Query
+from bot.language.requests.parser import read_request
 from bot.language.times import Recurrence
 from bot.messages import bold
 from bot.outbox import address_of, authored_by
-from bot.tasks.strategy import strategy_of
-from bot.wording import counted, shorten
+from bot.wording import counted
 from storage.tables import Schedule
 
 CHANGE_EXAMPLE = '"Tuesdays at 10", "also example.com" or "call it Morning news"'
-_MOST_SITES = 20
 _GONE = "That start card has lapsed or was replaced, so nothing was started. Ask again for a new one."
-_DELIVERABLES = {
-    Act.NOTIFY: "a message",
-    Act.EMAIL: "an e-mail, which I show you for approval each time",
-    Act.EXPORT: "the task's file",
-    Act.PROGRESS: "a message with the task's numbers",
-}
 
 
 class StartCard(PendingQuestion):
@@ -55,7 +40,12 @@ class StartCard(PendingQuestion):
             return (ConfirmSchedule(schedule=self.schedule),)
         other, card = said.command, turn.store.runs.schedule(self.schedule)
         is_other = other and (other.effect is not Effect.CHANGES or other.about is Work.TASK)
-        if is_other or said.is_about_later or not (card and revised(turn, card, said.text)):
+        may_list_names = not (other or said.is_question or said.is_remark or said.orders_search)
+        if (
+            is_other
+            or said.is_about_later
+            or not (card and revised(turn, card, said.text, may_list_names=may_list_names))
+        ):
             return ()
         return (ChangeSchedule(schedule=self.schedule, change=said.text),)
 
@@ -108,7 +98,7 @@ def propose(turn: Turn, clauses: list[Clause]) -> None:
     clause, *others = clauses
     if others or clause.cue or clause.recurrence is None:
         raise Refusal("A schedule made from a sentence does one thing, with no condition. Ask for each on its own.")
-    offer(turn, _goal(turn, clause), clause.recurrence)
+    offer(turn, goals.goal_for(turn, clause), clause.recurrence)
 
 
 def offer(turn: Turn, goal: Goal, recurrence: Recurrence, replaces: Schedule | None = None) -> None:
@@ -154,6 +144,12 @@ def _confirm(turn: Turn, card: Schedule) -> None:
         return
     else:
         _require_room(turn)
+    notes = []
+    if (goal := goal_of(schedule)).first_search and not goal.steps:
+        task = new_task(turn, goal.first_search, read_request(goal.first_search, turn.lexicon), can_undo=False)
+        schedule.goal = goal.model_copy(update={"steps": goals.watch_steps(task.id)}).model_dump(mode="json")
+        notes.append(f" Task {task.id} searches now, and its spreadsheet comes first.")
+        inverse.append(Cancel(task=task.id, confirmed=True))
     schedules.enable(turn.store, schedule)
     replaced = [run for run in active_plans(turn) if run.id == goal_of(card).replaces_plan]
     for run in replaced:
@@ -169,6 +165,7 @@ def _confirm(turn: Turn, card: Schedule) -> None:
     turn.say(
         bold(name_of(schedule)),
         f" has started. {first}",
+        *notes,
         *(f" It replaces plan {run.id}." for run in replaced),
         *(f"\nStill to set up: {each}" for each in lacking),
         buttons=(*buttons_for(schedule), *undo),
@@ -201,40 +198,14 @@ def _restoring(schedule: Schedule) -> RestoreSchedule:
     return RestoreSchedule(schedule=schedule.id, goal=goal_of(schedule), recurrence=recurrence_of(schedule))
 
 
-def revised(turn: Turn, schedule: Schedule, text: str) -> tuple[Goal, Recurrence] | None:
-    goal, recurrence, lexicon = goal_of(schedule), recurrence_of(schedule), turn.lexicon
-    now, words = turn.local_now, words_of(lexicon)
-    if named := whole(rf"{words('rename')}\s+(.+)", text):
-        return goal.model_copy(update={"title": shorten(unquoted(named[1]), 80)}), recurrence
+def revised(
+    turn: Turn, schedule: Schedule, text: str, *, may_list_names: bool = True
+) -> tuple[Goal, Recurrence] | None:
     try:
-        clauses = read_plan(text, now, lexicon)
-        timing, rest = retimed(recurrence, text, now, lexicon)
+        return goals.revised(turn, goal_of(schedule), recurrence_of(schedule), text, may_list_names=may_list_names)
     except Query as query:
         turn.await_answer(StartCard(schedule=schedule.id))
         raise Refusal(f"{query} Say the change again in full.") from None
-    if clauses and clauses[0].recurrence:
-        new = _goal(turn, clauses[0])
-        keeps_sites = new.choice == "sites" and goal.sites
-        return _digest(new.title, goal.sites) if keeps_sites else new, clauses[0].recurrence
-    if (clause := act_of(rest, words)) and clause.act in (*_DELIVERABLES, Act.DIGEST) and not clause.is_loose:
-        return _goal(turn, clause), timing or recurrence
-    if (goal.sites or goal.choice == "sites") and (sites := list(open_request(rest, lexicon)[1].addresses)):
-        kept = [each for each in goal.sites if each not in sites]
-        if search(words("drop"), rest):
-            sites = kept
-        elif search(words("also"), rest):
-            sites = kept + sites
-        return _digest(goal.title, sites), timing or recurrence
-    if questions := [step.settings["question"] for step in goal.steps if step.kind == "research"]:
-        if order := read_order(re.sub(rf"(?i),?\s{words('correction')}\W*$", "", rest), now, words):
-            return _brief(turn, Composer(turn).question(order.question)), timing or recurrence
-        if whole(rf"{words('also')}\s.+", rest):
-            more = widened(questions[0], rest, lexicon)
-            return _brief(turn, Composer(turn).question(more)), timing or recurrence
-    if goal.choice == "place" and rest and not timing:
-        request = goal.steps[0].settings["request"].rstrip(". ")
-        return _search(turn, f"{request}, in {rest.removeprefix('in ')}"), recurrence
-    return (goal, timing) if timing else None
 
 
 def _points_to_a_twin(turn: Turn, goal: Goal, recurrence: Recurrence) -> bool:
@@ -254,56 +225,6 @@ def _require_room(turn: Turn) -> None:
         raise Refusal(f"You have {counted(count, 'schedule')}, which is the limit. /schedules lists them.")
 
 
-def _goal(turn: Turn, clause: Clause) -> Goal:
-    composer = Composer(turn)
-    if clause.act is Act.DIGEST:
-        sites = [settings["url"] for _, settings in composer.actions(clause)]
-        return _digest(shorten(f"digest of {clause.text}" if clause.text else "digest", 80), sites)
-    if clause.act is Act.RESEARCH:
-        return _brief(turn, composer.question(clause.text))
-    if clause.act is Act.SEARCH:
-        repeated = None if clause.text else composer.task(clause, manage=False)
-        if repeated and not strategy_of(repeated).has_rows:
-            return _brief(turn, repeated.request)
-        return _search(turn, composer.request(repeated.request if repeated else clause.text))
-    actions = enumerate(composer.actions(clause), 1)
-    steps = [Step(id=str(number), kind=kind, settings=settings) for number, (kind, settings) in actions]
-    title = shorten(steps[-1].settings.get("text") or description_of(steps[-1]), 80)
-    return Goal(
-        title=title,
-        deliverable=_DELIVERABLES.get(clause.act, "a message"),
-        steps=reported(*steps, quiet=clause.act is Act.NOTIFY),
-    )
-
-
-def _digest(title: str, sites: list[str]) -> Goal:
-    if len(sites) > _MOST_SITES:
-        raise Refusal(f"A digest reads up to {_MOST_SITES} pages. Make it two schedules.")
-    steps = (Step(id=str(number), kind="news", settings={"url": url}) for number, url in enumerate(sites, 1))
-    deliverable = "one message with each site's new posts and their links"
-    return Goal(title=title, deliverable=deliverable, steps=reported(*steps), choice="" if sites else "sites")
-
-
-def _brief(turn: Turn, question: str) -> Goal:
-    return Goal(
-        title=shorten(f"brief on {read_question(question, turn.lexicon).subject}", 80),
-        deliverable="a cited document, as DOCX and Markdown, of what the earlier briefs did not have",
-        steps=reported(Step(id="1", kind="research", settings={"question": question})),
-    )
-
-
-def _search(turn: Turn, request: str) -> Goal:
-    brief = read_request(request, turn.lexicon)
-    title = shorten(f"{brief.subject} in {brief.place}" if brief.place else brief.subject, 80)
-    steps = reported(Step(id="1", kind="task", settings={"request": request}))
-    return Goal(
-        title=title,
-        deliverable="a summary and a spreadsheet",
-        steps=steps,
-        choice="place" if needs_place(brief, turn.lexicon) else "",
-    )
-
-
 def _is_same(turn: Turn, schedule: Schedule, goal: Goal, recurrence: Recurrence) -> bool:
     is_same_timing = recurrence_of(schedule).timing_key() == recurrence.timing_key()
     return is_same_timing and goal_of(schedule).essence(turn.lexicon) == goal.essence(turn.lexicon)
@@ -312,7 +233,11 @@ def _is_same(turn: Turn, schedule: Schedule, goal: Goal, recurrence: Recurrence)
 def _is_rewording(turn: Turn, schedule: Schedule, goal: Goal, recurrence: Recurrence) -> bool:
     """A digest asked for again need not name the sites that were chosen for it."""
     old = goal_of(schedule)
-    if goal.choice == "sites" and old.sites and _topic(goal.title) & _topic(old.title):
+    if (
+        goal.choice in ("sites", "competitors")
+        and (old.sites or old.companies)
+        and _topic(goal.title) & _topic(old.title)
+    ):
         goal = old
     return address_of(schedule) == turn.origin.address and _is_same(turn, schedule, goal, recurrence)
 

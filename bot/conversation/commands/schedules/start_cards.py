@@ -19,7 +19,11 @@ from bot.messages import bold
 from bot.wording import counted, shorten
 from storage.tables import Schedule
 
-CHOICES = {"sites": "Which sites? Send their addresses.", "place": "Where should I look? Name a place."}
+CHOICES = {
+    "sites": 'Which sites or companies? Send their addresses or names, or a subject, as in "about heat pumps".',
+    "competitors": "Which competitors? Send their names, and I find their sites.",
+    "place": "Where should I look? Name a place.",
+}
 _HELPERS = {"web": "browser", "search": "model"}
 _STEPS_SHOWN = 20
 
@@ -29,14 +33,17 @@ def show(turn: Turn, card: Schedule, question: PendingQuestion) -> None:
     steps = _work_of(turn, goal)
     doing = (
         "; ".join(shorten(described(turn, step), 300) for step in steps[:_STEPS_SHOWN])
-        or "Read what is new on the sites you choose"
+        or f"Read what is new on the {'sites of your competitors' if goal.choice == 'competitors' else 'sites you name'}"
     )
+    requests = [step.settings["request"] for step in goal.steps if step.kind == "task"]
+    if goal.first_search and not goal.steps:
+        doing, requests = "Search now; then each time, read the sites that I found again", [goal.first_search]
     times = (
         shown_time(at.timestamp(), recurrence.zone, now)
         for at in recurrence.upcoming(datetime.fromtimestamp(now, UTC), 3)
     )
     to_set_up, optional = readiness(turn, goal)
-    searches = (read_request(step.settings["request"], turn.lexicon) for step in goal.steps if step.kind == "task")
+    searches = (read_request(request, turn.lexicon) for request in requests)
     minutes = counted(round(turn.settings.card_seconds / 60), "minute")
     lines = [
         ("What", doing),
@@ -72,7 +79,9 @@ def readiness(turn: Turn, goal: Goal) -> tuple[list[str], list[str]]:
     """What the steps need and is not set up, and what would only help. Neither blocks the start."""
     known = known_to(turn.store, turn.agent, turn.origin.user, is_member=turn.person.role >= Role.MEMBER)
     needs = {need for step in _work_of(turn, goal) for need in KINDS[step.kind].needs}
-    if goal.choice:
+    if goal.first_search or goal.choice == "competitors":
+        needs.add("search")
+    if goal.choice or goal.first_search:
         needs.add("web")
     helpful = {helper for need, helper in _HELPERS.items() if need in needs}
     listed = capabilities(turn.settings, known)

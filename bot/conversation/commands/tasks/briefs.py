@@ -99,7 +99,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     return reading(Find(request=said.text), is_loose=may_be_question or not is_within_grammar(said.text, turn.lexicon))
 
 
-def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIST) -> Task:
+def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIST, *, can_undo: bool = True) -> Task:
     try:
         task = lifecycle.start(
             turn.store,
@@ -115,7 +115,8 @@ def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIS
         )
     except lifecycle.NoSlot as refused:
         raise Refusal(f"I can't start that now. {slots_refusal(turn, refused)}") from None
-    turn.undoable(f"the start of task {task.id}", Cancel(task=task.id, confirmed=True))
+    if can_undo:
+        turn.undoable(f"the start of task {task.id}", Cancel(task=task.id))
     return task
 
 

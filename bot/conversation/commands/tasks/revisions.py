@@ -22,7 +22,7 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief, Column
-from bot.language.criteria import FreeText, Range, Value, tests_in
+from bot.language.criteria import Feature, FreeText, Range, Value, tests_in
 from bot.language.fields import dimension_of, field_for
 from bot.language.plans.words import whole, words_of
 from bot.language.quantities.amounts import find_quantities
@@ -234,9 +234,12 @@ def change_brief(turn: Turn, task: Task, brief: Brief) -> None:
 
 
 def _adds_mere_words(old: Brief, new: Brief) -> bool:
-    """Any remark can be read as a criterion, as "I need a holiday" can. Only "with", "must" and the like make it one."""
+    """Any remark can be read as a criterion, as "I need a holiday" can. Only words such as "with" make it one."""
     added = (test for criterion in new.criteria if criterion not in old.criteria for test in tests_in(criterion))
-    return any(isinstance(test, Value | FreeText) or (isinstance(test, Range) and _is_unknown(test)) for test in added)
+    return any(
+        isinstance(test, Value | FreeText | Feature) or (isinstance(test, Range) and _is_unknown(test))
+        for test in added
+    )
 
 
 def _is_unknown(limit: Range) -> bool:

@@ -1,22 +1,22 @@
 """Offers a watch: a schedule that repeats a finished task."""
 
+import re
 from typing import Literal
 
 from bot.conversation.command import Command, Work
-from bot.conversation.commands.schedules import management, proposals
+from bot.conversation.commands.schedules import goals, management, proposals
 from bot.conversation.commands.schedules.management import ShowSchedule, SteerSchedule
-from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, named_by, numbered_task
 from bot.conversation.commands.tasks.revisions import Revise
-from bot.conversation.pending import Confirm, No, choice, confirm
+from bot.conversation.pending import Confirm, No, choice
 from bot.conversation.situation import Situation, own_schedules
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
-from bot.flows.goals import Goal, reported
-from bot.flows.graph import Step
+from bot.flows.goals import Goal
 from bot.flows.schedules import goal_of
 from bot.language.plans.changes import is_a_rhythm
+from bot.language.plans.words import words_of
 from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
@@ -37,7 +37,6 @@ _STEERING: dict[str, Steering] = {
 }
 _USUAL_TIMING = "every day at 09:00"
 _EXAMPLE = 'Say it like "watch this" or "watch task 3 every Monday at 9".'
-_DELIVERABLE = "a message with the new, changed and gone rows, and none if nothing has changed"
 
 
 class Watch(TaskCommand):
@@ -96,7 +95,8 @@ def _watch_line(line: Line) -> Command:
 
 def _watch(turn: Turn, number: int | None, text: str) -> None:
     recurrence, rest = _timing(turn, text)
-    if _offer_search(turn, number, rest):
+    if request := _new_search(turn, number, rest):
+        proposals.offer(turn, goals.search_goal(turn, request, only_news=True), recurrence)
         return
     task = _task(turn, number, rest)
     if task.status == Status.CANCELLED:
@@ -105,8 +105,8 @@ def _watch(turn: Turn, number: int | None, text: str) -> None:
         raise Refusal(f'{name_of(task)} is research. For news on it, say "send me a weekly brief on" and the subject.')
     if not strategy_of(task).has_sources:
         raise Refusal(f"The rows of {name_of(task)} come from your file, so it has no sites to watch.")
-    steps = reported(Step(id="1", kind="watch", settings={"task": task.id}), quiet=True)
-    proposals.offer(turn, Goal(title=f"watch {topic_of(task)}", deliverable=_DELIVERABLE, steps=steps), recurrence)
+    goal = Goal(title=f"watch {topic_of(task)}", deliverable=goals.WATCH_DELIVERABLE, steps=goals.watch_steps(task.id))
+    proposals.offer(turn, goal, recurrence)
 
 
 def _timing(turn: Turn, text: str) -> tuple[Recurrence, str]:
@@ -120,21 +120,17 @@ def _timing(turn: Turn, text: str) -> tuple[Recurrence, str]:
     raise Refusal(f"I can't tell how often to look. {_EXAMPLE}")
 
 
-def _offer_search(turn: Turn, number: int | None, text: str) -> bool:
-    """For "watch for new flats in Getafe", which no task seeks. In "watch 2 bedroom flats", 2 is no task's number."""
+def _new_search(turn: Turn, number: int | None, text: str) -> str | None:
+    """Of "watch for new flats in Getafe", which no task seeks. In "watch 2 bedroom flats", 2 is no task's number."""
     words, tasks = _naming_words(turn, text), turn.own_tasks()
     if not words or any(words <= stems(topic_of(task)) for task in tasks):
-        return False
-    request = " ".join(f"{number or ''} {text}".split())
-    brief = narrowed_request(f"find {request}", turn.lexicon)
-    if brief is None or not _naming_words(turn, brief.subject):
-        return False
-    question = (
-        f"A watch repeats a finished task, and none seeks “{shorten(request, 100)}”. Shall I search for that now?"
+        return None
+    sought = re.sub(
+        rf"(?i)^(?:for\s+)?(?:new\s+)?|,?\s+and\s+{words_of(turn.lexicon)('tell', 'nudge', 'let')}.*", "", text
     )
-    ending = "Say yes, and press Watch this when it has finished."
-    turn.ask(confirm(Find(request=request), "Yes, search"), f"{question} {ending}")
-    return True
+    request = " ".join(f"find {number or ''} {sought}".split())
+    brief = narrowed_request(request, turn.lexicon)
+    return request if brief and _naming_words(turn, brief.subject) else None
 
 
 def _naming_words(turn: Turn, text: str) -> frozenset[str]:
