@@ -127,9 +127,10 @@ class Choose(PendingQuestion):
     """Answered by a choice's number, its place ("the second one"), or words that only its label has."""
 
     takes_all: bool = False
+    is_afterthought: bool = False  # a guess was acted on, so a yes picks nothing
 
     def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
-        if said.agrees:
+        if said.agrees and not self.is_afterthought:
             if len(self.choices) == 1:
                 return self.choices[0].commands
             return (AskAgain(choices=self.choices),)

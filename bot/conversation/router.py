@@ -46,6 +46,8 @@ def follow(turn: Turn, found: Reading) -> None:
         except Refusal as refusal:
             rest = " I did not go on to the rest of your message." if position < len(found.commands) else ""
             raise Refusal(f"{refusal}{rest}", erase=refusal.erase) from None
+    if found.is_guess:
+        doubts.own_up(turn, found)
     for words in found.left_out:
         turn.say(f"I did nothing about “{shorten(words, 80)}”. If that was a request too, send it on its own.")
 

@@ -6,7 +6,7 @@ from bot.notebook.statuses import ResultStatus, SourceStatus
 from storage.store import Store
 from storage.tables import Task
 
-_RARE = (SourceStatus.READ_IN_PART, ResultStatus.GONE)  # left out of a tally while there are none
+_ALWAYS_TOLD = (ResultStatus.MATCHES, SourceStatus.CHECKED)  # even if none is
 
 
 @dataclass(frozen=True)
@@ -24,4 +24,4 @@ def progress_of(store: Store, task: Task) -> Progress:
 
 
 def tally(counts: dict[SourceStatus, int] | dict[ResultStatus, int]) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in counts.items() if count or status not in _RARE)
+    return ", ".join(f"{count:,} {status}" for status, count in counts.items() if count or status in _ALWAYS_TOLD)

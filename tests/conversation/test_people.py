@@ -98,7 +98,7 @@ async def test_agents_never_see_each_others_cards(bot):
 
     assert "no task 1" in await bot.say("/export 1", OWNER, chat="sales")
     await bot.say(bot.web.request, OWNER, chat="sales")
-    assert "0 not checked" in await bot.say("status", OWNER, chat="sales")
+    assert "not checked" not in await bot.say("status", OWNER, chat="sales")
     assert await bot.rows("all", OWNER, chat="sales") == []
 
 

@@ -76,7 +76,7 @@ async def test_a_later_task_starts_from_known_sources_of_its_subject_and_shares_
     first = await bot.rows(1)
 
     await bot.say("find nurse jobs in Berlin")
-    assert "0 not checked" in await bot.say("status 2")
+    assert "not checked" not in await bot.say("status 2")
     await bot.say("/cancel 2 yes")
     await bot.say("find land plots for sale in Madrid under 10,000 m²")
     assert "0 checked, 3 not checked" in await bot.say("status 3")

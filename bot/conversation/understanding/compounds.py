@@ -76,7 +76,7 @@ class _Parts:
         self._utterances: dict[str, Utterance] = {}
 
     def command(self, part: Utterance) -> Command | None:
-        if part.is_only("interjecting"):
+        if part.is_only("interjecting") or not part.bare:
             return SmallTalk(topic="noted")
         if part.typed not in self._commands:
             try:
@@ -95,7 +95,8 @@ class _Parts:
                 continue
             if following is None:
                 return [(part, command)]
-            if (rest := self.split(following)) and all(_may_follow(part, command, *each) for each in rest):
+            rest, ends_sentence = self.split(following), self._said.text[end] in ".!?"
+            if rest and all(_may_follow(part, command, *each, is_new_sentence=ends_sentence) for each in rest):
                 return [(part, command), *rest]
             if isinstance(command, MakePlan):  # all that follows is its text, or more of its steps
                 return self._whole(start)
@@ -112,13 +113,15 @@ class _Parts:
             yield len(self._said.text), None
 
 
-def _may_follow(part: Utterance, first: Command, later: Utterance, second: Command) -> bool:
+def _may_follow(part: Utterance, first: Command, later: Utterance, second: Command, *, is_new_sentence: bool) -> bool:
     """Else the later words are more of the first request, as "I need the price" is after "find flats"."""
     words = words_of(part.situation.lexicon)
     if isinstance(first, MakePlan):
         # A plan's steps hang together, and only another reminder stands apart.
         opening = rf"^(?:{words('lead')}\s+)*{words('remind', 'reminder')}"
         are_reminders = all(search(opening, each.text) for each in (part, later))
+        if isinstance(second, Find):
+            return later.orders_search and is_new_sentence
         return isinstance(second, MakePlan) and are_reminders and not search(words("again", "later"), later.text)
     if second.effect is Effect.TALKS or first.effect is Effect.TALKS:
         return not isinstance(second, No) or first.effect is Effect.TALKS  # "cancel it, no, never mind"

@@ -1,13 +1,17 @@
 """What to offer for a message that nothing accounts for. Nothing is changed."""
 
+import math
+
 from bot.conversation.command import Command, Effect, Work
 from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
 from bot.conversation.commands.help import Help
+from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.research import Research
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.pending import Choice, Choose, choice
 from bot.conversation.turn import Turn
+from bot.conversation.understanding import keywords
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.requests.parser import NoSubject, read_request, revise
 from bot.tasks.state import UNFINISHED, Status, brief_of
@@ -15,6 +19,9 @@ from bot.tasks.strategy import strategy_of
 from bot.wording import shorten
 
 _MOST_GUESSES = 3
+_LEAST_GUESS = 0.25  # the share of a message that speaks for a command
+_GOOD_GUESS = {Effect.SHOWS: 0.5, Effect.TALKS: 0.6, Effect.CHANGES: math.inf}
+_ABOUT_THE_BOT = ("identity", "price", "reach", "languages", "health")
 _LONGEST_SUBJECT, _SHORTEST_QUESTION = 6, 4  # words
 _HINTS = {
     "running": 'You can say "how is it going?", "pause", or a change such as "under 200k".',
@@ -26,13 +33,43 @@ _HINTS = {
 
 
 def guesses(turn: Turn, said: Utterance) -> Reading:
-    likely: dict[str, Command] = {}
-    for match in sorted(said.matches, key=lambda match: -match.rank):
-        is_denied = match.is_barred and said.is_denial
-        if match.command.label and match.is_suitable and match.command.effect is not Effect.TALKS and not is_denied:
-            likely.setdefault(match.command.label, match.command)
-    choices = [choice(label, command) for label, command in likely.items()][:_MOST_GUESSES]
-    return Reading(choices=(*choices, *_from_its_words(turn, said)), question=_not_understood(said), is_loose=True)
+    """If the likeliest command only shows something, it is run, and the reply says that it was a guess."""
+    near = [
+        (each.command, each.score)
+        for each in said.matches
+        if each.is_suitable and each.is_complete and not each.is_barred
+    ]
+    ranked = sorted([*near, *keywords.likely(said.text, said.situation)], key=lambda guess: -guess[1])
+    denied = {
+        type(each.command)
+        for each in said.matches
+        if each.is_barred and said.is_denial and each.command.effect is Effect.CHANGES
+    }
+    ranked = [(command, score) for command, score in ranked if score >= _LEAST_GUESS and type(command) not in denied]
+    best, score = ranked[0] if ranked else (None, 0)
+    is_run = best is not None and score >= _GOOD_GUESS[best.effect] and _may_be_guessed(best, said)
+    others: dict[str, Choice] = {}
+    for command, _ in ranked:
+        if command.label and not (is_run and type(command) is type(best)):
+            others.setdefault(command.label, choice(command.label, command))
+    choices = (*list(others.values())[:_MOST_GUESSES], *_from_its_words(turn, said))
+    if best and is_run:
+        return Reading((best,), choices, is_guess=best.effect is Effect.SHOWS or said.is_question, is_loose=True)
+    return Reading(choices=choices, question=_not_understood(said), is_loose=True)
+
+
+def own_up(turn: Turn, guessed: Reading) -> None:
+    """Follows the answer to a guess."""
+    if not turn.has_asked:
+        text = "Is that what you meant? If not, say it another way."
+        turn.ask(Choose(choices=guessed.choices, is_afterthought=True), text)
+
+
+def _may_be_guessed(command: Command, said: Utterance) -> bool:
+    if command.effect is Effect.TALKS:  # which would pass over a question or a wish in silence
+        asks = said.is_question or said.has_digits or said.has("wishing") or said.has("objecting")
+        return said.addressed and isinstance(command, SmallTalk) and (command.topic in _ABOUT_THE_BOT) == asks
+    return said.addressed
 
 
 def offer(turn: Turn, unsure: Reading) -> None:

@@ -32,6 +32,10 @@ class Example:
     is_question: bool
 
     @property
+    def meaning(self) -> str:
+        return f"{self.kind.__name__} {self.fields}"
+
+    @property
     def has_slots(self) -> bool:
         return len(self.parts) > len(self.terms)
 
@@ -42,7 +46,8 @@ class ExampleIndex:
     def __init__(self, lexicon: Lexicon, dialect: Dialect) -> None:
         self.dialect = dialect
         self._by_key: dict[str, list[Example]] = defaultdict(list)
-        self._vocabulary: dict[tuple[type[Command], str], set[str]] = defaultdict(set)
+        self._vocabulary: dict[str, set[str]] = defaultdict(set)
+        self._using: dict[str, list[Example]] = defaultdict(list)
         for heading, sentences in lexicon.table("examples", dialect.language).items():
             meanings = [_meaning(each) for each in heading.split(",")]
             for sentence in sentences:
@@ -59,9 +64,13 @@ class ExampleIndex:
         """Those that share one of their most telling words with a sentence."""
         return list(dict.fromkeys(example for term in terms for example in self._by_key.get(term.key, ())))
 
+    def using(self, key: str) -> list[Example]:
+        """Those without slots that have this word."""
+        return self._using.get(key, [])
+
     def vocabulary(self, example: Example) -> set[str]:
         """The keys of all examples that mean what this one does."""
-        return self._vocabulary[example.kind, repr(example.fields)]
+        return self._vocabulary[example.meaning]
 
     def _add(self, kind: type[Command], fields: dict[str, str], parts: tuple[Term | Slot, ...], sentence: str) -> None:
         terms = tuple(part for part in parts if isinstance(part, Term))
@@ -85,6 +94,8 @@ class ExampleIndex:
             self._by_key[key].append(example)
         if not example.has_slots:
             self.vocabulary(example).update(keys)
+            for key in keys:
+                self._using[key].append(example)
 
     def _parts(self, sentence: str) -> tuple[Term | Slot, ...]:
         parts: list[Term | Slot] = []
@@ -110,8 +121,7 @@ def _weights(terms: Sequence[Term], core: frozenset[str], dialect: Dialect) -> d
         needed = {term.key: CONTENT for term in terms if term.key in dialect.keys("lacking")}  # as in "no rush"
         spare = {term.key: LIGHT for term in terms if term.key in dialect.keys("selecting") and len(core) > 1}
         return {term.key: term.weight for term in terms} | needed | spare
-    has_light = any(term.weight for term in terms)
-    return {term.key: CONTENT for term in terms if term.weight or not has_light or " " in term.word}
+    return {term.key: CONTENT for term in terms if term.key not in dialect.keys("optional") or " " in term.word}
 
 
 def _meaning(heading: str) -> tuple[type[Command], dict[str, str]]:

@@ -42,7 +42,9 @@ class Match:
 
 def matches(text: str, situation: Situation) -> list[Match]:
     """The best match of each command that comes near, best first."""
-    found = [match for index in indexes(situation.lexicon) for match in _Sentence(text, index, situation).matches()]
+    spoken = indexes(situation.lexicon)
+    spoken = spoken[:1] if spoken[0].dialect.knows(text) else spoken  # "no stop" is not Spanish
+    found = [match for index in spoken for match in _Sentence(text, index, situation).matches()]
     best: dict[str, Match] = {}
     for match in sorted(found, key=lambda match: (not match.is_whole, -match.rank)):
         best.setdefault(repr(match.command), match)
@@ -69,12 +71,15 @@ class _Sentence:
 
     def _compared(self, example: Example) -> Match | None:
         weights = example.weights
-        shared = sum(weight for key, weight in weights.items() if key in self._keys)
-        missing = [weight for key, weight in weights.items() if key not in self._keys]
-        if shared < sum(missing) or (CONTENT in missing and self._keys.isdisjoint(example.core)):
+        pronouns = self._dialect.keys("pointing")
+        lacked = [weight for key, weight in weights.items() if key not in self._keys and key not in pronouns]
+        if 2 * sum(lacked) > sum(weights.values()) or (CONTENT in lacked and self._keys.isdisjoint(example.core)):
             return None
         options, setting = self._options(example)
         target = self._target(example, self._terms, example.keys | {term.key for term in setting})
+        said = self._keys | pronouns if target.reference.terms else self._keys  # a name stands for "it"
+        shared = sum(weight for key, weight in weights.items() if key in said)
+        missing = [weight for key, weight in weights.items() if key not in said]
         accounted = target.reference.terms | setting
         others = [term for term in self._terms if term.weight and term.key not in weights and term not in accounted]
         # A word that is fine in "cancel it" turns "I do not need it" around.
@@ -87,7 +92,7 @@ class _Sentence:
         stray = tuple(term for term in telling if term.key not in vocabulary)
         is_barred, is_complete = self._bars(example), CONTENT not in missing
         is_whole = score >= _WHOLE_SCORE and is_complete and not (stray or is_barred) and target.is_clear(command)
-        if command.effect is Effect.CHANGES or not example.core:
+        if command.effect is Effect.CHANGES or (command.effect is Effect.TALKS and not example.core):
             is_whole = is_whole and self._is_in_order(example, others)
         spelling = sum(term.word in self._words for term in example.terms) / len(example.terms)
         bonus = target.bonus(command)
@@ -158,13 +163,24 @@ class _Sentence:
         return not keys.isdisjoint(self._dialect.keys("negation"))
 
     def _bars(self, example: Example) -> bool:
-        """Neither "did you stop?" nor "don't stop" is "stop"."""
+        """None of "did you stop?", "don't stop" and "stopping" is "stop"."""
         only_asks = example.kind.effect is not Effect.SHOWS and self._is_question and not example.is_question
-        return only_asks or self._is_negated(self._keys) != self._is_negated(example.keys)
+        verb = next((term for term in example.terms if term.key in example.core), None)
+        tells = example.kind.effect is Effect.CHANGES and verb is not None and self._is_inflected(verb)
+        return only_asks or tells or self._is_negated(self._keys) != self._is_negated(example.keys)
+
+    def _is_inflected(self, verb: Term) -> bool:
+        forms = [term.word for term in self._terms if term.key == verb.key]
+        endings = self._dialect.endings("participle_endings")
+        return (
+            bool(forms)
+            and not verb.word.endswith(endings)
+            and all(form.endswith(endings) and " " not in form for form in forms)
+        )
 
     def _is_in_order(self, example: Example, others: list[Term]) -> bool:
         """Tells "stop reminding me" from "remind me to stop"."""
-        wanted = [key for key, weight in example.weights.items() if weight == CONTENT]
+        wanted = [key for key, weight in example.weights.items() if weight == CONTENT and key in self._keys]
         said = iter(term.key for term in self._terms)
         first = next((term for term in self._terms if term.weight == CONTENT), None)
         is_for_later = first in others and first is not None and first.key in self._dialect.keys("deferring")

@@ -9,7 +9,7 @@ from bot.conversation.commands.results.tokens import speaks_of_results
 from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks import briefs, research, revisions
 from bot.conversation.commands.undo import Undo
-from bot.conversation.pending import No, Yes, choice
+from bot.conversation.pending import Yes, choice
 from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import compounds, doubts
@@ -18,7 +18,6 @@ from bot.conversation.understanding.utterance import Reading, Utterance, reading
 Recogniser = Callable[[Turn, Utterance], Reading | None]
 
 _TIE = 0.004  # of rank
-_NEAR_SCORE = 0.55
 
 
 def recognise(turn: Turn, said: Utterance) -> Reading:
@@ -65,7 +64,7 @@ def example(turn: Turn, said: Utterance) -> Reading | None:
     if said.command is None:
         return None
     best, *others = (match for match in said.matches if match.is_whole)
-    if isinstance(best.command, Yes | No):  # no question is open, so "great" is praise
+    if isinstance(best.command, Yes):  # no question is open, so "great" is praise
         best = next((match for match in others if isinstance(match.command, SmallTalk)), best)
     rivals = [match for match in others if best.rank - match.rank < _TIE and match.command.about != best.command.about]
     changes = [match.command for match in (best, *rivals) if match.is_suitable and match.command.label]
@@ -80,15 +79,6 @@ def several(turn: Turn, said: Utterance) -> Reading | None:
 
 def some(turn: Turn, said: Utterance) -> Reading | None:
     return compounds.some_parts(said, lambda part: _first(_OF_ONE_REQUEST, turn, part))
-
-
-def near_example(turn: Turn, said: Utterance) -> Reading | None:
-    """Only a word is left over, and the command changes nothing."""
-    for match in said.matches:
-        is_near = match.score >= _NEAR_SCORE and len(match.stray) <= 1 and match.is_complete and not match.is_barred
-        if said.addressed and is_near and match.is_suitable and match.command.effect is not Effect.CHANGES:
-            return reading(match.command, is_loose=True)
-    return None
 
 
 def praise(turn: Turn, said: Utterance) -> Reading | None:
@@ -122,6 +112,5 @@ RECOGNISERS: tuple[Recogniser, ...] = (
     several,
     *_OF_ONE_REQUEST,
     some,
-    near_example,
     praise,
 )

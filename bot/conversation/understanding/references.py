@@ -34,10 +34,24 @@ def refer(
     }
     most = max(map(len, shared.values()), default=0)
     named = [number for number, words in shared.items() if words and len(words) == most]
+    if not named and (placed := _placed(free, work, dialect, situation, has_noun=bool(nouns))):
+        return Reference(frozenset([*nouns, placed[0]]), placed[1], is_named=True, has_noun=bool(nouns))
     if not named:
         return Reference(frozenset(nouns), has_noun=bool(nouns))
     used = frozenset([*nouns, *shared[named[-1]]])
     return Reference(used, named[0] if len(named) == 1 else None, is_named=True, has_noun=bool(nouns))
+
+
+def _placed(
+    terms: Sequence[Term], work: Work, dialect: Dialect, situation: Situation, *, has_noun: bool
+) -> tuple[Term, int] | None:
+    """The word and the number of "the second reminder". With no noun, the chat must be about such work."""
+    items, is_meant = situation.of(work), has_noun or (work is not Work.TASK and situation.is_about(work))
+    is_meant = is_meant or (work is not Work.TASK and any(each.about is work for each in situation.offered))
+    for term in terms if is_meant else ():
+        if (place := dialect.places.get(term.key)) and abs(place) <= len(items):
+            return term, items[place - 1 if place > 0 else place].number
+    return None
 
 
 def _numbered(terms: Sequence[Term], nouns: list[Term], dialect: Dialect) -> list[Term]:

@@ -66,9 +66,12 @@ class Dialect:
         self._cues = {cue: Phrases((self._stems(phrase), cue) for phrase in phrases) for cue, phrases in cues.items()}
         self._keys = Phrases((self._stems(phrase), key) for phrase, key in meanings)
         self._weights = dict.fromkeys(self.keys("light"), LIGHT) | dict.fromkeys(self.keys("padding"), PADDING)
+        places = lexicon.table("chat_places", language)
+        self.places = {self.key(phrase): int(place) for place, phrases in places.items() for phrase in phrases}
         tables = (lexicon.table(name, language) for name in ("examples", "chat_words", "chat_synonyms", "chat_cues"))
         phrases = (phrase for table in tables for phrases in table.values() for phrase in phrases)
         self._spelled = sorted({word for phrase in (*phrases, *synonyms) for word in plain_words(phrase)})
+        self._spelled_set = frozenset(self._spelled)
 
     def terms(self, text: str, *, mend: bool = False) -> list[Term]:
         words: list[Term] = []
@@ -87,6 +90,13 @@ class Dialect:
             terms.append(replace(words[position], word=word, key=key, weight=weight, end=words[end - 1].end))
             position = end
         return terms
+
+    def endings(self, concept: str) -> tuple[str, ...]:
+        return tuple(self._words.get(concept, ()))
+
+    def knows(self, text: str) -> bool:
+        """Whether its word files have every word."""
+        return all(word in self._spelled_set for word in plain_words(text))
 
     def has_cue(self, cue: str, terms: Sequence[Term], *, opening: bool = False) -> bool:
         """Whether they hold a phrase of this list in `chat_cues`, or open with one."""
@@ -114,8 +124,9 @@ class Dialect:
 
     def _is_adverb(self, word: str) -> bool:
         """One that no example has, such as "roughly", only colours a sentence."""
-        endings = tuple(self._words.get("adverb_endings", ()))
-        return len(word) >= _LONG_WORD and word.endswith(endings) and word not in self._spelled
+        return (
+            len(word) >= _LONG_WORD and word.endswith(self.endings("adverb_endings")) and word not in self._spelled_set
+        )
 
     def _mended(self, word: str) -> str:
         known = _known_words(self._lexicon)
@@ -123,7 +134,7 @@ class Dialect:
             return word
         if _DRAWN_OUT.search(word):
             shorter = (_DRAWN_OUT.sub(letters, word) for letters in (r"\1", r"\1\1"))
-            return next((each for each in shorter if each in self._spelled or each in self._spellings), word)
+            return next((each for each in shorter if each in self._spelled_set or each in self._spellings), word)
         most = 2 if len(word) >= _VERY_LONG_WORD else 1
         near = process.extract(word, self._spelled, scorer=OSA.distance, score_cutoff=most)
         if any(self.stem(meant) == self.stem(word) and word.startswith(meant[:-1]) for meant, _, _ in near):

@@ -23,9 +23,10 @@ _OPENING_TERMS = 4
 @dataclass(frozen=True)
 class Reading:
     commands: tuple[Command, ...] = ()
-    choices: tuple[Choice, ...] = ()  # with no commands, what the message may mean
+    choices: tuple[Choice, ...] = ()  # what the message may mean, if not the commands
     question: str = ""  # that offers the choices
     left_out: tuple[str, ...] = ()  # parts of it that are not acted on
+    is_guess: bool = False  # the reply says so, and offers the choices
     is_answer: bool = False  # to the bot's open question
     is_loose: bool = False  # words were passed over or guessed at, so a model may read it better
 
@@ -122,9 +123,8 @@ class Utterance:
         """If it is only that: 2 for "the second one", and -1 for "the last"."""
         for dialect, words in self._telling:
             others = [term.key for term in words if term.key not in dialect.keys("choosing")]
-            for place, phrases in self.situation.lexicon.table("chat_places", dialect.language).items():
-                if len(others) == 1 and others[0] in map(dialect.key, phrases):
-                    return int(place)
+            if len(others) == 1 and others[0] in dialect.places:
+                return dialect.places[others[0]]
         return None
 
     @cached_property

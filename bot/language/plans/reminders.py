@@ -1,17 +1,19 @@
-"""Two reminders in one sentence: "remind me at 9 to call Ana and at 5pm to buy milk"."""
+"""Reminders that are put in a roundabout way, spelled out as plain ones."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.language.plans.timing import Timing, timing_of
 from bot.language.plans.words import Words, masked, search, whole
+from bot.language.times import FoundDuration, find_duration
 
 _MOST_JOINTS = 4
+_EVE_HOUR = 20
 _BARE_CLOCK = r"(?:at\s+)?(?:\d\d?(?::\d\d)?\s*(?:[ap]\.?m\.?)?|noon|midday)"
 
 
 def parted(text: str, now: datetime, words: Words) -> str:
-    """With each reminder as a clause of its own. An hour with no day is on the day of the reminder before it."""
+    """Makes two clauses of "remind me tomorrow at 9 to call Ana and at 5pm to buy milk", both for tomorrow."""
     opening = whole(rf"(?P<verb>(?:{words('lead')},?\s+)*{words('remind')}\s+{words('me')})\s+(?P<rest>.+)", text)
     if opening is None:
         return text
@@ -38,3 +40,26 @@ def _on_the_day(day: datetime, text: str, timing: Timing, now: datetime) -> str:
     if day.date() == now.date() or not whole(_BARE_CLOCK, time):
         return text
     return text.replace(time, f"on {day:%Y-%m-%d} {time}", 1)
+
+
+def before_event(text: str, now: datetime, words: Words) -> str:
+    """Spells out "my flight is on Friday at 6, remind me two hours before"."""
+    said = whole(
+        rf"(?P<event>.{{1,200}}?)[,.;!]?\s+(?:{words('lead')}\s+)*{words('remind')}\s+{words('me')}"
+        r"(?:\s+(?:of|about)\s+(?:it|that))?"
+        rf"(?:\s+(?P<length>.+?)\s+{words('before')})?(?:,?\s+{words('thanks')})?[.!?]*",
+        text,
+    )
+    at = timing_of(said["event"], now, words).at if said else None
+    if said is None or at is None or search(words("if", "when", "unless", "remind"), said["event"]):
+        return text
+    if not timing_of(said["event"], now, words).rest.strip(" ,"):  # "tomorrow at 9 remind me"
+        return text
+    if words.are(said["length"] or "", "eve"):
+        at = (at - timedelta(days=1)).replace(hour=_EVE_HOUR, minute=0)
+    elif said["length"]:
+        length = find_duration(f"for {re.sub(r'(?i)^the ', 'a ', said['length'])}", now, words.lexicon)
+        if not isinstance(length, FoundDuration):
+            return text
+        at -= length.length
+    return f"remind me on {at:%Y-%m-%d} at {at:%I:%M}{'am' if at.hour < 12 else 'pm'}: {said['event']}"

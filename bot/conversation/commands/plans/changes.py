@@ -8,6 +8,7 @@ from bot.conversation.command import Work
 from bot.conversation.commands.plans import creation
 from bot.conversation.commands.plans.listing import PlanCommand, RestorePlan, cancel, start_again
 from bot.conversation.commands.schedules import proposals
+from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.goals import Goal, reported
@@ -26,18 +27,24 @@ _REPEATABLE = ("notify", "task_report")
 class MovePlan(PlanCommand):
     """Give a plan or a reminder another time: "Friday", "at 4pm", "an hour" later, or "every day"."""
 
-    time: str
+    title = "Move the reminder"
+    text_field = "time"
+
+    time: str = ""
     shift: Shift = ""
     was: str = ""  # the old time, if the user named it
 
     def fits(self, situation: Situation) -> bool:
         is_clear = situation.is_about(Work.PLAN) or not is_bare_hour(self.time)
-        is_time = is_a_time(self.time, self.shift, situation.now, situation.lexicon)
+        is_time = not self.time or is_a_time(self.time, self.shift, situation.now, situation.lexicon)
         return is_clear and is_time and bool(situation.of(Work.PLAN) or self.plan is not None)
 
     def run(self, turn: Turn) -> None:
         """The plan is made anew, since a run keeps the steps that it began with."""
         if (old := self.chosen(turn)) is None:
+            return
+        if not self.time:
+            turn.ask(Fill(command=self.but(plan=old.id)), 'To when? For example: "4pm" or "Friday at 9".')
             return
         steps, rows = Flow.model_validate(old.flow).steps, turn.store.runs.steps(old.id)
         due = steps[0].at

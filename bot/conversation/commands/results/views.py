@@ -11,7 +11,7 @@ from bot.conversation.commands.results import saved_views
 from bot.conversation.commands.results.answers import ShowStoredView, answer, list_tasks, task_meant
 from bot.conversation.commands.results.questions import Question, read_question
 from bot.conversation.commands.results.saved_views import DeleteView, SaveView, last_shown, recall, remember
-from bot.conversation.commands.results.tokens import may_be_question
+from bot.conversation.commands.results.tokens import may_be_question, speaks_of_results
 from bot.conversation.commands.tasks.choice import TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise, change_in, opens_with_an_amount
 from bot.conversation.pending import choice
@@ -194,7 +194,12 @@ def recognise_saved(turn: Turn, said: Utterance) -> Reading | None:
 def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """The message as a question to the cards, if it clearly is one."""
     if not may_be_asked(turn, said.text):
-        return None
+        is_of_rows = not (said.orders_search or said.is_request) and speaks_of_results(said.text, turn.lexicon)
+        return (
+            reading(ShowView(question=said.text))
+            if is_of_rows and said.addressed and not turn.visible_tasks()
+            else None
+        )
     rival = (
         Rival.CHANGE if change_in(said) else Rival.REQUEST if said.orders_search or said.is_request else Rival.NOTHING
     )
@@ -203,7 +208,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         columns, question = asked(turn, said.text)
         has_cards = any(progress_of(turn.store, columns.task).results.values())
         is_change = rival is Rival.CHANGE and not has_cards and "only" in question.cues
-        if not is_change and is_question(turn, columns, question, rival):
+        if not (is_change or (said.is_remark and question.stray)) and is_question(turn, columns, question, rival):
             return reading(ShowView(task=columns.task.id, question=said.text))
     return _filter_or_change(turn, said) if rival is Rival.CHANGE else None
 

@@ -33,7 +33,7 @@ def show(turn: Turn, card: Schedule, question: PendingQuestion) -> None:
     steps = _work_of(turn, goal)
     doing = (
         "; ".join(shorten(described(turn, step), 300) for step in steps[:_STEPS_SHOWN])
-        or f"Read what is new on the {'sites of your competitors' if goal.choice == 'competitors' else 'sites you name'}"
+        or f"Read what is new on the {'sites of competitors' if goal.choice == 'competitors' else 'sites you name'}"
     )
     requests = [step.settings["request"] for step in goal.steps if step.kind == "task"]
     if goal.first_search and not goal.steps:

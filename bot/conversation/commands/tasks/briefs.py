@@ -19,6 +19,7 @@ from bot.language.requests.parser import (
     read_request,
     with_place,
 )
+from bot.language.requests.reading import read_fully
 from bot.messages import Button, Span, bold, verbatim
 from bot.tasks import lifecycle
 from bot.tasks.state import Recipe
@@ -93,10 +94,23 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """In a thread, people also tell each other what they want, so there only an order counts."""
     if not (said.orders_search or (said.addressed and said.is_request)):
         return None
+    if not said.orders_search and said.situation.of(Work.TASK) and _is_vague(said):
+        return None
     # "What do the plots in Getafe cost?" may be about the results in hand.
     topics = stems(" ".join(item.name for item in said.situation.of(Work.TASK))) - {"in", "for", "on"}
     may_be_question = "?" in said.text and not said.orders_search and not topics.isdisjoint(stems(said.text))
     return reading(Find(request=said.text), is_loose=may_be_question or not is_within_grammar(said.text, turn.lexicon))
+
+
+def _is_vague(said: Utterance) -> bool:
+    """With a task in hand, a limit beside a word that names no known thing is more likely about that task."""
+    read = read_fully(said.text, said.situation.lexicon)
+    return read is None or (
+        not (
+            read.opening.asks or read.subject.is_known or read.brief.place or read.brief.sources or said.has("wishing")
+        )
+        and len(read.brief.subject.split()) < 2
+    )
 
 
 def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIST, *, can_undo: bool = True) -> Task:

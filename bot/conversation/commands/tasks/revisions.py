@@ -24,11 +24,12 @@ from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Feature, FreeText, Range, Value, tests_in
 from bot.language.fields import dimension_of, field_for
+from bot.language.lexicon import Lexicon
 from bot.language.plans.words import whole, words_of
 from bot.language.quantities.amounts import find_quantities
 from bot.language.requests.additions import as_added
 from bot.language.requests.description import describe_change
-from bot.language.requests.parser import looks_like_revision, revise
+from bot.language.requests.parser import looks_like_revision, narrowed_request, revise
 from bot.language.synonyms import names_synonyms
 from bot.messages import Form, Receipt, bold
 from bot.notebook.progress import progress_of, tally
@@ -98,11 +99,20 @@ class FindSame(TaskCommand):
     effect = Effect.SHOWS  # of the task that it copies
 
     change: str
+    in_place: bool = False  # the change is only the name of another place
+
+    def fits(self, situation: Situation) -> bool:
+        return (
+            bool(situation.of(Work.TASK))
+            and self.change[:1].isupper()
+            and narrowed_request(f"find things in {self.change}", situation.lexicon) is not None
+        )
 
     def run(self, turn: Turn) -> None:
         lists = [task for task in turn.own_tasks() if strategy_of(task).can_be_watched]
         for task in choose(turn, self, among=lists):
-            brief = _revised(turn, task, self.change).model_copy(update={"advice": None})
+            brief = _revised(turn, task, f"in {self.change} instead" if self.in_place else self.change)
+            brief = brief.model_copy(update={"advice": None})
             briefs.start(turn, f"{task.request} ({self.change})", brief)
 
 
@@ -176,7 +186,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if (change := change_in(said)) is None:
         return None
     lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows]
-    if said.task is None and not lists and (said.is_request or not said.has("requiring")):
+    if said.task is None and not lists and (said.is_request or said.situation.focus or not said.has("requiring")):
         return None
     named = named_by(stems(change), lists) if len(lists) > 1 else []
     number = said.task or (named[0].id if len(named) == 1 else None)
@@ -186,7 +196,12 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         return reading(FindSame(task=number, change=change))
     latest = next((task for task in lists if task.id == number), lists[-1]) if lists else None
     revised = revise(brief_of(latest), change, turn.lexicon) if latest else None
-    if latest and revised and _adds_mere_words(brief_of(latest), revised) and not (said.task or said.has("requiring")):
+    if (
+        latest
+        and revised
+        and _adds_mere_words(brief_of(latest), revised, turn.lexicon)
+        and not (said.task or said.has("requiring"))
+    ):
         return None
     is_lost = latest is not None and revised is None
     return reading(Revise(task=number, change=change, is_sure=False), is_loose=is_lost or "?" in change)
@@ -233,8 +248,15 @@ def change_brief(turn: Turn, task: Task, brief: Brief) -> None:
     turn.say(bold(f"Task {task.id}"), "\n".join([heading, *lines, outlook]), buttons=tuple(buttons))
 
 
-def _adds_mere_words(old: Brief, new: Brief) -> bool:
+def _adds_mere_words(old: Brief, new: Brief, lexicon: Lexicon) -> bool:
     """Any remark can be read as a criterion, as "I need a holiday" can. Only words such as "with" make it one."""
+    if (new.preferences, new.count) != (old.preferences, old.count):
+        return True
+    had = {column.field for column in old.columns} | {
+        test.field for each in new.criteria for test in tests_in(each) if isinstance(test, Range)
+    }
+    if any(column.field not in had and not field_for(column.name, lexicon) for column in new.columns):
+        return True
     added = (test for criterion in new.criteria if criterion not in old.criteria for test in tests_in(criterion))
     return any(
         isinstance(test, Value | FreeText | Feature) or (isinstance(test, Range) and _is_unknown(test))
