@@ -17,7 +17,7 @@ async def bot(bot, server):
 async def test_a_question_or_a_slip_changes_no_task_without_a_yes(bot):
     answers = {
         "how do I add a column?": "/columns",
-        "add milk to my shopping list": "a column called “milk to my shopping list”",
+        "add milk to my shopping list": "nothing has changed",
         "actually my budget is 250": "from 400,000 to 250",
         "what if it rains": "Nothing has changed",
         "skip next week": "didn't understand",

@@ -29,7 +29,10 @@ async def test_a_digest_from_its_start_card_to_its_history(bot, new_server):
     blog(rival, 1, 2, 3)
     members.reply("/", status=401)
     card = await bot.say("Send me a digest of what our competitors published, Mondays at nine.")
-    assert "Mon 18 Jan, 09:00 (UTC); Mon 25 Jan, 09:00 (UTC); Mon 1 Feb" in card and "Your choice: Which sites?" in card
+    assert (
+        "Mon 18 Jan, 09:00 (UTC); Mon 25 Jan, 09:00 (UTC); Mon 1 Feb" in card
+        and "Your choice: Which competitors?" in card
+    )
     assert all(part in card for part in ("Deliverable:", "Where:", "Confirming means"))
     assert "Still to set up" not in card
     assert "still yours to make" in await bot.press("Confirm and start")

@@ -262,8 +262,8 @@ async def test_a_watch_is_steered_in_words(bot, server):
         assert bot.jobs
     assert "1 new" in alerts[0].text
 
-    assert "Shall I search for that now?" in await bot.say("watch for new flats in Getafe under 200k")
-    assert "Task 2 has started" in await bot.say("yes")
+    assert "Start card: watch flats in Getafe" in await bot.say("watch for new flats in Getafe under 200k")
+    assert "Task 2 searches now" in await bot.say("yes")
 
 
 async def test_a_watch_whose_sites_are_all_banned_says_so(bot, server):

@@ -7,13 +7,14 @@ from pydantic import ValidationError
 
 from bot.conversation.command import Command, Effect, Work
 from bot.conversation.situation import Situation
-from bot.conversation.understanding.examples import WORK_SLOT, Example, ExampleIndex, indexes, is_question
+from bot.conversation.understanding.examples import WORK_SLOT, Example, ExampleIndex, Slot, indexes, is_question
 from bot.conversation.understanding.references import Reference, refer
 from bot.conversation.understanding.slots import fillings, text_of
 from bot.conversation.understanding.targets import Target
 from bot.conversation.understanding.terms import CONTENT, Term
 
 _LONGEST_SENTENCE = 30  # terms; a longer one is compared only with examples that have slots
+_LONGEST_PHRASE = 10
 _EXACT_SCORE = 0.85
 _WHOLE_SCORE = 0.6
 _LEAST_SCORE = 0.3
@@ -77,7 +78,7 @@ class _Sentence:
             return None
         options, setting = self._options(example)
         target = self._target(example, self._terms, example.keys | {term.key for term in setting})
-        said = self._keys | pronouns if target.reference.terms else self._keys  # a name stands for "it"
+        said = self._keys | pronouns if target.reference.stands_for_it else self._keys
         shared = sum(weight for key, weight in weights.items() if key in said)
         missing = [weight for key, weight in weights.items() if key not in said]
         accounted = target.reference.terms | setting
@@ -111,6 +112,8 @@ class _Sentence:
     def _filled(self, example: Example) -> Iterator[Match]:
         if any(term.weight and term.key not in self._keys for term in example.terms):
             return
+        if isinstance(example.parts[0], Slot) and len(self._terms) > _LONGEST_PHRASE:
+            return  # a long request may end in any word
         for filled in fillings(example.parts, self._terms, self._dialect):
             naming = self._terms[slice(*filled.pop(WORK_SLOT, (0, 0)))]
             target = self._target(example, naming, frozenset())

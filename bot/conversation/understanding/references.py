@@ -19,6 +19,11 @@ class Reference:
     is_named: bool = False  # by a number or by words of its name, though those may fit several
     has_noun: bool = False  # "the reminder"
 
+    @property
+    def stands_for_it(self) -> bool:
+        """Unlike a bare number, which may be of a row."""
+        return self.has_noun or any(term.number is None for term in self.terms)
+
 
 def refer(
     terms: Sequence[Term], work: Work, dialect: Dialect, situation: Situation, taken: frozenset[str]

@@ -15,7 +15,7 @@ _SHAPES = {"word": re.compile(r"\S+"), "number": re.compile(r"[0-9]{1,9}"), "add
 def fillings(parts: Sequence[Term | Slot], terms: Sequence[Term], dialect: Dialect, at: int = 0) -> Iterator[Filled]:
     """Every way to do it. Padding may be added, and articles left out; all other words must be there, in order."""
     if not parts:
-        if not any(term.weight for term in terms[at:]):
+        if not any(term.weight and term.key not in dialect.keys("closing") for term in terms[at:]):
             yield {}
         return
     part, rest = parts[0], parts[1:]

@@ -21,7 +21,7 @@ def act_of(text: str, words: Words) -> Clause | None:
 
 
 def the_task(words: Words) -> str:
-    return rf"(?:it|this|that|{_THE}{words('search')}(?:\s*#?\d+)?)(?:\s+again)?"
+    return rf"(?:{_THE}{words('search')}(?:\s*#?\d+)?|it|th(?:is|at)(?=\s+again|\s*$))(?:\s+again)?"
 
 
 def new_list(words: Words) -> str:

@@ -29,6 +29,7 @@ from storage.tables import Task
 
 _NUMBER = re.compile(r"(?:the )?(?:(?:row|number|card|result|item|no\.?|nr\.?) ?)?#?([0-9]{1,9})\??", re.IGNORECASE)
 _PLACE = re.compile(r"(?:the )?(\w+)(?: \w+)?", re.IGNORECASE)
+_LINK = re.compile(r"\w+://\S+")
 _KEY = re.compile(r"[ru][0-9a-f]{14}")
 _CHOICES, _CANDIDATES, _QUOTE_CHARS, _CELLS_SHOWN = 8, 200, 200, 25
 _LONGEST_QUESTION = 10  # words
@@ -42,7 +43,7 @@ class RowCommand(TaskCommand, abstract=True):
     is_listed: bool = False  # the sentence is about a row only if `row` clearly names one
 
     def fits(self, situation: Situation) -> bool:
-        is_clear = _NUMBER.fullmatch(self.row) or _KEY.fullmatch(self.row) or "://" in self.row
+        is_clear = _NUMBER.fullmatch(self.row) or _KEY.fullmatch(self.row) or _LINK.fullmatch(self.row)
         return bool(not self.is_listed or is_clear or _place(self.row, situation.lexicon.table("query_ordinals")))
 
     def run(self, turn: Turn) -> None:

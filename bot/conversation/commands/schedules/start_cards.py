@@ -15,7 +15,7 @@ from bot.flows.probing import site_probe
 from bot.flows.schedules import goal_of, recurrence_of
 from bot.flows.steps import KINDS
 from bot.language.requests.parser import describe, read_request
-from bot.messages import bold
+from bot.messages import Span, bold, verbatim
 from bot.wording import counted, shorten
 from storage.tables import Schedule
 
@@ -26,6 +26,7 @@ CHOICES = {
 }
 _HELPERS = {"web": "browser", "search": "model"}
 _STEPS_SHOWN = 20
+_OUR_OWN_WORDS = ("Still to set up", "Optional")  # which may name commands
 
 
 def show(turn: Turn, card: Schedule, question: PendingQuestion) -> None:
@@ -61,7 +62,12 @@ def show(turn: Turn, card: Schedule, question: PendingQuestion) -> None:
         ),
     ]
     heading = bold(f"Start card: {card.title}" + (f" (changes schedule {card.replaces})" if card.replaces else ""))
-    turn.ask(question, heading, *(f"\n{label}: {text}" for label, text in lines if text))
+    turn.ask(question, heading, *(_line(label, text) for label, text in lines if text))
+
+
+def _line(label: str, text: str) -> str | Span:
+    line = f"\n{label}: {text}"
+    return line if label in _OUR_OWN_WORDS else verbatim(line)
 
 
 def _where(card: Schedule, goal: Goal) -> str:
