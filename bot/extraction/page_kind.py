@@ -1,22 +1,61 @@
 """Weighs whether a page is a list, or one item with other items around it."""
 
+from collections.abc import Callable
+from functools import cached_property, partial
+
 from bot.extraction.fields.claims import Basis, count_facts
 from bot.extraction.html.outline import stated_total
 from bot.extraction.html.pager import page_number
-from bot.extraction.html.tree import Block
-from bot.extraction.items.item import Item, is_marked_as_item
+from bot.extraction.html.scripts import Data
+from bot.extraction.html.tree import HEADINGS, Block
+from bot.extraction.items.item import Item, is_marked_as_item, read_item
 from bot.extraction.lists.groups import Group
 from bot.extraction.lists.titles import section_of
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
-from bot.extraction.weights import FACT_WEIGHTS, ItemSigns, ListSigns
+from bot.extraction.weights import FACT_WEIGHTS, ItemSigns, ListChoice, ListSigns
 from bot.language.fields import dimension_of
 
 _SHORT_PAGE = 60  # pieces of text
 _BY_THE_HEADING, _NEAR_THE_HEADING = 15, 20
 _FEW, _MANY = 3, 8  # records
-_SAMPLED = 200
-_MOST_OF_THE_PAGE = 0.55
+_SAMPLED, _GROUPS_WEIGHED = 200, 3
+_MOST_OF_THE_PAGE, _NEARLY_ALL = 0.55, 0.8
+
+
+class OwnItem:
+    """The page read as one thing, when that is first needed. `others` gives the blocks that are about other things."""
+
+    def __init__(self, scene: Scene, data: Data, others: Callable[[], list[Block]], *, has_next: bool) -> None:
+        self._scene, self._data, self._others, self._has_next = scene, data, others, has_next
+        self.is_marked = is_marked_as_item(scene)
+
+    @cached_property
+    def item(self) -> Item:
+        return read_item(self._scene, self._data, self._others())
+
+    def against(self, groups: list[Group], margin: float = 0) -> Item | None:
+        """The item, if it outweighs each of the page's likeliest lists."""
+        scene = self._scene
+        if not groups:
+            return None
+        has_total = stated_total(scene, groups[0].blocks, groups[0].size) is not None
+        signs_of = partial(list_signs, scene, has_total=has_total, has_next=self._has_next)
+        signs, group = max(((signs_of(group), group) for group in groups[:_GROUPS_WEIGHED]), key=lambda pair: pair[0])
+        is_plain = group.is_regular or group.size > ListSigns.MOST_RECORDS
+        if signs + margin >= ListSigns.BEYOND_DOUBT and is_plain and not self.is_marked:
+            return None
+        item = (
+            self._without(group)
+            if not self.is_marked and is_catalogue(scene, group, has_total=has_total)
+            else self.item
+        )
+        return item if outweighs(scene, item, group, signs + margin) else None
+
+    def _without(self, group: Group) -> Item:
+        others = self._others()
+        is_known = {block.start for block in group.blocks} <= {block.start for block in others}
+        return self.item if is_known else read_item(self._scene, self._data, others + group.blocks)
 
 
 def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
@@ -50,7 +89,7 @@ def list_signs(scene: Scene, group: Group, *, has_total: bool, has_next: bool) -
     with_facts = sum(map(bool, facts)) / len(records)
     catalogue = is_catalogue(scene, group, has_total=has_total)
     signs = ListSigns.TOTAL * has_total + ListSigns.NEXT_PAGE * has_next + ListSigns.WITH_FACTS * with_facts
-    signs += ListSigns.EACH_RECORD * min(len(records), ListSigns.MOST_RECORDS)
+    signs += ListSigns.EACH_RECORD * min(group.size, ListSigns.MOST_RECORDS)
     if not group.leads_elsewhere:
         signs -= ListSigns.HISTORY * _repeats_names(records) if group.has_header else ListSigns.UNLINKED
     signs -= ListSigns.TOO_FEW * (len(records) < _FEW and not catalogue)
@@ -78,7 +117,7 @@ def item_signs(scene: Scene, item: Item) -> float:
 
 def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
     """Whether the page is its item, and not the list with these signs. An item has a price if its like do."""
-    priced = sum("price" in record.cells for record in group.records[:_SAMPLED])
+    priced = sum("price" in record.cells for record in group.records) * group.size / len(group.records)
     is_unlike = priced >= _MANY and not item.is_priced and not item.declared
     return item_signs(scene, item) - ItemSigns.UNLIKE_THE_OTHERS * is_unlike > signs and stands_alone(scene, item)
 
@@ -114,8 +153,11 @@ def _sure_facts(item: Item) -> float:
 
 
 def _fills_the_page(scene: Scene, group: Group) -> bool:
+    is_headed = bool(group.blocks) and group.blocks[0].first.tag in (*HEADINGS, "dt")
+    if is_headed and group.size >= ListChoice.FEWEST_PROSE_ENTRIES and _share(scene, group) >= _NEARLY_ALL:
+        return True
     is_of_things = group.leads_elsewhere or group.is_regular
-    return len(group.records) >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE
+    return group.size >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE
 
 
 def _repeats_names(records: list[Record]) -> bool:

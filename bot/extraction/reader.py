@@ -1,7 +1,6 @@
 """A page to its records, links and next page. No model, no network, no state."""
 
 from dataclasses import replace
-from functools import partial
 
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.controls import navigation_of
@@ -14,19 +13,17 @@ from bot.extraction.html.sections import intro_of
 from bot.extraction.html.split_amounts import mend
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.html.zones import mark_zones
-from bot.extraction.items.item import Item, is_marked_as_item, read_item
+from bot.extraction.items.item import Item, read_item
 from bot.extraction.lists.groups import MAX_RECORDS, Group
-from bot.extraction.lists.listing import find_groups
+from bot.extraction.lists.listing import chosen_runs, find_groups, first_look
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.page import Page
 from bot.extraction.page_kind import (
+    OwnItem,
     has_fact_sheet,
-    is_catalogue,
     is_surely_item,
-    list_signs,
     lists_things,
     may_well_be_item,
-    outweighs,
     stands_alone,
 )
 from bot.extraction.scene import Scene
@@ -34,8 +31,6 @@ from bot.extraction.tables.records import read_tables
 from bot.extraction.vocabulary import vocabulary_of
 from bot.extraction.weights import ListSigns
 from bot.language.lexicon import Lexicon
-
-_GROUPS_WEIGHED = 3
 
 
 def read_page(html: str, url: str, lexicon: Lexicon, *, item: bool = False) -> Page:
@@ -83,33 +78,24 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
         return _as_item(page, read_item(scene, data, Repeats(scene).offers))
     tables, read = read_tables(scene)
     repeats = Repeats(scene, read)
-    rows = _tables_of_others(tables, read)
-    is_marked, has_table = is_marked_as_item(scene), any(map(lists_things, tables))
-    is_likely = not page.next_url and not has_table and may_well_be_item(scene, repeats.offers)
-    main = read_item(scene, data, repeats.offers + rows) if is_marked or is_likely else None
-    if main and not page.next_url and is_surely_item(scene, main):
+    own = OwnItem(scene, data, lambda: repeats.offers + _tables_of_others(tables, read), has_next=bool(page.next_url))
+    named = list(filter(lists_things, tables))
+    is_likely = own.is_marked or (not page.next_url and not named and may_well_be_item(scene, repeats.offers))
+    if is_likely and not page.next_url and is_surely_item(scene, own.item):
+        return _as_item(page, own.item)
+    runs = chosen_runs(scene, repeats, tables)
+    # Most pages of one item show it on a first look at their lists, which saves reading those.
+    if is_likely and not named and (main := own.against(first_look(scene, runs), ListSigns.UNREAD)):
         return _as_item(page, main)
-    groups = find_groups(scene, repeats, data, tables)
+    groups = find_groups(scene, runs, repeats, data, tables)
     if not groups:
-        main = main or read_item(scene, data, repeats.offers)
-        return _as_item(page, main) if stands_alone(scene, main) else page
-    total = stated_total(scene, groups[0].blocks, len(groups[0].records))
-    signs_of = partial(list_signs, scene, has_total=total is not None, has_next=page.next_url is not None)
-    signs, first = max(((signs_of(group), group) for group in groups[:_GROUPS_WEIGHED]), key=lambda pair: pair[0])
-    if (
-        signs < ListSigns.BEYOND_DOUBT
-        or is_marked
-        or (not first.is_regular and len(first.records) <= ListSigns.MOST_RECORDS)
-    ):
-        if not is_marked and is_catalogue(scene, first, has_total=total is not None):
-            main = read_item(scene, data, repeats.offers + rows + first.blocks)
-        main = main or read_item(scene, data, repeats.offers + rows)
-        if outweighs(scene, main, first, signs):
-            if not has_table or main.can_be_bought or main.is_priced:
-                return _as_item(page, main)
-            # An article about one thing, with a table of others: either may be wanted.
-            groups = [*filter(lists_things, tables), *([Group([main.record], [])] if has_fact_sheet(main) else [])]
-    return _as_list(scene, page, groups, total)
+        return _as_item(page, own.item) if stands_alone(scene, own.item) else page
+    if main := own.against(groups):
+        if not named or main.can_be_bought or main.is_priced:
+            return _as_item(page, main)
+        # An article about one thing, with a table of others: either may be wanted.
+        groups = [*named, Group([main.record], [])] if has_fact_sheet(main) else named
+    return _as_list(scene, page, groups)
 
 
 def _tables_of_others(tables: list[Group], nodes: list[Node]) -> list[Block]:
@@ -125,14 +111,14 @@ def _as_item(page: Page, item: Item) -> Page:
     return replace(page, kind="item", records=[item.record])
 
 
-def _as_list(scene: Scene, page: Page, groups: list[Group], total: int | None) -> Page:
+def _as_list(scene: Scene, page: Page, groups: list[Group]) -> Page:
     records = [record for group in groups for record in group.records]
     first = groups[0]
     return replace(
         page,
         kind="list",
         records=records[:MAX_RECORDS],
-        stated_total=total,
+        stated_total=stated_total(scene, first.blocks, len(first.records)),
         intro=intro_of(scene, first.caption, first.blocks[0].start if first.blocks else 0),
         is_cut=page.is_cut or max(len(records), len(first.blocks)) >= MAX_RECORDS,
     )

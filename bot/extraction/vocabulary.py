@@ -10,10 +10,11 @@ from bot.language.dates import find_dates
 from bot.language.fields import field_finder
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.memo import remembering
-from bot.language.phrases import Phrases, languages_from, plain_words
+from bot.language.phrases import Phrases, languages_from, plain_words, token_words
 from bot.language.quantities.amounts import Quantity, find_quantities, unit_named
 from bot.language.quantities.forms import QuantityForms
 from bot.language.quantities.units import dimension_of_unit
+from bot.language.quantities.words import quantity_words
 
 ASIDE = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -96,10 +97,14 @@ class Vocabulary:
         words = ASIDE.sub(" ", label).replace(",", " ").split()
         endings = [" ".join(words[cut:]) for cut in range(max(len(words) - 3, 0), len(words))]
         asides = [part.strip() for aside in ASIDE.findall(label) for part in aside.split(",") if part.strip()]
+        units = quantity_words(self.lexicon, None)
         scale = 1000.0 if _THOUSANDS.search(label) else 1.0
         for text in (*endings, *asides, *words[:1]):
             is_aside = text not in endings and text not in words
             name = text.partition(" ")[2] if "in_unit" in self.says(text.partition(" ")[0]) and " " in text else text
+            first = next(iter(token_words(name[:40])), "")
+            if first.isalpha() and not (units.units.opens_with(first) or first in units.multipliers):
+                continue
             probe = f"1 {name.replace(' of ', ' ')}"
             found = find_quantities(probe, self.lexicon)
             if len(found) != 1 or found[0].end < len(probe.rstrip(".")) or found[0].value < 1 or name[0].isdigit():

@@ -52,6 +52,7 @@ class ListSigns:
     """That a page is a list. They are weighed against its `ItemSigns`."""
 
     BEYOND_DOUBT = 8.0  # from here on, the page is not tried as an item
+    UNREAD = 1.0  # for what a first look at a list may miss
     TOTAL = 2.0  # it states how many there are
     NEXT_PAGE = 1.5
     WITH_FACTS = 1.5  # times the share of records that have any

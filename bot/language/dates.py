@@ -34,6 +34,8 @@ _TOKEN = re.compile(
 )
 _NUMBERS = re.compile(r"\d+")
 _DIGIT = re.compile(r"\d")
+_IN_FIGURES = re.compile(r"\d[-/.] ?\d\d?[-/.]|\d{4}-[01]\d\b|\d/\d{4}")
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _SLASHED = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(?:\d{4}|\d\d)(?![\d/])")
 # D is a day, M a month, Y a year, N a whole date in figures, P a month and year in figures, Q a day and month in
 # figures, - joins the ends of a range and & the days of a list.
@@ -67,13 +69,13 @@ def find_dates(text: str, lexicon: Lexicon, *, day_first: bool = True, year: int
 
     `day_first` settles "04/01/2019". A date with no year counts only if `year` supplies one.
     """
-    spans = _spans(_tokens(text, lexicon, day_first), year) if _DIGIT.search(text) else []
+    spans = _spans(_tokens(text, lexicon, day_first), year) if _may_hold_date(text, lexicon) else []
     return [span for span in spans if not _DOUBTFUL.fullmatch(text, *span.at)]
 
 
 def parse_date(text: str, lexicon: Lexicon, *, day_first: bool = True, year: int | None = None) -> DateSpan | None:
     """The date or range that the whole text is. A weekday and a time of day may stand beside it."""
-    if not _DIGIT.search(text):
+    if not _may_hold_date(text, lexicon):
         return None
     tokens = _tokens(text, lexicon, day_first)
     if len(spans := _spans(tokens, year)) != 1:
@@ -106,6 +108,13 @@ def month_named(word: str, lexicon: Lexicon) -> int | None:
 def weekday_named(word: str, lexicon: Lexicon) -> int | None:
     """Monday is 1."""
     return _weekdays(lexicon).get(fold(word).rstrip("."))
+
+
+def _may_hold_date(text: str, lexicon: Lexicon) -> bool:
+    """A quick test that spares most texts the rest."""
+    if not _DIGIT.search(text):
+        return False
+    return bool(_IN_FIGURES.search(text)) or not _months(lexicon).isdisjoint(_WORD.findall(fold(text)))
 
 
 def _tokens(text: str, lexicon: Lexicon, day_first: bool) -> list[_Token]:
@@ -218,6 +227,11 @@ def _names(lexicon: Lexicon, *tables: str) -> dict[str, int]:
 @lru_cache(maxsize=LEXICONS_KEPT)
 def _weekdays(lexicon: Lexicon) -> dict[str, int]:
     return _names(lexicon, "time_weekday", "date_weekday")
+
+
+@lru_cache(maxsize=LEXICONS_KEPT)
+def _months(lexicon: Lexicon) -> frozenset[str]:
+    return frozenset(word for word, (letter, _) in _words(lexicon).items() if letter == "M")
 
 
 @lru_cache(maxsize=LEXICONS_KEPT)

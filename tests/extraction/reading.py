@@ -18,6 +18,15 @@ def read(html: str, fields=("price",), path: str = "/list", *, item: bool = Fals
     return replace(found, records=records)
 
 
+def records(main: str, language: str = "en", title: str = "Catalogue") -> list[dict[str, Cell]]:
+    """The cells of every record of a page."""
+    return [record.cells for record in read_page(page(main, language, title), SITE + "/list", load_lexicon()).records]
+
+
+def column(rows: list[dict[str, Cell]], key: str) -> list[str | float | None]:
+    return [row[key].value if key in row else None for row in rows]
+
+
 def values(found: Page, fields) -> list[dict[str, str | float]]:
     """Only what the reader is sure of."""
     return [

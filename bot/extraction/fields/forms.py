@@ -29,7 +29,7 @@ _COUNTED = re.compile(r"[%+°?. ]*(?:[-–—] ?[^\W\d]*|°[CF]|(?<= )[a-zà-ÿ/
 _ITEM_BREAK = re.compile(r"(?:[,;] | [/|·•] )(?![^()]*\))")
 _EDGES = " :|·•,;"
 _LONGEST_ITEM, _MOST_ITEM_WORDS = 120, 5
-_LONGEST_SCANNED = 200
+_LONGEST_SCANNED, _MOST_NUMBER_WORDS = 200, 8
 
 
 class Hints(NamedTuple):
@@ -103,6 +103,8 @@ def as_number(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool
     if not excerpt.lines or _CODE.match(text):
         return None
     line = _ASIDES.sub("", excerpt.lines[0][:_LONGEST_SCANNED]).strip(_EDGES) or text
+    if line.count(" ") > _MOST_NUMBER_WORDS and not among_words:
+        return None
     line = f"0{line}" if line[0] == "." else line
     found = [each for each in scene.quantities(line) if _DIGIT.search(line, each.start, each.end)]
     if not found:

@@ -53,7 +53,9 @@ def headed_pairs(scene: Scene, nodes: Sequence[Node], free: set[int], recurring:
             continue  # a subtitle
         end = top.end
         for sibling in islice(document.onward(top), 1, _MOST_VALUE_PIECES):
-            if any(_heads_a_part(scene, inner) for inner in document.under(sibling, _MOST_VALUE_PIECES)):
+            if sibling.tag in ("footer", "nav", "hr") or any(
+                _heads_a_part(scene, inner) for inner in document.under(sibling, _MOST_VALUE_PIECES)
+            ):
                 break
             end = sibling.end
         if 0 < end - top.end <= _MOST_VALUE_PIECES and free.issuperset(range(top.end, end)):

@@ -11,8 +11,8 @@ from zlib import crc32
 from bot.extraction.fields.excerpts import Excerpt, excerpt_between
 from bot.extraction.fields.forms import Hints, list_cell, typed
 from bot.extraction.fields.labels import RESERVED, free_key
-from bot.extraction.fields.values import without_ornaments
-from bot.extraction.html.tree import Block, Node
+from bot.extraction.fields.values import date_in, without_ornaments
+from bot.extraction.html.tree import Block, Node, common_ancestor
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
 from bot.language.dates import weekday_named
@@ -27,12 +27,13 @@ _DAY_AND_TIME = re.compile(
 )
 PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
 TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
-_INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "mark", "code", "abbr", "sup", "sub", "small", "font"})
+_INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "abbr", "sup", "sub", "small", "font"})
 _CONTROLS = frozenset({"button", "label", "option"})
 _FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
 _FIRMS_AND_PLACES = ("title", "company", "seller", "provider", "brand", "region", "country", "website")
 _MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
 _PROSE = 90  # characters
+_LONGEST_LEAF = 10
 _MOST_CELLS = 24
 
 
@@ -55,7 +56,7 @@ def unlabelled_cells(
             for key, cell in cells_by_form(scene, part, hints):
                 key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
-                key = key or ("description" if len(cell.text) > _PROSE else _numbered(place, places[place]))
+                key = key or ("description" if _is_prose(cell.text) else _numbered(place, places[place]))
                 found.setdefault(key, []).append(cell)
     cells: dict[str, Cell] = {}
     for key, alike in found.items():
@@ -66,7 +67,7 @@ def unlabelled_cells(
         cell = _together(key, alike)
         if dimension_of(key) and isinstance(cell.value, str):
             cells[f"{key} text"] = cell  # such as "$$" for a price
-        elif key not in known or (known[key].weak and key != "availability"):
+        elif key not in known or _is_better_date(cell, known[key]) or (known[key].weak and key != "availability"):
             cells[free_key(key, ())] = cell
         else:
             cells[free_key(key, known.keys() | found.keys())] = cell
@@ -85,6 +86,14 @@ def drop_refuted_guesses(scene: Scene, cells: dict[str, Cell]) -> None:
                 del cells[guess]
 
 
+def _is_better_date(cell: Cell, known: Cell) -> bool:
+    return cell.kind == "date" and known.kind != "date" and not known.label
+
+
+def _is_prose(text: str) -> bool:
+    return len(text) > _PROSE or (text.count(" ") > 3 and text[-1] in ".!…")
+
+
 def _numbered(place: str, count: int) -> str:
     return f"text {crc32(f'{place} {count}'.encode(errors='replace')) % 1000}"
 
@@ -98,6 +107,9 @@ def _runs(scene: Scene, positions: Sequence[int]) -> list[tuple[int, int]]:
         if any(map(_is_control, piece.node.lineage(2))):
             continue
         before = pieces[position - 1]
+        if runs and runs[-1][1] == position and _is_one_date(scene, runs[-1][0], position):
+            runs[-1] = (runs[-1][0], position + 1)
+            continue
         if runs and runs[-1][1] == position and before.line == piece.line:
             is_styled = _styles(before.node, piece.node) or _styles(piece.node, before.node)
             is_parted = PARTS.match(f" {piece.text} ") or before.text[-1] in "|·•–—" or piece.text[0] == "("
@@ -106,6 +118,22 @@ def _runs(scene: Scene, positions: Sequence[int]) -> list[tuple[int, int]]:
                 continue
         runs.append((position, position + 1))
     return runs
+
+
+def _is_one_date(scene: Scene, start: int, position: int) -> bool:
+    """Whether these pieces are parts of a date that is laid out like the leaf of a calendar."""
+    pieces = scene.document.pieces
+    if len(pieces[position].text) > _LONGEST_LEAF or len(pieces[start].text) > _LONGEST_LEAF:
+        return False
+    leaf = common_ancestor(pieces[start].node, pieces[position].node)
+    text = scene.document.text(leaf) if leaf.size <= 4 else ""
+    dates = scene.vocabulary.dates_in(text)
+    return (
+        bool(dates)
+        and dates[0].at[1] >= len(text) - 1
+        and dates[0].at[0] <= _LONGEST_LEAF
+        and not date_in(scene, pieces[position].text)
+    )
 
 
 def _is_control(node: Node) -> bool:
@@ -146,6 +174,8 @@ def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str |
     if timed and (not timed[1] or cell.kind == "date" or weekday_named(timed[1].split()[0], vocabulary.lexicon)):
         day = [("date", cell) if cell.kind == "date" else ("day", Cell(timed[1], text))] if timed[1] else []
         return [*day, ("time", Cell(timed[2], text))]
+    if cell.kind is None and len(text) < 3 * _LONGEST_LEAF and date_in(scene, text) == text:
+        return [("date", Cell(text, text))]  # with no year
     if cell.kind in ("date", "email", "phone"):
         return [(cell.kind, cell)]
     if cell.link and TAG_LINK.search(cell.link):
@@ -165,6 +195,8 @@ def _names_a_room(scene: Scene, text: str) -> bool:
 def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
     """From the element, from a wrapper with little else, or from the icon before it."""
     vocabulary = scene.vocabulary
+    if node.tag in ("code", "kbd", "mark"):
+        return "tags"
     for outer in node.lineage(4):
         if outer.depth <= block.first.depth and block.first is block.last:
             break

@@ -73,6 +73,10 @@ class Sections:
                 continue
             if node.size > 3 and "id" in node.attributes and (name := self._tab_name(node)):
                 yield _Heading(node.start, node.end, _TAB_RANK, name)
+            if node.tag == "li" and node.size > 2 and self._in_record[node.start + 1] > self._in_record[node.start]:
+                yield _Heading(
+                    node.start + 1, node.end, _DIVIDER_RANK + 1, document.pieces[node.start].text[:_LONGEST_DIVIDER]
+                )
             if self._in_record[node.start] or node.size > 6 or (rank := self._rank(node)) is None:
                 continue
             text = excerpt_between(scene, node.start, node.end).text.strip(" :#¶")
@@ -120,7 +124,11 @@ def intro_of(scene: Scene, caption: str, before: int) -> str:
 
 def _outranks(old: _Heading, new: _Heading) -> bool:
     """A heading also outlives one of its own rank that stands in a smaller part of the page."""
-    return old.rank < new.rank or (new.end < old.end and (new.rank == _TAB_RANK or old.rank == new.rank == 1))
+    return (
+        old.rank < new.rank
+        or old.rank == new.rank > _DIVIDER_RANK
+        or (new.end < old.end and (new.rank == _TAB_RANK or old.rank == new.rank == 1))
+    )
 
 
 def _scope_of(heading: Node) -> Node:

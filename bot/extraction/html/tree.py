@@ -1,6 +1,6 @@
 """The visible part of a page as a light tree. Any element's text, links and descendants are ranges in flat lists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -113,6 +113,26 @@ class Document:
             if len(text) >= limit:
                 break
         return text[:limit]
+
+    def lines_of(self, positions: Iterable[int]) -> list[str]:
+        """The texts of these pieces, with neighbours on one line joined."""
+        lines: list[str] = []
+        last = -2
+        for position in positions:
+            piece = self.pieces[position]
+            if position == last + 1 and piece.line == self.pieces[last].line:
+                lines[-1] += f" {piece.text}"
+            else:
+                lines.append(piece.text)
+            last = position
+        return lines
+
+    def node_of(self, position: int) -> Node:
+        """A stand-in element around a piece that has none to itself."""
+        holder = self.pieces[position].node
+        node = Node("-text", {}, holder, holder.index, -holder.path, holder.depth + 1, position, holder.first_anchor)
+        node.end, node.size, node.end_anchor, node.end_index = position + 1, 1, holder.first_anchor, holder.index
+        return node
 
     def inside(self, block: Block, limit: int = 600) -> list[Node]:
         first, end = block.first.index, block.last.end_index

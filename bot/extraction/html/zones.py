@@ -44,7 +44,8 @@ def _by_name(document: Document, node: Node, concepts: frozenset[str]) -> Zone:
         "similar" in concepts and not ("card" in concepts and _has_plain_twins(document, node))
     ):
         return FOREIGN
-    if "frame" in concepts and "card" not in concepts:
+    is_own_footer = "footer" in node.names and any(outer.tag == "article" for outer in node.lineage(4))
+    if "frame" in concepts and "card" not in concepts and not is_own_footer:
         return SIDE if "navigation" in concepts and not _is_mostly_links(document, node) else FRAME
     return SIDE if "side" in concepts or "carousel" in concepts else CONTENT
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 from bot.extraction.fields.claims import filled
 from bot.extraction.fields.forms import list_cell
 from bot.extraction.fields.links import link_cells
+from bot.extraction.fields.statements import stated_dates
 from bot.extraction.fields.unlabelled import TAG_LINK, unlabelled_cells
 from bot.extraction.html.tree import CONTENT, FOREIGN, HEADINGS, Block, Node
 from bot.extraction.page import Cell
@@ -32,6 +33,7 @@ def unlabelled_of_item(
     tags = [at for at in own[_BYLINE:_CONTENT] if at in free and _is_tag(scene, pieces[at].node)][:_MOST_TAGS]
     top = heading.parent or heading
     more = unlabelled_cells(scene, Block(top, top), byline + tags, cells)
+    more |= stated_dates(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)
     end = own[: _CONTENT + 1][-1]
     anchors = [node for node in document.anchors if own[0] <= node.start <= end + 1 and node.zone is CONTENT]
     links = link_cells(scene, [node for node in anchors if not _is_in_prose(scene, node)][:_MOST_LINKS])

@@ -29,6 +29,7 @@ from bot.extraction.weights import FACT_WEIGHTS
 from bot.language.lexicon import fold
 from bot.language.quantities.units import convert
 
+_ENOUGH_FACTS = 7  # with these, the state that its scripts hold is not searched
 _BY_THE_HEADING = 6  # pieces of text
 _ABOUT_THE_PAGE = ("type", "url", "title", "description", "locale", "site_name")
 _OWN_WORDS = 2000  # characters; a model may have to judge the item by them
@@ -159,7 +160,8 @@ def _with_data(
     cells = filled(cells, _from_meta(scene))
     if "sku" not in cells and (implied := implied_code(scene, nodes)):
         cells["sku"] = implied
-    return filled(cells, state_of_item(scene, data.state, title))
+    is_rich = count_facts({key: cell for key, cell in cells.items() if key in FACT_WEIGHTS}) >= _ENOUGH_FACTS
+    return cells if is_rich else filled(cells, state_of_item(scene, data.state, title))
 
 
 def _declared(scene: Scene, data: Data, title: str) -> dict[str, Cell]:

@@ -1,6 +1,8 @@
 """Reads a run of blocks as records."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.extraction.fields.amounts import settled
@@ -11,6 +13,7 @@ from bot.extraction.fields.forms import list_cell
 from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.labels import cells_of
 from bot.extraction.fields.links import link_cells
+from bot.extraction.fields.statements import stated_dates
 from bot.extraction.fields.stock import pictured_states, set_availability, stated_availability
 from bot.extraction.fields.unlabelled import TAG_LINK, drop_refuted_guesses, unlabelled_cells
 from bot.extraction.html.sections import Sections
@@ -21,9 +24,12 @@ from bot.extraction.lists.neighbours import Card, fill_from_neighbours
 from bot.extraction.lists.titles import own_links, section_of, text_shares, title_text, titles_of
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene, host_of
+from bot.language.lexicon import fold
 
 _RECURRING = 0.3  # the share of a list's cards that have a label
 _MOST_PIECES = 300
+_LONGEST_FACET = 200
+_FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
 
 @dataclass(frozen=True)
@@ -153,6 +159,8 @@ def _complete(scene: Scene, cards: list[Card], sections: Sections, recurring: se
         if stock := stated_availability(scene, texts + pictured_states(scene, document.inside(block, 60)), cells):
             set_availability(cells, stock)
         cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
+        cells |= stated_dates(scene, scene.document.lines_of(card.unlabelled), cells)
+        cells |= {key: cell for key, cell in _filtered_by(scene, block.first, cells) if key not in cells}
         drop_refuted_guesses(scene, cells)
         captions = [document.pieces[at].text for at in controls]
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
@@ -160,6 +168,20 @@ def _complete(scene: Scene, cards: list[Card], sections: Sections, recurring: se
         if section:
             cells["section"] = list_cell(section)
         card.record.group = group
+
+
+def _filtered_by(scene: Scene, card: Node, cells: dict[str, Cell]) -> Iterator[tuple[str, Cell]]:
+    """Categories that the card does not show, and by which the page's filters pick it out."""
+    for name, stated in card.attributes.items():
+        if (
+            stated
+            and name.startswith("data-")
+            and "facet" in scene.vocabulary.named(name)
+            and len(stated) < _LONGEST_FACET
+        ):
+            items = [item for item in _FACET_BREAK.split(stated.replace("-", " ")) if any(map(str.isalpha, item))]
+            if items and not any(fold(cell.text) == fold(stated) for cell in cells.values()):
+                yield name.removeprefix("data-").replace("-", " "), list_cell(items, stated)
 
 
 def _is_category(anchor: Node) -> bool:

@@ -8,15 +8,22 @@ from bot.extraction.scene import Scene
 _LARGEST_ITEM = 150  # pieces of text
 _LARGEST_LEADER = 4
 _MOST_RUNS = 2
-_BOLD, _RULE = "b", "hr"
+_BOLD, _RULE, _CLASSED = "b", "hr", "class"
 
 
 def headed_runs(scene: Scene, nodes: list[Node]) -> list[list[Block]]:
     """The longest few."""
     leaders: dict[tuple[str, int], list[Node]] = defaultdict(list)
+    classed: dict[Node | None, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
     for node in nodes:
         if node.zone is CONTENT and (style := _style(scene, node)):
             leaders[style, node.path].append(node if style == _RULE else _top(node))
+        elif node.kind and 0 < node.size <= _LARGEST_LEADER and node.tag in ("div", "p") and node.zone is CONTENT:
+            classed[node.parent][node.kind].append(node)
+    for kinds in classed.values():
+        # Classes that take turns: the first of them leads.
+        if len(turns := [run for run in kinds.values() if len(run) > 2]) > 1 and turns[1][0].index < turns[0][1].index:
+            leaders[_CLASSED, turns[0][0].index] = turns[0]
     longest = sorted(leaders.items(), key=lambda entry: -len(entry[1]))[: 2 * _MOST_RUNS]
     runs = (_blocks(scene.document, style, list(dict.fromkeys(run))) for (style, _), run in longest)
     return [run for run in runs if len(run) > 1][:_MOST_RUNS]

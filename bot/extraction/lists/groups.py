@@ -19,6 +19,11 @@ class Group:
     blocks: list[Block]  # that show them; none if the list is only in the page's JSON
     has_header: bool = False
     caption: str = ""
+    unread: int = 0  # blocks that a first look passed over
+
+    @property
+    def size(self) -> int:
+        return len(self.records) + self.unread
 
     @property
     def leads_elsewhere(self) -> bool:

@@ -24,12 +24,14 @@ _NUMBERING = re.compile(r"^(?:\d{1,3}[.)]|[-–•*]) +")
 _FEWEST, _FEWEST_BARE = 4, 8
 _MOST_PIECES, _LONGEST_LINE = 10, 400
 _MOST_NAME_WORDS, _PROSE_WORDS = 10, 7
+_SAMPLED = 16
 _MOST = 0.7  # of the entries
 
 
-def line_group(scene: Scene, nodes: list[Node]) -> Group | None:
-    """The longest such list in the page's content."""
-    runs = sorted(_runs(scene, nodes), key=len, reverse=True)
+def line_group(scene: Scene, nodes: list[Node], least: float) -> Group | None:
+    """The longest such list in the page's content, if it has at `least` so many pieces of text."""
+    runs = [run for run in _runs(scene, nodes) if sum(block.end - block.start for block in run) >= least]
+    runs.sort(key=len, reverse=True)
     return next(filter(None, (_read(scene, run[:MAX_RECORDS]) for run in runs[:3] if len(run) >= _FEWEST)), None)
 
 
@@ -59,12 +61,12 @@ def _line(holder: Node, start: int, end: int) -> Block:
 
 
 def _read(scene: Scene, blocks: list[Block]) -> Group | None:
-    if not _are_entries(scene, [_split(scene, block) for block in blocks[:30]], blocks[0].first.tag):
+    if not _are_entries(scene, [_split(scene, block) for block in blocks[:_SAMPLED]], blocks[0].first.tag):
         return None
     sections, group = Sections(scene, blocks), Group([], [])
     for block in blocks:
         excerpt, (name, parts) = excerpt_between(scene, block.start, block.end), _split(scene, block)
-        if not _is_name(name):
+        if not _is_name(name) or (not parts and block.first.tag == "p" and excerpt.text[-1] in ".:!?"):
             continue
         section = sections.at(block.start)
         link = next((url for text, url in excerpt.links if text and text in name and url.startswith("http")), None)

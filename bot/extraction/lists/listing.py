@@ -7,7 +7,7 @@ from bot.extraction.fields.claims import count_facts, filled
 from bot.extraction.fields.embedded import Collection, best_collection
 from bot.extraction.html.scripts import Data
 from bot.extraction.html.sections import Sections
-from bot.extraction.html.tree import CONTENT, HEADINGS, Block, Node
+from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block, Node
 from bot.extraction.lists.cards import Run, read_cards
 from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, most_shared
 from bot.extraction.lists.lines import line_group
@@ -17,19 +17,35 @@ from bot.extraction.scene import Scene
 from bot.extraction.weights import ListChoice
 
 _RUNS_TRIED = 4
-_SAMPLE, _SAMPLED_PIECES = 3, 30
+_SAMPLE, _LOOKED_AT, _SAMPLED_PIECES = 3, 5, 30
 _FEW, _FEWEST_BARE_BESIDE = 3, 8
+_LEAST_SHARE = 0.15  # of the content, for lines beside another list
 _SENTENCE = 100  # characters
 _NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
 
+_Trial = tuple[float, list[Block], Run]  # a run's merit, its blocks, and a few of them read
 
-def find_groups(scene: Scene, repeats: Repeats, data: Data, tables: list[Group]) -> list[Group]:
-    runs = _chosen_runs(scene, repeats, tables)
+
+def first_look(scene: Scene, runs: list[list[Block]]) -> list[Group]:
+    """Each run with the records of a few of its blocks."""
+    trials = [(read_cards(scene, blocks[:_LOOKED_AT], most=_SAMPLED_PIECES), blocks) for blocks in runs]
+    return [
+        Group([card.record for card in run.cards], blocks, run.has_header, unread=len(blocks[_LOOKED_AT:]))
+        for run, blocks in trials
+        if run.cards
+    ]
+
+
+def find_groups(
+    scene: Scene, runs: list[list[Block]], repeats: Repeats, data: Data, tables: list[Group]
+) -> list[Group]:
     groups = [_read(scene, blocks) for blocks in runs]
     groups[:1] = _with_data(scene, groups[0] if groups else Group([], []), data)
     groups = [group for group in (*groups, *tables) if group.records and not _are_tiers(scene, group)]
     if lines := _lines_beside(scene, repeats, groups):
         groups = [group for group in groups if not _overlap(group.blocks, lines.blocks)] + [lines]
+    sections = {name for group in groups for record in group.records for name in _section(record)}
+    groups = [group for group in groups if not _are_headings(scene, group, sections)]
     merits = {id(group): _merit_of(group.records, group.blocks, has_header=group.has_header) for group in groups}
     groups.sort(key=lambda group: -merits[id(group)])
     return groups[:1] + [group for group in groups[1:] if _is_worth_keeping(group)]
@@ -53,10 +69,10 @@ def _with_data(scene: Scene, shown: Group, data: Data) -> list[Group]:
     return [shown]
 
 
-def _chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[list[Block]]:
+def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[list[Block]]:
     """The best run, and the others that hold data and stand apart from it. Each is tried on a few of its blocks."""
     runs = repeats.likeliest(_RUNS_TRIED)
-    tried: list[tuple[float, list[Block], Run]] = []
+    tried: list[_Trial] = []
     for blocks in runs:
         if any(len(blocks) <= len(known) and _is_complete(run) and _overlap(known, blocks) for _, known, run in tried):
             continue
@@ -64,6 +80,10 @@ def _chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[li
         merit = _merit(scene, sample, blocks) * max(len(blocks) / _SAMPLE, 1) ** ListChoice.LENGTH_POWER
         if merit:
             tried.append((merit, blocks, sample))
+    # Outside the content, a run is a menu or a list of references, unless it has prices or the page has nothing else.
+    if tables or any(blocks[0].first.zone < FRAME for _, blocks, _ in tried):
+        tried = [trial for trial in tried if trial[1][0].first.zone < FRAME or _is_priced(trial[2])]
+    tried = [trial for trial in tried if not any(_is_section_of(trial, other) for other in tried)]
     tried.sort(key=lambda trial: -trial[0])
     best = tried[0] if tried else None
     if best and len(best[1]) > 2:
@@ -78,7 +98,21 @@ def _chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[li
     return chosen
 
 
-def _or_lone_block(scene: Scene, best: tuple[float, list[Block], Run] | None) -> tuple[float, list[Block], Run] | None:
+def _is_priced(run: Run) -> bool:
+    return any("price" in card.record.cells for card in run.cards)
+
+
+def _is_section_of(outer: _Trial, inner: _Trial) -> bool:
+    """Whether the blocks of one run are only headings over those of another."""
+    if len(inner[1]) < 1.5 * len(outer[1]) or not all(card.link for card in inner[2].cards):
+        return False
+    if any(card.title and card.title.tag == "a" and card.title.start == card.block.start for card in outer[2].cards):
+        return False
+    around, within = _covered(outer[1]), _covered(inner[1])
+    return len(around & within) >= len(around) - 1.5 * len(outer[1]) > 0
+
+
+def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
     """A list's last page may hold one item."""
     for block in dict.fromkeys(lone_blocks(scene)):
         is_real = best and sum(card.link is not None and len(card.record.cells) > 2 for card in best[2].cards) > 1
@@ -93,7 +127,8 @@ def _or_lone_block(scene: Scene, best: tuple[float, list[Block], Run] | None) ->
 def _lines_beside(scene: Scene, repeats: Repeats, groups: list[Group]) -> Group | None:
     """One-line entries, unless they are parts of cards, or are cards with nothing more to be read in them."""
     taken = _covered([block for group in groups for block in group.blocks if not _is_line(scene, block)])
-    lines = line_group(scene, [node for node in repeats.nodes if node.start not in taken])
+    least = _LEAST_SHARE * scene.content_before[-1] if taken else 0
+    lines = line_group(scene, [node for node in repeats.nodes if node.start not in taken], least)
     if lines is None or not lines.records or _are_tiers(scene, lines):
         return None
     rivals = [record for group in groups if _overlap(group.blocks, lines.blocks) for record in group.records]
@@ -114,6 +149,20 @@ def _are_tiers(scene: Scene, group: Group) -> bool:
     titles = [record.cells["title"].text for record in group.records[:12] if "title" in record.cells]
     tiers = sum("tier" in scene.vocabulary.mentions(title) and title.count(" ") < 5 for title in titles)
     return len(group.records) <= 12 and tiers > len(group.records) / 2 and not group.leads_elsewhere
+
+
+def _section(record: Record) -> tuple[str, ...]:
+    return record.cells["section"].items if "section" in record.cells else ()
+
+
+def _are_headings(scene: Scene, group: Group, sections: set[str]) -> bool:
+    """A table of contents, or the headings over another list."""
+    if group.has_header or not group.blocks:
+        return False
+    titles = [record.cells["title"].text for record in group.records if "title" in record.cells]
+    links = [scene.document.anchors_in(block, 1) for block in group.blocks[:20] if _is_line(scene, block)]
+    jumps = sum(len(reference := each[0].get("href")) > 1 and reference[0] == "#" for each in links if each)
+    return 2 * sum(title in sections for title in titles) > len(titles) or jumps > 0.7 * len(group.blocks[:20])
 
 
 def _covered(blocks: list[Block]) -> set[int]:
@@ -212,14 +261,20 @@ def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
 
 def _are_entries(scene: Scene, run: Run, blocks: list[Block]) -> bool:
     """Whether names over prose are a list's entries, and not the parts of an article or of one thing's page."""
-    if not all(card.title and card.title.start == card.block.start for card in run.cards):
+    first = run.cards[0]
+    if first.title is None or first.title.start != first.block.start:
         return False
     names = [scene.document.pieces[block.start].text for block in blocks]
     if len(names) >= _FEW and all(map(_NUMBERED.match, names)):
         return True
-    vocabulary, first = scene.vocabulary, run.cards[0].title
-    is_headed = first is not None and any(node.tag in HEADINGS or node.tag == "dt" for node in first.lineage(3))
+    vocabulary = scene.vocabulary
+    is_headed = any(node.tag in (*HEADINGS, "dt") for node in scene.document.pieces[first.block.start].node.lineage(3))
     topics = sum(bool(scene.field(name) or "topic" in vocabulary.mentions(name) or name[-1] in "?:") for name in names)
+    proper = sum(all(word[0].isupper() or len(word) < 4 for word in name.split()) for name in names)
+    is_prose = all(
+        card.record.text.endswith((".", "!", "?")) or len(card.record.text) == RECORD_TEXT for card in run.cards
+    )
+    is_headed = is_headed and is_prose and (proper >= 0.7 * len(names) or blocks[0].first.tag == "dt")
     return is_headed and len(set(names)) >= ListChoice.FEWEST_PROSE_ENTRIES and topics <= len(names) / 10
 
 

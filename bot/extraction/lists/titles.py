@@ -143,6 +143,12 @@ def _candidates(
     """`common` is the share of the cards that a text is in."""
     document, anchors = scene.document, link.anchors
     nodes = document.inside(block, _MOST_NODES)
+    if (
+        block.end > block.start
+        and (opener := document.pieces[block.start].node).size > 1
+        and opener.tag not in (*HEADINGS, "a")
+    ):
+        nodes.insert(0, document.node_of(block.start))
     captions = _captions([inner for anchor in anchors[:4] for inner in document.under(anchor, 6)])
     link_ends = {
         at: anchor.end for anchor in reversed(anchors) for at in range(anchor.start, anchor.end)[: _FURTHEST + 1]
@@ -171,6 +177,7 @@ def _candidates(
         merit += (is_link and size == 1) + 0.5 * _is_stressed(scene, node) + min(len(text), 30) / 30
         merit += 1.5 * (text in captions)
         merit -= 0.4 * (size - 1) + 2 * (len(text) > 150) + 2 * (not has_words)
+        merit -= 2 * (not heading and not linked and scene.field(text.partition(": ")[0]) is not None)
         merit -= 0.15 * min(distance, 8)
         if not heading and (share := common.get(text, 0)) > 0.4:
             merit -= 3.5 if share > 0.8 else 1
