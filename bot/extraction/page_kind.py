@@ -119,6 +119,7 @@ def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
     """Whether the page is its item, and not the list with these signs. An item has a price if its like do."""
     priced = sum("price" in record.cells for record in group.records) * group.size / len(group.records)
     is_unlike = priced >= _MANY and not item.is_priced and not item.declared
+    is_unlike |= item.is_one_of_many and not (item.declared or item.can_be_bought or item.is_priced)
     return item_signs(scene, item) - ItemSigns.UNLIKE_THE_OTHERS * is_unlike > signs and stands_alone(scene, item)
 
 

@@ -78,5 +78,5 @@ class ItemSigns:
     BUY_BUTTON = 3.0
     EACH_FACT, MOST_FACTS = 2.0, 3
     EACH_LABEL, MOST_LABELS = 0.6, 6
-    UNLIKE_THE_OTHERS = 4.0  # against it, if it has no price and a list beside it has many
+    UNLIKE_THE_OTHERS = 4.0  # against it, if it lacks the price that a list's items have, or its facts recur
     UNKNOWN_LABEL = 0.8  # of a label that a word file knows

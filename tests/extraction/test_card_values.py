@@ -1,4 +1,5 @@
 """What a card or an item's page says with no label, and values that look like others."""
+# ruff: noqa: E501
 
 import json
 

@@ -1,4 +1,5 @@
 """Lists that were typed rather than generated: headed sections, terms, single lines and flat runs."""
+# ruff: noqa: E501
 
 import pytest
 

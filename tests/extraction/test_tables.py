@@ -1,4 +1,5 @@
 """Tables of every build, and the types of their cells."""
+# ruff: noqa: E501
 
 import pytest
 

@@ -152,6 +152,7 @@ def _parts(excerpt: Excerpt) -> list[Excerpt]:
         else PARTS.split(text)
     )
     texts = [without_ornaments(each) for each in texts if not each.endswith(":")]
+    texts = [each.removesuffix("(").removeprefix(")").strip() for each in texts]
     texts = [each[1:-1] if each[:1] + each[-1:] in ("()", "[]") else each for each in texts if each]
     return [
         Excerpt([each], [link for link in excerpt.links if link[0] in each], excerpt.stamp if len(texts) == 1 else "")
@@ -195,7 +196,7 @@ def _names_a_room(scene: Scene, text: str) -> bool:
 def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
     """From the element, from a wrapper with little else, or from the icon before it."""
     vocabulary = scene.vocabulary
-    if node.tag in ("code", "kbd", "mark"):
+    if node.tag in ("code", "kbd", "mark") or "tag" in node.get("rel").split():
         return "tags"
     for outer in node.lineage(4):
         if outer.depth <= block.first.depth and block.first is block.last:

@@ -25,10 +25,18 @@ def mark_zones(document: Document, vocabulary: Vocabulary, heading: Node | None)
             continue
         zone = _by_tag(node) if node.tag in _ZONE_TAGS or "role" in node.attributes else node.zone
         # A class such as "has-sidebar" often sits on the wrapper of the whole page.
-        if node.names and not _ZONE_NAMES.isdisjoint(concepts := named(node.names)) and document.chars(node) < half:
+        if (
+            node.names
+            and not _ZONE_NAMES.isdisjoint(concepts := named(node.names))
+            and _may_be_zone(document, node, concepts, half)
+        ):
             zone = max(zone, _by_name(document, node, concepts))
         if zone > node.zone and not (heading and node.holds(heading)):
             node.zone = zone
+
+
+def _may_be_zone(document: Document, node: Node, concepts: frozenset[str], half: float) -> bool:
+    return document.chars(node) < half or ("apparatus" in concepts and node.tag in ("ol", "ul", "table"))
 
 
 def _by_tag(node: Node) -> Zone:

@@ -30,7 +30,9 @@ def unlabelled_of_item(
         at for at in byline if (at >= heading.end or pieces[at].node.names) and pieces[at].node.tag not in HEADINGS
     ]
     byline = [at for at in byline if not _is_step(pieces[at].node) and not _digresses(scene, pieces[at].node)]
-    tags = [at for at in own[_BYLINE:_CONTENT] if at in free and _is_tag(scene, pieces[at].node)][:_MOST_TAGS]
+    tags = [at for at in own[:_CONTENT] if at in free and at not in byline and _is_tag(scene, pieces[at].node)][
+        :_MOST_TAGS
+    ]
     top = heading.parent or heading
     more = unlabelled_cells(scene, Block(top, top), byline + tags, cells)
     more |= stated_dates(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)

@@ -100,11 +100,11 @@ def _title_column(scene: Scene, columns: list[tuple[str, Node]], anchors: list[N
 
 
 def _unlink_shared(scene: Scene, cards: list[Card]) -> None:
-    """A page that several things lead to is the own page of none."""
+    """A page of the site that several things lead to is the own page of none."""
     named = {(card.link, scene.document.text(card.title)) for card in cards if card.link and card.title}
     owners = Counter(link for link, _ in named)
     for card in cards:
-        if card.link and owners[card.link] > 1:
+        if card.link and owners[card.link] > 1 and host_of(card.link) == scene.host:
             card.link = None
 
 

@@ -1,5 +1,6 @@
 """One list of a page: records that are built alike."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,10 +8,12 @@ from zlib import crc32
 
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.tree import Block
-from bot.extraction.page import Record
+from bot.extraction.page import Cell, Record
+from bot.extraction.scene import Scene, host_of
 
 MAX_RECORDS = 20_000
 RECORD_TEXT = 500  # characters
+_FOLDER = re.compile(r"//.+/([a-z][a-z_-]{3,30})/[^/?]+/?$")
 
 
 @dataclass(slots=True)
@@ -47,6 +50,23 @@ def most_shared(records: list[Record]) -> int:
     """How many records state the fact that most of them do."""
     stated = (key for record in records for key, cell in record.cells.items() if count_facts({key: cell}))
     return max(Counter(stated).values(), default=0)
+
+
+def add_categories(scene: Scene, group: Group) -> None:
+    """Where some records lead to "/talks/..." and others to "/workshops/...", the folder is each one's category."""
+    folders = [
+        _FOLDER.search(str(cell.value))
+        if (cell := record.cells.get("link")) and host_of(str(cell.value)) == scene.host
+        else None
+        for record in group.records
+    ]
+    counts = Counter(found[1] for found in folders if found)
+    if sum(count > 1 for count in counts.values()) < 2 or len(counts) > counts.total() / 3:
+        return
+    for record, found in zip(group.records, folders, strict=True):
+        if found:
+            name = found[1].replace("-", " ").replace("_", " ")
+            record.cells.setdefault("category", Cell(name, name))
 
 
 def signature(parts: Iterable[str]) -> str:

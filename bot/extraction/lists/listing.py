@@ -9,8 +9,9 @@ from bot.extraction.html.scripts import Data
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block, Node
 from bot.extraction.lists.cards import Run, read_cards
-from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, most_shared
+from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, add_categories, most_shared
 from bot.extraction.lists.lines import line_group
+from bot.extraction.lists.neighbours import Card
 from bot.extraction.lists.repeats import Repeats, lone_blocks
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
@@ -46,6 +47,8 @@ def find_groups(
         groups = [group for group in groups if not _overlap(group.blocks, lines.blocks)] + [lines]
     sections = {name for group in groups for record in group.records for name in _section(record)}
     groups = [group for group in groups if not _are_headings(scene, group, sections)]
+    for group in groups:
+        add_categories(scene, group)
     merits = {id(group): _merit_of(group.records, group.blocks, has_header=group.has_header) for group in groups}
     groups.sort(key=lambda group: -merits[id(group)])
     return groups[:1] + [group for group in groups[1:] if _is_worth_keeping(group)]
@@ -98,6 +101,11 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[lis
     return chosen
 
 
+def _is_real(card: Card) -> bool:
+    is_headed = card.title is not None and any(node.tag in HEADINGS for node in card.title.lineage(2))
+    return card.link is not None and (is_headed or len(card.record.cells) > 2)
+
+
 def _is_priced(run: Run) -> bool:
     return any("price" in card.record.cells for card in run.cards)
 
@@ -115,7 +123,7 @@ def _is_section_of(outer: _Trial, inner: _Trial) -> bool:
 def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
     """A list's last page may hold one item."""
     for block in dict.fromkeys(lone_blocks(scene)):
-        is_real = best and sum(card.link is not None and len(card.record.cells) > 2 for card in best[2].cards) > 1
+        is_real = best and sum(map(_is_real, best[2].cards)) > 1
         if best and is_real and _overlap(best[1], [block]):
             continue
         lone = read_cards(scene, [block])
