@@ -144,7 +144,7 @@ def test_a_cards_own_town_beats_the_heading_above_it():
 def test_an_items_page_gives_its_byline_its_tags_and_its_headed_lists():
     found = cells("""<p><a href="/growers/ada-quill">Ada Quill</a> | Saturday 10:30 | Hall B</p>
       <p>A long walk among the old trees, with a tasting at the end of it, for which the growers bring the best of their year, and some of the worst too, for comparison.</p>
-      <h3>Apples</h3><ul><li>Russet</li><li>Pippin</li></ul><footer><a rel="tag" href="/t/cider">Cider</a></footer>""")
+      <h3>Apples</h3><ul><li>Russet</li><li>Pippin</li></ul><hr><p><a rel="tag" href="/t/cider">Cider</a></p>""")
     assert [found[key].value for key in ("grower", "day", "time", "room")] == [
         "Ada Quill",
         "Saturday",

@@ -61,6 +61,7 @@ def gather(
         claims += (replace(claim, field="", basis=Basis.PLACE) for claim in found[:1])
         claims += (claim for claim in found if claim.field == "website")
         free.difference_update(range(pair.start, pair.end))
+        labelled.add(pair.start)
         headed.update(range(pair.start, pair.end) if recurring and scene.field(pair.label) is None else ())
     read = scene.read_pieces
     for position in positions[:reach]:
