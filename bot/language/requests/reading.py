@@ -12,12 +12,13 @@ from bot.language.requests.column_lists import take_asked_columns, take_declared
 from bot.language.requests.columns import settled, usual_columns
 from bot.language.requests.currencies import currency_of, in_currency
 from bot.language.requests.demands import DemandReader
+from bot.language.requests.opening import Opening, find_opening
 from bot.language.requests.phrases.findings import Demand
 from bot.language.requests.phrases.frames import frame_at
 from bot.language.requests.place import is_known_place, place_at, read_place
 from bot.language.requests.ranges import merged
 from bot.language.requests.sources import open_request
-from bot.language.requests.subject import Opening, Subject, find_opening, take_subject
+from bot.language.requests.subject import Subject, take_subject
 from bot.language.requests.syntax import starts_limit, starts_verb, words_at
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import ANYTHING, measured_by, topic_of

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from bot.language.dates import DateSpan, find_dates
 from bot.language.lexicon import Lexicon, fold
-from bot.language.phrases import Phrases, Token, table_phrases, token_words, tokenize
+from bot.language.phrases import Phrases, Token, tokenize
 from bot.language.quantities.amounts import Quantity, find_quantities
+from bot.language.requests.grammar import Grammar, grammars_of
 
 ADDRESS = "\ue000"  # stands for a web address, whose dots and digits would read as sentences and numbers
 LINE_BREAK = "¶"
@@ -25,10 +26,6 @@ _LONGEST_SKIP = 12  # phrases; it keeps every search local, and so the time line
 _SPACE = re.compile(r"\s+")
 _QUOTED = re.compile(r"""(?<![\w"])["“„«]([^"“”„«»¶]{1,80})["”“»](?!\w)""")
 _NEW = ("search", "asking", "wanting", "columns", "lacking", "only")  # what opens a sentence
-_NO_EVIDENCE = ("name_particle", "traits", "letters")  # of a text's language
-# In capitals these are names: "AM stations", "IT jobs". Others, such as NOT and OR, are only stressed.
-_SMALL_WORDS = ("preamble", "pronoun", "person", "relative", "copula", "preposition", "modal", "site_verb")
-_LONGEST_ACRONYM = 3
 _SHORTEST_STEM = 3  # letters before an ending, so that "red" is no participle
 _LONGEST_CLAUSE = 60  # tokens
 _SHORTEST_TYPO = 4  # letters
@@ -60,71 +57,6 @@ class Span(NamedTuple):
     end: int
 
 
-class Grammar:
-    """One language's words for requests."""
-
-    def __init__(self, lexicon: Lexicon, language: str) -> None:
-        concepts = lexicon.table("request", language)
-        self.accented = frozenset(concepts.get("accented", []))
-        small_words = (word for concept in _SMALL_WORDS for word in concepts.get(concept, []))
-        self.acronyms = frozenset(word.upper() for word in small_words if 1 < len(word) <= _LONGEST_ACRONYM)
-        self.acronyms |= frozenset(concepts.get("numerals", []))
-        # Each phrase, with all its concepts, by its first and by its last word.
-        self.cues_from: dict[str, dict[tuple[str, ...], set[str]]] = {}
-        self.cues_to: dict[str, dict[tuple[str, ...], set[str]]] = {}
-        for concept, phrases in concepts.items():
-            for phrase in phrases:
-                words = (phrase,) if phrase in self.accented else tuple(token_words(phrase))
-                self.cues_from.setdefault(words[0], {}).setdefault(words, set()).add(concept)
-                self.cues_to.setdefault(words[-1], {}).setdefault(words, set()).add(concept)
-        self.superlatives = frozenset(map(fold, concepts.get("superlative", [])))
-        self.vocabulary = {
-            word
-            for table in ("request", "comparisons", "request_topics", "labels")
-            for concept, phrases in lexicon.table(table, language).items()
-            if concept not in _NO_EVIDENCE
-            for phrase in phrases
-            for word in token_words(phrase)
-            if word.isalpha()
-        }
-        self.endings = {kind: tuple(endings) for kind, endings in lexicon.table("request_endings", language).items()}
-        adjectives = lexicon.table("request_adjectives", language)
-        self.lesser = frozenset(map(fold, adjectives.pop("lesser", [])))
-        self.adjectives = {fold(stem): field for field, stems in adjectives.items() for stem in stems}
-        self.months = _numbered(lexicon, language, "time_month", "date_month")
-        self.weekdays = _numbered(lexicon, language, "time_weekday", "time_weekdays", "date_weekday")
-        self.letters = frozenset(concepts.get("letters", []))
-        self.traits = frozenset(concepts.get("traits", []))
-        self.comparisons = table_phrases(lexicon, "comparisons", language)
-        self.afterthoughts = table_phrases(lexicon, "comparisons_after", language)
-        self.subjects = _own_and_english(lexicon, language, "request_topics")
-        self.labels = _own_and_english(lexicon, language, "criterion_labels", "labels")
-
-
-def _numbered(lexicon: Lexicon, language: str, *tables: str) -> Phrases[str]:
-    entries = (entry for table in tables for entry in lexicon.table(table, language).items())
-    return Phrases((token_words(name), number) for number, names in entries for name in names)
-
-
-def _own_and_english(lexicon: Lexicon, language: str, *tables: str) -> Phrases[str]:
-    """Other languages are left out, as a Spanish "solar" is a plot."""
-    return Phrases(
-        (token_words(phrase), concept)
-        for code in dict.fromkeys([language, "en"])
-        for table in tables
-        for concept, phrases in lexicon.table(table, code).items()
-        for phrase in phrases
-    )
-
-
-@cache
-def _grammars(lexicon: Lexicon) -> dict[str, Grammar]:
-    languages = sorted(
-        lexicon.languages, key=lambda code: (code != "en", code != "es", code)
-    )  # the order settles a tie
-    return {code: Grammar(lexicon, code) for code in languages if lexicon.table("request", code)}
-
-
 class RequestText:
     """`language` is guessed unless given. Positions count tokens, and a phrase is found only if it is free."""
 
@@ -145,7 +77,7 @@ class RequestText:
         self.tokens = [Token(word, start, ends.get(start, end)) for word, start, end in tokenize(self.plain)]
         self.words = [token.word for token in self.tokens]
         self.taken = [False] * len(self.words)
-        grammars = _grammars(lexicon)
+        grammars = grammars_of(lexicon)
         self.language = (
             language if language in grammars else max(grammars, key=lambda code: self._likeness(grammars[code]))
         )
