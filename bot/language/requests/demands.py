@@ -28,7 +28,8 @@ _NEGATION_REACH = 4  # tokens: "can't really go above"
 
 
 class DemandReader(Findings):
-    def read(self, span: Span) -> None:
+    def read(self, span: Span, *, is_predicate: bool = False) -> None:
+        """`is_predicate` says that a verb comes first, as after "which rivers"."""
         request, position = self.request, span.start
         self.is_wishing = self.is_relative = False
         while position < span.end:
@@ -38,6 +39,8 @@ class DemandReader(Findings):
                 position += 1
             else:
                 frame = self._frame_at(position)
+                if is_predicate and not request.at(frame.end, "in", "place", "preposition", "of"):
+                    frame, is_predicate = replace(frame, cues=frame.cues | {"relative"}), False
                 self.is_wishing |= frame.has("wish")
                 self.is_relative |= frame.has("relative", "whose")
                 position = max(self._read_phrase(frame), position + 1)

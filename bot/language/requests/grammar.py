@@ -5,6 +5,7 @@ from functools import cache
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import Phrases, table_phrases, token_words
 
+_SHARED = ("odd_unit", "not_a_comparison", "place_initials")  # the same in every language
 _NO_EVIDENCE = ("name_particle", "traits", "letters")  # of a text's language
 # In capitals these are names: "AM stations", "IT jobs". Others, such as NOT and OR, are only stressed.
 _SMALL_WORDS = ("preamble", "pronoun", "person", "relative", "copula", "preposition", "modal", "site_verb")
@@ -16,6 +17,7 @@ class Grammar:
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
         concepts = lexicon.table("request", language)
+        concepts |= {concept: lexicon.words("request", concept) for concept in _SHARED}
         self.accented = frozenset(concepts.get("accented", []))
         small_words = (word for concept in _SMALL_WORDS for word in concepts.get(concept, []))
         self.acronyms = frozenset(word.upper() for word in small_words if 1 < len(word) <= _LONGEST_ACRONYM)

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from bot.language.requests.periods import period_at
 from bot.language.requests.syntax import LONGEST_PHRASE, words_at
 from bot.language.requests.text import ADDRESS, RequestText, Span
 from bot.language.requests.topics import find_topic
@@ -55,6 +56,8 @@ def _opening_at(request: RequestText, start: int) -> Opening:
         cue, end = (cue, end) if cue else request.cue_at(position, *_PREAMBLE, "needs")
         if not cue and "search" not in cues and request.misspells(position, "search"):
             cue, end = "search", position + 1
+        if (dated := period_at(request, position)) and dated.has_direction:  # "nach 1990 gegründete"
+            break
         is_noun = cue == "search" and request.at(position, "also_a_noun") == end
         if is_noun and ("search" in cues or request.at(end, "after_that_noun")):  # "find research vessels"
             break
@@ -91,7 +94,7 @@ def _weight(request: RequestText, opening: Opening, is_first: bool) -> _Likeliho
     is_beside_address = _is_beside_address(request, Span(opening.span.start, phrase.end))
     if opening.asks:
         return _Likelihood.SURE if noun or is_beside_address or is_pro_form else _Likelihood.FAIR
-    if "person" in opening.cues or request.at(start, *_NO_NOUN):
+    if "person" in opening.cues or (request.at(start, *_NO_NOUN) and not period_at(request, start)):
         return _Likelihood.NONE
     if not is_first:
         is_own_sentence = request.is_stop(opening.span.start - 1)

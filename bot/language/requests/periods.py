@@ -61,7 +61,10 @@ def period_at(request: RequestText, start: int, *, is_past: bool = False) -> Dat
     if time is None:
         return None
     time, is_range = _with_other_end(request, time, is_announced=between is not None)
-    if time.is_bare_year and _counts_something(request, position):
+    is_before_verb = (
+        "verb_last" in request.grammar.traits and request.word(time.end).isalpha() and not request.is_name(time.end)
+    )
+    if time.is_bare_year and not (is_timely or is_before_verb) and _counts_something(request, position):
         return None
     if not (relation or is_range) or (relation == "at_least" and not is_timely):
         after, adjective, end = afterthought_at(request, time.end)
@@ -214,7 +217,10 @@ def _era(request: RequestText, start: int) -> _Time | None:
     suffixed = request.at(end, "decade_ending") if request.glued(end) else None
     is_ordinal = request.glued(end) and (request.word(end) == "." or request.word(end).isalpha())
     after = end + is_ordinal + (request.word(end + is_ordinal) == "-")
-    if (century := end if lead == "century" else request.at(after, "century")) and 1 < number <= 21:
+    is_century = request.word(after) in request.lexicon.words("request", "century", request.language)  # hyphens too
+    if (
+        century := end if lead == "century" else after + 1 if is_century else request.at(after, "century")
+    ) and 1 < number <= 21:
         return _Time(date(number * 100 - 100, 1, 1), date(number * 100 - 1, 12, 31), century)
     if (lead == "decade" or suffixed) and number % 10 == 0 and (number < 100 or 1000 <= number <= 2100):
         first = number if number >= 100 else number + (1900 if number >= _FIRST_SHORT_DECADE else 2000)

@@ -115,7 +115,7 @@ def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) ->
     request = reader.request
     sentences = list(request.sentences())
     main = next(each for each in sentences if each.start <= subject.span.end - 1 < each.end)
-    reader.read(Span(subject.span.end, main.end))
+    reader.read(Span(subject.span.end, main.end), is_predicate="question" in opening.cues)
     lead_in = Span(main.start, max(main.start, opening.span.start))
     for span in (each for each in (lead_in, *sentences) if each != main and each.start < each.end):
         is_later = span.start > main.start

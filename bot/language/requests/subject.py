@@ -9,7 +9,7 @@ from bot.language.requests.orders import Superlative, as_order, count_at, superl
 from bot.language.requests.periods import period_at
 from bot.language.requests.place import bare_place, is_known_place, is_term, place_at, read_place
 from bot.language.requests.ranges import as_range, field_named, is_sum
-from bot.language.requests.syntax import LONGEST_PHRASE, starts_limit, starts_verb, words_at
+from bot.language.requests.syntax import LONGEST_PHRASE, after_links, starts_limit, starts_verb, words_at
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import ANYTHING, Topic, find_topic
 
@@ -74,7 +74,10 @@ def _read_modifiers(
         cue, end = request.cue_at(position, "article", "ranking", "opinion", "cheap", "upcoming", "past")
         count, limit = count_at(request, position), _modifying_limit(request, position)
         is_name = request.is_proper_name(position) and request.is_proper_name(end) and position > 0
-        if limit:
+        if dated := _modifying_period(request, position):
+            subject.qualities.append(dated[0])
+            end = dated[1]
+        elif limit:
             limits.append(limit)
             end = limit.end + (request.word(limit.end) == "-")
         elif count and _is_count(
@@ -119,6 +122,17 @@ def _is_count(request: RequestText, start: int, end: int, *, is_announced: bool,
 def _counts_parts(request: RequestText, limit: Limit) -> bool:
     """As "3 bedrooms" does, which is a limit with no subject."""
     return limit.noun is not None and dimension_of(field_named(request, limit.noun)) == "number"
+
+
+def _modifying_period(request: RequestText, position: int) -> tuple[Period, int] | None:
+    """A date before the noun: "1970s films", "vor 1900 gebaute Kirchen"."""
+    dated = period_at(request, position)
+    if dated is None or not request.is_content(dated.end) or dated.period.months or dated.period.weekdays:
+        return None
+    end = dated.end
+    if "verb_last" in request.grammar.traits and not request.is_name(end) and request.is_name(end + 1):
+        return dated.period.model_copy(update={"attribute": request.written(end)}), end + 1
+    return (dated.period, end) if dated.is_sure and not request.at(position, "upcoming") else None
 
 
 def _modifying_limit(request: RequestText, position: int) -> Limit | None:
@@ -196,6 +210,9 @@ def _follows_noun(request: RequestText, phrase: Span, is_question: bool) -> bool
     if starts_limit(request, position) or request.at(position, "article", "definite"):
         return not (request.is_proper_name(position) and request.at(position, "article"))
     if "head_first" in traits:
+        is_measure = request.adjective_at(position) and starts_limit(request, after_links(request, position + 1))
+        if is_measure and request.at(position + 1, "of"):  # "ponts longs de plus de 500 m"
+            return True
         if request.at(position, "cheap", "opinion", "upcoming") or superlative_at(request, position):
             return True
         if is_question and request.has_ending(position, "verb"):

@@ -47,7 +47,7 @@ def read_limit(
         return found.add(frame, [FreeText(text=request.name(said))], said.end)
     if words and limit.noun and request.at(limit.noun.start, "weak_noun") and _starts_with_verb(request, frame, words):
         limit.noun = None
-    is_linked = is_linked or (limit.start > start and request.at(start, "of") is not None)
+    is_linked = is_linked or (limit.start > start and request.at(start, "of", "from") is not None)
     if words and (frame.is_possessive or is_linked):
         _noun_as_unit(request, limit)
     if words and not is_linked:

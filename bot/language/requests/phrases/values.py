@@ -86,6 +86,8 @@ def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
     )  # "rated easy"
     is_said = (is_name or is_graded) and request.is_participle(words.start)
     if frame.has("whose") and "verb_last" in request.grammar.traits:  # "deren Sportart Handball ist"
+        is_said, start = True, request.skip(start, "article")
+    elif frame.has("having") and found.is_column(Span(words.start, start)) and not request.closes(start):
         is_said = True
     if start >= words.end or not is_said:
         return None
