@@ -83,7 +83,7 @@ class Browser:
             process = await self._running()
             if process is None:
                 return Failed(Cause.UNUSABLE, _NO_START)
-            relay = Relay(self._fetcher, self._scripts, answer, access, self._settings.max_page_bytes)
+            relay = Relay(self._fetcher, self._scripts, answer, access, self._settings.max_page_bytes, sites)
             return await self._visit(process, relay, answer.url, actions)
 
     async def _visit(self, process: "Process", relay: "Relay", url: str, actions: Actions) -> Views | Failed:

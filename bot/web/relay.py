@@ -14,7 +14,7 @@ from playwright.async_api import Request as Asked
 from bot.web.access import SiteAccess
 from bot.web.addresses import origin_of, request_url, site_of
 from bot.web.client import Answer
-from bot.web.fetcher import SENT_TO_SIGN_IN, Cause, Failed, Fetcher, is_sign_in, outcome_of
+from bot.web.fetcher import ON_ANOTHER_SITE, SENT_TO_SIGN_IN, Cause, Failed, Fetcher, is_sign_in, outcome_of
 from bot.web.request import Request
 from bot.web.script_cache import ScriptCache
 
@@ -34,8 +34,16 @@ _ALLOW_ORIGIN = "access-control-allow-origin"
 
 class Relay:
     def __init__(
-        self, fetcher: Fetcher, scripts: ScriptCache, first: Answer, access: SiteAccess | None, max_bytes: int
+        self,
+        fetcher: Fetcher,
+        scripts: ScriptCache,
+        first: Answer,
+        access: SiteAccess | None,
+        max_bytes: int,
+        sites: frozenset[str] | None,
     ) -> None:
+        """With `sites`, the page may not move on to any other."""
+        self._sites = sites
         self._fetcher, self._scripts, self._access, self._max_bytes = fetcher, scripts, access, max_bytes
         self._site = site_of(first.url)
         self._held = {first.url: first}  # pages that were fetched before the browser asked for them
@@ -111,7 +119,7 @@ class Relay:
             self._asked[request.url, b""] -= 1
             return kept
         moves_on = asked.is_navigation_request() and asked.frame.parent_frame is None
-        answer = SENT_TO_SIGN_IN if moves_on and is_sign_in(request.url) else await self._send(request)
+        answer = await (self._move_on(request) if moves_on else self._send(request))
         if isinstance(answer, Failed):
             self._note(request, answer, moves_on=moves_on)
             return None
@@ -128,6 +136,13 @@ class Relay:
             if answer.status in range(300, 400) or (strayed and asked.resource_type in _DATA and not shared)
             else answer
         )
+
+    async def _move_on(self, request: Request) -> Answer | Failed:
+        if is_sign_in(request.url):
+            return SENT_TO_SIGN_IN
+        if self._sites and site_of(request.url) not in self._sites:
+            return ON_ANOTHER_SITE
+        return await self._send(replace(request, sites=self._sites))
 
     async def _send(self, request: Request) -> Answer | Failed:
         if self._asked.total() > MAX_REQUESTS + 1:  # the page itself is not counted

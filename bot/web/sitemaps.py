@@ -32,18 +32,24 @@ _GZIP_MARK = b"\x1f\x8b"
 
 
 async def sitemap_urls(
-    fetcher: Fetcher, url: str, *, limit: int, prefer: Callable[[str], int], access: SiteAccess | None = None
+    fetcher: Fetcher,
+    url: str,
+    *,
+    limit: int,
+    prefer: Callable[[str], int],
+    access: SiteAccess | None = None,
+    hosts: frozenset[str] | None = None,
 ) -> list[str]:
     """Up to `limit` addresses on the site of `url`, highest `prefer` first. Empty if no sitemap could be read.
 
-    `prefer` also orders the sitemaps of an index, and is called off the event loop.
+    `prefer` also orders the sitemaps of an index, and is called off the event loop. With `hosts`, no other is asked.
     """
     rules = await fetcher.rules(url)
     if isinstance(rules, Failed) or limit <= 0:
         return []
     usual = f"{origin_of(url)}/sitemap.xml"
     # robots.txt may name a sitemap on any host. Its pages must still be on this site.
-    named = await asyncio.to_thread(_ranked, rules.sitemaps, usual, None, prefer)
+    named = await asyncio.to_thread(_ranked, rules.sitemaps, usual, set(hosts) if hosts else None, prefer)
     waiting = [(score, 1, address) for address, score in named.items()]
     opened: set[str] = set()
     pages: dict[str, int] = {}
@@ -55,7 +61,7 @@ async def sitemap_urls(
         _, depth, address = max(waiting, key=lambda entry: entry[0], default=(0, 1, usual))
         opened.add(address)
         room = min(bytes_left, MAX_FILE_BYTES)
-        answer = await fetcher.send(Request(address, room, access))
+        answer = await fetcher.send(Request(address, room, access, sites=hosts))
         if isinstance(answer, Failed):
             if answer.cause in (Cause.THROTTLED, Cause.LATER):
                 break

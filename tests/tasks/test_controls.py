@@ -182,3 +182,11 @@ async def test_the_browser_sets_a_filter(bot, server):
     serve(server, pages)
     assert "1 checked" in (await bot.find(only_on(server))).text
     assert await titles(bot) == named(range(4))
+
+
+@needs_chromium
+async def test_under_only_on_a_script_cannot_lead_to_another_host(bot, server, new_server):
+    other = await new_server()
+    away = f"<body><div id=root></div><script>location = '{other.url}/'</script></body>"
+    serve(server, {"/": plots(range(3), "/two"), "/two": away})
+    assert "does not name" in (await bot.find(only_on(server))).text and not other.requests

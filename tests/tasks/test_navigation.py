@@ -156,6 +156,13 @@ async def test_only_on_reaches_no_other_host_by_link_redirect_pager_or_file(bot,
     assert "/item/1" in server.paths and not other.requests
 
 
+async def test_only_on_reads_no_sitemap_on_another_host(bot, server, new_server):
+    other = await new_server()
+    serve(server, {"/": page(HEADING, PROSE), "/robots.txt": f"Sitemap: {other.url}/map.xml"})
+    await bot.find(only_on(server))
+    assert "/sitemap.xml" in server.paths and not other.requests
+
+
 async def test_only_on_follows_the_named_address_to_its_new_host(bot, server, new_server):
     moved = serve(await new_server(), {"/": plots(range(3), "/?page=2"), "/?page=2": plots(range(3, 6))})
     server.redirect("/", f"{moved.url}/")

@@ -14,6 +14,8 @@ from bot.notebook.sightings import listed_cells
 from bot.notebook.statuses import ResultStatus, SourceStatus
 from bot.tasks import sign_ins
 from bot.tasks.coverage import was_seen_whole
+from bot.tasks.sources import allowed_sites
+from bot.tasks.state import brief_of
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of, url_key
@@ -75,7 +77,7 @@ def _missing(tools: Tools, task: Task, store: Store) -> tuple[Absences, dict[str
     sources, barred = {source.id: source for source in store.sources.of_task(task.id)}, store.sources.barred(task)
     absences = Absences(read_whole={source.id for source in sources.values() if was_seen_whole(source)})
     latest = store.results.sightings(task.agent_id, store.watches.not_seen_again(task, _GONE))
-    windows = table_phrases(tools.lexicon, "windows")
+    windows, brief = table_phrases(tools.lexicon, "windows"), brief_of(task)
     by_site: dict[str, _Checks] = {}
     # Those that have just gone missing are checked first, and the others take turns.
     for seen, judged in sorted(
@@ -89,7 +91,7 @@ def _missing(tools: Tools, task: Task, store: Store) -> tuple[Absences, dict[str
             if source.status != SourceStatus.CHECKED or not source.items_read:
                 is_checked = source.status == SourceStatus.CHECKED
                 absences.unread[source.site] = "It shows no items any more" if is_checked else source.reason
-        elif site := site_of(_own_page(seen)):
+        elif (site := site_of(_own_page(seen))) and site in (allowed_sites(brief, source) or [site]):
             if site not in by_site and site not in barred:
                 by_site[site] = _Checks(sign_ins.access_for(store, tools.vault, task, site))
             if site in by_site:

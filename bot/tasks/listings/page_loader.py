@@ -112,9 +112,9 @@ class Visitor:
             return Skipped() if visit.role == Role.ITEM else ON_ANOTHER_SITE
         if _is_outdone(source, visit, trail) or (self._inspector and self._inspector.skips(source, visit)):
             return Skipped()
-        if visit.role == Role.SITEMAP:
-            return Mapped(await self._mapped(source, site) if lacks_listing(source) else [])
         call = _Call(source, visit, site, sites)
+        if visit.role == Role.SITEMAP:
+            return Mapped(await self._mapped(call) if lacks_listing(source) else [])
         if trail.list_page:
             return await self._visit_fragment(call, trail.list_page)
         survey = await self._visit_page(call, visit.url, self._tools.settings.max_redirects)
@@ -247,10 +247,12 @@ class Visitor:
         unread = Unread(fetched.text, fetched.url, call.site.memory, item=False, has_model=False)
         return await self.reader.read(unread, lambda page, _: page, priority=call.site.priority_of(call.visit))
 
-    async def _mapped(self, source: Source, site: Site) -> list[str]:
+    async def _mapped(self, call: _Call) -> list[str]:
         tools, score = self._tools, self._surveyor.address_score
         limit = tools.settings.max_site_pages
-        urls = await sitemap_urls(tools.fetcher, source.url, limit=limit, prefer=score, access=site.access)
+        urls = await sitemap_urls(
+            tools.fetcher, call.visit.url, limit=limit, prefer=score, access=call.site.access, hosts=call.sites
+        )
         return await tools.off_loop(lambda: [url for url in urls if score(url) >= 0])
 
 
