@@ -16,6 +16,7 @@ _PURPOSES = {
     "action": "understanding",
     "branches": "outlining",
     "claims": "writing",
+    "summaries": "summarising",
     "picks": "selecting",
     "ok": "test",
 }

@@ -1,17 +1,25 @@
 """Finds a site's posts, and reads the date and the first sentences of each."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from urllib.parse import urlsplit
 
+from bot.agents.credits import CapReached, Payer
 from bot.extraction.page import Page, Record
 from bot.extraction.reader import read_page
 from bot.extraction.things.domains import likeness, network_of, owner_of
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.language.prose import wordstock
+from bot.model.claims import Passage
+from bot.model.client import may_use_model
+from bot.model.effort import call_chars
+from bot.model.faults import NoAnswer
+from bot.model.quotes import without_orders
+from bot.model.summaries import summaries_inquiry
 from bot.tasks.research.texts import Text, text_of_page
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
@@ -19,6 +27,7 @@ from bot.web.addresses import site_of
 from bot.web.fetcher import Cause, Failed, Fetched
 from bot.web.search import Hit
 from bot.wording import shorten
+from storage.tables import Agent
 
 _HEADLINE_WORDS = 3
 _TITLE_CHARS, _LEAD_CHARS = 140, 320
@@ -89,18 +98,34 @@ async def load(tools: Tools, url: str, access: SiteAccess | None) -> Page | Fail
     return page
 
 
-async def opened(tools: Tools, post: Post, site: str, access: SiteAccess | None) -> Post:
+async def opened(tools: Tools, post: Post, site: str, access: SiteAccess | None) -> tuple[Post, Text | None]:
     """With what its own page says. If that can't be read, what the list said stands."""
     if not post.link:
-        return post
+        return post, None
     fetched = await tools.fetcher.fetch(post.link, access if site_of(post.link) == site else None)
     page = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
     if isinstance(page, Failed):
-        return post
+        return post, None
     text = await tools.off_loop(partial(text_of_page, page, tools.lexicon))
     if text.obstacle:
-        return post
-    return replace(post, date=post.date or text.published, lead=_lead(text, post.title, tools.lexicon) or post.lead)
+        return post, None
+    lead = _lead(text, post.title, tools.lexicon) or post.lead
+    return replace(post, date=post.date or text.published, lead=lead), text
+
+
+async def summarised(tools: Tools, agent: Agent, posts: list[tuple[Post, Text | None]]) -> list[Post]:
+    """Each with a model's summary as its lead. Where there is none that holds, its first sentences stand."""
+    room, summaries = call_chars(tools.settings) // max(len(posts), 1), {}
+    passages = [
+        Passage(index, post.title, without_orders("\n".join(text.paragraphs))[:room], text.language)
+        for index, (post, text) in enumerate(posts)
+        if text and text.paragraphs
+    ]
+    if passages and may_use_model(tools.settings, agent):
+        with suppress(NoAnswer, CapReached):
+            inquiry = summaries_inquiry(passages, tools.lexicon, agent.instructions)
+            summaries = await tools.model.ask(Payer(agent.id), inquiry)
+    return [replace(post, lead=summaries.get(index, post.lead)) for index, (post, _) in enumerate(posts)]
 
 
 async def _read(tools: Tools, fetched: Fetched | Failed) -> Page | Failed:

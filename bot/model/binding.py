@@ -78,7 +78,9 @@ class _ShownList:
 
     def _list_values(self) -> None:
         """Of as many columns as there is room for, those with the fewest first."""
-        room, distinct = _ALL_VALUES_CHARS, {key: self._distinct(key) for key in self.keys.values() if key != TITLE}
+        columns, room = self._layout.columns, _ALL_VALUES_CHARS
+        names = columns[TITLE].samples if TITLE in columns else None
+        distinct = {key: self._distinct(key) for key in self.keys.values() if columns[key].samples != names}
         for key, values in sorted(distinct.items(), key=lambda pair: sum(map(len, pair[1]))):
             if values and (room := room - sum(map(len, values))) >= 0:
                 self._values[key] = values

@@ -100,7 +100,7 @@ def addresses_in(text: str) -> set[str]:
 
 def checked(question: str, passages: Sequence[Passage], lexicon: Lexicon, draft: Draft) -> Writing:
     """Raises `Nonsense` if there were claims and none held."""
-    check = _Check(question, passages, lexicon)
+    check = ClaimCheck(question, passages, lexicon)
     claims = [check.statement(claim) for claim in draft.claims[:_MOST_CLAIMS]]
     statements = list({fold(each.text): each for each in claims if each}.values())
     if claims and not statements:
@@ -115,7 +115,7 @@ def checked(question: str, passages: Sequence[Passage], lexicon: Lexicon, draft:
     )
 
 
-class _Check:
+class ClaimCheck:
     def __init__(self, question: str, passages: Sequence[Passage], lexicon: Lexicon) -> None:
         self._question, self._passages, self._lexicon = question, dict(enumerate(passages, 1)), lexicon
         self._language = language_of(question, lexicon)

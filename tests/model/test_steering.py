@@ -1,7 +1,7 @@
 from aiohttp import web
 
 from tests.pages import listing, only_on, plot
-from tests.scripted_model import directions
+from tests.scripted_model import directions, verdicts
 
 
 def page(heading, body):
@@ -31,3 +31,29 @@ async def test_it_fills_in_a_form_by_the_numbers_of_its_options(new_bot, model, 
     bot = await new_bot(**model.settings)
     assert "4 matches" in (await bot.find(only_on(server))).text
     assert len(model.calls_for("steering")) == 1 and "/logout" not in server.paths
+
+
+async def test_it_knows_an_own_site_and_picks_the_page_that_tells_the_rest(new_bot, new_server, model):
+    clinic, other = await new_server(), await new_server()
+    menu = '<a href="/a">Hinnasto</a> <a href="/b">Väkemme</a>'
+    clinic.reply("/", page("Hymy Oy", f"<p>Hymy Oy on pieni hammaslääkäriasema.</p><p>{'Tervetuloa. ' * 30}</p>{menu}"))
+    clinic.reply("/b", page("Väki", "<p>Asemaa johtaa Aino Salo, joka hoitaa myös lapsia.</p>"))
+    other.reply("/", page("Rengas Oy", f"<p>{'Vaihdamme renkaat nopeasti. ' * 12}</p>"))
+
+    def direct(shown):  # of the garage it says the same, with a quote that isn't there
+        return {"kind": "own_site", "name": shown["text"].split("\n")[0], "quote": "hammaslääkäriasema"}
+
+    def answer(name, text, about):
+        return ("Aino Salo", "Asemaa johtaa Aino Salo") if "Aino" in text else None
+
+    def links(item):
+        return [number_of("Väkemme", item["links"])] if "links" in item else []
+
+    model.script["steering"] = lambda call: directions(call, direct)
+    model.script["judging"] = lambda call: verdicts(call, answer, links)
+    bot = await new_bot(**model.settings)
+    await bot.find(only_on(clinic, other, request="Find dentists. I need the name and the manager"))
+    assert [(row["name"], row["manager"], row["status"]) for row in await bot.rows()] == [
+        ("Hymy Oy", "Aino Salo", "matches")
+    ]
+    assert [call.purpose for call in model.calls] == ["advice", "steering", "judging", "judging"]

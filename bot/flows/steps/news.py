@@ -16,6 +16,7 @@ from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
 from bot.web.fetcher import Cause, Failed
 from bot.web.search import SearchFault
+from storage.tables import Agent
 
 _SHOWN, _SHOWN_AT_FIRST, _REMEMBERED = 10, 5, 1000
 
@@ -38,7 +39,7 @@ class _Posts(Kind):
             access = access_to(context.store, context.tools.vault, context.run.agent_id, site_of(url))
         told = _memory(context).get(url)
         site = _Site(url, company, access, told if isinstance(told, list) else None)
-        return Work(partial(_report, context.tools, site))
+        return Work(partial(_report, context.tools, context.store.agents.get(context.run.agent_id), site))
 
 
 class News(_Posts):
@@ -84,7 +85,7 @@ class CompanyNews(_Posts):
         return Then(partial(self._visit, url, self.company))
 
 
-async def _report(tools: Tools, site: _Site) -> Result:
+async def _report(tools: Tools, agent: Agent, site: _Site) -> Result:
     host = site_of(site.url) or site.url
     listed = await _listed(tools, site)
     if isinstance(listed, Failed):
@@ -95,7 +96,8 @@ async def _report(tools: Tools, site: _Site) -> Result:
     keyed = {_key(post): post for post in listed}
     new = _latest_first([post for key, post in keyed.items() if key not in (site.told or ())])
     most = _SHOWN_AT_FIRST if site.told is None else _SHOWN
-    shown = _latest_first([await posts.opened(tools, post, host, site.access) for post in new[:most]])
+    opened = [await posts.opened(tools, post, host, site.access) for post in new[:most]]
+    shown = _latest_first(await posts.summarised(tools, agent, opened))
     state = "the latest" if site.told is None else f"{len(new)} new" if new else "nothing new"
     heading = f"{site.company} ({host}): {state}" if site.company else f"{host}: {state}"
     lines = [heading, *map(_entry, shown)]

@@ -19,6 +19,7 @@ from bot.tasks.coverage import Coverage, Gap, shown_path
 from bot.tasks.listings.frontier import Role
 from bot.tasks.listings.page_loader import Load
 from bot.tasks.listings.survey import OwnPages, Survey
+from bot.tasks.listings.trail import Owner, trail_of
 from bot.tasks.things.entries import specs_for, title_of
 from bot.tasks.things.lists import ListReader
 from bot.tasks.things.needs import Needs, asked_columns, tested_columns
@@ -62,6 +63,10 @@ class CandidateFinder:
         if visit.role not in _WAYS_IN:
             return await off_loop(partial(self._lists.standardised, survey))
         page = await self._view(fetched)
+        if owner := trail_of(visit).owner:
+            named = await off_loop(partial(self._as_named, owner, page))
+            await read_on(self._tools, named.dossier, load, partial(self._has_failed, named))
+            return await off_loop(partial(self._as_own, named, survey)) or survey
         if listed := await off_loop(partial(self._lists.as_list, page, survey)):
             return listed
         if _was_read(source, page.url):
@@ -104,6 +109,11 @@ class CandidateFinder:
             site = OwnSite(page, self._specs, is_event=sought.is_event, name=Cell(page.heading, page.heading))
             return Candidate(Dossier(site, self._needs), Cell(word, page.heading))
         return None
+
+    def _as_named(self, owner: Owner, page: PageView) -> Candidate:
+        """By a model, where no word file knew the site's word for its kind."""
+        site = OwnSite(page, self._specs, is_event=self._sought.is_event, name=Cell(owner.name, owner.name))
+        return Candidate(Dossier(site, self._needs), Cell(owner.proof, owner.proof))
 
     async def _by_about_page(self, front: PageView, load: Load) -> Candidate | None:
         """For a front page that is little more than a picture and a menu."""
