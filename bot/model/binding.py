@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from bot.criteria.glosses import OpenPhrase, Use, value_key
 from bot.criteria.layouts import LINK, TITLE, Gloss, Layout, Sense, texts_of
 from bot.criteria.rows import Row
+from bot.extraction.page import Cell
 from bot.language.lexicon import fold
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
@@ -99,7 +100,7 @@ class _ShownList:
         if key in self._values:
             return described | {"values": self._values[key]}
         cells = (row.record.cells.get(key) for row in self._samples)
-        texts = [shorten(cell.text, _VALUE_CHARS) for cell in cells if cell] or profile.samples[:_SAMPLE_ROWS]
+        texts = [_sample(cell) for cell in cells if cell] or profile.samples[:_SAMPLE_ROWS]
         return described | {"samples": list(filter(without_orders, texts))}
 
     def checked(self, answer: PhraseMeanings) -> Gloss:
@@ -150,3 +151,9 @@ class _ShownList:
                 )
                 return Sense(keys=(), label=quote, by="model", says=says, quote=quote, is_of_labels=is_of_labels)
         return None
+
+
+def _sample(cell: Cell) -> str:
+    """A value from prose has a whole sentence as its text."""
+    is_from_prose = isinstance(cell.value, str) or len(cell.text) > _VALUE_CHARS // 2
+    return shorten(f"{cell.value} {cell.unit or ''}".strip() if is_from_prose else cell.text, _VALUE_CHARS)

@@ -5,7 +5,6 @@ from functools import partial
 
 from bot.extraction.html.parsing import MAX_CHARS
 from bot.extraction.profiles.memory import SiteMemory, read_on_site
-from bot.extraction.profiles.teaching import sample_for_model
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
 from tests.extraction.catalogues import FRAMES, SHEETS, SITE, WHOLE_LISTS, page, things
@@ -111,6 +110,5 @@ def sites():
         for item in (False, True):
             after = read_on_site(html, URL, fields, LEXICON, memory, item=item)[1]
             assert SiteMemory.model_validate_json(after.model_dump_json()) == after
-            sample_for_model(html, URL, LEXICON, item=item)
 
     return Parser(read_with_memory, sound, SIZE // 2, SCRAPS, shapes=[*SHAPES[-22:], *DATA_SHAPES], weight=10)

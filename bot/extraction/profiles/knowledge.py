@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 VERSION = 2
 
-# From the surest way of finding a value to the least sure.
-How = Literal["key", "column", "label", "caption", "icon", "path", "names", "element"]
+How = Literal["label", "names", "element"]  # from the surest way of finding a value to the least sure
 Layout = tuple[int, ...]
 
 
@@ -22,39 +21,10 @@ class Rule(_Stored):
     field: str
     how: How
     where: str
-    lead: str = ""  # the word or sign before the value
-    tail: str = ""  # the one after it; for an amount with a known unit, what the unit measures
-    digits: bool | None = None  # whether the text starts as a number; None if that doesn't matter
+    tail: str = ""  # of an amount: the word or sign after it, or what its unit measures
     rank: int = 0  # which of the values that fit
     among: int = 0  # how many fitted; 0 if that doesn't matter
     weak: bool = False
-    yields: bool = False  # to the built-in reader, which read the model's examples by itself
-
-
-class Selector(_Stored):
-    """Where on a page its records are."""
-
-    source: Literal["blocks", "data", "page"]
-    where: str = ""
-    classes: tuple[str, ...] = ()  # that every block has
-    siblings: int = 0  # how many more elements a block may take
-
-
-class Lesson(_Stored):
-    """The outcome of one call to a model."""
-
-    item: bool
-    layout: Layout
-    page: int  # a digest of the address
-    source: int  # a digest of the page itself
-    section: int  # a digest of the address's pattern
-    selector: Selector
-    asked: tuple[str, ...]
-    absent: tuple[str, ...] = ()  # the model read the records, and found none of these
-    rules: tuple[Rule, ...] = ()
-    proven: bool = False  # the rules have read a second page
-    misses: tuple[int, ...] = ()  # the pages in a row that they should have read, and didn't
-    stale: bool = False  # the site seems to have changed since
 
 
 class Sighting(NamedTuple):
@@ -76,14 +46,8 @@ class Place(_Stored):
 
 class SiteMemory(_Stored):
     version: int = VERSION
-    lessons: tuple[Lesson, ...] = ()
     places: tuple[Place, ...] = ()
     item_layouts: tuple[Layout, ...] = ()
-
-    @property
-    def model_calls(self) -> int:
-        """Those made for the site as it looks now."""
-        return sum(not lesson.stale for lesson in self.lessons)
 
     @model_validator(mode="before")
     @classmethod

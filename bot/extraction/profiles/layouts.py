@@ -1,4 +1,4 @@
-"""Tells whether two pages are built alike, and whether two addresses are."""
+"""Tells whether two pages are built alike."""
 
 import re
 from functools import lru_cache
@@ -10,7 +10,6 @@ _SKETCH = 32
 _MOST_NODES = 2500
 _LONGEST_NAMES = 80
 _PASSING = re.compile(r"\d+|(?<![a-z])(?:odd|even|first|last|alt|active|selected)(?![a-z])")
-_DIGITS = re.compile(r"\d+")
 
 
 def layout_of(document: Document) -> Layout:
@@ -25,12 +24,6 @@ def likeness(one: Layout, other: Layout) -> float:
     """An estimate of the share of their kinds of element that both pages have."""
     sample = sorted({*one, *other})[:_SKETCH]
     return len(set(sample).intersection(one, other)) / len(sample) if sample else 1.0
-
-
-def section_of(url: str, *, item: bool) -> int:
-    """Equal for the pages of one listing, and for the item pages in one folder."""
-    folders = _DIGITS.sub("", url.partition("?")[0]).rstrip("/").split("/")[3:]
-    return digest("".join(folders[:-1][:1] if item else folders[:1]))
 
 
 def kind_of(node: Node) -> str:

@@ -235,7 +235,7 @@ class Visitor:
                 site.fresh_copy = copy_of(visit, site.reader, dict(fetched.conditions), page, self._tools.clock())
             return self._surveyor.survey(call.source, visit, page)
 
-        unread = Unread(fetched.text, fetched.url, site.memory, item=item, has_model=False)
+        unread = Unread(fetched.text, fetched.url, site.memory, item=item)
         return await self.reader.read(unread, survey, priority=site.priority_of(visit))
 
     async def _survey_again(self, call: _Call, page: Page, *, leads_to_lists: bool = False) -> Survey:
@@ -244,7 +244,7 @@ class Visitor:
 
     async def _read(self, call: _Call, fetched: Fetched) -> Page:
         """Of something besides the visit's own page, from which the site's memory is not to learn."""
-        unread = Unread(fetched.text, fetched.url, call.site.memory, item=False, has_model=False)
+        unread = Unread(fetched.text, fetched.url, call.site.memory, item=False)
         return await self.reader.read(unread, lambda page, _: page, priority=call.site.priority_of(call.visit))
 
     async def _mapped(self, call: _Call) -> list[str]:

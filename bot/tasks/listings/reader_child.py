@@ -34,12 +34,11 @@ class Unread(NamedTuple):
     url: str
     memory: SiteMemory
     item: bool
-    has_model: bool
 
 
 def read(page: Unread, brief: Brief, lexicon: Lexicon) -> Reading:
     fields, words = _terms(brief, lexicon)
-    return read_on_site(page.html, page.url, fields, words, page.memory, item=page.item, has_model=page.has_model)
+    return read_on_site(page.html, page.url, fields, words, page.memory, item=page.item)
 
 
 @lru_cache(maxsize=8)

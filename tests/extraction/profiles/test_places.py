@@ -7,12 +7,21 @@ import pytest
 
 from adapters.cli.read import read_batch
 from bot.extraction.page import Page
-from bot.extraction.profiles.memory import SiteMemory
+from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
-from tests.extraction.profiles.shops import BUILDS, SITE, house_page, houses, listing, read, values
+from tests.pages import listing, plot
 
+SITE = "https://wold.example"
 NAMES = ("Alder Barn", "Birch Cottage", "Cedar Lodge", "Damson Farm", "Elm House")
+
+
+def read(page, memory, asked, *, item=False):
+    return read_on_site(*page, asked, load_lexicon(), memory, item=item)
+
+
+def values(page, asked):
+    return [{name: record.cells[name].value for name in asked if name in record.cells} for record in page.records]
 
 
 def last_of(bodies, asked):
@@ -24,7 +33,7 @@ def last_of(bodies, asked):
 
 @pytest.mark.parametrize(
     "page",
-    [listing(1), listing(1, BUILDS["data"]), house_page(houses(1)[0]), ('<input type="password">', SITE), ("", "")],
+    [(listing(map(plot, range(5))), SITE), (listing([plot(1)]), SITE), ('<input type="password">', SITE), ("", "")],
 )
 @pytest.mark.parametrize("item", [False, True])
 def test_a_sites_first_page_reads_as_it_does_alone(page, item):
