@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.criteria import labels as fit
 from bot.criteria.labels import Labels
-from bot.criteria.layouts import LINK, TITLE, Binding, Layout, Sense, Target, texts_of
+from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Binding, Layout, Sense, Target, texts_of
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Check, Finding, Row, quoted
@@ -59,7 +59,7 @@ class Glossary:
         """`binding` is code's own, and `rows` are some of the layout's."""
         targets = [*binding.columns.values(), *(target for each in binding.tests.values() for target in each)]
         taken = {target.keys[0] for target in targets if target.by in ("user", "label", "hint")}
-        spare = layout.columns.keys() - taken - {TITLE, LINK, "image"}
+        spare = layout.columns.keys() - taken - {TITLE, LINK, VERIFIED_KIND, "image"}
         has_categories = any(layout.columns[key].is_category for key in spare)
         phrases = list(self._of_subject(binding, rows, has_categories=has_categories))
         for field, name in self._columns.items():
@@ -112,7 +112,8 @@ class Glossary:
         modifying = [(each.name, check) for each in self._subject.modifiers for check in each.checks]
         for name, check in (*modifying, *((check.name, check) for check in self._checks)):
             own, key = next(iter(tests.get(check.name, ())), None), gloss.tests.get(name)
-            if own and self._is_exact(check.about, own, layout):
+            is_guess = own and own.test == "flag" and not own.is_firm  # that any text under its label is a yes
+            if own and not is_guess and self._is_exact(check.about, own, layout):
                 if name in senses and (senses[name].keys != own.keys[:1] or senses[name].says != "values"):
                     del senses[name]
             elif key is not None:

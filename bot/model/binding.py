@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.criteria.glosses import OpenPhrase, Use, value_key
-from bot.criteria.layouts import LINK, TITLE, Gloss, Layout, Sense, texts_of
+from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Gloss, Layout, Sense, texts_of
 from bot.criteria.rows import Row
 from bot.extraction.page import Cell
 from bot.language.lexicon import fold
@@ -67,7 +67,9 @@ class _ShownList:
         self._phrases, self._layout, self._rows = dict(enumerate(phrases, 1)), layout, rows
         listings = Counter(without_orders(row.listing) for row in rows if row.listing)
         self.listings = [text for text, _ in listings.most_common(_MOST_LISTINGS)]
-        fullest = sorted(layout.columns.keys() - {LINK}, key=lambda key: (-layout.columns[key].rows, key))
+        fullest = sorted(
+            layout.columns.keys() - {LINK, VERIFIED_KIND}, key=lambda key: (-layout.columns[key].rows, key)
+        )
         self.keys: dict[str, str] = {}  # by the name that the model sees
         for key in (key for key in layout.columns if key in fullest[:_MOST_COLUMNS]):
             name = shorten(layout.name_of(key), _VALUE_CHARS)
