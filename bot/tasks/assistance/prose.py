@@ -94,7 +94,7 @@ class ProseReader:
             records[name] = Record(new.cells | old.cells, f"{old.text}\n{new.text}".strip()[:_PASSAGE_CHARS], PROSE)
         page = replace(survey.page, url=view.url, kind="list", records=list(records.values()), stated_total=None)
         gaps = [(Gap.ROW_CAP, f"The model read only a part of {shown_path(view.url)}")] * is_cut
-        return Survey(page, True, False, records=keyed(self._realm, site_of(view.url), records.items()), gaps=gaps)
+        return Survey(page, suits=True, records=keyed(self._realm, site_of(view.url), records.items()), gaps=gaps)
 
     def _record(self, view: PageView, thing: Thing) -> Record:
         cells = {TITLE: Cell(thing.name, thing.name)}

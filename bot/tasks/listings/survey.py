@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.criteria.rows import listing_of
 from bot.extraction.page import Cell, Page, Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
@@ -39,7 +38,6 @@ class OwnPages(NamedTuple):
 class Survey:
     page: Page
     suits: bool
-    is_promising: bool  # it may hold what is sought, so reading it better is worth a model's call
     leads: list[Step] = field(default_factory=list)
     other_sites: list[str] = field(default_factory=list)
     records: dict[str, Record] = field(default_factory=dict)  # those to keep, by their sightings' keys
@@ -66,12 +64,6 @@ class Surveyor:
         self.relevance = Relevance(brief, lexicon, self._judge)
         self.address_score = partial(address_score, relevance=self.relevance)
 
-    def wanted_fields(self, page: Page) -> list[str]:
-        """A listing that is limited to the place need not give locations, unless they are a column."""
-        is_column = any(column.field == "location" for column in self._brief.columns)
-        is_settled = not is_column and self._judge.fit(listing_of(page)).place
-        return [name for name in self._brief.needed_fields if not (name == "location" and is_settled)]
-
     def appraisal(self, page: Page) -> Appraisal:
         return Appraisal(page, self._brief, self._judge, self.relevance)
 
@@ -92,24 +84,24 @@ class Surveyor:
         if visit.label:
             page = replace(page, heading=f"{visit.label} | {page.heading}")
         if page.obstacle:
-            return Survey(page, suits=False, is_promising=False)
+            return Survey(page, suits=False)
         if visit.role == Role.ITEM:  # a sold item often leads back to a listing, which is not followed
-            return Survey(page, suits=True, is_promising=True)
+            return Survey(page, suits=True)
         trail = trail_of(visit)
         if visit.role == Role.SECTION and page.kind != "list" and page.navigation.is_bare:
             page = _as_short_list(page, trail.shape or Coverage.of(source).shape)
         if visit.role in PAGING and source.items_read and not trail.is_doubtful:
             if broken := breakage(visit, trail, page):
-                return Survey(page, suits=False, is_promising=False, onward=broken)
+                return Survey(page, suits=False, onward=broken)
             further = onward(visit, trail, page, suits=True, is_midway=False)
-            return Survey(page, True, is_promising=True, section=trail.section, onward=further, gaps=_row_cap(page))
+            return Survey(page, True, section=trail.section, onward=further, gaps=_row_cap(page))
         trail = trail.model_copy(update={"section": self._section(visit, trail, page)})
         may_leave = not self._brief.only_sources and source.hops < sources.MAX_HOPS
         approach = Approach(visit, trail, Coverage.of(source), source.hops == GIVEN, may_leave)
         appraisal, words = self.appraisal(page), self.relevance.words
         route = partial(Router, page, approach, appraisal, self._brief, self.relevance)
         if leads_to_lists or is_plainly_index(page, approach, appraisal, words):
-            return Survey(page, suits=False, is_promising=False, leads=route(Admission.LEAVE).from_index_page())
+            return Survey(page, suits=False, leads=route(Admission.LEAVE).from_index_page())
         router = route(admission_of(page, approach, appraisal, words))
         if router.is_only_choice:
             router = route(Admission.KEEP)
@@ -120,10 +112,10 @@ class Surveyor:
         visit, explorer, suits = approach.visit, router.explorer, router.admission is Admission.KEEP
         gaps = _row_cap(page) if suits else self._gaps(page, approach, router)
         if visit.role == Role.DOCUMENT or (visit.role == Role.MAPPED and page.kind != "list"):
-            return Survey(page, suits, suits or appraisal.fit.subject, gaps=gaps)
+            return Survey(page, suits, gaps=gaps)
         leads = list(router.steps)
         if visit.role == Role.CHAIN:
-            return Survey(page, suits, suits, leads, gaps=gaps)
+            return Survey(page, suits, leads, gaps=gaps)
         others = explorer.other_sites(suits=suits) if approach.may_leave and visit.role != Role.WALK else []
         on_topic = router.is_on_topic and not others
         files = explorer.documents(suits=suits, on_topic=on_topic)
@@ -139,10 +131,7 @@ class Surveyor:
         if page.kind == "list" and (suits or not approach.is_named):
             further = onward(visit, approach.trail, page, suits=suits, is_midway=bool(explorer.first_page()))
             section = approach.trail.section
-        has_better = any(step.role is Role.LEAD for step in leads)
-        is_way_through = bool(others) or (has_better and not page.next_url and not appraisal.fit.subject)
-        is_idle = is_way_through or appraisal.fit.boilerplate or appraisal.is_off_subject or visit.role == Role.WALK
-        return Survey(page, suits, suits or not is_idle, leads, others, section=section, onward=further, gaps=gaps)
+        return Survey(page, suits, leads, others, section=section, onward=further, gaps=gaps)
 
     def _section(self, visit: Visit, trail: Trail, page: Page) -> str:
         """A link's label holds only if the site did select by it."""

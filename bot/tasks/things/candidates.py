@@ -70,7 +70,7 @@ class CandidateFinder:
         if listed := await off_loop(partial(self._lists.as_list, page, survey)):
             return listed
         if _was_read(source, page.url):
-            return Survey(survey.page, suits=False, is_promising=False)
+            return Survey(survey.page, suits=False)
         # A site is read from its front page whichever hit led there, so that the order of the hits never shows.
         front, spent = page if is_front_page(page.url) else None, 1
         if front is None and visit.role == Role.ENTRY and await off_loop(partial(self._mentions_one, page)):
@@ -175,7 +175,6 @@ class CandidateFinder:
         return Survey(
             replace(survey.page, url=url, kind="item", records=[record]),
             suits=True,
-            is_promising=False,
             records=keyed(self._realm, site_of(url), [(url_key(url), record)]),
             gaps=[(Gap.FAILED_PAGE, failure)] if failure else [],
             listing=self._listing(candidate),

@@ -59,7 +59,7 @@ class ListReader:
             return kept
         # Anyone may give grants, but a hotel's site holds no list of dentists.
         if (sought.is_event or not sought.has_editions) and sought.is_other_kind(page):
-            return Survey(listed, suits=False, is_promising=False)
+            return Survey(listed, suits=False)
         return replace(survey, suits=False, records={}, onward=Onward() if survey.suits else survey.onward)
 
     def standardised(self, survey: Survey) -> Survey:
