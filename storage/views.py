@@ -22,7 +22,7 @@ _BATCH = 500
 
 class Part(NamedTuple):
     field: str
-    name: str = "value"  # or "unit", "per" or "weak"
+    name: str = "value"  # or "unit", "per" or "kind"
 
 
 class Bound(NamedTuple):
@@ -55,9 +55,10 @@ class Views(Queries):
         return self._session.scalar(query.where(Sighting.key == sighting_key))
 
     def composite_cards(self, task: Task) -> set[str]:
-        """Those that no one sighting can speak for: several sites show them, or a user has edited them."""
+        """Those that no one sighting can speak for: several sites show them, or they are edited or bound."""
         shared = select(Sighting.card_key).where(Sighting.agent_id == task.agent_id).group_by(Sighting.card_key)
-        edited = select(Judgement.sighting_key).where(Judgement.task_id == task.id, Judgement.edits.is_not(None))
+        is_changed = or_(Judgement.edits.is_not(None), Judgement.bound.is_not(None))
+        edited = select(Judgement.sighting_key).where(Judgement.task_id == task.id, is_changed)
         of_edited = select(Sighting.card_key).where(Sighting.agent_id == task.agent_id, Sighting.key.in_(edited))
         return {*self._session.scalars(shared.having(func.count() > 1)), *self._session.scalars(of_edited)}
 
@@ -71,13 +72,6 @@ class Views(Queries):
         query = _of_task(task, Sighting.card_key, Judgement.rank, *map(self._part, parts))
         query = query.where(Judgement.rank.in_(ranks), *map(self._may_pass, bounds))
         return self._session.connection().execute(query).all()
-
-    def sightings_of(self, task: Task, card_keys: Collection[str], parts: Sequence[Part]) -> Iterator[Sequence[Any]]:
-        """As `candidates`, of every sighting of these cards, followed by its own key and its edits."""
-        query = _of_task(task, Sighting.card_key, Judgement.rank, *map(self._part, parts))
-        query = query.add_columns(Sighting.key, Judgement.edits)
-        for batch in _batches(card_keys):
-            yield from self._session.connection().execute(query.where(Sighting.card_key.in_(batch))).all()
 
     def registry(self, agent_id: int) -> dict[str, Site]:
         query = select(Site).where(Site.agent_id == agent_id).order_by(Site.name)

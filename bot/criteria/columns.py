@@ -15,6 +15,7 @@ from bot.criteria.layouts import (
     TITLE,
     VERIFIED_KIND,
     ColumnProfile,
+    Evidence,
     Layout,
     Target,
 )
@@ -91,9 +92,7 @@ class ColumnFinder:
                 found.append(candidate._replace(score=candidate.score + bonus))
         return sorted(found, key=lambda each: -each.score)
 
-    def target(
-        self, keys: Sequence[str], by: Literal["user", "label", "hint", "type", "values"], *, is_doubt: bool = False
-    ) -> Target:
+    def target(self, keys: Sequence[str], by: Evidence, *, is_doubt: bool = False) -> Target:
         label = " or ".join(dict.fromkeys(map(self.layout.name_of, keys if is_doubt else keys[:1])))
         return Target(keys=tuple(keys), label=label, by=by, is_doubt=is_doubt, unit=self.layout.columns[keys[0]].unit)
 

@@ -1,16 +1,15 @@
 """Judges a row against a brief. Each point holds, fails or can't be told, and only all holding is a match."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
+from bot.criteria.checks import Compiler, Node
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.glosses import Glossary
 from bot.criteria.labels import Labels
-from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout
-from bot.criteria.numbers import NumberCheck
+from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout, Target
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.ranking import OrderCheck, orders_of, sort_key
@@ -20,36 +19,14 @@ from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, grammar_of
 from bot.extraction.page import Cell, Record
 from bot.language.brief import Brief, Column, Correction
-from bot.language.criteria import AnyOf, Criterion, Feature, FreeText, Not, Order, Period, Place, Range, Test, Value
+from bot.language.criteria import Order, Place
 from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
+from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
 
 _NO_OPINIONS: Mapping[str, Finding] = {}
 _LINK_FIELDS = ("website", "image")
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """A criterion, compiled: one check, or any of several nodes."""
-
-    name: str
-    check: Check | None = None
-    options: tuple["Node", ...] = ()
-    is_denied: bool = False
-
-    def checks(self) -> Iterator[Check]:
-        yield from [self.check] if self.check else (check for option in self.options for check in option.checks())
-
-    def test(self, row: Row, binding: Binding, glossary: Glossary) -> Finding:
-        if self.check:
-            finding = glossary.test(self.check, row, binding)
-        else:
-            findings = [option.test(row, binding, glossary) for option in self.options]
-            finding = next((each for wanted in (True, None) for each in findings if each.holds is wanted), findings[0])
-        if self.is_denied and finding.holds is not None:
-            return finding._replace(holds=not finding.holds)
-        return finding
 
 
 class Verdict(NamedTuple):
@@ -69,15 +46,16 @@ class Filled(NamedTuple):
 
 class Evaluator:
     def __init__(self, brief: Brief, lexicon: Lexicon, today: date) -> None:
-        self.brief, self._lexicon, self._today = brief, lexicon, today
+        self.brief, self._lexicon = brief, lexicon
         self._grammar = grammar = grammar_of(lexicon, brief.language)
         self._labels = Labels(grammar, brief.subject)
+        compiler = Compiler(grammar, self._labels, today)
         self.subject = SubjectTest(brief, grammar)
-        place = self._node(Place(name=brief.place)) if brief.place else None
+        place = compiler.node(Place(name=brief.place)) if brief.place else None
         check = place and place.check
         self.place = check if isinstance(check, PlaceCheck) and not check.area.is_anywhere else None
-        self._criteria = [*([place] if place and self.place else []), *map(self._node, brief.criteria)]
-        self._wishes = [self._node(each) for each in brief.preferences if not isinstance(each, Order)]
+        self._criteria = [*([place] if place and self.place else []), *map(compiler.node, brief.criteria)]
+        self._wishes = [compiler.node(each) for each in brief.preferences if not isinstance(each, Order)]
         self._orders = [OrderCheck(order, describe_criterion(order), grammar) for order in orders_of(brief)]
         if self.is_ranked:  # a row can be among the best only if it has the number
             self._criteria.append(Node(self._orders[0].name, self._orders[0]))
@@ -115,36 +93,6 @@ class Evaluator:
     def is_ranked(self) -> bool:
         """Whether only the best so many rows match."""
         return bool(self.brief.count) and any(isinstance(each, Order) for each in self.brief.preferences)
-
-    def _node(self, criterion: Criterion, *, is_denied: bool = False) -> Node:
-        name = describe_criterion(criterion)
-        match criterion:
-            case Not(criterion=inner):
-                node = self._node(inner, is_denied=not is_denied)
-                return replace(node, name=name, is_denied=not node.is_denied)
-            case AnyOf(options=options):
-                return Node(name, options=tuple(self._node(option, is_denied=is_denied) for option in options))
-            case Value(value=text) | Feature(name=text) if len(choices := self._grammar.choices(text)) > 1:
-                part = "value" if isinstance(criterion, Value) else "name"
-                options = tuple(criterion.model_copy(update={part: choice}) for choice in choices)
-                return replace(self._node(AnyOf(options=options), is_denied=is_denied), name=name)
-        return Node(name, self._check(criterion, name, is_denied=is_denied))
-
-    def _check(self, test: Test, name: str, *, is_denied: bool) -> Check:
-        grammar = self._grammar
-        match test:
-            case Range():
-                return NumberCheck(test, name, grammar)
-            case Period():
-                return PeriodCheck(test, name, grammar, self._labels, self._today)
-            case Place():
-                return PlaceCheck(test, name, grammar, is_denied=is_denied)
-            case Value():
-                return PhraseCheck(
-                    test.value, name, grammar, attribute=test.attribute, field=test.field, is_denied=is_denied
-                )
-            case Feature(name=text) | FreeText(text=text):
-                return PhraseCheck(text, name, grammar, is_feature=True, is_denied=is_denied)
 
     def note(self, layout: Layout, records: Iterable[Record], *, are_new: bool = True) -> bool:
         """Add what these records show of their columns. Returns whether that was anything new."""
@@ -195,10 +143,10 @@ class Evaluator:
         for node in self._criteria:
             if isinstance(node.check, PlaceCheck):
                 slow.append((len(findings), node))
-            findings.append(None if isinstance(node.check, PlaceCheck) else node.test(row, binding, self.glossary))
+            findings.append(None if isinstance(node.check, PlaceCheck) else node.test(self._tester(row, binding)))
         for at, node in slow:
             if in_full or not any(each and each.holds is False for each in findings):
-                findings[at] = node.test(row, binding, self.glossary)
+                findings[at] = node.test(self._tester(row, binding))
         for at, finding in enumerate(findings) if opinions else ():
             if finding and finding.holds is None and self.points[at] in opinions:
                 findings[at] = opinions[self.points[at]]
@@ -213,8 +161,11 @@ class Evaluator:
             findings,
         )
 
+    def _tester(self, row: Row, binding: Binding) -> Callable[[Check], Finding]:
+        return lambda check: self.glossary.test(check, row, binding)
+
     def sort_key(self, row: Row, binding: Binding) -> str:
-        misses = sum(not node.test(row, binding, self.glossary).holds for node in self._wishes)
+        misses = sum(not node.test(self._tester(row, binding)).holds for node in self._wishes)
         values = [order.value(row, binding.tests.get(order.name, ())) for order in self._orders]
         name = next(row.cells(binding.columns[TITLE]), None) if TITLE in binding.columns else None
         return sort_key(misses, values, str(name[1].value) if name else row.title)
@@ -234,7 +185,7 @@ class Evaluator:
                 filled.made[column.field] = Finding(True, key=key, quote=shown)
             elif key != column.field and (key or column.field in cells):
                 filled.keys[column.field] = key
-            if cell is None or cell.weak or (target and target.by in ("type", "values")):
+            if cell is None or cell.weak or (target and target.by in ("type", "values")) or _lacks_street(column, cell):
                 filled.lacking.add(column.field)
         if TITLE not in filled.keys and TITLE in binding.columns:
             key = next((key for key, _ in row.cells(binding.columns[TITLE])), TITLE)
@@ -260,7 +211,7 @@ class Evaluator:
     def facts_in(self, record: Record, binding: Binding) -> int:
         """For how many of those a record has a cell that is not weak."""
         row, tests = Row(record), binding.tests
-        facts = [
+        facts: list[Iterable[Target]] = [
             tests.get(column.name, ()) if column.feature else filter(None, [binding.columns.get(column.field)])
             for column in self._columns
             if column.field != TITLE
@@ -294,6 +245,15 @@ class Evaluator:
 def _all_of(findings: Iterable[Finding]) -> bool | None:
     answers = {finding.holds for finding in findings}
     return False if False in answers else None if None in answers else True
+
+
+def _lacks_street(column: Column, cell: Cell) -> bool:
+    """A card's district is no address."""
+    return (
+        plain_words(column.name)[-1:] == ["address"]
+        and column.field == "location"
+        and not any(map(str.isdigit, cell.text))
+    )
 
 
 def _as_asked(column: Column, cell: Cell) -> Cell | None:

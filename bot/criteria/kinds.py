@@ -96,11 +96,18 @@ class KindTest:
     def is_about_it(self, item: Item, nouns: Sequence[int], purposes: frozenset[str]) -> Finding | None:
         """For a part, a job or a course that names the thing in its title, at the positions `nouns`."""
         words = item.title.words
-        for term in item.title.terms if nouns else ():
-            if family_of(term.concept) in _ABOUT_A_THING and term.start not in nouns:
-                return Finding(False, f"it is listed as {self._label([term.concept])}", "title")
+        if nouns and (finding := self.side_line(item, nouns)):
+            return finding
         if any(at > 0 and words[at - 1] in purposes for at in nouns) and 0 not in nouns:
             return Finding(False, f"it is something for {' or '.join(self.subject.nouns)}", "title")
+        return None
+
+    def side_line(self, item: Item, nouns: Sequence[int] = ()) -> Finding | None:
+        """If the title names a part, a job or a course, and no such thing is sought."""
+        sought = set(map(family_of, self.subject.kinds))
+        for term in item.title.terms:
+            if family_of(term.concept) in _ABOUT_A_THING - sought and term.start not in nouns:
+                return Finding(False, f"it is listed as {self._label([term.concept])}", "title")
         return None
 
     def other_kind(self, item: Item, *, is_named: bool) -> Finding | None:

@@ -13,6 +13,8 @@ from bot.language.fields import field_label
 from bot.language.quantities.units import dimension_of_unit
 from bot.language.terms import BREAK, words_of
 
+Evidence = Literal["user", "model", "label", "hint", "type", "values"]
+
 TITLE, LINK, SECTION = "title", "link", "section"
 VERIFIED_KIND = "kind"  # the key of a cell whose label is the subject, and whose value is a page's own word for it
 TIMES = frozenset({"date", "year", "dated text"})
@@ -83,7 +85,7 @@ class Target(Stored):
 
     keys: tuple[str, ...]
     label: str
-    by: Literal["user", "model", "label", "hint", "type", "values"]
+    by: Evidence
     is_doubt: bool = False  # they fit equally well, so they count only where they agree
     unit: str | None = None  # the commonest, for a limit that names none
     # How a phrase's words are tested. A "value" is wanted, and any other rules the row out. A "mention" may stand
@@ -143,7 +145,7 @@ class Layout(BaseModel):
                     _count(column, cell)
                     has_learned = True
                 for phrase in phrases if key != LINK and cell.kind not in ("link", "flag") else ():
-                    has_learned |= _note_hits(column, phrase, cell, is_counted=is_counted)
+                    has_learned |= _note_hits(column, phrase, texts_of(cell), is_counted=is_counted)
         return has_learned
 
     def knows(self, record: Record) -> bool:
@@ -212,8 +214,8 @@ def _count(column: ColumnProfile, cell: Cell) -> None:
         column.label = cell.label
 
 
-def _note_hits(column: ColumnProfile, phrase: Phrase, cell: Cell, *, is_counted: bool) -> bool:
-    texts = [text[:_SCANNED_CHARS] for text in texts_of(cell)]
+def _note_hits(column: ColumnProfile, phrase: Phrase, values: Sequence[str], *, is_counted: bool) -> bool:
+    texts = [text[:_SCANNED_CHARS] for text in values]
     bits, text = max(((phrase.bits(text), text) for text in texts), key=lambda pair: pair[0].bit_count())
     if not bits:
         return False

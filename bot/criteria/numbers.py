@@ -139,6 +139,8 @@ class NumberCheck:
             )
             if all(_compared(bound, name, end).holds for end, bound in ends):
                 span = f"{format_quantity(float(cell.value), '')} to {format_quantity(top, cell.unit, cell.per)}"
+                if key == "funding":  # what one can get
+                    return Finding(True, f"{name} {span}", key)
                 return Finding(None, f"{name} is a range, {span}, and only a part of it fits", key)
         return finding
 

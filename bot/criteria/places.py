@@ -13,7 +13,7 @@ from bot.language.fields import field_for
 from bot.language.phrases import plain_words
 from bot.language.places import Area, Where, place_names
 
-_ADDRESS_KEYS = ("location", "town", "address", "region", "country")
+ADDRESS_KEYS = ("location", "town", "address", "region", "country")
 _PARTS = re.compile(r"[,;/()]|\d+")
 _ONLY_INSIDE = frozenset({Where.INSIDE})
 _MOSTLY_PLACES = 0.6
@@ -47,7 +47,7 @@ class PlaceCheck:
             and any(self._holds_places(columns[key]) or self._is_spelled(key, columns[key]) for key in named.keys)
         ):
             return (*by_words, named.model_copy(update={"is_firm": True, "is_doubt": False}))
-        keys = [key for key in _ADDRESS_KEYS if key in columns]
+        keys = [key for key in ADDRESS_KEYS if key in columns]
         for key, column in columns.items():
             if key not in (*keys, TITLE, SECTION) and _has_words(column) and self._is_address(finder, key, column):
                 keys.append(key)
@@ -67,11 +67,11 @@ class PlaceCheck:
         is_whole = target.covers == self._as_value.phrase.all and target.test == "value"
         is_unlisted = not (self.area.spots or self.area.takes_remote)
         names_column = target.covers != target.bits and not self._place.attribute
-        return is_whole and (names_column or (is_unlisted and target.keys[0] not in _ADDRESS_KEYS))
+        return is_whole and (names_column or (is_unlisted and target.keys[0] not in ADDRESS_KEYS))
 
     def _is_address(self, finder: ColumnFinder, key: str, column: ColumnProfile) -> bool:
         title = finder.layout.columns.get(TITLE)
-        is_hinted = field_for(column.label, self._grammar.lexicon) in _ADDRESS_KEYS
+        is_hinted = field_for(column.label, self._grammar.lexicon) in ADDRESS_KEYS
         if title and column.is_copy_of(title):
             return is_hinted
         is_labelled = (

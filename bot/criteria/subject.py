@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
@@ -22,6 +23,7 @@ _FIRM_SHARE = 0.25  # of rows whose category is just the noun, for it to overrul
 _TITLED_ROWS, _TITLED_SHARE = 3, 0.1  # titles that must have the noun, for it to tell rows apart
 _NEAR_NOUN = 3  # words
 _STATE_KEYS = ("availability", "status")
+_OFFER_KEYS = {"price", "salary"}
 _STATE_CHARS = 30
 
 
@@ -53,6 +55,7 @@ class SubjectTest:
         asked = set(plain_words(" ".join([brief.subject, *map(describe_criterion, brief.criteria)])))
         states = map(plain_words, grammar.lexicon.words("criteria", "taken"))
         self._taken = [" ".join(words) for words in states if asked.isdisjoint(words[-1:])]
+        self._joined = lru_cache(maxsize=256)(self._find_joined)
         self._capitals = {fold(word) for word in re.findall(r"\w+", brief.subject) if not word.islower()}
 
     def _modifiers(self, needs: list[Need]) -> Iterator[Modifier]:
@@ -108,6 +111,13 @@ class SubjectTest:
             elif key == SECTION or self._sorts_rows(finder, key, rows, is_exact=is_exact):
                 is_firm = is_exact and key != SECTION and rows >= _FIRM_SHARE * column.rows
                 ranked.append((1 + is_exact + is_firm, rows, key, is_firm))
+        titled = next((rows for _, rows, key, _ in ranked if key == TITLE), 0)
+        # A bare word on a card may be its maker's trade, so titles that nearly all have the noun are surer.
+        ranked = [
+            each
+            for each in ranked
+            if each[2] in (TITLE, SECTION) or layout.columns[each[2]].label or 2 * titled <= each[1]
+        ]
         if ranked:
             _, _, key, is_firm = max(ranked)
             update = {"test": "mention" if key == TITLE else "value", "is_firm": is_firm}
@@ -144,6 +154,8 @@ class SubjectTest:
         cells, kinds = row.record.cells, self.kinds
         if not self.nouns or (VERIFIED_KIND in cells and cells[VERIFIED_KIND].label == self.name):
             return Finding(True)
+        if other := self._other_half(row):
+            return other
         is_listed = kinds.is_listed(item) or any(
             check.phrase.all == check.listed(text) for check in self._noun_checks for text in (row.heading, row.lead)
         )
@@ -164,10 +176,34 @@ class SubjectTest:
         is_introduced = any(check.phrase.all == check.listed(row.intro) for check in self._noun_checks)
         if kinds.subject.kinds:
             finding = kinds.kind(item, is_named=binding.is_named)
+            if (
+                finding.holds is False
+                and binding.is_named
+                and (is_listed or is_introduced)
+                and not _OFFER_KEYS & cells.keys()
+            ):
+                return kinds.side_line(item) or Finding(True)  # a café in a guide to restaurants
             return Finding(True) if finding.holds is None and is_passed else finding
         return self._of_unknown_noun(
             row, item, is_passed=is_passed or is_listed or (is_introduced and not target), is_named=binding.is_named
         )
+
+    def _other_half(self, row: Row) -> Finding | None:
+        """Under "Grants and loans", a title that ends in "Loan" is no grant."""
+        others = self._joined(row.heading)
+        title = words_of(row.title) if others else ()
+        ending = title[0 if self._grammar.language in self._grammar.vocabulary.head_first else -1] if title else ""
+        if any(self._grammar.is_form(other, ending) for other in others) and not any(
+            check.phrase.bits(row.title) for check in self._noun_checks
+        ):
+            return Finding(False, f"it is listed as {ending}", TITLE)
+        return None
+
+    def _find_joined(self, heading: str) -> list[str]:
+        words, joiners = ("", "", *words_of(heading), "", ""), self._grammar.joiners
+        hits = (hit for check in self._noun_checks for hit in check.phrase.hits(heading))
+        sides = (pair for hit in hits for pair in ((hit.start + 1, hit.start), (hit.end + 2, hit.end + 3)))
+        return [words[beyond] for at, beyond in sides if words[at] in joiners and words[beyond]]
 
     def _of_unknown_noun(self, row: Row, item: Item, *, is_passed: bool, is_named: bool) -> Finding:
         kinds, need = self.kinds, self._noun_need

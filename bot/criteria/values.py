@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from bot.criteria import labels as fit
 from bot.criteria.columns import ColumnFinder
@@ -18,6 +19,7 @@ from bot.language.terms import words_of
 
 _MOSTLY_FLAGS = 0.5
 _ROWS_FOR_TICKS = 3
+_USUAL_SHARE = 0.3
 _AKIN = 0.75  # the score of a label that is derived from a word
 _SLUG = re.compile(r"/[^ _]*$")  # in an address, hyphens only part the words
 
@@ -29,6 +31,24 @@ class Tier(IntEnum):
     TITLE = 1
     SHORT = 2
     CATEGORY = 3
+
+
+class _Holder(NamedTuple):
+    """A column whose values have some of a phrase's words. The greatest is the likeliest."""
+
+    words: int
+    is_labelled: bool  # the phrase names it too
+    tier: Tier
+    is_exact: bool
+    is_own: bool  # and not the heading above the row
+    rows: int
+    key: str
+    bits: int
+    covers: int
+
+    @property
+    def is_category(self) -> bool:
+        return self.is_exact and self.tier is Tier.CATEGORY
 
 
 def tier_of(key: str, column: ColumnProfile, hits: Hits) -> Tier:
@@ -86,6 +106,10 @@ class PhraseCheck:
                 targets.append(target.model_copy(update={"test": "name", "covers": left}))
                 break
         return tuple(targets)
+
+    def in_column(self, target: Target) -> Target:
+        """For one who knows in which column the words are a value."""
+        return target.model_copy(update={"bits": self.phrase.all, "covers": self.phrase.all, "is_firm": True})
 
     def _in_named(self, finder: ColumnFinder, named: Target) -> Target | None:
         phrase = self.phrase
@@ -145,59 +169,50 @@ class PhraseCheck:
                 yield key
 
     def _by_values(self, finder: ColumnFinder, left: int) -> Target | None:
-        phrase, columns, ranked = self.phrase, finder.layout.columns, []
-        title = columns.get(TITLE)
-        for key, column in columns.items():
-            hits = column.hits.get(phrase.text)
-            is_copy = key != TITLE and title is not None and column.is_copy_of(title)
-            if hits and (bits := hits.bits & left) and (hits.is_exact or not is_copy):
-                covers = bits | self._naming(finder, column.label) & left
-                tier = tier_of(key, column, hits)
-                # In "part of the Civil War", the small letters only join the name to the row.
-                if phrase.proper and not phrase.proper & ~covers and bits & phrase.proper and not self._is_feature:
-                    covers = left
-                # One word of a longer phrase proves nothing, unless it is a whole value.
-                if (
-                    covers == phrase.all
-                    or covers != bits
-                    or hits.is_exact
-                    or (tier is Tier.CATEGORY and covers == left)
-                ):
-                    rank = (
-                        covers.bit_count(),
-                        bool(self._naming(finder, column.label) & left & ~bits),
-                        tier,
-                        hits.is_exact,
-                        key != SECTION,
-                        hits.rows,
-                    )
-                    ranked.append((rank, key, bits, covers))
-        if not ranked:
+        found = list(self._holders(finder, left))
+        if not found:
             return None
-        (_, is_labelled, tier, is_exact, _, _), key, bits, covers = max(ranked, key=lambda entry: entry[0])
-        # "In France" holds for either of two countries, and a category may be shown in two ways.
-        alike = [
-            other
-            for rank, other, own, _ in ranked
-            if own == bits and rank[2:4] == (Tier.CATEGORY, True) and not is_labelled
-        ]
-        column = columns[key]
-        decides = is_labelled or tier is Tier.CATEGORY or (tier is Tier.SHORT and bool(column.label))
+        best = max(found)
+        column = finder.layout.columns[best.key]
+        # If many rows have it under a label, then the heading does not speak for the others.
+        is_usual = bool(column.label) and column.rows > best.rows >= max(_USUAL_SHARE * column.rows, 2)
+        if best.tier is Tier.PROSE and not (best.is_labelled or is_usual):
+            return None
         is_open = not column.label or (column.type == "list" and not finder.layout.is_table)
-        if self._is_feature and not is_labelled and is_open:
-            decides = False
-        if tier is Tier.PROSE and not is_labelled:
-            return None
-        target = finder.target(list(dict.fromkeys([key, *alike])), "values")
-        update = {"bits": bits, "covers": covers, "is_firm": is_labelled or (is_exact and tier is Tier.CATEGORY)}
+        decides = best.tier is Tier.CATEGORY or (best.tier is Tier.SHORT and bool(column.label))
+        decides = best.is_labelled or (decides and not (self._is_feature and is_open))
+        # "In France" holds for either of two countries, and a category may be shown in two ways.
+        alike = [each.key for each in found if each.bits == best.bits and each.is_category and not best.is_labelled]
+        target = finder.target(list(dict.fromkeys([best.key, *alike])), "values")
+        is_firm = best.is_labelled or best.is_category or (is_usual)
+        update = {"bits": best.bits, "covers": best.covers, "is_firm": is_firm}
         return target.model_copy(update=update | {"test": "value" if decides else "mention"})
+
+    def _holders(self, finder: ColumnFinder, left: int) -> Iterator[_Holder]:
+        phrase, title = self.phrase, finder.layout.columns.get(TITLE)
+        for key, column in finder.layout.columns.items():
+            hits = column.hits.get(phrase.text)
+            if not hits or not (bits := hits.bits & left):
+                continue
+            if key != TITLE and title and column.is_copy_of(title) and not hits.is_exact:
+                continue
+            naming, tier = self._naming(finder, column.label) & left & ~bits, tier_of(key, column, hits)
+            covers = bits | naming
+            # In "part of the Civil War", the small letters only join the name to the row.
+            if bits & phrase.proper and not phrase.proper & ~covers and not self._is_feature:
+                covers = left
+            # One word of a longer phrase proves nothing, unless it is a whole value.
+            if covers == phrase.all or covers != bits or hits.is_exact or (tier is Tier.CATEGORY and covers == left):
+                rank = covers.bit_count(), bool(naming), tier, hits.is_exact, key != SECTION, hits.rows
+                yield _Holder(*rank, key, bits, covers)
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
         finding, left = self.by_columns(row, targets)
         if finding.holds is False or not left:
             return finding
-        left &= ~self.listed(row.heading)
-        if not self._is_denied and (self.phrase.proper or finding.holds):
+        disputed = sum(target.bits for target in targets if target.is_firm and any(row.cells(target)))
+        left &= ~self.listed(row.heading) | disputed
+        if not self._is_denied and not disputed and (self.phrase.proper or finding.holds):
             left &= ~self.listed(row.intro)
         if not left:
             return finding if finding.holds else Finding(True, f"listed as {self.phrase.text}", is_listed=True)

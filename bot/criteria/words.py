@@ -9,12 +9,14 @@ import snowballstemmer
 from rapidfuzz.distance import Indel
 
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
+from bot.language.phrases import plain_words
 from bot.language.terms import BREAK, IDIOM, Part, family_of, is_a, vocabulary_of, words_of
 
 _STEMMERS = {"de": "german", "en": "english", "es": "spanish", "fr": "french"}
 _SHARED_START = 3  # letters that any two forms of a word have in common
 _VARIANT_LETTERS, _VARIANT_EDITS = 5, 2
 _SPELLINGS = (("our", "or"), ("gue", "g"), ("tre", "ter"), ("mme", "m"), ("nce", "nse"), ("is", "iz"), ("ll", "l"))
+_SHIP = re.compile(r"(?<=\w{6})ships?$")  # an internship is an intern's
 _COMPOUND_END = 5  # letters; "bahn" ends too many words
 _TEXTS_KEPT = 4096
 
@@ -38,6 +40,7 @@ class Grammar:
         # "Of" joins two words only in Dutch.
         own_joiners = frozenset(map(fold, lexicon.words("subjects", "and", language)))
         self.joiners = self.vocabulary.joiners - self.vocabulary.marked("prepositions") | own_joiners
+        self._denying = self.negations | self.denials | self.no | self.lacking
         self.either = marked("or")
         self._stemmer = _STEMMERS.get(language, "english")
         self._demonyms: dict[str, list[str]] = {}
@@ -51,6 +54,9 @@ class Grammar:
     def content(self, words: Sequence[str]) -> list[str]:
         """Without the small words, unless there is nothing else."""
         return [word for word in words if word not in self.small] or [word for word in words if word != BREAK]
+
+    def may_deny(self, text: str) -> bool:
+        return not self._denying.isdisjoint(plain_words(text))
 
     def choices(self, text: str) -> list[str]:
         """The parts of "this or that"."""
@@ -71,7 +77,7 @@ class Grammar:
             return True
         if word[:_SHARED_START] != other[:_SHARED_START] or not (word.isalpha() and other.isalpha()):
             return False
-        if self.stem(word) == self.stem(other):
+        if self.stem(word) == self.stem(other) or _SHIP.sub("", word).rstrip("s") == _SHIP.sub("", other).rstrip("s"):
             return True
         if min(len(word), len(other)) < _VARIANT_LETTERS or Indel.distance(word, other) > _VARIANT_EDITS + 1:
             return False

@@ -70,6 +70,13 @@ class Place(_Attributed):
     name: str  # as `Area` reads it: "Leeds or York", "within 30 km of Lyon"
 
 
+class Mention(_Attributed):
+    """Words that a cell has, or with no attribute or field, that the row has. With no words, any value will do."""
+
+    type: Literal["mention"] = "mention"
+    words: str = ""
+
+
 class FreeText(Stored):
     """A demand that the grammar could not take apart."""
 
@@ -96,7 +103,7 @@ class Order(_Attributed):
     unit: str | None = None
 
 
-Test = Range | Period | Value | Feature | Place | FreeText
+Test = Range | Period | Value | Feature | Place | Mention | FreeText
 Criterion = Annotated[Test | AnyOf | Not, Field(discriminator="type")]
 Preference = Annotated[Test | AnyOf | Not | Order, Field(discriminator="type")]
 

@@ -69,7 +69,7 @@ def read_subject(text: str, lexicon: Lexicon, language: str | None = None) -> Su
         wording = wording._replace(languages=frozenset({language}))
     # "AM" is a word of its own, and so is "die" outside German.
     capitals = {fold(word) for word in re.findall(r"\w+", text) if word.isupper() and not text.isupper()}
-    fillers = vocabulary.fillers_in(wording.languages) - capitals
+    fillers = vocabulary.fillers_in(wording.languages) - capitals | _elided(text)
     topical = [term for term in wording.terms if _may_head(term) and is_topical(term.concept)]
     heads = _most_specific(_heads(wording, topical, vocabulary) if topical else head_terms(wording, vocabulary))
     noun = _unknown_noun(text, wording, heads, vocabulary, fillers)
@@ -93,7 +93,12 @@ def read_subject(text: str, lexicon: Lexicon, language: str | None = None) -> Su
         word for at, word in enumerate(wording.words) if at not in known and word in fillers - vocabulary.small_words
     )
     deal = deals.pop() if len(deals) == 1 and not topical else None
-    return Subject(kinds, needs, deal, language, nouns, tuple(word for word in asides if word != BREAK))
+    return Subject(kinds, needs, deal, language, nouns, tuple(word for word in asides if len(word) > 1))
+
+
+def _elided(text: str) -> set[str]:
+    """The letter that an apostrophe cuts off, as in "women's"."""
+    return set(re.findall(r"(?<=\w['’])(s)\b", fold(text)))
 
 
 def _unknown_noun(
@@ -101,6 +106,12 @@ def _unknown_noun(
 ) -> str | None:
     """The subject's noun, if no word file knows it: "makers" in "car makers", but not "Golf" in "Volkswagen Golf"."""
     known = {at for term in wording.terms for at in range(term.start, term.end)}
+    for between, beyond in (
+        pair for head in heads for pair in ((head.start - 1, head.start - 2), (head.end, head.end + 1))
+    ):
+        is_joined = 0 <= beyond < len(wording.words) and wording.words[between] in vocabulary.joiners & fillers
+        if is_joined and beyond not in known and wording.words[beyond].endswith("s"):  # "beers or lemonades"
+            return wording.words[beyond]
     phrase: list[int] = []
     for place, word in enumerate(wording.words):
         if phrase and word in fillers & vocabulary.small_words and word not in vocabulary.joiners:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from urllib.parse import urlsplit
 
 from bot.clock import local_time
 from bot.criteria.evaluator import Evaluator, Verdict
@@ -50,7 +51,8 @@ def with_address(record: Record) -> tuple[str | None, Record]:
     link = cells.pop(LINK, None)
     url = clean_url(str(link.value)) if link else None
     if link and url:
-        cells[LINK] = replace(link, value=url)
+        fragment = urlsplit(str(link.value)).fragment
+        cells[LINK] = replace(link, value=f"{url}#{fragment}" if fragment else url)
     return url and url_key(url), Record(cells, record.text, record.group)
 
 

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable, Iterable, Sequence
 
 from bot.language.brief import Brief
+from bot.language.criteria import tests_in
 from bot.language.fields import field_label
 from bot.language.quantities.units import format_quantity
 from bot.messages import Button, Span, bold, verbatim
@@ -97,7 +98,8 @@ def details(view: View, found: Findings, columns: Columns, page: int = 1) -> lis
         return list(_figures(view, found))
     start, task = (page - 1) * PAGE, columns.task
     hits = found.hits[start : start + PAGE]
-    fields = [name for name in (*(each.field for each in view.filters), view.field, view.per) if name]
+    tested = (getattr(test, "field", "") for each in view.filters for test in tests_in(each))
+    fields = [name for name in (*tested, view.field, view.per) if name]
     cards = read_cards(columns.store, task.agent_id, [task.id], [hit.key for hit in hits])
     pieces: list[str | Span] = []
     for number, (hit, card) in enumerate(zip(hits, cards, strict=True), start + 1):

@@ -101,3 +101,12 @@ async def test_many_rows_are_judged_outside_the_turn_even_through_a_crash(bot, s
     assert "3 matches" in bot.shown[-1].text
     assert "Before the change: 7 matches" in bot.shown[-1].text
     assert len(await matches(bot, "title")) == 3
+
+
+async def test_a_view_tests_the_columns_as_they_are_bound(bot, server):
+    server.reply("/", PRIZES)
+    await bot.find(only_on(server, request="Find prizes. Columns: name, award date, purse"))
+    said = await bot.say("matches with an award date before July 2031, sorted by purse descending")
+    assert "2 cards" in said
+    assert said.index("Basalt") < said.index("Amber")
+    assert "Coral" in await bot.say("matches where field is poetry and purse under €1,000")

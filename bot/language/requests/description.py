@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from operator import attrgetter
 
 from bot.language.brief import Brief, Column, Synonym
-from bot.language.criteria import AnyOf, Feature, FreeText, Not, Order, Period, Place, Preference, Range, Value
+from bot.language.criteria import AnyOf, Feature, FreeText, Mention, Not, Order, Period, Place, Preference, Range, Value
 from bot.language.fields import field_label
 from bot.language.lexicon import fold
 from bot.language.quantities.units import format_quantity
@@ -44,6 +44,8 @@ def describe_criterion(criterion: Preference) -> str:
             return text
         case Place(attribute=attribute, name=name):
             return f"{attribute or 'in'} {name}"
+        case Mention() | Not(criterion=Mention()):
+            return _mention(criterion)
         case AnyOf(options=options):
             return " or ".join(map(describe_criterion, options))
         case Not(criterion=AnyOf(options=options)):
@@ -79,6 +81,17 @@ def _differences(noun: str, old: Sequence[str], new: Sequence[str]) -> Iterator[
             dropped.remove(replaced)
         yield f"Changed {noun}: {added}, was {replaced}" if replaced else f"Added {noun}: {added}"
     yield from (f"Dropped {noun}: {each}" for each in dropped)
+
+
+def _mention(criterion: Mention | Not) -> str:
+    mention = criterion.criterion if isinstance(criterion, Not) else criterion
+    assert isinstance(mention, Mention)
+    name, is_denied = mention.attribute or field_label(mention.field), mention is not criterion
+    if not mention.words:
+        return f"with no {name}" if is_denied else f"with {name}"
+    if not name:
+        return f"{'not ' if is_denied else ''}mentioning “{mention.words}”"
+    return f"{name} {'without' if is_denied else 'has'} “{mention.words}”"
 
 
 def _measure(criterion: Range | Order) -> str:

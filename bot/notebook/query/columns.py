@@ -1,20 +1,26 @@
 """The columns that a view may name, and the rows that hold just those of each card."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
+from bot.clock import local_time
+from bot.criteria.checks import Compiler
+from bot.criteria.labels import HINTED, Labels
+from bot.criteria.words import grammar_of
+from bot.extraction.page import Cell
 from bot.language.brief import Brief
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.language.requests.columns import FOUNDING
-from bot.notebook.cards import Card, read_cards
+from bot.notebook.cards import Card, card_of, read_cards
 from bot.notebook.export.layout import TEXT, Heading, Shape, lay_out
 from bot.notebook.query.views import BadView
 from bot.notebook.statuses import ResultStatus
 from bot.wording import shorten
+from storage.results import Seen
 from storage.store import Store
 from storage.tables import Task
 from storage.views import FOUND, SITE, WORDS, Bound, Part
@@ -26,8 +32,8 @@ _BUILT_IN = {
     "site": Heading("site", SITE, TEXT),
     "found": Heading("found", FOUND, Shape(is_text=False)),
 }
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")  # as PostgreSQL gives one
 _NAMES_SHOWN = 20
-_TRUE = (1, "true")  # as SQLite and PostgreSQL give it
 
 
 class Columns:
@@ -36,6 +42,10 @@ class Columns:
     def __init__(self, store: Store, task: Task, lexicon: Lexicon) -> None:
         self.store, self.task, self.lexicon = store, task, lexicon
         self.brief = Brief.model_validate(task.brief)
+        grammar, zone = grammar_of(lexicon, self.brief.language), store.agents.get(task.agent_id).timezone
+        self.compiler = Compiler(
+            grammar, Labels(grammar, self.brief.subject), local_time(store.now, zone or "UTC").date()
+        )
         self._sample = self._some_cards()
         self.headings = self._headings(self._sample)
 
@@ -69,6 +79,12 @@ class Columns:
             headings.setdefault(heading.field, heading)
         return headings
 
+    def field_like(self, phrase: str) -> str | None:
+        """The one column whose header fits a phrase best."""
+        scores = {field: self.compiler.labels.score(phrase, each.header) for field, each in self.headings.items()}
+        best = [field for field, score in scores.items() if score == max(scores.values()) >= HINTED]
+        return best[0] if len(best) == 1 else None
+
     def heading(self, name: str) -> Heading:
         """Raises `BadView`."""
         named = {fold(column.name): column.field for column in self.brief.columns}.get(fold(name))
@@ -78,6 +94,8 @@ class Columns:
         for field in (name, fold(name).replace(" ", "_"), named, known, fold(name), FOUNDING * (known == "year")):
             if field in self.headings:
                 return self.headings[field]
+        if field := self.field_like(name):
+            return self.headings[field]
         rare = known or fold(name)
         if found := self._headings(self._some_cards(having=rare)).get(rare):
             return found
@@ -96,6 +114,24 @@ class Selection:
     def text(self, heading: Heading) -> Callable[[Row], str | None]:
         at = self._place(Part(heading.field))
         return lambda row: None if row[at] is None else str(row[at])
+
+    def words(self) -> Callable[[Row], str]:
+        """All of a row's text."""
+        readers = [self.text(each) for each in (_BUILT_IN["words"], *self.columns.added_texts())]
+        return lambda row: ". ".join(filter(None, (read(row) for read in readers)))
+
+    def cell(self, heading: Heading) -> Callable[[Row], Cell | None]:
+        value, unit, per, kind = (self._place(Part(heading.field, name)) for name in ("value", "unit", "per", "kind"))
+
+        def read(row: Row) -> Cell | None:
+            if (given := row[value]) is None:
+                return None
+            is_number = not isinstance(given, str) or (
+                not (heading.shape.is_text or row[kind]) and _NUMBER.fullmatch(given)
+            )
+            return Cell(float(given) if is_number else given, str(given), row[unit], row[per], kind=row[kind])
+
+        return read
 
     def number(self, heading: Heading) -> Callable[[Row], float | None]:
         """In the heading's unit; None if it is missing, or can't be had in that unit."""
@@ -123,36 +159,33 @@ class Selection:
         views, task = self.columns.store.views, self.columns.task
         composite = views.composite_cards(task)
         rows = [row for row in views.candidates(task, ranks, self._parts, self.bounds) if row[0] not in composite]
-        return rows + [row for row in self._merged(composite) if row[1] in ranks]
+        return rows + list(self._whole(composite, ranks))
 
     def _place(self, part: Part) -> int:
         if part not in self._parts:
             self._parts.append(part)
         return 2 + self._parts.index(part)
 
-    def _merged(self, keys: set[str]) -> Iterator[Row]:
-        """The rows that `read_cards` would give: a user's cell, else the best sighting's that is not weak."""
-        places: dict[str, list[tuple[int, str]]] = {}
-        for at, (field, name) in enumerate(self._parts, 2):
-            places.setdefault(field, []).append((at, name))
-        width = 2 + len(self._parts)
-        parts = [*self._parts, *(Part(field, "weak") for field in places)]
-        fetched = self.columns.store.views.sightings_of(self.columns.task, keys, parts)
-        for _, group in groupby(sorted(fetched, key=lambda row: (row[0], row[1], row[-2])), lambda row: row[0]):
-            sightings = list(group)
-            row = list(sightings[0][:width])
-            typed = [named for each in sightings if each[-1] for named in each[-1].get("cells", {}).items()]
-            edited = dict(sorted(typed, key=lambda named: named[1]["at"])) if typed else {}
-            for weak, (field, slots) in enumerate(places.items(), width):
-                first = slots[0][0]
-                if field in edited:
-                    for at, name in slots:
-                        row[at] = None if edited[field]["value"] == "" else edited[field].get(name)
-                elif field in (WORDS, SITE):
-                    row[first] = ", ".join(sorted({each[first] for each in sightings}))
-                elif row[first] is None or sightings[0][weak] in _TRUE:
-                    having = [each for each in sightings if each[first] is not None] or sightings
-                    best = next((each for each in having if each[weak] not in _TRUE), having[0])
-                    for at, _name in slots:
-                        row[at] = best[at]
-            yield row
+    def _whole(self, keys: set[str], ranks: Sequence[int]) -> Iterator[Row]:
+        """The rows of cards that must first be put together."""
+        task = self.columns.task
+        for sightings in filter(None, self.columns.store.results.cards(task.agent_id, [task.id], sorted(keys))):
+            if min(judged.rank for _, judged in sightings) in ranks:
+                card = card_of(sightings)
+                yield [
+                    card.key,
+                    card.status.rank,
+                    *(_part_of(card, [seen for seen, _ in sightings], part) for part in self._parts),
+                ]
+
+
+def _part_of(card: Card, sightings: list[Seen], part: Part) -> Any:
+    if part.field not in (WORDS, SITE, FOUND):
+        return card.cells.get(part.field, {}).get(part.name)
+    if part.name != "value":
+        return None
+    if part.field == FOUND:
+        return sightings[0].origin["at"]
+    if part.field == SITE:
+        return ", ".join(sorted({seen.site for seen in sightings}))
+    return ", ".join(sorted({f"{seen.cells.get('title', {}).get('value', '')} {seen.text}" for seen in sightings}))

@@ -1,62 +1,57 @@
-"""Turns a view's filters into tests of rows."""
+"""Tests a view's rows by the checks that judge a task's. Each is bound to the column that the question named."""
 
-import operator
-import re
-from collections.abc import Callable
-from dataclasses import replace
-from datetime import date, datetime
+from collections.abc import Callable, Mapping
 from functools import cache
 
-from dateutil import parser
-
+from bot.criteria.checks import Compiler, Node
+from bot.criteria.layouts import Target
+from bot.criteria.places import ADDRESS_KEYS, PlaceCheck
+from bot.criteria.rows import Row as JudgedRow
+from bot.criteria.values import PhraseCheck
+from bot.extraction.page import Cell, Record
+from bot.language.criteria import AnyOf, Criterion, Feature, FreeText, Not, Place, Range, tests_in
 from bot.language.fields import field_label
 from bot.language.gazetteer import Level
-from bot.language.lexicon import Lexicon, fold
-from bot.language.places import Area, Where
-from bot.language.quantities.amounts import Quantity, find_quantities
+from bot.language.places import Area
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit
-from bot.notebook.export.layout import Heading, Shape
+from bot.notebook.export.layout import Heading
 from bot.notebook.query.columns import Row, Selection
-from bot.notebook.query.views import BadView, Filter
-from storage.views import WORDS, Bound
+from bot.notebook.query.views import RATE, BadView
+from storage.views import Bound
 
-Test = Callable[[Row], bool | None]  # None: the card doesn't tell
+RowTest = Callable[[Row], bool | None]  # None: the card doesn't tell
 
-_ORDERS: dict[str, Callable[..., bool]] = {
-    "under": operator.lt,
-    "at_most": operator.le,
-    "before": operator.lt,
-    "over": operator.gt,
-    "at_least": operator.ge,
-    "after": operator.gt,
-    "equals": operator.eq,
-    "contains": operator.eq,
-    "lacks": operator.ne,
-}
-_UPPER, _LOWER = ("under", "at_most", "before", "equals"), ("over", "at_least", "after", "equals")
-_YEAR_FIRST = re.compile(r"\d{4}-\d\d-\d\d")
-_DATE_CHARS = 60
-# A date that lacks a part comes out differently under these two.
-_FILLINGS = (datetime(2000, 1, 1), datetime(2004, 3, 2))  # noqa: DTZ001
 _CITY_WITH_DISTRICTS = 500_000
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
-def test_of(wanted: Filter, selection: Selection) -> Test:
-    """Raises `BadView`."""
-    columns = selection.columns
-    if wanted.field == "price_per_area" and wanted.test in _ORDERS and {"price", "area"} <= columns.headings.keys():
-        return _rate_test(wanted, selection)
-    heading = columns.heading(wanted.field)
-    if wanted.test in _ORDERS and not heading.shape.is_text:
-        return _number_test(wanted, heading, selection)
-    read = selection.text(heading)
-    if wanted.test in ("given", "missing"):
-        return lambda row: (read(row) is not None) == (wanted.test == "given")
-    holds = cache(_text_test(wanted, columns.lexicon))
-    if heading.field == WORDS and (added := [selection.text(each) for each in columns.added_texts()]):
-        return lambda row: holds(" ".join(each(row) or "" for each in (read, *added)))
-    return lambda row: None if (text := read(row)) is None else holds(text)
+def test_of(criterion: Criterion, selection: Selection, compiler: Compiler, *, is_needed: bool = True) -> RowTest:
+    """Raises `BadView`. Only a limit that every row `is_needed` to meet may be left to the database."""
+    if isinstance(criterion, Not):
+        inner = test_of(criterion.criterion, selection, compiler, is_needed=False)
+        return lambda row: None if (holds := inner(row)) is None else not holds
+    if isinstance(criterion, AnyOf):
+        options = [test_of(each, selection, compiler, is_needed=False) for each in criterion.options]
+        return lambda row: (
+            True if True in (all_of := {each(row) for each in options}) else None if None in all_of else False
+        )
+    node = compiler.node(criterion)
+    if isinstance(node.check, PlaceCheck):
+        return _place_test(node, node.check.area, selection)
+    name = "" if isinstance(criterion, Feature | FreeText | Place) else criterion.field or criterion.attribute
+    if isinstance(criterion, Range) and name == RATE and {"price", "area"} <= selection.columns.headings.keys():
+        return _rate_test(node, criterion, selection)
+    if not name:
+        words, holds = selection.words(), cache(lambda text: _holds(node, Record({}, text), {}))
+        return lambda row: holds(words(row))
+    heading = selection.columns.heading(name)
+    if isinstance(criterion, Range) and not heading.shape.is_text:
+        _bound(criterion, heading, selection, is_needed=is_needed)
+    return _cell_test(node, heading, selection.cell(heading))
+
+
+def is_slow(criterion: Criterion) -> bool:
+    return any(isinstance(test, Place) for test in tests_in(criterion))
 
 
 def ratio(selection: Selection, top: Heading, bottom: Heading) -> Callable[[Row], float | None]:
@@ -64,105 +59,69 @@ def ratio(selection: Selection, top: Heading, bottom: Heading) -> Callable[[Row]
     return lambda row: None if (number := above(row)) is None or not (divisor := below(row)) else number / divisor
 
 
-def days_in(text: str) -> set[date]:
-    """Each day that a text may mean: two for 03/04/2027, and none unless it is a whole date."""
-    try:
-        if year_first := _YEAR_FIRST.search(text):
-            return {date.fromisoformat(year_first[0])}
-        days = [
-            {
-                parser.parse(text[:_DATE_CHARS], default=filling, dayfirst=order, fuzzy=True, ignoretz=True).date()
-                for filling in _FILLINGS
-            }
-            for order in (False, True)
-        ]
-    except (ValueError, ArithmeticError):
-        return set()
-    return set().union(*days) if all(len(each) == 1 for each in days) else set()
+def _holds(node: Node, record: Record, bound: Mapping[str, tuple[Target, ...]]) -> bool | None:
+    return node.test(lambda check: check.test(JudgedRow(record), bound.get(check.name, ()))).holds
 
 
-def _number_test(wanted: Filter, heading: Heading, selection: Selection) -> Test:
-    limit, shape = _limit(wanted, heading.shape, selection.columns.lexicon)
-    low, high = (limit if wanted.test in side else None for side in (_LOWER, _UPPER))
-    if (low, high) != (None, None):
-        selection.bounds.append(Bound(heading.field, shape.unit, shape.per, low, high))
-    return _compared(selection.number(replace(heading, shape=shape)), wanted, limit)
+def _cell_test(node: Node, heading: Heading, read: Callable[[Row], Cell | None]) -> RowTest:
+    field, target = (
+        heading.field,
+        Target(keys=(heading.field,), label=heading.header, by="user", unit=heading.shape.unit),
+    )
+    bound = {
+        check.name: (check.in_column(target) if isinstance(check, PhraseCheck) else target,) for check in node.checks()
+    }
+    holds = cache(lambda cell: _holds(node, Record({field: cell} if cell else {}), bound))
+    return lambda row: holds(read(row))
 
 
-def _rate_test(wanted: Filter, selection: Selection) -> Test:
+def _bound(limit: Range, heading: Heading, selection: Selection, *, is_needed: bool) -> None:
+    """Have the database drop the rows that clearly fail. One in another currency is for the rows in that currency."""
+    _, unit, per = heading.shape
+    if limit.unit and unit and dimension_of_unit(limit.unit) != dimension_of_unit(unit):
+        name = field_label(heading.field[:40])
+        raise BadView(f"I can't compare {name} with a limit in {limit.unit[:20]}. Give a number in that column's unit.")
+    factor = convert(1, limit.unit or unit, unit)
+    factor = factor and convert_rate(factor, limit.per or per, per)
+    if factor and is_needed:
+        # A little wider, since the check has the last word at the edge.
+        low, high = (
+            None if end is None else end * factor + side * abs(end * factor) * 1e-9
+            for end, side in ((limit.low, -1), (limit.high, 1))
+        )
+        selection.bounds.append(Bound(heading.field, unit, per, low, high))
+
+
+def _rate_test(node: Node, limit: Range, selection: Selection) -> RowTest:
     price, area = selection.columns.heading("price"), selection.columns.heading("area")
-    limit, shape = _limit(wanted, Shape(False, price.shape.unit, area.shape.unit), selection.columns.lexicon)
-    price = replace(price, shape=price.shape._replace(unit=shape.unit))
-    return _compared(ratio(selection, price, area), wanted, limit)
+    unit = limit.unit or price.shape.unit
+    rate = ratio(selection, Heading(price.header, price.field, price.shape._replace(unit=unit)), area)
+
+    def read(row: Row) -> Cell | None:
+        return None if (number := rate(row)) is None else Cell(number, "", unit, area.shape.unit)
+
+    return _cell_test(node, Heading(field_label(RATE), RATE, price.shape._replace(unit=unit)), read)
 
 
-def _compared(read: Callable[[Row], float | None], wanted: Filter, limit: float) -> Test:
-    compare = _ORDERS[wanted.test]
-    return lambda row: None if (number := read(row)) is None else compare(number, limit)
-
-
-def _limit(wanted: Filter, shape: Shape, lexicon: Lexicon) -> tuple[float, Shape]:
-    """The limit in the column's unit. One in another currency is for the rows in that currency."""
-    if said := _quantity(wanted.value, lexicon):
-        number = convert(said.value, said.unit, shape.unit) if said.unit else said.value
-        if number is None and said.dimension == (dimension_of_unit(shape.unit) or said.dimension):
-            number, shape = said.value, shape._replace(unit=said.unit)
-        if number is not None and said.per and shape.per:
-            number = convert_rate(number, said.per, shape.per)
-        if number is not None:
-            return number, shape._replace(per=shape.per or said.per)
-    name = field_label(wanted.field[:40])
-    raise BadView(f"I can't compare {name} with “{wanted.value[:40]}”. Give a number in that column's unit.")
-
-
-def _quantity(text: str, lexicon: Lexicon) -> Quantity | None:
-    return next(iter(find_quantities(text, lexicon, "en")), None)
-
-
-def _text_test(wanted: Filter, lexicon: Lexicon) -> Callable[[str], bool | None]:
-    if wanted.test in ("in", "outside"):
-        is_in = _place_test(wanted.value, lexicon)
-        return lambda text: None if (found := is_in(text)) is None else found == (wanted.test == "in")
-    if wanted.test in ("contains", "equals", "lacks"):
-        pattern = _starting_a_word(fold(wanted.value).split(" or "))
-        return lambda text: (pattern.search(fold(text)) is None) == (wanted.test == "lacks")
-    compare = _ORDERS[wanted.test]
-    if len(days := days_in(wanted.value)) == 1:
-        return lambda text: _agreed({compare(day, *days) for day in days_in(text)})
-    if days or (limit := _quantity(wanted.value, lexicon)) is None:
-        raise BadView(f"I can't compare {wanted.field[:40]} with “{wanted.value[:40]}”. Give a date like 2027-03-31.")
-
-    def holds(text: str) -> bool | None:
-        stated = find_quantities(text, lexicon)
-        numbers = [convert(each.value, each.unit, limit.unit or each.unit) for each in stated]
-        return _agreed({compare(number, limit.value) for number in numbers if number is not None})
-
-    return holds
-
-
-def _agreed(answers: set[bool]) -> bool | None:
-    return answers.pop() if len(answers) == 1 else None
-
-
-def _starting_a_word(choices: list[str], ending: str = "") -> re.Pattern[str]:
-    """Looking back only after the word lets the search skip to its first letter."""
-    return re.compile("|".join(f"{word}(?<![a-z0-9]{word}){ending}" for word in map(re.escape, choices)))
-
-
-def _place_test(place: str, lexicon: Lexicon) -> Callable[[str], bool | None]:
-    area = Area(place, lexicon)
-    spelled = _starting_a_word([*fold(place).split(" or "), *(name.key for name in area.names)], "(?![a-z])")
-    # An address in a town names it, so the slower gazetteer is needed only for those that do.
+def _place_test(node: Node, area: Area, selection: Selection) -> RowTest:
+    headings = selection.columns.headings
+    keys = [key for key in ADDRESS_KEYS if key in headings] or [selection.columns.heading("location").field]
+    readers = [selection.text(selection.columns.heading(key)) for key in keys]
+    # An address in a town names it, so one that doesn't is elsewhere. That does not hold for a region or a city.
     is_wide = area.reach or area.takes_remote
     is_wide = is_wide or any(
-        spot.level is not Level.TOWN or spot.population >= _CITY_WITH_DISTRICTS for spot in area.spots
+        each.level is not Level.TOWN or each.population >= _CITY_WITH_DISTRICTS for each in area.spots
     )
+    bound = {node.name: (Target(keys=tuple(keys), label="location", by="hint" if is_wide else "values"),)}
 
-    def is_in(address: str) -> bool | None:
-        is_spelled = spelled.search(fold(address)) is not None
-        if not area.spots or not (is_spelled or is_wide):
-            return is_spelled
-        where = area.of_address(address.translate(_NO_DIGITS))
-        return None if where is Where.UNKNOWN else where is Where.INSIDE
+    @cache
+    def holds(texts: tuple[str | None, ...]) -> bool | None:
+        cells = {key: Cell(text, text) for key, text in zip(keys, texts, strict=True) if text}
+        return _holds(node, Record(cells), bound)
 
-    return is_in
+    keeps_digits = any(map(str.isdigit, node.name)) and not area.reach  # a postcode
+    return lambda row: holds(
+        tuple(
+            text if keeps_digits or not text else text.translate(_NO_DIGITS) for read in readers for text in [read(row)]
+        )
+    )

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from bot.criteria.periods import days_of
+from bot.extraction.page import Cell
 from bot.language.fields import field_label
-from bot.language.lexicon import fold
+from bot.language.lexicon import Lexicon, fold
 from bot.language.quantities.units import unit_label
 from bot.notebook.export.layout import Heading
 from bot.notebook.query.columns import Columns, Row, Selection
-from bot.notebook.query.filters import days_in, ratio, test_of
+from bot.notebook.query.filters import is_slow, ratio, test_of
 from bot.notebook.query.views import STATUSES, BadView, View
 
 _DATES = ("date", "deadline")
@@ -42,7 +44,7 @@ def look_up(view: View, columns: Columns) -> Findings:
         raise BadView(f"A view has up to {_MOST_FILTERS} conditions. Leave some out.")
     selection = Selection(columns)
     # Places take longest, so they are tested on the fewest rows.
-    tests = [test_of(each, selection) for each in sorted(view.filters, key=lambda each: each.test in ("in", "outside"))]
+    tests = [test_of(each, selection, columns.compiler) for each in sorted(view.filters, key=is_slow)]
     measured = _measured(view, columns)
     measure = _measure(view, measured, selection)
     group_of = selection.text(columns.heading(view.group_by)) if view.group_by else None
@@ -82,13 +84,16 @@ def _measure(view: View, measured: list[Heading], selection: Selection) -> Calla
     if texts and (view.show != "list" or view.per):
         raise BadView(f"I can add up and divide only numbers, and {field_label(texts[0].field)} is text.")
     if texts:
-        read, order = selection.text(texts[0]), cache(_day if texts[0].field in _DATES else fold)
+        read, order = (
+            selection.text(texts[0]),
+            cache(partial(_day, selection.columns.lexicon) if texts[0].field in _DATES else fold),
+        )
         return lambda row: None if (text := read(row)) is None else order(text)
     if len(measured) == 2:
         return ratio(selection, *measured)
     return selection.number(measured[0]) if measured else None
 
 
-def _day(text: str) -> str | None:
-    days = days_in(text)
-    return days.pop().isoformat() if len(days) == 1 else None
+def _day(lexicon: Lexicon, text: str) -> str | None:
+    days = days_of(Cell(text, text), lexicon)
+    return days[0].isoformat() if days else None

@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from bot.language.criteria import Criterion
 from bot.language.fields import field_label
-from bot.language.requests.columns import YEARS
+from bot.language.requests.description import describe_criterion
 from bot.notebook.statuses import ResultStatus
 from bot.wording import shorten
 
@@ -16,30 +17,13 @@ STATUSES = {
     "gone": [ResultStatus.GONE],
     "all": list(ResultStatus),
 }
-_TESTS = {
-    "equals": "{field} is {value}",
-    "contains": "{field} has “{value}”",
-    "lacks": "{field} without “{value}”",
-    "in": "in {value}",
-    "outside": "outside {value}",
-    "given": "with {field}",
-    "missing": "with no {field}",
-}
+RATE = "price_per_area"
 _VALUE_CHARS = 80
-
-
-class Filter(BaseModel):
-    field: str
-    test: Literal[
-        "contains", "lacks", "equals", "under", "at_most", "over", "at_least", "before", "after", "in", "outside",
-        "given", "missing",
-    ]  # fmt: skip
-    value: str = ""
 
 
 class View(BaseModel):
     status: Literal["matches", "unsure", "rejected", "gone", "all"] = "matches"
-    filters: list[Filter] = []
+    filters: list[Criterion] = []
     show: Literal["list", "count", "sum", "average", "median"] = "list"
     field: str | None = None  # to order by, or to sum up
     per: str | None = None  # to divide it by
@@ -57,23 +41,13 @@ def describe(view: View) -> str:
     which = {"all": "all results", "matches": "matches"}.get(view.status, f"{view.status} results")
     order = [_order(view)] if view.field and view.show == "list" and not view.group_by else []
     first = [f"the first {view.limit:,}"] if view.limit else []
-    return ", ".join([which, *map(_filter, view.filters), *order, *first])
+    return ", ".join(
+        [which, *(shorten(describe_criterion(each), 2 * _VALUE_CHARS) for each in view.filters), *order, *first]
+    )
 
 
 def measure_of(view: View) -> str:
     return " per ".join(shorten(field_label(name).lower(), _VALUE_CHARS) for name in (view.field, view.per) if name)
-
-
-def _filter(wanted: Filter) -> str:
-    form = _TESTS.get(wanted.test, f"{{field}} {wanted.test.replace('_', ' ')} {{value}}")
-    if wanted.field == "words":
-        form = {"contains": "mentioning “{value}”", "lacks": "not mentioning “{value}”"}.get(wanted.test, form)
-    if wanted.field in YEARS and wanted.test in ("under", "over"):
-        form = f"{{field}} {'before' if wanted.test == 'under' else 'after'} {{value}}"
-    if wanted.test == "in" and wanted.value.lower().startswith(("near ", "within ")):
-        form = "{value}"
-    field, value = (shorten(text, _VALUE_CHARS) for text in (field_label(wanted.field), wanted.value))
-    return form.format(field=field, value=value)
 
 
 def _order(view: View) -> str:

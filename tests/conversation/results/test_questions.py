@@ -6,12 +6,13 @@ from PIL import Image
 
 from bot.clock import local_time
 from bot.conversation.commands.results.questions import read_question
+from bot.language.criteria import Range
 from bot.language.lexicon import load_lexicon
 from bot.notebook.cards import read_cards
 from bot.notebook.export.charts import spread
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
-from bot.notebook.query.views import BadView, Filter, View
+from bot.notebook.query.views import BadView, View
 from bot.notebook.statuses import ALL_RANKS
 from storage.results import Judged, Seen
 from tests.harness import csv_rows, sheet_rows
@@ -24,17 +25,18 @@ ANSWERS = [
     ("which matches are cheapest per m²?", [5, 1, 0, 2, 7], "price per area: 2 EUR/m²"),
     ("matches under 4 €/m²", {1, 5}, "I left out 2"),
     ("matches under $5,000", {3}, "I left out 7"),
-    ("results between 1.9 and 3 hectares", {0, 1}, "area at least 1.9 ha, area at most 3 ha"),
+    ("results between 1.9 and 3 hectares", {0, 1}, "area from 1.9 ha to 3 ha"),
     ("which ones are in Pinto or Alcala de Henares?", {2, 3, 5}, "3 cards"),
-    ("matches outside Getafe, sorted by area descending", [5, 3, 2], "outside Getafe"),
+    ("matches outside Getafe, sorted by area descending", [5, 3, 2], "not in Getafe"),
     ("all results in Spain under 60000", {2, 8}, "Doesn't match: area 4,000 m² is under"),
     ("rejected ones in Getafe", {8}, "rejected results"),
     ("matches mentioning olive", {0, 5}, "mentioning “olive”"),
     ('matches with olive but not "well"', {5}, "not mentioning “well”"),
     ("matches where title contains river", {1}, "title has “river”"),
     ("matches without a price", {4}, "with no price"),
-    ("matches with a deadline before 15 January 2027", {0, 1, 2}, "deadline before 2027-01-15"),
-    ("top 2 matches by deadline", [1, 0], "earliest deadline first"),
+    ("matches with a deadline before 15 January 2027", {0, 1, 2}, "deadline 14 January 2027 or earlier"),
+    ("show the ones with a deadline in 2026", {1, 2}, "deadline in 2026"),
+    ("top 2 matches by deadline", [2, 1], "earliest deadline first"),
     ("cheapest olive plots", [0, 5], "mentioning “olive”, lowest price first"),
     ("olives only", {5}, "mentioning “olives”"),
     ("river only", {1}, "mentioning “river”"),
@@ -56,9 +58,12 @@ def plots_in(text):
 
 
 async def test_questions_are_answered_from_the_cards_and_change_nothing(bot):
+    wrong = []
     for question, plots, words in ANSWERS:
         said = await bot.say(question)
-        assert type(plots)(plots_in(said)) == plots and words in said, (question, said)
+        if type(plots)(plots_in(said)) != plots or words not in said:
+            wrong.append((question, said))
+    assert not wrong
     assert not bot.jobs and "No unfinished tasks" in await bot.say("/tasks")
 
 
@@ -170,7 +175,7 @@ async def test_a_query_sees_the_values_that_an_export_shows(bot):
             heading = columns.heading(name)
             values = {card.key: heading.value(card.cells[name]) if name in card.cells else None for card in cards}
             values = {card.key: values[card.key] for card in cards if card.status == "matches"}
-            found = look_up(View(filters=[Filter(field=name, test="under", value=str(limit))], field=name), columns)
+            found = look_up(View(filters=[Range(field=name, high=limit, high_inclusive=False)], field=name), columns)
             wanted = sorted((value, key) for key, value in values.items() if value is not None and value < limit)
             assert found.keys == [key for _, key in wanted] != []
             assert found.left_out == list(values.values()).count(None)

@@ -55,17 +55,17 @@ class _Reader:
         conditions.take_quoted()
         self._take_number("task")
         page = self._take_number("page") or 1
-        conditions.take_dates(now)
+        self._text.today = now.date()
         self._take_summary()
         self._take_superlatives()
         self._take_asked_column(start)
-        conditions.take_limits(self._topic)
-        self._take_order()
-        if limit := self._take_number("top"):
-            said["limit"] = limit
         if statuses := set(wording.take_all(*STATUSES)):
             said["status"] = statuses.pop() if len(statuses) == 1 else "all"
         wording.take_all("those", "rows", "csv", "xlsx", "asking")
+        conditions.take_limits(self._topic, start)
+        self._take_order()
+        if limit := self._take_number("top"):
+            said["limit"] = limit
         conditions.take_columns()
         conditions.take_places()
         conditions.take_words()

@@ -13,13 +13,14 @@ from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number, without_task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
+from bot.language.criteria import Mention
 from bot.language.fields import field_for, field_label
 from bot.language.lexicon import fold
 from bot.messages import Span, bold
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
-from bot.notebook.query.views import Filter, View
+from bot.notebook.query.views import View
 from bot.notebook.stored import evidence_of
 from bot.tasks.reports import name_of
 from bot.tasks.state import brief_of
@@ -196,7 +197,9 @@ def _cards_named(turn: Turn, task: Task, row: str) -> list[str]:
     columns, name = Columns(turn.store, task, turn.lexicon), row.strip('"“”?').removeprefix("the ").removesuffix(" one")
     for field in ("link",) if "://" in row else ("title", "words"):
         if field == "words" or field in columns.headings:
-            found = look_up(View(status="all", filters=[Filter(field=field, test="contains", value=name)]), columns)
+            found = look_up(
+                View(status="all", filters=[Mention(field="" if field == "words" else field, words=name)]), columns
+            )
             cards = read_cards(turn.store, task.agent_id, [task.id], found.keys[:_CANDIDATES])
             exact = [
                 card.key for card in cards if name.casefold() in (title_of(card).casefold(), card.links[0].casefold())

@@ -21,12 +21,14 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.steps.publish import visible_views
+from bot.language.criteria import Criterion, Mention, Not, Period, Place, Range
 from bot.language.places import Area, Where
+from bot.language.requests.description import describe_criterion
 from bot.messages import Button, Span, bold
 from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of
 from bot.notebook.query.columns import Columns
-from bot.notebook.query.views import STATUSES, Filter, View, describe
+from bot.notebook.query.views import STATUSES, View, describe
 from bot.tasks.reports import name_of
 from bot.tasks.state import Status
 from bot.tasks.view_text import is_list, merit_of
@@ -37,13 +39,7 @@ _SHOW = re.compile(r"^(?:show|open)(?: me)? ", re.IGNORECASE)
 _RESULTS = {*STATUSES, "rows", "those"}
 _LOOKING = {"superlative", "order", "summary", "asking", "showing", "listing", "csv", "xlsx"}
 _BUTTONS = 10
-_OPPOSITES = {
-    "under": "at_least", "over": "at_most", "at_least": "under", "at_most": "over", "before": "at_least",
-    "after": "at_most", "in": "outside", "outside": "in", "contains": "lacks", "equals": "lacks", "lacks": "contains",
-    "given": "missing", "missing": "given",
-}  # fmt: skip
 _LONGEST = 400  # characters
-_SIDES = {"under": "high", "at_most": "high", "before": "high", "over": "low", "at_least": "low", "after": "low"}
 
 
 class Rival(Enum):
@@ -86,9 +82,9 @@ class HideRows(TaskCommand):
     def run(self, turn: Turn) -> None:
         columns, question = asked(turn, f"of those, {self.rows}", self.task)
         hidden = whole_view(turn, columns, replace(question, cues=frozenset({"rows"}))).filters
-        if len(hidden) != 1 or hidden[0].test not in _OPPOSITES:
+        if len(hidden) != 1:
             raise Refusal('I can\'t tell which rows to hide. Name one thing, as in "hide the ones over 500k".')
-        kept = [hidden[0].model_copy(update={"test": _OPPOSITES[hidden[0].test]})]
+        kept = [hidden[0].criterion if isinstance(hidden[0], Not) else Not(criterion=hidden[0])]
         view = whole_view(turn, columns, replace(question, view=View(filters=kept), stray=[]))
         answer(turn, columns, view, undo=_undoable(turn, columns, view))
 
@@ -167,7 +163,7 @@ def whole_view(turn: Turn, columns: Columns, question: Question) -> View:
         )
     said = question.view
     sought = map(columns.as_in_matches, question.stray)
-    filters = [*said.filters, *(Filter(field="words", test="contains", value=words) for words in sought)]
+    filters = [*said.filters, *(Mention(words=words) for words in sought)]
     narrows = "those" in question.cues or not (filters or question.cues & {*_RESULTS, "subject", "summary"})
     shown = last_shown(turn) if narrows and question.cues else None
     task, old = recall(turn, shown) if shown else (None, said)
@@ -296,11 +292,22 @@ def _has_model(turn: Turn) -> bool:
 
 def _is_elsewhere(columns: Columns, said: View) -> bool:
     """With a task for Madrid, "cheapest plots in Toledo" is a new one."""
-    places = [each.value for each in said.filters if each.test == "in"]
+    places = [each.name for each in said.filters if isinstance(each, Place)]
     own = Area(columns.brief.place, columns.lexicon) if columns.brief.place and places else None
     return own is not None and any(own.of_address(place) is not Where.INSIDE for place in places)
 
 
-def _point(wanted: Filter) -> tuple[str, str]:
+def _point(wanted: Criterion) -> object:
     """Equal for two filters of which the newer replaces the older."""
-    return wanted.field, wanted.value.casefold() if wanted.field == "words" else _SIDES.get(wanted.test, wanted.test)
+    match wanted:
+        case Range(field=field, low=low, high=high):
+            return field, low is None, high is None
+        case Period(field=field, first=first, last=last):
+            return field, first is None, last is None
+        case Place():
+            return Place
+        case Mention(field=field) if field:
+            return field
+        case Not(criterion=Mention(field="") as mention):
+            return _point(mention)
+    return describe_criterion(wanted).casefold()

@@ -1,0 +1,45 @@
+"""Tests whether a row has some words, or any value under a label. Unlike a feature, what is not there is a no."""
+
+import re
+
+from bot.criteria.columns import ColumnFinder
+from bot.criteria.features import statement
+from bot.criteria.layouts import TITLE, Target, texts_of
+from bot.criteria.rows import Finding, Row
+from bot.criteria.values import flag_of
+from bot.criteria.words import Grammar, Phrase
+from bot.language.criteria import Mention
+from bot.language.fields import field_label
+from bot.language.lexicon import fold
+
+
+class MentionCheck:
+    def __init__(self, mention: Mention, name: str, grammar: Grammar) -> None:
+        self.name, self._mention, self._grammar = name, mention, grammar
+        self.about = mention.attribute or field_label(mention.field)
+        self.phrases: list[Phrase] = []
+        # Looking back only after the word lets the search skip to its first letter.
+        starts = ((re.escape(fold(each)), each) for each in grammar.choices(mention.words))
+        self._choices = [(re.compile(f"{start}(?<![a-z0-9]{start})"), Phrase(each, grammar)) for start, each in starts]
+
+    def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
+        target = finder.corrected(self.about) or finder.by_label(self.about, self._mention.field, lambda _: True)
+        return (target,) if target and self.about else ()
+
+    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+        words = self._mention.words
+        key, cell = next((pair for target in targets for pair in row.cells(target)), (None, None))
+        if not words:
+            is_given = cell is not None and flag_of(cell, self._grammar) is not False
+            return Finding(is_given, f"{'a' if is_given else 'no'} {self.about} is given", key)
+        if self.about and cell is None:
+            return Finding(None, f"no {self.about} is given")
+        text = " ".join(texts_of(cell)) if cell else f"{row.title}. {row.record.text}"
+        folded = fold(text)
+        holds = any(pattern.search(folded) and not _is_denied(phrase, text) for pattern, phrase in self._choices)
+        return Finding(holds, f"it {'mentions' if holds else 'does not mention'} {words}", key or TITLE)
+
+
+def _is_denied(phrase: Phrase, text: str) -> bool:
+    said = statement(phrase, text, phrase.all) if phrase.grammar.may_deny(text) else None
+    return said is not None and not said.holds
