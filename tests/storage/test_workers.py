@@ -19,6 +19,7 @@ from adapters.processes import Role, note_lack_of_workers
 from bot.agents.credits import CapReached, Cost, Payer, reserve
 from bot.settings import Settings
 from bot.web.fetcher import Cause, Fetcher
+from bot.web.search import Search
 from storage.database import Database, database_url
 from storage.errors import Displaced, StorageError
 from storage.leases import Roster
@@ -28,6 +29,7 @@ from tests.faults import fleet
 from tests.faults.people import USER, answer, ask
 from tests.harness import csv_rows, eventually
 from tests.platforms.telegram_fake import FakeTelegram
+from tests.searxng_fake import SearxngFake
 
 AGENTS = ("alpha", "beta", "gamma")
 
@@ -147,6 +149,15 @@ async def test_a_crawl_delay_and_a_retry_after_bind_every_process(new_roster, se
 
     assert (await first.fetch(f"{server.url}/busy")).cause is Cause.THROTTLED
     assert (await others[0].fetch(f"{server.url}/page")).cause is Cause.LATER and server.paths[-1] == "/busy"
+
+
+async def test_searches_keep_their_pace_across_processes(new_roster, server, url, stack):
+    searxng = SearxngFake(server, lambda query, page: ["https://land.example/"], shortest_gap=0.1)
+    settings = Settings(searxng_url=searxng.url, search_delay=0.11)
+    database = stack.enter_context(closing(Database(url, time.time)))
+    searches = [await stack.enter_async_context(Search(settings, database, await new_roster())) for _ in range(3)]
+    await asyncio.gather(*(search.page(f"land {n}", None, 1) for n, search in enumerate(searches * 2)))
+    assert (len(searxng.asked), searxng.trips) == (6, 0)
 
 
 async def test_three_workers_one_killed_for_good_export_what_one_process_does_on_sqlite(
