@@ -36,10 +36,11 @@ _BREAK = re.compile(r" ?[,|·•;/()] ?| [-–—] |(?<=[a-z]{4})\. |: ")
 _IS_PROPER = re.compile(_PROPER)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _HOUSE_NUMBER = re.compile(r"(?<![\w:.])\d{1,5} ?[a-zA-Z]?(?![\w:])")
+_NAMED_HOUSE = re.compile(r"[^\W\d_][^\d]{2,40} \d{1,3} ?[a-z]?")
 _SHORT_LINE, _LINES_AROUND, _MOST_PARTS, _STREET_WORDS = 70, 3, 4, 8
 _POSTAL, _STREET, _LABELLED, _SEAT, _PAIRED, _MENTIONED = 4.0, 3.0, 3.0, 2.5, 2.0, 1.2
 _OWN_BLOCK = 0.5  # in the footer, or under a label
-_OPENING_LINES = 30
+_OPENING_LINES, _SMALL_TOWN = 30, 5000
 
 
 class Location(NamedTuple):
@@ -172,14 +173,22 @@ def _address(parts: list[_Part], passage: Passage) -> Location | None:
     found = _location(tail, passage)
     if found is None:
         return None
-    is_known = any(spot.level is Level.TOWN for spot in spots_called(found.town, passage.lexicon))
-    is_numbered = street is not None and _HOUSE_NUMBER.search(f"{parts[street].postcode} {parts[street].name}")
-    if sum(map(bool, (is_known, is_numbered, found.postcode, found.country))) < 2:
+    if not _is_credible(found, None if street is None else parts[street], passage):
         return None
     written = [_written(part) for part in parts[start if street is None else street : start + len(tail)]]
     if street is not None and len(words := written[0].split()) > _MOST_PARTS:  # "You will find us at 4 Dock Road"
         written[0] = " ".join(words[next((at for at, word in enumerate(words[:-1]) if word[0].isdigit()), 0) :])
     return found._replace(address=", ".join(written))
+
+
+def _is_credible(found: Location, street: _Part | None, passage: Passage) -> bool:
+    """Prices and model numbers look like postcodes, and most words are some village's name."""
+    towns = [spot for spot in spots_called(found.town, passage.lexicon) if spot.level is Level.TOWN]
+    is_numbered = street is not None and _HOUSE_NUMBER.search(f"{street.postcode} {street.name}") is not None
+    if street and is_numbered and not passage.cues.says("street", street.name):
+        is_numbered = _NAMED_HOUSE.fullmatch(street.name) is not None and passage.language != "en"
+    is_known = any(is_numbered or spot.population >= _SMALL_TOWN or passage.countries[spot.country] for spot in towns)
+    return sum(map(bool, (is_known or (towns and found.country), is_numbered, found.postcode, found.country))) >= 2
 
 
 def _written(part: _Part) -> str:
@@ -226,7 +235,10 @@ def _location(tail: list[_Part], passage: Passage) -> Location | None:
             break
         if len(names) == 1 and holder.level is Level.PROVINCE and postcode:
             break
-        country, name = holder.country, names.pop().name
+        name = names.pop().name
+        if len(name) == 2 and not any(towns_called(part.name, holder.country, lexicon) for part in names):
+            continue  # a canton's or a province's code, and not a country's
+        country = holder.country
         region = name if holder.level > Level.COUNTRY else ""
     # A British address may end in a county that the gazetteer lacks. Elsewhere the town stands before the region.
     known = [] if region and country != "GB" else [part for part in names if towns_called(part.name, country, lexicon)]
@@ -293,7 +305,11 @@ def _in_prose(passage: Passage) -> Iterator[Vote]:
             words = (found["after"] or found["before"]).split()
             choices = (words[-count:] if found["before"] else words[:count] for count in range(len(words), 0, -1))
             town = next((each for each in map(" ".join, choices) if towns_called(each, "", lexicon)), None)
-            if town is None or cues.pattern(r"<distant>\W*$").search(sentence[: found.start("after")][-30:]):
+            if (
+                town is None
+                or key_of(town) == key_of(passage.name)
+                or cues.pattern(r"<distant>\W*$").search(sentence[: found.start("after")][-30:])
+            ):
                 continue
             is_seat = bool(found["seat"] or found["before"])
             is_titled = f" {key_of(town)} " in titles

@@ -14,7 +14,7 @@ from bot.extraction.things.passage import Line, Passage, Vote, quote
 
 _NUMBER = re.compile(r"(?<![\w/.,#=-])(?:\(?\+ ?)?\(?\d(?:[ .\-–‑/()\xa0]{0,3}\d){6,14}(?![\w@]|[.,:]\d)")
 _NO_NUMBER = re.compile(
-    r"\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d ?[-–/] ?(?:(?:19|20)\d\d|\d\d-\d\d)$|\d\d?\.\d\d ?[-–]"
+    r"\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d ?[-–/] ?(?:(?:19|20)\d\d|\d\d-\d\d)$|\d\d?\.\d\d ?[-–]|\d{5}-\d{3,4}$"
 )
 _GROUPED = re.compile(r"(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{3,4}|\d{5} \d{5}|\d{3}(?: \d\d){3}")
 _LETTER_LABEL = re.compile(r"(?<!\w)([TPMF]) ?[:.]? ?$")
@@ -77,7 +77,11 @@ def _phones_in(line: Line, passage: Passage, faxes: set[str]) -> Iterator[Vote]:
         is_linked, cue = linked.pop(key, None) is not None, _cue_for(before, text[end:], line, passage)
         if cue == "fax":
             faxes.add(key)
-        elif cue == "phone" or is_linked or (cue is None and (written == line.text or _looks_dialled(written))):
+        elif (
+            cue == "phone"
+            or is_linked
+            or (cue is None and (_stands_alone(written, line, passage) or _looks_dialled(written)))
+        ):
             weight = _LABELLED if cue == "phone" or is_linked else _BARE - _IN_FRAME
             weight += _IN_FRAME * line.in_frame - _ASIDE * passage.cues.says("side_line", before)
             number = written if written.count("(") == written.count(")") else written.lstrip("(")
@@ -113,6 +117,16 @@ def _cue_for(before: str, after: str, line: Line, passage: Passage) -> str | Non
     if found:
         return found[-1].lastgroup
     return "fax" if any("fax" in node.names for node in line.node.lineage(2)) else None
+
+
+def _stands_alone(number: str, line: Line, passage: Passage) -> bool:
+    """As beside an icon. Bare digits may be anything, so they must be a number of the site's own country."""
+    is_sum = re.fullmatch(r"\d{1,3}(?:[.,]\d{3})+", number) is not None
+    return (
+        number == line.text
+        and not is_sum
+        and any(is_valid_in(number, code) for code, _ in passage.countries.most_common(1))
+    )
 
 
 def _looks_dialled(number: str) -> bool:

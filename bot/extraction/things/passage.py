@@ -1,12 +1,13 @@
 """A page as lines of text, without what it says of others: testimonials, partners and its designer's credit."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from bot.extraction.html.parsing import parse
@@ -15,7 +16,7 @@ from bot.extraction.page import Cell
 from bot.extraction.things.cues import Cues, cues_of
 from bot.language.lexicon import Lexicon
 
-_MOST_LINES, _LINE_CHARS = 1500, 2000
+_MOST_LINES, _MOST_CHARS, _LINE_CHARS = 1500, 100_000, 2000
 _LABEL_WORDS, _LABEL_CHARS, _HEADING_CHARS = 4, 40, 60
 _OTHERS_LINES = 60  # the most that one heading can set aside
 _CREDIT_LINES, _SMALLEST_SECTION = 5, 3
@@ -121,8 +122,7 @@ def lines_of(document: Document) -> list[Line]:
     for anchor in document.anchors if lines else ():
         text = document.text(anchor) if anchor.size else ""
         lines[line_at[min(anchor.start, len(line_at) - 1)]].anchors.append(Anchor(anchor.get("href").strip(), text))
-    # Contact details stand at the end, so a long page loses its middle.
-    lines = lines if len(lines) <= _MOST_LINES else lines[: _MOST_LINES // 2] + lines[-_MOST_LINES // 2 :]
+    lines = _within_limits(lines)
     for above, line in pairwise(lines):
         if _may_be_label(above) and above.node.tag != "dd" and (above.rank or above.in_frame == line.in_frame):
             line.label = above.text
@@ -152,6 +152,16 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
         else:
             kept.append(line)
     return kept
+
+
+def _within_limits(lines: list[Line]) -> list[Line]:
+    """Contact details stand at the end, so a long page loses its middle."""
+
+    def fitting(some: list[Line]) -> int:
+        return bisect(list(accumulate(len(line.text) for line in some[: _MOST_LINES // 2])), _MOST_CHARS // 2)
+
+    first, last = fitting(lines), fitting(lines[::-1])
+    return lines if first + last >= len(lines) else lines[:first] + lines[len(lines) - last :]
 
 
 def _ends_section(line: Line, heading: Line) -> bool:

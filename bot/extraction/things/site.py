@@ -1,6 +1,7 @@
 """A thing's own site, read a page at a time: what it says so far, and which page to open next."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from bot.extraction.documents import is_document_link
@@ -17,7 +18,7 @@ from bot.extraction.things.view import PageView
 from bot.language.phrases import plain_words
 
 _BY_FEATURE = ("services", "fees", "about", "contact")
-_LINK_WORDS, _TEXT_CHARS = 5, 1500
+_LINK_WORDS, _TEXT_CHARS, _NAMINGS_A_PAGE = 5, 1500, 30
 _MAPPED, _NAMED_IN_LINK, _LONG_ADDRESS = 2.5, 1.5, 0.02
 _ANY_PAGE = 0.05  # a site with no page for its contact details may have them on any
 _MEDIA = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".zip", ".mp4", ".ics", ".doc", ".docx")
@@ -52,7 +53,7 @@ class OwnSite:
 
     def read(self, page: PageView) -> None:
         is_front = not self.passages
-        self._namings += namings_on(page, is_front=is_front, is_event=self._is_event)
+        self._namings += islice(namings_on(page, is_front=is_front, is_event=self._is_event), _NAMINGS_A_PAGE)
         name = self.name
         # The title and the description often say where it is and since when.
         said = [
