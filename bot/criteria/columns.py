@@ -13,7 +13,6 @@ from bot.criteria.layouts import (
     SECTION,
     TIMES,
     TITLE,
-    VERIFIED_KIND,
     ColumnProfile,
     Evidence,
     Layout,
@@ -102,10 +101,7 @@ class ColumnFinder:
             (self.labels.score(noun, column.label), key)
             for noun in nouns
             for key, column in self.layout.columns.items()
-            if column.label
-            and key != VERIFIED_KIND
-            and column.type not in TIMES
-            and column.rows >= _KEY_COLUMN_ROWS * self.layout.rows
+            if column.label and column.type not in TIMES and column.rows >= _KEY_COLUMN_ROWS * self.layout.rows
         ]
         score, key = max(scored, key=lambda pair: pair[0], default=(0, ""))
         return key if score >= fit.WITHOUT_PADDING else None

@@ -16,7 +16,7 @@ from bot.language.terms import BREAK, words_of
 Evidence = Literal["user", "model", "label", "hint", "type", "values"]
 
 TITLE, LINK, SECTION = "title", "link", "section"
-VERIFIED_KIND = "kind"  # the key of a cell whose label is the subject, and whose value is a page's own word for it
+VERIFIED_KIND = "kind"  # the key of an unlabelled cell: the subject's noun, with the words that bear it out
 TIMES = frozenset({"date", "year", "dated text"})
 WORDS = frozenset({"text", "list", "dated text", "text with a number"})
 NOT_NUMBERS = frozenset({"text", "list", "flag", "link", "email", "phone", "date"})

@@ -11,6 +11,7 @@ from bot.criteria.layouts import SECTION, TITLE, VERIFIED_KIND, Binding, Target,
 from bot.criteria.rows import Finding, Row, quoted
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Grammar, Phrase
+from bot.extraction.page import Cell
 from bot.language.brief import Brief
 from bot.language.kinds import Need, read_subject
 from bot.language.lexicon import fold
@@ -152,7 +153,7 @@ class SubjectTest:
 
     def _of_noun(self, row: Row, item: Item, binding: Binding) -> Finding:
         cells, kinds = row.record.cells, self.kinds
-        if not self.nouns or (VERIFIED_KIND in cells and cells[VERIFIED_KIND].label == self.name):
+        if not self.nouns or self._is_verified(cells.get(VERIFIED_KIND)):
             return Finding(True)
         if other := self._other_half(row):
             return other
@@ -204,6 +205,10 @@ class SubjectTest:
         hits = (hit for check in self._noun_checks for hit in check.phrase.hits(heading))
         sides = (pair for hit in hits for pair in ((hit.start + 1, hit.start), (hit.end + 2, hit.end + 3)))
         return [words[beyond] for at, beyond in sides if words[at] in joiners and words[beyond]]
+
+    def _is_verified(self, kind: Cell | None) -> bool:
+        """Not if it was verified for an earlier subject."""
+        return bool(kind and not kind.label and set(plain_words(str(kind.value))) <= set(plain_words(self.name)))
 
     def _of_unknown_noun(self, row: Row, item: Item, *, is_passed: bool, is_named: bool) -> Finding:
         kinds, need = self.kinds, self._noun_need

@@ -85,8 +85,11 @@ async def test_each_thing_is_one_row_from_its_own_site_a_directory_or_an_article
     await bot.work()
     postcodes = {row["title"]: row["postcode"] for row in await bot.rows() if row["status"] == "matches"}
     assert postcodes == {each.name: each.address[-7:] for each in bakeries.bakeries if each.wanted}
-    answer = await bot.say(f"/view phone is {bakeries.bakeries[3].phone}")
-    assert [each for each in bakeries.bakeries if each.name in answer] == [bakeries.bakeries[3]]
+    oldest = min((each for each in bakeries.bakeries if each.wanted), key=lambda each: each.founded)
+    views = {f"founded before {oldest.founded + 1}": oldest, "all results in Swindon": bakeries.bakeries[4]}
+    for question, shown in views.items():
+        answer = await bot.say(f"/view {question}")
+        assert [each for each in bakeries.bakeries if each.name in answer] == [shown], answer
 
 
 async def test_reading_stops_once_a_criterion_fails_and_goes_on_when_it_is_dropped(world):
@@ -128,6 +131,19 @@ async def test_the_own_site_wins_a_disagreement_and_the_other_value_is_in_the_ev
     (alert,) = await next_run(world.bot)
     assert "0113 496 0001 → 0113 496 0003" in alert.text
     assert "0113 496 0002 → 0113 496 0004" in alert.text
+
+
+async def test_being_of_the_kind_does_not_prove_the_subjects_other_words(world):
+    for title, phone in (
+        ("Lotus Leaf | Thai restaurant", "0113 496 0001"),
+        ("Casa Nera | Restaurant", "0113 496 0002"),
+    ):
+        await world.site({"/": page(title, f"<h1>Welcome</h1><p>Book on tel. {phone}</p>")})
+    await world.bot.find("Find Thai restaurants anywhere, with phone")
+    assert {row["title"]: row["status"] for row in await world.bot.rows()} == {
+        "Lotus Leaf": "matches",
+        "Casa Nera": "unsure",
+    }
 
 
 async def test_a_thing_is_judged_on_what_all_its_pages_say_together(world):

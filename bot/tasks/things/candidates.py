@@ -42,13 +42,13 @@ class Candidate:
 class CandidateFinder:
     def __init__(self, tools: Tools, brief: Brief, sought: Sought, realm: str, today: date) -> None:
         """Compiles the brief's words, so it is made off the event loop."""
-        self._tools, self._brief, self._sought, self._realm = tools, brief, sought, realm
+        self._tools, self._sought, self._realm = tools, sought, realm
         tested = tested_columns(brief, sought, tools.lexicon)
         self._needs = Needs([*asked_columns(brief), *tested], tools.lexicon, brief.language)
         self._tested = [self._needs.key_of(column) for column in tested if not column.feature]
         self._specs = specs_for(self._needs, is_event=sought.is_event)
         self._evaluator = Evaluator(brief, tools.lexicon, today) if tested else None
-        self._lists = ListReader(brief.subject, sought, self._needs, realm, tools.lexicon)
+        self._lists = ListReader(sought, self._needs, realm, tools.lexicon)
 
     def skips(self, source: Source, visit: Visit) -> bool:
         """A thing's own site is read once, and by its own rules. Only a list on it is still of use."""
@@ -148,7 +148,7 @@ class CandidateFinder:
         record, kind = candidate.dossier.record(), candidate.kind
         if kind:
             record.cells[VERIFIED_KIND] = replace(
-                kind, label=self._brief.subject, url=kind.url or candidate.dossier.site.url
+                kind, value=self._sought.noun, url=kind.url or candidate.dossier.site.url
             )
         return replace(record, group=OWN_SITE)
 

@@ -23,8 +23,8 @@ _FEWEST_PHONES = 4  # so many entries with numbers of their own make a directory
 class ListReader:
     """Each method amends the list reader's survey of a page."""
 
-    def __init__(self, subject: str, sought: Sought, needs: Needs, realm: str, lexicon: Lexicon) -> None:
-        self._subject, self._sought, self._needs, self._realm, self._lexicon = subject, sought, needs, realm, lexicon
+    def __init__(self, sought: Sought, needs: Needs, realm: str, lexicon: Lexicon) -> None:
+        self._sought, self._needs, self._realm, self._lexicon = sought, needs, realm, lexicon
 
     def as_list(self, page: PageView, survey: Survey) -> Survey | None:
         """None unless the page surely tells of others. A plumber's page is headed "Plumbers in York" too."""
@@ -67,12 +67,10 @@ class ListReader:
         listed, listing = survey.page, ""
         records = {key: self._standardised(each, listed.url) for key, each in survey.records.items()}
         heading = listed.heading or listed.title
-        if listed.kind == "list" and (word := self._sought.listed_by(heading)):
+        if listed.kind == "list" and self._sought.listed_by(heading):
             for key, each in records.items():
                 if not self._sought.is_another(title_of(each)):
-                    records[key] = replace(
-                        each, cells=each.cells | {VERIFIED_KIND: Cell(word, heading, label=self._subject)}
-                    )
+                    records[key] = replace(each, cells=each.cells | {VERIFIED_KIND: Cell(self._sought.noun, heading)})
             listing = listing_of(replace(listed, title=f"{listed.title} | {self._sought.noun}"))
         # An entry's site is read later, if the entry needs it.
         sites = {site_of(str(each.cells["website"].value)) for each in records.values() if "website" in each.cells}
