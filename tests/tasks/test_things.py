@@ -85,11 +85,13 @@ async def test_each_thing_is_one_row_from_its_own_site_a_directory_or_an_article
     await bot.work()
     postcodes = {row["title"]: row["postcode"] for row in await bot.rows() if row["status"] == "matches"}
     assert postcodes == {each.name: each.address[-7:] for each in bakeries.bakeries if each.wanted}
-    oldest = min((each for each in bakeries.bakeries if each.wanted), key=lambda each: each.founded)
-    views = {f"founded before {oldest.founded + 1}": oldest, "all results in Swindon": bakeries.bakeries[4]}
+    views = {
+        "founded before 1980": [each for each in bakeries.bakeries if each.wanted and each.founded < 1980],
+        "all results in Swindon": [bakeries.bakeries[4]],
+    }
     for question, shown in views.items():
         answer = await bot.say(f"/view {question}")
-        assert [each for each in bakeries.bakeries if each.name in answer] == [shown], answer
+        assert [each for each in bakeries.bakeries if each.name in answer] == shown != []
 
 
 async def test_reading_stops_once_a_criterion_fails_and_goes_on_when_it_is_dropped(world):
@@ -229,6 +231,19 @@ async def test_a_page_headed_in_the_plural_is_still_its_owners_and_its_services_
 def test_the_request_alone_says_whether_rows_may_be_whole_sites(request_, seeks_things):
     lexicon = load_lexicon()
     assert (sought_in(read_request(request_, lexicon), lexicon) is not None) is seeks_things
+
+
+async def test_a_host_with_no_front_page_may_have_a_site_in_each_folder(world):
+    pages = {
+        f"/{folder}{path}": html.replace('href="/', f'href="/{folder}/')
+        for folder, name, phone in (("iris", "Iris Corner", "0113 496 0001"), ("fern", "Fern Yard", "0113 496 0002"))
+        for path, html in florist(name, phone=phone).items()
+    }
+    host = await world.site(pages, "/iris/")
+    world.hits.append(f"{host.url}/fern/")
+    await world.bot.find("Find florists anywhere, with phone")
+    rows = {row["title"]: row["phone"] for row in await world.bot.rows()}
+    assert rows == {"Iris Corner": "0113 496 0001", "Fern Yard": "0113 496 0002"}
 
 
 async def test_an_events_editions_and_a_funders_programmes_are_separate_things(world):

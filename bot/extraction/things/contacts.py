@@ -14,7 +14,8 @@ from bot.extraction.things.passage import Line, Passage, Vote, quote
 
 _NUMBER = re.compile(r"(?<![\w/.,#=-])(?:\(?\+ ?)?\(?\d(?:[ .\-–‑/()\xa0]{0,3}\d){6,14}(?![\w@]|[.,:]\d)")
 _NO_NUMBER = re.compile(
-    r"\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d ?[-–/] ?(?:(?:19|20)\d\d|\d\d-\d\d)$|\d\d?\.\d\d ?[-–]|\d{5}-\d{3,4}$"
+    r"\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d ?[-–/] ?(?:(?:19|20)\d\d|\d\d-\d\d)$"  # a date, or years
+    r"|\d\d?\.\d\d ?[-–]|\d{5}-\d{3}$|[1-9]\d{4}-\d{4}$"  # hours, or a postcode
 )
 _GROUPED = re.compile(r"(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{3,4}|\d{5} \d{5}|\d{3}(?: \d\d){3}")
 _LETTER_LABEL = re.compile(r"(?<!\w)([TPMF]) ?[:.]? ?$")

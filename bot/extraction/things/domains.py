@@ -65,6 +65,13 @@ def home_of(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{_shared_path(url) or (own[0] if own else '')}/"
 
 
+def folder_of(url: str) -> str | None:
+    """The topmost folder that an address lies in."""
+    parts = urlsplit(url)
+    first, slash, _ = parts.path[1:].partition("/")
+    return f"{parts.scheme}://{parts.netloc}/{first}/" if first and slash else None
+
+
 def is_front_page(url: str) -> bool:
     """Also in one of a site's languages, as "/en/" is."""
     parts = urlsplit(url)

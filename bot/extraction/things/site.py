@@ -8,7 +8,7 @@ from bot.extraction.documents import is_document_link
 from bot.extraction.page import Cell, Link, Record
 from bot.extraction.scene import host_of
 from bot.extraction.things import addresses
-from bot.extraction.things.domains import home_of
+from bot.extraction.things.domains import folder_of, home_of, is_front_page
 from bot.extraction.things.names import Naming, best_name, namings_on
 from bot.extraction.things.passage import Line, Passage, Vote, quote
 from bot.extraction.things.profile import Profile
@@ -31,7 +31,7 @@ class OwnSite:
         """With a `name`, the thing is the subject of this one page and those below it, and not the site's owner."""
         self.url, self._cues, self._lexicon, self._is_event = front.url, front.cues, front.lexicon, is_event
         self._specs, self._given_name = [spec for spec in specs if spec.key != "website"], name
-        self._root = front.url.partition("?")[0].rstrip("/") + "/" if name else home_of(front.url)
+        self.root = front.url.partition("?")[0].rstrip("/") + "/" if name else _root_of(front.url)
         self.title, self.is_whole = front.document.title, name is None
         self._profile = Profile([SPECS["website"], *specs], front.lexicon)
         self._namings: list[Naming] = []
@@ -114,11 +114,11 @@ class OwnSite:
     def _is_inside(self, link: Link) -> bool:
         path = urlsplit(link.url).path
         is_page = not (is_document_link(link.url) or path.lower().endswith(_MEDIA))
-        return is_page and host_of(link.url) == host_of(self._root) and path.startswith(urlsplit(self._root).path)
+        return is_page and host_of(link.url) == host_of(self.root) and path.startswith(urlsplit(self.root).path)
 
     def _topics(self, link: Link) -> Iterable[str]:
         """A long link that mentions "about" is an article, not the page of that name."""
-        steps = unquote(urlsplit(link.url).path).removeprefix(urlsplit(self._root).path).split("/")
+        steps = unquote(urlsplit(link.url).path).removeprefix(urlsplit(self.root).path).split("/")
         for words in map(plain_words, (link.text, *(step.rpartition(".")[0] or step for step in steps))):
             if len(words) <= _LINK_WORDS:
                 yield from (topic for topic, _, _ in self._cues.pages.scan(words))
@@ -134,7 +134,12 @@ class OwnSite:
                 word in said for word in plain_words(phrase) if word not in self._cues.small_words
             )
             merit += _ANY_PAGE * (pages[:1] == ("contact",) and len(link.text.split()) <= _LINK_WORDS)
-        return merit / (1 + _LONG_ADDRESS * len(link.url.removeprefix(self._root)))
+        return merit / (1 + _LONG_ADDRESS * len(link.url.removeprefix(self.root)))
+
+
+def _root_of(url: str) -> str:
+    """A front page that is a folder, and no language's, is that of a site within its host."""
+    return url if url == folder_of(url) and not is_front_page(url) else home_of(url)
 
 
 def _page_key(url: str) -> str:

@@ -9,7 +9,7 @@ from bot.criteria.evaluator import Evaluator
 from bot.criteria.layouts import VERIFIED_KIND
 from bot.criteria.rows import Row
 from bot.extraction.page import Cell, Record
-from bot.extraction.things.domains import home_of, is_front_page
+from bot.extraction.things.domains import folder_of, home_of, is_front_page
 from bot.extraction.things.kinds import Sought
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
@@ -26,7 +26,7 @@ from bot.tasks.things.needs import Needs, asked_columns, tested_columns
 from bot.tasks.things.own_sites import MAY_PASS, Dossier, read_on
 from bot.tasks.tools import Tools
 from bot.web.addresses import clean_url, site_of, url_key
-from bot.web.fetcher import Failed, Fetched
+from bot.web.fetcher import Cause, Failed, Fetched
 from storage.tables import Source, Visit
 
 OWN_SITE = "own site"  # the name of its layout
@@ -75,6 +75,9 @@ class CandidateFinder:
         front, spent = page if is_front_page(page.url) else None, 1
         if front is None and visit.role == Role.ENTRY and await off_loop(partial(self._mentions_one, page)):
             answer, spent = await load(home_of(page.url)), 2
+            # A host with no front page may have a site in each of its folders.
+            if isinstance(answer, Failed) and answer.cause is Cause.MISSING and (folder := folder_of(page.url)):
+                answer = fetched if url_key(folder) == url_key(page.url) else await load(folder)
             if isinstance(answer, Failed) and answer.cause in MAY_PASS and not source.tries:
                 return answer
             if isinstance(answer, Fetched) and site_of(answer.url) == site_of(page.url):
@@ -178,7 +181,7 @@ class CandidateFinder:
             records=keyed(self._realm, site_of(url), [(url_key(url), record)]),
             gaps=[(Gap.FAILED_PAGE, failure)] if failure else [],
             listing=self._listing(candidate),
-            own=OwnPages(url_key(home_of(url) if dossier.site.is_whole else url), tuple(dossier.urls), looked_for),
+            own=OwnPages(url_key(dossier.site.root), tuple(dossier.urls), looked_for),
         )
 
 

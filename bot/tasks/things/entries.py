@@ -39,6 +39,8 @@ def standardised(record: Record, url: str, needs: Needs, lexicon: Lexicon) -> Re
         spec = spec_named(cell.label, lexicon) if cell.label and key != "title" else None
         is_renamed = spec and spec.key in _RENAMED and spec.key not in record.cells and spec.key not in cells
         cells[spec.key if spec and is_renamed else key] = cell
+    if (funding := cells.get("funding")) and isinstance(funding.end, float):  # what one can get
+        cells["funding"] = replace(funding, value=funding.end, end=None)
     link = cells.get("link")
     if (
         link
@@ -61,10 +63,16 @@ def with_labelled(entries: Sequence[Record], records: Sequence[Record], lexicon:
     by_name = {tuple(words(entry_name(title_of(each)))): each for each in records}
     joined = []
     for entry in entries:
-        cells = getattr(by_name.get(tuple(words(title_of(entry)))), "cells", {})
+        record = by_name.get(tuple(words(title_of(entry))), Record({}))
+        cells = {key: cell for key, cell in record.cells.items() if not is_from_a_sentence(cell)}
         labelled = {key: cell for key, cell in cells.items() if (cell.label or key == "link") and key != "title"}
         joined.append(replace(entry, cells=labelled | entry.cells))
     return joined
+
+
+def is_from_a_sentence(cell: Cell) -> bool:
+    """The list reader takes "founded in 1950" out of any sentence, whoever it is about."""
+    return cell.label.islower() and cell.text.startswith(f"{cell.label} ")
 
 
 def are_things(records: Sequence[Record], *, are_dated: bool) -> bool:

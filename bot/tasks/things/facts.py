@@ -16,6 +16,7 @@ from bot.language.brief import Column
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.requests.additions import want_of
+from bot.tasks.things.entries import is_from_a_sentence
 from bot.tasks.things.identity import Recogniser
 from bot.tasks.things.needs import Needs
 
@@ -69,7 +70,7 @@ def stated_in(record: Record, passage: Passage, needs: Needs, *, is_its_page: bo
 
 def _labelled(record: Record, column: Column, needs: Needs, lexicon: Lexicon, is_its_page: bool) -> Cell | None:
     key = needs.key_of(column)
-    sure = {name: cell for name, cell in record.cells.items() if not cell.weak}
+    sure = {name: cell for name, cell in record.cells.items() if not (cell.weak or is_from_a_sentence(cell))}
     by_label = (cell for cell in sure.values() if getattr(spec_named(cell.label, lexicon), "key", None) == key)
     if key == "founded":  # any other year of the page is no founding year
         years = ((cell, YEAR.search(cell.text)) for cell in by_label)

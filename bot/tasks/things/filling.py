@@ -69,9 +69,8 @@ async def fill(tools: Tools, claim: Claim, agent: Agent, started: float) -> Rest
     gaps = await tools.database.read(partial(gaps_of, lexicon=tools.lexicon, task=task)) if task else []
     if not (task and gaps):
         return Rest()
-    if sought_in(brief_of(task), tools.lexicon) and await tools.database.write(
-        partial(_add_own_sites, tools, claim, gaps)
-    ):
+    seeks_things = sought_in(brief_of(task), tools.lexicon) is not None
+    if seeks_things and await tools.database.write(partial(_add_own_sites, tools, claim, gaps)):
         return Rest(is_owed=True)
     filler = await tools.off_loop(partial(_Filler, tools, claim, task, agent, gaps, started))
     return await filler.run()

@@ -172,11 +172,11 @@ def filling_lines(store: Store, settings: Settings, task: Task) -> Iterator[str]
     }
     for column in brief_of(task).columns:
         if own := {outcome: count for (name, outcome), count in counts.items() if name == column.field}:
-            parts = [f"{own.get(Outcome.FOUND, 0):,} found"]
+            parts = [f"{own[Outcome.FOUND]:,} found"] if Outcome.FOUND in own else []
             parts += [f"{own[outcome]:,} {reason}" for outcome, reason in reasons.items() if outcome in own]
             may_retry = Outcome.FAILED in own or Outcome.GIVEN_UP in own
             again = f" To try again: /columns {task.id} {column.name}" * may_retry
-            yield f"Looked up {column.name}: {'; '.join(parts)}.{again}"
+            yield f"Looked up {column.name}: {'; '.join(parts) or 'none found'}.{again}"
 
 
 def filling_note(store: Store, task: Task) -> str:
