@@ -145,6 +145,8 @@ class Glossary:
                 return finding
             if sense.says == "other list":
                 return Finding(False, f"its list is of something else: “{quoted(sense.quote)}”", is_listed=True)
+            if finding.holds is not False and value_key(row.title) in sense.others:
+                return finding if finding.holds and finding.key else Finding(None, "it may be an exception to its list")
             listed = Finding(True, f"listed under “{quoted(sense.quote)}”", is_listed=True)
             return listed if finding.holds is None else finding
         key, label = sense.keys[0], sense.label.lower()

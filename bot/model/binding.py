@@ -30,7 +30,8 @@ and under `unclear` those that don't tell. Any other value rules a row out.
 flag: it holds where this `column` has a yes, a number above zero, or any entry but a denial.
 inverted_flag: it holds where that is not so.
 whole_list: it holds for every row, since the list is about it. `quote` the words of `about`, or the column's name, \
-that show this. Prefer a column that tells rows apart.
+that show this. Under `unclear`, copy the names of any rows that look like exceptions. Prefer a column that tells \
+rows apart.
 other_list: the rows are not the kind of thing sought at all. `quote` as before.
 none: nothing here answers it. Never take a column that only resembles it.
 {FROM_PAGES}"""
@@ -80,11 +81,13 @@ class _ShownList:
             self._list_values()
 
     def _list_values(self) -> None:
-        """Of as many columns as there is room for, those with the fewest first."""
+        """Of as many columns as there is room for, the shortest first and the names last."""
         columns, room = self._layout.columns, _ALL_VALUES_CHARS
-        names = columns[TITLE].samples if TITLE in columns else None
-        distinct = {key: self._distinct(key) for key in self.keys.values() if columns[key].samples != names}
-        for key, values in sorted(distinct.items(), key=lambda pair: sum(map(len, pair[1]))):
+        names = columns[TITLE].samples if TITLE in columns else None  # a copy of them is not listed again
+        distinct = {
+            key: self._distinct(key) for key in self.keys.values() if key == TITLE or columns[key].samples != names
+        }
+        for key, values in sorted(distinct.items(), key=lambda pair: (pair[0] == TITLE, sum(map(len, pair[1])))):
             if values and (room := room - sum(map(len, values))) >= 0:
                 self._values[key] = values
 
@@ -98,7 +101,10 @@ class _ShownList:
 
     def described(self, key: str) -> dict[str, object]:
         profile = self._layout.columns[key]
-        described: dict[str, object] = {"type": profile.type, "rows_with_it": f"{profile.rows} of {self._layout.rows}"}
+        described: dict[str, object] = {
+            "type": profile.type,
+            "rows_with_it": f"{min(profile.rows, self._layout.rows)} of {self._layout.rows}",
+        }
         if key in self._values:
             return described | {"values": self._values[key]}
         cells = (row.record.cells.get(key) for row in self._samples)
@@ -146,12 +152,14 @@ class _ShownList:
         return sense.model_copy(update={"values": tuple(sorted(meant & listed)), "others": tuple(sorted(others))})
 
     def _of_list(self, said: PhraseMeaning) -> Sense | None:
+        names = set(map(value_key, self._values.get(TITLE, ()))).intersection(map(value_key, said.unclear))
         for is_of_labels, texts in ((False, self.listings), (True, list(self.keys))):
             if quote := next(filter(None, (Quotable(text).as_written(said.quote) for text in texts)), ""):
                 says: Literal["whole list", "other list"] = (
                     "whole list" if said.meaning == "whole_list" else "other list"
                 )
-                return Sense(keys=(), label=quote, by="model", says=says, quote=quote, is_of_labels=is_of_labels)
+                sense = Sense(keys=(), label=quote, by="model", says=says, quote=quote, is_of_labels=is_of_labels)
+                return sense.model_copy(update={"others": tuple(sorted(names))})
         return None
 
 

@@ -19,7 +19,8 @@ from bot.model.values import Form, Question, cell_of
 MOST_ANSWERS = 60
 _LINKS_A_ROW, _TOKENS_AN_ANSWER = 2, 90
 _INSTRUCTIONS = f"""For each item, answer the questions that it `asks`, by their numbers, from its own text alone.
-quote: the few words of the item's text that show the answer, copied exactly. Its name alone shows nothing.
+quote: the few words of the item's text that show the answer, copied exactly. Its name as a whole shows nothing, \
+though a word in it may.
 answer: "yes" or "no" where that is wanted, going by what the words mean. Otherwise the value, copied exactly from \
 within the quote.
 Leave out a question that the text doesn't settle: silence is not a no. What it says of others, such as a partner, a \

@@ -14,7 +14,7 @@ from bot.model.effort import Effort
 from bot.model.quotes import FROM_PAGES, Quotable
 from bot.wording import shorten
 
-PageKind = Literal["own_site", "list", "article", "other"]
+PageKind = Literal["own_site", "list", "article", "other_site", "other"]
 
 MOST_PAGES = 10
 _MOST_PICKS, _MOST_OPTIONS, _LABEL_CHARS, _TYPED_CHARS = 3, 60, 60, 60
@@ -23,6 +23,7 @@ own_site: the site is that of one thing of the kind sought, whether or not it me
 `name`, and `quote` the words that show its kind.
 list: the page itself lists things of that kind.
 article: the page tells of one or more of them in prose.
+other_site: the whole site is that of something else, and will tell of no such things.
 other: anything else. If its site likely lists them elsewhere, give up to {_MOST_PICKS} of its numbered `links`, or \
 fill in its `form`: for each numbered field that matters, the number of an `option`, or for a box the `words` to type.
 Leave empty what you don't need. {FROM_PAGES}"""

@@ -73,6 +73,14 @@ async def test_what_the_list_does_not_have_binds_nothing(bot, model, server, lie
     assert list(await statuses(bot)) == ["unsure"] and len(model.calls_for("binding")) == 1
 
 
+async def test_a_row_that_may_be_an_exception_to_its_list_is_left_to_the_judge(bot, model, server):
+    generic = meaning("whole_list", quote="Generic medicines", unclear=["Omnia", "Not on the list"])
+    model.script["binding"] = lambda call: bindings(call, {"unbranded": generic})
+    await bot.find(only_on(server, request="Find unbranded medicines"))
+    (call,) = model.calls_for("judging")
+    assert (await statuses(bot))["unsure"] == {"Omnia"} == {item["name"] for item in call.material["items"].values()}
+
+
 async def test_it_outlasts_a_restart_and_a_change_and_never_beats_an_exact_label(bot, model, server):
     def overreaching(call):
         answer = bindings(call, {"skin": SKIN})["bindings"]

@@ -107,11 +107,11 @@ class Docket:
         for column in self._columns:
             own = binding.tests.get(column.name, ()) if column.feature else [binding.columns.get(column.field)]
             target = next(iter(own), None)
-            if column.field not in card.cells and column.field not in edits.get("cells", ()):
+            if _is_open(card.cells.get(column.field), site) and column.field not in edits.get("cells", ()):
                 slot = _slot(column.feature or column.name, column.field, target, layout)
                 if site or not (target and _is_listed(layout, target)):
                     slots.append((questions.of_column(column), slot))
-        slots = [pair for pair in slots if pair[1].key not in seen.cells and _is_unasked(pair[1], seen)]
+        slots = [pair for pair in slots if _is_open(seen.cells.get(pair[1].key), site) and _is_unasked(pair[1], seen)]
         urls = self._pages(site, [each for each, _ in sightings]) if slots else []
         if not (urls or any(_has_prose(each) for each, _ in sightings if slots)):
             slots = [pair for pair in slots if not pair[1].key]
@@ -169,7 +169,7 @@ def save_answers(
             if cell and slot.key:
                 # A weak flag keeps a blank in its column from being read as a no.
                 stored = stored_cell(replace(cell, label=slot.label, weak=cell.kind == "flag"), "", store.now)
-                cells.setdefault(slot.key, stored)
+                cells |= {slot.key: stored} if cells.get(slot.key, {"weak": True}).get("weak") else {}
                 opinion |= {"key": slot.key}
             elif cell:
                 opinion |= {"holds": cell.value == "yes", "text": cell.text, "url": cell.url}
@@ -184,6 +184,11 @@ def _slot(name: str, key: str, target: Target | None, layout: Layout) -> Slot:
     if target:
         return Slot(_VALUE_OF + name, target.keys[0], layout.columns[target.keys[0]].label)
     return Slot(_VALUE_OF + name, f"{key} in text" if key in layout.columns else key, name)
+
+
+def _is_open(cell: Json | None, site: str | None) -> bool:
+    """What code has read is not paid for, unless it was a guess that the thing's own site could better."""
+    return cell is None or bool(site and cell.get("weak"))
 
 
 def _is_listed(layout: Layout, target: Target) -> bool:

@@ -34,23 +34,23 @@ class Steering:
         self._assistant, self._relevance, self._tools = assistant, relevance, assistant.tools
 
     async def run(self) -> None:
-        """Raises `CapReached`."""
-        pages = await self._tools.database.read(self._idle_pages)
+        """One page of each site first, since that may settle the whole site. Raises `CapReached`."""
         size = min(call_chars(self._tools.settings) // _GLANCE_CHARS, MOST_PAGES)
-        await self._assistant.work_off((pages[at : at + size] for at in range(0, len(pages), size)), self._steer)
+        for most in (1, None):
+            pages = await self._tools.database.read(partial(self._idle_pages, most))
+            batches = (pages[at : at + size] for at in range(0, len(pages), size))
+            if not await self._assistant.work_off(batches, self._steer):
+                return
 
-    def _idle_pages(self, store: Store) -> list[_Page]:
+    def _idle_pages(self, most: int | None, store: Store) -> list[_Page]:
         """A front page that led to rows has done its part, and so has any page of a thing's own site."""
         pages: list[_Page] = []
         for source in store.sources.of_task(self._assistant.task.id):
             coverage = Coverage.of(source)
-            if source.status in _WAS_READ:
-                urls = (url for url, is_seen in coverage.idle_pages.items() if not is_seen)
-                pages += [
-                    (source.id, url)
-                    for url in urls
-                    if not source.items_read or (coverage.has_list and not is_home(url))
-                ]
+            urls = [url for url, is_seen in coverage.idle_pages.items() if not is_seen and source.status in _WAS_READ]
+            if source.items_read:
+                urls = [url for url in urls if coverage.has_list and not is_home(url)]
+            pages += [(source.id, url) for url in sorted(urls, key=lambda url: (not is_home(url), url))[:most]]
         return sorted(pages, key=lambda page: page[1])
 
     async def _steer(self, pages: list[_Page]) -> None:
@@ -73,7 +73,8 @@ class Steering:
     def _save(self, directions: Sequence[tuple[_Page, Direction]], store: Store, _: Task) -> None:
         for (source_id, url), direction in directions:
             source = store.sources.get(source_id)
-            seen = Coverage.of(source).idle_pages | {url: True}
+            idle = Coverage.of(source).idle_pages
+            seen = dict.fromkeys(idle, True) if direction.kind == "other_site" else idle | {url: True}
             update_coverage(source, idle_pages=seen)
             steps = [step for step in _steps(url, direction) if step.url == url or not seen.get(step.url)]
             if steps := [step for step in steps if step.url == url or not source.items_read]:
@@ -87,7 +88,7 @@ def _steps(url: str, direction: Direction) -> list[Step]:
     if direction.kind == "own_site":
         owner = Owner(name=direction.name, proof=direction.quote)
         return [Step(url, Role.ENTRY, trail=Trail(told_as=direction.kind, owner=owner))]
-    if direction.kind != "other":
+    if direction.kind in ("list", "article"):
         return [Step(url, Role.LEAD, 1, trail=Trail(is_vouched=True, is_promised=True, told_as=direction.kind))]
     picked = Trail(is_promised=True, is_picked=True)
     steps = [Step(each, Role.LEAD, 1, trail=picked) for each in direction.urls]
