@@ -19,8 +19,8 @@ _MOST_QUERIES, _MOST_WORDS, _MOST_PAGER_WORDS = 12, 60, 6
 _QUERY_CHARS, _WORD_CHARS = 120, 40
 _WORD = re.compile(r"[^\W\d_][^<>{}=/\\]+")
 _INSTRUCTIONS = (
-    "Prepare a web search for listings of the subject in the place. Write in the languages used there.\n"
-    "queries: up to 12 varied search queries that find listing sites.\n"
+    "Prepare a web search for the subject in the place. Write in the languages used there.\n"
+    "queries: up to 12 varied search queries that find sites that list it, articles on it, or its own sites.\n"
     "subject_words: for each word or phrase of the subject, what listings call it.\n"
     "labels: for each field, its labels on listing pages.\n"
     "next_page: what a link to the next page says."

@@ -69,6 +69,11 @@ async def test_nothing_invented_swapped_or_hidden_reaches_the_export(bot, model,
     assert await found(bot) == dict.fromkeys(STORIES, ("", "")) and "Ghost" not in str(model.calls)
 
 
+async def test_an_article_that_the_model_failed_on_is_not_called_checked(bot, model, server):
+    model.script["reading"] = 503
+    assert "The model did not read all of /" in (await bot.find(only_on(server, request=REQUEST))).text
+
+
 async def test_it_is_metered_and_stops_at_the_cap(bot, model, server):
     model.script["reading"], model.tokens = reader(STORIES), (10_000, 0)
     await bot.restart(task_token_cap=25_000)

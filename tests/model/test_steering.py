@@ -2,6 +2,7 @@ from aiohttp import web
 
 from tests.pages import listing, only_on, plot
 from tests.scripted_model import directions, verdicts
+from tests.spreadsheets import send
 
 
 def page(heading, body):
@@ -57,3 +58,19 @@ async def test_it_knows_an_own_site_and_picks_the_page_that_tells_the_rest(new_b
         ("Hymy Oy", "Aino Salo", "matches")
     ]
     assert [call.purpose for call in model.calls] == ["advice", "steering", "judging", "judging"]
+
+
+async def test_an_uploads_column_is_filled_from_each_rows_site_and_its_other_cells_are_not_sent(new_bot, model, server):
+    server.reply("/", page("Hymy Oy", "<p>Asemaa johtaa Aino Salo, joka hoitaa myös lapsia.</p>"))
+    model.script["judging"] = lambda call: verdicts(call, lambda *_: ("Aino Salo", "johtaa Aino Salo"))
+    bot = await new_bot(**model.settings)
+    rows = f"Name,Website,Note\nHymy Oy,{server.url}/,owes us money\nSiteless Oy,,pays on time and is always a pleasure to see\n"
+    await send(bot, "clinics.csv", rows, "add manager")
+    await bot.press("Start")
+    await bot.work()
+    assert [row["manager"] for row in await bot.rows()] == ["Aino Salo", ""]
+    assert (
+        len(model.calls_for("judging")) == 1
+        and "owes us" not in str(model.calls)
+        and "Siteless" not in str(model.calls)
+    )

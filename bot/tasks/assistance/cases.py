@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bot.criteria.layouts import Binding, Layout, Target
 from bot.extraction.lists.groups import RECORD_TEXT
 from bot.extraction.page import Cell
+from bot.extraction.scene import host_of
 from bot.language.lexicon import Lexicon, fold
 from bot.model.opinions import Excerpt
 from bot.model.quotes import without_orders
@@ -70,10 +71,10 @@ class Docket:
         self._columns = questions.asked_columns(self._evaluator.brief)
         self._layout = cache(self._read_layout)
 
-    def cases(self) -> list[Case]:
+    def cases(self, statuses: Sequence[ResultStatus] = _OPEN) -> list[Case]:
         """In an order that depends on the rows' words alone."""
         store, task = self._store, self._task
-        keys = store.results.card_keys(task.agent_id, [task.id], [status.rank for status in _OPEN])
+        keys = store.results.card_keys(task.agent_id, [task.id], [status.rank for status in statuses])
         tried: Counter[tuple[object, ...]] = Counter()
         fruitful, found = set(), []
         for sightings in filter(None, store.results.cards(task.agent_id, [task.id], keys)):
@@ -96,12 +97,12 @@ class Docket:
 
     def unjudged(self) -> int:
         """How many cards have a point that the model has yet to answer."""
-        return sum(any(not slot.key for _, slot in case.slots) for case in self.cases())
+        return sum(any(not slot.key for _, slot in case.slots) for case in self.cases([ResultStatus.UNSURE]))
 
     def _case(self, sightings: list[tuple[Seen, Judged]]) -> Case | None:
         card, (seen, judged) = card_of(sightings), sightings[0]
         edits, (layout, binding) = edits_of(judged for _, judged in sightings), self._layout(*_layout_key(judged))
-        site, slots = self._own_site(card.cells, seen), list[tuple[Question, Slot]]()
+        site, slots = self._own_site(card.cells), list[tuple[Question, Slot]]()
         if card.status is ResultStatus.UNSURE and "status" not in edits:
             slots += self._of_points(judged, layout, binding)
         for column in self._columns:
@@ -121,7 +122,8 @@ class Docket:
         if listing := without_orders(judged.listing):
             excerpts.append(Excerpt(next(iter(seen.origin.get("lists", ())), seen.origin["url"]), listing, None, True))
         name = str(card.cells["title"]["value"]) if "title" in card.cells else ""
-        return Case(seen, without_orders(name), slots, excerpts, urls, has_site=bool(site))
+        # What a user typed is never shown, so a row of their own may have nothing to go by.
+        return Case(seen, without_orders(name), slots, excerpts, urls, bool(site)) if excerpts or urls else None
 
     def _of_points(self, judged: Judged, layout: Layout, binding: Binding) -> Iterator[tuple[Question, Slot]]:
         evaluator = self._evaluator
@@ -133,11 +135,12 @@ class Docket:
             if not measures:
                 yield questions.of_point(evaluator, point), Slot(evaluator.points[point])
 
-    def _own_site(self, cells: Mapping[str, Json], seen: Seen) -> str | None:
+    def _own_site(self, cells: Mapping[str, Json]) -> str | None:
         brief, website = self._evaluator.brief, cells.get("website")
         url = clean_url(str(website.get("link") or website["value"])) if website and self._has_own_sites else None
-        named = brief.row_sites if brief.own_rows else (*brief.sources, seen.origin["url"]) * brief.only_sources
-        return url if url and (not named or site_of(url) in map(site_of, named)) else None
+        only_on = brief.row_sites if brief.own_rows else brief.sources * brief.only_sources
+        is_named = f".{host_of(url or '')}".endswith(tuple(f".{host_of(site)}" for site in only_on))
+        return url if is_named or not only_on else None
 
     @staticmethod
     def _pages(site: str | None, sightings: Sequence[Seen]) -> list[str]:

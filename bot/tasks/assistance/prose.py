@@ -73,7 +73,8 @@ class ProseReader:
                 things += await self._things(chunk)
             chunks = chunks[_MOST_CHUNKS:]
         if len(things) <= (0 if trail_of(visit).told_as else len(survey.records)):
-            return survey
+            is_unread = chunks and not survey.records
+            return replace(survey, gaps=[_unread(view)]) if is_unread else survey
         return await tools.off_loop(partial(self._survey, view, things, survey, is_cut=bool(chunks)))
 
     async def _things(self, chunk: Chunk) -> list[Thing]:
@@ -93,7 +94,7 @@ class ProseReader:
             old = records.get(name, Record({}))
             records[name] = Record(new.cells | old.cells, f"{old.text}\n{new.text}".strip()[:_PASSAGE_CHARS], PROSE)
         page = replace(survey.page, url=view.url, kind="list", records=list(records.values()), stated_total=None)
-        gaps = [(Gap.ROW_CAP, f"The model read only a part of {shown_path(view.url)}")] * is_cut
+        gaps = [_unread(view)] * is_cut
         return Survey(page, suits=True, records=keyed(self._realm, site_of(view.url), records.items()), gaps=gaps)
 
     def _record(self, view: PageView, thing: Thing) -> Record:
@@ -109,6 +110,10 @@ class ProseReader:
             if site_of(url) != site_of(view.url):
                 cells["website"] = Cell(url, thing.name, label="Website", kind="link")
         return Record(cells, thing.passage)
+
+
+def _unread(view: PageView) -> tuple[Gap, str]:
+    return Gap.FAILED_PAGE, f"The model did not read all of {shown_path(view.url)}"
 
 
 def _chunks(view: PageView, most_chars: int) -> Iterator[Chunk]:
