@@ -8,6 +8,8 @@ from typing import NamedTuple
 from bot.extraction.things.passage import sentences_of
 from bot.model.quotes import Quotable, Span
 
+_Part = tuple[int | None, int, int]  # a thing, if any, and a span
+
 _SHORTEST_NAME = 4  # letters of the first word, by which a text may go on to call a thing
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _LABELLED = re.compile(r"[^:.]{1,40}:")
@@ -47,8 +49,9 @@ def passages_of(paragraphs: Sequence[Paragraph], names: Sequence[str], small_wor
         goes_on = not opening or opening[0].lower() in common or _LABELLED.match(paragraph.text)
         owner = last if last is not None and (goes_on or section) else section[0] if section else None
         # A lone name takes its paragraph from the start: "Founded in 2019, Acme...".
-        parts: list[tuple[int | None, int, int]]
-        parts = [*_parts(paragraph.text, start, here, owner if section else None)] if here else [(owner, start, end)]
+        parts: list[_Part] = [(owner, start, end)]
+        if here:
+            parts = list(_parts(paragraph.text, start, here, owner if section else None))
         for thing, first, stop in parts:
             if thing is not None:
                 _extend(spans[thing], first, stop)
@@ -56,9 +59,7 @@ def passages_of(paragraphs: Sequence[Paragraph], names: Sequence[str], small_wor
     return spans
 
 
-def _parts(
-    text: str, offset: int, mentions: list[_Mention], owner: int | None
-) -> Iterator[tuple[int | None, int, int]]:
+def _parts(text: str, offset: int, mentions: list[_Mention], owner: int | None) -> Iterator[_Part]:
     """A sentence goes with the last name so far. One with several names is cut before each."""
     position = 0
     if owner is None and len({each.thing for each in mentions}) == 1:

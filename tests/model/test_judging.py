@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from bot.model.quotes import Quotable
+from tests.flows.test_watches import next_run, watch
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot, serve_pages
 from tests.scripted_model import verdicts
@@ -91,6 +92,13 @@ async def test_code_compares_the_number_that_the_model_finds(bot, model, server)
     await bot.find(only_on(server, request="Find land plots in Madrid with a borehole over 30 m. I need a link"))
     rows = await standings(bot)
     assert [rows[n][0] for n in "012"] == ["matches", "doesn't match", "unsure"]
+
+
+async def test_a_watch_keeps_a_value_that_only_the_model_found_and_says_nothing(bot, model, server):
+    serve_pages(server, lambda page: listing(described(n, f"Es todo de arcilla. {WORDS[2] * 3}") for n in range(3)))
+    model.script["judging"] = lambda call: verdicts(call, lambda *_: ("arcilla", "todo de arcilla"))
+    await watch(bot, only_on(server, request="Find land plots in Madrid. I need the price and the soil type"))
+    assert await next_run(bot) == [] and [row["soil type"] for row in await bot.rows()] == ["arcilla"] * 3
 
 
 async def test_a_column_that_no_row_of_a_layout_has_is_given_up_after_one_call(bot, model, server):

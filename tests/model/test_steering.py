@@ -64,7 +64,8 @@ async def test_an_uploads_column_is_filled_from_each_rows_site_and_its_other_cel
     server.reply("/", page("Hymy Oy", "<p>Asemaa johtaa Aino Salo, joka hoitaa myös lapsia.</p>"))
     model.script["judging"] = lambda call: verdicts(call, lambda *_: ("Aino Salo", "johtaa Aino Salo"))
     bot = await new_bot(**model.settings)
-    rows = f"Name,Website,Note\nHymy Oy,{server.url}/,owes us money\nSiteless Oy,,pays on time and is always a pleasure to see\n"
+    praise = "pays on time and is always a pleasure to see"
+    rows = f"Name,Website,Note\nHymy Oy,{server.url}/,owes us money\nSiteless Oy,,{praise}\n"
     await send(bot, "clinics.csv", rows, "add manager")
     await bot.press("Start")
     await bot.work()
