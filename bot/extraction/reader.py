@@ -15,8 +15,9 @@ from bot.extraction.html.tree import Block, Node
 from bot.extraction.html.zones import mark_zones
 from bot.extraction.items.item import Item, read_item
 from bot.extraction.lists.groups import MAX_RECORDS, Group
-from bot.extraction.lists.listing import chosen_runs, find_groups, first_look
+from bot.extraction.lists.listing import find_groups, first_look
 from bot.extraction.lists.repeats import Repeats
+from bot.extraction.lists.runs import chosen_runs
 from bot.extraction.page import Page
 from bot.extraction.page_kind import (
     OwnItem,

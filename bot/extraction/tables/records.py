@@ -1,9 +1,8 @@
 """Turns a page's tables into records."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from bot.extraction.fields.excerpts import Excerpt, excerpt_in
 from bot.extraction.fields.forms import list_cell
@@ -12,31 +11,26 @@ from bot.extraction.fields.places import place_in_title
 from bot.extraction.fields.stock import set_availability, stated_availability
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import SIDE, Block, Node
-from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, signature
+from bot.extraction.lists.groups import RECORD_TEXT, Group, signature
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
 from bot.extraction.tables.columns import Column, name_column, read_column
-from bot.extraction.tables.grid import Grid, Row, grid_of, is_banner, is_stressed, labels_of
+from bot.extraction.tables.entries import Entry, entries_of
+from bot.extraction.tables.grid import Grid, Row, grid_of
+from bot.extraction.tables.names import named, own_links
 from bot.extraction.tables.shapes import is_fact_sheet, unfolded
 from bot.extraction.tables.timetables import read_timetable
 from bot.language.lexicon import fold
 
 _LARGEST_CELL = 150  # pieces of text; a table with a larger one lays out the page
-_LONGEST_BANNER = 80
 _ALIKE = 0.7  # the share of their labels that like tables have in common
 _NOTHING = Excerpt([], [])
-
-
-class _Entry(NamedTuple):
-    row: Row
-    section: list[str]
-    notes: list[Node]  # the rows that run across the table below it
 
 
 @dataclass(frozen=True)
 class _Table:
     grid: Grid
-    entries: list[_Entry]
+    entries: list[Entry]
 
 
 def read_tables(scene: Scene) -> tuple[list[Group], list[Node]]:
@@ -52,7 +46,7 @@ def read_tables(scene: Scene) -> tuple[list[Group], list[Node]]:
             _add(groups, timetable)
             continue
         for part in unfolded(scene, grid):
-            table = _Table(part, _entries(scene, part, sections))
+            table = _Table(part, entries_of(scene, part, sections))
             family = next((family for family in alike if _are_alike(family[0].grid, part)), None)
             if table.entries and family:
                 family.append(table)
@@ -106,51 +100,6 @@ def _are_alike(one: Grid, other: Grid) -> bool:
     return len(mine & theirs) >= _ALIKE * max(len(mine), len(theirs))
 
 
-def _entries(scene: Scene, grid: Grid, sections: Sections) -> list[_Entry]:
-    above = [*sections.at(grid.table.start), *filter(None, [grid.caption])]
-    section = above
-    entries: list[_Entry] = []
-    for row in grid.rows[: 2 * MAX_RECORDS]:
-        if is_banner(row):
-            cell = row.own[0]
-            if _opens_section(scene, row, cell, is_first=not entries):
-                section = [*above, excerpt_in(scene, cell).text]
-            elif entries and (row is not grid.rows[-1] or entries[0].notes):  # else a footer
-                entries[-1].notes.append(cell)
-        elif not (_repeats_header(scene, grid, row) or _is_total(scene, grid, row)):
-            entries.append(_Entry(row, section, []))
-    return entries
-
-
-def _opens_section(scene: Scene, row: Row, cell: Node, *, is_first: bool) -> bool:
-    document = scene.document
-    if document.chars(cell) > _LONGEST_BANNER or cell.parent is not row.node:
-        return False
-    is_sentence = document.text(cell).endswith(".") or ": " in document.text(cell)
-    return is_stressed(document, cell) or is_first or (document.chars(cell) < _LONGEST_BANNER / 2 and not is_sentence)
-
-
-def _repeats_header(scene: Scene, grid: Grid, row: Row) -> bool:
-    first = next(filter(None, row.own), None)
-    if first is None or not any(scene.document.pieces[first.start].text in label for label in grid.labels):
-        return False
-    pairs = [(text, label) for text, label in zip(labels_of(scene, [row]), grid.labels, strict=False) if text]
-    return sum(text in label for text, label in pairs) > max(len(pairs) * 0.6, len(grid.labels) > 1)
-
-
-def _is_total(scene: Scene, grid: Grid, row: Row) -> bool:
-    if row.node.parent and row.node.parent.tag == "tfoot":
-        return True
-    document, says = scene.document, scene.vocabulary.says
-    for cell in row.own[:2]:
-        text = document.pieces[cell.start].text
-        is_closing = row is grid.rows[-1] or is_stressed(document, cell)
-        is_named = "total" in says(text) or (is_closing and any("total" in says(word) for word in text.split()[:3]))
-        if is_named and cell.end_anchor == cell.first_anchor:
-            return True
-    return False
-
-
 def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
     entries = [entry for table in family for entry in table.entries]
     year_under = cache(sections.year_under)
@@ -165,14 +114,14 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
         keys["title" if is_title else key_for(scene, column.label or f"column {number}", keys)] = column
     if names is None:
         return Group([], [])
-    links = _own_links(scene, columns, names)
+    links = own_links(scene, columns, names)
     group = signature(sorted(map(fold, first.grid.labels)))
     records, blocks = [], []
     for number, entry in enumerate(entries):
         cells = {key: cell for key, column in keys.items() if (cell := column.cells[number])}
         if len(cells) < min(2, len(columns)) and not names.cells[number]:
             continue
-        cells = _named(cells, names.excerpts[number] if names.cells[number] else _NOTHING, links[number])
+        cells = named(cells, names.excerpts[number] if names.cells[number] else _NOTHING, links[number])
         _add_implied(scene, cells)
         if entry.section:
             cells["section"] = list_cell(entry.section)
@@ -232,45 +181,3 @@ def _excerpt(scene: Scene, row: Row, place: int, labels: list[str]) -> Excerpt:
     ):
         return _NOTHING
     return excerpt
-
-
-def _own_links(scene: Scene, columns: list[Column], names: Column) -> list[str | None]:
-    """Behind the name, or else in a column of links such as "Details". A page that rows share is none's own."""
-    links = [_link_of_name(excerpt) for excerpt in names.excerpts]
-    others = [column for column in columns if column is not names and _leads_to_items(scene, column)]
-    if others and (not any(links) or scene.field(others[0].label) == "link"):
-        links = [cell.link if cell else own for cell, own in zip(others[0].cells, links, strict=True)]
-    owners = Counter(link for link, _ in {(link, each.text) for link, each in zip(links, names.excerpts, strict=True)})
-    return [link if owners[link] == 1 else None for link in links]
-
-
-def _link_of_name(excerpt: Excerpt) -> str | None:
-    links = [(text, url) for text, url in excerpt.links if url.startswith("http")]
-    opening = excerpt.lines[0].partition("(")[0] if excerpt.lines else ""
-    return next(
-        (url for text, url in links if text and 2 * len(text) >= len(opening) and text[:20] in excerpt.lines[0]), None
-    )
-
-
-def _leads_to_items(scene: Scene, column: Column) -> bool:
-    cells = [cell for cell in column.cells[:20] if cell and cell.link]
-    if 2 * len(cells) < len(column.cells[:20]) or scene.field(column.label) == "website":
-        return False
-    is_control = all("chore" in scene.vocabulary.says(cell.text) for cell in cells)
-    return is_control or not column.label or scene.field(column.label) in ("link", "sku")
-
-
-def _named(cells: dict[str, Cell], name: Excerpt, link: str | None) -> dict[str, Cell]:
-    """With the title first."""
-    if not name.lines:
-        return cells | ({"link": Cell(link, link)} if link else {})
-    first = name.lines[0]
-    title = first if any(text == first for text, _ in name.links) else name.text
-    own = (
-        replace(cells["title"], value=title, kind=None, items=()) if "title" in cells else Cell(title, title, link=link)
-    )
-    return (
-        {"title": own}
-        | {key: cell for key, cell in cells.items() if key != "title"}
-        | ({"link": Cell(link, title)} if link else {})
-    )

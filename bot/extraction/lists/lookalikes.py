@@ -1,0 +1,51 @@
+"""What is built like a list and is none: paragraphs, chapters, tables of contents and ticket tiers."""
+
+from bot.extraction.html.tree import HEADINGS, Block, Node
+from bot.extraction.lists.cards import Run
+from bot.extraction.lists.groups import RECORD_TEXT, Group
+from bot.extraction.scene import Scene
+
+_SENTENCE = 100  # characters
+
+
+def is_prose(scene: Scene, run: Run) -> bool:
+    """Paragraphs with a link or a bold word somewhere in them."""
+
+    def is_sentence(block: Block, title: Node | None) -> bool:
+        if title is None or block.first is not block.last or not is_line(scene, block):
+            return False
+        before = scene.document.text_between(block.start, title.start)
+        after = scene.document.text_between(title.end, block.end, 20)
+        is_within = before[-1:].isalpha() and not any(map(str.isdigit, before[:4]))
+        return is_within or (block.first.tag == "p" and after[:1].islower() and scene.document.chars(block) > _SENTENCE)
+
+    return 2 * sum(is_sentence(card.block, card.title) for card in run.cards) > len(run.cards)
+
+
+def are_chapters(group: Group) -> bool:
+    """An article's parts mention years and places, but have no labels and much prose."""
+    long = [record for record in group.records if len(record.text) >= RECORD_TEXT / 2]
+    plain = [record for record in long if not any(cell.label or key == "price" for key, cell in record.cells.items())]
+    return 2 * len(plain) > len(group.records) and group.blocks[0].first.tag in (*HEADINGS, "p")
+
+
+def are_headings(scene: Scene, group: Group, sections: set[str]) -> bool:
+    """A table of contents, or the headings over another list."""
+    if group.has_header or not group.blocks:
+        return False
+    titles = [record.cells["title"].text for record in group.records if "title" in record.cells]
+    links = [scene.document.anchors_in(block, 1) for block in group.blocks[:20] if is_line(scene, block)]
+    jumps = sum(len(reference := each[0].get("href")) > 1 and reference[0] == "#" for each in links if each)
+    return 2 * sum(title in sections for title in titles) > len(titles) or jumps > 0.7 * len(group.blocks[:20])
+
+
+def are_tiers(scene: Scene, group: Group) -> bool:
+    """The kinds of ticket to one event are no list of things."""
+    titles = [record.cells["title"].text for record in group.records[:12] if "title" in record.cells]
+    tiers = sum("tier" in scene.vocabulary.mentions(title) and title.count(" ") < 5 for title in titles)
+    return len(group.records) <= 12 and tiers > len(group.records) / 2 and not group.leads_elsewhere
+
+
+def is_line(scene: Scene, block: Block) -> bool:
+    pieces = scene.document.pieces
+    return block.end > block.start and pieces[block.start].line == pieces[block.end - 1].line

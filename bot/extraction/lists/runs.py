@@ -1,0 +1,156 @@
+"""Chooses among the runs of like blocks by reading a few blocks of each."""
+
+import re
+
+from bot.extraction.fields.claims import count_facts
+from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block
+from bot.extraction.lists.cards import Run, read_cards
+from bot.extraction.lists.groups import RECORD_TEXT, Group, most_shared
+from bot.extraction.lists.lookalikes import is_prose
+from bot.extraction.lists.merits import covered, merit_of, overlap
+from bot.extraction.lists.neighbours import Card
+from bot.extraction.lists.repeats import Repeats, lone_blocks
+from bot.extraction.scene import Scene
+from bot.extraction.weights import ListChoice
+
+_RUNS_TRIED = 4
+_SAMPLE = 3
+_SAMPLED_PIECES = 30
+_FEW = 3
+_NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
+_Trial = tuple[float, list[Block], Run]  # a run's merit, its blocks, and a few of them read
+
+
+def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[list[Block]]:
+    """The best run, and the others that hold data and stand apart from it. Each is tried on a few of its blocks."""
+    runs = repeats.likeliest(_RUNS_TRIED)
+    tried: list[_Trial] = []
+    for blocks in runs:
+        if any(len(blocks) <= len(known) and _is_complete(run) and overlap(known, blocks) for _, known, run in tried):
+            continue
+        sample = read_cards(scene, _spread(blocks), most=_SAMPLED_PIECES)
+        merit = _merit(scene, sample, blocks) * max(len(blocks) / _SAMPLE, 1) ** ListChoice.LENGTH_POWER
+        if merit:
+            tried.append((merit, blocks, sample))
+    # Outside the content, a run is a menu or a list of references, unless it has prices or the page has nothing else.
+    if tables or any(blocks[0].first.zone < FRAME for _, blocks, _ in tried):
+        tried = [trial for trial in tried if trial[1][0].first.zone < FRAME or _is_priced(trial[2])]
+    tried = [trial for trial in tried if not any(_is_section_of(trial, other) for other in tried)]
+    tried.sort(key=lambda trial: -trial[0])
+    best = tried[0] if tried else None
+    if best and len(best[1]) > 2:
+        best = best[0], _with_its_like(best[1], runs), best[2]
+    if not tables and (not best or len(best[1]) <= _SAMPLE + 1 or not _has_facts(best[2])):
+        best = _or_lone_block(scene, best)
+    chosen = [best[1]] if best else []
+    for merit, blocks, sample in tried[1:]:
+        is_apart = not any(overlap(known, blocks) for known in chosen)
+        if best and is_apart and _holds_data(sample, blocks) and merit >= ListChoice.LEAST_BESIDE * best[0]:
+            chosen.append(blocks)
+    return chosen
+
+
+def _spread(blocks: list[Block]) -> list[Block]:
+    """A list's first items are often its oddest. The very first may be its header."""
+    return blocks if len(blocks) <= _SAMPLE else [blocks[0], blocks[len(blocks) // 3], blocks[len(blocks) * 3 // 4]]
+
+
+def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
+    if not run.cards or is_prose(scene, run):
+        return 0
+    records = [card.record for card in run.cards]
+    is_linked = any(card.link for card in run.cards)
+    # With no links, only blocks that state the same things are items; others are the rows of a fact sheet.
+    is_alike = most_shared(records) >= max(2, 0.7 * len(records))
+    if not (run.has_header or is_linked or is_alike or _are_entries(scene, run, blocks)):
+        return 0
+    # With no facts to show that they are items, it takes a few of them, in the page's content below its heading.
+    is_above = scene.heading is not None and blocks[-1].end <= scene.heading.start
+    if not _has_facts(run) and (len(run.cards) < _FEW or run.cards[0].block.first.zone is not CONTENT or is_above):
+        return 0
+    return merit_of(records, [card.block for card in run.cards], has_header=run.has_header)
+
+
+def _has_facts(run: Run) -> bool:
+    return any(count_facts(card.record.cells) for card in run.cards)
+
+
+def _is_priced(run: Run) -> bool:
+    return any("price" in card.record.cells for card in run.cards)
+
+
+def _is_real(card: Card) -> bool:
+    is_headed = card.title is not None and any(node.tag in HEADINGS for node in card.title.lineage(2))
+    return card.link is not None and (is_headed or len(card.record.cells) > 2)
+
+
+def _is_complete(run: Run) -> bool:
+    """Whether its items have links and facts, so that only a longer run could be better."""
+    linked = [card for card in run.cards if card.link and not card.block.first.zone]
+    return len(linked) > 2 and all(count_facts(card.record.cells) >= ListChoice.ENOUGH_FACTS for card in linked)
+
+
+def _holds_data(sample: Run, blocks: list[Block]) -> bool:
+    records = [card.record for card in sample.cards]
+    return len(blocks) >= _FEW and blocks[0].first.zone is CONTENT and most_shared(records) >= _FEW - 1
+
+
+def _is_section_of(outer: _Trial, inner: _Trial) -> bool:
+    """Whether the blocks of one run are only headings over those of another."""
+    if len(inner[1]) < 1.5 * len(outer[1]) or not all(card.link for card in inner[2].cards):
+        return False
+    if any(card.title and card.title.tag == "a" and card.title.start == card.block.start for card in outer[2].cards):
+        return False
+    around, within = covered(outer[1]), covered(inner[1])
+    return len(around & within) >= len(around) - 1.5 * len(outer[1]) > 0
+
+
+def _with_its_like(blocks: list[Block], runs: list[list[Block]]) -> list[Block]:
+    """The richest cards of a list, which may have a class of their own, are only a part of it."""
+    chosen = {(block.start, block.end) for block in blocks}
+    sizes = [end - start for start, end in chosen]
+    usual = range((min(sizes) + 1) // 2, 2 * max(sizes))
+    wider = (run for run in runs if chosen < {(block.start, block.end) for block in run})
+    alike = (run for run in wider if all(b.end - b.start in usual and b.first.depth == run[0].first.depth for b in run))
+    return max(alike, key=len, default=blocks)
+
+
+def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
+    """A list's last page may hold one item."""
+    for block in dict.fromkeys(lone_blocks(scene)):
+        is_real = best and sum(map(_is_real, best[2].cards)) > 1
+        if best and is_real and overlap(best[1], [block]):
+            continue
+        lone = read_cards(scene, [block])
+        if _is_whole_card(lone) and (merit := _merit(scene, lone, [block])) > (best[0] if best else 0):
+            best = merit, [block], lone
+    return best
+
+
+def _is_whole_card(lone: Run) -> bool:
+    """As opposed to the line under an item's heading, or its fact sheet, which may have a link too."""
+    if not lone.cards or (card := lone.cards[0]).title is None or card.title.start > card.block.start + _FEW:
+        return False
+    cells = card.record.cells
+    is_headed = any(node.tag in HEADINGS for node in card.title.lineage(3))
+    facts = count_facts({key: cell for key, cell in cells.items() if key not in ("day", "time", "room")})
+    return facts >= (0.5 if is_headed else 1.5) and not cells["title"].text.startswith("http")
+
+
+def _are_entries(scene: Scene, run: Run, blocks: list[Block]) -> bool:
+    """Whether names over prose are a list's entries, and not the parts of an article or of one thing's page."""
+    first = run.cards[0]
+    if first.title is None or first.title.start != first.block.start:
+        return False
+    names = [scene.document.pieces[block.start].text for block in blocks]
+    if len(names) >= _FEW and all(map(_NUMBERED.match, names)):
+        return True
+    vocabulary = scene.vocabulary
+    is_headed = any(node.tag in (*HEADINGS, "dt") for node in scene.document.pieces[first.block.start].node.lineage(3))
+    topics = sum(bool(scene.field(name) or "topic" in vocabulary.mentions(name) or name[-1] in "?:") for name in names)
+    proper = sum(all(word[0].isupper() or len(word) < 4 for word in name.split()) for name in names)
+    is_prose = all(
+        card.record.text.endswith((".", "!", "?")) or len(card.record.text) == RECORD_TEXT for card in run.cards
+    )
+    is_headed = is_headed and is_prose and (proper >= 0.7 * len(names) or blocks[0].first.tag == "dt")
+    return is_headed and len(set(names)) >= ListChoice.FEWEST_PROSE_ENTRIES and topics <= len(names) / 10
