@@ -80,3 +80,90 @@ class ItemSigns:
     EACH_LABEL, MOST_LABELS = 0.6, 6
     UNLIKE_THE_OTHERS = 4.0  # against it, if it lacks the price that a list's items have, or its facts recur
     UNKNOWN_LABEL = 0.8  # of a label that a word file knows
+
+
+class RunLooks:
+    """Which runs of like elements are worth trying. These multiply a block's weight, which grows with its text."""
+
+    MOST_PIECES, MOST_CHARACTERS = 8, 120
+    AMOUNT = 2.5
+    SIDE, FRAME = 0.3, 0.05
+    NO_NEW_LINK = 0.3
+    MENU = 0.2  # nearly all of it is links
+    ODD_SIZE = 0.25
+    ONLY_TWO = 0.5
+
+
+class CardLink:
+    """Which of a card's links leads to its own page."""
+
+    HEADLINE = 3.0
+    STRESSED = 1.0
+    EACH_TIME, MOST_TIMES = 1.0, 3  # that the card links there
+    EACH_CHARACTER, MOST_CHARACTERS = 0.05, 40
+    SAME_SITE = 1.0
+    USUAL_FOLDER = 2.0  # times the share of the cards that lead there
+    CONTROL = 3.0  # against it, as are the rest
+    PERSON = 3.0
+    SHARED = 5.0
+
+
+class CardTitle:
+    """Which of a card's texts is its name."""
+
+    HEADING, EACH_RANK = 3.6, 0.2
+    NAMED = 2.0  # by its class or its microdata
+    LINKED = 2.0
+    WHOLE_LINK = 1.0
+    STRESSED = 0.5
+    LONG_ENOUGH = 1.0  # in full at 30 characters
+    CAPTION = 1.5  # a picture or a tooltip repeats it
+    VOTE = 2.0  # times the share of the cards that have their title there
+    LEAST = -7.0
+    EACH_PIECE = 0.4  # against it, as are the rest
+    EACH_BEFORE, MOST_BEFORE = 0.15, 8
+    TOO_LONG = NO_WORDS = LABELLED = 2.0
+    IN_MANY_CARDS, IN_MOST_CARDS = 1.0, 3.5
+    CONTROL_OR_AMOUNT = 6.0
+
+
+class CardFirm:
+    """Which unlabelled text of a list's cards names their firms, on top of its variety."""
+
+    LIKELY = 0.1
+    LOGO = 1.0
+    LEGAL_FORM = 2.0
+    PREPOSITION = 1.0  # "at Brightwell"
+    EACH_FROM_TITLE, MOST_FROM_TITLE = 0.25, 8  # against it
+
+
+class PageHeading:
+    """Which element names a page."""
+
+    CONVINCING, PASSABLE = 4.0, 1.5
+    H1, OTHER_HEADING = 3.0, 1.0
+    IN_TITLE = 4.0  # times its share of the page's title, up to three quarters
+    OPENS_TITLE = 1.0
+    NAMES_NOTHING = 2.0  # against it, as are the rest
+    NAMES_SITE = 4.0
+    IN_MENU, IN_LIST = 3.0, 0.5
+    HOME_LINK, PLAIN_LINK, HEADING_LINK = 3.5, 3.0, 2.0
+
+
+class ItemValue:
+    """Which reading of a field on an item's page is the item's own, on top of its `Basis`."""
+
+    LEAST_FOR_MONEY = 1.0
+    EACH_REPEAT, MOST_REPEATS = 0.3, 3
+    STRESSED_PRICE = 0.4
+    NEAR_ADDRESS, FAR_ADDRESS = 1.2, 0.6
+    WORDS_IN_SUMMARY, AMOUNT_IN_SUMMARY = 1.2, 1.5  # the page's title or description has it
+    SKU_IN_URL, ISBN_IN_URL, LONG_ISBN = 3.0, 0.5, 2.0
+    EACH_AFTER, EACH_BEFORE = 0.04, 0.125  # against it, for each piece from the heading, as are the rest
+    FARTHEST, FARTHEST_PRICE = 2.5, 3.3
+    TIE_AFTER, TIE_BEFORE = 0.001, 0.002
+    SIDE = 1.0
+    DIGRESSION = 1.5
+    SELLERS_ADDRESS = 2.5
+    LINKED_PRICE = 1.5
+    PERIODIC_PRICE = 0.8  # it may be an instalment

@@ -7,7 +7,7 @@ import sys
 from tempfile import TemporaryDirectory
 
 from adapters.cli.tuning import tune_process
-from tests.bench import crawling, export, idle, query, status, things
+from tests.bench import crawling, export, idle, query, reading, status, things
 from tests.bench.rig import Rig
 
 BENCHMARKS = {
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "sites": crawling.sites,
     "cards": crawling.cards,
     "things": things.measure,
+    "tables": reading.tables,
     "status": status.measure,
     "export": export.measure,
     "query": query.measure,

@@ -8,6 +8,7 @@ and "encoding", the page is read as that says.
 import argparse
 import gzip
 import json
+from itertools import count, islice
 from pathlib import Path
 from statistics import median, quantiles
 from time import process_time
@@ -18,6 +19,7 @@ from w3lib.encoding import html_to_unicode
 from adapters.cli.tuning import tune_process
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
+from tests.bench.rig import Figure
 from tests.extraction.catalogues import FRAMES, SHEETS, page, things
 
 USUAL = {"url": "https://example.com/", "encoding": None}
@@ -38,6 +40,22 @@ def milliseconds(work, *arguments):
     start = process_time()
     work(*arguments)
     return (process_time() - start) * 1000
+
+
+async def tables(_rig):
+    """Reading grows no faster than a table does. No row is read twice, so nothing is remembered of it."""
+    lexicon, numbers = load_lexicon(), count(1)
+    cells = '<td><a href="/m/{0}">Mill {0}</a></td><td>Wend</td><td>{1} May {2}</td><td>{0}.5 m</td><td>yes</td>'
+
+    def cost(rows):
+        body = "".join(f"<tr>{cells.format(n, n % 28 + 1, 1000 + n % 997)}</tr>" for n in islice(numbers, rows))
+        html = page(f"<table><tr><th>Name<th>River<th>Opened<th>Wheel<th>Working</tr>{body}</table>")
+        start = process_time()
+        assert len(read_page(html, USUAL["url"], lexicon).records) == rows
+        return (process_time() - start) * 1000
+
+    small, large = (median(cost(rows) for _ in range(3)) for rows in (1000, 10_000))
+    return [Figure("CPU from 1,000 to 10,000 table rows", large / small, 12, f"{small:.0f} to {large:.0f} ms")]
 
 
 def main():

@@ -67,12 +67,14 @@ def test_every_cell_of_a_mangled_page_has_its_words_on_the_page(seed):
 
 
 def test_any_json_is_survived():
-    random = Random(0)
+    random, texts = Random(0), []
     for _ in range(300):
         kind = random.choice(["application/ld+json", "application/json"])
         data = {"@type": "Product", "name": "Catalogue"} | {key: any_json(random) for key in random.sample(KEYS, 6)}
         found = read(page(f'<script type="{kind}">{json.dumps(data)}</script>'), FIELDS, item=random.random() < 0.5)
-        assert all(cell.text for record in found.records for cell in record.cells.values())
+        texts += [cell.text for record in found.records for cell in record.cells.values()]
+    assert len(texts) > 300
+    assert all(texts)
 
 
 @pytest.mark.parametrize(

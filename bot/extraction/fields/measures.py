@@ -124,7 +124,7 @@ def _years(
         if not any(other.unit and other.start <= found.start() < other.end for other in quantities):
             alone = any(_DATED.fullmatch(part.strip()) for part in _BREAK.split(text))
             sure = alone or (terse and basis is Basis.NAME) or (terse and len(text) <= 14)
-            if sure or loose is Basis.TITLE or len(text) < _LONGEST_TERSE:
+            if sure or loose is Basis.TITLE or terse:
                 yield Claim("year", Cell(float(found[0]), text[:200]), basis if sure else loose, position)
             return
 

@@ -5,11 +5,11 @@ import re
 from bot.extraction.html.tree import HEADINGS, Document, Node
 from bot.extraction.scene import host_of
 from bot.extraction.vocabulary import Vocabulary
+from bot.extraction.weights import PageHeading
 from bot.language.phrases import plain_words
 
 _PARTS = re.compile(r" [|–—·»-] | :: |(?<=\.[a-z]{3}): |(?<=\.[a-z]{2}): ")
 _MOST_CANDIDATES = 30
-_CONVINCING, _PASSABLE = 4, 1.5
 
 
 def main_heading(document: Document, vocabulary: Vocabulary, url: str) -> Node | None:
@@ -19,11 +19,12 @@ def main_heading(document: Document, vocabulary: Vocabulary, url: str) -> Node |
     merits = {node: _merit(document, node, titles) for node in headings}
     for node in headings:
         text = document.text(node)
-        merits[node] -= 2 * names_nothing(vocabulary, text) + 4 * _names_the_site(document, text, url)
-    if max(merits.values(), default=0) < _CONVINCING:
+        merits[node] -= PageHeading.NAMES_NOTHING * names_nothing(vocabulary, text)
+        merits[node] -= PageHeading.NAMES_SITE * _names_the_site(document, text, url)
+    if max(merits.values(), default=0) < PageHeading.CONVINCING:
         raw = f"{document.title} {document.meta.get('og:title', '')}".casefold()
         echoes = [piece.node for piece in document.pieces if len(piece.text) > 5 and piece.text[:25].casefold() in raw]
-        least = _PASSABLE if headings else _PASSABLE / 2
+        least = PageHeading.PASSABLE if headings else PageHeading.PASSABLE / 2
         echoes = [node for node in echoes if not _names_the_site(document, document.text(node), url)]
         for node in [node for node in echoes if node.size <= 4][:_MOST_CANDIDATES]:
             if (merit := _merit(document, node, titles)) >= least and not any(h.holds(node) for h in headings):
@@ -73,17 +74,29 @@ def _merit(document: Document, node: Node, titles: list[str]) -> float:
     around = node.lineage(8)
     tags = {outer.tag for outer in around[:3]}
     links = [outer.get("href").strip() for outer in (*around[:3], *document.children(node, 2)) if outer.tag == "a"]
-    merit = 3.0 if "h1" in tags else float(not tags.isdisjoint(HEADINGS) or "title" in node.names.lower())
-    merit -= 3 * any(outer.tag in ("nav", "footer") for outer in around) + 0.5 * ("li" in tags)
-    merit -= 3.5 if "/" in links else (3 if tags.isdisjoint(HEADINGS) else 2) * bool(links)
+    is_heading = not tags.isdisjoint(HEADINGS)
+    merit = (
+        PageHeading.H1 if "h1" in tags else PageHeading.OTHER_HEADING * (is_heading or "title" in node.names.lower())
+    )
+    merit -= PageHeading.IN_MENU * any(outer.tag in ("nav", "footer") for outer in around)
+    merit -= PageHeading.IN_LIST * ("li" in tags)
+    if links:
+        merit -= (
+            PageHeading.HOME_LINK
+            if "/" in links
+            else PageHeading.HEADING_LINK
+            if is_heading
+            else PageHeading.PLAIN_LINK
+        )
     return merit + max(_echo(document.text(node), titles), _echo(document.pieces[node.start].text, titles))
 
 
 def _echo(text: str, titles: list[str]) -> float:
-    """Up to 3 for a text that makes up much of a title, and 1 more if it opens it."""
+    """The merit of a text that makes up much of a title, or opens it."""
     key = " ".join(plain_words(text))
     repeating = [title for title in titles if key and key in title]
-    return max((min(len(key) / len(title), 0.75) * 4 + title.startswith(key) for title in repeating), default=0)
+    shares = ((min(len(key) / len(title), 0.75), title.startswith(key)) for title in repeating)
+    return max((PageHeading.IN_TITLE * share + PageHeading.OPENS_TITLE * opens for share, opens in shares), default=0)
 
 
 def _titles(document: Document) -> list[str]:

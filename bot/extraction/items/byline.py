@@ -38,7 +38,12 @@ def unlabelled_of_item(
     more |= stated_dates(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)
     end = own[: _CONTENT + 1][-1]
     anchors = [node for node in document.anchors if own[0] <= node.start <= end + 1 and node.zone is CONTENT]
-    links = link_cells(scene, [node for node in anchors if not _is_in_prose(scene, node)][:_MOST_LINKS])
+    links = link_cells(
+        scene,
+        [node for node in anchors if (node.start in free or not node.size) and not _is_in_prose(scene, node)][
+            :_MOST_LINKS
+        ],
+    )
     return filled(cells | more, links | _breadcrumb(scene, cells))
 
 

@@ -10,12 +10,12 @@ from bot.extraction.fields.places import place_in
 from bot.extraction.html.tree import HEADINGS, SIDE, Node
 from bot.extraction.items.references import is_in_address
 from bot.extraction.scene import Scene
+from bot.extraction.weights import ItemValue
 from bot.language.fields import dimension_of
 from bot.language.phrases import plain_words
 
 NEAR = 40  # pieces of text from the heading
 NEAR_BEFORE = 5
-_LEAST_FOR_MONEY = 1.0
 _STRESSED = HEADINGS | {"b", "strong", "big", "ins"}
 _DESCRIPTIONS = ("og:title", "description", "og:description")
 _LONGEST_VALUE = 120
@@ -60,11 +60,12 @@ class _Judge:
         places: dict[str | float, set[int]] = defaultdict(set)
         for claim in claims:
             places[claim.cell.value].add(claim.position)
-        merits = [self._merit(claim) + 0.3 * min(len(places[claim.cell.value]) - 1, 3) for claim in claims]
+        repeats = {value: min(len(found) - 1, ItemValue.MOST_REPEATS) for value, found in places.items()}
+        merits = [self._merit(claim) + ItemValue.EACH_REPEAT * repeats[claim.cell.value] for claim in claims]
         if not claims:
             return None
         best = claims[merits.index(max(merits))]
-        if dimension_of(best.field) == "money" and best.basis > Basis.PLACE and max(merits) < _LEAST_FOR_MONEY:
+        if dimension_of(best.field) == "money" and best.basis > Basis.PLACE and max(merits) < ItemValue.LEAST_FOR_MONEY:
             return None
         if best.field == "location":
             best = self._fullest(best, claims)
@@ -73,45 +74,56 @@ class _Judge:
     def _merit(self, claim: Claim) -> float:
         """The further from the heading a value stands, the likelier it belongs to something else."""
         distance, pieces = self._distances[claim.position], self._scene.document.pieces
-        most = 3.3 if dimension_of(claim.field) == "money" else 2.5  # a price is seldom left for the fact sheet
-        far = min(distance / 25, most) + distance / 1000 if distance >= 0 else min(-distance / 8, most) - distance / 500
+        # A price is seldom left for the fact sheet.
+        most = ItemValue.FARTHEST_PRICE if dimension_of(claim.field) == "money" else ItemValue.FARTHEST
+        if distance >= 0:
+            far = min(distance * ItemValue.EACH_AFTER, most) + distance * ItemValue.TIE_AFTER
+        else:
+            far = min(-distance * ItemValue.EACH_BEFORE, most) - distance * ItemValue.TIE_BEFORE
         merit = claim.basis - far
         if claim.position < len(pieces):
             merit += self._by_setting(claim, pieces[claim.position].node)
         if claim.field == "location" and _is_address(self._scene, claim):
-            merit += 1.2 if -NEAR_BEFORE <= distance < 10 else 0.6
+            merit += ItemValue.NEAR_ADDRESS if -NEAR_BEFORE <= distance < NEAR / 4 else ItemValue.FAR_ADDRESS
         return merit + self._by_summary(claim)
 
     def _by_setting(self, claim: Claim, node: Node) -> float:
         scene, heading = self._scene, self._scene.heading
         around = [outer for outer in node.lineage(10) if not (heading and outer.holds(heading))]
-        merit = -1.0 * (node.zone is SIDE)
+        merit = -ItemValue.SIDE * (node.zone is SIDE)
         if any("digression" in scene.vocabulary.named(outer.names) for outer in around if outer.names):
-            merit -= 1.5
+            merit -= ItemValue.DIGRESSION
         if claim.field == "location":
             captions = (scene.document.pieces[outer.start].text for outer in around if outer.size)
-            merit -= 2.5 * any(scene.field(caption) in ("seller", "provider", "contact") for caption in captions)
+            merit -= ItemValue.SELLERS_ADDRESS * any(
+                scene.field(caption) in ("seller", "provider", "contact") for caption in captions
+            )
         if dimension_of(claim.field) == "money":
-            merit -= 1.5 * any(outer.tag == "a" and scene.target(outer) is not None for outer in around[:5])
-            merit -= 0.8 * (claim.cell.per is not None and claim.basis <= Basis.SHAPE)  # it may be an instalment
-            merit += 0.4 * any(outer.tag in _STRESSED for outer in around[:2])
+            merit -= ItemValue.LINKED_PRICE * any(
+                outer.tag == "a" and scene.target(outer) is not None for outer in around[:5]
+            )
+            merit -= ItemValue.PERIODIC_PRICE * (claim.cell.per is not None and claim.basis <= Basis.SHAPE)
+            merit += ItemValue.STRESSED_PRICE * any(outer.tag in _STRESSED for outer in around[:2])
         return merit
 
     def _by_summary(self, claim: Claim) -> float:
         """What a page's title, description or address repeats is about the page's own item."""
         value = claim.cell.value
         if claim.field == "sku":
-            return 3.0 * is_in_address(self._scene, str(value))
+            return ItemValue.SKU_IN_URL * is_in_address(self._scene, str(value))
         if claim.field == "isbn":
-            return 2.0 * (sum(map(str.isdigit, str(value))) == 13) + is_in_address(self._scene, str(value)) / 2
+            is_long = sum(map(str.isdigit, str(value))) == 13
+            return ItemValue.LONG_ISBN * is_long + ItemValue.ISBN_IN_URL * is_in_address(self._scene, str(value))
         if isinstance(value, str):
             words = {word for word in plain_words(value[:_LONGEST_VALUE]) if len(word) > 2 and word.isalpha()}
             shared = len(words & self._summary_words)
-            return 1.2 * (shared > 0 if claim.field == "location" else shared / max(len(words), 1))
+            return ItemValue.WORDS_IN_SUMMARY * (
+                shared > 0 if claim.field == "location" else shared / max(len(words), 1)
+            )
         if dimension_of(claim.field) == "number":
             return 0
         stated = (found for part in re.split(r" \| ", self._summary) for found in self._scene.quantities(part))
-        return 1.5 * any(found.unit and found.value == value for found in stated)
+        return ItemValue.AMOUNT_IN_SUMMARY * any(found.unit and found.value == value for found in stated)
 
     def _fullest(self, best: Claim, claims: list[Claim]) -> Claim:
         """The whole address that a town is part of."""

@@ -10,13 +10,13 @@ from bot.extraction.fields.values import cell_for, date_in, is_moment, without_p
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
+from bot.extraction.weights import CardFirm
 
 _FIRMS = ("company", "seller", "provider")
 _FILLED = ("location", "date", *_FIRMS, "author", "brand", "contract", "fuel", "transmission", "condition")
 _PARTS = re.compile(r" ?[|·•] ?")
 _MARK = re.compile("[|·•]")
 _MOST_PIECES = 60
-_LIKELY = 1.1
 
 _Spot = tuple[int, str, str, int, int]  # where in its card a piece stands, and which part of "a · b · c" it is
 
@@ -110,7 +110,7 @@ def _guess_firms(scene: Scene, name: str, cards: list[Card], slots: list[dict[_S
                 columns[spot].append((card, slot))
     merits = {spot: _merit_as_firms(scene, column, len(cards)) for spot, column in columns.items()}
     best = max(merits, key=merits.__getitem__, default=None)
-    for card, slot in columns[best] if best and merits[best] >= _LIKELY else ():
+    for card, slot in columns[best] if best and merits[best] >= CardFirm.LIKELY else ():
         cell = Cell(without_preposition(scene, slot.text), slot.text)
         card.claims.setdefault(name, Claim(name, cell, Basis.TITLE, slot.position))
 
@@ -133,10 +133,13 @@ def _merit_as_firms(scene: Scene, column: list[tuple[Card, _Slot]], cards: int) 
     merit = 0.0
     for card, slot in column[:10]:
         logos = (node.get("alt") for node in scene.document.inside(card.block, 60) if node.tag == "img")
-        merit += any(slot.text in logo for logo in logos) + 2 * ("legal_form" in scene.vocabulary.mentions(slot.text))
-        merit += slot.text != without_preposition(scene, slot.text)
-        merit -= 0.25 * min(abs(slot.position - (card.title or card.block).start), 8)
-    return 1 + variety + merit / min(len(column), 10)
+        merit += CardFirm.LOGO * any(slot.text in logo for logo in logos)
+        merit += CardFirm.LEGAL_FORM * ("legal_form" in scene.vocabulary.mentions(slot.text))
+        merit += CardFirm.PREPOSITION * (slot.text != without_preposition(scene, slot.text))
+        merit -= CardFirm.EACH_FROM_TITLE * min(
+            abs(slot.position - (card.title or card.block).start), CardFirm.MOST_FROM_TITLE
+        )
+    return variety + merit / min(len(column), 10)
 
 
 def _slots(scene: Scene, block: Block) -> dict[_Spot, _Slot]:

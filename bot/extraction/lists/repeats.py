@@ -9,11 +9,12 @@ from itertools import accumulate, chain, islice, pairwise, takewhile
 from bot.extraction.html.tree import CONTENT, FOREIGN, FRAME, HEADINGS, SIDE, Block, Document, Node, common_ancestor
 from bot.extraction.lists.flat import headed_runs
 from bot.extraction.scene import Scene
+from bot.extraction.weights import RunLooks
 
 _NEVER_ITEMS = frozenset({"td", "th", "b", "i", "em", "strong", "label", "button", "sup", "small", "thead", "font"})
 _AMOUNT = re.compile(r"[€$£¥₹]|\d ?(?:m²|m2|ha|km|sq|[A-Z]{3}\b|zł|kr)|\b[A-Z]{3} ?\d")
 _FIGURE = re.compile(r"[€$£¥₹\d]")  # far quicker to rule out
-_ZONE_WEIGHTS = {CONTENT: 1.0, SIDE: 0.3, FRAME: 0.05, FOREIGN: 0.0}
+_ZONE_WEIGHTS = {CONTENT: 1.0, SIDE: RunLooks.SIDE, FRAME: RunLooks.FRAME, FOREIGN: 0.0}
 _LARGEST_ITEM = 150  # pieces of text
 _SAMPLED_NODES = 40
 _ALIKE = 0.4
@@ -197,22 +198,22 @@ class _Weigher:
 
     def weigh(self, run: list[Node]) -> float:
         offsets, amounts, references = self._document.offsets, self._amounts, self._references
-        total, for_amount = 0.0, 2.5
+        total, most_pieces, most_chars = 0.0, RunLooks.MOST_PIECES, RunLooks.MOST_CHARACTERS
         seen: set[str | None] = set()
         usual = sorted([node.size for node in run])[len(run) // 2]
         for node in run:
             size, first, chars = node.size, node.first_anchor, offsets[node.end] - offsets[node.start]
             targets = set(references[first : node.end_anchor if node.end_anchor < first + 12 else first + 12])
-            weight = (size if size < 8 else 8) * (chars if chars < 120 else 120) ** 0.5 * _ZONE_WEIGHTS[node.zone]
+            weight = min(size, most_pieces) * min(chars, most_chars) ** 0.5 * _ZONE_WEIGHTS[node.zone]
             if targets <= seen:
-                weight *= 0.3
+                weight *= RunLooks.NO_NEW_LINK
             elif size > 2 and len(targets) >= min(size * 0.8, 12):
-                weight *= 0.2  # a menu
+                weight *= RunLooks.MENU
             if amounts[node.end] > amounts[node.start]:
-                weight *= for_amount
+                weight *= RunLooks.AMOUNT
             seen |= targets
-            total += weight if usual / 3 <= size <= usual * 3 else weight / 4
-        return total * (0.5 if len(run) == 2 else 1)
+            total += weight if usual / 3 <= size <= usual * 3 else weight * RunLooks.ODD_SIZE
+        return total * (RunLooks.ONLY_TWO if len(run) == 2 else 1)
 
 
 def _shape(document: Document, node: Node) -> set[tuple[int, str, str]]:

@@ -10,6 +10,7 @@ from bot.extraction.fields.excerpts import address_of
 from bot.extraction.fields.values import date_in
 from bot.extraction.html.tree import HEADINGS, Block, Node
 from bot.extraction.scene import Scene, host_of
+from bot.extraction.weights import CardLink, CardTitle
 
 _ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link")
 _SCRIPTED = re.compile(r"""(?:location(?:\.href)? ?= ?|open\()['"]([^'"]+)""")
@@ -19,8 +20,7 @@ _CAPTIONS = ("alt", "title", "aria-label")
 _ELLIPSES = ("...", "…")
 _PROSE = 100  # characters
 _MOST_NODES = 300
-_VOTE = 2  # the merit of standing where every other card has its title
-_MOST_FOR_LOOKS = 1.5  # the merit of being stressed and long
+_MOST_FOR_LOOKS = CardTitle.STRESSED + CardTitle.LONG_ENOUGH
 _FURTHEST = 30  # pieces of text that may come before a title
 
 _Style = tuple[int, str, int]  # an element's path and class, and how many like it come before it in its card
@@ -39,7 +39,9 @@ def own_links(scene: Scene, blocks: list[Block]) -> list[OwnLink]:
     sections = Counter(section_of(max(merit, key=merit.__getitem__)) for merit in merits if merit)
     links = []
     for block, anchors, merit in zip(blocks, targets, merits, strict=True):
-        merit = {url: own + 2 * sections[section_of(url)] / len(blocks) for url, own in merit.items()}
+        merit = {
+            url: own + CardLink.USUAL_FOLDER * sections[section_of(url)] / len(blocks) for url, own in merit.items()
+        }
         best = max(merit, key=merit.__getitem__, default=None)
         links.append(OwnLink(best, anchors[best]) if best else OwnLink(_scripted_link(scene, block), []))
     return links
@@ -65,7 +67,9 @@ def titles_of(scene: Scene, blocks: list[Block], links: list[OwnLink], shares: d
     wins = Counter(max(found, key=lambda candidate: candidate[0])[1] for found in choices if found)
     titles: list[Node | None] = []
     for found, link in zip(choices, links, strict=True):
-        best = max(found, key=lambda rival: rival[0] + _VOTE * wins[rival[1]] / len(blocks))[2] if found else None
+        best = (
+            max(found, key=lambda rival: rival[0] + CardTitle.VOTE * wins[rival[1]] / len(blocks))[2] if found else None
+        )
         inner = (anchor for anchor in link.anchors if best and best.tag in HEADINGS and best.holds(anchor))
         titles.append(next((anchor for anchor in inner if anchor.size), best))
     return titles
@@ -84,16 +88,16 @@ def _targets(scene: Scene, block: Block) -> dict[str, list[Node]]:
     anchors: dict[str, list[Node]] = defaultdict(list)
     for anchor in scene.document.anchors_in(block):
         if (url := address_of(scene, anchor)) and url.startswith("http"):
-            is_icon = (
-                not anchor.size
-                and host_of(url) != scene.host
-                and not any(node.tag == "img" for node in scene.document.under(anchor, 4))
-            )
-            if not is_icon and not (
-                scene.document.is_in_sentence(anchor) and anchor.parent and scene.document.chars(anchor.parent) > _PROSE
-            ):
-                anchors[url].append(anchor)
-    return anchors
+            anchors[url] += [anchor] if not _is_incidental(scene, anchor, url) else []
+    return {url: nodes for url, nodes in anchors.items() if nodes}
+
+
+def _is_incidental(scene: Scene, anchor: Node, url: str) -> bool:
+    """An icon that leads to another site, or a link in the middle of prose."""
+    document = scene.document
+    if not anchor.size:
+        return host_of(url) != scene.host and not any(node.tag == "img" for node in document.under(anchor, 4))
+    return document.is_in_sentence(anchor) and anchor.parent is not None and document.chars(anchor.parent) > _PROSE
 
 
 def _link_merit(scene: Scene, url: str, anchors: list[Node], shared: Counter[str]) -> float:
@@ -106,8 +110,11 @@ def _link_merit(scene: Scene, url: str, anchors: list[Node], shared: Counter[str
         longest = max(longest, document.chars(node))
     chore = longest < 30 and any("chore" in vocabulary.mentions(document.text(node, 40)) for node in anchors)
     host, folder = section_of(url)
-    merit = 3 * headline + stressed + min(len(anchors), 3) + min(longest, 40) / 20 + (host == scene.host)
-    return merit - 3 * chore - 3 * ("person" in vocabulary.named(folder)) - 5 * (shared[url] > 2)
+    merit = CardLink.HEADLINE * headline + CardLink.STRESSED * stressed + CardLink.SAME_SITE * (host == scene.host)
+    merit += CardLink.EACH_TIME * min(len(anchors), CardLink.MOST_TIMES)
+    merit += CardLink.EACH_CHARACTER * min(longest, CardLink.MOST_CHARACTERS)
+    merit -= CardLink.CONTROL * chore + CardLink.PERSON * ("person" in vocabulary.named(folder))
+    return merit - CardLink.SHARED * (shared[url] > 2)
 
 
 def _scripted_link(scene: Scene, block: Block) -> str | None:
@@ -154,7 +161,7 @@ def _candidates(
         at: anchor.end for anchor in reversed(anchors) for at in range(anchor.start, anchor.end)[: _FURTHEST + 1]
     }
     seen: dict[tuple[int, str], int] = defaultdict(int)
-    found, best, named_by = [], -7.0, scene.vocabulary.named
+    found, best, named_by = [], CardTitle.LEAST, scene.vocabulary.named
     for node in nodes:
         if not 0 < (size := node.size) <= 6:
             continue
@@ -171,18 +178,21 @@ def _candidates(
         style = (node.path, node.attributes.get("class") or "")
         seen[style] += 1
         linked = link_ends.get(node.start, 0) >= node.end
-        merit = (3.6 - int(node.tag[1]) / 5 if heading else 0) + 2 * named + 2 * linked
-        if merit + _MOST_FOR_LOOKS < best - _VOTE and not is_link and text not in captions:
+        merit = CardTitle.HEADING - CardTitle.EACH_RANK * int(node.tag[1]) if heading else 0
+        merit += CardTitle.NAMED * named + CardTitle.LINKED * linked
+        if merit + _MOST_FOR_LOOKS < best - CardTitle.VOTE and not is_link and text not in captions:
             continue
-        merit += (is_link and size == 1) + 0.5 * _is_stressed(scene, node) + min(len(text), 30) / 30
-        merit += 1.5 * (text in captions)
-        merit -= 0.4 * (size - 1) + 2 * (len(text) > 150) + 2 * (not has_words)
-        merit -= 2 * (not heading and not linked and scene.field(text.partition(": ")[0]) is not None)
-        merit -= 0.15 * min(distance, 8)
-        if not heading and (share := common.get(text, 0)) > 0.4:
-            merit -= 3.5 if share > 0.8 else 1
-        if merit > best - _VOTE:
-            merit -= 6 * ("chore" in scene.vocabulary.says(text) or _is_amount_or_date(scene, text))
+        merit += CardTitle.WHOLE_LINK * (is_link and size == 1) + CardTitle.STRESSED * _is_stressed(scene, node)
+        merit += CardTitle.LONG_ENOUGH * min(len(text) / 30, 1) + CardTitle.CAPTION * (text in captions)
+        merit -= CardTitle.EACH_PIECE * (size - 1) + CardTitle.EACH_BEFORE * min(distance, CardTitle.MOST_BEFORE)
+        merit -= CardTitle.TOO_LONG * (len(text) > 150) + CardTitle.NO_WORDS * (not has_words)
+        if not heading:
+            merit -= CardTitle.LABELLED * (not linked and scene.field(text.partition(": ")[0]) is not None)
+            if (share := common.get(text, 0)) > 0.4:
+                merit -= CardTitle.IN_MOST_CARDS if share > 0.8 else CardTitle.IN_MANY_CARDS
+        if merit > best - CardTitle.VOTE:
+            is_other = "chore" in scene.vocabulary.says(text) or _is_amount_or_date(scene, text)
+            merit -= CardTitle.CONTROL_OR_AMOUNT * is_other
             found.append((merit, (*style, seen[style]), node))
             best = max(best, merit)
     return found
