@@ -47,4 +47,8 @@ def filled(cells: dict[str, Cell], more: dict[str, Cell]) -> dict[str, Cell]:
 
 def count_facts(cells: dict[str, Cell]) -> float:
     """How much a record says for sure. Only what is labelled, or plain from its form, shows that it is an item."""
-    return sum(FACT_WEIGHTS.get(key, OTHER_FACT if cell.label else 0) for key, cell in cells.items() if not cell.weak)
+    return sum([fact_weight(key, cell) for key, cell in cells.items()])
+
+
+def fact_weight(key: str, cell: Cell) -> float:
+    return 0 if cell.weak else FACT_WEIGHTS.get(key, OTHER_FACT if cell.label else 0)

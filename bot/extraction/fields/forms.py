@@ -85,6 +85,8 @@ def flag_cell(text: str, *, is_yes: bool) -> Cell:
 def as_date(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool = False) -> Cell | None:
     """`among_words` is for a value that is known to be a date, such as "Closes on 3 May 2027 at noon"."""
     lexicon, text = scene.vocabulary.lexicon, excerpt.text
+    if not excerpt.stamp and not scene.vocabulary.dates_in(text):
+        return None
     span = None
     for part in dict.fromkeys((text, *(_ASIDES.sub("", line) for line in excerpt.lines[:1]))):
         if span is None and len(part) <= _LONGEST_SCANNED:

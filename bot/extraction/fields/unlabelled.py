@@ -46,8 +46,11 @@ def unlabelled_cells(
     found: dict[str, list[Cell]] = {}
     places: Counter[str] = Counter()
     for start, end in _runs(scene, positions)[:_MOST_CELLS]:
-        node = scene.document.pieces[start].node
+        node, text = scene.document.pieces[start].node, scene.document.pieces[start].text
         name = _class_key(scene, block, node, end - start)
+        if end - start == 1 and text in stated and _is_spent(name, text, known):
+            places[_place(block, node, 0)] += 1
+            continue
         excerpt = excerpt_between(scene, start, end)
         parts = _parts(excerpt)
         for number, part in enumerate(parts):
@@ -84,6 +87,11 @@ def drop_refuted_guesses(scene: Scene, cells: dict[str, Cell]) -> None:
             )
             if is_linked or any(scene.field(key) not in (None, *_FIRMS_AND_PLACES) for key, _ in same):
                 del cells[guess]
+
+
+def _is_spent(name: str | None, text: str, known: Mapping[str, Cell]) -> bool:
+    """Whether a text that a field was read from has nothing more to give, as one tag of several has."""
+    return (name is None or name in known) and ":" not in text and not PARTS.search(text)
 
 
 def _is_better_date(cell: Cell, known: Cell) -> bool:

@@ -97,6 +97,8 @@ def is_moment(scene: Scene, text: str) -> bool:
     if date_in(scene, text) or (len(text) < 40 and YEAR.search(text) and len(_NUMBERS.findall(text)) > 1):
         return True
     said = scene.vocabulary.mentions(text) if len(text) < 40 else ()
+    if "ago" in said and any(found.dimension not in (None, "time") for found in scene.quantities(text)):
+        return False  # the "ha" of hectares is also a word for "ago"
     return "today" in said or ("ago" in said and _NUMBERS.search(text) is not None and text.count(" ") < 5)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from zlib import crc32
 
-from bot.extraction.fields.claims import count_facts
+from bot.extraction.fields.claims import fact_weight
 from bot.extraction.html.tree import Block
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene, host_of
@@ -48,7 +48,7 @@ class Group:
 
 def most_shared(records: list[Record]) -> int:
     """How many records state the fact that most of them do."""
-    stated = (key for record in records for key, cell in record.cells.items() if count_facts({key: cell}))
+    stated = (key for record in records for key, cell in record.cells.items() if fact_weight(key, cell))
     return max(Counter(stated).values(), default=0)
 
 
