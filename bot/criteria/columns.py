@@ -182,7 +182,8 @@ class ColumnFinder:
         known = field_for(label, self._lexicon)
         is_hinted = bool(field) and field in (key, known and field_in_unit(known, column.unit))
         if score < fit.WITHOUT_PADDING and {field, known} in _RANKS_OF_PLACE:
-            return None
+            is_any_rank = self.labels.score("location", label) >= fit.WITHOUT_PADDING
+            return Candidate(fit.LEAST, key, "hint") if is_any_rank and self.layout.is_table else None
         if is_hinted and score < fit.HINTED:
             return Candidate(fit.HINTED, key, "hint")
         return Candidate(score, key, "label") if score >= fit.LEAST else None

@@ -21,7 +21,7 @@ from bot.extraction.page import Cell, Record
 from bot.language.brief import Brief, Column, Correction
 from bot.language.criteria import Order, Place
 from bot.language.fields import field_label
-from bot.language.lexicon import Lexicon
+from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
 
@@ -177,6 +177,9 @@ class Evaluator:
                 self._fill_flag(column, row, binding, filled)
                 continue
             target = binding.columns.get(column.field)
+            # On a list of elements, "element" is the name.
+            if target is None and f"{fold(column.name)}s" in plain_words(row.heading) and row.is_in_table:
+                target = binding.columns.get(TITLE)
             found = list(row.cells(target)) if target else []
             if target and target.is_doubt and len({cell.value for _, cell in found}) > 1:
                 found = []

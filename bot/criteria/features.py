@@ -10,7 +10,7 @@ from bot.extraction.page import Cell
 from bot.language.lexicon import Lexicon, fold
 from bot.language.terms import BREAK, are_rivals, is_a, words_of
 
-_SENTENCE = re.compile(r"(?:[^.!?;|•·\n]|\.(?=\S)|(?<=\b\w)\.)+[.!?]?")
+_SENTENCE = re.compile(r"(?:[^.!?;|•·\n]|\.(?=\S)|(?<=\b\w)\.|(?<=\b[A-Z][rtd])\.)+[.!?]?")
 _QUOTE_CHARS = 160
 _REACH = 6  # words between a denial and what it denies
 _SPREAD = 5  # words that may stand between two words of a phrase

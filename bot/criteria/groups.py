@@ -7,6 +7,7 @@ from bot.extraction.page import Record
 _NEARLY_AS_FIT = 0.75
 _NEARLY_AS_LONG = 0.25
 _TELLING_FIT, _SHORTNESS = 2, 0.9
+_AS_TABLE = 0.5
 _GUESSED = 0.6  # what a column counts for if only its type fits
 
 
@@ -17,17 +18,20 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
         groups.setdefault(record.group, []).append(record)
     if len(groups) <= 1:
         return records
-    fits = {name: fit_of(evaluator.bind(evaluator.layout_of(each))) for name, each in groups.items()}
+    layouts = {name: evaluator.layout_of(each) for name, each in groups.items()}
+    fits = {name: fit_of(evaluator.bind(layout)) for name, layout in layouts.items()}
     longest = max(map(len, groups.values()))
     # A short list beside a long one must answer clearly more.
     fits = {name: fit - _SHORTNESS * (len(groups[name]) < _NEARLY_AS_LONG * longest) for name, fit in fits.items()}
-    best = max(fits, key=lambda name: (fits[name], len(groups[name])))
+    best = max(fits, key=lambda name: (fits[name] + _AS_TABLE * layouts[name].is_table, len(groups[name])))
     is_short = {name: len(each) < _NEARLY_AS_LONG * len(groups[best]) for name, each in groups.items()}
     kept = {
         name
         for name, fit in fits.items()
         if fit + _SHORTNESS * is_short[name] >= _NEARLY_AS_FIT * fits[best]
         and not (is_short[name] and fits[best] < _TELLING_FIT)
+        if len(groups[name]) > 1  # one record beside a list is the page's own box of facts
+        if layouts[name].is_table or not layouts[best].is_table  # beside its tables, an article's other lists are prose
     }
     return [record for record in records if record.group in kept | {best}]
 

@@ -87,7 +87,9 @@ class Labels:
             return 0
         if self._are_same(asked, whole):
             return INFLECTED
-        if self._are_same(asked, main) or self._are_same(self._words(_ASIDE.sub(" ", phrase)), main):
+        plain = self._words(_ASIDE.sub(" ", phrase))
+        is_aside_met = all(word in (*plain, *whole) or self._is_unit(word) for word in asked)
+        if self._are_same(asked, main) or (is_aside_met and self._are_same(plain, main)):
             return WITHOUT_ASIDE
         if _are_initials(asked, label) or _are_initials(main, phrase):
             return WITHOUT_PADDING * _SHORTENED

@@ -47,7 +47,7 @@ class PeriodCheck:
     def __init__(self, period: Period, name: str, grammar: Grammar, labels: Labels, today: date) -> None:
         self.name, self._period, self._lexicon = name, period, grammar.lexicon
         self.about = period.attribute or field_label(period.field) or "date"
-        self.phrases: list[Phrase] = []
+        self.phrases = [Phrase(period.attribute, grammar)] if period.attribute else []
         self._first, self._last = period.bounds(today)
         self._has_bounds = bool(self._first or self._last)
         is_one_year = self._first and self._last and self._first.year == self._last.year
@@ -69,6 +69,11 @@ class PeriodCheck:
         if not attribute and len(named := [key for key in finder.named if _is_time(finder.layout.columns[key])]) == 1:
             return (finder.target(named, "label"),)
         target = finder.by_label(attribute or field_label(field) or "date", field, _may_answer)
+        for phrase in () if target else self.phrases:
+            for key, column in finder.layout.columns.items():
+                hits = column.hits.get(phrase.text)
+                if hits and hits.bits == phrase.all and column.is_short and column.share(TIMES):  # "shut down in 1991"
+                    return (finder.target([key], "values").model_copy(update={"bits": phrase.all}),)
         if target and target.is_doubt and not self._at_end:  # of a start and an end, the start
             starts = [key for key in target.keys if "time.start" in finder.labels.groups(finder.layout.name_of(key))]
             target = finder.target(starts, target.by) if len(starts) == 1 and len(target.keys) == 2 else target
@@ -104,7 +109,12 @@ class PeriodCheck:
         for target in targets:
             if target.test == "name":
                 return Finding(True, "", target.keys[0])
-            if findings := [self._of_cell(key, cell) for key, cell in row.cells(target)]:
+            cells = [
+                (key, cell)
+                for key, cell in row.cells(target)
+                if not target.bits or self.phrases[0].bits(cell.text) == target.bits
+            ]
+            if findings := [self._of_cell(key, cell) for key, cell in cells]:
                 untold = agreed(findings, target)
                 if untold.holds is not None:
                     return untold

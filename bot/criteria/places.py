@@ -101,6 +101,12 @@ class PlaceCheck:
             finding, left = self._as_value.by_columns(row, by_words)
             if finding.holds is False or not left:
                 return finding
+        if (
+            self._as_value.listed(row.heading) == self._as_value.phrase.all
+            and row.is_in_table
+            and not any(target.by == "values" for target in targets)
+        ):
+            return Finding(True, f"listed under {self._place.name}", is_listed=True)
         cells = [pair for target in targets if not target.covers for pair in row.cells(target)]
         finding = self._by_gazetteer(row, [(key, ", ".join(texts_of(cell))) for key, cell in cells])
         if finding.holds is None and cells:

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.kinds import Item, KindTest
 from bot.criteria.layouts import SECTION, TITLE, VERIFIED_KIND, Binding, Target, texts_of
+from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Finding, Row, quoted
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Grammar, Phrase
 from bot.extraction.page import Cell
 from bot.language.brief import Brief
-from bot.language.kinds import Need, read_subject
+from bot.language.criteria import Place
+from bot.language.kinds import Need, Subject, read_subject
 from bot.language.lexicon import fold
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
@@ -22,6 +25,7 @@ from bot.language.terms import words_of
 
 _FIRM_SHARE = 0.25  # of rows whose category is just the noun, for it to overrule a heading
 _TITLED_ROWS, _TITLED_SHARE = 3, 0.1  # titles that must have the noun, for it to tell rows apart
+_JOINED_NAME = re.compile(r"\b([A-Z]\w+)-(?:[a-z]+(?:ed|ing)|made|built|born|run)\b")  # "Swiss-made", "Urdu-speaking"
 _NEAR_NOUN = 3  # words
 _STATE_KEYS = ("availability", "status")
 _OFFER_KEYS = {"price", "salary"}
@@ -35,13 +39,28 @@ class Modifier(NamedTuple):
     checks: list[PhraseCheck]
     needs: list[Need]
     is_denied: bool
+    place: PlaceCheck | None = None  # for "Chinese companies" in a table that gives only their towns
+
+
+def _read(text: str, brief: Brief, grammar: Grammar) -> Subject:
+    """In "halogens or alkali metals" each side is a whole noun."""
+    subject, choices = read_subject(text, grammar.lexicon, brief.language), grammar.choices(fold(text))
+    if (
+        subject.kinds
+        or len(choices) < 2
+        or " " in choices[0]
+        or " " not in choices[-1]
+        or not all(each.endswith("s") for each in choices)
+    ):
+        return subject
+    return replace(subject, needs=(), nouns=tuple(choices))
 
 
 class SubjectTest:
     def __init__(self, brief: Brief, grammar: Grammar) -> None:
-        self.name, self._grammar = brief.subject, grammar
+        self.name, self._grammar, self._has_place = brief.subject, grammar, bool(brief.place)
         free_of = re.compile(rf"(?i)(\w+)-(?:{'|'.join(sorted(grammar.lacking))})\b")
-        subject = read_subject(free_of.sub("", brief.subject), grammar.lexicon, brief.language)
+        subject = _read(_JOINED_NAME.sub(r"\1", free_of.sub("", brief.subject)), brief, grammar)
         self.kinds = KindTest(subject, grammar.lexicon, rewording(brief))
         self.nouns = subject.nouns
         self._noun_need = next((need for need in subject.needs if need.words == subject.nouns), None)
@@ -60,18 +79,29 @@ class SubjectTest:
         self._capitals = {fold(word) for word in re.findall(r"\w+", brief.subject) if not word.islower()}
 
     def _modifiers(self, needs: list[Need]) -> Iterator[Modifier]:
-        """Words with a hyphen between them are one."""
+        """Words with a hyphen between them are one, and so is the adjective of a country."""
         groups: list[list[Need]] = []
         for need in needs:
-            if groups and f"{groups[-1][-1].words[-1]}-{need.words[0]}" in fold(self.name):
+            last = groups[-1][-1].words[-1] if groups else ""
+            if last and (
+                f"{last}-{need.words[0]}" in fold(self.name) or f"{last} {need.words[0]}" in self._grammar.countries
+            ):
                 groups[-1].append(need)
             else:
                 groups.append([need])
         for group in groups:
-            texts = ["-".join(need.words[-1] for need in group)] if group[1:] else group[0].words
+            texts = list(group[0].words)
+            for need in group[1:]:
+                joint = "-" if f"{texts[-1]}-" in fold(self.name) else " "
+                texts[-1:] = [f"{texts[-1]}{joint}{need.words[0]}", *need.words[1:]]
             is_denied = group[0].is_refused
             checks = [PhraseCheck(text, text, self._grammar, is_denied=is_denied) for text in texts]
-            yield Modifier(f"{'not ' if is_denied else ''}{' or '.join(texts)}", checks, group, is_denied)
+            name, countries = f"{'not ' if is_denied else ''}{' or '.join(texts)}", self._grammar.countries
+            origin = (
+                Place(name=" or ".join(countries[text] for text in texts)) if countries.keys() >= {*texts} else None
+            )
+            place = PlaceCheck(origin, f"from {origin.name}", self._grammar) if origin and not self._has_place else None
+            yield Modifier(name, checks, group, is_denied, place)
 
     @property
     def phrases(self) -> list[Phrase]:
@@ -90,6 +120,8 @@ class SubjectTest:
             )
             if target := next(named, None):
                 bound[check.name] = (target.model_copy(update={"test": "name", "covers": check.phrase.all}),)
+        places = (each.place for each in self.modifiers if each.place and finder.layout.is_table)
+        bound |= {place.name: place.bind(finder) for place in places}
         return bound | {self.name: tuple(self._noun_target(finder))}
 
     def _noun_target(self, finder: ColumnFinder) -> Iterator[Target]:
@@ -262,20 +294,25 @@ class SubjectTest:
             return finding
         if any(check.listed(row.heading) == check.phrase.all for check in modifier.checks) and row.is_in_table:
             return Finding(True, is_listed=True)
+        if modifier.place and (targets := bound.get(modifier.place.name)) and not finding:
+            located = modifier.place.test(row, targets)
+            if located.holds is not None and located.key not in (None, TITLE):
+                return located
         stated = [self.kinds.stated(need, item) for need in modifier.needs]
         if all(each and each.holds for each in stated) and len(stated) == 1:
             return Finding(True, key=TITLE)
         return next((each for each in stated if each and not each.holds), finding) or self._by_words(
-            modifier, row, item
+            modifier, row, item, is_varied=any(bound.get(check.name) for check in modifier.checks)
         )
 
     def _telling(self, check: PhraseCheck, row: Row, bound: Mapping[str, tuple[Target, ...]]) -> tuple[Target, ...]:
         """What the introduction says of all rows is not demanded because a few values have the word among others."""
         targets = bound.get(check.name, ())
         is_stray = bool(targets) and not any(target.is_firm or target.keys == (SECTION,) for target in targets)
-        return () if is_stray and self._is_introduced(check, row.lead) else targets
+        return () if is_stray and self._is_introduced(check, row.lead, is_varied=True) else targets
 
-    def _by_words(self, modifier: Modifier, row: Row, item: Item) -> Finding:
+    def _by_words(self, modifier: Modifier, row: Row, item: Item, *, is_varied: bool) -> Finding:
+        """`is_varied` if some rows have the word and others don't."""
         checks, kinds = modifier.checks, self.kinds
         is_in_heading = any(check.phrase.bits(row.heading) for check in checks)
         if any(check.listed(row.heading) == check.phrase.all and not check.phrase.concepts for check in checks):
@@ -289,17 +326,19 @@ class SubjectTest:
         is_spelled = any(check.phrase.bits(row.record.text) for check in checks)
         if not is_spelled and len(modifier.needs) == 1 and kinds.is_in_text(modifier.needs[0], item):
             return Finding(True)
-        if any(self._is_introduced(check, row.intro) for check in checks):
+        if any(
+            self._is_introduced(check, row.lead if is_varied else row.intro, is_varied=is_varied) for check in checks
+        ):
             return Finding(True, is_listed=True)
         return Finding(None, f"it doesn't mention {modifier.name}")
 
-    def _is_introduced(self, check: PhraseCheck, intro: str) -> bool:
+    def _is_introduced(self, check: PhraseCheck, intro: str, *, is_varied: bool) -> bool:
         """An introduction tells of much besides its list, so the word must be a name, or stand by the noun."""
         if check.listed(intro) != check.phrase.all:
             return False
         nouns = [hit.start for noun in self._noun_checks for hit in noun.phrase.hits(intro)]
         is_near = any(abs(hit.start - at) <= _NEAR_NOUN for hit in check.phrase.hits(intro) for at in nouns)
-        return is_near or self._capitals.issuperset(check.phrase.words)
+        return is_near or (not is_varied and self._capitals.issuperset(check.phrase.words))
 
     def _of_denied(self, modifier: Modifier, row: Row, item: Item, present: Finding | None) -> Finding:
         """A trait with rivals, such as a fuel, is absent unless it is named. Any other must be denied."""

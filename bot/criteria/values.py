@@ -38,10 +38,11 @@ class _Holder(NamedTuple):
 
     words: int
     is_labelled: bool  # the phrase names it too
-    tier: Tier
+    is_short: bool
     is_exact: bool
     is_own: bool  # and not the heading above the row
     rows: int
+    tier: Tier
     key: str
     bits: int
     covers: int
@@ -199,11 +200,19 @@ class PhraseCheck:
             naming, tier = self._naming(finder, column.label) & left & ~bits, tier_of(key, column, hits)
             covers = bits | naming
             # In "part of the Civil War", the small letters only join the name to the row.
-            if bits & phrase.proper and not phrase.proper & ~covers and not self._is_feature:
+            if bits & phrase.proper and not phrase.proper & ~covers:
                 covers = left
             # One word of a longer phrase proves nothing, unless it is a whole value.
             if covers == phrase.all or covers != bits or hits.is_exact or (tier is Tier.CATEGORY and covers == left):
-                rank = covers.bit_count(), bool(naming), tier, hits.is_exact, key != SECTION, hits.rows
+                rank = (
+                    covers.bit_count(),
+                    bool(naming),
+                    tier >= Tier.SHORT,
+                    hits.is_exact,
+                    key != SECTION,
+                    hits.rows,
+                    tier,
+                )
                 yield _Holder(*rank, key, bits, covers)
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
@@ -212,7 +221,8 @@ class PhraseCheck:
             return finding
         disputed = sum(target.bits for target in targets if target.is_firm and any(row.cells(target)))
         left &= ~self.listed(row.heading) | disputed
-        if not self._is_denied and not disputed and (self.phrase.proper or finding.holds):
+        is_varied = any(target.bits & left for target in targets)  # so the introduction does not speak for all rows
+        if not (self._is_denied or is_varied) and (self.phrase.proper or finding.holds):
             left &= ~self.listed(row.intro)
         if not left:
             return finding if finding.holds else Finding(True, f"listed as {self.phrase.text}", is_listed=True)

@@ -18,6 +18,7 @@ _VARIANT_LETTERS, _VARIANT_EDITS = 5, 2
 _SPELLINGS = (("our", "or"), ("gue", "g"), ("tre", "ter"), ("mme", "m"), ("nce", "nse"), ("is", "iz"), ("ll", "l"))
 _SHIP = re.compile(r"(?<=\w{6})ships?$")  # an internship is an intern's
 _COMPOUND_END = 5  # letters; "bahn" ends too many words
+_NUMBERED, _ORDINAL_ENDINGS = 10, {1: "st", 2: "nd", 3: "rd"}
 _TEXTS_KEPT = 4096
 
 
@@ -43,11 +44,16 @@ class Grammar:
         self._denying = self.negations | self.denials | self.no | self.lacking
         self.either = marked("or")
         self._stemmer = _STEMMERS.get(language, "english")
-        self._demonyms: dict[str, list[str]] = {}
+        self._equals: dict[str, list[str]] = {}
+        self.countries: dict[str, str] = {}  # by their adjectives
         for country, adjectives in lexicon.table("demonyms").items():
             for adjective in map(fold, adjectives):
-                self._demonyms.setdefault(adjective, []).append(fold(country))
-                self._demonyms.setdefault(fold(country), []).append(adjective)
+                self._equate(adjective, fold(country))
+                self.countries.setdefault(adjective, country)
+        for number, word in enumerate(lexicon.words("criteria", "numbers", language), 1):
+            self._equate(word, str(number))
+        for number, word in enumerate(lexicon.words("criteria", "ordinals", "en")[:_NUMBERED], 1):
+            self._equate(word, f"{number}{_ORDINAL_ENDINGS.get(number, 'th')}")
         self.stem = lru_cache(maxsize=20_000)(self._stem)
         self.is_form = lru_cache(maxsize=50_000)(self._is_form)
 
@@ -64,8 +70,12 @@ class Grammar:
         return re.split(rf"\s+(?:{either})\s+", text) if either else [text]
 
     def stand_ins(self, word: str) -> list[str]:
-        """A country for its adjective, and the reverse."""
-        return self._demonyms.get(word, [])
+        """A country for its adjective, a figure for its word, and the reverse."""
+        return self._equals.get(word, [])
+
+    def _equate(self, word: str, other: str) -> None:
+        self._equals.setdefault(word, []).append(other)
+        self._equals.setdefault(other, []).append(word)
 
     def _stem(self, word: str) -> str:
         # A stemmer keeps state, and this is called from several threads.

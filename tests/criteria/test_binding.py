@@ -142,3 +142,26 @@ def test_a_preference_orders_the_rows_and_rejects_none():
 def test_a_word_inside_a_longer_name_puts_no_row_in_a_place():
     page = table("Depot | Location\nAsh | Fresno Works, Ohio\nBox | Fresno, California\nFir | Dayton, Ohio")
     assert Outcome("depots in California", page).having(YES) == ["Box"]
+
+
+FIRMS = """
+Firm | Seat | Grade | Fate
+Aster Union | Lyon | 3rd | Sold off in 1994
+Briar League | Turin | 1st | Trading
+Clove Guild | Milan | 3rd | Sold off in 2003
+Daisy Union | Porto | 2nd | Merged in 2001
+"""
+
+
+@pytest.mark.parametrize(
+    ("wanted", "matches"),
+    [
+        ("Italian firms", "BC"),
+        ("third grade firms", "AC"),
+        ("firms sold off after 2000", "C"),
+        ("Union firms", "AD"),
+    ],
+)
+def test_words_that_a_table_puts_another_way(wanted, matches):
+    page = table(FIRMS, intro="The Union was the largest of its day.")
+    assert "".join(sorted(name[0] for name in Outcome(wanted, page).having(YES))) == matches

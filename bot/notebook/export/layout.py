@@ -20,6 +20,7 @@ from storage.tables import Json
 MAX_FIELDS = 100  # rarer ones share the last column
 _PERCENTAGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?)\s?%")  # the reader keeps these as text
 _UNIT_NOTE = re.compile(r"\s*\([^()\d]{1,8}[23]?\)$")
+_MOSTLY_WORDS = 0.5  # share of cells
 _SAME_NAMES = 0.8  # share of rows
 _OWN_HEADERS = ("key", "status", "reason", "other")
 
@@ -69,6 +70,7 @@ class _Census:
         self.of_matches: defaultdict[str, Counter[Shape]] = defaultdict(Counter)
         self.labels: dict[str, str] = {}  # empty where the cards differ
         self.originals: set[str] = set()  # the fields that are not always a copy of an asked one, or of the title
+        self.wordy = Counter[str]()  # the cells that one number does not tell
         self.as_title = Counter[str]()
         self.most_links = 1
 
@@ -79,6 +81,7 @@ class _Census:
         for field, cell in cells.items():
             shape, label = _shape_of(field, cell), cell.get("label", "")
             self.shapes[field][shape] += 1
+            self.wordy[field] += shape.is_text or "end" in cell
             if card.status is ResultStatus.MATCHES:
                 self.of_matches[field][shape] += 1
             if self.labels.setdefault(field, label) != label:
@@ -114,7 +117,9 @@ def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bo
     recorded: list[Heading] = []
     for field in dict.fromkeys([*front, *unasked[:MAX_FIELDS]]):
         column = named.get(field) or Column(name=_name_of(field, census.labels, named), field=field)
-        first, *more = _headings(column, census.of_matches[field] or shapes[field], shapes[field], taken)
+        is_text = census.wordy[field] > _MOSTLY_WORDS * shapes[field].total() and not column.unit
+        main = TEXT if is_text else _main_shape(column, census.of_matches[field] or shapes[field])
+        first, *more = _headings(column, main, census.of_matches[field] or shapes[field], shapes[field], taken)
         (asked if field in front else recorded).append(first)
         recorded += more
     return Layout(asked, recorded, census.most_links, len(unasked) > MAX_FIELDS, copies)
@@ -133,8 +138,9 @@ def _name_of(field: str, labels: Mapping[str, str], named: Mapping[str, Column])
     return _UNIT_NOTE.sub("", label).lower() or field_label(field)
 
 
-def _headings(column: Column, telling: Counter[Shape], shapes: Counter[Shape], taken: set[str]) -> list[Heading]:
-    main = _main_shape(column, telling)
+def _headings(
+    column: Column, main: Shape, telling: Counter[Shape], shapes: Counter[Shape], taken: set[str]
+) -> list[Heading]:
     # Pages often leave the period unsaid, so the header names it only if most of them do.
     says_per = column.per or 2 * sum(count for shape, count in telling.items() if shape.per) > telling.total()
     kept, notes = [main], [_unit_note(main if says_per else main._replace(per=None))]
