@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Literal
 
 from bot.agents.roles import Role
+from bot.clock import local_time
 from bot.flows.graph import PLANS, Cause
 from bot.flows.kind import Context, Done, Failed, Gap, Kind, Result, Then, Wait, Work
 from bot.flows.outbound import hold
@@ -114,7 +115,8 @@ class LongTask(_Starting):
 
     def start(self, context: Context) -> Task | Failed:
         try:
-            return _start(context, self.request, read_request(self.request, context.tools.lexicon), Recipe.LIST)
+            today = local_time(context.store.now, context.store.agents.get(context.run.agent_id).zone).date()
+            return _start(context, self.request, read_request(self.request, context.tools.lexicon, today), Recipe.LIST)
         except NoSubject:
             return Failed("Its request doesn't say what to look for.")
 

@@ -123,10 +123,12 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     each = request.at(position, "for_each")
     start = each if each is None or request.closes(each) else min(words_at(request, each).end, each + 2)
     first = request.skip(start or position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
-    # The "show" of "a TV show" asks for nothing.
-    is_noun = first == position + 1 and request.is_content(position - 1) and not request.at(position, "wanting")
-    is_noun = is_noun and not request.has_ending(position, "gerund") and request.word(position - 1).isalpha()
-    for cue in () if is_noun else ("asking", "wanting"):
+    # The "show" of "a TV show" and the "include" of "that include breakfast" ask for nothing.
+    is_order = request.is_break(position - 1) and not request.word(position - 1).isalnum()
+    is_order = is_order and request.word(position - 1) != ADDRESS
+    is_order = is_order or request.before(position, "and", "courtesy", "also", "preamble", "change") is not None
+    is_other = request.at(position, "asking") == position + 1 and not is_order
+    for cue in () if is_other else ("asking", "wanting"):
         if request.holds(Span(position, first), cue) and not request.before(position, "negation"):
             return cue, request.skip(first, "having")
     if after := request.at(first, "with"):
@@ -170,7 +172,8 @@ def _items(
     while position < limit and len(items) < _MOST_COLUMNS:
         first = _after_separators(request, position, on_lines)
         end = _name_end(request, first, limit, is_declared)
-        name = request.trimmed(Span(first, end), *_PADDING)
+        is_share = items and first < end and request.words[end - 1] == "%" and end - first <= 2  # "%", "yes %"
+        name = Span(first, end) if is_share else request.trimmed(Span(first, end), *_PADDING)
         if name is None and first < end <= first + _LONGEST_NAME and items:
             position = end
             continue
@@ -178,7 +181,9 @@ def _items(
             break
         if _is_no_name(request, name, is_declared=is_declared, is_first=not items):
             break
-        if request.at(name.start, "relative", "whose") and not (items or request.before(start, "asking")):
+        if request.at(name.start, "relative", "whose") and not (
+            items or request.before(start, "asking") or request.at(start, "and")
+        ):
             break
         closes_bracket = "(" in request.words[name.start : name.end] and ")" in request.words[name.end : end]
         name = Span(name.start, request.words.index(")", name.end) + 1) if closes_bracket else name

@@ -186,6 +186,7 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
     field = label[0] if label else (request.adjective_at(start) or ("", False))[0]
     if field and fits(field, limit) and not (label and _starts_own_limit(request, label[1], quantity) and not is_count):
         end = max(label[1] if label else start + 1, end if is_count else 0)
+        end = request.at(end, "money_noun") or end  # "prize money"
     elif not (is_count or linked or request.before(limit.start, "having", "article") is not None):
         end = start  # only "with a 200 m² garden" has a noun that no word file knows
     elif not is_count and (quantity.dimension == "money" or request.is_name(start) or request.is_participle(start)):

@@ -70,6 +70,8 @@ def period_at(request: RequestText, start: int, *, is_past: bool = False) -> Dat
         after, adjective, end = afterthought_at(request, time.end)
         is_timely = is_timely or after in IN_TIME or adjective is not None
         relation, time = after or relation, time._replace(end=end)
+    elif (repeated := afterthought_at(request, time.end))[0] == relation:  # "by 1600 at the latest"
+        time = time._replace(end=repeated[2])
     is_sure = is_timely or not time.is_bare_year or bool(within and not (relation or is_range))
     relation = "" if is_range else IN_TIME.get(relation, relation)
     if time.lacks_year:

@@ -96,9 +96,11 @@ def _usual_relation(field: str, quantity: Quantity, *, is_named: bool) -> str:
     """What a number with no comparison means: "for 200k" is a ceiling, "3 bedrooms" are three."""
     if field in _MORE_IS_WELCOME:
         return "at_least"
+    if is_named and not field:
+        return "exactly"
     if "money" in (dimension_of(field), quantity.dimension) or field in _LESS_IS_WELCOME:
         return "at_most"
-    return "exactly" if quantity.dimension in (None, "data", "time") or (is_named and not field) else "about"
+    return "exactly" if quantity.dimension in (None, "data", "time") else "about"
 
 
 def _read_kelvins(request: RequestText, limit: Limit) -> None:

@@ -48,7 +48,7 @@ _CLOSERS = (
         "negation",
     ),
     *("lacking", "except", "wish", "wish_after", "only", "aside", "deal", "anywhere", "courtesy", "filler", "output"),
-    *("person", "pronoun", "asking", "wanting", "sort", "change", "instead", "also", "still_open"),
+    *("person", "pronoun", "wanting", "sort", "change", "instead", "also", "still_open"),
 )
 
 
@@ -130,7 +130,7 @@ class RequestText:
             if inside_a_name and not (self.at(position + 1, *_NEW) and len(self.word(position - 1)) > 1):
                 return None
             is_letter = len(self.word(position - 1)) == 1 and self.words[position - 1].isalpha()
-            is_initial = is_letter and self.is_name(position - 1) and self.is_name(position + 1)  # "C. S. Lewis"
+            is_initial = is_letter and self.is_name(position - 1) and self.word(position + 1).isalpha()  # "C. S. Lewis"
             initial = is_letter and (
                 self.word(position - 2) == "." or (is_initial and not self.at(position + 1, *_NEW))
             )
@@ -169,7 +169,9 @@ class RequestText:
 
     def closes(self, position: int) -> bool:
         """Whether the words that name one thing end before this token."""
-        return self.is_break(position) or self.at(position, *_CLOSERS) is not None
+        # One word that asks, such as "show" or "report", is as often a noun.
+        is_asking = (self.at(position, "asking") or 0) > position + 1
+        return self.is_break(position) or is_asking or self.at(position, *_CLOSERS) is not None
 
     def is_quoted(self, position: int) -> bool:
         return position in self._quoted

@@ -36,7 +36,7 @@ class Find(Command):
 
     def run(self, turn: Turn) -> None:
         try:
-            brief = read_request(self.request, turn.lexicon)
+            brief = read_request(self.request, turn.lexicon, turn.local_now.date())
         except NoSubject:
             question = Fill(command=FindSubject(request=self.request), takes_request=True)
             turn.ask(question, "What should I look for, and where? For example: land plots in Madrid.")
@@ -61,11 +61,15 @@ class FindSubject(Command):
     def run(self, turn: Turn) -> None:
         request, answer = self.request, self.answer
         try:
-            brief = read_request(answer, turn.lexicon)
+            brief = read_request(answer, turn.lexicon, turn.local_now.date())
         except NoSubject:
             raise Refusal(f"I still can't tell what to look for. Try a sentence like: {REQUEST_EXAMPLE}") from None
         try:
-            brief = read_request(f"{answer.rstrip('. ')}. {request}", turn.lexicon) if request else brief
+            brief = (
+                read_request(f"{answer.rstrip('. ')}. {request}", turn.lexicon, turn.local_now.date())
+                if request
+                else brief
+            )
         except NoSubject:
             request = ""
         start(turn, f"{request} {answer}".strip(), brief)
@@ -81,7 +85,7 @@ class FindAtPlace(Command):
     answer: str = ""
 
     def run(self, turn: Turn) -> None:
-        brief = with_place(read_request(self.request, turn.lexicon), self.answer, turn.lexicon)
+        brief = with_place(read_request(self.request, turn.lexicon, turn.local_now.date()), self.answer, turn.lexicon)
         start(turn, f"{self.request} ({self.answer})", brief)
 
 

@@ -195,7 +195,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if said.has("same") and said.addressed:
         return reading(FindSame(task=number, change=change))
     latest = next((task for task in lists if task.id == number), lists[-1]) if lists else None
-    revised = revise(brief_of(latest), change, turn.lexicon) if latest else None
+    revised = revise(brief_of(latest), change, turn.lexicon, turn.local_now.date()) if latest else None
     if (
         latest
         and revised
@@ -273,7 +273,7 @@ def _asking(task: Task) -> Fill:
 
 
 def _revised(turn: Turn, task: Task, change: str) -> Brief:
-    if (brief := revise(brief_of(task), change, turn.lexicon)) is None:
+    if (brief := revise(brief_of(task), change, turn.lexicon, turn.local_now.date())) is None:
         raise Refusal(f"I can't tell what to change, so task {task.id} is as it was. Say it like: {CHANGE_EXAMPLE}")
     return brief
 

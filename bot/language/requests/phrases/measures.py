@@ -109,8 +109,12 @@ def _starts_with_verb(request: RequestText, frame: Frame, words: Span) -> bool:
 def _measure_after(found: Findings, limit: Limit) -> Span | None:
     """The "elevation" of "above 1,000 m elevation". With flats or cars, such a word is more often another demand."""
     request, words = found.request, words_at(found.request, limit.end)
-    if words.end == words.start or limit.quantity.dimension == "money" or starts_limit(request, words.end):
+    if words.end == words.start or starts_limit(request, words.end):
         return None
+    if limit.quantity.dimension == "money":  # "$200,000 prize money"
+        return words if request.at(words.end - 1, "money_noun") else None
+    if is_verb(request, words) and not limit.quantity.unit:  # "over 100,000 sold"
+        return words if not found.topic.is_known and not request.at(words.end, "by", "in") else None
     is_lone_noun = (
         words.end == words.start + 1 and request.written(words.start).islower() and not is_verb(request, words)
     )

@@ -33,12 +33,20 @@ def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
         criteria = [Feature(name=f"{name} {request.name(each)}") for each in options]
     elif request.is_proper_name(words.start) and is_verb(request, options[0]) and frame.has("whose"):
         criteria = [Value(attribute=request.name(each), value=name) for each in options]  # "where Dutch is spoken"
-    elif request.before(inner.end, "indefinite") is not None and request.is_name(words.start):
+    elif _is_role(request, words, inner.end):
         criteria = [Value(attribute=request.name(each), value=name) for each in options]  # "Dutch is a language"
     else:
         criteria = [Value(attribute=name, value=request.name(each)) for each in options]
     is_remark = isinstance(criteria[0], Value) and not (frame.is_marked or inner.has("must"))  # "the price is wrong"
     return found.add(frame, criteria, options[-1].end, is_either=is_either, is_bare=is_remark)
+
+
+def _is_role(request: RequestText, words: Span, position: int) -> bool:
+    """Whether the name comes first and its attribute second: "where Dutch is the main language"."""
+    if request.before(position, "indefinite") is not None:
+        return request.is_name(words.start)
+    is_named = request.is_proper_name(words.start) and not field_named(request, words)
+    return is_named and request.before(position, "definite") is not None and not request.is_name(position)
 
 
 def _joins(request: RequestText, frame: Frame, words: Span, inner: Frame) -> bool:

@@ -11,7 +11,7 @@ from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
-from bot.language.requests.ranges import field_named
+from bot.language.requests.ranges import field_named, is_sum
 from bot.language.requests.syntax import after_links, closing_verb, completed, is_verb, options_at, words_at
 from bot.language.requests.text import ADDRESS, RequestText, Span
 
@@ -94,7 +94,9 @@ def _is_limited(found: Findings, words: Span) -> bool:
     if limit is None or limit.noun or limit.is_year or request.is_proper_name(words.start):
         return False
     is_measured = request.before(words.start, "indefinite", "of") is not None and limit.quantity.dimension != "money"
-    is_spanned = limit.top is not None and not limit.quantity.unit
+    is_spanned = (
+        not (limit.quantity.unit or limit.quantity.per or is_sum(request, limit)) and limit.start in request.quantities
+    )
     return bool(field_named(request, words)) or found.is_column(words) or is_measured or is_spanned
 
 
