@@ -115,7 +115,7 @@ class LongTask(_Starting):
 
     def start(self, context: Context) -> Task | Failed:
         try:
-            today = local_time(context.store.now, context.store.agents.get(context.run.agent_id).zone).date()
+            today = local_time(context.store.now, context.store.agents.get(context.run.agent_id).timezone).date()
             return _start(context, self.request, read_request(self.request, context.tools.lexicon, today), Recipe.LIST)
         except NoSubject:
             return Failed("Its request doesn't say what to look for.")

@@ -131,8 +131,8 @@ class DemandReader(Findings):
             return read_free_text(self, frame)
         return (
             read_predicate(self, frame, words)
-            or read_bare_place(self, frame, words)
             or read_agent(self, frame, words)
+            or read_bare_place(self, frame, words)
             or read_numbered(self, frame, words)
             or read_limit(self, frame, words.end, words)
             or read_role(self, frame, words)
