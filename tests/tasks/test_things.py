@@ -293,10 +293,12 @@ async def test_a_page_that_is_down_leaves_its_value_unknown_and_not_absent(world
     assert "1 unknown, since a page could not be read" in summary.text
 
 
-async def test_a_find_that_is_killed_at_random_moments_exports_the_same(new_commands, bakeries, tmp_path):
+async def test_a_find_that_is_killed_at_random_moments_exports_the_same(new_bot, new_commands, bakeries, tmp_path):
     commands, random = new_commands(bakeries), Random(2)
     find = ("find", bakeries.request, "--out")
-    assert (await commands.run(*find, "unbroken.csv", home=tmp_path / "other")).code == 0
+    bot = await new_bot(bakeries)
+    await bot.find()
+    unbroken = await exported(bot)
     share = len(bakeries.requests) // 2
 
     for _ in range(2):
@@ -311,5 +313,5 @@ async def test_a_find_that_is_killed_at_random_moments_exports_the_same(new_comm
     else:
         assert "Task 1 goes on" in (await commands.run(*find, "broken.csv")).out
 
-    assert len(csv_rows((tmp_path / "unbroken.csv").read_bytes())) == len(bakeries.bakeries)
-    assert (tmp_path / "broken.csv").read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
+    assert len(csv_rows(unbroken)) == len(bakeries.bakeries)
+    assert (tmp_path / "broken.csv").read_bytes() == unbroken

@@ -16,6 +16,8 @@ from bot.extraction.things.towns import is_city
 from bot.extraction.things.view import PageView
 
 _NUMBER = re.compile(r"(?:#|No\.? ?)\d{1,3}[.):]?\s+|\d{1,3} ?[.):–-]\s*(?=\D)")
+_BARE_NUMBER = re.compile(r"^\d{1,3} (?=[^\W\d])")
+_COUNT = re.compile(r"(?<![\w.,/£$€])\d{1,2}(?![\w.,/%])")
 _CAPITALISED = re.compile(r"[^\W\d_a-zß-ÿ][\w&'’.-]*(?: [^\W_a-zß-ÿ][\w&'’-]*){0,4}")
 _NAME_WORDS, _ENTRY_LINES, _TEXT_CHARS, _FEWEST_ENTRIES = 8, 30, 1500, 2
 _BOLD = ("strong", "b", "a")
@@ -35,8 +37,16 @@ def entries_of(page: PageView) -> list[Passage]:
     return best if len(best) >= _FEWEST_ENTRIES else []
 
 
-def are_numbered(entries: Sequence[Passage]) -> bool:
-    return bool(entries) and all(_NUMBER.match(each.lines[0].text) for each in entries)
+def is_ranking(page: PageView, entries: Sequence[Passage]) -> bool:
+    """Whether they are numbered, or about as many as the heading promises."""
+    promised = _promised(page)
+    is_counted = promised is not None and promised / 2 < len(entries) <= promised + 1
+    return is_counted or (bool(entries) and all(_NUMBER.match(each.lines[0].text) for each in entries))
+
+
+def _promised(page: PageView) -> int | None:
+    found = _COUNT.search(page.heading)
+    return int(found[0]) if found else None
 
 
 def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
@@ -88,11 +98,13 @@ def _passage(page: PageView, name: str, lines: list[Line]) -> Passage:
 
 
 def _under_headings(lines: list[Line], rank: int) -> Iterator[_Entry]:
-    for at, line in enumerate(lines):
-        if line.rank == rank:
-            below = lines[at + 1 : at + _ENTRY_LINES]
-            end = next((place for place, each in enumerate(below) if 0 < each.rank <= rank), len(below))
-            yield line.text, [line, *below[:end]]
+    places = [at for at, line in enumerate(lines) if line.rank == rank]
+    # "1 Acme" is numbered only among its like, since "9 Elms" is a name.
+    are_numbered = 2 * sum(bool(_BARE_NUMBER.match(lines[at].text)) for at in places) > len(places) > 1
+    for at in places:
+        below = lines[at + 1 : at + _ENTRY_LINES]
+        end = next((place for place, each in enumerate(below) if 0 < each.rank <= rank), len(below))
+        yield _BARE_NUMBER.sub("", lines[at].text) if are_numbered else lines[at].text, [lines[at], *below[:end]]
 
 
 def _after_bold_names(lines: list[Line]) -> Iterator[_Entry]:
@@ -111,12 +123,15 @@ def _is_entry(heading: str, lines: list[Line], page: PageView) -> bool:
         return False
     if cues.fields.whole(name.lower().split()) or cues.is_all("page", name):
         return False
-    body = " ".join(line.text for line in lines)[len(heading) if lines[0].rank else 0 :]
+    body = " ".join(line.text for line in lines)[len(lines[0].text) if lines[0].rank else 0 :]
     is_proper = all(not word.islower() or word in cues.small_words for word in words) or len(words) == 1
     links_out = any(_leads_to(name, anchor.href, page) for line in lines for anchor in line.anchors)
     is_repeated = lines[0].rank and " ".join(words[:2]) in body
     has_details = cues.pattern("<phone address website> ?:").search(body)
-    return bool(body.strip() and (links_out or (is_proper and (is_repeated or has_details or _NUMBER.match(heading)))))
+    return bool(
+        body.strip()
+        and (links_out or (is_proper and (is_repeated or has_details or _NUMBER.match(heading) or _promised(page))))
+    )
 
 
 def _leads_to(name: str, href: str, page: PageView) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.criteria.layouts import VERIFIED_KIND
 from bot.criteria.rows import listing_of
 from bot.extraction.page import Cell, Record
-from bot.extraction.things.articles import are_numbered, entries_of, subject_of_news
+from bot.extraction.things.articles import entries_of, is_ranking, subject_of_news
 from bot.extraction.things.domains import is_front_page
 from bot.extraction.things.kinds import Sought
 from bot.extraction.things.view import PageView
@@ -80,8 +80,10 @@ class ListReader:
     def _entries(self, page: PageView) -> list[Record]:
         passages = entries_of(page)
         entries = [from_prose(each, self._needs, is_event=self._sought.is_event) for each in passages]
-        is_ranking = are_numbered(passages) and not (is_front_page(page.url) or page.cues.says("advice", page.heading))
-        return entries if is_ranking or self._are_things(entries) else []
+        is_ranked = is_ranking(page, passages) and not (
+            is_front_page(page.url) or page.cues.says("advice", page.heading)
+        )
+        return entries if is_ranked or self._are_things(entries) else []
 
     def _news(self, page: PageView) -> list[Record]:
         passage = subject_of_news(page, self._sought)

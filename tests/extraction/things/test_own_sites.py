@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.extraction.things.articles import entries_of, record_of, subject_of_news
+from bot.extraction.things.articles import entries_of, is_ranking, record_of, subject_of_news
 from bot.extraction.things.domains import home_of, owner_of
 from bot.extraction.things.kinds import Sought
 from bot.extraction.things.site import OwnSite
@@ -206,6 +206,17 @@ def test_each_entry_of_an_article_keeps_its_own_values():
         for each in records
     ]
     assert rows == [["Kiva", 2019, "Lyon", None, "https://kiva.example"], ["Orbe", 2021, "Bilbao", "Ana Vale", None]]
+
+
+@pytest.mark.parametrize(
+    "form", ["<h3><span>{number}</span> {name}</h3>", "<h2>{name}</h2>", "<h2>#{number} {name}</h2>"]
+)
+def test_a_ranking_needs_no_facts_but_a_count_or_numbers(form):
+    names = ["Kiva Pumps", "Orbe", "The Old Forge"]
+    body = "".join(form.format(number=n, name=name) + "<p>Well worth the trip.</p>" for n, name in enumerate(names, 1))
+    page = view(f"<h1>The 3 best pump makers</h1>{body}<h2>Summary</h2><p>Go.</p>", url="https://blog.example/a")
+    assert [each.name for each in entries_of(page)] == names
+    assert is_ranking(page, entries_of(page))
 
 
 def test_news_is_about_the_thing_that_its_headline_names():
