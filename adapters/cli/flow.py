@@ -18,7 +18,7 @@ from bot.agents.profiles import zone_of
 from bot.conversation.commands.uploads.files import MAX_FLOW_BYTES
 from bot.delivery.dispatcher import Courier
 from bot.flows import approvals, runs
-from bot.flows.checking import rights_faults
+from bot.flows.checking import rights_faults, setup_faults
 from bot.flows.files import FlowError, read_flow
 from bot.flows.graph import Cause, Flow, RunStatus
 from bot.flows.kind import APPROVAL
@@ -34,6 +34,8 @@ _LOOK_SECONDS = 0.1
 
 def check(settings: Settings, file: Path, console: Console) -> None:
     flow = _read(settings, file)
+    if faults := setup_faults(flow, has_model=bool(settings.model)):
+        raise StartError(printable("\n".join(map(str, faults))))
     console.print(Text(printable(f"{flow.name} is valid.\n{outline(flow)}")), soft_wrap=True)
 
 

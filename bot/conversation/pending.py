@@ -169,6 +169,17 @@ class Fill(PendingQuestion):
         return () if is_other else (self.command.with_text(said.text),)
 
 
+class Dictate(PendingQuestion):
+    """The answer is the command's text, whatever it says, unless it only calls the question off."""
+
+    takes_any_text = True
+
+    command: AnyCommand
+
+    def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
+        return (No(),) if said.calls_off else (self.command.with_text(said.typed),)
+
+
 def question_of(row: Question) -> PendingQuestion | None:
     """None if another version of the bot asked it."""
     try:

@@ -70,6 +70,24 @@ def rights_faults(flow: Flow, settings: Settings, *, is_admin: bool) -> list[Fau
     return [Fault(step.id, reason) for step, reason in reasons if reason]
 
 
+def setup_faults(
+    flow: Flow, *, has_model: bool, chats: Collection[str] | None = None, has_mail: bool = True
+) -> list[Fault]:
+    """What its steps need and the bot lacks. `chats` are the allowed ones, if they are known."""
+    faults = []
+    for step, kind in _with_kinds(flow):
+        to = str(step.settings.get("to") or "") if step.kind in ("deliver", "publish") else ""
+        if "model" in kind.needs and not has_model:
+            faults.append(Fault(step.id, "It needs a model, and there is none that I may use."))
+        elif "mail" in kind.needs and not has_mail:
+            faults.append(Fault(step.id, "It needs your mail account. Send me /mail to set it."))
+        elif to and chats is not None and "{" not in to and to.lower() not in chats:
+            faults.append(
+                Fault(step.id, f"No chat “{shorten(to, 40)}” is allowed. An admin can send /allow chat NAME in it.")
+            )
+    return faults
+
+
 def unknown(what: str, name: str, choices: Collection[str]) -> str:
     """Says that there is no such thing, and what could be meant."""
     name = shorten(name, 50)

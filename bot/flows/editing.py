@@ -99,7 +99,7 @@ def connect(flow: Flow, source: str, target: str, *, linked: bool) -> Flow:
 def set_setting(flow: Flow, name: str, key: str, value: Any) -> Flow:
     """None removes it."""
     step = step_named(flow, name)
-    settings = {each: old for each, old in step.settings.items() if each != key}
+    settings = {each: old for each, old in step.settings.items() if each != key and (each, key) != ("means", "if")}
     return _with(flow, step.id, settings=settings if value is None else step.settings | {key: value})
 
 

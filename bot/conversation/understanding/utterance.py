@@ -80,6 +80,11 @@ class Utterance:
         """As an answer to a question."""
         return self.says(No) or self.is_only("declining")
 
+    @property
+    def calls_off(self) -> bool:
+        """Where any other text would be taken as it is."""
+        return plain_words(self.typed) in (["cancel"], ["no"], ["never", "mind"])
+
     def is_label(self, label: str) -> bool:
         return bool(words := plain_words(self.typed)) and words == plain_words(label)
 

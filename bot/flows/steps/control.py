@@ -24,9 +24,10 @@ class Condition(Kind):
     literal = expressions = ("if",)
 
     test: str = Field(alias="if")
+    means: str = ""  # the test in words, which people are shown in its place
 
     def describe(self) -> str:
-        return f"If {_bare(self.test)}"
+        return f"If {self.means or _bare(self.test)}"
 
     def run(self, context: Context) -> Result:
         yes, no = Done(True, "It holds.", "yes"), Done(False, "It doesn't hold.", "no")

@@ -13,7 +13,6 @@ from bot.conversation.pending import PendingQuestion
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
-from bot.language.phrases import plain_words
 from bot.messages import Form, Receipt
 from bot.tasks import sign_ins
 from bot.web.mail import ACCOUNT_FORM, MailError, parse_account
@@ -32,7 +31,7 @@ class SecretValue(PendingQuestion):
     name: str
 
     def answer(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
-        if plain_words(said.typed) in (["cancel"], ["no"], ["never", "mind"]):
+        if said.calls_off:
             return (KeepSecret(name=self.name, value=None),)
         return (KeepSecret(name=self.name, value=SecretStr(said.typed), typed=True),)
 

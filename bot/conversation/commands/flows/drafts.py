@@ -7,6 +7,8 @@ from typing import Any
 
 import yaml
 
+from bot.agents.allow_list import allow_list_of
+from bot.agents.profiles import mail_account_of
 from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect
 from bot.conversation.deferral import pose
@@ -15,7 +17,7 @@ from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.flows import editing
-from bot.flows.checking import faults_of, rights_faults, schedule_faults
+from bot.flows.checking import faults_of, rights_faults, schedule_faults, setup_faults
 from bot.flows.files import FlowError, flow_text, read_flow, version_of
 from bot.flows.graph import STANDING, Flow
 from bot.flows.picture import numbered, outline, picture_of
@@ -28,7 +30,9 @@ from bot.wording import counted
 from storage.tables import Draft, Json, SavedFlow
 
 NEW, CHANGE = "new flow", "change flow"  # the purposes of messages that wait for a model
-BY_HAND = "With commands, start from /draft new NAME or /draft example NAME."
+BY_HAND = (
+    'Say "make a workflow" to build one with buttons. With commands, start from /draft new NAME or /draft example NAME.'
+)
 USAGE = (
     "Change it with /draft and one of: add KIND [as ID] [after STEP | in STEP] [name=value ...], set STEP NAME VALUE, "
     "connect STEP STEP, disconnect STEP STEP, remove STEP, name TEXT, description TEXT, save, file, discard."
@@ -49,7 +53,7 @@ class DraftShown(PendingQuestion):
     def answer(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
         is_label = any(said.is_label(label) for buttons in recent_buttons(turn) for label, _ in buttons)
         is_edit = not _EDIT_VERBS.isdisjoint(said.text.lower().split()[:1]) and not is_label
-        return (command_for(said.text),) if is_edit and not isinstance(said.command, NewDraft | BuildFlow) else ()
+        return (command_for(said.text),) if is_edit and not (said.command and said.command.role is Role.MEMBER) else ()
 
 
 class DraftCommand(Command, abstract=True):
@@ -106,7 +110,7 @@ class ShowDraft(DraftCommand):
     as_file: bool = False
 
     def edit(self, turn: Turn) -> None:
-        draft = _current(turn)
+        draft = current(turn)
         if self.as_file:
             turn.say("The draft.", export=file_of(Flow.model_validate(draft.flow), draft.version))
         else:
@@ -124,7 +128,7 @@ class DiscardDraft(DraftCommand):
     """Throw the draft away."""
 
     def edit(self, turn: Turn) -> None:
-        turn.store.delete(_current(turn))
+        turn.store.delete(current(turn))
         turn.say("The draft is gone. Saved flows are as they were.")
 
 
@@ -136,16 +140,29 @@ class EditDraft(DraftCommand):
     def edit(self, turn: Turn) -> None:
         verb, rest = [*self.change.split(maxsplit=1), "", ""][:2]
         if not _edit(turn, verb.lower(), rest):
-            _have_written(turn, self.change, is_new=verb.lower() == "build" or draft_of(turn) is None)
+            have_written(turn, self.change, is_new=verb.lower() == "build" or draft_of(turn) is None)
 
 
-class BuildFlow(DraftCommand):
-    """Have a model draft a new flow from a wish."""
+class RestoreDraft(DraftCommand):
+    internal = True
 
-    wish: str
+    flow: Flow
+    flow_id: int | None
+    version: int | None
 
     def edit(self, turn: Turn) -> None:
-        _have_written(turn, self.wish, is_new=True)
+        draft = draft_of(turn) or begin(turn, self.flow, None)
+        if draft.flow["name"] != self.flow.name and draft.flow_id != self.flow_id:  # another draft took its place
+            draft.flow_id, draft.version = self.flow_id, self.version
+        replace_flow(turn, draft, self.flow, "This is the draft as it was.")
+
+
+def keep_undo(turn: Turn) -> tuple[Button, ...]:
+    """Before the draft is changed or replaced."""
+    if (draft := draft_of(turn)) is None:
+        return ()
+    back = RestoreDraft(flow=Flow.model_validate(draft.flow), flow_id=draft.flow_id, version=draft.version)
+    return turn.undoable("the last change to your draft", back)
 
 
 def command_for(text: str) -> Command:
@@ -167,7 +184,7 @@ def command_for(text: str) -> Command:
     return EditDraft(change=text)
 
 
-def _have_written(turn: Turn, wish: str, *, is_new: bool) -> None:
+def have_written(turn: Turn, wish: str, *, is_new: bool) -> None:
     if not may_use_model(turn.settings, turn.agent):
         raise Refusal(f"Building in words needs a model. {BY_HAND} {USAGE}")
     if wish.strip().lower() == "repair" and is_new:
@@ -203,19 +220,21 @@ def begin(turn: Turn, flow: Flow, base: SavedFlow | None) -> Draft:
 
 
 def keep(turn: Turn, flow: Flow, base: SavedFlow | None, remark: str = "") -> None:
-    _show(turn, begin(turn, flow, base), remark)
+    undo = keep_undo(turn)
+    _show(turn, begin(turn, flow, base), remark, undo)
 
 
 def replace_flow(turn: Turn, draft: Draft, flow: Flow, remark: str = "") -> None:
     if len(list(numbered(flow.steps))) > _MOST_STEPS:
         raise Refusal(f"A flow has up to {_MOST_STEPS} steps. Make it two.")
+    undo = keep_undo(turn)
     draft.flow = flow.model_dump(mode="json")
-    _show(turn, draft, remark)
+    _show(turn, draft, remark, undo)
 
 
 def save(turn: Turn, *, quietly: bool = False) -> SavedFlow:
     """The draft stays, for further changes."""
-    draft = _current(turn)
+    draft = current(turn)
     saved = _save(turn, Flow.model_validate(draft.flow), draft.flow_id, draft.version, quietly=quietly)
     draft.flow_id, draft.version = saved.id, saved.version
     return saved
@@ -234,7 +253,11 @@ def show_saved(turn: Turn, saved: SavedFlow, opening: str = "") -> None:
     buttons = tuple(Button(label, f"/flows {saved.id} {action}") for label, action in actions.items())
     about = f", version {saved.version}{opening}. {flow.description}".rstrip()
     turn.say(
-        bold(f"Flow {saved.id}: {saved.name}"), about, f"\n{outline(flow)}", buttons=buttons, export=picture_of(flow)
+        bold(f"Flow {saved.id}: {saved.name}"),
+        about,
+        "\n".join(["", outline(flow), *obstacles(turn, flow)]),
+        buttons=buttons,
+        export=picture_of(flow),
     )
 
 
@@ -260,7 +283,7 @@ def require_rights(turn: Turn, saved: SavedFlow) -> None:
         )
 
 
-def _current(turn: Turn) -> Draft:
+def current(turn: Turn) -> Draft:
     if draft := draft_of(turn):
         return draft
     raise Refusal("You have no draft. Start one with /draft new NAME, /draft example NAME or /flows NUMBER edit.")
@@ -273,7 +296,7 @@ def _edit(turn: Turn, verb: str, rest: str) -> bool:
         is_known.get(verb) or (verb in ("name", "description") and rest) or (verb == "set" and len(rest.split()) > 1)
     ):
         return False
-    draft = _current(turn)
+    draft = current(turn)
     flow = Flow.model_validate(draft.flow)
     try:
         if verb == "add" and added:
@@ -311,17 +334,35 @@ def _value(text: str) -> Any:
         return text
 
 
-def _show(turn: Turn, draft: Draft, remark: str = "") -> None:
+def obstacles(turn: Turn, flow: Flow) -> list[str]:
+    """What keeps a flow that is written rightly from running here."""
+    has_model, chats = may_use_model(turn.settings, turn.agent), [chat.name for chat in allow_list_of(turn.agent).chats]
+    has_mail = bool(mail_account_of(turn.store, turn.vault, turn.origin.user))
+    faults = setup_faults(flow, has_model=has_model, chats=chats, has_mail=has_mail)
+    return ["It can't run yet:", *map(str, faults[:_FAULTS_SHOWN])] if faults else []
+
+
+def _show(turn: Turn, draft: Draft, remark: str = "", undo: tuple[Button, ...] = ()) -> None:
     flow = Flow.model_validate(draft.flow)
-    faults = [str(fault) for fault in faults_of(flow)]
-    state = "\n".join(["Still to mend:", *faults[:_FAULTS_SHOWN]]) if faults else "It is valid, and not yet saved."
+    faults = faults_of(flow) or rights_faults(flow, turn.settings, is_admin=turn.person.role is Role.ADMIN)
+    state = ["Still to mend:", *map(str, faults[:_FAULTS_SHOWN])] if faults else obstacles(turn, flow)
     buttons = (
-        SaveDraft().button("Save"),
+        Button("Add a step", "/draft step"),
+        Button("Name it", "/form draft name"),
         Button("Test run", "/draft test"),
+        SaveDraft().button("Save"),
+        Button("Schedule", "/draft schedule"),
         ShowDraft(as_file=True).button("Download"),
     )
-    text = "\n".join(filter(None, [f" {flow.description}".rstrip() + f"\n{outline(flow)}", state, remark or USAGE]))
-    turn.ask(DraftShown(), bold(f"Draft: {flow.name}."), text, buttons=buttons, export=picture_of(flow))
+    lines = [
+        f" {flow.description}".rstrip(),
+        outline(flow),
+        *(state or ["It is valid, and not yet saved."]),
+        remark or USAGE,
+    ]
+    turn.ask(
+        DraftShown(), bold(f"Draft: {flow.name}."), "\n".join(lines), buttons=(*buttons, *undo), export=picture_of(flow)
+    )
 
 
 def _save(turn: Turn, flow: Flow, flow_id: int | None, version: int | None, *, quietly: bool = False) -> SavedFlow:

@@ -5,6 +5,7 @@ from typing import Literal
 from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect, Number, Work
 from bot.conversation.commands.flows import drafts
+from bot.conversation.commands.flows.guide import OfferSteps, StartGuide
 from bot.conversation.commands.flows.run_details import CancelRun, ShowRun
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.schedules.management import history_line
@@ -24,7 +25,8 @@ from bot.model.client import may_use_model
 from bot.wording import counted, shorten
 from storage.tables import SavedFlow
 
-_RUNS_SHOWN, _BUTTONS = 10, 7
+_RUNS_SHOWN, _BUTTONS = 10, 6
+_USUAL_TIMINGS = ("Every hour", "Every day at 9:00", "Every Monday at 9:00")
 _NO_SUCH_FLOW = "There is no such flow. /flows lists them."
 _USAGE = "Send /flows NUMBER and one of: run [TEXT], test [TEXT], schedule WHEN, edit, file, history, delete."
 
@@ -165,6 +167,13 @@ class TestDraft(drafts.DraftCommand):
         _run(turn, drafts.save(turn, quietly=True), Cause.TEST, self.text)
 
 
+class ScheduleDraft(drafts.DraftCommand):
+    """Save the draft, and ask how often it is to run."""
+
+    def edit(self, turn: Turn) -> None:
+        _schedule(turn, drafts.save(turn, quietly=True), "")
+
+
 @slash(
     "flows flow",
     HelpTopic.FLOWS,
@@ -180,6 +189,8 @@ def _flows(line: Line) -> Command:
 
 @slash("draft", HelpTopic.FLOWS, "Build a flow: new, example, add, set, connect, remove, save, test", "change")
 def _draft(line: Line) -> Command:
+    if line.words in (["step"], ["schedule"], ["guide"]):
+        return {"step": OfferSteps(), "schedule": ScheduleDraft(), "guide": StartGuide()}[line.verb]
     return TestDraft(text=line.rest) if line.verb == "test" else drafts.command_for(line.text)
 
 
@@ -208,8 +219,9 @@ def _list(turn: Turn) -> None:
     lines = [
         f"\n{flow.id}. {flow.name}, version {flow.version}. {shorten(flow.flow['description'], 100)}" for flow in saved
     ]
-    how = f'\nTo make one, say "build a flow that ..." or send a YAML file. {drafts.BY_HAND}'
+    how = f"\n{drafts.BY_HAND} You can also send a YAML file."
     buttons = [ShowFlow(flow=flow.id).button(shorten(f"Flow {flow.id}: {flow.name}", 40)) for flow in saved[-_BUTTONS:]]
+    buttons.append(StartGuide().button())
     buttons += [drafts.DraftExample(name=name).button(f"Example: {name}") for name in examples()]
     turn.say(bold(f"{counted(len(saved), 'flow')}." if saved else "No flows."), *lines, how, buttons=tuple(buttons))
 
@@ -236,7 +248,9 @@ def _schedule(turn: Turn, saved: SavedFlow, when: str) -> None:
     found = find_recurrence(when, turn.local_now, turn.lexicon)
     if not isinstance(found, FoundRecurrence):
         question = found.question if found else 'How often? For example: "every day at 8" or "every 15 minutes".'
-        turn.ask(Fill(command=ScheduleFlow(flow=saved.id)), f"{question} Give the whole timing.")
+        scheduling = ScheduleFlow(flow=saved.id)
+        choices = tuple(choice(timing, scheduling.but(timing=timing)) for timing in _USUAL_TIMINGS)
+        turn.ask(Fill(command=scheduling, choices=choices), f"{question} Give the whole timing.")
         return
     deliverable = "the report of its End step, from the version that is saved at the time"
     proposals.offer(turn, Goal(title=saved.name, deliverable=deliverable, flow_id=saved.id), found.recurrence)

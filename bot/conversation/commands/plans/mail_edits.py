@@ -9,7 +9,6 @@ from bot.flows import runs
 from bot.flows.graph import Cause, StepStatus
 from bot.flows.mail_edits import await_send, rewrite
 from bot.flows.steps.email import Email, edit_button
-from bot.language.phrases import plain_words
 from storage.tables import Run, StepRun
 
 _UNSENT = (StepStatus.PENDING, StepStatus.DUE, StepStatus.WAITING)
@@ -21,7 +20,7 @@ class NewWording(PendingQuestion):
     step: Number
 
     def answer(self, turn: Turn, said: Utterance) -> tuple[Command, ...]:
-        return (RewriteMail(step=self.step, text=said.typed),) if said.typed.strip() else ()
+        return (RewriteMail(step=self.step, text=None if said.calls_off else said.typed),) if said.typed.strip() else ()
 
 
 class EditMail(Command):
@@ -41,11 +40,11 @@ class RewriteMail(Command):
     internal = True
 
     step: Number
-    text: str
+    text: str | None  # None keeps the old one
 
     def run(self, turn: Turn) -> None:
         run, row = _unsent_mail(turn, self.step)
-        if plain_words(self.text) in (["cancel"], ["no"], ["never", "mind"]):
+        if self.text is None:
             turn.say("All right, its text stays. I'll ask you before it goes.")
             return
         is_shown_again = row.status == StepStatus.WAITING
