@@ -88,9 +88,8 @@ class Command(BaseModel):
         return self.but(**{self.text_field: text}) if self.text_field else self
 
     def as_action(self) -> str:
-        fields = self.model_dump(mode="json", exclude_defaults=True)
         mark = FORM_MARK if self.opens_form else PLAIN_MARK
-        return f"{mark}{type(self).__name__}{json.dumps(fields, separators=(',', ':'))}"
+        return f"{mark}{type(self).__name__}{json.dumps(_given_fields(self), separators=(',', ':'))}"
 
     def button(self, label: str = "") -> Button:
         """For a command with short fields. One with a user's text is offered as a question's `Choice`."""
@@ -98,7 +97,7 @@ class Command(BaseModel):
 
 
 def dump(command: Command) -> dict[str, Any]:
-    return {"command": type(command).__name__} | command.model_dump(mode="json", exclude_defaults=True)
+    return {"command": type(command).__name__} | _given_fields(command)
 
 
 def load(data: Any) -> Command:
@@ -127,3 +126,9 @@ def decode(action: str) -> Command | None:
 
 def key_of(commands: Collection[Command]) -> str:
     return hashlib.sha256(json.dumps([dump(command) for command in commands]).encode()).hexdigest()[:12]
+
+
+def _given_fields(command: Command) -> dict[str, Any]:
+    """Unlike `exclude_defaults`, this leaves their values whole: a union's tag is a default."""
+    given = {name for name, field in type(command).model_fields.items() if getattr(command, name) != field.default}
+    return command.model_dump(mode="json", include=given)

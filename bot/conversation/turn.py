@@ -99,7 +99,7 @@ class Turn:
     def await_answer(self, question: "PendingQuestion") -> None:
         origin, self.has_asked = self.origin, True
         self.store.chats.forget_question(origin.user, origin.address)
-        stored = {"kind": type(question).__name__, "about": question.model_dump_json(exclude_defaults=True)}
+        stored = {"kind": type(question).__name__, "about": question.model_dump_json()}
         self.store.add(Question(**vars(origin.address), **stored, user=origin.user, asked_at=self.store.now))
 
     def undoable(self, change: str, *inverse: Command) -> tuple[Button, ...]:

@@ -277,3 +277,23 @@ async def test_a_flow_is_uploaded_pictured_approved_and_downloaded(stage):
     since = len(fake.posts)
     await fake.press(ADMIN, saved, "Download")
     assert b"kind: confirm" in content(await stage.file(since))
+
+
+async def test_a_doubt_is_settled_by_a_button_and_a_change_is_undone_by_one(stage):
+    await stage.say(ANA, "remind me tomorrow at 10:00 to call the dentist", expect="Plan 1")
+    moved = await stage.say(ANA, "make it 11", expect="11:00")
+    await stage.press(BEN, moved, "Undo", expect="not your change")
+    await stage.press(ANA, moved, "Undo", expect="10:00")
+    await stage.say(ANA, "remind me tomorrow at 12:00 to pay the dentist", expect="Plan 2")
+    which = await stage.say(ANA, "cancel the dentist reminder", expect="Which")
+    await stage.press(ANA, which, next(label for label in which.buttons if "call" in label), expect="Cancelled")
+
+
+async def test_a_flow_is_built_with_buttons_and_a_form(stage):
+    fake = stage.fake
+    offer = await stage.say(ADMIN, "make a workflow", "direct", expect="do first?")
+    await fake.press(ADMIN, offer, "Post a message")
+    if fake.platform == "telegram":
+        await stage.posted("What should it say?")
+    await fake.fill_form(ADMIN, "Good morning")
+    await stage.press(ADMIN, await stage.posted("Draft: My flow"), "Test run", expect="Good morning")
