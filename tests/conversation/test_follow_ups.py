@@ -24,7 +24,8 @@ async def test_changes_to_a_brief_are_undone_one_by_one_and_only_by_their_maker(
     brief = await bot.say("what are you looking for?", "ana", **TEAM)
     assert "5,000 m²" in brief and "200,000" not in brief
     assert "10,000 m²" in await bot.say("oops, undo that", "ana", **TEAM)
-    assert "nothing to undo" in await bot.say("undo", "ana", **TEAM)
+    assert "Cancel task 1" in await bot.say("undo", "ana", **TEAM)
+    assert "nothing to undo" in await bot.say("undo", "ben", **TEAM)
 
 
 async def test_an_old_change_is_undone_only_after_a_question(bot):

@@ -59,7 +59,7 @@ async def test_denials_questions_and_remarks_change_nothing(bot):
     for text in NO_ORDERS:
         await bot.say(text)
         assert "1 unfinished task" in (tasks := await bot.say("/tasks")) and "running" in tasks, text
-    assert "nothing to undo" in await bot.say("/undo")
+    assert not any("new brief" in shown.text for shown in bot.shown)
 
 
 async def test_the_part_of_a_message_that_was_not_understood_is_named(bot):

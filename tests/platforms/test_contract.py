@@ -284,7 +284,7 @@ async def test_a_doubt_is_settled_by_a_button_and_a_change_is_undone_by_one(stag
     moved = await stage.say(ANA, "make it 11", expect="11:00")
     await stage.press(BEN, moved, "Undo", expect="not your change")
     await stage.press(ANA, moved, "Undo", expect="10:00")
-    await stage.say(ANA, "remind me tomorrow at 12:00 to pay the dentist", expect="Plan 2")
+    await stage.say(ANA, "remind me tomorrow at 12:00 to pay the dentist", expect="12:00")
     which = await stage.say(ANA, "cancel the dentist reminder", expect="Which")
     await stage.press(ANA, which, next(label for label in which.buttons if "call" in label), expect="Cancelled")
 

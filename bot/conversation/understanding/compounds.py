@@ -49,7 +49,7 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
             command = parts.command(clear)
             if command is None or (clear.command is None and not isinstance(command, ShowView)):
                 continue
-            is_tied = rest.has("condition") or rest.has_digits or rest.is_about_later
+            is_tied = rest.has("condition") or rest.has_digits or rest.has("singling") or rest.is_about_later
             if (
                 command.effect is not Effect.TALKS
                 and not is_tied
@@ -162,4 +162,10 @@ def _no_number(command: Command) -> dict[str, None]:
 def _partings(lexicon: Lexicon) -> re.Pattern[str]:
     joiner = "|".join(sorted(map(re.escape, lexicon.words("chat_cues", "joining")), key=len, reverse=True))
     mark = r"(?<![ap]\.m)(?:[.!?;,]+|\s[-–—])\s+|\n+"
-    return re.compile(rf"(?:{mark})(?:(?:{joiner}),?\s+)?|\s+(?:{joiner})\s+", re.IGNORECASE)
+    reason, subject = (
+        "|".join(lexicon.words("chat_cues", "reasoning")),
+        "|".join(lexicon.words("chat_words", "stating")),
+    )
+    return re.compile(
+        rf"(?:{mark})(?:(?:{joiner}),?\s+)?|\s+(?:{joiner})\s+|\s+(?:{reason})\s+(?=(?:{subject})\b)", re.IGNORECASE
+    )

@@ -97,7 +97,8 @@ def _from_its_words(turn: Turn, said: Utterance) -> list[Choice]:
         subject = read_request(said.text, turn.lexicon).subject
     except NoSubject:
         return choices
-    if len(subject.split()) <= _LONGEST_SUBJECT and not said.is_remark:
+    is_of_the_chat = keywords.are_all_known(subject, turn.lexicon)
+    if len(subject.split()) <= _LONGEST_SUBJECT and not (said.is_remark or is_of_the_chat):
         choices.append(choice(f"Search for “{shorten(subject, 26)}”", Find(request=said.text)))
     return choices
 

@@ -7,6 +7,7 @@ from bot.conversation.situation import Situation
 from bot.conversation.understanding.examples import Example, ExampleIndex, indexes
 from bot.conversation.understanding.references import refer
 from bot.conversation.understanding.terms import CONTENT, Term
+from bot.language.lexicon import Lexicon
 
 _VAGUE = 0.5  # what a word such as "how" counts for
 
@@ -47,3 +48,9 @@ def _in_language(text: str, index: ExampleIndex, situation: Situation) -> list[t
 
 def _has_work(example: Example, situation: Situation) -> bool:
     return example.kind.about is None or bool(situation.of(example.kind.about))
+
+
+def are_all_known(text: str, lexicon: Lexicon) -> bool:
+    """Whether it has only words that the bot is spoken to with, and so names nothing to look for."""
+    index = indexes(lexicon)[0]
+    return all(term.weight < CONTENT or index.using(term.key) for term in index.dialect.terms(text))

@@ -118,7 +118,7 @@ class _Reader:
             # "The 3 cheapest" and "the cheapest 3", but not "cheapest 3 bedroom flats" or "under 300 cheapest".
             is_limit = text.grammar.comparisons.before(text.words, start - 1) or text.word(end) == "first"
             if not is_limit and (count := wording.count_at(start - 1)):
-                self._said["limit"], start = count, start - 1
+                self._said["limit"], start = count, start - 1 - (text.word(start - 2) == "top")
             elif (count := wording.count_at(end)) and self._is_bare_number(end):
                 self._said["limit"], end = count, end + 1
             text.take(start, end + (text.word(end) == "first"))
