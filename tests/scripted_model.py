@@ -69,9 +69,14 @@ def bindings(call, meanings):
     return {"bindings": [{"phrase": number} | said for number, said in found if said]}
 
 
+def rows_in(call):
+    """The items of a judging call, but for the control."""
+    return {number: item for number, item in call.material["items"].items() if item.get("name") != "Entry 17"}
+
+
 def verdicts(call, answer, links=lambda item: []):
     """`answer` is given an item's name, its text and a question's words. It returns an answer and a quote, or None."""
-    found, items = [], call.material["items"].items()
+    found, items = [], rows_in(call).items()
     for number, item in items:
         for question in item["asks"]:
             about = call.material["questions"][str(question)]["about"]

@@ -18,6 +18,8 @@ from bot.model.values import Form, Question, cell_of
 
 MOST_ANSWERS = 60
 _LINKS_A_ROW, _TOKENS_AN_ANSWER = 2, 90
+_QUOTE_LINES = 2  # a label and its value. A copy of the whole text points at nothing
+_CONTROL_NAME, _CONTROL_TEXT = "Entry 17", "Reference: K-17\nPosition in list: 17"
 _INSTRUCTIONS = f"""For each item, answer the questions that it `asks`, by their numbers, from its own text alone.
 quote: the few words of the item's text that show the answer, copied exactly. Its name as a whole shows nothing, \
 though a word in it may.
@@ -63,7 +65,7 @@ class LinkChoice(BaseModel):
 
 
 class Verdicts(BaseModel):
-    verdicts: list[Verdict] = at_most(MOST_ANSWERS)
+    verdicts: list[Verdict] = at_most(MOST_ANSWERS + 1)
     open: list[LinkChoice] = at_most(MOST_ANSWERS)
 
 
@@ -71,6 +73,9 @@ def opinions_inquiry(
     sought: str, items: Sequence[Item], lexicon: Lexicon, standing_instructions: str
 ) -> Inquiry[Verdicts, list[Findings]]:
     questions = list(dict.fromkeys(question for item in items for question in item.questions))
+    verdicts = [question for question in questions if question.form is Form.VERDICT]
+    control = Item(_CONTROL_NAME, verdicts[-1:], [Excerpt("", _CONTROL_TEXT)])
+    items = [control, *items] if verdicts else items
     material = {
         "sought": sought,
         "questions": {number: {"about": each.words, "wanted": each.form} for number, each in enumerate(questions, 1)},
@@ -78,7 +83,8 @@ def opinions_inquiry(
     } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
     answers = min(sum(len(item.questions) + bool(item.links) for item in items), MOST_ANSWERS)
     effort = Effort(200 + _TOKENS_AN_ANSWER * answers, is_reading=True)
-    return Inquiry("judging", _INSTRUCTIONS, material, Verdicts, partial(_checked, questions, items, lexicon), effort)
+    check = partial(_controlled if verdicts else _checked, questions, items, lexicon)
+    return Inquiry("judging", _INSTRUCTIONS, material, Verdicts, check, effort)
 
 
 def _shown(item: Item, questions: list[Question]) -> dict[str, object]:
@@ -90,6 +96,14 @@ def _shown(item: Item, questions: list[Question]) -> dict[str, object]:
         "links": {number: link.text for number, link in enumerate(item.links, 1)},
     }
     return {name: part for name, part in parts.items() if part}
+
+
+def _controlled(questions: list[Question], items: Sequence[Item], lexicon: Lexicon, answer: Verdicts) -> list[Findings]:
+    """A weak model says yes to everything, and quotes whatever is there. The empty first item shows that."""
+    control, *findings = _checked(questions, items, lexicon, answer)
+    if control.cells or any(each.item == 1 and plain_words(each.answer) == ["yes"] for each in answer.verdicts):
+        raise Nonsense("it gave a verdict on a control item that says nothing")
+    return findings
 
 
 def _checked(questions: list[Question], items: Sequence[Item], lexicon: Lexicon, answer: Verdicts) -> list[Findings]:
@@ -118,5 +132,5 @@ def _cell(
         span = None if excerpt.is_of_list else next(text.spans(claim.quote), None)
         return span and cell_of(question.form, claim.answer, excerpt.text, span, lexicon, excerpt.language)
     quote, verdict = text.as_written(claim.quote), "".join(plain_words(claim.answer))
-    is_telling = quote and plain_words(quote) != plain_words(item.name)
+    is_telling = quote and plain_words(quote) != plain_words(item.name) and quote.count("\n") < _QUOTE_LINES
     return Cell(verdict, quote, kind="flag") if is_telling and verdict in ("yes", "no") else None

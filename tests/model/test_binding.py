@@ -2,7 +2,7 @@ import pytest
 
 from tests.model.foreign_sites import LAYOUTS, ForeignSite, bind_figures, figures
 from tests.pages import listing, only_on, plot, serve_pages
-from tests.scripted_model import bindings, meaning
+from tests.scripted_model import bindings, meaning, rows_in
 
 HEADS = ("Product", "Field", "Units sold", "Recalls", "Rating")
 ROWS = [
@@ -78,7 +78,7 @@ async def test_a_row_that_may_be_an_exception_to_its_list_is_left_to_the_judge(b
     model.script["binding"] = lambda call: bindings(call, {"unbranded": generic})
     await bot.find(only_on(server, request="Find unbranded medicines"))
     (call,) = model.calls_for("judging")
-    assert (await statuses(bot))["unsure"] == {"Omnia"} == {item["name"] for item in call.material["items"].values()}
+    assert (await statuses(bot))["unsure"] == {"Omnia"} == {item["name"] for item in rows_in(call).values()}
 
 
 async def test_it_outlasts_a_restart_and_a_change_and_never_beats_an_exact_label(bot, model, server):

@@ -6,7 +6,7 @@ from bot.model.quotes import Quotable
 from tests.flows.test_watches import next_run, watch
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot, serve_pages
-from tests.scripted_model import verdicts
+from tests.scripted_model import rows_in, verdicts
 
 REQUEST = "Find land plots in Madrid from 10,000 m², with road access. I need the price, the area and a link"
 WORDS = {0: "Se entra por CARRETERA asfaltada.", 1: "Solo se llega a pie.", 2: "Bonitas vistas.", 3: "Con pozo."}
@@ -51,7 +51,7 @@ async def test_each_verdict_rests_on_a_quote_from_one_of_the_rows_pages(bot, mod
     assert "parcelita" not in call.prompt and call.material["standing_instructions"] == "Prefer rural land."
 
     await bot.find("from 100 m², not 10,000")
-    assert [item["name"] for item in model.calls_for("judging")[1].material["items"].values()] == ["Land plot 9"]
+    assert [item["name"] for item in rows_in(model.calls_for("judging")[1]).values()] == ["Land plot 9"]
 
 
 @pytest.mark.parametrize("quote", ["motorway exit", "Se entra por carretera asfaltada", "Land plot 3"])
@@ -62,6 +62,18 @@ async def test_a_quote_that_is_invented_or_anothers_or_just_the_name_settles_not
     model.script["judging"] = lambda call: verdicts(call, lying)
     assert "2 matches" in (await bot.find(only_on(server, request=REQUEST))).text
     assert (await standings(bot))["3"][0] == "unsure"
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+async def test_a_model_that_gives_every_item_one_verdict_with_a_real_quote_is_not_believed(bot, model, server, answer):
+    def alike(call):
+        quotes = {number: item["text"][0].split("\n")[0] for number, item in call.material["items"].items()}
+        said = [{"item": number, "question": 1, "answer": answer, "quote": quote} for number, quote in quotes.items()]
+        return {"verdicts": said, "open": []}
+
+    model.script["judging"] = alike
+    assert "4 unsure" in (await bot.find(only_on(server, request=REQUEST))).text
+    assert "control item" in await bot.say("/problems")
 
 
 async def test_planted_orders_are_not_shown_and_cannot_be_quoted(bot, model, server):
@@ -104,7 +116,7 @@ async def test_a_watch_keeps_a_value_that_only_the_model_found_and_says_nothing(
 async def test_a_column_that_no_row_of_a_layout_has_is_given_up_after_one_call(bot, model, server):
     serve_pages(server, lambda page: listing(described(n, "Un lugar tranquilo, " * 4) for n in range(100, 190)))
     await bot.find(only_on(server, request="Find land plots in Madrid. I need the price and the soil type"))
-    assert [len(call.material["items"]) for call in model.calls_for("judging")] == [20]
+    assert [len(rows_in(call)) for call in model.calls_for("judging")] == [20]
 
 
 async def test_a_task_says_early_that_it_will_reach_its_cap_and_keeps_what_was_paid_for(bot, model, server):
@@ -116,7 +128,7 @@ async def test_a_task_says_early_that_it_will_reach_its_cap_and_keeps_what_was_p
     warning = next(shown for shown in bot.shown if "will likely reach the task cap of $0.025" in shown.text)
     assert "to judge 180 rows" in warning.text and "Task stopped" in notice.text
     calls = model.calls_for("judging")
-    assert f"{sum(len(call.material['items']) for call in calls)} matches" in notice.text and calls
+    assert f"{sum(len(rows_in(call)) for call in calls)} matches" in notice.text and calls
     assert [call for call in model.calls if '"model":"cheap"' in call.body] == calls
 
 
