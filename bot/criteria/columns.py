@@ -184,6 +184,8 @@ class ColumnFinder:
         if score < fit.WITHOUT_PADDING and {field, known} in _RANKS_OF_PLACE:
             is_any_rank = self.labels.score("location", label) >= fit.WITHOUT_PADDING
             return Candidate(fit.LEAST, key, "hint") if is_any_rank and self.layout.is_table else None
+        if known and known != field and dimension_of(known) and dimension_of(field) and score < fit.HOLDS_PHRASE:
+            score = min(score, fit.LEAST)  # "Preis pro m²" is akin to "price", but known to be another measure
         if is_hinted and score < fit.HINTED:
             return Candidate(fit.HINTED, key, "hint")
         return Candidate(score, key, "label") if score >= fit.LEAST else None

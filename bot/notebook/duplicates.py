@@ -81,6 +81,8 @@ def same_item(a: Record, b: Record, lexicon: Lexicon, *, same_language: bool) ->
                 return False
             if agrees:
                 weights.append(_weight(name, cell))
+    if _sums_differ(a, b):
+        return False
     titles = _title_of(a, lexicon), _title_of(b, lexicon)
     place, owner = _same_place(a, b, lexicon), _same_owner(a, b, lexicon)
     if place is False or owner is False or _clash(*titles) or _attributes_differ(a, b, lexicon, same_language):
@@ -132,6 +134,15 @@ def _text(record: Record, name: str) -> str:
 def _numbers(record: Record) -> dict[str, Cell]:
     cells = record.cells.items()
     return {name: cell for name, cell in cells if not isinstance(cell.value, str) and name not in _UNSTEADY}
+
+
+def _sums_differ(a: Record, b: Record) -> bool:
+    """A card's unlabelled sum is stored as a price, though another site calls it the salary or the fee."""
+    mine, theirs = ({name: cell for name, cell in _numbers(each).items() if _is_money(cell)} for each in (a, b))
+    if not (mine and theirs) or mine.keys() & theirs.keys():
+        return False
+    is_unlabelled = any("price" in sums and not sums["price"].label for sums in (mine, theirs))
+    return is_unlabelled and all(_same_number(*pair) is False for pair in product(mine.values(), theirs.values()))
 
 
 def _is_money(cell: Cell) -> bool:

@@ -165,3 +165,15 @@ Daisy Union | Porto | 2nd | Merged in 2001
 def test_words_that_a_table_puts_another_way(wanted, matches):
     page = table(FIRMS, intro="The Union was the largest of its day.")
     assert "".join(sorted(name[0] for name in Outcome(wanted, page).having(YES))) == matches
+
+
+def test_a_rate_does_not_rival_the_sum_in_another_language():
+    flats = table(
+        """
+        Wohnung | Preis pro m² | Kaufpreis
+        Am Bach 1 | 3.000 €/m² | 210.000 €
+        Am Bach 2 | 3.500 €/m² | 280.000 €
+        Am Bach 3 | 4.000 €/m² | 200.000 €
+        """
+    )
+    assert Outcome("flats. Columns: price", flats).labels["price"] == "Kaufpreis"

@@ -108,3 +108,9 @@ def test_a_site_may_leave_out_any_one_fact():
     car = CAR | {"location": "Lyon", "power": (110, "kW"), "doors": (5, None)}
     for mine, theirs in combinations(sorted(car.keys() - {"title"}), 2):
         assert same(car | {mine: None}, car | {theirs: None}), (mine, theirs)
+
+
+def test_a_cards_unlabelled_sum_must_agree_with_one_that_the_other_site_labels():
+    card = JOB | {"salary": None, "price": JOB["salary"]}
+    assert same(card, JOB | {"bonus": (3000, "EUR")})
+    assert not same(card, JOB | {"salary": (91_000, "EUR"), "bonus": (3000, "EUR")})
