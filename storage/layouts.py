@@ -1,8 +1,10 @@
 """Layouts, and the judgements that an older brief or binding made."""
 
-from sqlalchemy import and_, func, select
+from collections.abc import Collection
 
-from storage.queries import Queries
+from sqlalchemy import and_, bindparam, func, select
+
+from storage.queries import OfKeys, Queries
 from storage.tables import Judgement, Task
 from storage.tables.layouts import StoredLayout
 
@@ -11,11 +13,17 @@ _ITS_LAYOUT = and_(
     StoredLayout.source_id == func.coalesce(Judgement.source_id, 0),
     StoredLayout.name == Judgement.layout,
 )
+_OF_TASK = select(StoredLayout).where(StoredLayout.task_id == bindparam("task"))
+_OF_SOURCES = OfKeys(lambda among: _OF_TASK.where(among(StoredLayout.source_id)))
 
 
 class Layouts(Queries):
     def get(self, task_id: int, source_id: int, name: str) -> StoredLayout | None:
         return self._session.get(StoredLayout, (task_id, source_id, name))
+
+    def hold(self, task_id: int, source_ids: Collection[int]) -> None:
+        """Until the next call, `get` needs no query for the layouts that these sources have."""
+        self._held = list(self._objects_among(_OF_SOURCES, source_ids, task=task_id))
 
     def of_task(self, task_id: int, most: int | None = None) -> list[StoredLayout]:
         query = select(StoredLayout).where(StoredLayout.task_id == task_id)

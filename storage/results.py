@@ -65,6 +65,9 @@ _OF_AGENT = Sighting.agent_id == bindparam("agent")
 _THAT_SIGHTING = and_(_OF_AGENT, Sighting.key == bindparam("that"))
 _BY_KEY = OfKeys(lambda among: select(*_SEEN).where(_OF_AGENT, among(Sighting.key)))
 _BY_CARD = OfKeys(lambda among: select(*_SEEN).where(_OF_AGENT, among(Sighting.card_key)))
+_OF_SITE = select(*_SEEN).join(Task, Task.id == Sighting.task_id).where(_OF_AGENT, Sighting.site == bindparam("site"))
+_OF_MEMBERS = _OF_SITE.where(Task.may_sign_in)
+_OF_OUTSIDER = _OF_SITE.where(~Task.may_sign_in, Task.author == bindparam("author"))
 _BEARERS = select(Mark.mark, Mark.sighting_key).where(Mark.agent_id == bindparam("agent"))
 # Two ranges of the index, where "not equal" would read all that lies between them.
 _OTHER_LEADS = Mark.lead < bindparam("lead"), Mark.lead > bindparam("lead")
@@ -113,10 +116,8 @@ class Results(Queries):
 
     def sightings_of_site(self, agent_id: int, site: str, *, author: str | None) -> dict[str, Seen]:
         """Those that one outsider's tasks read, or with no `author`, those that members' tasks did."""
-        whose = Task.may_sign_in if author is None else and_(~Task.may_sign_in, Task.author == author)
-        query = select(*_SEEN).join(Task, Task.id == Sighting.task_id)
-        query = query.where(Sighting.agent_id == agent_id, Sighting.site == site, whose)
-        return {row[0]: _seen(row) for row in self._session.connection().execute(query)}
+        query, which = _OF_MEMBERS if author is None else _OF_OUTSIDER, {"agent": agent_id, "site": site}
+        return {row[0]: _seen(row) for row in self._session.connection().execute(query, which | {"author": author})}
 
     def sightings_of_cards(self, agent_id: int, card_keys: Collection[str]) -> dict[str, Seen]:
         return {row[0]: _seen(row) for row in self._among(_BY_CARD, card_keys, agent=agent_id)}

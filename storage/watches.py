@@ -3,13 +3,21 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import bindparam, delete, exists, select
 
 from storage.queries import Queries
 from storage.tables import Json, Judgement, Source, Task, Visit
 from storage.tables.watches import Baseline, Copy
 
 _BATCH = 500
+_WITH_COPIES = (
+    select(Source.id)
+    .join(Task)
+    .where(Task.agent_id == bindparam("agent"), Source.site == bindparam("site"))
+    .where(exists().where(Copy.source_id == Source.id, Copy.reader == bindparam("reader")))
+    .order_by(Source.id.desc())
+    .limit(1)
+)
 
 
 class Known(NamedTuple):
@@ -24,9 +32,7 @@ class Watches(Queries):
 
     def source_with_copies(self, agent_id: int, site: str, reader: str) -> int | None:
         """The latest source of this site that such a reader has read."""
-        query = select(Source.id).join(Task).where(Task.agent_id == agent_id, Source.site == site)
-        has_copies = exists().where(Copy.source_id == Source.id, Copy.reader == reader)
-        return self._session.scalar(query.where(has_copies).order_by(Source.id.desc()).limit(1))
+        return self._session.scalar(_WITH_COPIES, {"agent": agent_id, "site": site, "reader": reader})
 
     def forget_copies(self, source_id: int) -> None:
         self._session.execute(delete(Copy).where(Copy.source_id == source_id))

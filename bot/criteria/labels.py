@@ -8,6 +8,7 @@ from rapidfuzz.distance import Prefix
 
 from bot.criteria.words import Grammar
 from bot.language.lexicon import fold
+from bot.language.memo import remembering
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import unit_named
 
@@ -48,6 +49,7 @@ class Labels:
                     self._idioms[tuple(words)] = "".join(words)
                 self._groups.setdefault(grammar.stem("".join(words)), set()).add(group)
         self.score = lru_cache(maxsize=8192)(self._score)
+        self._words = remembering(self._telling_words)
 
     def groups(self, text: str) -> set[str]:
         """What the word files take its words to be about: "height" for "tall"."""
@@ -68,7 +70,7 @@ class Labels:
     def _is_agent(self, word: str) -> bool:
         return bool(_AGENT.search(word)) and word not in self._grammar.padding and not self.groups(word) - {"maker"}
 
-    def _words(self, text: str) -> list[str]:
+    def _telling_words(self, text: str) -> Sequence[str]:
         words = plain_words(_PLURAL_MARK.sub("", text).replace("#", " number ").replace("%", " percent "))
         for at in range(len(words) - 1, 0, -1):
             if joined := self._idioms.get(tuple(words[at - 1 : at + 1])):

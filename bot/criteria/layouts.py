@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel
@@ -32,7 +33,9 @@ _YEAR = re.compile(r"(?<![\d,.])(?:1\d|20)\d\d(?![,.]?\d)")
 _DIGIT = re.compile(r"\d")
 
 
-class Hits(BaseModel):
+# These two change with every cell, and setting a model's attribute takes ten times as long.
+@dataclass(slots=True)
+class Hits:
     """How the values of one column hold the words of one phrase."""
 
     bits: int = 0  # the most of its words that one value has
@@ -41,16 +44,17 @@ class Hits(BaseModel):
     is_head: bool = False  # some value ends in them, or starts with them in a language that puts its noun first
 
 
-class ColumnProfile(BaseModel):
+@dataclass(slots=True)
+class ColumnProfile:
     label: str = ""
     rows: int = 0
-    types: dict[str, int] = {}
-    units: dict[str, int] = {}
-    samples: list[str] = []  # its first distinct values
+    types: dict[str, int] = field(default_factory=dict)
+    units: dict[str, int] = field(default_factory=dict)
+    samples: list[str] = field(default_factory=list)  # its first distinct values
     repeats: int = 0  # rows whose value was among the samples
     long_rows: int = 0
     is_from_prose: bool = False  # some yes or no of it was read from a sentence, so a blank is no denial
-    hits: dict[str, Hits] = {}  # by phrase
+    hits: dict[str, Hits] = field(default_factory=dict)  # by phrase
 
     @property
     def type(self) -> str:
@@ -144,8 +148,11 @@ class Layout(BaseModel):
                 if is_counted:
                     _count(column, cell)
                     has_learned = True
-                for phrase in phrases if key != LINK and cell.kind not in ("link", "flag") else ():
-                    has_learned |= _note_hits(column, phrase, texts_of(cell), is_counted=is_counted)
+                if key != LINK and cell.kind not in ("link", "flag"):
+                    texts = [text[:_SCANNED_CHARS] for text in texts_of(cell)]
+                    for phrase in phrases:
+                        if any(map(phrase.hits, texts)):
+                            has_learned |= _note_hits(column, phrase, texts, is_counted=is_counted)
         return has_learned
 
     def knows(self, record: Record) -> bool:
@@ -214,13 +221,12 @@ def _count(column: ColumnProfile, cell: Cell) -> None:
         column.label = cell.label
 
 
-def _note_hits(column: ColumnProfile, phrase: Phrase, values: Sequence[str], *, is_counted: bool) -> bool:
-    texts = [text[:_SCANNED_CHARS] for text in values]
+def _note_hits(column: ColumnProfile, phrase: Phrase, texts: Sequence[str], *, is_counted: bool) -> bool:
     bits, text = max(((phrase.bits(text), text) for text in texts), key=lambda pair: pair[0].bit_count())
     if not bits:
         return False
     hits = column.hits.get(phrase.text)
-    known = hits and hits.model_copy()
+    known = hits and (hits.bits, hits.rows, hits.is_exact, hits.is_head)
     if hits is None or bits.bit_count() > hits.bits.bit_count():
         hits = column.hits[phrase.text] = Hits(bits=bits)
     if bits != hits.bits:
@@ -231,4 +237,4 @@ def _note_hits(column: ColumnProfile, phrase: Phrase, values: Sequence[str], *, 
     telling = [at for at, word in enumerate(words) if word not in grammar.any_small and word != BREAK] or [0]
     hits.is_exact |= found.issuperset(telling)
     hits.is_head |= telling[0 if grammar.language in grammar.vocabulary.head_first else -1] in found
-    return hits != known
+    return (hits.bits, hits.rows, hits.is_exact, hits.is_head) != known

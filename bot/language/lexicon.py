@@ -64,7 +64,8 @@ class Lexicon:
                     yield from words
 
     def words(self, table: str, concept: str, language: str | None = None) -> list[str]:
-        return self.table(table, language).get(concept, [])
+        languages = (tables for code, tables in self._languages.items() if language in (None, code))
+        return [word for tables in languages for word in tables.get(table, {}).get(concept, ())]
 
 
 def _entries(file: Path) -> Iterator[tuple[str, str, list[str]]]:

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
+from bot.language.memo import remembering
 
 BREAK = ","
 IDIOM = "idiom"  # the concept of a phrase that means nothing that its words do
@@ -75,6 +76,7 @@ def are_rivals(concept: str, other: str) -> bool:
     return family_of(concept) == family_of(other) and not related(concept, other)
 
 
+@remembering
 def words_of(text: str) -> tuple[str, ...]:
     return tuple(word if word[0].isalnum() else _SIGNS.get(word, BREAK) for word in _TOKEN.findall(fold(text)))
 

@@ -14,7 +14,10 @@ def stored_cell(cell: Cell, url: str, at: float) -> Json:
     stored: Json = {"value": cell.value, "text": cell.text, "url": cell.url or url, "at": int(at)}
     if cell.items:
         stored["items"] = list(cell.items)
-    return stored | {name: value for name in _OPTIONAL if (value := getattr(cell, name))}
+    for name in _OPTIONAL:
+        if value := getattr(cell, name):
+            stored[name] = value
+    return stored
 
 
 def typed_cell(cell: Cell, user: str, at: float) -> Json:

@@ -91,6 +91,7 @@ class Committer:
         task = self._claim.task(store)
         commit = Commit(store, task, Notes(store, task, {key for job in jobs for key in job.keys}))
         in_hand = store.sources.hold([job.source_id for job in jobs if job.source_id])
+        store.layouts.hold(task.id, in_hand)
         with store.sources.visits_in_bulk():
             outcomes = [job.work(commit) for job in jobs]
         visits = next_visits(store, self._tools.settings, in_hand.values())

@@ -70,22 +70,22 @@ class Appraisal:
         page = self._page
         if given and page.kind == "list" and len(page.records) >= FEW:
             return True
-        facts, subjects, stated = self._facts, self._subjects, self._stated
+        facts, stated = self._facts, self._stated
         is_notice = page.navigation.is_bare and len(page.records) < FEW and not (any(stated) if facts else self.is_rich)
         if not page.records or is_notice:
             return False
         if page.kind == "item":
-            return (subjects[0] is True or given) and (stated[0] > 0 or not facts or (given and self.is_rich))
+            return (self._subjects[0] is True or given) and (stated[0] > 0 or not facts or (given and self.is_rich))
         if given:
             return True
         if facts and not any(stated) and (self._points_elsewhere() or self._is_menu()):
             return False
-        if any(subjects) or self.fit.subject:
+        if self.fit.subject or any(self._subjects):
             return any(stated) or self.fit.listing or not facts or (self.fit.subject and self._is_long_and_rich)
         # No word says what these are, but they have the fields that were asked for.
         return any(
             subject is None and (2 * count > facts or (count and self._judge.is_of_kind(record, self._listing)))
-            for record, subject, count in zip(self._records, subjects, stated, strict=True)
+            for record, subject, count in zip(self._records, self._subjects, stated, strict=True)
         )
 
     @property
