@@ -135,6 +135,12 @@ async def test_the_own_site_wins_a_disagreement_and_the_other_value_is_in_the_ev
     assert "0113 496 0002 → 0113 496 0004" in alert.text
 
 
+async def test_a_site_titled_by_its_name_alone_keeps_that_name_beside_its_website(world):
+    site = await world.site({"/": page("Iris Florist", "<p>Flowers for every day. Tel. 0113 496 0001</p>")})
+    await world.bot.find("Find florists anywhere, with phone and website")
+    assert [(row["title"], row["website"]) for row in await world.bot.rows()] == [("Iris Florist", f"{site.url}/")]
+
+
 async def test_being_of_the_kind_does_not_prove_the_subjects_other_words(world):
     for title, phone in (
         ("Lotus Leaf | Thai restaurant", "0113 496 0001"),

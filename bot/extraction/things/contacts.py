@@ -193,4 +193,6 @@ def websites(passage: Passage) -> Iterator[Vote]:
             if url and owner_of(url) != here and not network_of(url):
                 is_named = is_labelled or cues.name_words(text) == name or cues.says("website", text)
                 if (fit := likeness(name, url)) >= _FITTING_ADDRESS or is_named:
-                    yield Vote(_BARE + fit + is_named, Cell(url, text or url), owner_of(url))
+                    yield Vote(
+                        _BARE + fit + is_named, Cell(url, f"{text} ({url})" if text not in url else url), owner_of(url)
+                    )

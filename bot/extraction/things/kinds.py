@@ -123,9 +123,9 @@ class Sought:
         self.kinds = frozenset(kind for each in (trades if is_firm_of else heads) for kind in each.meaning.kinds)
         heads += trades if is_firm_of else []
         named = {at for each in heads for at in range(each.start, each.end)} or {edge - 1 for edge in edges if edge}
-        self.noun = " ".join(words[at] for at in sorted(named))
+        self.noun = "".join(f"{' ' if at - 1 in named else ', '}{words[at]}" for at in sorted(named)).lstrip(", ")
         self.modifiers = [word for at, word in enumerate(words) if at not in named and word not in vocabulary.fillers]
-        self._plurals = frozenset(() if heads else self.noun.split())
+        self._plurals = frozenset(() if heads else plain_words(self.noun))
         self._singulars = {single for word in self._plurals for single in _singulars(word)}
 
     @property

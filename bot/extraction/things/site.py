@@ -38,7 +38,7 @@ class OwnSite:
         self._links: dict[str, tuple[Link, set[str]]] = {}
         self._tried: set[str] = set()
         self.passages: list[Passage] = []
-        website = Cell(front.url, front.document.title or front.url)
+        website = Cell(front.url, front.url)
         if self.is_whole or not is_event:  # an event's page is mostly a calendar's, and not its own
             self._profile.add("website", [Vote(DECLARED, website)], front.url)
         if front.description:

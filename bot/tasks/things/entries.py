@@ -48,7 +48,7 @@ def standardised(record: Record, url: str, needs: Needs, lexicon: Lexicon) -> Re
         and owner_of(str(link.value)) != owner_of(url)
         and not network_of(str(link.value))
     ):
-        cells["website"] = replace(link, label=SPECS["website"].label, kind="link")
+        cells["website"] = replace(link, text=str(link.value), label=SPECS["website"].label, kind="link")
     written = next((cells[key] for key in ("address", "location", "hq") if key in cells), None)
     found = addresses.location_in(str(written.value), Passage([], url, lexicon)) if written else None
     if written and found and not written.weak:
