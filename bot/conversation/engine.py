@@ -10,9 +10,9 @@ from bot.agents.secrets import Vault
 from bot.conversation import missed
 from bot.conversation.commands.tasks.status import panel
 from bot.conversation.commands.uploads.files import Uploads
-from bot.conversation.fallback_job import Solver
 from bot.conversation.history import remember
 from bot.conversation.leaks import screen
+from bot.conversation.model_job import Solver
 from bot.conversation.pending import question_of
 from bot.conversation.router import route
 from bot.conversation.turn import OUR_FAULT, Refusal, Turn, private_line
