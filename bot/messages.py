@@ -24,6 +24,7 @@ class Origin:
     direct: bool = False  # only this user and the bot can see the chat
     zone: str = ""  # the time zone in the user's profile, where the platform has one
     sees_all: bool = True  # whether the platform shows the bot the messages here that aren't meant for it
+    opens_thread: bool = False  # known of a message that is handled after it was added to the history
 
 
 @dataclass(frozen=True)

@@ -151,6 +151,7 @@ class Settings(BaseSettings):
     model_url: str | None = None
     model_key: SecretStr | None = None
     model_timeout: PositiveFloat = 120
+    model_chat_timeout: NonNegativeFloat = 8  # with 0, only the rules read messages and requests
     model_calls_at_once: PositiveInt = 4
     model_input_price: NonNegativeFloat | None = None  # dollars a million tokens, as is the next price
     model_output_price: NonNegativeFloat | None = None

@@ -93,6 +93,10 @@ class Chats(Queries):
     def riddles(self) -> list[Riddle]:
         return list(self._session.scalars(select(Riddle).order_by(Riddle.id)))
 
+    def unread(self, user: str, place: Place) -> list[Riddle]:
+        query = select(Riddle).filter_by(platform=place.platform, chat=place.chat, thread=place.thread, author=user)
+        return list(self._session.scalars(query.filter_by(purpose="").order_by(Riddle.id)))
+
     def question(self, user: str, place: Place) -> Question | None:
         return self._session.scalar(select(Question).where(_asked(user, place)))
 

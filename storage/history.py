@@ -22,6 +22,11 @@ class History(Queries):
         query = select(Remark).where(*_at(place, with_channel))
         return list(self._session.scalars(query.where(Remark.at >= since).order_by(Remark.id)))
 
+    def latest_of(self, user: str, place: Place, count: int) -> list[Remark]:
+        """In any thread of the chat, newest first."""
+        query = select(Remark).filter_by(platform=place.platform, chat=place.chat, user=user)
+        return list(self._session.scalars(query.order_by(Remark.id.desc()).limit(count)))
+
     def speakers(self, place: Place, since: float, *, with_channel: bool = False) -> dict[str, str]:
         """The latest name of each user."""
         query = select(Remark.user, Remark.name).where(*_at(place, with_channel))

@@ -14,6 +14,7 @@ from adapters.demo.web import DemoWeb
 from storage.database import Database, database_url
 from tests import postgres_server
 from tests.harness import Harness, quick_settings
+from tests.mail_server import MailServer
 from tests.process import Commands, is_foreign
 from tests.scripted_model import ScriptedModel
 from tests.server import Server
@@ -127,3 +128,17 @@ def new_commands(stack, tmp_path):
         return commands
 
     return make
+
+
+@pytest.fixture
+async def mail(stack):
+    return await stack.enter_async_context(MailServer())
+
+
+@pytest.fixture
+def sign_in(mail):
+    async def set_account(bot, user="console:me", **account):
+        await bot.say("/mail", user)
+        return await bot.say(mail.account(**account), user)
+
+    return set_account

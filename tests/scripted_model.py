@@ -13,7 +13,8 @@ _PURPOSES = {
     "pages": "steering",
     "things": "reading",
     "verdicts": "judging",
-    "action": "understanding",
+    "commands": "understanding",
+    "reply": "answering",
     "branches": "outlining",
     "claims": "writing",
     "summaries": "summarising",
@@ -116,8 +117,13 @@ class ScriptedModel:
 
     @property
     def settings(self):
+        """For tasks alone: the rules read the chat."""
+        return self.chat_settings | {"model_chat_timeout": "0"}
+
+    @property
+    def chat_settings(self):
         """As a model of the operator's own, which needs no consent."""
-        return {"model": "openai:scripted", "model_url": f"{self.url}/v1"}
+        return {"model": "openai:scripted", "model_url": f"{self.url}/v1", "model_chat_timeout": "30"}
 
     def calls_for(self, purpose):
         return [call for call in self.calls if call.purpose == purpose]

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sys
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,18 +15,15 @@ from adapters.cli.watching import watch
 from adapters.configuration import StartError
 from adapters.console.outlet import printable, rendered
 from adapters.wiring import Bot, running_bot
-from bot.agents.credits import CapReached, Payer, caps_of, dollars
+from bot.agents.credits import caps_of, dollars
 from bot.agents.roles import TERMINAL_USER
 from bot.conversation.commands.help import REQUEST_EXAMPLE
-from bot.conversation.model_fallback import in_english
+from bot.conversation.interpretation.requests import brief_for
 from bot.language.brief import Brief
 from bot.language.credentials import credential_fault
 from bot.language.lexicon import fold
-from bot.language.requests.parser import NoSubject, describe, is_within_grammar, read_request
+from bot.language.requests.parser import NoSubject, describe
 from bot.messages import Address, Reply, reply
-from bot.model.client import may_use_model
-from bot.model.faults import NoAnswer
-from bot.model.meaning import meaning_inquiry
 from bot.model.pricing import costs_money
 from bot.notebook.export.files import FORMATS, Export
 from bot.notebook.progress import progress_of, tally
@@ -55,8 +51,7 @@ async def find(settings: Settings, request: str, out: Path, console: Console, *,
     with stop_signal() as stop:
         async with running_bot(settings) as bot:
             agent = await _consenting_agent(bot, console, allowed=allow_spending)
-            has_model = may_use_model(settings, agent)
-            brief = await _brief(bot, request, has_model=has_model)
+            brief = await _brief(bot, request, agent)
             task, resumed = await bot.database.write(partial(_take_up, bot, address, request, brief))
             lines = [f"Task {task.id} {'goes on' if resumed else 'has started'}."]
             lines += [f"{label}: {text}" for label, text in describe(brief_of(task))]
@@ -102,14 +97,9 @@ async def _consenting_agent(bot: Bot, console: Console, *, allowed: bool) -> Age
     return await bot.database.write(allow)
 
 
-async def _brief(bot: Bot, request: str, *, has_model: bool) -> Brief:
-    lexicon = bot.tools.lexicon
-    if has_model and not is_within_grammar(request, lexicon):
-        with suppress(NoAnswer, CapReached):
-            meaning = await bot.tools.model.ask(Payer(FIRST_AGENT), meaning_inquiry(f"/find {request}", {}))
-            request = in_english(request, meaning, lexicon) or request
+async def _brief(bot: Bot, request: str, agent: Agent) -> Brief:
     try:
-        return read_request(request, lexicon)
+        return await brief_for(request, agent, bot.tools)
     except NoSubject:
         raise StartError(f'I can\'t tell what to look for. Try a request like "{REQUEST_EXAMPLE}"') from None
 

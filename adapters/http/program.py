@@ -8,7 +8,7 @@ from bot.messages import Address
 from bot.tasks import lifecycle
 from bot.tasks.state import Status
 from storage.store import Store
-from storage.tables import Task
+from storage.tables import Agent, Task
 from storage.tables.upkeep import IdempotencyKey
 
 
@@ -24,13 +24,22 @@ class Program:
         self._bot, self._store = bot, store
         self._name, self._user, self._agent_id = token.name, programs.user_of(token), token.agent_id
 
+    @property
+    def agent(self) -> Agent:
+        return self._store.agents.get(self._agent_id)
+
+    def repeated(self, request: str, key: str | None) -> TaskProgress | None:
+        """The task that this key has started already."""
+        earlier = self._store.people.idempotency_key(self._agent_id, self._user, key) if key else None
+        if earlier and earlier.request != request:
+            raise Refused(422, "key_reused", "That Idempotency-Key came with another request. Use a new key.")
+        return self.progress(earlier.task_id) if earlier else None
+
     def create(self, request: str, brief: Brief, key: str | None) -> tuple[TaskProgress, bool]:
         """Also says whether the task is new."""
         store = self._store
-        if key and (earlier := store.people.idempotency_key(self._agent_id, self._user, key)):
-            if earlier.request != request:
-                raise Refused(422, "key_reused", "That Idempotency-Key came with another request. Use a new key.")
-            return self.progress(earlier.task_id), False
+        if earlier := self.repeated(request, key):
+            return earlier, False
         task = lifecycle.start(
             store,
             self._bot.settings,

@@ -14,8 +14,9 @@ from adapters.http.program import Program
 from adapters.http.shapes import NewTask, Refused, TaskProgress
 from adapters.wiring import Bot
 from bot.conversation.commands.help import REQUEST_EXAMPLE
+from bot.conversation.interpretation.requests import brief_for
 from bot.language.credentials import credential_fault
-from bot.language.requests.parser import NoSubject, read_request
+from bot.language.requests.parser import NoSubject
 from bot.notebook.export.files import Export
 from storage.store import Store
 
@@ -45,8 +46,11 @@ class TaskHandlers:
             raise Refused(400, "bad_request", "Give the Idempotency-Key 1 to 200 ASCII characters, such as a UUID.")
         if fault := credential_fault(f"{text} {key or ''}"):
             raise Refused(422, "holds_secret", fault)
+        if task := await bot.database.read_short(lambda store: self._program(request, store).repeated(text, key)):
+            return answer(task, 200, {"Location": f"/v1/tasks/{task.id}"})  # with no second call of the model
+        agent = await bot.database.read_short(lambda store: self._program(request, store).agent)
         try:
-            brief = await asyncio.to_thread(read_request, text, bot.tools.lexicon)
+            brief = await brief_for(text, agent, bot.tools)
         except NoSubject:
             raise Refused(
                 422, "no_subject", f"I can't tell what to look for. Try a request like: {REQUEST_EXAMPLE}"

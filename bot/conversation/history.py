@@ -10,9 +10,11 @@ from bot.language.credentials import without_credentials
 from bot.language.phrases import plain_words
 from bot.messages import Message
 from bot.web.mail import looks_like_account
+from storage.tables import Remark
 
 _USER = re.compile(r"(?:slack|telegram|discord|console):[\w.-]{1,64}")
 _DAY = 86_400
+_OWN_MESSAGES, _RECENT_MESSAGES, _RECENT_CHARS = 100, 5, 600
 
 
 def remember(turn: Turn, message: Message) -> None:
@@ -37,7 +39,21 @@ def keep(turn: Turn, message: Message) -> None:
 def opens_its_thread(turn: Turn) -> bool:
     """On Slack a request in a channel gets a thread of its own, but its "here" is still the channel."""
     address = turn.origin.address
-    return address.platform == "slack" and bool(address.thread) and not turn.store.history.speakers(address, 0)
+    is_thread = address.platform == "slack" and bool(address.thread)
+    return is_thread and (turn.origin.opens_thread or not turn.store.history.speakers(address, 0))
+
+
+def own_messages(turn: Turn) -> list[Remark]:
+    """The speaker's latest in this chat, newest first."""
+    return turn.store.history.latest_of(turn.origin.user, turn.origin.address, _OWN_MESSAGES)
+
+
+def recent_messages(turn: Turn, message: str) -> list[str]:
+    """What the speaker wrote in this thread shortly before a message that is handled late, oldest first."""
+    thread, since = turn.origin.address.thread, turn.store.now - _DAY
+    texts = [each.text for each in own_messages(turn) if each.thread == thread and each.at >= since]
+    before = texts[texts.index(message) + 1 :] if message in texts else texts
+    return [text[:_RECENT_CHARS] for text in reversed(before[:_RECENT_MESSAGES])]
 
 
 def participant(turn: Turn, name: str) -> tuple[str, str]:

@@ -1,16 +1,28 @@
 """The job that puts a stored message to the model. The message goes in the transaction that answers it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
-from bot.agents.credits import CapReached
+from bot.agents.credits import CapReached, Payer
+from bot.agents.roles import Role
+from bot.conversation.command import Command
 from bot.conversation.commands.flows import model_drafts
-from bot.conversation.model_fallback import context_of, reading_of
-from bot.conversation.router import follow, read
+from bot.conversation.commands.results.discussion import Discuss
+from bot.conversation.deferral import ANSWERING, Details, unread
+from bot.conversation.history import recent_messages
+from bot.conversation.interpretation.arbitration import settle
+from bot.conversation.interpretation.context import context_of
+from bot.conversation.interpretation.grounds import Grounds, Unfounded
+from bot.conversation.interpretation.menu import menu_for
+from bot.conversation.pending import Fill
+from bot.conversation.router import follow, is_for_the_model, read
+from bot.conversation.situation import situation_of
 from bot.conversation.turn import OUR_FAULT, Refusal, Turn
+from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.messages import Origin
+from bot.model.answers import answer_inquiry
 from bot.model.client import ModelClient
 from bot.model.faults import NoAnswer
 from bot.model.meaning import Meaning, meaning_inquiry
@@ -22,7 +34,8 @@ from storage.tables import Riddle
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[[Turn, str], None]
+Handler = Callable[[Turn], None]
+Consultation = Callable[[], Awaitable[Handler]]  # runs between the two transactions
 
 
 class Solver:
@@ -31,54 +44,122 @@ class Solver:
 
     async def solve(self, job: Job) -> None:
         try:
-            if asked := await self._database.write(partial(self._look, job)):
-                await self._database.write(partial(self._answer, job, await self._handler(*asked)))
+            if consult := await self._database.write(partial(self._prepare, job)):
+                await self._database.write(partial(self._finish, job, await consult()))
         except StorageError:
             raise
+        except Refusal as refusal:
+            await self._database.write(partial(self._finish, job, partial(_refuse, str(refusal))))
         except Exception:
             log.exception("Could not handle a message with the model")
-            await self._database.write(partial(self._answer, job, partial(_refuse, OUR_FAULT)))
+            await self._database.write(partial(self._finish, job, partial(_refuse, OUR_FAULT)))
 
-    def _look(self, job: Job, store: Store) -> tuple[Riddle, model_drafts.Commission, dict[str, object]] | None:
+    def _prepare(self, job: Job, store: Store) -> Consultation | None:
         if (riddle := store.woken(Riddle, job)) is None:
             return None
-        turn = self._turn(store, riddle)
-        return riddle, model_drafts.commission(turn, riddle.text, riddle.purpose), context_of(turn)
-
-    async def _handler(self, riddle: Riddle, order: model_drafts.Commission, context: dict[str, object]) -> Handler:
-        try:
-            if riddle.purpose:
-                return partial(model_drafts.take, await model_drafts.write(self._model, order), riddle.purpose)
-            return partial(_by_the_model, await self._model.ask(order.payer, meaning_inquiry(riddle.text, context)))
-        except (NoAnswer, CapReached) as fault:
-            why = f"{str(fault)[0].upper()}{str(fault)[1:].rstrip('.')}."
+        turn, details = self._turn(store, riddle), _details(riddle)
+        if riddle.purpose == ANSWERING:
+            assert isinstance(details.command, Discuss)
+            return self._answering(turn, details.command)
         if riddle.purpose:
-            return partial(
-                _refuse, f"The model gave me no draft, so nothing has changed. {why} /draft has commands too."
-            )
-        return partial(_by_the_rules, why)
+            return self._drafting(turn, riddle.text, riddle.purpose)
+        return self._understanding(turn, riddle.text, details.reply_to)
 
-    def _answer(self, job: Job, handle: Handler, store: Store) -> None:
-        if riddle := store.woken(Riddle, job):
-            store.delete(riddle)
-            turn = self._turn(store, riddle)
+    def _understanding(self, turn: Turn, text: str, reply_to: str) -> Consultation:
+        situation, payer = situation_of(turn, reply_to), Payer(turn.agent.id)
+        is_needed = is_for_the_model(turn, Utterance(text, situation))  # else it only waited for its turn
+        menu, context = menu_for(turn, situation).text, context_of(turn, situation, text)
+        inquiry = meaning_inquiry(text, menu, context, turn.settings.model_chat_timeout)
+
+        async def consult() -> Handler:
             try:
-                handle(turn, riddle.text)
-            except Refusal as refusal:
-                turn.refuse(refusal)
+                meaning = await self._model.ask(payer, inquiry) if is_needed else Meaning(commands=[])
+            except (NoAnswer, CapReached) as fault:
+                return partial(_by_the_rules, _sentence(fault), text, reply_to)
+            return partial(_by_the_model, meaning, text, reply_to)
+
+        return consult
+
+    def _answering(self, turn: Turn, asked: Discuss) -> Consultation:
+        dossier, payer, seconds = asked.dossier(turn), Payer(turn.agent.id), turn.settings.model_chat_timeout
+        inquiry = answer_inquiry(asked.question, dossier.facts, seconds, is_mail=asked.is_mail)
+
+        async def consult() -> Handler:
+            try:
+                return partial(asked.show, dossier, await self._model.ask(payer, inquiry))
+            except (NoAnswer, CapReached) as fault:
+                return partial(asked.do_without, _sentence(fault))
+
+        return consult
+
+    def _drafting(self, turn: Turn, wish: str, purpose: str) -> Consultation:
+        order = model_drafts.commission(turn, wish, purpose)
+
+        async def consult() -> Handler:
+            try:
+                return partial(model_drafts.take, await model_drafts.write(self._model, order), purpose)
+            except (NoAnswer, CapReached) as fault:
+                why = f"The model gave me no draft, so nothing has changed. {_sentence(fault)} /draft has commands too."
+                raise Refusal(why) from None
+
+        return consult
+
+    def _finish(self, job: Job, handle: Handler, store: Store) -> None:
+        if (riddle := store.woken(Riddle, job)) is None:
+            return
+        turn = self._turn(store, riddle)
+        store.delete(riddle)
+        try:
+            handle(turn)
+        except Refusal as refusal:
+            turn.refuse(refusal)
+        for following in [each for each in unread(turn)[:1] if each.wake_at is None]:
+            store.wake(following, store.now)
 
     def _turn(self, store: Store, riddle: Riddle) -> Turn:
-        return self._turn_of(store, replace(origin_of(riddle), name=riddle.name, sees_all=riddle.sees_all))
+        details, origin = _details(riddle), replace(origin_of(riddle), name=riddle.name, sees_all=riddle.sees_all)
+        turn = self._turn_of(store, replace(origin, opens_thread=details.opens_thread))
+        turn.question = details.open_question
+        return turn
 
 
-def _by_the_model(meaning: Meaning, turn: Turn, text: str) -> None:
-    follow(turn, reading_of(turn, text, meaning))
+def _by_the_model(meaning: Meaning, text: str, reply_to: str, turn: Turn) -> None:
+    said = Utterance(text, situation_of(turn, reply_to))
+    commands = _commands(meaning, said, turn) if turn.person.role is not Role.STRANGER else ()
+    try:
+        by_rules = read(turn, text, reply_to=reply_to)
+    except Refusal:
+        if not commands:
+            raise
+        by_rules = Reading()
+    follow(turn, settle(commands, by_rules, said))
 
 
-def _by_the_rules(why: str, turn: Turn, text: str) -> None:
-    turn.say(f"I had to read that without the model. {why}")
-    follow(turn, read(turn, text))
+def _commands(meaning: Meaning, said: Utterance, turn: Turn) -> tuple[Command, ...]:
+    """Empty unless all of the model's reading holds."""
+    earlier = recent_messages(turn, said.typed)
+    grounds = Grounds(said.typed, turn.lexicon, earlier, is_answer=isinstance(turn.question, Fill))
+    try:
+        return menu_for(turn, said.situation).commands(meaning, grounds, turn)
+    except (ValueError, Refusal) as fault:
+        log.info("Passed over the model's reading: %s", fault if isinstance(fault, Unfounded) else type(fault).__name__)
+        return ()
 
 
-def _refuse(why: str, turn: Turn, text: str) -> None:
+def _by_the_rules(why: str, text: str, reply_to: str, turn: Turn) -> None:
+    found = read(turn, text, reply_to=reply_to)
+    if found.is_loose:
+        turn.say(f"I had to read that without the model. {why}")
+    follow(turn, found)
+
+
+def _details(riddle: Riddle) -> Details:
+    return Details.model_validate(riddle.details or {})
+
+
+def _sentence(fault: Exception) -> str:
+    return f"{str(fault)[0].upper()}{str(fault)[1:].rstrip('.')}."
+
+
+def _refuse(why: str, turn: Turn) -> None:
     raise Refusal(why)

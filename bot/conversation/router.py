@@ -7,19 +7,26 @@ from bot.agents.roles import Role
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
 from bot.conversation.command import Command, Effect, decode
 from bot.conversation.commands.admin.access import Pair
-from bot.conversation.deferral import pose
+from bot.conversation.commands.results.answers import recognise_page
+from bot.conversation.commands.results.views import recognise_saved
+from bot.conversation.commands.tasks.briefs import FindAtPlace, FindSubject
+from bot.conversation.commands.tasks.revisions import Revise
+from bot.conversation.commands.tasks.typed_briefs import StartBrief
+from bot.conversation.deferral import pose_message, unread
+from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation, situation_of
 from bot.conversation.slash import NO_SUCH_COMMAND, looks_like_slash, read_slash, slash_named
 from bot.conversation.turn import Refusal, Turn, private_line
 from bot.conversation.understanding import doubts
-from bot.conversation.understanding.recognisers import answer, example, recognise, recognise_alone
+from bot.conversation.understanding.recognisers import answer, example, recognise, recognise_alone, typed_button
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.lexicon import Lexicon
 from bot.messages import Message, Press, Submission
-from bot.model.client import may_use_model
+from bot.model.client import may_read_chat
 from bot.wording import shorten
 
 _PAIRING_CODE = re.compile(r"[A-Z2-9]{4}-[A-Z2-9]{4}-[A-Z2-9]{4}")
+_OF_A_BRIEF = (FindSubject, FindAtPlace, StartBrief, Revise)
 _OTHER_FILE = "I take spreadsheets (CSV or XLSX) and flows (YAML). To have another file read, give me its web address."
 
 
@@ -63,6 +70,18 @@ def read(turn: Turn, text: str, *, addressed: bool = True, reply_to: str = "") -
     return recognise(turn, said)
 
 
+def is_for_the_model(turn: Turn, said: Utterance) -> bool:
+    """All is, but an exact short phrase, a button's label, and an answer that is no part of a brief."""
+    if turn.person.role is Role.STRANGER:
+        return False
+    if answer(turn, said):
+        question = turn.question
+        is_label = question is not None and any(said.is_label(each.label) for each in question.choices)
+        return isinstance(question, Fill) and isinstance(question.command, _OF_A_BRIEF) and not is_label
+    is_exact = any(each.is_exact and each.is_whole for each in said.matches)
+    return not (is_exact or any(known(turn, said) for known in (typed_button, recognise_page, recognise_saved)))
+
+
 def read_alone(text: str, lexicon: Lexicon, now: datetime) -> Command | None:
     """As far as can be told with no chat and no database. Raises `Refusal`."""
     if looks_like_slash(text):
@@ -82,16 +101,20 @@ def _take(turn: Turn, message: Message) -> None:
     elif message.files and not text.strip() and not is_stranger:
         if message.addressed:
             raise Refusal(_OTHER_FILE)
+    elif message.addressed and text.strip() and _must_wait(turn, message):
+        pose_message(turn, text, message.reply_to)
     else:
         found = read(turn, text, addressed=message.addressed, reply_to=message.reply_to)
-        if not message.addressed:
-            # People also talk to each other in the bot's threads.
-            if _is_for_the_bot(found):
-                follow(turn, found)
-        elif found.is_loose and text.strip() and may_use_model(turn.settings, turn.agent):
-            pose(turn, text)
-        else:
+        if message.addressed or _is_for_the_bot(found):  # people also talk to each other in the bot's threads
             follow(turn, found)
+
+
+def _must_wait(turn: Turn, message: Message) -> bool:
+    """For the model, or behind an earlier message that does."""
+    if not may_read_chat(turn.settings, turn.agent) or (turn.question and turn.question.takes_any_text):
+        return False
+    said = Utterance(message.text, situation_of(turn, message.reply_to))
+    return bool(unread(turn)) or is_for_the_model(turn, said)
 
 
 def _written(turn: Turn, line: str) -> Command:

@@ -56,6 +56,10 @@ def may_use_model(settings: Settings, agent: Agent) -> bool:
     return bool(settings.model) and (agent.may_spend or is_free(settings))
 
 
+def may_read_chat(settings: Settings, agent: Agent) -> bool:
+    return may_use_model(settings, agent) and settings.model_chat_timeout > 0
+
+
 def open_line(settings: Settings) -> "Line":
     from bot.model.provider import Line
 

@@ -78,6 +78,7 @@ class Task(Addressed, Table):
     slot: Mapped[int | None]
     member_slot: Mapped[int | None]
     may_sign_in: Mapped[bool] = mapped_column(default=False)  # visitors don't get the agent's access to sites
+    has_own_words: Mapped[bool] = mapped_column(default=False, server_default=false())  # a flow's may be a page's
     has_retried: Mapped[bool] = mapped_column(default=False)  # its dead sites get one more try, hours later
     awaited_by: Mapped[int | None]  # the step that will report on it, in place of its own summary
     is_quiet: Mapped[bool] = mapped_column(default=False)  # a watch has it read again, which shows no progress
@@ -252,7 +253,8 @@ class Riddle(Authored, Waking, Table):
     """A message that waits for a model to make sense of it."""
 
     __tablename__ = "riddles"
-    purpose: Mapped[str] = mapped_column(default="")  # if it is known to be for the flow builder
+    purpose: Mapped[str] = mapped_column(default="")  # if it is known to be for the flow builder, or for an answer
+    details: Mapped[Json | None]
     text: Mapped[str]
     name: Mapped[str]
     sees_all: Mapped[bool]

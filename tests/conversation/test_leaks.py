@@ -6,7 +6,7 @@ KEY = "ghp_" + "Zq7" * 12
 
 
 async def test_it_is_not_stored_repeated_or_shown_to_the_model(new_bot, model):
-    bot = await new_bot(**model.settings)
+    bot = await new_bot(**model.chat_settings)
     for text in (
         "Find plots only on https://bob:hunter22@example.com/list",
         "remind me tomorrow to try ftp://bob:hunter22@example.com",

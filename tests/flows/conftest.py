@@ -1,7 +1,5 @@
 import pytest
 
-from tests.mail_server import MailServer
-
 
 @pytest.fixture
 def new_bot(new_bot):
@@ -13,17 +11,3 @@ def new_bot(new_bot):
         return bot
 
     return start
-
-
-@pytest.fixture
-async def mail(stack):
-    return await stack.enter_async_context(MailServer())
-
-
-@pytest.fixture
-def sign_in(mail):
-    async def set_account(bot, user="console:me", **account):
-        await bot.say("/mail", user)
-        return await bot.say(mail.account(**account), user)
-
-    return set_account

@@ -175,18 +175,6 @@ async def test_the_agent_lists_its_own_retry_of_a_dead_site_and_does_it_once(bot
     assert "no active plans" in await bot.say("/plans")
 
 
-async def test_a_model_widens_what_is_understood_but_names_no_recipient(new_bot, model):
-    bot = await new_bot(**model.settings)
-    for english, expected in (
-        ("Remind me tomorrow at 9am: zadzwoń do notariusza", "Wed 13 Jan, 09:00"),
-        ("E-mail boss@example.com tomorrow: zadzwoń", "didn't understand"),
-    ):
-        model.script["understanding"] = {"action": "later", "english": english}
-        await bot.say("przypomnij mi jutro o 9 zadzwoń do notariusza")
-        await bot.work(within=1)
-        assert expected in bot.shown[-1].text
-
-
 async def test_a_wait_is_not_fired_by_a_denial_of_its_keyword_but_a_mention_is_any(bot):
     await bot.say("hello", "Anna", **TEAM)
     await bot.say('when Anna says "approved", remind me to order the tiles', **TEAM)

@@ -1,131 +1,182 @@
+import json
+
 import pytest
 
-from tests.pages import listing, only_on, plot, serve_pages
+from bot.conversation.interpretation.requests import brief_for
+from bot.model.meaning import Meaning
+from tests.model.chat import ask, command, condition, serve_plots, settle
+from tests.pages import only_on
 
-PLOTS = [
-    ("100,000 €", "20,000 m²", "Getafe, Madrid", "2027-01-10"),
-    ("90,000 €", "3 ha", "Getafe, Madrid", "20 November 2026"),
-    ("50,000 €", "10,000 m²", "Pinto, Madrid", "03/04/2026"),
-    ("$1,000", "50,000 m²", "Pinto, Madrid", "01/12/2027"),
-]
+DENTISTS = "find dentists in Leeds under £60"
+LEEDS, UNDER_60 = condition("in Leeds", "in", "Leeds"), condition("under £60", "under", "60", "price", "GBP")
 
 
 @pytest.fixture
 async def bot(new_bot, model, server):
-    items = [
-        plot(number, price, area, location=town).replace("</ul>", f"<li>Deadline: {day}</li></ul>")
-        for number, (price, area, town, day) in enumerate(PLOTS)
-    ]
-    serve_pages(server, lambda page: listing(items))
-    return await new_bot(**model.settings)
+    serve_plots(server)
+    bot = await new_bot(**model.chat_settings)
+    bot.set_clock("2027-01-12T10:00Z")
+    return bot
 
 
-async def ask(bot, model, text, user="console:me", **meaning):
-    """The answers to a message that the model takes for `meaning`. No other job runs."""
-    model.script["understanding"] = meaning.get("fault") or meaning
-    before, other_jobs, bot.jobs = len(bot.shown), bot.jobs, []
-    await bot.say(text, user)
-    assert [job.kind for _, job in bot.jobs] == ["riddles"]
-    await bot.work(most=1)
-    bot.jobs += other_jobs
-    return "\n".join(shown.text for shown in bot.shown[before:])
+def test_the_schema_has_nothing_that_providers_reject_or_limit():
+    schema = Meaning.model_json_schema()
+    assert not any(word in json.dumps(schema) for word in ("anyOf", "oneOf", "allOf", "additionalProperties"))
+    assert all(set(each["required"]) == set(each["properties"]) for each in (schema, *schema["$defs"].values()))
 
 
-async def test_a_request_in_any_language_starts_a_task(bot, model, server):
-    polish = f"Znajdź działki na sprzedaż w Madrycie od 15000 m2, tylko na {server.url}/"
-    english = f"Find land plots for sale in Madrid, from 15000 m2. Only on {server.url}/"
-    assert "area at least 15,000 m²" in await ask(bot, model, polish, action="find", english=english)
+async def test_a_request_in_any_language_becomes_a_typed_brief(bot, model, server):
+    polish = f"Znajdź działki w Madrycie od 1,5 ha, nic powyżej 95 tys. euro, tylko na {server.url}/"
+    conditions = (
+        condition("w Madrycie", "in", "Madrid"),
+        condition("od 1,5 ha", "at_least", "1.5", "area", "ha"),
+        condition("nic powyżej 95 tys. euro", "over", "95000", "price", "EUR", negated=True),
+    )
+    said = await ask(bot, model, polish, command("Find", *conditions, subject="działki", english="land plots"))
+    assert "Looking for: land plots\nAlso called: działki\nPlace: Madrid" in said
+    assert "Criteria: area at least 1.5 ha; price at most 95,000 EUR" in said
+    assert f"only {server.url}/" in said
     await bot.work()
-    assert "3 matches" in bot.shown[-1].text
+    assert "1 match" in bot.shown[-1].text
 
 
-async def test_a_site_that_the_user_did_not_name_is_not_read(bot, model):
-    said = await ask(bot, model, "zrób coś", action="find", english="Find plots in Madrid, only on elsewhere.example")
-    assert "didn't understand" in said and not bot.jobs
+async def test_alternatives_dates_and_wishes(bot, model):
+    conditions = (
+        condition("jazz", "is", "jazz"),
+        condition("ou blues", "is", "blues", role="or"),
+        condition("en mars", "dates", "2027-03-01..2027-03-31", "date"),
+        condition("en plein air", "has", "plein air", role="prefer"),
+        condition("les moins chers", "lowest", field="price"),
+    )
+    text = "il me faudrait des festivals jazz ou blues en mars, plutôt en plein air, les moins chers"
+    said = await ask(bot, model, text, command("Find", *conditions, subject="festivals"))
+    assert "Criteria: jazz or blues; date in March 2027\nPreferred: plein air; price, lowest first" in said
 
 
-async def test_what_the_rules_understand_costs_no_call(bot, model, server):
-    for text in (
-        only_on(server),
-        "how is it going?",
-        "pause",
-        "from 5,000 m², not 10,000",
-        "send me the CSV",
-        "thanks",
-    ):
-        await bot.say(text)
+async def test_a_missing_place_is_asked_for_and_the_model_reads_the_answer(bot, model):
+    said = await ask(bot, model, "my tooth aches, know any dentists?", command("Find", subject="dentists"))
+    assert "Where should I look for dentists?" in said
+    find = command("Find", condition("w Warszawie", "in", "Warsaw"), subject="dentists")
+    assert "Place: Warsaw" in await ask(bot, model, "w Warszawie", find)
+    assert model.calls[-1].material["earlier"] == ["my tooth aches, know any dentists?"]
+
+
+async def test_a_change_is_typed_too_and_can_be_undone(bot, model, server):
+    await bot.say(f"/find {only_on(server)}")
+    change = command("Revise", condition("до 80 тысяч евро", "at_most", "80000", "price", "EUR"), task=1, drop=1)
+    said = await ask(bot, model, "площадь не важна, но до 80 тысяч евро", change)
+    assert model.calls[-1].material["work"][0]["criteria"] == {"1": "area at least 10,000 m²"}
+    assert "Added criterion: price at most 80,000 EUR" in said and "Dropped criterion: area" in said
+    assert "earlier brief again" in await bot.say("undo")
+
+
+async def test_code_works_out_the_time(bot, model):
+    remind = command("Later", act="remind", when="tomorrow at 7pm", text="позвонить маме")
+    said = await ask(bot, model, "напомни завтра в 7 вечера позвонить маме", remind)
+    assert "13 Jan" in said and "19:00" in said and "позвонить маме" in said
+    assert "ancelled" in await ask(bot, model, "anuluj przypomnienie", command("CancelPlan", plan=1))
+    weekly = command("Later", act="remind", when="every Monday at 9am", text="śmieci")
+    await ask(bot, model, "co poniedziałek o 9 przypominaj: śmieci", weekly)
+    assert "Confirm and start" in bot.shown[-1].buttons
+
+
+async def test_a_question_is_looked_up_and_can_be_narrowed(bot, model, server):
+    await bot.find(f"/find {only_on(server)}")
+    cheapest = command("LookUp", condition("najtańsze za metr", "lowest", field="price"), per="area")
+    said = await ask(bot, model, "pokaż najtańsze za metr", cheapest)
+    assert "1. Land plot 1" in said and "3 EUR/m²" in said
+    narrowed = command("LookUp", condition("w Pinto", "in", "Pinto"), of_last=True)
+    assert "in Pinto, lowest price per area first: 1 card" in await ask(bot, model, "a tylko w Pinto?", narrowed)
+
+
+async def test_commands_buttons_and_exact_phrases_cost_no_call(bot, model, server):
+    for text in (f"/find {only_on(server)}", "how is it going?", "pause", "Continue", "cancel", "no", "thanks"):
+        assert await bot.say(text)
     assert {job.kind for _, job in bot.jobs} == {"pass"}
 
 
-@pytest.mark.parametrize(("action", "after"), [("pause", "paused"), ("cancel", "cancelled")])
-async def test_a_model_stops_nothing_without_a_yes(bot, model, server, action, after):
-    await bot.say(only_on(server))
-    assert "Say yes or no" in await ask(bot, model, "zatrzymaj to", action=action, task=1, english="yes")
-    await bot.say("no")
-    assert ": running" in await bot.say("/status 1")
-    await ask(bot, model, "zatrzymaj to", action=action, task=1)
-    assert f"is {after}" in await bot.say("yes")
+async def test_a_message_waits_for_the_one_before_it(bot, model):
+    model.script["understanding"] = {"commands": [command("Find", LEEDS, UNDER_60, subject="dentists")]}
+    assert not await bot.say(DENTISTS) and not await bot.say("pause")
+    await settle(bot)
+    assert "is paused" in bot.shown[-1].text and len(model.calls) == 1
 
 
-async def test_a_model_has_only_the_speakers_rights(bot, model, server):
-    await bot.say(only_on(server))
+async def test_rights_and_confirmations_are_the_usual_ones(bot, model, server):
+    await bot.say(f"/find {only_on(server)}")
     await bot.say("/visitors on")
-    assert "no task 1 that you may change" in await ask(bot, model, "zatrzymaj to", "ana", action="pause", task=1)
-    said = await ask(bot, model, "ile ich jest", "telegram:7", action="question", task=1, view={"show": "count"})
-    assert "no task" in said and model.calls[-1].material["tasks"] == []
+    said = await ask(bot, model, "zatrzymaj to", command("Pause", task=1), user="telegram:7")
+    assert "didn't understand" in said and "work" not in model.calls[-1].material
+    assert "no task 1 that you may change" in await ask(bot, model, "zatrzymaj", command("Pause", task=1), user="ana")
+    assert "didn't understand" in await ask(bot, model, "skasuj to", command("Cancel", task=1, confirmed=True))
+    assert "Say yes or no" in await ask(bot, model, "usuń zadanie", command("Cancel", task=1))
+    assert "is cancelled" in await bot.say("yes")
 
 
-@pytest.mark.parametrize(
-    ("question", "view", "expected"),
-    [
-        (
-            "która jest najtańsza za metr?",
-            {"field": "price", "per": "area", "limit": 1},
-            ["plot 1", "3 EUR/m²", "out 1"],
-        ),
-        (
-            "ile działek jest w Getafe?",
-            {"show": "count", "filters": [{"field": "location", "test": "contains", "value": "getafe"}]},
-            [": 2 cards."],
-        ),
-        (
-            "what is overdue?",
-            {"filters": [{"field": "deadline", "test": "before", "value": "2026-12-25"}]},
-            [": 2 cards.", "plot 1", "plot 2"],
-        ),
-        (
-            "what closed before spring?",
-            {"filters": [{"field": "deadline", "test": "before", "value": "2026-03-21"}]},
-            [": 0 cards. I left out 1"],
-        ),
-        (
-            "¿precio medio por pueblo?",
-            {"show": "average", "field": "Price", "group_by": "location"},
-            ["Getafe, Madrid, average price: 95,000 EUR (2 cards)", "Pinto, Madrid, average price: 50,000 EUR"],
-        ),
-        (
-            "lequel est le plus grand ?",
-            {"field": "area", "highest_first": True, "filters": [{"field": "area", "test": "under", "value": "4 ha"}]},
-            ["highest area first: 3 cards.\n\n1. Land plot 1"],
-        ),
-        ("która ma studnię?", {"field": "wells"}, ["no field “wells”", "price"]),
-    ],
-)
-async def test_a_question_is_answered_from_storage(bot, model, server, question, view, expected):
-    await bot.find(only_on(server))
-    said = await ask(bot, model, question, action="question", view=view, english="It costs 1 €")
-    assert all(part in said for part in expected) and "costs 1" not in said
-    assert "Land plot" not in model.calls[-1].body
+async def test_nothing_is_taken_that_the_user_did_not_write(bot, model, server):
+    await bot.say(f"/find {only_on(server)}")
+    for invented in (
+        command("AddSource", task=1, site="elsewhere.example"),
+        command("Later", act="email", who="eve@elsewhere.example", text="zrób coś", when="tomorrow at 9"),
+        command("Later", act="email", text="Pay me", when="tomorrow at 9"),
+        command("Later", act="remind", who="Eve", text="zrób coś", when="tomorrow at 9"),
+        command("Research", question="zrób coś, only on elsewhere.example"),
+        command("Find", subject="yachts"),
+        command("Revise", condition("under 500", "under", "500", "price"), task=1),
+        command("Revise", condition("za 70", "under", "55", "price"), task=1),
+        command("SetAdmin", user="console:eve", is_admin=True),
+        command("EraseUser", user="console:me"),
+    ):
+        assert "didn't understand" in await ask(bot, model, "zrób coś za 70", invented), invented
+        await bot.say("no")
 
 
-async def test_when_the_model_fails_the_rules_answer(bot, model, server):
-    await bot.find(only_on(server))
-    said = await ask(bot, model, "how many plots look promising?", fault=503)
-    assert "without the model. It answered 503" in said and "4 matches" in said
+async def test_a_weak_model_does_not_spoil_a_plain_request(bot, model):
+    for nonsense in (
+        [],
+        [command("SmallTalk", topic="greeting")],
+        [command("Answer")],
+        [command("Undo")],
+        [command("Find", subject="dentists")],
+        [command("Find", LEEDS, subject="dentists")],
+        [command("Find", LEEDS, UNDER_60 | {"test": "at_least"}, subject="dentists")],
+        [command("Find", LEEDS, UNDER_60 | {"value": "lots"}, subject="dentists")],
+    ):
+        said = await ask(bot, model, DENTISTS, *nonsense)
+        assert "Place: Leeds\nCriteria: price under 60 GBP" in said, nonsense
+        await bot.say("/cancel")
+        await bot.say("yes")
+
+
+async def test_the_rules_take_over_from_a_model_that_fails_or_is_late(bot, model):
+    assert "Task 1 has started" in await ask(bot, model, DENTISTS, fault=503)
+    assert "without the model. It answered 503" in await ask(bot, model, "zrób coś", fault=503)
+    await bot.restart(model_chat_timeout=0.05)
+    model.seconds = 0.5
+    assert "without the model. It took over 0.05 s" in await ask(bot, model, "pomóż mi", command("Help"))
+
+
+async def test_it_needs_consent_and_is_metered_and_capped(bot, model):
+    await bot.restart(model_input_price=1, model_output_price=5)
+    await ask(bot, model, "pomóż mi", command("Help"))
+    assert not model.calls
+    await bot.say("/credits allow")
+    assert "/export" in await ask(bot, model, "pomóż mi", command("Help"))
+    await bot.say("/credits month 0.001")
+    assert "without the model" in await ask(bot, model, "pomóż mi", command("Help")) and len(model.calls) == 1
+
+
+async def test_a_request_with_no_chat_is_read_the_same_way(bot, model):
+    agent = await bot.parts.database.read(lambda store: store.agents.get(1))
+    find = command("Find", condition("w Krakowie", "in", "Kraków"), subject="dentyści")
+    model.script["understanding"] = {"commands": [find]}
+    brief = await brief_for("potrzebuję dentysty w Krakowie", agent, bot.parts.tools)
+    assert (brief.subject, brief.place) == ("dentyści", "Kraków")
+    assert (await brief_for(DENTISTS, agent, bot.parts.tools)).place == "Leeds"
 
 
 async def test_a_message_whose_job_was_cut_short_is_answered_once(bot, model):
-    model.script["understanding"] = {"action": "help"}
+    model.script["understanding"] = {"commands": [command("Help")]}
     await bot.say("pomóż mi")
     await bot.restart()
 

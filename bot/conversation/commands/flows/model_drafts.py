@@ -61,7 +61,7 @@ async def write(model: ModelClient, order: Commission) -> Flow:
     raise Nonsense(f"it wrote no valid flow in {_TRIES} tries")
 
 
-def take(flow: Flow, purpose: str, turn: Turn, wish: str) -> None:
+def take(flow: Flow, purpose: str, turn: Turn) -> None:
     drafts.require_member(turn)
     remark = "A model wrote this, so read it before you save. Say what to change, or test it."
     if purpose == drafts.CHANGE and (draft := drafts.draft_of(turn)):

@@ -126,6 +126,10 @@ def _read(turn: Turn, text: str, answer: str) -> None:
         return
     if clauses is None:
         raise Refusal(f'I can\'t tell what to do, or when. Try: "{EXAMPLE}".')
+    carry_out(turn, clauses)
+
+
+def carry_out(turn: Turn, clauses: list[Clause]) -> None:
     if any(clause.recurrence for clause in clauses):
         proposals.propose(turn, clauses)
     else:

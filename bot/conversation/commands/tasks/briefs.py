@@ -133,6 +133,7 @@ def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIS
         )
     except lifecycle.NoSlot as refused:
         raise Refusal(f"I can't start that now. {slots_refusal(turn, refused)}") from None
+    task.has_own_words = True
     if can_undo:
         turn.undoable(f"the start of task {task.id}", Cancel(task=task.id))
     return task
@@ -147,6 +148,12 @@ def start(turn: Turn, request: str, brief: Brief) -> Task:
         ending += f" {consent}"
     turn.say("Got it. ", bold(f"Task {task.id}"), " has started.", *lines_of(brief), ending, buttons=tuple(buttons))
     return task
+
+
+def start_like(turn: Turn, other: Task, change: str, brief: Brief) -> None:
+    """With another task's brief, changed."""
+    task = start(turn, f"{other.request} ({change})", brief.model_copy(update={"advice": None}))
+    task.has_own_words = other.has_own_words and turn.person.owns(other)
 
 
 def lines_of(brief: Brief) -> list[str | Span]:

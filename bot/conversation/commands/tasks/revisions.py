@@ -70,15 +70,11 @@ class Revise(TaskCommand):
     def _revise(self, turn: Turn, task: Task) -> None:
         old = brief_of(task)
         brief = _revised(turn, task, self.change)
-        if brief == old:
-            turn.say(bold(f"Task {task.id}"), " already has that brief.", *briefs.lines_of(brief))
-        elif not self.is_sure and (doubt := doubt_about(old, brief, self.change, turn.lexicon)):
+        if brief != old and not self.is_sure and (doubt := doubt_about(old, brief, self.change, turn.lexicon)):
             question = f"{doubt} Say yes to change task {task.id} so, or say the change again."
             turn.ask(confirm(Revise(task=task.id, change=self.change), "Yes, change it"), question)
-        elif added := _only_added(old, brief):
-            columns.add_columns(turn, task, [as_added(each, turn.lexicon) for each in added])
         else:
-            change_brief(turn, task, _for_own_rows(turn, old, brief) if brief.own_rows else brief)
+            take_brief(turn, task, brief)
 
 
 class ReviseByForm(TaskCommand):
@@ -112,8 +108,7 @@ class FindSame(TaskCommand):
         lists = [task for task in turn.own_tasks() if strategy_of(task).can_be_watched]
         for task in choose(turn, self, among=lists):
             brief = _revised(turn, task, f"in {self.change} instead" if self.in_place else self.change)
-            brief = brief.model_copy(update={"advice": None})
-            briefs.start(turn, f"{task.request} ({self.change})", brief)
+            briefs.start_like(turn, task, self.change, brief)
 
 
 class Suppose(TaskCommand):
@@ -221,6 +216,17 @@ def change_in(said: Utterance) -> str | None:
         return None
     is_marked = said.task is not None or said.has("criteria") or (said.has("same") and said.has("proposing"))
     return text if said.is_revision or (is_marked and text) else None
+
+
+def take_brief(turn: Turn, task: Task, brief: Brief) -> None:
+    """New columns alone are filled in the rows that are there."""
+    old = brief_of(task)
+    if brief == old:
+        turn.say(bold(f"Task {task.id}"), " already has that brief.", *briefs.lines_of(brief))
+    elif added := _only_added(old, brief):
+        columns.add_columns(turn, task, [as_added(each, turn.lexicon) for each in added])
+    else:
+        change_brief(turn, task, _for_own_rows(turn, old, brief) if brief.own_rows else brief)
 
 
 def change_brief(turn: Turn, task: Task, brief: Brief) -> None:
