@@ -8,7 +8,13 @@ from bot.language.fields import dimension_of
 from bot.language.requests.limits import limit_at
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame, frame_at
-from bot.language.requests.phrases.measures import add_limit, read_distance, read_limit, read_numbered
+from bot.language.requests.phrases.measures import (
+    add_limit,
+    read_distance,
+    read_limit,
+    read_numbered,
+    read_numbered_label,
+)
 from bot.language.requests.phrases.predicates import read_predicate
 from bot.language.requests.phrases.prepositions import is_placed, read_bare_place, read_preposition
 from bot.language.requests.phrases.ranks import read_rank
@@ -32,13 +38,15 @@ class DemandReader(Findings):
         """`is_predicate` says that a verb comes first, as after "which rivers"."""
         request, position = self.request, span.start
         self.is_wishing = self.is_relative = False
+        previous = Frame(position, position)
         while position < span.end:
             if request.is_break(position):
                 if request.is_free(position) and request.before(position, "wish") is None:
                     self.is_wishing = self.is_relative = False
+                    previous = Frame(position, position)
                 position += 1
             else:
-                frame = self._frame_at(position)
+                frame = previous = self._in_scope(self._frame_at(position), previous)
                 if is_predicate and not request.at(frame.end, "in", "place", "preposition", "of"):
                     frame, is_predicate = replace(frame, cues=frame.cues | {"relative"}), False
                 self.is_wishing |= frame.has("wish")
@@ -70,6 +78,21 @@ class DemandReader(Findings):
             return replace(frame, cues=frame.cues - {"lacking"} | {"only"}).joined(frame_at(request, words.end))
         return frame
 
+    def _in_scope(self, frame: Frame, previous: Frame) -> Frame:
+        """Deny what an earlier "except" or "not" still governs, and the "closed ones" of "all but the closed ones"."""
+        request, words = self.request, words_at(self.request, frame.end)
+        is_bare = not frame.has("negation", "lacking", "except", "only", "copula", "modal", "wish")
+        is_listed = frame.has("or") and not frame.has("having")
+        is_listed = is_listed or (
+            previous.has("except") and frame.has("pro_form") and not request.at(frame.start, "but")
+        )
+        if previous.is_negated and is_bare and is_listed:
+            return replace(frame, cues=frame.cues - {"or"} | previous.cues & {"except"}, is_negated=True)
+        is_kind = frame.has("pro_form") or (words.end > words.start and self.is_subject(Span(words.end - 1, words.end)))
+        if is_bare and is_kind and request.at(frame.start, "but") and not frame.has("wanting", "person"):
+            return replace(frame, cues=frame.cues | {"except"}, is_negated=True)
+        return frame
+
     def _read_phrase(self, frame: Frame) -> int:
         start = frame.end
         if self.request.is_break(start):
@@ -78,6 +101,7 @@ class DemandReader(Findings):
             self._read_talk(frame)
             or self._read_set_phrase(frame)
             or read_rank(self, frame)
+            or read_numbered_label(self, frame)
             or read_distance(self, frame)
             or read_limit(self, frame, start)
             or read_preposition(self, frame, start)

@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 
 from bot.language.fields import dimension_of, field_in_unit
 from bot.language.quantities.amounts import Quantity, find_quantities
+from bot.language.quantities.units import convert, tidy
 from bot.language.requests.text import RequestText, Span
 
 LOWER, UPPER = ("at_least", "more"), ("at_most", "less")
 IN_TIME = {"after": "more", "since": "at_least", "before": "less", "until": "at_most"}
+_MILLION = 1_000_000  # from here on, some languages say "of" before what is counted
+_BASES = (100, 1000, 10_000, 100_000, 1_000_000)
 _LONGEST_NOUN = 4  # tokens
 
 
@@ -106,6 +109,7 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
     _read_top(request, limit, is_announced=between is not None)
     if between and not (limit.top or relation):
         return None
+    _read_remainder(request, limit)
     _read_odd_unit(request, limit)
     _read_afterthought(request, limit)
     if label:
@@ -114,6 +118,7 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
         _read_noun(request, limit)
     _read_afterthought(request, limit)
     _read_rate(request, limit)
+    _read_base(request, limit)
     return limit
 
 
@@ -141,13 +146,35 @@ def _read_top(request: RequestText, limit: Limit, *, is_announced: bool) -> None
     ):
         return
     if is_announced or (
-        (abs(top.value) >= low.value or top.unit != low.unit) and (low.unit or not is_year(low) or is_year(top))
+        (abs(top.value) >= low.value or top.unit not in (None, low.unit))
+        and (low.unit or not is_year(low) or is_year(top))
     ):
         shared = replace(
             low, unit=low.unit or top.unit, dimension=low.dimension or top.dimension, per=low.per or top.per
         )
         limit.quantity, limit.relation, limit.end = shared, "", request.at(end, "limit") or end
         limit.top = replace(top, value=abs(top.value), unit=top.unit or low.unit) if low.value >= 0 else top
+
+
+def _read_remainder(request: RequestText, limit: Limit) -> None:
+    """Read the rest of "2 hours 30 minutes" and "6 ft 5"."""
+    whole, (part, end) = limit.quantity, request.quantities.get(limit.end, (None, 0))
+    if part is None or limit.top or whole.dimension not in ("time", "length"):
+        return
+    unit = part.unit or ("in" if whole.unit == "ft" else None)
+    share = convert(part.value, unit, whole.unit) if unit != whole.unit else None
+    if share and share < 1:
+        limit.quantity = replace(whole, value=tidy(whole.value + share))
+        limit.end = end + (part.unit is None and request.word(end) == "in" and request.closes(end + 1))
+
+
+def _read_base(request: RequestText, limit: Limit) -> None:
+    """The "per 1,000 people" of a rate is a part of what is counted, and no limit of its own."""
+    start = request.at(limit.end, "rate_link")
+    base, end = request.quantities.get(start or -1, (None, 0))
+    if base and not base.unit and base.value in _BASES:
+        limit.end = end + _goes_on(request, end, is_first=True)
+        limit.noun = limit.noun and Span(limit.noun.start, limit.end)
 
 
 def _read_odd_unit(request: RequestText, limit: Limit) -> None:
@@ -166,45 +193,67 @@ def _read_afterthought(request: RequestText, limit: Limit) -> None:
 
 def _read_noun(request: RequestText, limit: Limit) -> None:
     """Read the "parking spaces" of "500 parking spaces", the "tall" of "120 m tall" and "of ascent"."""
-    quantity, start = limit.quantity, limit.end
+    start = limit.end
     if request.word(start) == "-" and request.glued(start) and request.glued(start + 1):  # "4-star"
-        if request.word(start + 1).isalpha():
-            limit.noun, limit.end = Span(start + 1, start + 2), start + 2
-        return
-    if total := request.at(start, "total"):
-        limit.noun, limit.end = Span(total - 1, total), total
-        return
-    is_count = not (quantity.unit or quantity.per or limit.odd_unit)
-    linked = request.at(start, "of", "measure_link") if not is_count or quantity.value >= 1e6 else None
-    start = request.skip(linked, "article") if linked and limit.odd_unit == "%" else linked or start
-    end = start
-    while end < start + _LONGEST_NOUN and _goes_on(request, end, is_first=end == start):
-        end += 1
-    if is_count and (request.at(start, "most", "least") or request.is_superlative(start)):
-        return  # "the 5 largest"
-    label = request.grammar.labels.at(request.words, start) if request.is_free(start) else None
-    field = label[0] if label else (request.adjective_at(start) or ("", False))[0]
-    if field and fits(field, limit) and not (label and _starts_own_limit(request, label[1], quantity) and not is_count):
-        end = max(label[1] if label else start + 1, end if is_count else 0)
-        end = request.at(end, "money_noun") or end  # "prize money"
-    elif not (is_count or linked or request.before(limit.start, "having", "article") is not None):
-        end = start  # only "with a 200 m² garden" has a noun that no word file knows
-    elif not is_count and (quantity.dimension == "money" or request.is_name(start) or request.is_participle(start)):
-        end = end if linked and request.at(limit.end, "in") is None and not request.is_name(start) else start
-    elif (linked and not request.at(limit.end, "of")) or (is_count and _is_other_name(request, limit, start, end)):
-        end = start
-    is_short_sum = request.plain[(limit.top or quantity).end - 1] in "kK" and "head_first" not in request.grammar.traits
-    if is_count and is_short_sum and not field and not request.is_plural(end - 1):
-        end = start  # "under 200k sea view"
-    if is_count and end > start and request.is_participle(end) and not request.has_ending(end, "gerund"):
+        noun = Span(start + 1, start + 2) if request.word(start + 1).isalpha() else None
+    elif total := request.at(start, "total"):
+        noun = Span(total - 1, total)
+    elif comparison_at(request, start)[1]:  # "Route 66 longer than 100 m"
+        noun = None
+    elif limit.quantity.unit or limit.quantity.per or limit.odd_unit:
+        noun = _measured_noun(request, limit)
+    else:
+        noun = _counted_noun(request, limit)
+    if noun and noun.end > noun.start:
+        is_idle = not limit.quantity.unit and request.adjective_at(noun.end) and request.closes(noun.end + 1)
+        limit.noun, limit.end = noun, noun.end + bool(is_idle)  # "40 storeys high"
+
+
+def _counted_noun(request: RequestText, limit: Limit) -> Span | None:
+    start = (request.at(limit.end, "of") if limit.quantity.value >= _MILLION else None) or limit.end
+    if request.at(start, "most", "least") or request.is_superlative(start):  # "the 5 largest"
+        return None
+    end = _words_end(request, start)
+    is_short_sum = request.plain[(limit.top or limit.quantity).end - 1] in "kK"
+    if label_end := _label_end(request, limit, start):
+        end = max(end, label_end)
+    elif _is_other_name(request, limit, start, end):
+        return None
+    elif is_short_sum and "head_first" not in request.grammar.traits and not request.is_plural(end - 1):
+        return None  # "under 200k sea view"
+    if end > start and request.is_participle(end) and not request.has_ending(end, "gerund"):
         # "300 students enrolled", but not "300 branches founded before 1950".
         is_named_group = request.is_proper_name(start) and not comparison_at(request, end + 1)[0]
         end += request.is_break(end + 1) or is_named_group
-    if quantity.dimension == "money" and linked and request.at(start, "money_noun"):  # "$1 billion in assets"
-        end = start + 1
-    if end > start and not (limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1))):
-        is_idle = is_count and request.adjective_at(end) and request.closes(end + 1)  # "40 storeys high"
-        limit.noun, limit.end = Span(start, end), end + bool(is_idle)
+    return None if limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1)) else Span(start, end)
+
+
+def _measured_noun(request: RequestText, limit: Limit) -> Span | None:
+    quantity, (link, start) = limit.quantity, request.cue_at(limit.end, "of", "measure_link")
+    start = request.skip(start, "article") if link and limit.odd_unit == "%" else start or limit.end
+    end = _label_end(request, limit, start)
+    if end and not _starts_own_limit(request, end, quantity):
+        return Span(start, request.at(end, "money_noun") or end)  # "prize money"
+    if quantity.dimension == "money":
+        return Span(start, start + 1) if link and request.at(start, "money_noun") else None  # "$1 billion in assets"
+    if (adjective := request.adjective_at(start)) and not adjective[0] and not request.is_superlative(start):
+        return Span(start, start + 1)  # "100 m high"
+    # Only "900 m of ascent" and "with a 200 m² garden" have a noun that no word file knows.
+    is_framed = link == "of" or (not link and request.before(limit.start, "having", "article") is not None)
+    is_other = request.is_name(start) or (request.is_participle(start) and not link)
+    return Span(start, _words_end(request, start)) if is_framed and not is_other else None
+
+
+def _label_end(request: RequestText, limit: Limit, start: int) -> int | None:
+    """The end of a label or an adjective that the word files know, if the number can be of it."""
+    label = request.grammar.labels.at(request.words, start) if request.is_free(start) else None
+    field, end = label or ((request.adjective_at(start) or ("", False))[0], start + 1)
+    return end if field and fits(field, limit) else None
+
+
+def _words_end(request: RequestText, start: int) -> int:
+    ends = range(start, start + _LONGEST_NOUN)
+    return next((end for end in ends if not _goes_on(request, end, is_first=end == start)), ends.stop)
 
 
 def _is_other_name(request: RequestText, limit: Limit, start: int, end: int) -> bool:
@@ -218,6 +267,8 @@ def _goes_on(request: RequestText, position: int, *, is_first: bool) -> bool:
     if not request.is_content(position) or position in request.quantities or position in request.dates:
         return request.word(position) in ("-", "'") and request.glued(position) and not is_first
     if comparison_at(request, position)[0] or afterthought_at(request, position)[0] or request.at(position, "between"):
+        return False
+    if (request.at(position, "rate_link") or -1) in request.quantities:
         return False
     is_past_noun = request.is_plural(position - 1) and "head_first" not in request.grammar.traits
     is_verb = request.is_participle(position) and not (is_first and request.is_content(position + 1))

@@ -15,6 +15,8 @@ def starts_limit(request: RequestText, position: int) -> bool:
     """Whether a limit on a number or a date starts here. A number that may be a part of a name is none."""
     if position in request.quantities and request.word(position - 1) == "-" and request.glued(position):
         return False  # "F-16"
+    if position in request.quantities and request.before(position, "rate_link") is not None:
+        return False  # "births per 1,000 people"
     dated, limit = period_at(request, position), limit_at(request, position)
     if dated and (dated.is_sure or dated.has_direction):
         return True
@@ -174,7 +176,7 @@ def completed(
     """The later items of "category A or B" and "offer tours or tastings" take the first one's lead."""
     first = options[0]
     is_coded = len(request.word(first.end - 1)) == 1 or request.word(first.end - 1).isdigit()
-    if first.end == first.start + 1 or not (has_verb or is_coded):
+    if " " not in names[0] or not (has_verb or is_coded):
         return list(names)
     lead = request.name(Span(first.start, first.end - 1 if is_coded else first.start + 1))
-    return [name if each.end > each.start + 1 else f"{lead} {name}" for each, name in zip(options, names, strict=True)]
+    return [name if " " in name else f"{lead} {name}" for name in names]

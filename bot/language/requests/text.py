@@ -252,7 +252,10 @@ class RequestText:
 
     def stands_alone(self, start: int, end: int) -> bool:
         """Whether the tokens are free, and not part of a longer word, as "in" is of "built-in"."""
-        is_part = start in self._quoted or self._hyphenates(start - 1) or self._hyphenates(end)
+        is_code = (
+            len(self.word(start)) == 1 and self.word(start).isalpha() and self.glued(end) and self.word(end).isdigit()
+        )
+        is_part = is_code or start in self._quoted or self._hyphenates(start - 1) or self._hyphenates(end)
         return not (is_part or any(self.taken[start:end]))
 
     def _hyphenates(self, position: int) -> bool:

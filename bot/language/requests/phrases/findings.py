@@ -78,9 +78,7 @@ class Findings:
             criteria = [AnyOf(options=tuple(criteria))]
         is_bare = is_bare and not self.is_relative
         last = self.just_before(frame) if frame.has("or") and len(criteria) == 1 else None
-        if last and isinstance(last.criterion, Not) and not frame.is_marked:  # "not in Leeds or near the sea"
-            criteria = [_denied(criteria[0])]
-        elif last and not isinstance(last.criterion, Order):
+        if last and not isinstance(last.criterion, Order):
             earlier = _options(last.criterion)
             either = AnyOf(options=(*earlier, *_options(_alike(criteria[0], earlier[-1]))))
             self.demands[-1] = last._replace(criterion=either, span=Span(last.span.start, end), limit=None)

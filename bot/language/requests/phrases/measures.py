@@ -1,6 +1,6 @@
 """Phrases that limit a number or a date, and which of the words before them say what they are on."""
 
-from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Range
+from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Preference, Range
 from bot.language.fields import dimension_of
 from bot.language.phrases import plain_words
 from bot.language.requests.limits import IN_TIME, LOWER, Limit, fits, limit_at
@@ -26,6 +26,7 @@ _DATE_FIELDS = ("year", "date", "deadline", "availability")
 _DAYS_A_YEAR = 365.25
 _ROUND_SUM = 50  # a price is far more often a multiple of this than a year is
 _EARLIEST_BARE_YEAR = 1800
+_LONGEST_LABEL = 8  # tokens
 _WIDEST_RATIO = 10  # between two numbers that are on the same thing
 
 
@@ -42,6 +43,9 @@ def read_limit(
         return _add_period(found, frame, dated, words, is_linked)
     if limit is None or (limit.is_plain and not (limit.noun or words or is_sum(request, limit) or found.is_wishing)):
         return None
+    is_hyphenated = limit.is_plain and limit.noun and request.word(limit.noun.start - 1) == "-"
+    if is_hyphenated and request.is_content(limit.end) and not field_named(request, limit.noun):
+        return None  # "a two-thirds majority"
     if limit.relation in IN_TIME and not limit.is_year:  # "before 500 BC" is no date that a criterion can hold
         said = Span(words.start if words else limit.start, words_at(request, limit.end).end)
         return found.add(frame, [FreeText(text=request.name(said))], said.end)
@@ -64,6 +68,29 @@ def read_limit(
         limit.noun, limit.end = noun, noun.end
     add_limit(found, frame, limit, words)
     return _read_edition(found, limit.end)
+
+
+def read_numbered_label(found: Findings, frame: Frame) -> int | None:
+    """Read a limit on something whose name has a number: "a 2020 population over 10,000", "a 100 m time under 11"."""
+    request, start = found.request, frame.end
+    if not (frame.is_possessive or frame.has("whose")):
+        return None
+    for end in range(start + 2, start + _LONGEST_LABEL):
+        linked = request.skip(end, "copula")
+        limit = limit_at(request, after_links(request, linked))
+        if limit and (limit.relation or request.at(limit.start, "between")):
+            break
+        if request.closes(end - 1) and request.word(end - 1) not in ("(", ")"):
+            return None
+    else:
+        return None
+    numbers = [each for position in range(start, end) if (each := limit_at(request, position))]
+    is_named = (request.is_content(end - 1) and end - 1 not in request.quantities) or request.word(end - 1) == ")"
+    if not (numbers and is_named) or numbers[0].relation or request.closes(start):
+        return None
+    is_edition = numbers[0].is_year and numbers[0].is_plain and not (numbers[0].noun or found.topic.is_dated)
+    is_other = found.topic.is_known or limit.quantity.dimension == "money" or not frame.has("article", "whose")
+    return None if is_other and not is_edition else read_limit(found, frame, linked, Span(start, end), is_linked=True)
 
 
 def read_numbered(found: Findings, frame: Frame, words: Span) -> int | None:
@@ -127,7 +154,7 @@ def _noun_as_unit(request: RequestText, limit: Limit) -> None:
     noun = limit.noun
     if noun and noun.end == noun.start + 1 and not (limit.quantity.unit or limit.odd_unit):
         is_singular = not (
-            request.is_plural(noun.start) or limit.is_plain or request.at(noun.start, "weak_noun", "total")
+            request.is_plural(noun.start) or limit.is_plain or request.at(noun.start, "weak_noun", "total", "rate_link")
         )
         if is_singular and not field_named(request, noun):
             limit.odd_unit, limit.noun = request.written(*noun), None
@@ -165,6 +192,10 @@ def add_limit(found: Findings, frame: Frame, limit: Limit, words: Span | None) -
     is_unnamed = not (criterion.attribute or criterion.unit or criterion.per)
     if is_unnamed and previous and isinstance(previous.criterion, Range):
         criterion = _continued(found, frame, limit, criterion, previous.criterion)
+    if previous and previous.limit and limit.noun and frame.has("and") and _lacks_noun(previous.criterion, criterion):
+        # "More than 1,000 but fewer than 5,000 residents".
+        named = previous.criterion.model_copy(update=criterion.model_dump(include={"attribute", "field"}))
+        found.demands[-1] = previous._replace(criterion=named)
     if found.is_wishing and limit.relation == "about":
         names = criterion.model_dump(include={"attribute", "field", "unit"})
         found.add_order(frame, Order(**names, best="nearest", target=limit.quantity.value), limit.end)
@@ -173,6 +204,12 @@ def add_limit(found: Findings, frame: Frame, limit: Limit, words: Span | None) -
             frame.is_marked or limit.relation or limit.top or criterion.field or limit.noun
         )  # "timer 10 min"
         found.add(frame, [_as_listed(found, criterion)], limit.end, limit=limit, is_bare=is_bare)
+
+
+def _lacks_noun(earlier: Preference, later: Range) -> bool:
+    if not isinstance(earlier, Range) or earlier.attribute or earlier.unit or later.unit:
+        return False
+    return with_other_bound(later, earlier) is not None
 
 
 def _continued(found: Findings, frame: Frame, limit: Limit, criterion: Range, previous: Range) -> Range:

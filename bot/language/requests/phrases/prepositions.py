@@ -12,7 +12,15 @@ from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
 from bot.language.requests.ranges import field_named, is_sum
-from bot.language.requests.syntax import after_links, closing_verb, completed, is_verb, options_at, words_at
+from bot.language.requests.syntax import (
+    after_links,
+    closing_verb,
+    completed,
+    is_verb,
+    options_at,
+    starts_limit,
+    words_at,
+)
 from bot.language.requests.text import ADDRESS, RequestText, Span
 
 
@@ -147,6 +155,12 @@ def read_bare_place(found: Findings, frame: Frame, words: Span) -> int | None:
     name = None if frame.has("having") or is_verb(request, words) else place_at(request, words.start)
     if name is None or request.skip(name.end, "place_suffix") < words.end or not is_known_place(request, name):
         return None
+    if (
+        request.is_content(rest := request.skip(name.end, "place_suffix"))
+        and frame.has("copula")
+        and not starts_limit(request, rest)
+    ):
+        return None  # "are EU or NATO members"
     if not request.is_name(name.start) and not request.shouts and (frame.has("copula") or not found.is_searched):
         return None  # "that are free"
     found.bare_place = None if frame.is_marked else name
