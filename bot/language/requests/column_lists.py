@@ -140,7 +140,7 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
         is_comma = request.word(position - 1) == ","
         is_of_site = request.word(position - 2) == ADDRESS or (request.has_address and not is_comma)
         return "site" if is_of_site else "comma" if is_comma else "break", first
-    return "comma" if request.at(position, "and") else "", position
+    return "comma" if request.at(position, "and") and not request.at(position, "but") else "", position
 
 
 def _first_list(request: RequestText, items: list[_Item]) -> list[_Item]:
@@ -228,6 +228,8 @@ def _is_no_name(request: RequestText, name: Span, *, is_declared: bool, is_first
         return False
     if is_declared:
         return request.at(name.start, "only", "person", "output") is not None
+    if request.is_plural(name.end - 1) and request.at(name.end - 1, "pro_form"):  # "the closed ones"
+        return True
     is_one_word = name.end == name.start + 1 or request.at(name.start, "state") == name.end
     if is_one_word and (not is_first or (request.word(name.end) == "," and not request.at(name.start, *_DEMAND_LEADS))):
         return (
