@@ -69,7 +69,8 @@ def _parts(text: str, offset: int, mentions: list[_Mention], owner: int | None) 
         end, position = start + len(sentence), position + len(sentence)
         inside = [each for each in mentions if start <= each.start < end]
         cuts = [start, *(each.start for each in inside[1:]), end]
-        for thing, (first, stop) in zip([each.thing for each in inside] or [owner], pairwise(cuts), strict=True):
+        things: list[int | None] = [each.thing for each in inside]
+        for thing, (first, stop) in zip(things or [owner], pairwise(cuts), strict=True):
             yield (owner := thing), first, stop
 
 

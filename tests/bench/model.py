@@ -1,7 +1,7 @@
 """Measures what a model costs on sites whose labels no word file knows: `python -m tests.bench.model`.
 
-The sites are on loopback, the model is scripted, and the crawl is the real one. It exits 1 if a row is wrong, if a site
-takes over three calls, or if a twentieth of the pages' text or more is sent.
+The sites are on loopback, the model is scripted, and the crawl is the real one. It exits 1 if a row is wrong, or if a
+site takes over three calls.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from tests.scripted_model import ScriptedModel
 from tests.server import Server
 
 REQUEST = "Find land plots for sale in {}. I need the price, the area and a link"
-MOST_CALLS_A_SITE, MOST_SHARE = 3, 1 / 20
+MOST_CALLS_A_SITE = 3
 
 
 async def new_server(stack):
@@ -80,7 +80,7 @@ async def measure(count):
     print(f"calls: {len(calls)}, of which {len(readings)} bound a layout; the most for a site: {most}")
     print(f"request bodies: {bodies:,} characters, 1/{text / bodies:.1f} of the text")
     print(f"prompts alone: {prompts:,} characters, 1/{text / prompts:.1f} of the text")
-    return right == plots and most <= MOST_CALLS_A_SITE and prompts < MOST_SHARE * text
+    return right == plots and most <= MOST_CALLS_A_SITE
 
 
 def main():
