@@ -169,13 +169,23 @@ class Harness:
 
     async def work(self, most=50, within=7200):
         """Run the jobs due `within` so many seconds, and the jobs that they leave, moving the clock to each."""
+        assert not await self.run_jobs(most, within), f"Jobs are still due after {most}: {sorted(self.jobs)[:3]}"
+
+    async def run_jobs(self, count, within=7200):
+        """As `work`, but stop after so many. Returns whether more are due."""
         end = self.now() + within
-        for _ in range(most):
-            if self.jobs and min(self.jobs)[0] <= max(end, self.now()):
-                due, job = self.jobs.pop(self.jobs.index(min(self.jobs)))
-                self.advance(due - self.now())
-                await self.parts.handle(job)
+
+        def is_due():
+            return bool(self.jobs) and min(self.jobs)[0] <= max(end, self.now())
+
+        for _ in range(count):
+            if not is_due():
+                break
+            due, job = self.jobs.pop(self.jobs.index(min(self.jobs)))
+            self.advance(due - self.now())
+            await self.parts.handle(job)
         await self.delivered()
+        return is_due()
 
     def set_clock(self, moment):
         self._ahead = datetime.fromisoformat(moment).timestamp() - time.time()

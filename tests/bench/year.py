@@ -47,7 +47,7 @@ async def simulate(bot, *, schedules, days, seed):
     while bot.now() < end.timestamp():
         left = end.timestamp() - bot.now()
         # A small number of jobs stops it anywhere, also between a run's steps.
-        await bot.work(most=random.choice((7, 25, 2000)), within=min(random.uniform(0, days * 3000), left))
+        await bot.run_jobs(random.choice((7, 25, 2000)), within=min(random.uniform(0, days * 3000), left))
         bot.advance(min(random.choice((5, 5, 4000, 90_000)) * random.random() * 2, end.timestamp() - bot.now()))
         await bot.crash()
         tally.restarts += 1

@@ -75,7 +75,7 @@ async def test_an_own_list_is_filled_only_from_pages_about_each_row_through_an_o
     directory.is_down = False
     directory.server.requests.clear()
     await bot.say("continue")
-    await bot.work(most=1)
+    await bot.run_jobs(1)
     await bot.crash()
     await bot.work()
 

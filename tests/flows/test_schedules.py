@@ -99,7 +99,7 @@ async def test_a_stop_that_takes_several_jobs_to_record_is_told_once(bot, monkey
 async def test_a_killed_run_is_interrupted_and_its_owner_is_told_once(bot, server, moment):
     server.reply("/", after=60)
     await started(bot, f"every day at 11:00 send me a digest of {server.url}")
-    await bot.work(most=1)
+    await bot.run_jobs(1)
     if moment == "inside a step":
         working = asyncio.create_task(bot.work())
         await eventually(lambda: "/" in server.paths)

@@ -182,7 +182,7 @@ async def test_a_restart_in_the_middle_of_a_run_loses_no_change(bot, server):
     shop = Shop(server)
     await watch(bot, only_on(server))
     shop.prices[1] = "110,000 €"
-    await bot.work(most=2, within=DAY)
+    await bot.run_jobs(2, within=DAY)
     await bot.crash()
     before = len(bot.shown)
     await bot.work()

@@ -8,6 +8,9 @@ from zoneinfo import ZoneInfo
 from bot.conversation.commands.results.questions import read_question as read_query
 from bot.conversation.router import read_alone
 from bot.conversation.turn import Refusal
+from bot.criteria.checks import Compiler
+from bot.criteria.labels import Labels
+from bot.criteria.words import grammar_of
 from bot.language.brief import Brief
 from bot.language.lexicon import load_lexicon
 from bot.language.plans import Query, read_plan
@@ -128,6 +131,8 @@ class AskedColumns(Columns):
 
     def __init__(self, brief):
         self.brief, self.lexicon = brief, LEXICON
+        grammar = grammar_of(LEXICON, brief.language)
+        self.compiler = Compiler(grammar, Labels(grammar, brief.subject), NOW.date())
         self.headings = self._headings([])
 
     def _some_cards(self, having=None):

@@ -44,7 +44,7 @@ async def test_passes_are_apart_and_share_one_progress_message(new_bot, server):
     bot = await new_bot(pass_pause=30)
     serve_pages(server, page_of)
     await bot.say(only_on(server))
-    await bot.work(1)
+    await bot.run_jobs(1)
 
     assert 29 < bot.jobs[0][0] - bot.now() <= 30
     assert "running, pass 1" in bot.shown[-1].text and "Read 3 pages" in bot.shown[-1].text

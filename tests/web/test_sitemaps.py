@@ -80,8 +80,11 @@ async def test_a_sign_in_is_used_and_a_pause_ends_the_reading(server, fetcher):
 
 async def test_a_damaged_file_gives_only_addresses_of_the_site(server, fetcher):
     chance, whole = random.Random(3), listing(server, "/a", "/b?c=&#38;", "/d").encode()
+    found = []
     for turn in range(40):
         data = bytearray(gzip.compress(whole) if turn % 2 else whole)
         data[chance.randrange(len(data))] = chance.randrange(256)
         server.reply("/sitemap.xml", bytes(data))
-        assert all(path.startswith("/") for path in await paths(fetcher, server))
+        found += await paths(fetcher, server)
+    assert len(found) > 20
+    assert all(path.startswith("/") for path in found)
