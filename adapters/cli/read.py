@@ -19,6 +19,7 @@ from bot.extraction.scene import host_of
 from bot.language.dates import find_dates
 from bot.language.fields import dimension_of, field_for, field_label
 from bot.language.lexicon import Lexicon, fold
+from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.units import format_quantity
 
 _EXAMPLE = '{"file": "page.html", "url": "https://example.com/", "fields": ["price"]}'
@@ -143,8 +144,9 @@ def _value(cell: Cell, key: str, lexicon: Lexicon) -> str | float:
     """A date is given in the page's words, and so is a number that is only a part of them."""
     if key == "year" and cell.kind == "date":
         return float(str(cell.value)[:4])
-    if isinstance(cell.value, float) and cell.label and not dimension_of(key) and cell.text.count(" ") > 1:
-        return cell.text
+    if isinstance(cell.value, float) and cell.label and not dimension_of(key):
+        is_whole = any(each.end - each.start >= len(cell.text) for each in find_quantities(cell.text, lexicon))
+        return cell.value if is_whole else cell.text
     dates = find_dates(cell.text, lexicon) if cell.kind == "date" else []
     return cell.text[slice(*dates[0].at)] if dates else cell.value
 

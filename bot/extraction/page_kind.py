@@ -18,6 +18,7 @@ from bot.language.fields import dimension_of
 
 _SHORT_PAGE = 60  # pieces of text
 _BY_THE_HEADING, _NEAR_THE_HEADING = 15, 20
+_LARGEST_CARD = 40
 _FEW, _MANY = 3, 8  # records
 _SAMPLED, _GROUPS_WEIGHED = 200, 3
 _MOST_OF_THE_PAGE, _NEARLY_ALL = 0.55, 0.8
@@ -50,7 +51,10 @@ class OwnItem:
             if not self.is_marked and is_catalogue(scene, group, has_total=has_total)
             else self.item
         )
-        return item if outweighs(scene, item, group, signs + margin) else None
+        if not outweighs(scene, item, group, signs + margin):
+            return None
+        # Beside an item, blocks too large for cards are the parts of its own page.
+        return self.item if any(block.end - block.start > _LARGEST_CARD for block in group.blocks) else item
 
     def _without(self, group: Group) -> Item:
         others = self._others()
@@ -70,7 +74,7 @@ def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
 def is_surely_item(scene: Scene, item: Item) -> bool:
     if is_marked_as_item(scene):
         return item.near > 0 and (item.declared or item.can_be_bought)
-    is_plain = item.is_priced or item.declared or item.can_be_bought
+    is_plain = {"phone", "location"} <= item.claims.keys() or item.is_priced or item.declared or item.can_be_bought
     return is_plain and not item.is_one_of_many and item.near > 0 and item_signs(scene, item) >= ItemSigns.SURE
 
 
@@ -119,7 +123,7 @@ def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
     """Whether the page is its item, and not the list with these signs. An item has a price if its like do."""
     priced = sum("price" in record.cells for record in group.records) * group.size / len(group.records)
     is_unlike = priced >= _MANY and not item.is_priced and not item.declared
-    is_unlike |= item.is_one_of_many and not (item.declared or item.can_be_bought or item.is_priced)
+    is_unlike |= item.is_one_of_many and item.near < 2 and not (item.declared or item.can_be_bought or item.is_priced)
     return item_signs(scene, item) - ItemSigns.UNLIKE_THE_OTHERS * is_unlike > signs and stands_alone(scene, item)
 
 
@@ -168,7 +172,14 @@ def _repeats_names(records: list[Record]) -> bool:
 
 
 def _is_of_people(scene: Scene, group: Group) -> bool:
-    """Reviews and comments lead to their writers' profiles."""
+    """Reviews and comments are named so, or lead to their writers' profiles."""
+    around = group.blocks[0].first.lineage(4) if group.blocks else []
+    if any(
+        "opinion" in scene.vocabulary.named(node.names)
+        for node in around
+        if not (scene.heading and node.holds(scene.heading))
+    ):
+        return True
     links = [str(record.cells["link"].value) for record in group.records[:6] if "link" in record.cells]
     return bool(links) and all("person" in scene.vocabulary.named(section_of(link)[1]) for link in links)
 

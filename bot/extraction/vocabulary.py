@@ -21,6 +21,7 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME_PART = re.compile(r"__|--|/")
 _THOUSANDS = re.compile(r"(?<![\d,.])['’x×]? ?(?:1[,.]?)?000(?:s|\))|\((?:in )?thousands\)", re.IGNORECASE)
 _GENERATED = re.compile(r"\d[a-zA-Z]|[a-z]\d\d|[A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z]|^(?:css|sc|jsx)-")  # by a build tool
+_SIGNS = frozenset({"tick", "cross", "bullet"})
 _STATES = frozenset({"current", "disabled", "next", "last", "former", "card"})
 _PHRASE_TABLES = ("pages", "other_languages")
 _READ_TABLES = (*_PHRASE_TABLES, "markup", "labels", "units", "currencies")
@@ -63,6 +64,7 @@ class Vocabulary:
         self.measure_in = remembering(self._measure_in)
         # The key that class names give a value: "speaker" for "talk-card__speaker mb-2".
         self.class_key = remembering(self._class_key)
+        self.icon_key = remembering(self._icon_key)
         self.data_key = remembering(_data_key)
         self.unit_in_key = remembering(
             lambda key: self.unit_in(" ".join(name_words(key))) or self.unit_in(key.replace("_", " "))
@@ -128,6 +130,12 @@ class Vocabulary:
             if tags:
                 return "tags"
         return None
+
+    def _icon_key(self, names: str) -> str | None:
+        """ "microphone" for "fa fa-fw fa-microphone". A tick or an arrow names nothing."""
+        words = [word for word in name_words(names[:_LONGEST_NAMES]) if word[2:] and word not in self._styling]
+        kept = [word for word in words if word not in self._padding and not self.named(word) & _SIGNS]
+        return kept[-1] if kept and not _GENERATED.search(names) else None
 
     def _fields_in(self, text: str) -> tuple[tuple[str, bool, bool], ...]:
         """The fields whose labels occur in a text, and whether each opens and closes it."""

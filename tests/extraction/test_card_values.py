@@ -152,3 +152,37 @@ def test_an_items_page_gives_its_byline_its_tags_and_its_headed_lists():
         "Hall B",
     ]
     assert (found["apples"].items, found["tags"].items) == (("Russet", "Pippin"), ("Cider",))
+
+
+def test_a_link_that_many_cards_share_is_a_category_and_one_worded_alike_is_a_caption():
+    form = '<span class="stone"><a href="/{0}.html">{0}</a></span> <a href="https://maps.example/NAME">Floor plan</a>'
+    rows = cards(form.format("Flint"), form.format("Granite"))
+    assert column(rows, "stone") == ["Flint", "Granite"] * 2
+    assert rows[1]["floor plan"].value == "https://maps.example/birch"
+
+
+def test_an_icon_names_the_text_beside_it():
+    rows = cards(*(f'<span class="info"><i class="fa fa-fw fa-tree"></i> {wood}</span>' for wood in ("Pine", "Larch")))
+    assert column(rows, "tree") == ["Pine", "Larch"] * 2
+
+
+@pytest.mark.parametrize(
+    "shown", ["<p>1 h 30 min</p>", "<p>1:30:00</p>", '<p class="duration">90:00</p>', "<p>Running time: 90:00</p>"]
+)
+def test_a_duration(shown):
+    assert (cell := cards(shown)[0]["duration"]).value == 90
+    assert cell.unit == "minute"
+
+
+def test_a_sentence_labels_its_dates():
+    found = cells(
+        '<p>It was planted in 1921, and was replanted on the <time datetime="1988-03-02">2 March 1988</time>.</p>'
+    )
+    assert (found["planted"].value, found["replanted"].value) == (1921, "1988-03-02")
+
+
+def test_the_folder_of_a_link_is_a_category_where_folders_vary():
+    html = "".join(
+        f'<li><a href="/{folder}/{n}/">Apples, part {n}</a></li>' for n, folder in enumerate(["walks", "talks"] * 3)
+    )
+    assert column(records(f"<ul>{html}</ul>"), "category") == ["walks", "talks"] * 3

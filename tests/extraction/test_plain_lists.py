@@ -35,6 +35,16 @@ LAYOUTS = {
     "a chronicle": each("<li>{year}: <b>{name}</b>, {town}</li>", "<ul>{}</ul>"),
     "line breaks": each("{name} | {town} | {year}<br>", "<p>{}</p>"),
     "a table with no header": each("<tr><td>{name}</td><td>{town}</td><td>{year}</td></tr>", "<table>{}</table>"),
+    "a sheet under each heading": each("<h3>{name}</h3><table><tr><th>Town</th><th>Founded</th></tr><tr><td>{town}</td><td>{year}</td></tr></table>"),
+    "a table each": each("<table><tr><th colspan=2>{name}</th></tr><tr><th>Town</th><td>{town}</td></tr><tr><th>Founded</th><td>{year}</td></tr></table>"),
+    "a heading over each table": each("<h3>{name}</h3><table><tr><td>Town</td><td>{town}</td></tr><tr><td>Founded</td><td>{year}</td></tr></table>"),
+    "a table of two rows each": each("<tr><td colspan=2><b>{name}</b></td></tr><tr><td>Town: {town}</td><td>Founded: {year}</td></tr>", "<table>{}</table>"),
+    "names between line breaks": each("<b>{name}</b><br>Town: {town}<br>Founded: {year}<br><br>", "<div>{}</div>"),
+    "labelled names": each("<p>Name: {name}<br>Town: {town}<br>Founded: {year}</p>"),
+    "terms for names": each("<dl><dt>Town</dt><dd>{town}</dd><dt>Name</dt><dd>{name}</dd><dt>Founded</dt><dd>{year}</dd></dl>"),
+    "labelled lines": each("<li>{name} (town: {town}; founded: {year})</li>", "<ul>{}</ul>"),
+    "pictures with captions": each('<figure><img src="c.jpg"><figcaption>{name}<br><small>{town}, {year}</small></figcaption></figure>'),
+    "a grid with a header": "<div><div><div>Choir</div><div>Town</div><div>Founded</div></div>" + each("<div><div>{name}</div><div>{town}</div><div>{year}</div></div>") + "</div>",
     "nested facts": each("<li>{name}<ul><li>Town: {town}</li><li>Founded: {year}</li></ul></li>", "<ul>{}</ul>"),
 }  # fmt: skip
 
@@ -101,3 +111,17 @@ def test_the_day_or_tab_that_a_card_sits_under(form):
 def test_the_chapters_of_an_article_are_no_list():
     chapters = ["Introduction", "Early history", "The war years", "Repertoire", "Recordings", "Legacy"]
     assert len(records("".join(f"<h2>{name}</h2><p>{'The choir sang on and on. ' * 12}</p>" for name in chapters))) <= 1
+
+
+@pytest.mark.parametrize(
+    ("heading", "fact", "key", "value"),
+    [("Saturday 8 May 2027", "", "date", "2027-05-08"), ("2027", "<p>Date: 8 May</p>", "date", "2027-05-08"), ("2027", "", "year", 2027)],
+)  # fmt: skip
+def test_a_heading_dates_what_stands_under_it(heading, fact, key, value):
+    rows = records(f"<h2>{heading}</h2>" + each(CARD.replace("</div>", f"{fact}</div>")))
+    assert column(rows, key) == [value] * 6
+
+
+def test_a_table_of_contents_is_no_part_of_a_list_that_is_built_like_it():
+    contents = "<ul>" + "".join(f'<li><a href="#{part}">Part {part}</a></li>' for part in "ABC") + "</ul>"
+    assert column(records(contents + each('<li><a href="/choir/{n}">{name}</a></li>', "<ul>{}</ul>")), "title") == NAMES

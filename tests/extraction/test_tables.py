@@ -69,6 +69,11 @@ def test_a_column_settles_its_doubtful_cells():
     assert [cell and cell.value for cell in one_column("Stones", "4", "N/A", "2", "3 (one cracked)")] == [4, None, 2, 3]
 
 
+def test_a_number_among_words_is_words():
+    formats = one_column("Sacking", "Jute", '7" canvas', "Linen", '12" canvas')
+    assert [cell.value for cell in formats] == ["Jute", '7" canvas', "Linen", '12" canvas']
+
+
 def test_a_label_takes_a_field_only_if_it_is_that_fields_own():
     first = records(
         table(["Company", "Founded", "Founder", "Built"], *((name, 1990, "Ada Quill", 1880) for name in MILLS))

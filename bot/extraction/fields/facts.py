@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.excerpts import plain_excerpt
+from bot.extraction.fields.forms import as_duration
 from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.markup import hinted_measures, microdata_claims, named_claims, text_namer, tooltip
 from bot.extraction.fields.measures import measure_claims
@@ -108,6 +109,8 @@ def _read_piece(scene: Scene, position: int, title_offset: int | None) -> tuple[
     found = claims_of(scene, label, plain_excerpt(text), position) if label else []
     if label and found and (found[0].field or not scene.field(label)):
         return found, True
+    if duration := as_duration(text):
+        return [Claim("duration", duration, Basis.SHAPE, position)], False
     if _DIGIT.search(text, 0, 400) and (scene.quantities(text) or YEAR.search(text)):
         claims += measure_claims(scene, text, position, hinted_measures(scene, position), in_title=in_title)
     if title_offset != 0 and (shapes := shape_claims(scene, text, position)):

@@ -23,6 +23,8 @@ _ASIDES = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _CODE = re.compile(r"0\d+(?![.,]\d)|\d{12}")
 _DIGIT = re.compile(r"\d")
 _THREE_DECIMALS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
+_HOURS_AND_MINUTES = re.compile(r"(\d\d?) ?(?:h[a-z]{0,5}|std)\.?,? ?(\d\d?) ?m[a-z]{0,6}\.?", re.IGNORECASE)
+_ELAPSED = re.compile(r"(?:(\d\d?):)?(\d{1,3}):([0-5]\d)")
 _RANGE_MARK = re.compile(r" ?(?:[-–—−~]|[^\W\d]{1,3}) ?")
 # After a number: a sign, an open end ("1990–present"), or a word or two for what is counted.
 _COUNTED = re.compile(r"[%+°?. ]*(?:[-–—] ?[^\W\d]*|°[CF]|(?<= )[a-zà-ÿ/][^\s\d]*(?: [a-zà-ÿ][^\s\d]*)?)?")
@@ -57,7 +59,7 @@ def typed(scene: Scene, excerpt: Excerpt, hints: Hints = NO_HINTS) -> Cell | Non
         return None
     cell = _as_contact(excerpt, text)
     if cell is None and (excerpt.stamp or _DIGIT.search(text, 0, 30)):
-        cell = as_date(scene, excerpt, hints) or as_number(scene, excerpt, hints)
+        cell = as_date(scene, excerpt, hints) or as_duration(text) or as_number(scene, excerpt, hints)
     return linked(cell or as_words(excerpt), excerpt)
 
 
@@ -97,6 +99,15 @@ def as_date(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool =
     if excerpt.stamp and (stated := parse_date(excerpt.stamp[:10], lexicon)) and not (span and span.end):
         span = stated
     return Cell(span.start, text, kind="date", end=span.end) if span else None
+
+
+def as_duration(text: str, *, is_sure: bool = False) -> Cell | None:
+    """In minutes. "45:10" is one only if it `is_sure` to be no time of day."""
+    if found := _HOURS_AND_MINUTES.fullmatch(text):
+        return Cell(60.0 * int(found[1]) + int(found[2]), text, "minute")
+    if is_sure and (found := _ELAPSED.fullmatch(text)):
+        return Cell(round(60 * int(found[1] or 0) + int(found[2]) + int(found[3]) / 60, 2), text, "minute")
+    return None
 
 
 def as_number(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool = False) -> Cell | None:

@@ -7,7 +7,7 @@ from itertools import count
 
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.excerpts import Excerpt
-from bot.extraction.fields.forms import Hints, address_cell, as_date, as_words, linked, typed
+from bot.extraction.fields.forms import Hints, address_cell, as_date, as_duration, as_words, linked, typed
 from bot.extraction.fields.values import CODED_FIELDS, cell_for
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
@@ -16,6 +16,7 @@ from bot.language.lexicon import fold
 
 RESERVED = frozenset({"title", "link", "section"})
 DATE_FIELDS = ("date", "deadline")
+TIMED_FIELDS = ("duration", "length")
 _NEVER_NUMBERS = frozenset({"phone", "postcode", "title", *CODED_FIELDS})
 _LABEL_EDGES = " :：*?"
 _SHORT_CODE = re.compile(r"\w[\w./-]*(?: \w[\w./-]*){0,3}(?<!\.)")
@@ -58,6 +59,8 @@ def labelled_cell(scene: Scene, label: str, excerpt: Excerpt, hints: Hints) -> C
 def _as_field(scene: Scene, field: str, cell: Cell, excerpt: Excerpt, hints: Hints) -> Cell | None:
     if field in DATE_FIELDS:
         return None if cell.kind == "date" else as_date(scene, excerpt, hints, among_words=True)
+    if field in TIMED_FIELDS and (duration := as_duration(cell.text, is_sure=True)):
+        return duration
     if dimension_of(field):
         return _as_amount(scene, field, cell, hints)
     if field in ("website", "link", "email") and cell.kind not in ("link", "email", "flag"):

@@ -1,7 +1,7 @@
 """What links say: contact details, a thing's website, its pages elsewhere, and what a link's caption is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.excerpts import address_of
@@ -40,7 +40,7 @@ def link_claims(scene: Scene, link: Node) -> list[Claim]:
     return []
 
 
-def link_cells(scene: Scene, anchors: Iterable[Node], captions: Iterable[str] = ()) -> dict[str, Cell]:
+def link_cells(scene: Scene, anchors: Iterable[Node], captions: Container[str] = ()) -> dict[str, Cell]:
     """Links under the name of their host or their icon, and the one other site that is linked as the website.
 
     `captions` are the texts that many of a list's records put on a link, such as "Slides".

@@ -33,7 +33,7 @@ def tooltip(scene: Scene, position: int) -> str | None:
     """A label that an attribute or an icon gives to this piece alone."""
     piece = scene.document.pieces[position]
     own = [node for node in piece.node.lineage(3) if node.size == 1]
-    for node in (*own, *_icons(scene, position)):
+    for node in (*own, *icons_before(scene, position)):
         for name, label in node.attributes.items():
             if name not in CAPTIONS or not label or label == piece.text or len(label) > 40:
                 continue
@@ -56,8 +56,8 @@ def hinted_measures(scene: Scene, position: int) -> list[str]:
     """The numeric fields that the elements around a piece are named after, nearest first."""
     fields: list[str] = []
     around = [node for node in scene.document.pieces[position].node.lineage(4) if node.size <= 4]
-    for node in (*around[:1], *_icons(scene, position), *around[1:]):
-        named, is_price, is_old = _measures_among(scene.vocabulary.named(node.names if node.size else _names(node)))
+    for node in (*around[:1], *icons_before(scene, position), *around[1:]):
+        named, is_price, is_old = _measures_among(scene.vocabulary.named(node.names if node.size else names_of(node)))
         if is_price and not node.size:
             continue  # no icon, but the empty slot of another price
         if node.size <= 2 and (is_old or node.tag in _STRUCK or "line-through" in node.get("style")):
@@ -86,7 +86,7 @@ def named_claims(scene: Scene, node: Node, field_named: Callable[[str], str | No
         claims = link_claims(scene, node)
     elif tag == "time" and (date := as_date(scene, excerpt_in(scene, node), Hints(), among_words=True)):
         claims = [Claim("date", date, Basis.NAME, node.start)]
-    names = node.names if node.size else _names(node)
+    names = node.names if node.size else names_of(node)
     field = "location" if tag == "address" else field_named(names)
     if field and (claim := _named_claim(scene, node, names, field)):
         claims.append(claim)
@@ -177,7 +177,7 @@ def text_namer(vocabulary: Vocabulary) -> Callable[[str], str | None]:
     return remembering(field_named)
 
 
-def _names(node: Node) -> str:
+def names_of(node: Node) -> str:
     if node.size or node.tag not in _ICON_TAGS:
         return node.names
     if _ICON_NAMES.isdisjoint(node.attributes):
@@ -205,7 +205,7 @@ def _end_of_run(scene: Scene, start: int, limit: int) -> int:
     return end
 
 
-def _icons(scene: Scene, position: int) -> list[Node]:
+def icons_before(scene: Scene, position: int) -> list[Node]:
     """Elements without text just before a piece, in a wrapper that holds little else."""
     row = scene.document.pieces[position].node
     if row.size > 1:

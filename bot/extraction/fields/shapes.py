@@ -30,6 +30,7 @@ _CODE = re.compile(r"#?(?=\S*\d)[A-Z0-9][A-Z0-9./-]{3,24}")
 _PART = re.compile(r" ?[|·•] ?")
 _CLOSED_SETS = ("fuel", "transmission", "contract", "condition")
 SHAPED = ("location", "date", "company", "phone", "email", "website", "isbn", "author", *_CLOSED_SETS)
+_CLOSING_YEAR = re.compile(r"(?<=[a-z]), (?:19|20)\d\d$")
 _LONGEST = 110
 
 
@@ -40,7 +41,7 @@ def shape_claims(scene: Scene, text: str, position: int) -> list[Claim]:
     if " " in text and text[0].isalpha() and (claim := _after_bare_label(scene, text, position)):
         claims.append(claim)
     address = _with_next_lines(scene, text, position)
-    for part in _parts(address):
+    for part in _parts(_CLOSING_YEAR.sub("", address)):
         if place := place_in(scene, part):
             claims.append(Claim("location", Cell(place[0], address), place[1], position))
     for part in filter(None, _parts(text)):

@@ -9,8 +9,9 @@ from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 from bot.extraction.fields.excerpts import Excerpt, excerpt_between
-from bot.extraction.fields.forms import Hints, list_cell, typed
-from bot.extraction.fields.labels import RESERVED, free_key
+from bot.extraction.fields.forms import Hints, as_duration, list_cell, typed
+from bot.extraction.fields.labels import RESERVED, TIMED_FIELDS, free_key
+from bot.extraction.fields.markup import icons_before, names_of
 from bot.extraction.fields.values import date_in, without_ornaments
 from bot.extraction.html.tree import Block, Node, common_ancestor
 from bot.extraction.page import Cell
@@ -43,27 +44,34 @@ def unlabelled_cells(
     """`positions` are the pieces of a block that no label or field accounts for, and `known` its cells so far."""
     hints = Hints(day_first=scene.day_first, year=year)
     stated = {said for cell in known.values() if not cell.weak for said in (cell.value, cell.text)}
+    place = known["location"].value if "location" in known else None  # a stone or a wine may have a town's name
     found: dict[str, list[Cell]] = {}
     places: Counter[str] = Counter()
+    classes = set()
     for start, end in _runs(scene, positions)[:_MOST_CELLS]:
         node, text = scene.document.pieces[start].node, scene.document.pieces[start].text
         name = _class_key(scene, block, node, end - start)
+        classes.add(name)
         if end - start == 1 and text in stated and _is_spent(name, text, known):
             places[_place(block, node, 0)] += 1
+            continue
+        if duration := as_duration(text, is_sure=scene.field(name or "") in TIMED_FIELDS or text.count(":") == 2):
+            found.setdefault("duration", []).append(duration)
             continue
         excerpt = excerpt_between(scene, start, end)
         parts = _parts(excerpt)
         for number, part in enumerate(parts):
-            place = _place(block, node, number)
-            places[place] += 1
+            spot = _place(block, node, number)
+            places[spot] += 1
             for key, cell in cells_by_form(scene, part, hints):
                 key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
-                key = key or ("description" if _is_prose(cell.text) else _numbered(place, places[place]))
+                key = key or ("description" if _is_prose(cell.text) else _numbered(spot, places[spot]))
                 found.setdefault(key, []).append(cell)
     cells: dict[str, Cell] = {}
     for key, alike in found.items():
-        if key != "tags" and all(
+        is_named = key == "tags" or (key in classes and key != "location" and alike[0].value == place)
+        if not is_named and all(
             cell.value in stated or (cell.text in stated and key not in ("time", "day")) for cell in alike
         ):
             continue
@@ -211,9 +219,14 @@ def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
             break
         name = vocabulary.class_key(outer.get("itemprop") or outer.names) if outer.attributes else None
         if name and (outer.size <= size or name == "tags" or name.endswith("s")):
-            field = vocabulary.field(name)
-            return None if field == "title" else field if field and not dimension_of(field) else name
-    return None
+            return _as_key(scene, name)
+    icons = (vocabulary.icon_key(names_of(icon)) for icon in icons_before(scene, node.start))
+    return next((_as_key(scene, name) for name in icons if name), None) if node.size == 1 else None
+
+
+def _as_key(scene: Scene, name: str) -> str | None:
+    field = scene.field(name)
+    return None if field == "title" else field if field and not dimension_of(field) else name
 
 
 def _folder_key(scene: Scene, part: Excerpt) -> str | None:

@@ -3,10 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from bot.extraction.fields.excerpts import excerpt_between
+from bot.extraction.fields.excerpts import excerpt_between, plain_excerpt
+from bot.extraction.fields.forms import Hints, as_date, list_cell
 from bot.extraction.html.tree import CONTENT, HEADINGS, SIDE, Block, Node, wrapper
+from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 
 _SCOPES = frozenset({"section", "article", "aside", "details", "li", "td", "fieldset", "dl"})
@@ -56,6 +59,22 @@ class Sections:
             if years := set(_YEAR.findall(text)):
                 return int(years.pop()) if len(years) == 1 else None
         return None
+
+    def add_to(self, cells: dict[str, Cell], section: list[str]) -> None:
+        """Gives a record its section, and the day or the year that this names, if the record has none."""
+        if not section:
+            return
+        cells["section"] = list_cell(section)
+        own, hints = cells.get("date"), Hints(day_first=self._scene.day_first, year=self.year_under(*section))
+        if own and own.kind is None and (whole := as_date(self._scene, plain_excerpt(str(own.value)), hints)):
+            cells["date"] = replace(whole, label=own.label, text=own.text)
+        if "date" in cells or "year" in cells or any(cell.kind == "date" for cell in cells.values()):
+            return
+        dates = (as_date(self._scene, plain_excerpt(text), hints) for text in reversed(section))
+        if date := next(filter(None, dates), None):
+            cells["date"] = date
+        elif year := next(filter(_YEAR.fullmatch, reversed(section)), None):
+            cells["year"] = Cell(float(year), year)
 
     def _headings(self) -> Iterator[_Heading]:
         scene, document = self._scene, self._scene.document

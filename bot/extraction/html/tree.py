@@ -157,6 +157,11 @@ class Document:
         while node.parent and node.end_index < node.parent.end_index:
             yield (node := self.nodes[node.end_index])
 
+    def is_jump(self, node: Node) -> bool:
+        """Whether all of it is a link to a part of this page, as an entry in a table of contents is."""
+        link = self.anchors[node.first_anchor] if node.end_anchor > node.first_anchor else None
+        return link is not None and link.size == node.size <= 2 and link.get("href").rstrip("#!").startswith("#")
+
     def is_in_sentence(self, node: Node) -> bool:
         """Whether plain words lead up to it on its line, as they do to a link in prose."""
         if not node.size or not node.start:

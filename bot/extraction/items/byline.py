@@ -25,26 +25,24 @@ def unlabelled_of_item(
     if heading is None or not own:
         return {}
     pieces, free = document.pieces, set(unlabelled)
-    byline = list(takewhile(lambda at: len(pieces[at].text) < _PROSE, (at for at in own[:_BYLINE] if at in free)))
-    byline = [
-        at for at in byline if (at >= heading.end or pieces[at].node.names) and pieces[at].node.tag not in HEADINGS
-    ]
-    byline = [at for at in byline if not _is_step(pieces[at].node) and not _digresses(scene, pieces[at].node)]
-    tags = [at for at in own[:_CONTENT] if at in free and at not in byline and _is_tag(scene, pieces[at].node)][
-        :_MOST_TAGS
-    ]
+    opening = takewhile(lambda at: len(pieces[at].text) < _PROSE, (at for at in own[:_BYLINE] if at in free))
+    byline = [at for at in opening if _is_in_byline(scene, heading, at)]
+    tags = [at for at in own[:_CONTENT] if at in free and at not in byline and _is_tag(scene, pieces[at].node)]
     top = heading.parent or heading
-    more = unlabelled_cells(scene, Block(top, top), byline + tags, cells)
+    more = unlabelled_cells(scene, Block(top, top), byline + tags[:_MOST_TAGS], cells)
     more |= stated_dates(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)
     end = own[: _CONTENT + 1][-1]
     anchors = [node for node in document.anchors if own[0] <= node.start <= end + 1 and node.zone is CONTENT]
-    links = link_cells(
-        scene,
-        [node for node in anchors if (node.start in free or not node.size) and not _is_in_prose(scene, node)][
-            :_MOST_LINKS
-        ],
-    )
-    return filled(cells | more, links | _breadcrumb(scene, cells))
+    anchors = [node for node in anchors if (node.start in free or not node.size) and not _is_in_prose(scene, node)]
+    return filled(cells | more, link_cells(scene, anchors[:_MOST_LINKS]) | _breadcrumb(scene, cells))
+
+
+def _is_in_byline(scene: Scene, heading: Node, position: int) -> bool:
+    """Above the heading, only what shares its wrapper counts, such as a badge."""
+    node = scene.document.pieces[position].node
+    if position < heading.start and not (node.names and heading.lineage(2)[-1].holds(node)):
+        return False
+    return node.tag not in HEADINGS and not _is_step(node) and not _digresses(scene, node)
 
 
 def _is_step(node: Node) -> bool:

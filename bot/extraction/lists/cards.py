@@ -1,7 +1,7 @@
 """Reads a run of blocks as records."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from bot.extraction.fields.statements import stated_dates
 from bot.extraction.fields.stock import pictured_states, set_availability, stated_availability
 from bot.extraction.fields.unlabelled import TAG_LINK, drop_refuted_guesses, unlabelled_cells
 from bot.extraction.html.sections import Sections
-from bot.extraction.html.tree import FOREIGN, Block, Node
+from bot.extraction.html.tree import FOREIGN, HEADINGS, Block, Node
 from bot.extraction.lists.columns import cells_of_row, header_of
 from bot.extraction.lists.groups import RECORD_TEXT, signature
 from bot.extraction.lists.neighbours import Card, fill_from_neighbours
@@ -28,6 +28,7 @@ from bot.language.lexicon import fold
 
 _RECURRING = 0.3  # the share of a list's cards that have a label
 _MOST_PIECES = 300
+_MANY = 5  # cards
 _LONGEST_FACET = 200
 _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
@@ -83,9 +84,17 @@ def _read(scene: Scene, card: Card, columns: list[tuple[str, Node]], recurring: 
     pieces = enumerate(document.pieces[block.start : end], block.start)
     positions = [at for at, piece in pieces if at not in labelled and piece.node.zone is not FOREIGN]
     nodes = [node for node in document.inside(block) if node.start <= end and node.start not in labelled]
-    facts = gather(scene, block, positions, nodes, card.title, recurring)
+    facts = gather(scene, block, positions, nodes, None if _is_a_value(scene, card) else card.title, recurring)
     card.readings, card.unlabelled = claims + facts.claims, facts.unlabelled
     card.claims = settled(scene, best_claims(card.readings), card.readings)
+
+
+def _is_a_value(scene: Scene, card: Card) -> bool:
+    """Whether the title stands under a label, as it does in a card that is all labels and values."""
+    if card.title is None or card.link or card.title.start <= card.block.start:
+        return False
+    before = scene.document.pieces[card.title.start - 1]
+    return before.text[-1] == ":" or before.node.tag in ("dt", "th")
 
 
 def _is_labelled(card: Card, anchor: Node) -> bool:
@@ -133,6 +142,10 @@ def _without_adverts(scene: Scene, cards: list[Card]) -> list[Card]:
 def _record(scene: Scene, card: Card) -> Record:
     cells = cells_of(scene, card.claims, card.readings)
     title = title_text(scene, card.block, card.title) if card.title else ""
+    label, _, rest = title.partition(": ")
+    title = rest if rest and scene.field(label) == "title" else title
+    if card.title and card.title.start > card.block.start and not (card.link or card.title.tag in HEADINGS):
+        title = next((cell.text for cell in cells.values() if cell.label and scene.field(cell.label) == "title"), title)
     if title:
         cells = {"title": Cell(title, title, link=card.link)} | {
             key: cell for key, cell in cells.items() if key != "title"
@@ -147,27 +160,35 @@ def _complete(scene: Scene, cards: list[Card], sections: Sections, recurring: se
     document = scene.document
     builds = Counter((card.block.first.tag, card.block.first.kind, card.title and card.title.tag) for card in cards)
     group = signature(map(str, max(builds, key=builds.__getitem__, default=())))
-    for card in cards:
-        block, cells = card.block, card.record.cells
-        anchors = document.anchors_in(block)
-        # A link that every card words alike is a control, or the label of its address.
-        controls = {at for a in anchors if a.size == 1 and document.pieces[at := a.start].text in recurring}
-        controls -= {anchor.start for anchor in anchors if _is_category(anchor)}
-        section = sections.at(block.start)
+    links = [document.anchors_in(card.block) for card in cards]
+    captions = _captions(scene, links, recurring)
+    for card, anchors in zip(cards, links, strict=True):
+        block, cells, section = card.block, card.record.cells, sections.at(card.block.start)
+        controls = {each.start for each in anchors if each.size == 1 and document.pieces[each.start].text in captions}
         positions = [position for position in card.unlabelled if position not in controls]
         texts = [document.pieces[at].text for at in card.unlabelled] + [cells["title"].text if "title" in cells else ""]
         if stock := stated_availability(scene, texts + pictured_states(scene, document.inside(block, 60)), cells):
             set_availability(cells, stock)
         cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
-        cells |= stated_dates(scene, scene.document.lines_of(card.unlabelled), cells)
+        cells |= stated_dates(scene, document.lines_of(card.unlabelled), cells)
         cells |= {key: cell for key, cell in _filtered_by(scene, block.first, cells) if key not in cells}
         drop_refuted_guesses(scene, cells)
-        captions = [document.pieces[at].text for at in controls]
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
         cells |= filled(cells, link_cells(scene, others, captions))
-        if section:
-            cells["section"] = list_cell(section)
+        sections.add_to(cells, section)
         card.record.group = group
+
+
+def _captions(scene: Scene, links: list[list[Node]], recurring: set[str]) -> set[str]:
+    """The words that many cards put on a link, as a control or as the label of its address.
+
+    A category recurs too, but it leads to one page, and only some of the cards have it.
+    """
+    addresses: dict[str, list[str]] = defaultdict(list)
+    for anchor in (anchor for anchors in links for anchor in anchors if anchor.size == 1):
+        if (text := scene.document.pieces[anchor.start].text) in recurring and not _is_tag(anchor):
+            addresses[text].append(anchor.get("href"))
+    return {text for text, found in addresses.items() if len(set(found)) > 1 or len(found) >= max(len(links), _MANY)}
 
 
 def _filtered_by(scene: Scene, card: Node, cells: dict[str, Cell]) -> Iterator[tuple[str, Cell]]:
@@ -184,8 +205,7 @@ def _filtered_by(scene: Scene, card: Node, cells: dict[str, Cell]) -> Iterator[t
                 yield name.removeprefix("data-").replace("-", " "), list_cell(items, stated)
 
 
-def _is_category(anchor: Node) -> bool:
-    """Unlike a control, it leads to one page from every card that has it."""
+def _is_tag(anchor: Node) -> bool:
     return "tag" in anchor.get("rel") or TAG_LINK.search(anchor.get("href")) is not None
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from bot.extraction.fields.claims import filled
 from bot.extraction.fields.excerpts import Excerpt, excerpt_between, plain_excerpt
-from bot.extraction.fields.forms import Hints, list_cell, typed
+from bot.extraction.fields.forms import Hints, typed
 from bot.extraction.fields.labels import free_key, hints_of, key_for, labelled_cell
 from bot.extraction.fields.measures import field_among
 from bot.extraction.fields.places import place_in
@@ -49,7 +49,7 @@ def _runs(scene: Scene, nodes: list[Node]) -> list[list[Block]]:
         elif node.tag in ("li", "p") and node.size <= _MOST_PIECES and document.chars(node) <= _LONGEST_LINE:
             is_line = pieces[node.start].line == pieces[node.end - 1].line
             # The facts of a card are its own, and no entries of the page.
-            if is_line and node.parent and node.parent.size > 2 * node.size:
+            if is_line and not document.is_jump(node) and node.parent and node.parent.size > 2 * node.size:
                 runs[node.path, node.kind].append(Block(node, node))
     return list(runs.values())
 
@@ -76,8 +76,7 @@ def _read(scene: Scene, blocks: list[Block]) -> Group | None:
             cells["link"] = Cell(link, name)
         if outside := next((url for _, url in excerpt.links if url[0] == "h" and host_of(url) != scene.host), None):
             cells = filled(cells, {"website": Cell(outside, outside, weak=True, kind="link", link=outside)})
-        if section:
-            cells["section"] = list_cell(section)
+        sections.add_to(cells, section)
         group.records.append(Record(cells, excerpt.text[:RECORD_TEXT], signature(["line", block.first.tag])))
         group.blocks.append(block)
     return group

@@ -34,7 +34,8 @@ class Repeats:
         for weight, run in ranked[: 3 * most]:
             if len(found) == most or weight <= ranked[0][0] / 6:
                 break
-            members = _alike(self._scene, [node for node in run if node.zone is not FOREIGN])
+            own = [node for node in run if node.zone is not FOREIGN and not self._scene.document.is_jump(node)]
+            members = _alike(self._scene, own)
             members = _without_top(self._scene, _widened(self._with_strays(members)) if len(members) > 1 else [])
             blocks = _with_followers(self._scene.document, members) if len(members) > 1 else []
             if blocks and blocks not in found:

@@ -13,6 +13,7 @@ from bot.extraction.weights import NameColumn
 from bot.language.dates import is_day_first
 from bot.language.fields import dimension_of
 from bot.language.phrases import plain_words
+from bot.language.quantities.units import dimension_of_unit
 
 _SAMPLED = 200
 _MOST, _FEW = 0.6, 0.25  # shares of a column's cells
@@ -147,6 +148,9 @@ def _like_the_rest(scene: Scene, cell: Cell, excerpt: Excerpt, hints: Hints, sha
         return date
     if form == "text" and shares.get("number", 0) + shares.get("date", 0) >= _MOST:
         return as_number(scene, excerpt, hints, among_words=True)
-    # Among names, "1984" and "No" are names too.
-    is_stray = form in ("number", "flag") and shares[form] < _FEW / 2 and shares.get("text", 0) > _MOST
-    return as_words(excerpt) if is_stray and not cell.unit and not scene.field(cell.label) and excerpt.lines else None
+    # Among words, "1984", "No" and '7" single' are words too.
+    is_worded = cell.text[-1:].isalpha() and not scene.vocabulary.unit(cell.text.rpartition(" ")[2])
+    is_stray = shares.get("text", 0) > (_FEW if is_worded else _MOST) and (is_worded or shares[form] < _FEW / 2)
+    is_amount = dimension_of(scene.field(cell.label) or "") or dimension_of_unit(cell.unit) == "money"
+    is_doubtful = (form == "number" and not is_amount) or (form == "flag" and shares[form] < _FEW / 2)
+    return as_words(excerpt) if is_doubtful and is_stray and excerpt.lines else None

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
-from bot.extraction.fields.excerpts import Excerpt, excerpt_in
-from bot.extraction.fields.forms import list_cell
+from bot.extraction.fields.excerpts import Excerpt, excerpt_in, plain_excerpt
 from bot.extraction.fields.labels import free_key, key_for
 from bot.extraction.fields.places import place_in_title
 from bot.extraction.fields.stock import set_availability, stated_availability
@@ -116,15 +115,18 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
         return Group([], [])
     links = own_links(scene, columns, names)
     group = signature(sorted(map(fold, first.grid.labels)))
+    # Tables of one row, each under its own heading, are the fact sheets of the things that those name.
+    is_sheets = len({entry.section[-1] for entry in entries if entry.section}) == len(entries) == len(family) > 2
+    is_sheets = is_sheets and scene.field(names.label) != "title"
     records, blocks = [], []
     for number, entry in enumerate(entries):
         cells = {key: cell for key, column in keys.items() if (cell := column.cells[number])}
         if len(cells) < min(2, len(columns)) and not names.cells[number]:
             continue
-        cells = named(cells, names.excerpts[number] if names.cells[number] else _NOTHING, links[number])
+        name = names.excerpts[number] if names.cells[number] else _NOTHING
+        cells = named(cells, plain_excerpt(entry.section[-1]) if is_sheets else name, links[number])
         _add_implied(scene, cells)
-        if entry.section:
-            cells["section"] = list_cell(entry.section)
+        sections.add_to(cells, entry.section)
         if entry.notes:
             note = " ".join(excerpt_in(scene, note).text for note in entry.notes)
             cells[free_key("description", cells)] = Cell(note, note)
