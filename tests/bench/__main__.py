@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import compileall
 import subprocess
 import sys
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from adapters.cli.tuning import tune_process
 from tests.bench import crawling, export, idle, query, reading, status, things
 from tests.bench.rig import Rig
+from tests.process import ROOT
 
 BENCHMARKS = {
     "cpu": crawling.cpu,
@@ -18,6 +20,7 @@ BENCHMARKS = {
     "things": things.measure,
     "tables": reading.tables,
     "status": status.measure,
+    "judging": status.while_judging,
     "export": export.measure,
     "query": query.measure,
     "idle": idle.measure,
@@ -42,6 +45,8 @@ def main():
     arguments = parser.parse_args()
     if "cpu" in arguments.only and subprocess.call([arguments.peer, "-c", "import scrapy"], stderr=subprocess.DEVNULL):
         parser.error("The peer needs Scrapy. Install the `bench` extra, or name a Python that has it with --peer.")
+    for package in ("adapters", "bot", "storage"):  # as pip does, and did for the peer
+        compileall.compile_dir(ROOT / package, quiet=1)
     tune_process()
     with TemporaryDirectory() as scratch:
         return asyncio.run(run(Rig(arguments.peer, scratch), arguments.only))

@@ -17,7 +17,7 @@ async def wall(rig):
     run = await rig.crawl(400, delay=1, latency=0.05)
     detail = f"{run.wall:.1f} s at F1 {run.f1}; the floor is {run.floor:g} s"
     return [
-        Figure("Wall time for 400 sites, to the floor", run.wall / run.floor, 1.5, detail),
+        Figure("Wall time for 400 sites, to the floor", run.wall / run.floor, 1.3, detail),
         Figure("Peak memory there, in MB", run.megabytes, 500, "summed over its processes"),
     ]
 

@@ -130,6 +130,7 @@ class Rig:
 class Chat:
     def __init__(self, process):
         self.process = process
+        self.heard = []  # the messages of all chats
 
     async def say(self, text, chat="me"):
         """The next message in that chat."""
@@ -141,9 +142,22 @@ class Chat:
     async def _answer(self, chat, **said):
         self.process.stdin.write(json.dumps({"user": "me", "chat": chat} | said).encode() + b"\n")
         async with asyncio.timeout(120):
-            while (line := json.loads(await self.process.stdout.readline()))["chat"] != chat:
+            while (line := await self._next())["chat"] != chat:
                 pass
         return line["text"]
+
+    def has_heard(self, words):
+        return any(words in text for text in self.heard)
+
+    async def wait_for(self, words):
+        async with asyncio.timeout(900):
+            while not self.has_heard(words):
+                await self._next()
+
+    async def _next(self):
+        line = json.loads(await self.process.stdout.readline())
+        self.heard.append(line.get("text", ""))
+        return line
 
 
 async def measured(command, environment, folder):
