@@ -91,6 +91,14 @@ def test_the_name_is_the_column_of_distinct_words_and_leads_to_the_rows_page():
     assert rows[2]["link"].value == rows[2]["mill"].link == f"{SITE}/m/2"
 
 
+def test_names_that_repeat_are_still_names_if_each_has_its_own_page():
+    rows = records(
+        table(["Opening", "Mill"], *((f'<a href="/j/{n}">Miller</a>', name) for n, name in enumerate(MILLS)))
+    )
+    assert column(rows, "title") == ["Miller"] * 4
+    assert rows[3]["link"].value == f"{SITE}/j/3"
+
+
 def test_several_header_rows_and_cells_that_span():
     rows = records(f"""<table><tr><th rowspan=2>Mill</th><th rowspan=2>River</th><th colspan=2>Sacks</th></tr>
       {row("1900", "1950", tag="th")}{row("<th>Alder Mill</th>", "<td rowspan=2>Wend</td>", 40, 12)}

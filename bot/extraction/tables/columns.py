@@ -79,7 +79,7 @@ def _merit_as_names(scene: Scene, column: Column, about: set[str]) -> tuple[floa
         return -NameColumn.WORDS * 10, False
     rows = min(len(column.cells), _SAMPLED)
     words = sum(form_of(cell) == "text" and any(map(str.isalpha, cell.text)) for cell in cells) / len(cells)
-    distinct = len({cell.text for cell in cells}) / rows
+    distinct = len({(cell.text, cell.link) for cell in cells}) / rows
     length = sum(len(cell.text) for cell in cells) / len(cells)
     field, label = scene.field(column.label), plain_words(column.label)
     is_name = field == "title" or any(scene.field(word) == "title" for word in label[-1:])
