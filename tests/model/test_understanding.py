@@ -110,7 +110,28 @@ async def test_rights_and_confirmations_are_the_usual_ones(bot, model, server):
     assert "no task 1 that you may change" in await ask(bot, model, "zatrzymaj", command("Pause", task=1), user="ana")
     assert "didn't understand" in await ask(bot, model, "skasuj to", command("Cancel", task=1, confirmed=True))
     assert "Say yes or no" in await ask(bot, model, "usuń zadanie", command("Cancel", task=1))
+    assert "press the button" in await ask(bot, model, "tak, zgoda", command("Yes"))
     assert "is cancelled" in await bot.say("yes")
+
+
+async def test_a_flow_runs_only_after_a_yes(bot, model):
+    await bot.flow("""
+        name: greeter
+        steps: [{id: a, kind: start}, {id: b, kind: notify, after: a, text: Hello there}, {id: c, kind: end, after: b}]
+    """)
+    assert "Shall I run flow 1" in await ask(bot, model, "odpal to", command("RunFlow", flow=1)) and not bot.jobs
+    await bot.say("yes")
+    await bot.work()
+    assert any("Hello there" in shown.text for shown in bot.shown[-2:])
+
+
+async def test_a_plan_that_opens_a_slack_thread_still_knows_the_channel(bot, model):
+    await bot.restart(owners="slack:U1")
+    await bot.say("/enable", "slack:U1", chat="C1")
+    await bot.say("hello", "slack:Anna", chat="C1", addressed=False)
+    remind = command("Later", act="remind", who="Anna", when="tomorrow at 9", text="faktura")
+    said = await ask(bot, model, "przypomnij jutro Anna: faktura", remind, user="slack:U1", chat="C1", thread="1.5")
+    assert "Plan 1" in said and "Anna" in said
 
 
 async def test_nothing_is_taken_that_the_user_did_not_write(bot, model, server):
@@ -122,6 +143,7 @@ async def test_nothing_is_taken_that_the_user_did_not_write(bot, model, server):
         command("Later", act="remind", who="Eve", text="zrób coś", when="tomorrow at 9"),
         command("Research", question="zrób coś, only on elsewhere.example"),
         command("Find", subject="yachts"),
+        command("Research", question="How do tides work?"),
         command("Revise", condition("under 500", "under", "500", "price"), task=1),
         command("Revise", condition("za 70", "under", "55", "price"), task=1),
         command("SetAdmin", user="console:eve", is_admin=True),

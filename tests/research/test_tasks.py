@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.harness import eventually, sheet_rows
+from tests.model.chat import ask, command
 from tests.research.library import COLD, OUTLINE, QUESTION, documents, honest_selector, honest_writer, page, said
 
 NEWS = "Heat pumps set a sales record in this cold winter, according to the fitters' own association."
@@ -52,6 +53,15 @@ async def test_it_keeps_to_its_pages_and_a_pause_fences_its_pass(new_bot, librar
     assert not library.fetched() and "0 findings" in await bot.say("/status")
     await bot.find("continue")
     assert len(library.fetched()) == 4 and "4 pages read" in documents(bot)[1]
+
+
+async def test_a_model_answers_from_the_findings(new_bot, library, model):
+    bot = await new_bot(library)
+    await bot.find(f"research {QUESTION}")
+    await bot.restart(**model.chat_settings)
+    model.script["answering"] = {"reply": "Tak [1].", "subject": "", "body": ""}
+    answer = await ask(bot, model, "czy to działa zimą?", command("Answer"))
+    assert f"[1] {model.calls[-1].material['rows']['1']['page']}\nhttp://" in answer
 
 
 async def test_it_needs_consent_and_stops_at_the_cap(new_bot, library, model):

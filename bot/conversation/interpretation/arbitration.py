@@ -44,8 +44,7 @@ def settle(by_model: tuple[Command, ...], by_rules: Reading, said: Utterance) ->
     if len(ruled) > 1 or _is_beyond_doubt(ruled[0], by_model, said):
         return by_rules
     changes = [each for each in by_model if each.effect is Effect.CHANGES]
-    if any(not isinstance(each, StartBrief | AmendBrief | Later) for each in changes):
-        # Nothing in the message bears these out, as its words do a brief.
+    if not all(map(_is_borne_out, by_model)):
         if not (ruled[0].label and changes[0].label):
             return by_rules
         return Reading(choices=(_offer(ruled[0]), choice(changes[0].label, *by_model)))
@@ -74,15 +73,22 @@ def falls_short(brief: Brief, request: str, lexicon: Lexicon) -> bool:
 
 
 def _improves(command: Command, ruled: tuple[Command, ...], said: Utterance) -> bool:
-    """Both agree on the job. For most, the rules then have all that there is to read."""
+    """Where both agree on the job, the rules mostly have all that there is to read. The model may find a second."""
     lexicon = said.situation.lexicon
+    if not _families([command]) <= _families(ruled):
+        return _is_borne_out(command)
     if isinstance(command, StartBrief):
         return len(ruled) > 1 or not falls_short(command.brief, said.text, lexicon)
     if isinstance(command, AmendBrief):
         new, read = command.amendment, read_criteria(said.without_task, lexicon)
         limits = [each for each in read.criteria if isinstance(each, Range)]
         return bool(read.leftover) or not _lacks(limits, [*new.criteria, *new.preferences, *new.dropped], "")
-    return isinstance(command, Discuss)
+    return False
+
+
+def _is_borne_out(command: Command) -> bool:
+    """Whether it changes nothing, or was checked against the message's words."""
+    return command.effect is not Effect.CHANGES or isinstance(command, StartBrief | AmendBrief | Later)
 
 
 def _is_beyond_doubt(ruled: Command, by_model: tuple[Command, ...], said: Utterance) -> bool:

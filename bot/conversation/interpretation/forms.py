@@ -6,6 +6,7 @@ from typing import Literal, cast
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from bot.conversation.command import Command, Number
+from bot.conversation.commands.approvals import AskForYes
 from bot.conversation.commands.plans.single_steps import Later as LaterStep
 from bot.conversation.commands.plans.single_steps import LaterAct
 from bot.conversation.commands.results import answers, discussion
@@ -215,11 +216,18 @@ class Later(Form):
         grounds.require_recipient(self.who)
         if self.text and self.act == "email":  # it may go with no further yes
             grounds.require_quote(self.text)
-        for words in filter(None, (self.text, self.subject)):
-            grounds.require_echo(words)
+        if self.subject:
+            grounds.require_echo(self.subject)
         if not (self.when or self.text or self.act == "email"):
             raise Unfounded("nothing to do later")
         return LaterStep(**self.model_dump())
+
+
+class Yes(Form):
+    """Agree to what the bot has just asked."""
+
+    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+        return AskForYes()
 
 
 def _topic(turn: Turn, brief: Brief) -> Topic:

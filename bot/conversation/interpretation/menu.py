@@ -7,6 +7,9 @@ from pydantic.fields import FieldInfo
 
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
 from bot.conversation.command import COMMAND_TYPES, Command, Work
+from bot.conversation.commands.approvals import AskFirst
+from bot.conversation.commands.flows.saved import RunFlow
+from bot.conversation.commands.schedules.management import SteerSchedule
 from bot.conversation.interpretation import forms
 from bot.conversation.interpretation.grounds import Grounds, Unfounded
 from bot.conversation.situation import Situation
@@ -68,10 +71,11 @@ _OFFERED: dict[Work | None, dict[str, str]] = {
     Work.FLOW: {"ShowFlow": "flow part", "RunFlow": "flow text", "ScheduleFlow": "flow timing"},
 }
 _FORMS: dict[Work | None, tuple[Kind, ...]] = {
-    None: (forms.Find, forms.Later, forms.Answer),
+    None: (forms.Find, forms.Later, forms.Answer, forms.Yes),
     Work.TASK: (forms.Revise, forms.LookUp),
 }
 _QUOTED_FIELDS = ("site", "sites")  # a bare name would be taken for a host
+_OWN_WORDS_FIELDS = ("question", "wish", "text", "name")
 
 
 class Menu:
@@ -94,6 +98,7 @@ class Menu:
         for call in meaning.commands:
             filled = self.filled(call, grounds)
             command = filled.command(call.conditions, grounds, turn) if isinstance(filled, forms.Form) else filled
+            command = AskFirst(proposed=command) if _runs_a_flow(command) else command
             commands += [] if command in commands else [command]
         return tuple(commands)
 
@@ -110,6 +115,8 @@ class Menu:
             grounds.require_own_addresses(" ".join(given))
             if name in _QUOTED_FIELDS:
                 grounds.require_recipient(given[0])
+            if name in _OWN_WORDS_FIELDS:
+                grounds.require_echo(given[0])
             values[name] = given if _is_repeated(kind.model_fields[name]) else given[0]
         return kind.model_validate(values)
 
@@ -122,6 +129,10 @@ def menu_for(turn: Turn, situation: Situation) -> Menu:
         commands = ((COMMAND_TYPES[name], fields.split()) for name, fields in _OFFERED[work].items())
         offered += [(kind, fields) for kind, fields in commands if kind.role <= turn.person.role and not kind.internal]
     return Menu(offered)
+
+
+def _runs_a_flow(command: Command) -> bool:
+    return isinstance(command, RunFlow) or (isinstance(command, SteerSchedule) and command.action == "run")
 
 
 def _parameter(name: str, field: FieldInfo) -> str:

@@ -16,8 +16,19 @@ from adapters.http.server import application, listening
 from bot.settings import Settings
 from storage.errors import StorageError
 from tests.harness import csv_rows, sheet_rows
+from tests.model.chat import command, condition
 
 NURSES = {"request": "find nurse jobs in Berlin"}
+
+
+async def test_a_model_reads_the_request_and_is_not_asked_again_for_a_repeat(new_api, model):
+    api = await new_api(**model.chat_settings)
+    find = command("Find", condition("w Krakowie", "in", "Kraków"), subject="dentyści", english="dentists")
+    model.script["understanding"] = {"commands": [find]}
+    asked = {"json": {"request": "potrzebuję dentysty w Krakowie"}, "headers": {"Idempotency-Key": "k"}}
+    assert [(await api.call("createTask", **asked)).status_code for _ in range(2)] == [201, 200]
+    brief = (await api.bot.parts.database.read(lambda store: store.tasks.existing(1))).brief
+    assert (brief["subject"], brief["place"], len(model.calls)) == ("dentists", "Kraków", 1)
 
 
 async def test_a_program_runs_a_task_and_the_document_is_true(new_api):
