@@ -99,6 +99,7 @@ class Target(Stored):
     bits: int = 0  # the words that are sought in its values
     covers: int = 0  # those, and the words that name the column
     is_firm: bool = False  # it holds even where the list's heading has the words
+    is_the_rule: bool = False  # most rows have the words there, so that the others are exceptions even to a subject
 
 
 class Sense(Target):

@@ -19,7 +19,7 @@ from bot.language.terms import words_of
 
 _MOSTLY_FLAGS = 0.5
 _ROWS_FOR_TICKS = 3
-_USUAL_SHARE = 0.3
+_USUAL_SHARE, _RULE_SHARE = 0.3, 0.7
 _AKIN = 0.75  # the score of a label that is derived from a word
 _SLUG = re.compile(r"/[^ _]*$")  # in an address, hyphens only part the words
 
@@ -187,6 +187,7 @@ class PhraseCheck:
         target = finder.target(list(dict.fromkeys([best.key, *alike])), "values")
         is_firm = best.is_labelled or best.is_category or (is_usual)
         update = {"bits": best.bits, "covers": best.covers, "is_firm": is_firm}
+        update["is_the_rule"] = is_usual and column.is_category and best.rows >= _RULE_SHARE * column.rows
         return target.model_copy(update=update | {"test": "value" if decides else "mention"})
 
     def _holders(self, finder: ColumnFinder, left: int) -> Iterator[_Holder]:
@@ -240,7 +241,7 @@ class PhraseCheck:
         left, found = self.phrase.all, Finding(None)
         for target in targets:
             is_listed = bool(target.covers) and not target.covers & ~self.listed(row.heading)
-            if is_listed and (heading_wins or not target.is_firm):
+            if is_listed and not (target.is_the_rule if heading_wins else target.is_firm):
                 continue
             if target.test == "name":
                 left &= ~target.covers

@@ -134,6 +134,8 @@ class Phrase:
         self.all = (1 << len(self.words)) - 1
         self._stand_ins = [(1 << at, other) for at, word in enumerate(self.words) for other in grammar.stand_ins(word)]
         self._stand_ins += [(self.all, other) for other in grammar.stand_ins(fold(text)) if len(self.words) > 1]
+        if not grammar.light.isdisjoint(wording.words):  # "pets allowed" is about pets, whatever else it may mean
+            wording, places = grammar.vocabulary.read(" ".join(self.words)), list(range(len(self.words)))
         # A make alone must not stand for its trait, as "Tesla" would for any electric car.
         makes = {term.start for term in wording.terms if not term.language}
         self.concepts = [

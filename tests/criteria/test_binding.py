@@ -177,3 +177,9 @@ def test_a_rate_does_not_rival_the_sum_in_another_language():
         """
     )
     assert Outcome("flats. Columns: price", flats).labels["price"] == "Kaufpreis"
+
+
+def test_a_rows_own_cell_beats_what_the_heading_says_of_most():
+    rows = "\n".join(f"Fund {n} | {'Museums' if n == 4 else 'Village halls'} | {n + 1},000 €" for n in range(5))
+    page = table(f"Fund | Open to | Sum\n{rows}", heading="Funds for village halls")
+    assert "Fund 4" not in Outcome("village hall funds", page).having(YES) != []

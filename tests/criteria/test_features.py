@@ -29,6 +29,7 @@ from tests.criteria.rows import LEXICON
         ("pets allowed", "Pets are welcome.", "yes"),
         ("pets allowed", "Sorry, no pets.", "no"),
         ("pets allowed", "Pets are not allowed.", "no"),
+        ("pets allowed", "Se admiten mascotas", "yes"),
         ("pets allowed", "Pets prohibited", "no"),
         ("pets allowed", "A pet-free house", "no"),
         ("offer internships", "We offer a summer internship.", "yes"),
