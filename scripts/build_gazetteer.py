@@ -1,4 +1,4 @@
-"""Builds bot/language/gazetteer.tsv.gz. docs/judging.md names the sources and their licences."""
+"""Builds bot/language/gazetteer.tsv.gz. docs/reference/judging.md names the sources and their licences."""
 
 import gettext
 import gzip

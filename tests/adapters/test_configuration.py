@@ -46,7 +46,7 @@ def test_secrets_never_reach_the_log(capsys, monkeypatch):
 
 
 def test_the_manual_lists_every_setting_and_no_other():
-    rows = (Path(__file__).parents[2] / "docs" / "settings.md").read_text().splitlines()
+    rows = (Path(__file__).parents[2] / "docs" / "reference" / "settings.md").read_text().splitlines()
     listed = {name for row in rows if row.startswith("| `") for name in re.findall("`(.+?)`", row.split("|")[1])}
     assert listed == {name.upper() for name in Settings.model_fields}
 

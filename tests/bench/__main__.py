@@ -1,4 +1,4 @@
-"""Runs the speed benchmarks, and exits with 1 if a figure is over its limit. docs/speed.md has the method."""
+"""Runs the speed benchmarks, and exits with 1 if a figure is over its limit. See docs/benchmarks.md."""
 
 import argparse
 import asyncio

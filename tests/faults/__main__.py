@@ -1,4 +1,4 @@
-"""The fault run. docs/faults.md describes it. It needs Linux, and talks only to servers of its own on loopback."""
+"""The fault run. See docs/benchmarks.md. It needs Linux, and talks only to servers of its own on loopback."""
 
 import argparse
 import asyncio

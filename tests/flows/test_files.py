@@ -222,6 +222,6 @@ def test_the_schema_takes_written_flows_and_refuses_wrong_settings():
 
 
 def test_the_manual_lists_every_kind_and_its_example_reads():
-    manual = (DOCS / "flow-files.md").read_text(encoding="utf-8")
+    manual = (DOCS / "reference" / "flow-files.md").read_text(encoding="utf-8")
     assert [name for name in usable_kinds() if f"| `{name}` |" not in manual] == []
     assert read_flow(manual.split("```yaml\n")[1].partition("```")[0]).steps

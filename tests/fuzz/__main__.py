@@ -1,4 +1,4 @@
-"""Feeds our parsers mangled, repetitive and huge inputs, and exits with 1 if one falls. See docs/fuzzing.md."""
+"""Feeds our parsers mangled, repetitive and huge inputs, and exits with 1 if one falls. See docs/benchmarks.md."""
 
 import argparse
 import multiprocessing
