@@ -121,5 +121,5 @@ def _as_list(scene: Scene, page: Page, groups: list[Group]) -> Page:
         records=records[:MAX_RECORDS],
         stated_total=stated_total(scene, first.blocks, len(first.records)),
         intro=intro_of(scene, first.caption, first.blocks[0].start if first.blocks else 0),
-        is_cut=page.is_cut or max(len(records), len(first.blocks)) >= MAX_RECORDS,
+        is_cut=scene.document.is_cut or max(len(records), len(first.blocks)) >= MAX_RECORDS,
     )

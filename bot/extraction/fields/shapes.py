@@ -29,7 +29,6 @@ _ISBN = re.compile(r"(?<!\d)97[89](?:-?\d){10}(?!\d)")
 _CODE = re.compile(r"#?(?=\S*\d)[A-Z0-9][A-Z0-9./-]{3,24}")
 _PART = re.compile(r" ?[|·•] ?")
 _CLOSED_SETS = ("fuel", "transmission", "contract", "condition")
-SHAPED = ("location", "date", "company", "phone", "email", "website", "isbn", "author", *_CLOSED_SETS)
 _CLOSING_YEAR = re.compile(r"(?<=[a-z]), (?:19|20)\d\d$")
 _LONGEST = 110
 

@@ -15,13 +15,14 @@ from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
 from bot.extraction.tables.columns import Column, name_column, read_column
 from bot.extraction.tables.entries import Entry, entries_of
-from bot.extraction.tables.grid import Grid, Row, grid_of
+from bot.extraction.tables.grid import MOST_COLUMNS, Grid, Row, grid_of
 from bot.extraction.tables.names import named, own_links
 from bot.extraction.tables.shapes import is_fact_sheet, unfolded
 from bot.extraction.tables.timetables import read_timetable
 from bot.language.lexicon import fold
 
 _LARGEST_CELL = 150  # pieces of text; a table with a larger one lays out the page
+_MOST_KINDS = 100  # of unlike tables on a page
 _ALIKE = 0.7  # the share of their labels that like tables have in common
 _NOTHING = Excerpt([], [])
 
@@ -49,8 +50,10 @@ def read_tables(scene: Scene) -> tuple[list[Group], list[Node]]:
             family = next((family for family in alike if _are_alike(family[0].grid, part)), None)
             if table.entries and family:
                 family.append(table)
-            elif table.entries:
+            elif table.entries and len(alike) < _MOST_KINDS:
                 alike.append([table])
+            elif table.entries:
+                scene.document.is_cut = True
     groups += [_group(scene, family, sections) for family in alike]
     return [group for group in groups if group.records], [grid.table for grid in grids]
 
@@ -156,7 +159,7 @@ def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> lis
         seen: Counter[str] = Counter()
         for place, label in enumerate(table.grid.labels):
             excerpts = [_excerpt(scene, entry.row, place, table.grid.labels) for entry in table.entries]
-            if any(excerpts):
+            if any(excerpts) and (len(found) < MOST_COLUMNS or (fold(label), seen[fold(label)] + 1) in found):
                 seen[fold(label)] += 1
                 _, all_rows, heads = found.setdefault(
                     (fold(label), seen[fold(label)]), (label, [_NOTHING] * len(years), [])
