@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 from bot.conversation.command import Command, Number
 from bot.conversation.commands.approvals import AskForYes
 from bot.conversation.commands.plans.single_steps import Later as LaterStep
-from bot.conversation.commands.plans.single_steps import LaterAct
+from bot.conversation.commands.plans.single_steps import StepParts
 from bot.conversation.commands.results import answers, discussion
 from bot.conversation.commands.results.saved_views import last_shown, recall
 from bot.conversation.commands.tasks.typed_briefs import AmendBrief, Amendment, StartBrief
@@ -199,18 +199,10 @@ class Answer(_ViewForm):
         )
 
 
-class Later(Form):
+class Later(Form, StepParts):
     """Do one thing at a time, or on a rhythm. text: what to remind of; an e-mail's words, copied exactly; or what to
     search for, research or digest. who: an e-mail's addresses, or whom to remind if not the user. An e-mail with no
     `when` is for now."""
-
-    act: LaterAct
-    when: str = ""
-    text: str = ""
-    who: str = ""
-    subject: str = ""
-    task: Number | None = None
-    format: Literal["", "xlsx", "csv"] = ""
 
     def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
         grounds.require_recipient(self.who)

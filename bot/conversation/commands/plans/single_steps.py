@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
+from pydantic import BaseModel
+
 from bot.conversation.command import Command, Number
 from bot.conversation.commands.plans.creation import carry_out
 from bot.conversation.pending import Fill
@@ -16,10 +18,7 @@ LaterAct = Literal["remind", "email", "search", "research", "digest", "export", 
 _WHEN = 'When? For example: "tomorrow at 9", "in 20 minutes" or "every Monday at 9".'
 
 
-class Later(Command):
-    internal = True
-    text_field = "when"
-
+class StepParts(BaseModel):
     act: LaterAct
     when: str = ""
     text: str = ""
@@ -27,6 +26,11 @@ class Later(Command):
     subject: str = ""
     task: Number | None = None
     format: Literal["", "xlsx", "csv"] = ""
+
+
+class Later(Command, StepParts):
+    internal = True
+    text_field = "when"
 
     def run(self, turn: Turn) -> None:
         clause, now = self._clause(), turn.local_now
