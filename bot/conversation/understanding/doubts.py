@@ -7,6 +7,7 @@ from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
 from bot.conversation.commands.help import Help
 from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks.briefs import Find
+from bot.conversation.commands.tasks.limits import SetLimit, amount_in
 from bot.conversation.commands.tasks.research import Research
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.pending import Choice, Choose, choice
@@ -89,6 +90,9 @@ def _from_its_words(turn: Turn, said: Utterance) -> list[Choice]:
     lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows and task.status != Status.CANCELLED]
     if lists and revise(brief_of(lists[-1]), said.text, turn.lexicon) not in (None, brief_of(lists[-1])):
         choices.append(choice(f"Change task {lists[-1].id} so", Revise(task=lists[-1].id, change=said.text)))
+    elif lists and (amount := amount_in(said.text, turn.lexicon)):
+        limit = SetLimit(task=lists[-1].id, amount=amount)
+        choices.append(choice(limit.label, limit))
     if said.is_question:
         if size >= _SHORTEST_QUESTION and not said.is_remark:
             choices.append(choice("Research that on the web", Research(question=said.text)))

@@ -84,7 +84,8 @@ def some(turn: Turn, said: Utterance) -> Reading | None:
 def praise(turn: Turn, said: Utterance) -> Reading | None:
     """A remark with thanks in it asks for nothing: "wow, that was fast"."""
     is_plain = not (said.is_question or said.is_denial or said.has_digits or "?" in said.text or said.has("wishing"))
-    if is_plain and said.has("praising") and said.has("remarking") and not said.has("objecting"):
+    has_more = said.has("objecting") or said.has("condition")
+    if is_plain and said.has("praising") and said.has("remarking") and not has_more:
         return reading(SmallTalk(topic="thanks"), is_loose=True)
     return None
 

@@ -23,6 +23,8 @@ def fillings(parts: Sequence[Term | Slot], terms: Sequence[Term], dialect: Diale
         for end in _ends(part, terms, at, dialect, is_last=not rest):
             for filled in fillings(rest, terms, dialect, end):
                 yield {part.field: (at, end)} | filled
+        if _opens_with_padding(terms, at) and part.field != WORK_SLOT:
+            yield from fillings(parts, terms, dialect, at + 1)
         return
     for position in range(at, len(terms)):
         if terms[position].key == part.key:
@@ -54,3 +56,8 @@ def _ends(slot: Slot, terms: Sequence[Term], start: int, dialect: Dialect, *, is
     if is_last:
         return [end] if end > start else ()
     return range(start + 1, end + 1)
+
+
+def _opens_with_padding(terms: Sequence[Term], end: int) -> bool:
+    """Up to and including that term."""
+    return end < len(terms) and not any(term.weight for term in terms[: end + 1])

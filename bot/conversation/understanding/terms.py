@@ -132,6 +132,8 @@ class Dialect:
         known = _known_words(self._lexicon)
         if word in known or word in self._spellings or not word.isalpha() or len(word) < _SHORTEST_SLIP:
             return word
+        if word.endswith(self.endings("participle_endings")) and self.stem(word) in self._spelled_set:
+            return word
         if _DRAWN_OUT.search(word):
             shorter = (_DRAWN_OUT.sub(letters, word) for letters in (r"\1", r"\1\1"))
             return next((each for each in shorter if each in self._spelled_set or each in self._spellings), word)

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import partial
+from typing import ClassVar
 
 from bot.agents.credits import Payer
 from bot.agents.roles import Role
@@ -30,7 +31,7 @@ class _Site:
 
 
 class _Posts(Kind):
-    needs = ("web",)
+    needs: ClassVar[tuple[str, ...]] = ("web",)
     lists_links_in = "items"
 
     def _visit(self, url: str, company: str, context: Context) -> Result:

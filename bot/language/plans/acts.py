@@ -154,8 +154,9 @@ def _notice(text: str, words: Words) -> Clause | None:
         rest = re.sub(rf"(?i)(?<!\bis)(?<!\bare)\s{words('here')}$", "", rest)
     who, *others = dict.fromkeys(people)
     own = text if words.are(said.groupdict().get("verb") or "", "follow_up") else ""
-    flags = {"needs_time": is_reminder, "is_loose": is_loose}
-    return Clause(Act.NOTIFY, who, tuple(others), unquoted(rest), own_text=own, **flags)
+    return Clause(
+        Act.NOTIFY, who, tuple(others), unquoted(rest), own_text=own, needs_time=is_reminder, is_loose=is_loose
+    )
 
 
 def _person(name: str, words: Words) -> str:

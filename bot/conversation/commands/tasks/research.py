@@ -7,8 +7,10 @@ from bot.conversation.commands.tasks.briefs import Find, new_task
 from bot.conversation.commands.tasks.control import Cancel
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.pending import Fill
+from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.keywords import are_all_known
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief
 from bot.language.plans.research import is_shopping, read_argument, read_order
@@ -28,6 +30,9 @@ class Research(Command):
 
     question: str = ""
     may_name_time: bool = False  # as after /research: "tonight at 2, how heat pumps work"
+
+    def fits(self, situation: Situation) -> bool:
+        return not (self.question and are_all_known(self.question, situation.lexicon))  # as "the results" is
 
     def run(self, turn: Turn) -> None:
         question = self.question.strip()
