@@ -144,7 +144,8 @@ class Choose(PendingQuestion):
         )
         if place and -len(self.choices) <= place <= len(self.choices):
             return self.choices[place - 1 if place > 0 else place].commands
-        named = [each for each in self.choices if said.is_part_of(each.label)]
+        # A label may quote the message that was not understood, and sending that again chooses nothing.
+        named = [each for each in self.choices if said.is_part_of(each.label.partition("“")[0])]
         return named[0].commands if len(named) == 1 else ()
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.agents.roles import Role
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
-from bot.conversation.command import Command, Effect, decode
+from bot.conversation.command import Command, Effect, Work, decode
 from bot.conversation.commands.admin.access import Pair
 from bot.conversation.commands.results.answers import recognise_page
 from bot.conversation.commands.results.views import recognise_saved
@@ -95,7 +95,7 @@ def _take(turn: Turn, message: Message) -> None:
     if is_stranger and not (message.addressed or question):
         return
     if slash_named(text) or (looks_like_slash(text) and not (question and question.takes_any_text)):
-        turn.run(_written(turn, text))
+        turn.run(_as_a_sentence(turn, text) or _written(turn, text))
     elif _PAIRING_CODE.fullmatch(text.strip()) and not (question and question.takes_any_text):
         turn.run(Pair(code=text.strip()))
     elif message.files and not text.strip() and not is_stranger:
@@ -115,6 +115,15 @@ def _must_wait(turn: Turn, message: Message) -> bool:
         return False
     said = Utterance(message.text, situation_of(turn, message.reply_to))
     return bool(unread(turn)) or is_for_the_model(turn, said)
+
+
+def _as_a_sentence(turn: Turn, line: str) -> Command | None:
+    """The words after a task's command may name other work: "/cancel the dentist reminder"."""
+    declared = slash_named(line)
+    if declared and declared.takes_task and not declared.argument and len(line.split()) > 1:
+        meant = Utterance(line.strip().removeprefix("/"), situation_of(turn, "")).command
+        return meant if meant and meant.about not in (None, Work.TASK) and not line.split()[1].isdigit() else None
+    return None
 
 
 def _written(turn: Turn, line: str) -> Command:

@@ -18,6 +18,7 @@ WHILE_SEARCHING = {
     "Pause": ["could u pls pasue it", "stop the land search for now", "mach bitte mal Pause"],
     "Cancel": ["please call off that search", "I changed my mind, cancel it"],
     "Revise": ["I meant Barcelona", "also get the agent's name", "remove the size filter"],
+    "SetLimit": ["ok we can stretch to €600k"],
     "Export": ["spreadhseet please", "mándame el excel porfa"],
     "Pause Export": ["pause it and send me the csv"],
     "MakePlan Find": ["remind me at 5 to leave. also find kayaks in Ghent"],
@@ -70,6 +71,8 @@ async def test_the_part_of_a_message_that_was_not_understood_is_named(bot):
 
 async def test_a_doubt_is_a_question_with_buttons_and_a_typed_label_answers_it(bot):
     await bot.say(bot.web.request)
+    await bot.say("skasuj wszystko")
+    assert "Task 2" not in await bot.say("skasuj wszystko")
     assert "paused" not in await bot.say("pause the goldfish")
     label = next(label for label in bot.shown[-1].buttons if label.startswith("Pause"))
     assert "is paused" in await bot.say(label.lower())
