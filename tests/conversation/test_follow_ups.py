@@ -67,7 +67,7 @@ async def test_rows_are_meant_by_their_place_in_the_last_view(bot):
     assert f"{cheapest[1].price:,}" in await bot.say("tell me more about the second one")
     assert "http" in await bot.say("link to the first one?")
     assert "10,000 m²" in await bot.say("why does number 2 match?")
-    assert "match" in await bot.say("why so few?")
+    assert "Ruled out by “area at least 10,000 m²”" in await bot.say("why so few?")
 
 
 async def test_the_same_search_elsewhere_keeps_the_criteria(bot):

@@ -178,7 +178,7 @@ class _Sentence:
         return (
             bool(forms)
             and not verb.word.endswith(endings)
-            and all(form.endswith(endings) and " " not in form for form in forms)
+            and all(form.endswith(endings) and " " not in form and self._dialect.stem(form) != form for form in forms)
         )
 
     def _is_in_order(self, example: Example, others: list[Term]) -> bool:

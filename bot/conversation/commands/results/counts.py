@@ -11,6 +11,7 @@ from bot.conversation.turn import Turn
 from bot.messages import bold
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
+from bot.tasks.diagnosis import Diagnosis
 from bot.tasks.reports import name_of, results_line
 from bot.tasks.state import Status
 from bot.tasks.strategy import strategy_of
@@ -33,9 +34,15 @@ class ExplainCount(TaskCommand):
         for task in choose(turn, self):
             progress = progress_of(turn.store, task)
             lines = [f": {results_line(turn.store, task)}.", f"Sites: {tally(progress.sources)}."]
+            buttons = []
+            if strategy_of(task).has_rows and (any(progress.results.values()) or task.status == Status.FINISHED):
+                diagnosis = Diagnosis(turn.store, task, turn.lexicon)
+                untestable = diagnosis.untestable()
+                lines += [*untestable.lines, *diagnosis.causes()]
+                buttons += untestable.buttons
             if task.status == Status.RUNNING:
                 lines.append("I am still searching, so more may come.")
-            buttons = [ListSources(task=task.id).button("Sites")]
+            buttons.append(ListSources(task=task.id).button("Sites"))
             if progress.results[ResultStatus.DOES_NOT_MATCH]:
                 buttons.append(ShowCards(task=task.id, tab="rejected").button("Rejected"))
             if strategy_of(task).has_rows and task.status != Status.CANCELLED:

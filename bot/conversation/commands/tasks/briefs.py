@@ -109,12 +109,11 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
 def _is_vague(said: Utterance) -> bool:
     """With a task in hand, a limit beside a word that names no known thing is more likely about that task."""
     read = read_fully(said.text, said.situation.lexicon)
-    return read is None or (
-        not (
-            read.opening.asks or read.subject.is_known or read.brief.place or read.brief.sources or said.has("wishing")
-        )
-        and len(read.brief.subject.split()) < 2
-    )
+    if read is None:
+        return True
+    brief = read.brief
+    is_asked_for = said.has("wishing") or (read.opening.asks and not (brief.criteria or brief.count))
+    return not (is_asked_for or read.subject.is_known or brief.place or brief.sources or " " in brief.subject)
 
 
 def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIST, *, can_undo: bool = True) -> Task:
