@@ -46,3 +46,7 @@ async def test_new_things_every_morning_are_searched_for_once_and_then_watched(b
     assert "Task 1" in await bot.say("yes")
     assert any("is finished" in each.text for each in await bot.until("2027-01-12T20:00Z"))
     assert not await bot.until("2027-01-13T20:00Z") and "Task 2" not in await bot.say("/tasks")
+
+
+async def test_an_address_with_a_port_is_no_list_of_names(bot, server):
+    assert "Find the site" not in await bot.say(f"every Monday at 9 send me a digest of {server.url}/blog")

@@ -24,7 +24,7 @@ def coverage_of(text: str, words: Words, *, is_answer: bool = False) -> Coverage
     """In a request, only what has capitals is a name. In the answer to "Which?", each item of the list is one."""
     is_of_competitors = search(words("competitors"), text) is not None
     sites = open_request(text, words.lexicon)[1].addresses
-    items = re.split(rf"(?i)[,;:()\n]|\s(?:and|or|plus)\s|{words('competitors')}", text)
+    items = re.split(rf"(?i)[,;()\n]|:(?![/\d])|\s(?:and|or|plus)\s|{words('competitors')}", text)
     names = (_name(item, words, is_answer=is_answer) for item in items if not _has_site(item, words))
     return Coverage(tuple(sites), tuple(dict.fromkeys(filter(None, names))), is_of_competitors)
 
