@@ -118,3 +118,17 @@ async def test_a_refresh_is_followed_but_not_for_ever_nor_off_a_list(bot, new_se
 async def test_a_named_site_that_is_banned_is_named_in_the_summary(bot, server):
     await bot.say(f"/sources ban {server.url}")
     assert f"{site_of(server)}: Banned, so not read" in (await bot.find(only_on(server))).text
+
+
+async def test_a_last_page_with_one_card_is_the_end_of_its_list(bot, server):
+    def teasers(numbers, next_page=""):
+        sorts = links({f"↕ {name}": f"/?sort={name}" for name in ("Price", "Area", "Location", "Buildable", "Date")})
+        cards = (
+            f'<div class=c><h3><a href="/item/{n}">Land plot {n}</a></h3><span>9{n},000 €</span></div>' for n in numbers
+        )
+        return page("Land plots for sale", f"<p>{sorts}</p><div>{''.join(cards)}</div>{next_page}")
+
+    pages = {"/": teasers(range(4), links({"Next": "/?page=2"})), "/?page=2": teasers([4])}
+    serve(server, pages | {f"/item/{n}": plot_page(n) for n in range(5)})
+    assert "1 checked" in (await bot.find(only_on(server))).text
+    assert await titles(bot) == named(range(5))

@@ -91,6 +91,9 @@ class Surveyor:
         if visit.role == Role.SECTION and page.kind != "list" and page.navigation.is_bare:
             page = _as_short_list(page, trail.shape or Coverage.of(source).shape)
         if visit.role in PAGING and source.items_read and not trail.is_doubtful:
+            if page.kind == "item" and trail.is_shape_of(page):
+                short = _as_short_list(page, trail.shape)
+                page = short if len(short.records) == 1 else page
             if broken := breakage(visit, trail, page):
                 return Survey(page, suits=False, onward=broken)
             further = onward(visit, trail, page, suits=True, is_midway=False)
@@ -159,7 +162,7 @@ class Surveyor:
 
 
 def _as_short_list(page: Page, shape: tuple[str, ...]) -> Page:
-    """One card under a tag is no pattern to the reader, but it links to where the site's other items are."""
+    """One card is no pattern to the reader, but it links to where the other items are."""
     links = {link.url: link for link in page.links if link.in_content and site_of(link.url) == site_of(page.url)}
     records = [
         Record({"title": Cell(link.text, link.text, weak=True), "link": Cell(url, link.text)})
