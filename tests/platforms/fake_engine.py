@@ -9,7 +9,7 @@ from adapters.discord.platform import Discord
 from adapters.slack.platform import Slack
 from adapters.telegram.platform import Telegram
 from bot.delivery.ports import DeadAddress, RetryLater
-from bot.messages import Button, Form, Press, Receipt, Reply, bold, reply
+from bot.messages import Button, Form, Press, Receipt, Reply, bold, reply, verbatim
 from bot.settings import Settings
 from tests.platforms.recording_host import StatedBacklog
 
@@ -32,7 +32,7 @@ class Echo:
         said = event.action if isinstance(event, Press) else event.text
         if said == "/form key":
             return Receipt(Form("/secret key", "Store a secret", "Value"))
-        echo = reply(bold(event.origin.user), f" said {said}", buttons=BUTTONS)
+        echo = reply(bold(event.origin.user), " said ", verbatim(said), buttons=BUTTONS)
         await self._send(event.origin, Reply(files=(self._file,)) if said == "/export" else echo)
         return Receipt()
 

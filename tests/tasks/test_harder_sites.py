@@ -107,7 +107,7 @@ async def test_a_sign_in_goes_to_its_site_alone_and_shows_when_it_stops_working(
     assert "sign-in does not work" in (await bot.find(only_on(server))).text
     assert "login needed" in await bot.say("/access") and "does not work" in await bot.say("/problems")
     await sign_in(bot, server, "ana:pw", "basic")
-    assert "3 matches" in (await bot.find("/continue 2")).text and "0 open" in await bot.say("/problems")
+    assert "3 matches" in (await bot.find("/continue 2")).text and "No open" in await bot.say("/problems")
     assert "none" in await bot.say("/secret") and "is deleted" in await bot.say(f"/access {server.url} off")
     stored = b"".join(file.read_bytes() for file in bot.home.glob("spadework.db*"))
     assert b"s3cr3t" not in stored and "s3cr3t" not in str(bot.shown)
