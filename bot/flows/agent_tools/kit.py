@@ -19,20 +19,10 @@ from bot.wording import shorten
 from storage.tables import Json
 
 if TYPE_CHECKING:
-    from bot.flows.agent_tools.servers import Connection
+    from bot.flows.agent_tools.servers import Connection, Listed
 
 ALL = "*"
 _CALLABLE_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)  # what every provider accepts
-
-
-@dataclass(frozen=True)
-class Listed:
-    """A tool, as its server lists it."""
-
-    name: str
-    about: str
-    schema: Json
-    only_reads: bool
 
 
 @dataclass(frozen=True)
@@ -84,7 +74,7 @@ def _built_in(context: Context, tool: type[Tool]) -> Usable:
     )
 
 
-def _remote(server: str, connection: "Connection", tool: Listed) -> Usable:
+def _remote(server: str, connection: "Connection", tool: "Listed") -> Usable:
     name, called = f"{server}.{tool.name}", f"{server}__{tool.name}"
     if not _CALLABLE_NAME.fullmatch(called):
         called = f"{re.sub(r'[^A-Za-z0-9]', '_', called)[:47]}_{digest(name)}"

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,6 @@ from mcp import Client, StdioServerParameters, stdio_client, types
 from mcp.client.streamable_http import streamable_http_client
 
 from bot.flows.agent_tools.faults import ServerFault
-from bot.flows.agent_tools.kit import Listed
 from bot.flows.agent_tools.texts import without_secrets
 from bot.settings import McpServer
 from storage.tables import Json
@@ -21,6 +21,16 @@ from storage.tables import Json
 START_SECONDS = 60
 _MOST_PAGES = 20  # of a list of tools
 _SHORTEST_SECRET = 8  # a shorter value is more likely a switch, such as "true"
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A tool, as its server lists it."""
+
+    name: str
+    about: str
+    schema: Json
+    only_reads: bool
 
 
 class Connection:
