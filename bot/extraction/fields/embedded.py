@@ -1,7 +1,6 @@
 """Finds, in a page's JSON, the array that is its list or the object that is its item."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.fields.objects import read_fields, read_object
@@ -23,14 +22,8 @@ _ID_KEYS = ("id", "sku", "productId", "listingId", "adId", "propertyId", "itemId
 _TITLE_KEYS = ("title", "name", "headline", "heading")
 
 
-@dataclass(frozen=True)
-class Collection:
-    records: list[Record]
-    objects: list[dict[str, Json]]
-
-
-def best_collection(scene: Scene, roots: list[Json]) -> Collection | None:
-    """The array whose members state the most."""
+def best_collection(scene: Scene, roots: list[Json]) -> list[Record]:
+    """The records of the array whose members state the most."""
     holders = (holder for _, holder in _containers(scene, roots) if holder is not roots)
     arrays = [members for members in map(_members, holders) if members]
     arrays.sort(key=lambda members: -len(members) * min(len(members[0]), 12))
@@ -40,10 +33,7 @@ def best_collection(scene: Scene, roots: list[Json]) -> Collection | None:
         merit = min(len(members), 60) * sum(_merit(cells) for cells in sample) / len(sample)
         if merit > best_merit:
             best, best_merit = members[:_MOST_RECORDS], merit
-    if best is None:
-        return None
-    read = [(cells, member) for member in best if _is_record(cells := read_object(scene, member))]
-    return Collection([_record(cells) for cells, _ in read], [member for _, member in read])
+    return [_record(cells) for member in best or [] if _is_record(cells := read_object(scene, member))]
 
 
 def declared_items(scene: Scene, roots: list[Json]) -> list[dict[str, Cell]]:

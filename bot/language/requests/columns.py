@@ -12,7 +12,6 @@ from bot.language.quantities.amounts import unit_named
 from bot.language.requests.topics import Topic
 
 FOUNDING = "founding year"
-YEARS = ("year", FOUNDING)
 OWNER_FIELDS = ("company", "seller", "provider", "brand", "publisher", "author", "instructor")
 CONTACT_FIELDS = ("phone", "email", "website", "contact")
 _OWNED = re.compile(r"(\S+?)(?:['’]s?)?\s+(.+)")

@@ -14,7 +14,6 @@ from bot.language.requests.topics import Topic
 
 C = TypeVar("C", bound=Preference)
 
-OPPOSITES = {"more": "at_most", "less": "at_least", "at_least": "less", "at_most": "more"}
 MIRRORED = {"more": "less", "less": "more", "at_least": "at_most", "at_most": "at_least"}
 _ABOUT = 0.1  # "around 100 m²" is 90 to 110
 _ABOUT_A_SCREEN = 0.05

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from bot.language.dates import DateSpan, find_dates
 from bot.language.lexicon import Lexicon, fold
-from bot.language.phrases import Phrases, Token, tokenize
+from bot.language.phrases import Token, tokenize
 from bot.language.quantities.amounts import Quantity, find_quantities
 from bot.language.requests.grammar import Grammar, grammars_of
 
@@ -82,7 +82,6 @@ class RequestText:
             language if language in grammars else max(grammars, key=lambda code: self._likeness(grammars[code]))
         )
         self.grammar = grammars[self.language]
-        self.own_labels = Phrases[str](())  # the user's columns that no word file knows as numbers
         self.shouts, self.has_address = self.plain.isupper(), bool(addresses)
         self._firsts = {token.start: position for position, token in enumerate(self.tokens)}
         self._lasts = {token.end: position + 1 for position, token in enumerate(self.tokens)}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from bot.language.fields import dimension_of, field_label
+from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import Phrases, table_phrases, token_words
 from bot.language.requests.sources import open_request
@@ -54,11 +54,6 @@ class Wording:
         names += [(field_label(field), field) for field in columns.headings]
         names += [(word, "site") for word in columns.lexicon.words("query", "site")]
         self._own = Phrases((token_words(name + ending), field) for ending in ("", "s") for name, field in names)
-        self.text.own_labels = Phrases(
-            (token_words(name), field)
-            for name, field in names
-            if field in columns.headings and not dimension_of(field) and field not in ("title", "link", "location")
-        )
 
     def at(self, start: int, *cues: str) -> int | None:
         """The position after the longest phrase of these cues that starts here."""
