@@ -47,6 +47,16 @@ class Line:
     def is_link(self) -> bool:
         return sum(len(anchor.text) + 1 for anchor in self.anchors) >= len(self.text)
 
+    def is_listed_after(self, above: "Line") -> bool:
+        """Whether the two are items of one list, as facilities are, rather than a label and its value."""
+        first, second = above.node, self.node
+        if first is second or (first.path, first.names) != (second.path, second.names) or above.text.endswith(":"):
+            return False
+        if any(node.tag == "li" and not node.holds(first) for node in second.lineage(3)):
+            return True
+        is_pair = common_ancestor(first, second).size <= first.size + second.size
+        return bool(second.names) and not is_pair and not any(map(str.isdigit, self.text))
+
 
 @dataclass
 class Passage:

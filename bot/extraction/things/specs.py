@@ -155,8 +155,9 @@ def labelled_spec(phrase: str, key: str) -> FieldSpec:
     pattern = re.compile(rf"{any_phrase([phrase.replace('*', ' ')])}s? ?: (?P<value>.{{1,{_VALUE_CHARS}}})")
 
     def find(passage: Passage) -> Iterator[Vote]:
-        for line in passage.lines:
-            if found := pattern.fullmatch(line.text) or pattern.fullmatch(line.labelled):
+        for above, line in zip([None, *passage.lines], passage.lines, strict=False):
+            text = line.text if above and line.is_listed_after(above) else line.labelled
+            if found := pattern.fullmatch(line.text) or pattern.fullmatch(text):
                 yield Vote(1, Cell(found["value"], found[0]), fold(found["value"]))
 
     return FieldSpec(key, phrase, find, ("about", "services", "fees", "contact"))

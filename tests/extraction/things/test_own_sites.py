@@ -9,7 +9,7 @@ from bot.extraction.things.articles import entries_of, is_ranking, record_of, su
 from bot.extraction.things.domains import home_of, owner_of
 from bot.extraction.things.kinds import Sought
 from bot.extraction.things.site import OwnSite
-from bot.extraction.things.specs import SPECS, spec_named
+from bot.extraction.things.specs import SPECS, labelled_spec, spec_named
 from bot.extraction.things.view import PageView
 from bot.language.lexicon import load_lexicon
 
@@ -272,3 +272,17 @@ def test_no_mixture_of_markup_and_values_raises():
         cells = OwnSite(page, list(SPECS.values()), is_event=random.random() < 0.5).record().cells
         assert all(cell.text and cell.url == HOME for cell in cells.values())
         entries_of(page)
+
+
+@pytest.mark.parametrize(
+    ("body", "value"),
+    [
+        ("<dl><dt>Parking</dt><dd>Behind the yard</dd></dl>", "Behind the yard"),
+        ('<div><p class="t">Parking</p><p class="t">Behind the yard</p></div><p>Pumps</p>', "Behind the yard"),
+        ("<ul><li>Parking</li><li>Luggage room</li><li>Garden</li></ul>", None),
+        ('<div class="f">Parking</div><div class="f">Luggage room</div><div class="f">Garden</div>', None),
+    ],
+)
+def test_the_next_item_of_a_list_is_not_the_value_of_the_one_before(body, value):
+    cell = OwnSite(view(body), [labelled_spec("parking", "parking")]).record().cells.get("parking")
+    assert (cell and cell.value) == value
