@@ -124,6 +124,9 @@ class ColumnFinder:
                 taken.setdefault(target.keys[0], free[0].score)
         if TITLE not in bound and named in self.layout.columns:
             bound[TITLE] = self.target(list(dict.fromkeys([named, TITLE])), "label")
+        if (title := bound.get(TITLE)) and not title.is_doubt and TITLE in self.layout.columns:
+            # A row that lacks the chosen column still has the name that the page gave it.
+            bound[TITLE] = title.model_copy(update={"keys": tuple(dict.fromkeys([*title.keys, TITLE]))})
         self.asked = bound
         return bound
 

@@ -1,6 +1,10 @@
 import pytest
 
-from tests.criteria.rows import UNSURE, YES, Outcome, table
+from bot.criteria.evaluator import Evaluator
+from bot.extraction.page import Cell
+from bot.language.brief import Correction
+from bot.language.requests.parser import read_request
+from tests.criteria.rows import LEXICON, TODAY, UNSURE, YES, Outcome, record, table
 
 MILLS = table(
     """
@@ -183,3 +187,11 @@ def test_a_rows_own_cell_beats_what_the_heading_says_of_most():
     rows = "\n".join(f"Fund {n} | {'Museums' if n == 4 else 'Village halls'} | {n + 1},000 €" for n in range(5))
     page = table(f"Fund | Open to | Sum\n{rows}", heading="Funds for village halls")
     assert "Fund 4" not in Outcome("village hall funds", page).having(YES) != []
+
+
+def test_a_row_without_the_column_chosen_as_its_name_keeps_its_own():
+    brief = read_request("water mills with name and village", LEXICON, TODAY)
+    brief = brief.model_copy(update={"bindings": (Correction(phrase="name", label="Nickname"),)})
+    evaluator = Evaluator(brief, LEXICON, TODAY)
+    rows = [record("Alder Mill", nickname=Cell("Old Alder", "Old Alder", label="Nickname")), record("Birch Mill")]
+    assert evaluator.bind(evaluator.layout_of(rows)).columns["title"].keys == ("nickname", "title")
