@@ -10,6 +10,7 @@ from bot.extraction.html.scripts import Data
 from bot.extraction.html.tree import HEADINGS, Block
 from bot.extraction.items.item import Item, is_marked_as_item, read_item
 from bot.extraction.lists.groups import Group
+from bot.extraction.lists.merits import covered
 from bot.extraction.lists.titles import section_of
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
@@ -46,20 +47,18 @@ class OwnItem:
         is_plain = group.is_regular or group.size > ListSigns.MOST_RECORDS
         if signs + margin >= ListSigns.BEYOND_DOUBT and is_plain and not self.is_marked:
             return None
-        item = (
-            self._without(group)
-            if not self.is_marked and is_catalogue(scene, group, has_total=has_total)
-            else self.item
-        )
+        is_of_others = is_catalogue(scene, group, has_total=has_total) or _is_headline_card(scene, group)
+        item = self._without(group) if is_of_others and not self.is_marked else self.item
         if not outweighs(scene, item, group, signs + margin):
             return None
         # Beside an item, blocks too large for cards are the parts of its own page.
         return self.item if any(block.end - block.start > _LARGEST_CARD for block in group.blocks) else item
 
     def _without(self, group: Group) -> Item:
-        others = self._others()
-        is_known = {block.start for block in group.blocks} <= {block.start for block in others}
-        return self.item if is_known else read_item(self._scene, self._data, others + group.blocks)
+        """The first reading stands if it took nothing from these blocks."""
+        if "item" in vars(self) and self.item.positions.isdisjoint(covered(group.blocks)):
+            return self.item
+        return read_item(self._scene, self._data, self._others() + group.blocks)
 
 
 def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
@@ -82,7 +81,7 @@ def is_catalogue(scene: Scene, group: Group, *, has_total: bool) -> bool:
     """One or two blocks may well be parts of an item's page, unless they are most of it or it says it is a list."""
     if _fills_the_page(scene, group):
         return True
-    if len(group.records) >= _FEW or not group.is_regular:
+    if group.size >= _FEW or not group.is_regular:
         return group.is_regular
     return has_total or page_number(scene.url) > 1 or _share(scene, group) >= (0.3 if group.has_header else 0.4)
 
@@ -96,7 +95,7 @@ def list_signs(scene: Scene, group: Group, *, has_total: bool, has_next: bool) -
     signs += ListSigns.EACH_RECORD * min(group.size, ListSigns.MOST_RECORDS)
     if not group.leads_elsewhere:
         signs -= ListSigns.HISTORY * _repeats_names(records) if group.has_header else ListSigns.UNLINKED
-    signs -= ListSigns.TOO_FEW * (len(records) < _FEW and not catalogue)
+    signs -= ListSigns.TOO_FEW * (group.size < _FEW and not catalogue)
     if not blocks:
         return signs + ListSigns.NOTHING_ELSE * (content[-1] < _SHORT_PAGE / 2 + 2 * len(records))
     top = scene.heading.end if scene.heading else 0
@@ -163,6 +162,13 @@ def _fills_the_page(scene: Scene, group: Group) -> bool:
         return True
     is_of_things = group.leads_elsewhere or group.is_regular
     return group.size >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE
+
+
+def _is_headline_card(scene: Scene, group: Group) -> bool:
+    """Whether its blocks open with a heading that leads to another page, so that their facts are not this page's."""
+    openings = (scene.document.pieces[block.start].node.lineage(3) for block in group.blocks[:_FEW])
+    is_headline = all({"a"} < (tags := {node.tag for node in around}) and tags & HEADINGS for around in openings)
+    return bool(group.blocks) and group.is_regular and is_headline
 
 
 def _repeats_names(records: list[Record]) -> bool:

@@ -15,7 +15,7 @@ from bot.extraction.html.tree import Block, Node
 from bot.extraction.html.zones import mark_zones
 from bot.extraction.items.item import Item, read_item
 from bot.extraction.lists.groups import MAX_RECORDS, Group
-from bot.extraction.lists.listing import find_groups, first_look
+from bot.extraction.lists.listing import find_groups
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.lists.runs import chosen_runs
 from bot.extraction.page import Page
@@ -86,7 +86,7 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
         return _as_item(page, own.item)
     runs = chosen_runs(scene, repeats, tables)
     # Most pages of one item show it on a first look at their lists, which saves reading those.
-    if is_likely and not named and (main := own.against(first_look(scene, runs), ListSigns.UNREAD)):
+    if is_likely and not named and (main := own.against(runs, ListSigns.UNREAD)):
         return _as_item(page, main)
     groups = find_groups(scene, runs, repeats, data, tables)
     if not groups:

@@ -94,3 +94,10 @@ def test_a_cache_of_objects_that_refer_to_each_other():
     cache |= {f"Price:p{n}x": {"amount": 100_000 + n} for n in range(6)}
     cache["ROOT_QUERY"] = {"search": [{"__ref": f"Home:h{n}x"} for n in range(6)]}
     assert found_in(f"<script>window.__APOLLO_STATE__ = {json.dumps(cache)}</script>") == HOMES
+
+
+def test_one_card_under_a_row_of_sorting_links_is_a_list():
+    sorts = others(5, '<a href="?sort={n}">Order {n}</a> ')
+    html = f'<p>{sorts}</p><div><div><h3><a href="/home/1">Flat number 1</a></h3><p>€100,001</p><a href="/print/1">PDF</a></div></div>'
+    found = read(page(html), path="/homes/2")
+    assert (found.kind, [record.cells["title"].value for record in found.records]) == ("list", ["Flat number 1"])

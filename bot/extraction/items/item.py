@@ -44,6 +44,7 @@ _META_PREFIXES = ("product:", "og:", "book:")
 class Item:
     record: Record
     claims: dict[str, Claim]  # from the visible page
+    positions: set[int]  # of the texts that its cells may have come from
     near: float  # the facts that stand by the heading
     is_priced: bool  # a price is one of them
     declared: bool  # the page's data says that it is about one thing
@@ -85,6 +86,8 @@ def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
     return Item(
         record,
         claims,
+        {claim.position for claim in (*claims.values(), *(each for each in facts.claims if each.cell.label))}
+        | set(own[centre : centre + _BY_THE_HEADING]),
         count_facts(near),
         "price" in near,
         bool(declared),

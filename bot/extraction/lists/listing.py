@@ -14,26 +14,12 @@ from bot.extraction.lists.repeats import Repeats
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
 
-_LOOKED_AT = 5
-_SAMPLED_PIECES = 30
 _FEW, _FEWEST_BARE_BESIDE = 3, 8
 _LEAST_SHARE = 0.15  # of the content, for lines beside another list
 
 
-def first_look(scene: Scene, runs: list[list[Block]]) -> list[Group]:
-    """Each run with the records of a few of its blocks."""
-    trials = [(read_cards(scene, blocks[:_LOOKED_AT], most=_SAMPLED_PIECES), blocks) for blocks in runs]
-    return [
-        Group([card.record for card in run.cards], blocks, run.has_header, unread=len(blocks[_LOOKED_AT:]))
-        for run, blocks in trials
-        if run.cards
-    ]
-
-
-def find_groups(
-    scene: Scene, runs: list[list[Block]], repeats: Repeats, data: Data, tables: list[Group]
-) -> list[Group]:
-    groups = [_read(scene, blocks) for blocks in runs]
+def find_groups(scene: Scene, runs: list[Group], repeats: Repeats, data: Data, tables: list[Group]) -> list[Group]:
+    groups = [_read(scene, run.blocks) for run in runs]
     groups[:1] = with_data(scene, groups[0] if groups else Group([], []), data)
     groups = [group for group in (*groups, *tables) if group.records and not are_tiers(scene, group)]
     if lines := _lines_beside(scene, repeats, groups):

@@ -21,8 +21,8 @@ _NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
 _Trial = tuple[float, list[Block], Run]  # a run's merit, its blocks, and a few of them read
 
 
-def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[list[Block]]:
-    """The best run, and the others that hold data and stand apart from it. Each is tried on a few of its blocks."""
+def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Group]:
+    """The best run, and the others that hold data and stand apart from it, each with a few of its records."""
     runs = repeats.likeliest(_RUNS_TRIED)
     tried: list[_Trial] = []
     for blocks in runs:
@@ -42,12 +42,16 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[lis
         best = best[0], _with_its_like(best[1], runs), best[2]
     if not tables and (not best or len(best[1]) <= _SAMPLE + 1 or not _has_facts(best[2])):
         best = _or_lone_block(scene, best)
-    chosen = [best[1]] if best else []
+    chosen = [_sampled(best[1], best[2])] if best else []
     for merit, blocks, sample in tried[1:]:
-        is_apart = not any(overlap(known, blocks) for known in chosen)
+        is_apart = not any(overlap(known.blocks, blocks) for known in chosen)
         if best and is_apart and _holds_data(sample, blocks) and merit >= ListChoice.LEAST_BESIDE * best[0]:
-            chosen.append(blocks)
+            chosen.append(_sampled(blocks, sample))
     return chosen
+
+
+def _sampled(blocks: list[Block], sample: Run) -> Group:
+    return Group([card.record for card in sample.cards], blocks, sample.has_header, unread=len(blocks[_SAMPLE:]))
 
 
 def _spread(blocks: list[Block]) -> list[Block]:
