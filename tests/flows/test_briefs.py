@@ -50,3 +50,7 @@ async def test_new_things_every_morning_are_searched_for_once_and_then_watched(b
 
 async def test_an_address_with_a_port_is_no_list_of_names(bot, server):
     assert "Find the site" not in await bot.say(f"every Monday at 9 send me a digest of {server.url}/blog")
+
+
+async def test_a_watch_with_no_task_offers_to_search_first(bot):
+    assert "Start card: watch barns in Kent" in await bot.say("monitor barns in Kent and tell me when new ones appear")

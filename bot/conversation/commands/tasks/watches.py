@@ -49,8 +49,7 @@ class Watch(TaskCommand):
     is_sure: bool = True  # else the sentence means this only if `timing` is a rhythm
 
     def fits(self, situation: Situation) -> bool:
-        may_name_a_task = self.is_sure and bool(situation.of(Work.TASK) or not self.timing)
-        return may_name_a_task or is_a_rhythm(self.timing, situation.now, situation.lexicon)
+        return self.is_sure or is_a_rhythm(self.timing, situation.now, situation.lexicon)
 
     def run(self, turn: Turn) -> None:
         _watch(turn, self.task, self.timing)
