@@ -125,3 +125,20 @@ def test_a_heading_dates_what_stands_under_it(heading, fact, key, value):
 def test_a_table_of_contents_is_no_part_of_a_list_that_is_built_like_it():
     contents = "<ul>" + "".join(f'<li><a href="#{part}">Part {part}</a></li>' for part in "ABC") + "</ul>"
     assert column(records(contents + each('<li><a href="/choir/{n}">{name}</a></li>', "<ul>{}</ul>")), "title") == NAMES
+
+
+def test_a_short_programme_with_no_links_is_a_list():
+    form = '<div><span class="time">1{n}:00–1{n}:45</span><h3>{name}</h3><span class="location">{town}</span><span class="cost">£8 (£5 concessions)</span></div>'
+    sessions = [form.format(n=n, name=name, town=town) for n, (name, town, _) in enumerate(CHOIRS)]
+    rows = records(
+        f"<h2>Friday 7 May 2027</h2>{''.join(sessions[:3])}<h2>Saturday 8 May 2027</h2>{''.join(sessions[3:])}"
+    )
+    assert column(rows, "title") == NAMES
+    assert column(rows, "price") == [8] * 6
+
+
+def test_the_letters_of_an_index_are_no_records():
+    letters = "".join(f'<li><a href="/a-to-z/{letter}">{letter}</a></li>' for letter in "ABCD")
+    assert records(f"<ul>{letters}</ul>") == []
+    names = each('<li><a href="/choir/{n}">{name}</a></li>', "<ul>{}</ul>")
+    assert column(records(f"<ul>{letters}</ul>{names}"), "title") == NAMES

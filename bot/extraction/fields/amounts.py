@@ -10,6 +10,7 @@ from bot.extraction.scene import Scene
 _BESIDE, _NEARBY = 3, 8  # pieces of text
 _FEWEST_PAYMENTS, _FEWEST_MONTHS = 2, 5.5
 _TIMES = re.compile(r"\b\d\d? ?[x×] ")
+_ASIDE = re.compile(r"\(([^()]+)\)")
 _WORDS_AROUND = 12  # characters
 
 
@@ -64,10 +65,18 @@ def _undercuts(scene: Scene, other: Claim, price: Claim) -> bool:
     low, high = other.cell, price.cell
     if isinstance(low.value, str) or isinstance(high.value, str) or (low.unit, low.per) != (high.unit, high.per):
         return False
+    if other.position == price.position and _is_an_aside(scene, other):
+        return False
     pieces = scene.document.pieces[price.position + 1 : other.position]
     is_bare = len(low.text) <= len(high.text) + _WORDS_AROUND and "remark" not in scene.vocabulary.mentions(low.text)
     is_adjacent = all(scene.field(piece.text) == "price" or not any(map(str.isalpha, piece.text)) for piece in pieces)
     return is_bare and is_adjacent and is_cut(high.value, low.value)
+
+
+def _is_an_aside(scene: Scene, price: Claim) -> bool:
+    """As the reduced rate in "£8 (£5 for members)" is."""
+    asides = _ASIDE.findall(_line_of(scene, price.position, price.position))
+    return any(found.value == price.cell.value for aside in asides for found in scene.quantities(aside))
 
 
 def _is_of_the_plot(scene: Scene, area: Claim) -> bool:

@@ -38,12 +38,19 @@ class Group:
         """Whether its blocks state the same things of different items, as the parts of one item's page don't."""
         if not (self.has_header or self.leads_elsewhere):
             names = {record.cells["title"].value for record in self.records if "title" in record.cells}
-            labelled = sum(any(cell.label for cell in record.cells.values()) for record in self.records)
-            if len(names) < max(4, 0.8 * len(self.records)) or (labelled < 0.8 * len(names) and len(names) < 12):
+            entries = sum(map(_is_entry, self.records))
+            if len(names) < max(4, 0.8 * len(self.records)) or (entries < 0.8 * len(names) and len(names) < 12):
                 return False
         if len(self.records) <= 2 and any(block.end - block.start > 20 for block in self.blocks):
             return False
         return self.has_header or most_shared(self.records) >= 0.6 * len(self.records)
+
+
+def _is_entry(record: Record) -> bool:
+    """It has labels, or says when and where it is, as a session of a programme does."""
+    cells = record.cells
+    is_session = not cells.keys().isdisjoint(("time", "date")) and not cells.keys().isdisjoint(("location", "room"))
+    return is_session or any(cell.label for cell in cells.values())
 
 
 def most_shared(records: list[Record]) -> int:

@@ -18,6 +18,7 @@ _ZONE_WEIGHTS = {CONTENT: 1.0, SIDE: RunLooks.SIDE, FRAME: RunLooks.FRAME, FOREI
 _LARGEST_ITEM = 150  # pieces of text
 _SAMPLED_NODES = 40
 _ALIKE = 0.4
+_FEWEST_LETTERS = 3
 
 
 class Repeats:
@@ -26,6 +27,10 @@ class Repeats:
         self._scene, self._weigher = scene, _Weigher(scene)
         self.nodes = _outside(scene.document.nodes, tables)
         self._runs = list(_runs(self.nodes))
+        if alphabets := [run for run in self._runs if _is_alphabet(scene.document, run)]:
+            letters = {node for run in alphabets for each in run for node in (each, *scene.document.under(each))}
+            self.nodes = [node for node in self.nodes if node not in letters]
+            self._runs = list(_runs(self.nodes))
 
     def likeliest(self, most: int) -> list[list[Block]]:
         runs = (run for run in self._runs if self._weigher.may_hold_items(run) and not self._is_in_prose(run))
@@ -157,6 +162,14 @@ def _outside(nodes: list[Node], tables: Sequence[Node]) -> list[Node]:
         return nodes
     around = {outer for table in tables if table.size > _SAMPLED_NODES for outer in table.lineage(table.depth)}
     return [node for start, end in zip(starts, ends, strict=True) for node in nodes[start:end] if node not in around]
+
+
+def _is_alphabet(document: Document, run: list[Node]) -> bool:
+    """The links of an A to Z index, perhaps with a "0–9" and an "All"."""
+    if len(run) < _FEWEST_LETTERS or any(node.size != 1 for node in run):
+        return False
+    letters = sum(len(text := document.pieces[node.start].text) == 1 and text.isalpha() for node in run)
+    return letters >= max(_FEWEST_LETTERS, len(run) - 2)
 
 
 def _runs(nodes: list[Node]) -> Iterator[list[Node]]:
