@@ -10,6 +10,7 @@ from bot.criteria.columns import ColumnFinder
 from bot.criteria.glosses import Glossary
 from bot.criteria.labels import Labels
 from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout, Target
+from bot.criteria.numbers import NumberCheck
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.ranking import OrderCheck, orders_of, sort_key
@@ -114,6 +115,7 @@ class Evaluator:
         for check in sorted(self._checks, key=lambda check: not isinstance(check, PhraseCheck)):
             tests[check.name] = check.bind(finder)
             finder.named.update(target.keys[0] for target in tests[check.name] if target.test in ("flag", "tick"))
+        tests |= self._naming_numbers(tests)
         own = Binding(
             is_named=layout.is_named,
             holds_subject=finder.key_column(self.subject.nouns) is not None,
@@ -121,6 +123,19 @@ class Evaluator:
             tests={name: targets for name, targets in tests.items() if targets},
         )
         return self.glossary.applied(layout, own)
+
+    def _naming_numbers(self, tests: Mapping[str, tuple[Target, ...]]) -> dict[str, tuple[Target, ...]]:
+        """In "under 10 people on the waiting list", the last words only name the column, so a zero there is no "no"."""
+        numbers = (node.check for node in self._criteria if isinstance(node.check, NumberCheck))
+        limited = {target.keys[0] for check in numbers for target in tests[check.name]}
+        return {
+            node.check.name: tuple(
+                each.model_copy(update={"test": "name"}) if each.test == "flag" and each.keys[0] in limited else each
+                for each in tests[node.check.name]
+            )
+            for node in self._criteria
+            if isinstance(node.check, PhraseCheck) and not (node.is_denied or node.check.is_feature)
+        }
 
     def judge(
         self,

@@ -66,10 +66,19 @@ def is_affirmed(phrase: Phrase, text: str, hit: Hit) -> bool | None:
     after = [word for word in words[hit.end : hit.end + _REACH] if word not in phrase.words]
     if before[:1] and before[0] in grammar.denying_prefixes and words[hit.start - 1] == before[0]:
         return False
+    if _is_opposite_state(phrase, words[: hit.start]):
+        return False
     if after[:1] and after[0] in grammar.lacking and f"{words[hit.end - 1]}-{after[0]}" in fold(text):
         return False
     answers = (_looking_back(before, grammar), _looking_on(after, grammar))
     return False if False in answers else None if None in answers else True
+
+
+def _is_opposite_state(phrase: Phrase, before: Sequence[str]) -> bool:
+    """What is "out of service" is not "in service", though what is "made out of oak" is oak."""
+    grammar = phrase.grammar
+    is_out = any(" ".join(before[-size:]) in grammar.out_of_state for size in (1, 2))
+    return is_out and fold(phrase.text).partition(" ")[0] in grammar.in_state
 
 
 def _in_sentence(phrase: Phrase, sentence: str, bits: int) -> bool | None:

@@ -75,7 +75,7 @@ class PhraseCheck:
         is_denied: bool = False,
     ) -> None:
         self.name, self._grammar, self._attribute, self._field = name, grammar, attribute, field
-        self._is_feature, self._is_denied = is_feature, is_denied
+        self.is_feature, self._is_denied = is_feature, is_denied
         self.phrase = Phrase(text, grammar)
         self.about, self.phrases = attribute or text, [self.phrase]
         self.listed = lru_cache(maxsize=512)(self._listed)
@@ -124,7 +124,7 @@ class PhraseCheck:
                 update = {"keys": (key,), "bits": bits, "covers": phrase.all, "is_firm": True, "is_doubt": False}
                 if hits.bits == bits:
                     return named.model_copy(update=update | {"label": finder.layout.name_of(key)})
-        if named.by == "user" and self._is_feature:
+        if named.by == "user" and self.is_feature:
             return named.model_copy(update={"test": "flag", "covers": phrase.all, "is_firm": True})
         return None
 
@@ -135,7 +135,7 @@ class PhraseCheck:
             column = finder.layout.columns[candidate.key]
             is_flag = column.share(["flag"]) >= _MOSTLY_FLAGS
             is_whole = candidate.score >= fit.HOLDS_PHRASE * fit.WITHOUT_PADDING
-            is_counted = self._is_feature and column.type not in ("text", "list", "dated text")
+            is_counted = self.is_feature and column.type not in ("text", "list", "dated text")
             if is_whole and (is_flag or is_counted or candidate.score >= fit.WITHOUT_PADDING * fit.SUBJECTS_NAME):
                 target = finder.target([candidate.key], "label")
                 update = {
@@ -144,7 +144,7 @@ class PhraseCheck:
                     "is_firm": is_flag or is_counted,
                 }
                 return target.model_copy(update=update)
-        if self._is_feature and self._field in finder.layout.columns:
+        if self.is_feature and self._field in finder.layout.columns:
             return finder.target([self._field], "hint").model_copy(update={"test": "flag", "covers": self.phrase.all})
         return None
 
@@ -181,7 +181,7 @@ class PhraseCheck:
             return None
         is_open = not column.label or (column.type == "list" and not finder.layout.is_table)
         decides = best.tier is Tier.CATEGORY or (best.tier is Tier.SHORT and bool(column.label))
-        decides = best.is_labelled or (decides and not (self._is_feature and is_open))
+        decides = best.is_labelled or (decides and not (self.is_feature and is_open))
         # "In France" holds for either of two countries, and a category may be shown in two ways.
         alike = [each.key for each in found if each.bits == best.bits and each.is_category and not best.is_labelled]
         target = finder.target(list(dict.fromkeys([best.key, *alike])), "values")
@@ -230,7 +230,7 @@ class PhraseCheck:
         if said := self.in_words(row, left if finding.holds else self.phrase.all):
             return said
         is_telling = any(target.test == "mention" and any(row.cells(target)) for target in targets)
-        if self._is_denied and is_telling and not self._is_feature:
+        if self._is_denied and is_telling and not self.is_feature:
             return Finding(False, f"it doesn't mention {self.phrase.text}", targets[0].keys[0])
         if finding.holds is None and finding.reason:
             return finding

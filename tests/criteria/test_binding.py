@@ -195,3 +195,15 @@ def test_a_row_without_the_column_chosen_as_its_name_keeps_its_own():
     evaluator = Evaluator(brief, LEXICON, TODAY)
     rows = [record("Alder Mill", nickname=Cell("Old Alder", "Old Alder", label="Nickname")), record("Birch Mill")]
     assert evaluator.bind(evaluator.layout_of(rows)).columns["title"].keys == ("nickname", "title")
+
+
+def test_words_that_name_a_limited_column_do_not_rule_out_a_zero():
+    page = table("Marina | Boats on waiting list\nAlder Quay | 0\nBirch Quay | 4\nCedar Quay | 30", heading="Marinas")
+    outcome = Outcome("marinas with fewer than 10 boats on the waiting list", page)
+    assert outcome.having(YES) == ["Alder Quay", "Birch Quay"]
+
+
+@pytest.mark.parametrize(("asked", "label"), [("category", "Posted in"), ("origin", "Herkunft")])
+def test_a_column_is_found_under_its_usual_other_label(asked, label):
+    page = table(f"Name | {label} | Price\nAlder | Hills | €4\nBirch | Coast | €5\nCedar | Hills | €6")
+    assert Outcome(f"honeys. Columns: name, {asked}", page).labels[asked] == label
