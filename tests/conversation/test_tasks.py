@@ -65,9 +65,9 @@ async def test_a_question_does_not_swallow_another_request(bot):
 
 
 async def test_a_criterion_that_cannot_be_tested_is_named_in_the_brief_and_the_summary(bot):
-    assert "road access" in await bot.say("find land plots in Madrid over 1 ha with road access")
+    assert "helipad" in await bot.say("find land plots in Madrid over 1 ha with a helipad")
     await bot.work()
-    assert "could not test “road access”" in bot.shown[-1].text
+    assert "could not test “helipad”" in bot.shown[-1].text
 
 
 async def test_status_and_pause_during_a_slow_pass(new_bot, new_web):
