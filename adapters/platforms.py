@@ -10,7 +10,7 @@ from adapters.wiring import Bot
 from bot.agents.problems import close_problem, open_problem
 from bot.delivery.backlog import Backlog
 from bot.delivery.ports import DeliveryError, Platform, RetryLater, SetupError
-from bot.flows.probing import note_probe
+from bot.flows.probes import note_probe
 from bot.settings import Settings
 from storage.errors import StorageError
 

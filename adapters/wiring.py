@@ -25,9 +25,9 @@ from bot.clock import Clock
 from bot.conversation.engine import Engine
 from bot.delivery.dispatcher import Courier
 from bot.delivery.ports import Outlet
-from bot.flows.postponing import retry_dead_sites
-from bot.flows.probing import recheck
-from bot.flows.runner import expire_run, run_step
+from bot.flows.execution.deferred_work import retry_dead_sites
+from bot.flows.execution.runner import expire_run, run_step
+from bot.flows.probes import recheck
 from bot.flows.schedules import run_occurrence
 from bot.language.lexicon import load_lexicon
 from bot.maintenance.retention import prune
@@ -35,13 +35,13 @@ from bot.maintenance.watchdog import Watchdog
 from bot.model.client import ModelClient
 from bot.settings import Settings
 from bot.tasks.passes import repair, run_pass
-from bot.tasks.rejudging import JUDGING_JOB, run_judging
+from bot.tasks.results.reassessment import JUDGING_JOB, run_judging
 from bot.tasks.state import PASS_JOB, TERMINAL_PLATFORM
 from bot.tasks.tools import Tools
-from bot.web.browser import Browser
-from bot.web.converter import Converter
+from bot.web.browser.driver import Browser
 from bot.web.fetcher import Fetcher
 from bot.web.mail import Mailer
+from bot.web.processes.converter import Converter
 from bot.web.search import Search
 from storage.database import Database, database_url
 from storage.errors import StorageError

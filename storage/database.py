@@ -21,8 +21,8 @@ from sqlalchemy.orm import Session
 
 from storage.engines import async_engine_for, engines_for
 from storage.errors import Displaced, StorageError
+from storage.queries.workers import Workers
 from storage.store import JobQueue, Store
-from storage.workers import Workers
 from storage.writer import WriterQueue
 
 if TYPE_CHECKING:

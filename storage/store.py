@@ -5,24 +5,24 @@ from typing import NamedTuple, Protocol, TypeVar
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from storage.agents import Agents
-from storage.charges import Charges
-from storage.chats import Chats
-from storage.edits import Edits
-from storage.history import History
-from storage.layouts import Layouts
-from storage.people import People
-from storage.research import Research
-from storage.results import Results
-from storage.runs import Runs
-from storage.searches import Searches
-from storage.sources import Sources
+from storage.queries.agents import Agents
+from storage.queries.charges import Charges
+from storage.queries.chats import Chats
+from storage.queries.history import History
+from storage.queries.notebook.edits import Edits
+from storage.queries.notebook.layouts import Layouts
+from storage.queries.notebook.results import Results
+from storage.queries.notebook.views import Views
+from storage.queries.notebook.watches import Watches
+from storage.queries.people import People
+from storage.queries.research import Research
+from storage.queries.runs import Runs
+from storage.queries.searches import Searches
+from storage.queries.sources import Sources
+from storage.queries.tasks import Tasks
+from storage.queries.upkeep import Upkeep
+from storage.queries.workers import Workers
 from storage.tables import Riddle, Run, Schedule, StepRun, Table, Waking
-from storage.tasks import Tasks
-from storage.upkeep import Upkeep
-from storage.views import Views
-from storage.watches import Watches
-from storage.workers import Workers
 
 W = TypeVar("W", bound=Waking)
 WAKING: dict[str, type[Waking]] = {table.__tablename__: table for table in (Riddle, Run, Schedule, StepRun)}

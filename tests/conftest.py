@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 import pytest
 from aiohttp import web
 
-from adapters.cli.tuning import tune_process
+from adapters.cli.interpreter import tune_process
 from adapters.demo.web import DemoWeb
 from storage.database import Database, database_url
 from tests import postgres_server

@@ -15,7 +15,7 @@ from adapters.console.outlet import printable
 from adapters.wiring import only_process, url_of
 from bot.agents.secrets import Vault
 from bot.clock import local_time
-from bot.flows.restoring import hold_effects
+from bot.flows.execution.recovery import hold_effects
 from bot.settings import Settings
 from bot.tasks.state import Status, schedule_pass
 from bot.wording import counted

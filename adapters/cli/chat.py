@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from adapters.cli.stopping import stop_signal, until
+from adapters.cli.shutdown import stop_signal, until
 from adapters.console.outlet import JsonLines, Terminal
 from adapters.console.session import converse
 from adapters.wiring import running_bot

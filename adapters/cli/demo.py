@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from rich.console import Console
 from rich.text import Text
 
-from adapters.cli.stopping import stop_signal, until
-from adapters.cli.watching import watch
+from adapters.cli.progress_bar import watch
+from adapters.cli.shutdown import stop_signal, until
 from adapters.console.outlet import Terminal
 from adapters.console.session import origin_of
 from adapters.demo.bakeries import BakeryWeb

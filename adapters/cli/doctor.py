@@ -30,9 +30,9 @@ from bot.web.search import SearchUnavailable
 from bot.web.search.catalog import services_for
 from bot.web.search.service import CONTROL_QUERY, SearchService
 from bot.web.search.throttle import Throttle
-from storage.agents import FIRST_AGENT
 from storage.database import Database
 from storage.errors import StorageError
+from storage.queries.agents import FIRST_AGENT
 
 
 async def examine(*, search_the_web: bool, pay_the_model: bool, page: str | None, chat: str) -> list[Check]:

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.prompt import Confirm
 from rich.text import Text
 
-from adapters.cli.stopping import stop_signal, until
-from adapters.cli.watching import watch
+from adapters.cli.progress_bar import watch
+from adapters.cli.shutdown import stop_signal, until
 from adapters.configuration import StartError
 from adapters.console.outlet import printable, rendered
 from adapters.wiring import Bot, running_bot
@@ -30,10 +30,10 @@ from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of
 from bot.settings import Settings
 from bot.tasks import lifecycle
-from bot.tasks.reports import cost_line, name_of
+from bot.tasks.messages.reports import cost_line, name_of
+from bot.tasks.messages.summaries import summary
 from bot.tasks.state import TERMINAL_PLATFORM, Status, brief_of
-from bot.tasks.summaries import summary
-from storage.agents import FIRST_AGENT
+from storage.queries.agents import FIRST_AGENT
 from storage.store import Store
 from storage.tables import Agent, Task
 

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.prompt import Confirm
 from rich.text import Text
 
-from adapters.cli.stopping import stop_signal, until
+from adapters.cli.shutdown import stop_signal, until
 from adapters.configuration import StartError
 from adapters.console.outlet import Terminal, printable
 from adapters.console.session import origin_of
@@ -17,16 +17,16 @@ from adapters.wiring import Bot, running_bot
 from bot.agents.profiles import zone_of
 from bot.conversation.commands.uploads.files import MAX_FLOW_BYTES
 from bot.delivery.dispatcher import Courier
-from bot.flows import approvals, runs
-from bot.flows.checking import rights_faults, setup_faults
+from bot.flows.editor.picture import outline
+from bot.flows.editor.validation import rights_faults, setup_faults
+from bot.flows.execution import approvals, runs
+from bot.flows.execution.trace import trace_of
 from bot.flows.files import FlowError, read_flow
 from bot.flows.graph import Cause, Flow, RunStatus
-from bot.flows.kind import APPROVAL
-from bot.flows.picture import outline
-from bot.flows.trace import trace_of
+from bot.flows.step_kind import APPROVAL
 from bot.language.credentials import credential_fault
 from bot.settings import Settings
-from storage.agents import FIRST_AGENT
+from storage.queries.agents import FIRST_AGENT
 from storage.store import Store
 
 _LOOK_SECONDS = 0.1

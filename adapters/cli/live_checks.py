@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from bot.delivery.ports import Check, DeadAddress, DeliveryError, Platform, RetryLater
 from bot.messages import Address, Reply, reply
 from bot.settings import Settings
-from bot.web.browser import Browser
+from bot.web.browser.driver import Browser
 from bot.web.fetcher import Cause, Failed, Fetched, Fetcher
 
 _PAGE_ADVICE = {

@@ -15,7 +15,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from adapters.cli.tuning import tune_process
+from adapters.cli.interpreter import tune_process
 from adapters.configuration import StartError, load_settings, start_logging
 from bot.language.lexicon import WordFileError, load_lexicon
 from bot.settings import Settings
@@ -95,7 +95,7 @@ def read(
 
         _print_lines(read_batch(sys.stdin, load_lexicon(settings.home / "words")))
     else:
-        from adapters.cli.opening import read_one
+        from adapters.cli.read_page import read_one
 
         read_one(settings, page, fields, Console())
 

@@ -12,13 +12,13 @@ from rich.table import Table
 from rich.text import Text
 from w3lib.encoding import html_to_unicode
 
+from bot.extraction.named_fields import best_group, pick
 from bot.extraction.page import Cell, Page, Record
-from bot.extraction.picking import best_group, pick
 from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.extraction.scene import host_of
-from bot.language.dates import find_dates
-from bot.language.fields import dimension_of, field_for, field_label
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.dates import find_dates
+from bot.language.pages.fields import dimension_of, field_for, field_label
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.units import format_quantity
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from adapters.cli.stopping import stop_signal, until
+from adapters.cli.shutdown import stop_signal, until
 from adapters.configuration import StartError
 from adapters.platforms import configured, keep_running, on_http
 from adapters.processes import Role

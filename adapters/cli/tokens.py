@@ -11,8 +11,8 @@ from adapters.configuration import StartError, make_home
 from adapters.wiring import url_of
 from bot.agents import programs
 from bot.settings import Settings
-from storage.agents import FIRST_AGENT
 from storage.database import Database
+from storage.queries.agents import FIRST_AGENT
 from storage.store import Store
 
 T = TypeVar("T")

@@ -2,7 +2,7 @@
 
 import logging
 
-from adapters.cli.stopping import stop_signal
+from adapters.cli.shutdown import stop_signal
 from adapters.configuration import StartError
 from adapters.platforms import on_http
 from adapters.processes import Role

@@ -18,9 +18,9 @@ from adapters.http.tasks import answer
 from adapters.wiring import Bot
 from bot.flows.graph import RunStatus, ScheduleStatus, StepStatus
 from bot.tasks.state import Status
-from storage.agents import FIRST_AGENT
 from storage.errors import StorageError
-from storage.upkeep import Census
+from storage.queries.agents import FIRST_AGENT
+from storage.queries.upkeep import Census
 
 _CHAT_PLATFORMS = ("slack", "telegram", "discord", "console")
 

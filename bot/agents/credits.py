@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.clock import local_time
 from bot.settings import Settings
 from bot.wording import counted
-from storage.charges import Total
+from storage.queries.charges import Total
 from storage.store import Store
 from storage.tables import Agent, Charge
 

@@ -20,7 +20,7 @@ from bot.language.lexicon import Lexicon
 from bot.messages import Event, Left, Message, Moved, Origin, Press, Receipt, Reply, Submission, reply
 from bot.model.client import ModelClient
 from bot.settings import Settings
-from bot.tasks.reports import status_of, topic_of
+from bot.tasks.messages.reports import status_of, topic_of
 from storage.database import Database
 from storage.errors import StorageError
 from storage.store import Store

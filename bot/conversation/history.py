@@ -5,7 +5,7 @@ import re
 from bot.agents.roles import Role
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.graph import RunStatus
-from bot.flows.kind import MESSAGE
+from bot.flows.step_kind import MESSAGE
 from bot.language.credentials import without_credentials
 from bot.language.phrases import plain_words
 from bot.messages import Message

@@ -22,10 +22,10 @@ from bot.conversation.situation import situation_of
 from bot.conversation.turn import OUR_FAULT, Refusal, Turn
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.messages import Origin
-from bot.model.answers import answer_inquiry
 from bot.model.client import ModelClient
 from bot.model.faults import NoAnswer
-from bot.model.meaning import Meaning, meaning_inquiry
+from bot.model.prompts.answers import answer_inquiry
+from bot.model.prompts.meaning import Meaning, meaning_inquiry
 from bot.outbox import origin_of
 from storage.database import Database
 from storage.errors import StorageError

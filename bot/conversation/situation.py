@@ -14,7 +14,7 @@ from bot.flows.schedules import recurrence_of
 from bot.flows.steps import description_of
 from bot.language.lexicon import Lexicon
 from bot.outbox import reply_of
-from bot.tasks.reports import topic_words
+from bot.tasks.messages.reports import topic_words
 from storage.tables import Outgoing, Run, Schedule
 
 RECENT_MESSAGES = 6

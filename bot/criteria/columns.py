@@ -19,8 +19,8 @@ from bot.criteria.layouts import (
     Target,
 )
 from bot.language.brief import Column, Correction
-from bot.language.fields import dimension_of, field_for, field_in_unit, field_label, stand_ins
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.fields import dimension_of, field_for, field_in_unit, field_label, stand_ins
 from bot.language.phrases import plain_words
 from bot.language.quantities.units import convert
 

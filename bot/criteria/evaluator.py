@@ -21,8 +21,8 @@ from bot.criteria.words import Phrase, grammar_of
 from bot.extraction.page import Cell, Record
 from bot.language.brief import Brief, Column, Correction
 from bot.language.criteria import Order, Place
-from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.fields import field_label
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
 

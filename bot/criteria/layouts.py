@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from bot.criteria.words import Phrase
 from bot.extraction.page import Cell, Record
 from bot.language.criteria import Stored
-from bot.language.fields import field_label
+from bot.language.pages.fields import field_label
 from bot.language.quantities.units import dimension_of_unit
 from bot.language.terms import BREAK, words_of
 

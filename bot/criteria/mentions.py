@@ -9,8 +9,8 @@ from bot.criteria.rows import Finding, Row
 from bot.criteria.values import flag_of
 from bot.criteria.words import Grammar, Phrase
 from bot.language.criteria import Mention
-from bot.language.fields import field_label
 from bot.language.lexicon import fold
+from bot.language.pages.fields import field_label
 
 
 class MentionCheck:

@@ -11,8 +11,8 @@ from bot.criteria.rows import Finding, Row, agreed, quoted
 from bot.criteria.words import Grammar, Phrase
 from bot.extraction.page import Cell
 from bot.language.criteria import Order, Range
-from bot.language.fields import field_label, implied_unit
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.fields import field_label, implied_unit
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, format_quantity, unit_label

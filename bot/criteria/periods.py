@@ -11,9 +11,9 @@ from bot.criteria.rows import Finding, Row, agreed, quoted
 from bot.criteria.words import Grammar, Phrase
 from bot.extraction.page import Cell
 from bot.language.criteria import Period
-from bot.language.dates import bounds, find_dates, month_named, weekday_named
-from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.dates import bounds, find_dates, month_named, weekday_named
+from bot.language.pages.fields import field_label
 from bot.language.phrases import plain_words
 
 Days = tuple[date, date]  # the first and the last day that a date may mean

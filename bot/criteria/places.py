@@ -9,7 +9,7 @@ from bot.criteria.rows import Finding, Row, quoted
 from bot.criteria.values import PhraseCheck, Tier, tier_of
 from bot.criteria.words import Grammar, Phrase
 from bot.language.criteria import Place
-from bot.language.fields import field_for
+from bot.language.pages.fields import field_for
 from bot.language.phrases import plain_words
 from bot.language.places import Area, Where, place_names
 

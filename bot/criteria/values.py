@@ -13,8 +13,8 @@ from bot.criteria.layouts import LINK, SECTION, TIMES, TITLE, ColumnProfile, Hit
 from bot.criteria.rows import Finding, Row, agreed, quoted
 from bot.criteria.words import Grammar, Phrase
 from bot.extraction.page import Cell
-from bot.language.fields import field_label
 from bot.language.lexicon import fold
+from bot.language.pages.fields import field_label
 from bot.language.terms import words_of
 
 _MOSTLY_FLAGS = 0.5

@@ -3,16 +3,16 @@
 import shutil
 from pathlib import Path
 
-from bot.flows.picture import draw
+from bot.flows.editor.picture import draw
 from bot.language.lexicon import load_lexicon
 from bot.notebook.export.charts import chart_of, draw_chart
 from bot.notebook.export.files import Export
-from bot.notebook.export.packing import pack
+from bot.notebook.export.size_limits import pack
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import View, describe
 from bot.settings import Settings
-from bot.tasks.alerts import write_changes
+from bot.tasks.messages.alerts import write_changes
 from bot.tasks.research.files import is_research, write_files
 from storage.store import Store
 from storage.tables import Json

@@ -11,7 +11,7 @@ from pathlib import Path
 from bot.agents.problems import close_problem, open_problem
 from bot.delivery import attachments
 from bot.delivery.ports import ChatMoved, DeadAddress, MessageGone, Outlet, Rejected
-from bot.delivery.splitting import split
+from bot.delivery.splitter import split
 from bot.messages import Address, Reply, Span, reply
 from bot.outbox import address_of, content_of, reply_of
 from bot.settings import Settings

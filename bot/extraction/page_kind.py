@@ -10,12 +10,12 @@ from bot.extraction.html.scripts import Data
 from bot.extraction.html.tree import HEADINGS, Block
 from bot.extraction.items.item import Item, is_marked_as_item, read_item
 from bot.extraction.lists.groups import Group
-from bot.extraction.lists.merits import covered
+from bot.extraction.lists.scores import covered
 from bot.extraction.lists.titles import section_of
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
 from bot.extraction.weights import FACT_WEIGHTS, ItemSigns, ListChoice, ListSigns
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 
 _SHORT_PAGE = 60  # pieces of text
 _BY_THE_HEADING, _NEAR_THE_HEADING = 15, 20

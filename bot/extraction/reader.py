@@ -7,15 +7,15 @@ from bot.extraction.html.controls import navigation_of
 from bot.extraction.html.heading import main_heading
 from bot.extraction.html.outline import language_of, links_of, obstacle_of, stated_total
 from bot.extraction.html.pager import next_page
-from bot.extraction.html.parsing import parse
+from bot.extraction.html.parser import parse
 from bot.extraction.html.scripts import Data
 from bot.extraction.html.sections import intro_of
 from bot.extraction.html.split_amounts import mend
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.html.zones import mark_zones
 from bot.extraction.items.item import Item, read_item
+from bot.extraction.lists.finder import find_groups
 from bot.extraction.lists.groups import MAX_RECORDS, Group
-from bot.extraction.lists.listing import find_groups
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.lists.runs import chosen_runs
 from bot.extraction.page import Page

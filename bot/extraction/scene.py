@@ -8,8 +8,8 @@ from urllib.parse import urljoin, urlsplit
 from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.html.tree import Document, Node
 from bot.extraction.vocabulary import Vocabulary
-from bot.language.dates import is_day_first
 from bot.language.memo import remembering
+from bot.language.pages.dates import is_day_first
 
 CAPTIONS = frozenset({"title", "aria-label", "data-label", "data-title", "data-th", "alt"})
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.:-]*(?:/|$)")

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from zlib import crc32
 
-from bot.language.dates import find_dates
-from bot.language.fields import field_finder
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon
 from bot.language.memo import remembering
+from bot.language.pages.dates import find_dates
+from bot.language.pages.fields import field_finder
 from bot.language.phrases import Phrases, languages_from, plain_words, token_words
 from bot.language.quantities.amounts import Quantity, find_quantities, unit_named
 from bot.language.quantities.forms import QuantityForms

@@ -8,7 +8,7 @@ from bot.model.client import PROBLEM as MODEL_PROBLEM
 from bot.model.pricing import is_free
 from bot.settings import Settings
 from bot.tasks.sign_ins import standing_of
-from bot.web.chromium import why_missing
+from bot.web.browser.chromium import why_missing
 from bot.web.search import service_names
 from storage.store import Store
 from storage.tables import Agent, Probe

@@ -7,7 +7,7 @@ from typing import Any, get_args, get_origin
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from bot.flows.checking import Fault, faults_of, setting_names, unknown
+from bot.flows.editor.validation import Fault, faults_of, setting_names, unknown
 from bot.flows.graph import Flow, Step
 from bot.flows.steps import KINDS
 from bot.flows.templates import templates_in

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.flows import approvals
+from bot.flows.execution import approvals
 from bot.flows.graph import Flow, Step
 from bot.flows.steps.email import MailConsent
 from storage.store import Store

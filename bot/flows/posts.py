@@ -13,13 +13,13 @@ from bot.extraction.reader import read_page
 from bot.extraction.things.domains import likeness, network_of, owner_of
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
-from bot.language.prose import wordstock
-from bot.model.claims import Passage
+from bot.language.research.prose import wordstock
 from bot.model.client import may_use_model
 from bot.model.effort import call_chars
 from bot.model.faults import NoAnswer
+from bot.model.prompts.claims import Passage
+from bot.model.prompts.summaries import summaries_inquiry
 from bot.model.quotes import without_orders
-from bot.model.summaries import summaries_inquiry
 from bot.tasks.research.texts import Text, text_of_page
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess

@@ -5,10 +5,10 @@ from functools import partial
 
 from bot.agents.problems import close_problem
 from bot.agents.roles import Role, identify
-from bot.flows import runs
+from bot.flows.execution import runs
 from bot.flows.goals import Goal
 from bot.flows.graph import Cause, Flow, RunStatus, ScheduleStatus
-from bot.flows.kind import shown_time, tell
+from bot.flows.step_kind import shown_time, tell
 from bot.language.times import Recurrence
 from bot.messages import Button, bold, reply
 from bot.outbox import address_of, origin_of, post

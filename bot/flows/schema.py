@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from bot.flows.checking import MAX_DESCRIPTION_CHARS, MAX_ID_CHARS, MAX_NAME_CHARS, MAX_STEPS, usable_kinds
+from bot.flows.editor.validation import MAX_DESCRIPTION_CHARS, MAX_ID_CHARS, MAX_NAME_CHARS, MAX_STEPS, usable_kinds
 from bot.flows.files import FORMAT
-from bot.flows.kind import Kind
+from bot.flows.step_kind import Kind
 from storage.tables import Json
 
 _STEPS = {"$ref": "#/$defs/steps"}

@@ -10,8 +10,8 @@ from jinja2 import TemplateSyntaxError, nodes
 
 from bot.flows import templates_child
 from bot.flows.templates_child import CPU_SECONDS, MEMORY_BYTES, SANDBOX
-from bot.web.children import python_child
-from bot.web.usage import limited
+from bot.web.processes.children import python_child
+from bot.web.processes.usage import limited
 from bot.wording import shorten
 from storage.tables import Json
 

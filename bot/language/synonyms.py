@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from bot.language.brief import Brief, Synonym
-from bot.language.fields import field_for
 from bot.language.kinds import read_subject
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
+from bot.language.pages.fields import field_for
 from bot.language.phrases import plain_words
 from bot.language.terms import stem, vocabulary_of
 

@@ -11,9 +11,9 @@ from bot.agents.codes import GUESS_WINDOW
 from bot.flows.graph import ScheduleStatus
 from bot.settings import Settings
 from storage.database import Database
+from storage.queries.upkeep import PRUNED
 from storage.store import Store
 from storage.tables import Table
-from storage.upkeep import PRUNED
 
 _HOUR, _DAY = 3600, 86_400
 _OVER = (ScheduleStatus.PROPOSED, ScheduleStatus.EXPIRED, ScheduleStatus.ENDED, ScheduleStatus.DELETED)

@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.extraction.page import Cell
-from bot.language.dates import find_dates
 from bot.language.lexicon import Lexicon
+from bot.language.pages.dates import find_dates
 from bot.language.quantities.amounts import find_quantities
 from bot.model.quotes import QUOTE_CHARS, Quotable, Span
 

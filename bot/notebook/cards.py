@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import BY_RANK, ResultStatus
 from bot.notebook.stored import with_edits
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
 from storage.store import Store
 from storage.tables import Json
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.language.lexicon import Lexicon
+from bot.language.pages.relative_times import is_relative_time
 from bot.language.quantities.units import dimension_of_unit
-from bot.language.relative_times import is_relative_time
 from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import ALL_RANKS, BY_RANK, ResultStatus
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
+from storage.queries.notebook.watches import Known
 from storage.store import Store
 from storage.tables import Json, Task
-from storage.watches import Known
 
 _BATCH = 200
 _GONE = ResultStatus.GONE.rank

@@ -14,9 +14,9 @@ from functools import reduce
 from typing import TypeVar
 
 from bot.extraction.page import Record
-from bot.notebook.grouping import Grouper
+from bot.notebook.groups import Grouper
 from bot.notebook.stored import INSTEAD_OF, SECTION, cell_from, stored_cell
-from storage.results import Seen
+from storage.queries.notebook.results import Seen
 from storage.store import Store
 from storage.tables import Json, Task
 

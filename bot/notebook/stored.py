@@ -1,7 +1,7 @@
 """A cell as it is stored: the reader's cell, with the address and time of its page, or with the user who typed it."""
 
 from bot.extraction.page import Cell, Record
-from storage.results import Seen
+from storage.queries.notebook.results import Seen
 from storage.tables import Json
 
 SECTION = "section"

@@ -7,10 +7,11 @@ from bot.language.lexicon import Lexicon
 from bot.messages import Address
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks import reports, sign_ins, sources
-from bot.tasks.pausing import Stop
-from bot.tasks.rejudging import set_brief
-from bot.tasks.search.paging import search_on
+from bot.tasks import sign_ins, sources
+from bot.tasks.messages import reports
+from bot.tasks.pause_rules import Stop
+from bot.tasks.results.reassessment import set_brief
+from bot.tasks.search.pagination import search_on
 from bot.tasks.state import Recipe, Status, brief_of, end_pass, schedule_pass
 from bot.tasks.strategy import strategy_of
 from storage.store import Store

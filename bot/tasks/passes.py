@@ -9,9 +9,10 @@ from functools import partial
 from bot.agents.credits import CapReached
 from bot.notebook.progress import progress_of
 from bot.settings import Settings
-from bot.tasks import lifecycle, reports
-from bot.tasks.pausing import Stop, notebook_is_full, reason_to_pause, search_is_down
-from bot.tasks.rejudging import repair_judging, settle
+from bot.tasks import lifecycle
+from bot.tasks.messages import reports
+from bot.tasks.pause_rules import Stop, notebook_is_full, reason_to_pause, search_is_down
+from bot.tasks.results.reassessment import repair_judging, settle
 from bot.tasks.search.outages import note_outage
 from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Status, schedule_pass
 from bot.tasks.strategy import PassOutcome, strategy_of

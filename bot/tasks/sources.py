@@ -7,8 +7,8 @@ from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
+from bot.tasks.brief_fit import Judge
 from bot.tasks.coverage import Coverage, Failure, Gap, conclusion, note_gap, shown_path
-from bot.tasks.judging import Judge
 from bot.tasks.listings.frontier import GIVEN as GIVEN
 from bot.tasks.listings.frontier import PAGING, TRIED, Role, Step, drop, plan
 from bot.tasks.listings.trail import trail_of

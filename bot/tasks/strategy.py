@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.language.lexicon import Lexicon, load_lexicon
 from bot.settings import Settings
-from bot.tasks.pausing import Stop
+from bot.tasks.pause_rules import Stop
 from bot.tasks.state import Claim, Recipe, brief_of
 from bot.tasks.tools import Tools
 from bot.web.search import SearchFault

@@ -12,11 +12,11 @@ from bot.clock import Clock
 from bot.language.lexicon import Lexicon
 from bot.model.client import ModelClient
 from bot.settings import Settings
-from bot.tasks.listings.reader_pool import ReaderPool
-from bot.web.browser import Browser
-from bot.web.converter import Converter
+from bot.tasks.listings.pages.reader_pool import ReaderPool
+from bot.web.browser.driver import Browser
 from bot.web.fetcher import Fetcher
 from bot.web.mail import Mailer
+from bot.web.processes.converter import Converter
 from bot.web.search import Search
 from storage.database import Database
 

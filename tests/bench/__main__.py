@@ -7,7 +7,7 @@ import subprocess
 import sys
 from tempfile import TemporaryDirectory
 
-from adapters.cli.tuning import tune_process
+from adapters.cli.interpreter import tune_process
 from tests.bench import crawling, export, idle, query, reading, status, things
 from tests.bench.rig import Rig
 from tests.process import ROOT

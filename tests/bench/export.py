@@ -10,8 +10,8 @@ from openpyxl import Workbook
 from bot.notebook.export.files import Export
 from bot.notebook.export.sheets import Sheet, write_workbook
 from bot.settings import Settings
-from storage.agents import FIRST_AGENT
 from storage.database import Database, database_url
+from storage.queries.agents import FIRST_AGENT
 from tests.bench.rig import Figure
 
 

@@ -12,9 +12,9 @@ from bot.notebook.export.files import Export
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.settings import Settings
-from bot.tasks.view_text import details
-from storage.agents import FIRST_AGENT
+from bot.tasks.messages.view_text import details
 from storage.database import Database, database_url
+from storage.queries.agents import FIRST_AGENT
 from tests.bench.rig import Figure
 
 QUESTIONS = {

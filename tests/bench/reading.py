@@ -16,7 +16,7 @@ from time import process_time
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-from adapters.cli.tuning import tune_process
+from adapters.cli.interpreter import tune_process
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
 from tests.bench.rig import Figure

@@ -5,8 +5,8 @@ import pytest
 from bot.extraction.things.view import PageView
 from bot.language.brief import Column
 from bot.language.lexicon import load_lexicon
-from bot.language.requests.additions import read_additions
-from bot.language.requests.columns import FOUNDING
+from bot.language.requests.columns.additions import read_additions
+from bot.language.requests.columns.names import FOUNDING
 from bot.tasks.things.facts import read_statement
 from bot.tasks.things.identity import Identity, Recogniser
 from bot.tasks.things.needs import Needs

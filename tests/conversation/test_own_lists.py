@@ -6,10 +6,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from openpyxl import load_workbook
 
-from bot.extraction.documents.sent import read_sent
+from bot.extraction.documents.uploads import read_sent
 from bot.language.lexicon import load_lexicon
 from bot.notebook.imports.own_lists import propose_list
-from bot.web import converter
+from bot.web.processes import converter
 from tests.spreadsheets import facts, file_of, page, send
 
 

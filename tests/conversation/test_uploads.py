@@ -7,7 +7,7 @@ import pytest
 
 from bot.extraction.documents import UnreadableDocument
 from bot.extraction.documents.grid import entry
-from bot.extraction.documents.sent import read_sent
+from bot.extraction.documents.uploads import read_sent
 from bot.language.lexicon import load_lexicon
 from bot.notebook.imports.own_lists import propose_list
 from bot.notebook.imports.proposals import Unclear

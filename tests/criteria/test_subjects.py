@@ -5,7 +5,7 @@ import pytest
 from bot.extraction.page import Cell
 from bot.language.brief import Brief
 from bot.language.criteria import Range
-from bot.tasks.judging import Judge
+from bot.tasks.brief_fit import Judge
 from tests.criteria.rows import LEXICON, NO, UNSURE, YES, amount, record, verdict
 
 PLOTS = Brief(subject="land plots on sale", place="Madrid", criteria=(Range(field="area", low=10_000, unit="m2"),))

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.extraction.named_fields import best_group, pick
 from bot.extraction.page import Cell, Page
-from bot.extraction.picking import best_group, pick
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon
 from tests.extraction.catalogues import SITE, page

@@ -9,7 +9,7 @@ import pytest
 
 from bot.extraction.html.limits import MAX_ATTRIBUTES, tamed
 from bot.extraction.html.outline import MAX_LINKS
-from bot.extraction.html.parsing import MAX_CHARS, parse
+from bot.extraction.html.parser import MAX_CHARS, parse
 from bot.extraction.lists.groups import MAX_RECORDS
 from tests.extraction.catalogues import FRAMES, SHEETS, SITE, TRADES, WHOLE_LISTS, page, things
 from tests.extraction.reading import offers, read

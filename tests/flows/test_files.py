@@ -7,8 +7,8 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from bot.flows.checking import rights_faults, schedule_faults, usable_kinds
-from bot.flows.editing import examples
+from bot.flows.editor.edits import examples
+from bot.flows.editor.validation import rights_faults, schedule_faults, usable_kinds
 from bot.flows.files import FlowError, flow_text, read_flow, version_of
 from bot.flows.graph import Flow, Step
 from bot.flows.schema import flow_schema

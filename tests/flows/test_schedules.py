@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.flows import schedules
-from bot.flows.probing import recheck
+from bot.flows.probes import recheck
 from tests.bench.year import simulate
 from tests.harness import eventually, sheet_rows
 from tests.pages import listing, only_on, plot, serve_pages, site_of

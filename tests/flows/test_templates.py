@@ -4,7 +4,7 @@ import pytest
 
 from bot.flows import templates
 from bot.flows.templates import TemplateFault, fill, variables_in
-from bot.web import usage
+from bot.web.processes import usage
 
 VARIABLES = {"news": {"items": [{"title": "Café"}], "count": 3}, "skipped": None, "page": "{{ 7 * 7 }}"}
 

@@ -11,7 +11,7 @@ from functools import partial
 from random import Random
 from time import thread_time
 
-from adapters.cli.tuning import tune_process
+from adapters.cli.interpreter import tune_process
 from tests.fuzz.cases import grown, mangled, some_shape
 from tests.fuzz.parsers import PARSERS
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.extraction.documents import CSV, PDF, PDF_PROSE, XLSX, UnreadableDocument, document_html
-from bot.extraction.documents.sent import read_sent
+from bot.extraction.documents.uploads import read_sent
 from bot.flows import files as flow_files
 from bot.flows.yaml_nodes import MAX_CHARS
 from bot.settings import Settings

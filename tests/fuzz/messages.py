@@ -15,12 +15,12 @@ from bot.language.brief import Brief
 from bot.language.lexicon import load_lexicon
 from bot.language.plans import Query, read_plan
 from bot.language.plans.changes import is_a_time, retimed
-from bot.language.prose import wordstock
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.forms import QuantityForms
-from bot.language.questions import NoQuestion, read_question, split_question
 from bot.language.requests import parser
-from bot.language.requests.additions import read_additions
+from bot.language.requests.columns.additions import read_additions
+from bot.language.research.prose import wordstock
+from bot.language.research.questions import NoQuestion, read_question, split_question
 from bot.language.times import FoundMoment, FoundRecurrence, find_duration, find_moment, find_recurrence
 from bot.notebook.export.layout import lay_out
 from bot.notebook.query.columns import Columns

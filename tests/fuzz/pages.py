@@ -3,7 +3,7 @@
 import json
 from functools import partial
 
-from bot.extraction.html.parsing import MAX_CHARS
+from bot.extraction.html.parser import MAX_CHARS
 from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.extraction.reader import read_page
 from bot.language.lexicon import load_lexicon

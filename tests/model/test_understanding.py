@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.conversation.interpretation.requests import brief_for
-from bot.model.meaning import Meaning
+from bot.model.prompts.meaning import Meaning
 from tests.model.chat import ask, command, condition, serve_plots, settle
 from tests.pages import only_on
 

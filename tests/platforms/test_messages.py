@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 
 from bot.delivery.ports import Rejected, RetryLater
-from bot.delivery.splitting import split
+from bot.delivery.splitter import split
 from bot.messages import Address, Reply, Span, bold, reply
 from tests.platforms.fake import PNG_START
 from tests.platforms.fake_fixtures import forget_proxies

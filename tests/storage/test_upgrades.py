@@ -18,8 +18,8 @@ from bot.extraction.page import Cell, Record
 from bot.language.lexicon import load_lexicon
 from bot.notebook.sightings import keyed
 from bot.settings import Settings
-from bot.tasks.listings.item_keys import ItemKeys, known_items
-from bot.tasks.results import with_address
+from bot.tasks.listings.records.item_keys import ItemKeys, known_items
+from bot.tasks.results.assessment import with_address
 from bot.web.addresses import site_of
 from storage.store import Job
 from storage.tables import Table

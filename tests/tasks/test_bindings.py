@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from bot.tasks import rejudging
+from bot.tasks.results import reassessment
 from tests.criteria.rows import table
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot, serve_pages
@@ -87,8 +87,8 @@ async def test_rows_are_judged_again_when_a_later_page_shows_what_a_word_means(b
 
 
 async def test_many_rows_are_judged_outside_the_turn_even_through_a_crash(bot, server, monkeypatch):
-    monkeypatch.setattr(rejudging, "_ROWS_IN_A_TURN", 3)
-    monkeypatch.setattr(rejudging, "_ROWS_A_TRANSACTION", 2)
+    monkeypatch.setattr(reassessment, "_ROWS_IN_A_TURN", 3)
+    monkeypatch.setattr(reassessment, "_ROWS_A_TRANSACTION", 2)
     server.reply("/", listing(plot(n, price=f"{100 + n},000 €") for n in range(7)))
     await bot.say(only_on(server))
     await bot.work()

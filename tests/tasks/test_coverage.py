@@ -1,6 +1,6 @@
 """A source is `checked` only if the end of its list was seen."""
 
-from bot.extraction.html import parsing
+from bot.extraction.html import parser
 from tests.pages import listing, only_on, plot, serve_pages, site_of
 from tests.tasks.sites import links, named, page, plot_page, plots, redirect, serve, titles
 
@@ -73,7 +73,7 @@ async def test_a_notice_in_place_of_a_named_list_is_no_row(bot, server):
 
 
 async def test_a_page_too_long_for_the_reader_is_read_in_part(bot, new_server, monkeypatch):
-    monkeypatch.setattr(parsing, "MAX_NODES", 100)
+    monkeypatch.setattr(parser, "MAX_NODES", 100)
     found, _ = await outcomes(bot, new_server, {"long": {"/": plots(range(40))}})
     assert found["long"][0] == "read in part" and "too long" in found["long"][1]
 

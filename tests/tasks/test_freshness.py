@@ -4,9 +4,9 @@ from email.utils import formatdate
 
 from bot.extraction.page import Cell, Record
 from bot.language.lexicon import load_lexicon
-from bot.notebook.grouping import Grouper
+from bot.notebook.groups import Grouper
 from bot.notebook.sightings import Notes, Reading
-from storage.results import Judged
+from storage.queries.notebook.results import Judged
 from tests.flows.test_watches import UNDER_450, Shop
 from tests.pages import listing, only_on, plot
 

@@ -10,7 +10,7 @@ from bot.conversation.commands.admin.secrets import MAIL, invite
 from bot.conversation.situation import Situation, active_plans, own_schedules
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.flows.postponing import verify_address
+from bot.flows.execution.deferred_work import verify_address
 from bot.messages import Button
 from bot.web.mail import is_mail_address, parse_account
 

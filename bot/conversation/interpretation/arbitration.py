@@ -20,7 +20,7 @@ from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
 from bot.language.requests.parser import is_within_grammar, narrowed_request
-from bot.language.requests.reading import read_criteria, read_fully
+from bot.language.requests.reader import read_criteria, read_fully
 
 _ROOT_LETTERS = 4
 # Commands that do the same job, by the one that stands for them.

@@ -23,14 +23,14 @@ from bot.language.criteria import (
     Test,
     Value,
 )
-from bot.language.fields import dimension_of, field_for, field_in_unit
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import dimension_of, field_for, field_in_unit
 from bot.language.quantities.amounts import unit_named
 from bot.language.quantities.units import dimension_of_unit
-from bot.language.requests.ranges import merged, opposite
-from bot.language.requests.reading import read_criteria
+from bot.language.requests.limits.ranges import merged, opposite
+from bot.language.requests.reader import read_criteria
 from bot.language.requests.topics import Topic
-from bot.model.meaning import Condition
+from bot.model.prompts.meaning import Condition
 
 _DAYS = re.compile(r"[+-]?[0-9]{1,5}")
 _PLAIN_LIMIT_WORDS = 3  # "under 500 EUR" has no room for a word that turns it round

@@ -14,10 +14,10 @@ from bot.conversation.situation import Situation, WorkItem, active_plans, own_sc
 from bot.conversation.turn import Turn
 from bot.flows.graph import Flow
 from bot.flows.schedules import recurrence_of
-from bot.language.fields import field_for, field_label
+from bot.language.pages.fields import field_for, field_label
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
-from bot.tasks.reports import topic_of
+from bot.tasks.messages.reports import topic_of
 from bot.tasks.state import brief_of
 from bot.tasks.strategy import strategy_of
 from storage.tables import Task

@@ -18,11 +18,11 @@ from bot.conversation.turn import Turn
 from bot.language.brief import Brief, Column, Synonym
 from bot.language.criteria import Criterion, Order
 from bot.language.lexicon import fold
-from bot.language.requests.columns import column_named, settled, usual_columns
-from bot.language.requests.currencies import currency_of, in_currency
+from bot.language.requests.columns.names import column_named, settled, usual_columns
+from bot.language.requests.limits.currencies import currency_of, in_currency
 from bot.language.requests.sources import open_request
 from bot.language.requests.topics import ANYTHING, Topic, measured_by, topic_of
-from bot.model.meaning import Condition
+from bot.model.prompts.meaning import Condition
 from bot.notebook.query.views import View
 from bot.tasks.state import brief_of
 

@@ -14,7 +14,7 @@ from bot.conversation.interpretation import forms
 from bot.conversation.interpretation.grounds import Grounds, Unfounded
 from bot.conversation.situation import Situation
 from bot.conversation.turn import Turn
-from bot.model.meaning import MOST_CALLS, CommandCall, Meaning
+from bot.model.prompts.meaning import MOST_CALLS, CommandCall, Meaning
 
 Kind = type[Command] | type[forms.Form]
 

@@ -15,7 +15,7 @@ from bot.language.lexicon import Lexicon
 from bot.language.requests.parser import read_request
 from bot.model.client import may_read_chat
 from bot.model.faults import NoAnswer
-from bot.model.meaning import Meaning, meaning_inquiry
+from bot.model.prompts.meaning import Meaning, meaning_inquiry
 from bot.tasks.tools import Tools
 from storage.tables import Agent
 

@@ -9,7 +9,7 @@ from bot.conversation.command import Command, Effect
 from bot.conversation.pending import Choice, No, Yes
 from bot.conversation.situation import Situation
 from bot.conversation.understanding.examples import is_question
-from bot.conversation.understanding.matching import Match, matches
+from bot.conversation.understanding.matcher import Match, matches
 from bot.conversation.understanding.references import task_number, without_task_number
 from bot.conversation.understanding.terms import CONTENT, Dialect, Term, dialects
 from bot.language.phrases import plain_words

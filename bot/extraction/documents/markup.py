@@ -6,7 +6,7 @@ from html import escape
 
 from bot.extraction.documents.grid import Entry, Row, UnreadableDocument
 from bot.extraction.documents.tables import Part, Table, columns_of, field_of
-from bot.extraction.html.parsing import MAX_CHARS, MAX_NODES, MAX_PIECE_CHARS
+from bot.extraction.html.parser import MAX_CHARS, MAX_NODES, MAX_PIECE_CHARS
 
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)

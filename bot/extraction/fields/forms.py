@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from bot.extraction.fields.excerpts import Excerpt
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
-from bot.language.dates import find_dates, parse_date
+from bot.language.pages.dates import find_dates, parse_date
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import tidy
 

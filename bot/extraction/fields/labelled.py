@@ -9,7 +9,7 @@ from bot.extraction.fields.measures import field_among
 from bot.extraction.fields.values import CODED_FIELDS, LONGEST_VALUE, cell_for, date_cell, date_in, is_moment
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 from bot.language.quantities.units import dimension_of_unit
 
 _SHORT_VALUE = 40

@@ -11,8 +11,8 @@ from bot.extraction.fields.forms import Hints, address_cell, as_date, as_duratio
 from bot.extraction.fields.values import CODED_FIELDS, cell_for
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
-from bot.language.fields import dimension_of
 from bot.language.lexicon import fold
+from bot.language.pages.fields import dimension_of
 
 RESERVED = frozenset({"title", "link", "section"})
 DATE_FIELDS = ("date", "deadline")

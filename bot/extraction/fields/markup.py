@@ -15,9 +15,9 @@ from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import CAPTIONS, Scene
 from bot.extraction.vocabulary import Vocabulary
-from bot.language.fields import dimension_of
 from bot.language.lexicon import LEXICONS_KEPT
 from bot.language.memo import remembering
+from bot.language.pages.fields import dimension_of
 
 _STRUCK = frozenset({"del", "s", "strike"})
 _ICON_TAGS = frozenset({"i", "svg", "img", "span", "use"})

@@ -7,7 +7,7 @@ from bot.extraction.fields.claims import Basis, Claim
 from bot.extraction.fields.values import YEAR, is_per_area, measured
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 from bot.language.quantities.amounts import Quantity
 
 # The field that a unit alone stands for. `stand_ins` knows the others that it may be.

@@ -10,7 +10,7 @@ from bot.extraction.fields.labels import tidy_label
 from bot.extraction.fields.values import LONGEST_VALUE, cell_for
 from bot.extraction.html.tree import HEADINGS, Node, wrapper
 from bot.extraction.scene import Scene
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 
 _LONGEST_LABEL = 40
 _INLINE_PAIR = re.compile(r"([^\W\d][^:|·•]{0,39}?) ?[:：](?!//) ?(\S.*)")

@@ -17,7 +17,7 @@ from bot.extraction.fields.values import (
 )
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 
 _PHONE = re.compile(
     r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{2,4}[ .-]\d{2,4}(?:[ .-]\d{2,4})?(?: ?x\d+)?"

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from bot.extraction.fields.labels import DATE_FIELDS, key_for
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
-from bot.language.dates import find_dates
+from bot.language.pages.dates import find_dates
 
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b(?![.,]\d| ?[€$£%])")
 _PARTICIPLE = re.compile(r"\w{3,}(?:ed|[ai]d[oa]|ée?)|(?:ge|er)\w{3,}t")

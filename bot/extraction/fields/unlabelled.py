@@ -16,8 +16,8 @@ from bot.extraction.fields.values import date_in, without_ornaments
 from bot.extraction.html.tree import Block, Node, common_ancestor
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
-from bot.language.dates import weekday_named
-from bot.language.fields import dimension_of
+from bot.language.pages.dates import weekday_named
+from bot.language.pages.fields import dimension_of
 
 _TIME = r"(?:[012]?\d[:h][0-5]\d(?: ?[ap]\.?m\b\.?)?|1?\d(?:\.[0-5]\d)? ?[ap]\.?m\b\.?)"
 CLOCK = re.compile(

@@ -5,8 +5,8 @@ import re
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.extraction.vocabulary import ASIDE, name_words
-from bot.language.dates import find_dates
-from bot.language.fields import dimension_of
+from bot.language.pages.dates import find_dates
+from bot.language.pages.fields import dimension_of
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import dimension_of_unit
 

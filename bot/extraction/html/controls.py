@@ -9,7 +9,7 @@ from bot.extraction.html.pager import page_number
 from bot.extraction.html.tree import CONTENT, FOREIGN, SIDE, Node
 from bot.extraction.navigation import Control, Form, Navigation
 from bot.extraction.scene import Scene, host_of
-from bot.language.navigation import navigation_words
+from bot.language.pages.navigation import navigation_words
 
 _REFRESH = re.compile(r"""\s*(\d{0,5})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LONGEST_REFRESH = 30  # seconds; a page that waits longer is meant to be read

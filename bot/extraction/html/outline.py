@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from bot.extraction.html.parsing import MOUNT_POINTS
+from bot.extraction.html.parser import MOUNT_POINTS
 from bot.extraction.html.tree import CONTENT, SIDE, Block, Document, Node
 from bot.extraction.page import Link
 from bot.extraction.scene import Scene

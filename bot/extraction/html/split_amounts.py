@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from bot.extraction.html.parsing import count_characters
+from bot.extraction.html.parser import count_characters
 from bot.extraction.html.tree import Document, Piece, common_ancestor
 
 _NUMBER = re.compile(r"\d[\d.,' ]*[-–—]?")

@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from bot.extraction.fields.claims import Basis, Claim, count_facts, filled
-from bot.extraction.fields.embedded import declared_items, state_of_item
 from bot.extraction.fields.excerpts import excerpt_in
 from bot.extraction.fields.facts import Facts, gather
+from bot.extraction.fields.json_data.embedded import declared_items, state_of_item
+from bot.extraction.fields.json_data.objects import read_fields
 from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.labels import cells_of, free_key
 from bot.extraction.fields.markup import hinted_measures
-from bot.extraction.fields.objects import read_fields
 from bot.extraction.fields.unlabelled import drop_refuted_guesses
 from bot.extraction.fields.values import is_cut
 from bot.extraction.html.heading import name_in, name_in_title, names_nothing

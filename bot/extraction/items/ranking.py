@@ -11,7 +11,7 @@ from bot.extraction.html.tree import HEADINGS, SIDE, Node
 from bot.extraction.items.references import is_in_address
 from bot.extraction.scene import Scene
 from bot.extraction.weights import ItemValue
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
 
 NEAR = 40  # pieces of text from the heading

@@ -3,7 +3,7 @@
 from bot.extraction.fields.values import cell_for
 from bot.extraction.html.tree import HEADINGS, Block, Document, Node
 from bot.extraction.scene import Scene
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 
 _MOST_COLUMNS = 60
 _LONGEST_HEADING = 60

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from bot.extraction.fields.claims import filled
-from bot.extraction.fields.embedded import best_collection
+from bot.extraction.fields.json_data.embedded import best_collection
 from bot.extraction.html.scripts import Data
 from bot.extraction.lists.groups import Group
-from bot.extraction.lists.merits import worth
+from bot.extraction.lists.scores import worth
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
 from bot.extraction.weights import ListChoice

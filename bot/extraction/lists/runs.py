@@ -7,9 +7,9 @@ from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block
 from bot.extraction.lists.cards import Run, read_cards
 from bot.extraction.lists.groups import RECORD_TEXT, Group, most_shared
 from bot.extraction.lists.lookalikes import is_prose
-from bot.extraction.lists.merits import covered, merit_of, overlap
 from bot.extraction.lists.neighbours import Card
 from bot.extraction.lists.repeats import Repeats, lone_blocks
+from bot.extraction.lists.scores import covered, merit_of, overlap
 from bot.extraction.scene import Scene
 from bot.extraction.weights import ListChoice
 

@@ -10,8 +10,8 @@ from bot.extraction.page import Cell
 from bot.extraction.profiles.knowledge import Rule
 from bot.extraction.profiles.slots import Slot, Slots
 from bot.extraction.scene import Scene
-from bot.language.fields import dimension_of
 from bot.language.lexicon import fold
+from bot.language.pages.fields import dimension_of
 
 _WORD_AFTER = re.compile(r" ?([^\W\d_]+|[^\w\s,.;:()/|–—-])")
 _STEM = 3  # letters; enough to tell words apart, and blind to their endings

@@ -10,8 +10,8 @@ from bot.extraction.fields.labels import hints_of, labelled_cell
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.extraction.weights import NameColumn
-from bot.language.dates import is_day_first
-from bot.language.fields import dimension_of
+from bot.language.pages.dates import is_day_first
+from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
 from bot.language.quantities.units import dimension_of_unit
 

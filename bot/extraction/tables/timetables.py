@@ -12,7 +12,7 @@ from bot.extraction.lists.groups import RECORD_TEXT, Group, signature
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
 from bot.extraction.tables.grid import Grid, is_banner
-from bot.language.dates import weekday_named
+from bot.language.pages.dates import weekday_named
 
 _WORD = re.compile(r"[^\W\d_]+")
 _TIMED = 0.7  # the share of the rows or columns that a time must head

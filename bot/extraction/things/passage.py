@@ -10,7 +10,7 @@ from html import escape
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from bot.extraction.html.parsing import parse
+from bot.extraction.html.parser import parse
 from bot.extraction.html.tree import FOREIGN, FRAME, HEADINGS, Document, Node, common_ancestor
 from bot.extraction.page import Cell
 from bot.extraction.things.cues import Cues, cues_of

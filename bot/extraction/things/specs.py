@@ -11,8 +11,8 @@ from bot.extraction.things import addresses, contacts, history, people, times
 from bot.extraction.things.cues import any_phrase, cues_of
 from bot.extraction.things.passage import Passage, Vote, quote, sentences_of
 from bot.extraction.things.schema import texts_of
-from bot.language.dates import find_dates
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.dates import find_dates
 from bot.language.phrases import plain_words
 
 Finder = Callable[[Passage], Iterable[Vote]]

@@ -8,7 +8,7 @@ from bot.extraction.page import Cell
 from bot.extraction.things.history import YEAR
 from bot.extraction.things.passage import Passage, Vote, quote
 from bot.extraction.things.schema import texts_of
-from bot.language.dates import DateSpan, find_dates, is_day_first, weekday_named
+from bot.language.pages.dates import DateSpan, find_dates, is_day_first, weekday_named
 
 _CLOCK = re.compile(
     r"\d\d?(?:[:.h]\d\d)? ?(?:[ap]\.?m\.?|uhr|h)? ?(?:[-–—]|to|bis|a|à) ?\d\d?(?:[:.h]\d\d| ?[ap]\.?m| ?uhr|h)", re.I

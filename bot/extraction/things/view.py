@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from bot.extraction.html.heading import main_heading
 from bot.extraction.html.outline import language_of
-from bot.extraction.html.parsing import parse
+from bot.extraction.html.parser import parse
 from bot.extraction.html.zones import mark_zones
 from bot.extraction.page import Link
 from bot.extraction.scene import absolute

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from bot.flows import outbound
-from bot.flows.kind import Context, digest
+from bot.flows.execution import outbound
+from bot.flows.step_kind import Context, digest
 from bot.language.requests.sources import open_request
 from bot.web.addresses import request_url, site_of
 from storage.tables import Json

@@ -16,13 +16,13 @@ from bot.flows.agent_tools.exposure import note_links, note_reading
 from bot.flows.agent_tools.faults import Refused
 from bot.flows.agent_tools.programs import Program, run_program
 from bot.flows.agent_tools.workspace import Workspace, note_files
-from bot.flows.kind import Context
+from bot.flows.step_kind import Context
 from bot.language.lexicon import Lexicon
 from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import origin_of
-from bot.tasks.reports import topic_of
+from bot.tasks.messages.reports import topic_of
 from bot.tasks.search.billing import search_toll
 from bot.web.addresses import site_of
 from bot.web.fetcher import Failed, Fetched

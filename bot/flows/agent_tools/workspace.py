@@ -8,7 +8,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from bot.flows.agent_tools.faults import Refused
-from bot.flows.kind import Context
+from bot.flows.step_kind import Context
 from bot.settings import Settings
 from bot.wording import shorten
 

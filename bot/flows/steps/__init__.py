@@ -7,7 +7,7 @@ from importlib import import_module
 from pydantic import ValidationError
 
 from bot.flows.graph import Step
-from bot.flows.kind import Kind
+from bot.flows.step_kind import Kind
 
 KINDS: dict[str, type[Kind]] = {
     kind.name: kind

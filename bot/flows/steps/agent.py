@@ -7,12 +7,12 @@ from typing import Self
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from bot.agents import roles
-from bot.flows.agent_tools.asking import ModelStep
-from bot.flows.agent_tools.errand import Errand, Progress
+from bot.flows.agent_tools.agent_loop import Errand, Progress
+from bot.flows.agent_tools.cancellation import while_wanted
+from bot.flows.agent_tools.model_step import ModelStep
 from bot.flows.agent_tools.programs import why_barred
 from bot.flows.agent_tools.tools import BUILT_IN, Profile, tools_of
-from bot.flows.agent_tools.watching import while_wanted
-from bot.flows.kind import Context, Failed, Result, Work
+from bot.flows.step_kind import Context, Failed, Result, Work
 from bot.model.dialogue import Dialogue, Role
 from bot.settings import Settings
 from bot.wording import shorten

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bot.flows.kind import Context, Done, Failed, Kind, Result
+from bot.flows.step_kind import Context, Done, Failed, Kind, Result
 from storage.tables import Json
 
 

@@ -19,7 +19,7 @@ from pydantic_monty import (
     ResourceLimits,
 )
 
-from bot.flows.kind import Context, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Work
 from bot.flows.templates_child import MAX_CHARS
 from bot.wording import shorten
 from storage.tables import Json

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.flows import templates
-from bot.flows.kind import Ask, Context, Descend, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Ask, Context, Descend, Done, Failed, Kind, Result, Work
 from bot.flows.templates_child import MAX_CHARS
 from bot.wording import counted
 from storage.tables import Json

@@ -2,7 +2,7 @@
 
 from pydantic import NonNegativeFloat
 
-from bot.flows.kind import Context, Done, Kind, Result, Wait
+from bot.flows.step_kind import Context, Done, Kind, Result, Wait
 from bot.wording import counted
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.flows.kind import MOST_SHOWN, Context, Done, Failed, Kind, Result
+from bot.flows.step_kind import MOST_SHOWN, Context, Done, Failed, Kind, Result
 from bot.flows.steps.publish import allowed_chat
 from bot.flows.steps.tasks import task_for
 from bot.messages import reply, verbatim

@@ -8,9 +8,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.agents.profiles import mail_account_of
-from bot.flows import outbound
+from bot.flows.execution import outbound
 from bot.flows.graph import Cause
-from bot.flows.kind import Ask, Context, Done, Failed, Gap, Kind, Result, Then, Work
+from bot.flows.step_kind import Ask, Context, Done, Failed, Gap, Kind, Result, Then, Work
 from bot.flows.steps.tasks import task_for
 from bot.language.mail_drafts import instruction_in
 from bot.messages import Button

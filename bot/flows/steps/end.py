@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.flows.graph import StepStatus
-from bot.flows.kind import Context, Done, Kind, Result, Then, Work
+from bot.flows.step_kind import Context, Done, Kind, Result, Then, Work
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.messages import Button, bold, verbatim

@@ -11,9 +11,9 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from w3lib.encoding import html_to_unicode
 
 from bot.agents.roles import Role
-from bot.flows import outbound
 from bot.flows.agent_tools.texts import data_in, without_secrets
-from bot.flows.kind import ELSEWHERE, MOST_SHOWN, READ_FROM, Ask, Context, Done, Failed, Gap, Kind, Result, Work
+from bot.flows.execution import outbound
+from bot.flows.step_kind import ELSEWHERE, MOST_SHOWN, READ_FROM, Ask, Context, Done, Failed, Gap, Kind, Result, Work
 from bot.web import outcomes
 from bot.web.access import SiteAccess
 from bot.web.addresses import origin_of, request_url, site_of

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from bot.flows.kind import MESSAGE, Context, Done, Kind, Result, Wait
+from bot.flows.step_kind import MESSAGE, Context, Done, Kind, Result, Wait
 from bot.language.assertions import mentions, states
 from bot.outbox import address_of
 from bot.wording import shorten

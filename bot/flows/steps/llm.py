@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.flows.agent_tools.asking import ModelStep, answered, next_reply
-from bot.flows.kind import Context, Result, Work
+from bot.flows.agent_tools.model_step import ModelStep, answered, next_reply
+from bot.flows.step_kind import Context, Result, Work
 from bot.model.dialogue import Dialogue, Reply, Role
 from bot.wording import shorten
 

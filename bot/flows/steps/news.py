@@ -7,9 +7,9 @@ from typing import ClassVar
 from bot.agents.credits import Payer
 from bot.agents.roles import Role
 from bot.flows import posts
-from bot.flows.kind import Context, Done, Gap, Kind, Result, Then, Work, digest
-from bot.flows.outbound import hold_reading
+from bot.flows.execution.outbound import hold_reading
 from bot.flows.posts import Post
+from bot.flows.step_kind import Context, Done, Gap, Kind, Result, Then, Work, digest
 from bot.tasks.search.billing import search_toll
 from bot.tasks.sign_ins import access_to
 from bot.tasks.tools import Tools

@@ -1,7 +1,7 @@
 """Posts in the work's own thread, perhaps to one person's attention."""
 
 from bot.agents.profiles import notice_address_of
-from bot.flows.kind import Context, Done, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Kind, Result, Work
 from bot.messages import Span, verbatim
 from bot.web.mail import Mail, MailError, operators_account
 from bot.wording import shorten

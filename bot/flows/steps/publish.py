@@ -4,15 +4,15 @@ from typing import Literal
 
 from bot.agents.allow_list import allow_list_of
 from bot.agents.roles import Person
-from bot.flows.kind import Context, Done, Failed, Kind, Result
+from bot.flows.step_kind import Context, Done, Failed, Kind, Result
 from bot.language.lexicon import fold
 from bot.messages import Address, Button, bold, reply
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import BadView, View
 from bot.outbox import address_of, post
-from bot.tasks import view_text
-from bot.tasks.reports import name_of
+from bot.tasks.messages import view_text
+from bot.tasks.messages.reports import name_of
 from bot.wording import counted
 from storage.store import Store
 from storage.tables import Agent, Json

@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import Field, PositiveFloat, field_validator
 
 from bot.agents.roles import Role
+from bot.flows.agent_tools.cancellation import while_wanted
 from bot.flows.agent_tools.faults import Refused
 from bot.flows.agent_tools.programs import Language, Program, run_program, why_barred
 from bot.flows.agent_tools.texts import data_in
-from bot.flows.agent_tools.watching import while_wanted
 from bot.flows.agent_tools.workspace import Workspace, note_files
-from bot.flows.kind import Context, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Work
 from bot.settings import Settings
 from bot.wording import shorten
 from storage.tables import Json

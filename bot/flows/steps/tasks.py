@@ -6,18 +6,19 @@ from typing import Literal
 
 from bot.agents.roles import Role
 from bot.clock import local_time
+from bot.flows.execution.outbound import hold
 from bot.flows.graph import PLANS, Cause
-from bot.flows.kind import Context, Done, Failed, Gap, Kind, Result, Then, Wait, Work
-from bot.flows.outbound import hold
+from bot.flows.step_kind import Context, Done, Failed, Gap, Kind, Result, Then, Wait, Work
 from bot.language.brief import Brief
-from bot.language.questions import NoQuestion, read_question
 from bot.language.requests.parser import NoSubject, read_request
 from bot.language.requests.sources import open_request
+from bot.language.research.questions import NoQuestion, read_question
 from bot.messages import bold
 from bot.notebook.cards import read_cards
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, export_of
-from bot.tasks import lifecycle, reports, sources, summaries
+from bot.tasks import lifecycle, sources
+from bot.tasks.messages import reports, summaries
 from bot.tasks.research.summary import summary as research_summary
 from bot.tasks.state import Recipe, Status, brief_of
 from bot.tasks.strategy import strategy_of

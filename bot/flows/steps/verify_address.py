@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.agents import codes
-from bot.flows.kind import Context, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Work
 from bot.web.mail import Mail, MailError, operators_account
 
 

@@ -3,13 +3,14 @@
 from functools import partial
 from itertools import islice
 
-from bot.flows.kind import Context, Done, Failed, Kind, Result, Then, Wait, Work, digest
+from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Then, Wait, Work, digest
 from bot.flows.steps.tasks import task_for
 from bot.messages import Button, bold
 from bot.notebook.changes import Comparer, Comparison, take_baseline
-from bot.tasks import alerts, lifecycle, reports
+from bot.tasks import lifecycle
 from bot.tasks.listings import rounds
-from bot.tasks.listings.absences import find_absences, mark_gone
+from bot.tasks.listings.records.absences import find_absences, mark_gone
+from bot.tasks.messages import alerts, reports
 from bot.tasks.state import Status, brief_of
 from bot.wording import counted, shorten
 from storage.store import Store

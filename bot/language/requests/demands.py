@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from bot.language.criteria import Period
-from bot.language.fields import dimension_of
-from bot.language.requests.limits import limit_at
+from bot.language.pages.fields import dimension_of
+from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.ranges import field_named, is_sum
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.phrases.measures import (
@@ -26,7 +27,6 @@ from bot.language.requests.phrases.values import (
     read_named,
     read_role,
 )
-from bot.language.requests.ranges import field_named, is_sum
 from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, words_at
 from bot.language.requests.text import Span
 

@@ -7,8 +7,8 @@ from operator import attrgetter
 
 from bot.language.brief import Brief, Column, Synonym
 from bot.language.criteria import AnyOf, Feature, FreeText, Mention, Not, Order, Period, Place, Preference, Range, Value
-from bot.language.fields import field_label
 from bot.language.lexicon import fold
+from bot.language.pages.fields import field_label
 from bot.language.quantities.units import format_quantity
 
 _SHARED_LETTERS = 3  # "beds" needs no "bedrooms" beside it

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from bot.language.requests.periods import period_at
+from bot.language.requests.limits.periods import period_at
 from bot.language.requests.syntax import LONGEST_PHRASE, words_at
 from bot.language.requests.text import ADDRESS, RequestText, Span
 from bot.language.requests.topics import find_topic

@@ -6,10 +6,10 @@ from bot.language.brief import Brief
 from bot.language.criteria import Period, Place, Range, tests_in
 from bot.language.lexicon import Lexicon
 from bot.language.requests.changes.draft import LEAD, Draft
+from bot.language.requests.changes.revisions import apply, read_change
 from bot.language.requests.description import describe
 from bot.language.requests.place import place_at, read_place
-from bot.language.requests.reading import NoSubject, read_criteria, read_fully, read_request
-from bot.language.requests.revisions import apply, read_change
+from bot.language.requests.reader import NoSubject, read_criteria, read_fully, read_request
 from bot.language.requests.sources import open_request
 from bot.language.requests.text import Span
 from bot.language.requests.topics import topic_of

@@ -5,8 +5,8 @@ import re
 from bot.language.gazetteer import Level, key_of
 from bot.language.places import Name, place_names
 from bot.language.quantities.amounts import unit_named
-from bot.language.requests.limits import comparison_at
-from bot.language.requests.periods import period_at
+from bot.language.requests.limits.numbers import comparison_at
+from bot.language.requests.limits.periods import period_at
 from bot.language.requests.text import RequestText, Span
 from bot.language.terms import IDIOM, vocabulary_of
 

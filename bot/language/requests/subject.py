@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from bot.language.criteria import Order, Period, Preference
-from bot.language.fields import dimension_of
-from bot.language.requests.limits import Limit, limit_at
-from bot.language.requests.orders import Superlative, as_order, count_at, superlative_at
-from bot.language.requests.periods import period_at
+from bot.language.pages.fields import dimension_of
+from bot.language.requests.limits.numbers import Limit, limit_at
+from bot.language.requests.limits.orders import Superlative, as_order, count_at, superlative_at
+from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.ranges import as_range, field_named, is_sum
 from bot.language.requests.place import bare_place, is_known_place, is_term, place_at, read_place
-from bot.language.requests.ranges import as_range, field_named, is_sum
 from bot.language.requests.syntax import LONGEST_PHRASE, after_links, starts_limit, starts_verb, words_at
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import ANYTHING, Topic, find_topic

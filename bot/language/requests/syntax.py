@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.language.requests.limits import comparison_at, limit_at
-from bot.language.requests.orders import superlative_at
-from bot.language.requests.periods import period_at
-from bot.language.requests.ranges import field_named, is_sum
+from bot.language.requests.limits.numbers import comparison_at, limit_at
+from bot.language.requests.limits.orders import superlative_at
+from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.ranges import field_named, is_sum
 from bot.language.requests.text import RequestText, Span
 
 LONGEST_PHRASE = 24  # tokens

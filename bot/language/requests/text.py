@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from bot.language.dates import DateSpan, find_dates
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.dates import DateSpan, find_dates
 from bot.language.phrases import Token, tokenize
 from bot.language.quantities.amounts import Quantity, find_quantities
 from bot.language.requests.grammar import Grammar, grammars_of

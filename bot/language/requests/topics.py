@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.language.brief import Brief, Column
-from bot.language.fields import dimension_of, other_meanings
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import dimension_of, other_meanings
 from bot.language.places import place_names
 from bot.language.requests.text import RequestText, Span
 

@@ -1,10 +1,10 @@
 """Moments, lengths of time and recurrences in a sentence. What is not safe to act on comes back as a question."""
 
+from bot.language.times.display import show_moment
 from bot.language.times.moments import find_duration, find_moment
 from bot.language.times.recurrence import Recurrence
 from bot.language.times.results import FoundDuration, FoundMoment, FoundRecurrence, Unsure, without_spans
 from bot.language.times.schedules import find_recurrence
-from bot.language.times.showing import show_moment
 
 __all__ = [
     "FoundDuration",

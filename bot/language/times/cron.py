@@ -2,9 +2,9 @@
 
 import re
 
+from bot.language.times.display import MONTHS, WEEKDAYS
+from bot.language.times.expression import Clock, Every, Said
 from bot.language.times.results import Doubt
-from bot.language.times.said import Clock, Every, Said
-from bot.language.times.showing import MONTHS, WEEKDAYS
 
 _MONTHS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
 _WEEKDAYS = {name[:3].lower(): number for number, name in enumerate(WEEKDAYS, 1)}

@@ -4,10 +4,10 @@ from calendar import monthrange
 from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
 
+from bot.language.times.display import WEEKDAYS, show_day
+from bot.language.times.expression import SEVERAL, WHICH_DAY, Length, Said
 from bot.language.times.recurrence import is_nth
 from bot.language.times.results import Doubt
-from bot.language.times.said import SEVERAL, WHICH_DAY, Length, Said
-from bot.language.times.showing import WEEKDAYS, show_day
 
 DAY = timedelta(days=1)
 

@@ -1,7 +1,7 @@
 """From words about the time of day to minutes after midnight. 1440 and more is the night that follows."""
 
+from bot.language.times.expression import SEVERAL, WHICH_TIME, Clock, Said
 from bot.language.times.results import Doubt
-from bot.language.times.said import SEVERAL, WHICH_TIME, Clock, Said
 
 DEFAULT_MINUTE = 9 * 60
 _PART_HOURS = {"morning": 9, "afternoon": 15, "evening": 19, "night": 21}

@@ -2,9 +2,9 @@
 
 from difflib import get_close_matches
 
-from bot.language.times.patterns import ends_a_number
+from bot.language.times.expression import HOW_OFTEN, WHEN, WHICH_ZONE
 from bot.language.times.results import Doubt
-from bot.language.times.said import HOW_OFTEN, WHEN, WHICH_ZONE
+from bot.language.times.rules.patterns import ends_a_number
 from bot.language.times.sentence import Phrase, Sentence
 
 _TIMELY = ("whole", "hm", "next", "last", "weekday", "ahead", "month", "holiday", "occasion")

@@ -6,10 +6,8 @@ from zoneinfo import ZoneInfo
 
 from bot.language.lexicon import Lexicon
 from bot.language.times.days import DAY, add_days, add_length, one_day, this_or_next
-from bot.language.times.hours import DEFAULT_MINUTE, cued_minute, either_half, halves, minutes_meant, stated_minute
-from bot.language.times.leftovers import check_leftovers, may_repeat
-from bot.language.times.results import Doubt, FoundDuration, FoundMoment, Unsure
-from bot.language.times.said import (
+from bot.language.times.display import show_day
+from bot.language.times.expression import (
     HOW_LONG,
     HOW_OFTEN,
     PASSED,
@@ -22,9 +20,11 @@ from bot.language.times.said import (
     combined,
     settled,
 )
+from bot.language.times.hours import DEFAULT_MINUTE, cued_minute, either_half, halves, minutes_meant, stated_minute
+from bot.language.times.leftovers import check_leftovers, may_repeat
+from bot.language.times.results import Doubt, FoundDuration, FoundMoment, Unsure
 from bot.language.times.schedules import speaks_of_repeating
 from bot.language.times.sentence import Phrase, Sentence
-from bot.language.times.showing import show_day
 
 
 def find_moment(text: str, now: datetime, lexicon: Lexicon) -> FoundMoment | Unsure | None:

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from bot.language.times.describing import describe
+from bot.language.times.description import describe
 
 Unit = Literal["minute", "day", "week", "month", "year"]
 _DAY = timedelta(days=1)

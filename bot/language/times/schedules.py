@@ -6,9 +6,9 @@ from itertools import groupby
 
 from bot.language.lexicon import Lexicon
 from bot.language.times.cron import find_cron, read_cron
+from bot.language.times.expression import HOW_OFTEN, Role, Said, combined, settled
 from bot.language.times.leftovers import check_leftovers
 from bot.language.times.results import Doubt, FoundRecurrence, Unsure
-from bot.language.times.said import HOW_OFTEN, Role, Said, combined, settled
 from bot.language.times.sentence import Phrase, Piece, Sentence
 from bot.language.times.timing import Wording, timing_of
 

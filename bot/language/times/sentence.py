@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.language.lexicon import Lexicon
-from bot.language.times.clock_rules import CLOCK_RULES
-from bot.language.times.day_rules import DAY_RULES
-from bot.language.times.repeat_rules import REPEAT_RULES
+from bot.language.times.expression import WHEN, Needs, Role, Said, combined
 from bot.language.times.results import Spans
-from bot.language.times.said import WHEN, Needs, Role, Said, combined
+from bot.language.times.rules.clock_rules import CLOCK_RULES
+from bot.language.times.rules.day_rules import DAY_RULES
+from bot.language.times.rules.repeat_rules import REPEAT_RULES
 from bot.language.times.tokens import Token, tokenize
 
 _RULES = [*DAY_RULES, *CLOCK_RULES, *REPEAT_RULES]  # the longest match wins, then the earliest rule

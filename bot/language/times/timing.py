@@ -6,10 +6,10 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.language.times.days import DAY, add_days, add_length, days_meant
+from bot.language.times.expression import HOW_OFTEN, SEVERAL, WHICH_TIME, WHICH_ZONE, Every, Length, Said
 from bot.language.times.hours import DEFAULT_MINUTE, minutes_meant, window_meant
 from bot.language.times.recurrence import Recurrence
 from bot.language.times.results import Doubt
-from bot.language.times.said import HOW_OFTEN, SEVERAL, WHICH_TIME, WHICH_ZONE, Every, Length, Said
 
 _MOST_COUNTED = 1000
 _LONGEST_INTERVAL = {"minute": 527_040, "day": 3660, "week": 520, "month": 120, "year": 10}

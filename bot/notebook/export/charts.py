@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.language.fields import dimension_of, field_label
+from bot.language.pages.fields import dimension_of, field_label
 from bot.language.quantities.units import tidy
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up

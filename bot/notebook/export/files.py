@@ -10,8 +10,8 @@ from pathlib import Path
 from bot.clock import local_time
 from bot.criteria.layouts import Binding
 from bot.language.brief import Brief
-from bot.language.fields import field_label
 from bot.language.lexicon import fold
+from bot.language.pages.fields import field_label
 from bot.language.requests.description import describe_criterion
 from bot.language.requests.parser import describe
 from bot.notebook.cards import Card, read_cards

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bot.criteria.layouts import TITLE
 from bot.language.brief import Column
-from bot.language.fields import dimension_of, field_label, implied_unit
+from bot.language.pages.fields import dimension_of, field_label, implied_unit
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, unit_label
 from bot.notebook.cards import FAR_ENDS, Card
 from bot.notebook.statuses import ResultStatus

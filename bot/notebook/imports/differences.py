@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from bot.extraction.documents.grid import Entry, Row
-from bot.extraction.documents.sent import Sent, text_of
+from bot.extraction.documents.uploads import Sent, text_of
 from bot.extraction.page import Cell
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon, fold
@@ -34,7 +34,7 @@ from bot.notebook.imports.typed_values import (
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.notebook.stored import stored_cell
 from bot.wording import counted, shorten
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
 from storage.store import Store
 from storage.tables import Json, Task
 

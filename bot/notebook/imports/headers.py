@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.extraction.documents.sent import Sent
+from bot.extraction.documents.uploads import Sent
 from bot.extraction.page import Cell
 from bot.language.brief import Column
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import unit_named
-from bot.language.requests.columns import column_named
+from bot.language.requests.columns.names import column_named
 from bot.notebook.export.layout import TEXT, Heading, Layout, Shape
 from bot.notebook.imports.proposals import Unclear
 from bot.notebook.imports.typed_values import own_column

@@ -4,9 +4,9 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from bot.extraction.documents.grid import EMPTY, Entry
-from bot.extraction.documents.sent import Sent
-from bot.language.fields import field_for
+from bot.extraction.documents.uploads import Sent
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import field_for
 from bot.notebook.imports.typed_values import is_web_address
 
 _SCHEMES = {"mailto": "email", "tel": "phone"}

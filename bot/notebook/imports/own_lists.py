@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.extraction.documents.sent import Sent
+from bot.extraction.documents.uploads import Sent
 from bot.extraction.page import Cell
 from bot.language.brief import Column
-from bot.language.fields import field_for
 from bot.language.lexicon import Lexicon, fold
-from bot.language.requests.columns import CONTACT_FIELDS, OWNER_FIELDS
+from bot.language.pages.fields import field_for
+from bot.language.requests.columns.names import CONTACT_FIELDS, OWNER_FIELDS
 from bot.notebook.imports.hyperlinks import with_links_shown
 from bot.notebook.imports.proposals import OwnRow, Proposal, Unclear
 from bot.notebook.imports.typed_values import HEADER_CHARS, own_column

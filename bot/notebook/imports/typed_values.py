@@ -9,16 +9,16 @@ from datetime import date, timedelta
 from statistics import median
 
 from bot.extraction.documents.grid import EMPTY, Entry
-from bot.extraction.documents.sent import Sent, text_of
+from bot.extraction.documents.uploads import Sent, text_of
 from bot.extraction.page import Cell
 from bot.language.brief import Column
-from bot.language.fields import dimension_of
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.numerals import numeral_value
-from bot.language.requests.additions import addition_words, as_added
-from bot.language.requests.columns import FOUNDING, column_named
+from bot.language.requests.columns.additions import addition_words, as_added
+from bot.language.requests.columns.names import FOUNDING, column_named
 from bot.wording import shorten
 
 _AMOUNT = re.compile(r"([-−]?)([^\d+-]{0,6}?)\s?([-−]?)(\d(?:[\d.,' ’]{0,24}\d)?|[.,]\d+)\s?([^\d.,:/-]\D{0,14}[23]?)?")

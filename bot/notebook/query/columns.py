@@ -11,19 +11,19 @@ from bot.criteria.labels import HINTED, Labels
 from bot.criteria.words import grammar_of
 from bot.extraction.page import Cell
 from bot.language.brief import Brief
-from bot.language.fields import field_for, field_label
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.fields import field_for, field_label
 from bot.language.phrases import plain_words
-from bot.language.requests.columns import FOUNDING
+from bot.language.requests.columns.names import FOUNDING
 from bot.notebook.cards import Card, card_of, read_cards
 from bot.notebook.export.layout import TEXT, Heading, Shape, lay_out
 from bot.notebook.query.views import BadView
 from bot.notebook.statuses import ResultStatus
 from bot.wording import shorten
-from storage.results import Seen
+from storage.queries.notebook.results import Seen
+from storage.queries.notebook.views import FOUND, SITE, WORDS, Bound, Part
 from storage.store import Store
 from storage.tables import Task
-from storage.views import FOUND, SITE, WORDS, Bound, Part
 
 Row = Sequence[Any]  # a card's key, its rank, and the parts that were asked for
 _SAMPLE, _TEXT_CHARS = 200, 200

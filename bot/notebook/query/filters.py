@@ -10,14 +10,14 @@ from bot.criteria.rows import Row as JudgedRow
 from bot.criteria.values import PhraseCheck
 from bot.extraction.page import Cell, Record
 from bot.language.criteria import AnyOf, Criterion, Feature, FreeText, Not, Place, Range, tests_in
-from bot.language.fields import field_label
 from bot.language.gazetteer import Level
+from bot.language.pages.fields import field_label
 from bot.language.places import Area
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit
 from bot.notebook.export.layout import Heading
 from bot.notebook.query.columns import Row, Selection
 from bot.notebook.query.views import RATE, BadView
-from storage.views import Bound
+from storage.queries.notebook.views import Bound
 
 RowTest = Callable[[Row], bool | None]  # None: the card doesn't tell
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from bot.criteria.periods import days_of
 from bot.extraction.page import Cell
-from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon, fold
+from bot.language.pages.fields import field_label
 from bot.language.quantities.units import unit_label
 from bot.notebook.export.layout import Heading
 from bot.notebook.query.columns import Columns, Row, Selection

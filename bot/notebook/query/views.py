@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.language.criteria import Criterion
-from bot.language.fields import field_label
+from bot.language.pages.fields import field_label
 from bot.language.requests.description import describe_criterion
 from bot.notebook.statuses import ResultStatus
 from bot.wording import shorten

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from bot.criteria.glosses import OpenPhrase, value_key
 from bot.criteria.layouts import Gloss, Layout, texts_of
 from bot.criteria.rows import Row
-from bot.model.binding import binding_inquiry
 from bot.model.faults import Nonsense
+from bot.model.prompts.binding import binding_inquiry
 from bot.notebook.stored import record_of
 from bot.tasks.assistance.assistant import Assistant, sought_by
-from bot.tasks.rejudging import settle
-from bot.tasks.results import Assessor, evaluator_of
+from bot.tasks.results.assessment import Assessor, evaluator_of
+from bot.tasks.results.reassessment import settle
 from storage.store import Store
 from storage.tables import Task
 

@@ -15,7 +15,7 @@ from bot.extraction.lists.groups import RECORD_TEXT
 from bot.extraction.page import Cell
 from bot.extraction.scene import host_of
 from bot.language.lexicon import Lexicon, fold
-from bot.model.opinions import Excerpt
+from bot.model.prompts.opinions import Excerpt
 from bot.model.quotes import without_orders
 from bot.model.values import Question
 from bot.notebook.cards import card_of, edits_of
@@ -23,10 +23,10 @@ from bot.notebook.statuses import ResultStatus
 from bot.notebook.stored import stored_cell
 from bot.tasks.assistance import questions
 from bot.tasks.assistance.excerpts import stored_excerpts
-from bot.tasks.corrections import judge_cards
-from bot.tasks.results import MOST_POINTS, evaluator_of
+from bot.tasks.results.assessment import MOST_POINTS, evaluator_of
+from bot.tasks.results.corrections import judge_cards
 from bot.web.addresses import clean_url, site_of
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
 from storage.store import Store
 from storage.tables import Json, Task
 

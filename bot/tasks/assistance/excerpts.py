@@ -9,13 +9,13 @@ from bot.extraction.documents import is_document_link
 from bot.extraction.page import Link
 from bot.extraction.things.view import PageView
 from bot.language.lexicon import Lexicon
-from bot.model.opinions import Excerpt
+from bot.model.prompts.directions import link_label
+from bot.model.prompts.opinions import Excerpt
 from bot.model.quotes import without_orders
-from bot.model.steering import link_label
-from bot.tasks.listings.relevance import Relevance
+from bot.tasks.listings.navigation.relevance import Relevance
 from bot.web.addresses import listing_key, site_of
 from bot.web.fetcher import Fetched
-from storage.results import Seen
+from storage.queries.notebook.results import Seen
 
 _CELL_CHARS, _LABELLED_CHARS, _LINE_CHARS = 600, 80, 700
 _EDGE_LINES = 12  # a page says what it is at its start, and where it is at its end

@@ -5,7 +5,7 @@ from bot.messages import reply
 from bot.model.pricing import cost_of, for_reading
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks.reports import name_of, tell
+from bot.tasks.messages.reports import name_of, tell
 from bot.wording import counted
 from storage.store import Store
 from storage.tables import Task

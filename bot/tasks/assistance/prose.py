@@ -17,14 +17,14 @@ from bot.language.phrases import plain_words
 from bot.model.attribution import Paragraph
 from bot.model.effort import call_chars
 from bot.model.faults import NoAnswer, TooLong
-from bot.model.prose import Chunk, Thing, prose_inquiry
+from bot.model.prompts.prose import Chunk, Thing, prose_inquiry
 from bot.model.quotes import without_orders
 from bot.notebook.sightings import keyed
 from bot.tasks.assistance import questions
 from bot.tasks.assistance.assistant import sought_by
 from bot.tasks.coverage import Gap, shown_path
 from bot.tasks.listings.frontier import Role
-from bot.tasks.listings.survey import Survey
+from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.listings.trail import trail_of
 from bot.tasks.tools import Tools
 from bot.web.addresses import clean_url, site_of

@@ -7,7 +7,7 @@ from bot.criteria.periods import PeriodCheck
 from bot.criteria.ranking import OrderCheck
 from bot.criteria.rows import Check
 from bot.language.brief import Brief, Column
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 from bot.model.values import Form, Question
 
 _NEVER_IN_TEXT = (TITLE, LINK, "image")

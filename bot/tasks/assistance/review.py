@@ -8,15 +8,15 @@ from bot.criteria.words import Phrase, grammar_of
 from bot.extraction.page import Cell, Link
 from bot.model.effort import call_chars
 from bot.model.faults import TooLong
-from bot.model.opinions import MOST_ANSWERS, Excerpt, Findings, Item, opinions_inquiry
-from bot.model.steering import link_label
+from bot.model.prompts.directions import link_label
+from bot.model.prompts.opinions import MOST_ANSWERS, Excerpt, Findings, Item, opinions_inquiry
 from bot.model.values import Question
 from bot.tasks.assistance.assistant import Assistant, sought_by
 from bot.tasks.assistance.cases import Case, Docket, save_answers
 from bot.tasks.assistance.excerpts import offered_links, page_excerpts, page_text
 from bot.tasks.assistance.forecast import warn_of_batches
-from bot.tasks.listings.relevance import Relevance
-from bot.tasks.rejudging import settle
+from bot.tasks.listings.navigation.relevance import Relevance
+from bot.tasks.results.reassessment import settle
 from storage.store import Store
 from storage.tables import Task
 

@@ -5,12 +5,12 @@ from functools import partial
 from bot.notebook.statuses import SourceStatus
 from bot.tasks.assistance.assistant import Assistant
 from bot.tasks.assistance.binding import bind_layouts
+from bot.tasks.assistance.directions import Steering
 from bot.tasks.assistance.forecast import warn_of_sources
 from bot.tasks.assistance.review import Review
-from bot.tasks.assistance.steering import Steering
-from bot.tasks.judging import Judge
-from bot.tasks.listings.relevance import Relevance
-from bot.tasks.rejudging import settle
+from bot.tasks.brief_fit import Judge
+from bot.tasks.listings.navigation.relevance import Relevance
+from bot.tasks.results.reassessment import settle
 
 
 async def after_crawl(assistant: Assistant) -> None:

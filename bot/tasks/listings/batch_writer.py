@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from bot.notebook.grouping import Grouper
+from bot.notebook.groups import Grouper
 from bot.notebook.sightings import Notes
 from bot.tasks.listings.batch_queue import Batches, Order
 from bot.tasks.sources import count_cards, next_visits

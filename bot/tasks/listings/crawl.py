@@ -14,15 +14,16 @@ from bot.extraction.profiles.memory import SiteMemory
 from bot.model.client import may_use_model
 from bot.notebook.sightings import realm_of
 from bot.notebook.statuses import SourceStatus
-from bot.tasks import reports, sign_ins, sources
+from bot.tasks import sign_ins, sources
 from bot.tasks.allowance import Allowance
 from bot.tasks.listings.batch_writer import Commit, Committer
 from bot.tasks.listings.frontier import TRIED, Role
-from bot.tasks.listings.harvest import Harvester
-from bot.tasks.listings.item_keys import ItemKeys, known_items
-from bot.tasks.listings.page_cache import reader_of
-from bot.tasks.listings.page_loader import Inspector, Mapped, Outcome, Site, Skipped, Visitor
-from bot.tasks.listings.survey import Survey
+from bot.tasks.listings.pages.page_cache import reader_of
+from bot.tasks.listings.pages.page_loader import Inspector, Mapped, Outcome, Site, Skipped, Visitor
+from bot.tasks.listings.pages.survey import Survey
+from bot.tasks.listings.records.item_keys import ItemKeys, known_items
+from bot.tasks.listings.records.page_writer import Harvester
+from bot.tasks.messages import reports
 from bot.tasks.search.queries import queries_for
 from bot.tasks.search.runner import Scout
 from bot.tasks.state import Claim, NotebookFull, Overtaken, brief_of

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.tasks.listings.trail import NO_TRAIL, Trail
 from bot.web.addresses import clean_url, listing_key
-from storage.sources import Planned
+from storage.queries.sources import Planned
 from storage.store import Store
 from storage.tables import Source
 

@@ -8,17 +8,18 @@ from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks import sources, summaries
+from bot.tasks import sources
 from bot.tasks.assistance.assistant import Assistant
 from bot.tasks.assistance.stage import after_crawl, after_filling
-from bot.tasks.judging import Judge
+from bot.tasks.brief_fit import Judge
 from bot.tasks.listings.crawl import Crawl
-from bot.tasks.listings.page_loader import Inspector
+from bot.tasks.listings.pages.page_loader import Inspector
+from bot.tasks.messages import summaries
 from bot.tasks.search.advice import advised
-from bot.tasks.search.paging import SearchState, next_search, search_on
+from bot.tasks.search.pagination import SearchState, next_search, search_on
 from bot.tasks.state import Claim, brief_of
 from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
-from bot.tasks.things.filling import fill
+from bot.tasks.things.column_stage import fill
 from bot.tasks.things.gaps import filling_note
 from bot.tasks.tools import Tools
 from bot.wording import counted

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bot.language.prose import tidy
+from bot.language.research.prose import tidy
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import sources

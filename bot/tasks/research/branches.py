@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bot.language.questions import Angle
+from bot.language.research.questions import Angle
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.research import articles

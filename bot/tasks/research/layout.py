@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bot.model.claims import Statement
+from bot.model.prompts.claims import Statement
 from bot.tasks.research.report import Report
 
 _OWN_CITATION = re.compile(r"\[(\d[\d,–\s-]{0,12})\]")

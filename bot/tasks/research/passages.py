@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from bot.language.lexicon import Lexicon
 from bot.language.places import Where
-from bot.language.prose import Wordstock, wordstock
-from bot.language.questions import topic_of
+from bot.language.research.prose import Wordstock, wordstock
+from bot.language.research.questions import topic_of
 from bot.model.quotes import without_orders
 from bot.tasks.research.scope import Scope
 from bot.tasks.research.texts import Text

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from bot.clock import local_time
 from bot.language.lexicon import Lexicon
-from bot.language.prose import wordstock
-from bot.language.questions import topic_of
-from bot.model.claims import Statement, Support, Writing
+from bot.language.research.prose import wordstock
+from bot.language.research.questions import topic_of
+from bot.model.prompts.claims import Statement, Support, Writing
 from bot.settings import Settings
 from bot.tasks.research.articles import DUE, READ
 from bot.tasks.research.branches import queries_left
-from bot.tasks.research.comparing import clashes, distinct
+from bot.tasks.research.comparison import clashes, distinct
 from bot.tasks.state import Status, brief_of
 from bot.wording import counted
 from storage.store import Store

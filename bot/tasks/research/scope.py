@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.language.gazetteer import Level, Spot
 from bot.language.places import Area, Where, place_names
-from bot.language.prose import Wordstock
+from bot.language.research.prose import Wordstock
 
 _CITY = 50_000  # the name of a smaller town is as likely a person's or a firm's
 _WORD = re.compile(r"\w+")

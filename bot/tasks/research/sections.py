@@ -1,10 +1,10 @@
 """Which sections a model is still to write, and from which passages."""
 
 from bot.language.lexicon import Lexicon
-from bot.language.prose import wordstock
-from bot.model.claims import Passage, Writing
+from bot.language.research.prose import wordstock
+from bot.model.prompts.claims import Passage, Writing
 from bot.tasks.research import articles, branches
-from bot.tasks.research.comparing import distinct
+from bot.tasks.research.comparison import distinct
 from bot.tasks.state import brief_of
 from storage.store import Store
 from storage.tables import Task

@@ -7,7 +7,7 @@ from bot.model.client import may_use_model
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.research import articles, branches, sections, summary
-from bot.tasks.research.digging import Dig
+from bot.tasks.research.research_pass import Dig
 from bot.tasks.state import DOCUMENT, Claim
 from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
 from bot.tasks.tools import Tools

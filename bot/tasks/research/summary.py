@@ -3,7 +3,7 @@
 from bot.language.lexicon import load_lexicon
 from bot.messages import Reply, bold, reply, verbatim
 from bot.settings import Settings
-from bot.tasks.reports import buttons_for, cost_line, name_of, results_line, tell
+from bot.tasks.messages.reports import buttons_for, cost_line, name_of, results_line, tell
 from bot.tasks.research.report import Report, report_on
 from bot.wording import counted, shorten
 from storage.store import Store

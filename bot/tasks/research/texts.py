@@ -11,7 +11,7 @@ from bot.extraction.page import Link
 from bot.extraction.reader import read_page
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
-from bot.language.prose import language_of, tidy, wordstock
+from bot.language.research.prose import language_of, tidy, wordstock
 from bot.web.fetcher import Fetched
 from bot.wording import shorten
 

@@ -2,10 +2,10 @@
 
 from bot.agents.credits import Payer
 from bot.language.brief import Advice
-from bot.model.advice import advice_inquiry
 from bot.model.faults import NoAnswer, Nonsense
-from bot.tasks.rejudging import set_brief, settle
-from bot.tasks.search.paging import search_on
+from bot.model.prompts.advice import advice_inquiry
+from bot.tasks.results.reassessment import set_brief, settle
+from bot.tasks.search.pagination import search_on
 from bot.tasks.state import Claim, brief_of
 from bot.tasks.tools import Tools
 from storage.store import Store

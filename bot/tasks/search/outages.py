@@ -1,7 +1,7 @@
 """How long a task waits for web search to come back."""
 
 from bot.settings import Settings
-from bot.tasks.search.paging import Outage, SearchState
+from bot.tasks.search.pagination import Outage, SearchState
 from bot.tasks.state import TERMINAL_PLATFORM
 from bot.web.search import SearchBlocked, SearchFault, SpendingRefused
 from storage.tables import Task

@@ -7,7 +7,7 @@ from functools import partial
 from bot.agents.credits import CapReached, Payer
 from bot.tasks.listings.batch_writer import Commit, Committer
 from bot.tasks.search.billing import search_toll
-from bot.tasks.search.paging import Outage, Request, SearchState
+from bot.tasks.search.pagination import Outage, Request, SearchState
 from bot.tasks.search.queries import Query
 from bot.tasks.sources import FOUND, add_sources
 from bot.tasks.tools import Tools

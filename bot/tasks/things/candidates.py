@@ -17,8 +17,8 @@ from bot.language.brief import Brief
 from bot.notebook.sightings import keyed
 from bot.tasks.coverage import Coverage, Gap, shown_path
 from bot.tasks.listings.frontier import Role
-from bot.tasks.listings.page_loader import Load
-from bot.tasks.listings.survey import OwnPages, Survey
+from bot.tasks.listings.pages.page_loader import Load
+from bot.tasks.listings.pages.survey import OwnPages, Survey
 from bot.tasks.listings.trail import Owner, trail_of
 from bot.tasks.things.entries import specs_for, title_of
 from bot.tasks.things.lists import ListReader

@@ -15,7 +15,7 @@ from bot.extraction.things.view import PageView
 from bot.language.brief import Column
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
-from bot.language.requests.additions import want_of
+from bot.language.requests.columns.additions import want_of
 from bot.tasks.things.entries import is_from_a_sentence
 from bot.tasks.things.identity import Recogniser
 from bot.tasks.things.needs import Needs

@@ -10,8 +10,8 @@ from bot.extraction.things.domains import home_of
 from bot.extraction.things.kinds import Sought
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon
-from bot.language.requests.additions import Want, want_of
-from bot.language.requests.columns import FOUNDING
+from bot.language.requests.columns.additions import Want, want_of
+from bot.language.requests.columns.names import FOUNDING
 from bot.notebook.cards import card_of, read_cards
 from bot.notebook.statuses import ResultStatus
 from bot.notebook.stored import record_from
@@ -22,7 +22,7 @@ from bot.tasks.things.identity import is_an_offer
 from bot.tasks.things.needs import NEVER_SOUGHT, Needs, asked_columns, sought_in, tested_columns
 from bot.web.addresses import url_key
 from bot.wording import counted
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
 from storage.store import Store
 from storage.tables import Task
 

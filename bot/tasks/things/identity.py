@@ -19,11 +19,11 @@ from bot.extraction.things.passage import Passage
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
 from bot.language.brief import Brief
-from bot.language.fields import field_for
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import field_for
 from bot.language.phrases import plain_words
 from bot.language.places import Area, Where
-from bot.language.requests.additions import Want, addition_words
+from bot.language.requests.columns.additions import Want, addition_words
 from bot.notebook.duplicates import same_item
 from bot.tasks.things.needs import sought_in
 from bot.web.addresses import clean_url

@@ -11,8 +11,8 @@ from bot.extraction.things.kinds import Sought
 from bot.extraction.things.view import PageView
 from bot.language.lexicon import Lexicon
 from bot.notebook.sightings import keyed
-from bot.tasks.listings.paging import Onward
-from bot.tasks.listings.survey import Survey
+from bot.tasks.listings.navigation.pagination import Onward
+from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.things.entries import are_things, from_prose, standardised, title_of, with_labelled
 from bot.tasks.things.needs import Needs
 from bot.web.addresses import site_of, url_key

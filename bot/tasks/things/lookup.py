@@ -16,15 +16,15 @@ from bot.extraction.things.passage import Passage
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
 from bot.language.brief import Column
-from bot.language.requests.additions import want_of
-from bot.language.requests.columns import FOUNDING
+from bot.language.requests.columns.additions import want_of
+from bot.language.requests.columns.names import FOUNDING
 from bot.language.synonyms import reading_lexicon
 from bot.notebook.sightings import listed_cells
 from bot.notebook.stored import record_of
 from bot.tasks import sign_ins
 from bot.tasks.listings.frontier import Role
-from bot.tasks.listings.page_loader import Site, Visitor
-from bot.tasks.listings.survey import Survey
+from bot.tasks.listings.pages.page_loader import Site, Visitor
+from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.state import brief_of
 from bot.tasks.things.entries import specs_for
 from bot.tasks.things.facts import Statement, agree, read_statement, stated_in
@@ -36,7 +36,7 @@ from bot.tasks.tools import Tools
 from bot.web.addresses import clean_url, listing_key, site_of, url_key
 from bot.web.fetcher import ON_ANOTHER_SITE, Cause, Failed, Fetched
 from storage.errors import StorageError
-from storage.results import Seen
+from storage.queries.notebook.results import Seen
 from storage.store import Store
 from storage.tables import Source, Task, Visit
 

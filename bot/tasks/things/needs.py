@@ -11,10 +11,10 @@ from bot.extraction.things.kinds import Sought
 from bot.extraction.things.specs import SPECS, FieldSpec, labelled_spec, spec_named
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Feature, FreeText, Period, Place, Range, Test, Value, tests_in
-from bot.language.fields import field_label
 from bot.language.kinds import read_subject
 from bot.language.lexicon import Lexicon, fold
-from bot.language.requests.additions import want_of
+from bot.language.pages.fields import field_label
+from bot.language.requests.columns.additions import want_of
 from bot.language.terms import family_of
 
 NEVER_SOUGHT = ("title", "link", "image")

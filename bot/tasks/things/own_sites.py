@@ -7,7 +7,7 @@ from functools import partial
 from bot.extraction.page import Cell, Record
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
-from bot.tasks.listings.page_loader import Load
+from bot.tasks.listings.pages.page_loader import Load
 from bot.tasks.things.needs import Needs
 from bot.tasks.tools import Tools
 from bot.web.addresses import site_of

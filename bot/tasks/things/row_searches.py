@@ -8,9 +8,9 @@ from bot.agents.credits import CapReached, Payer
 from bot.extraction.scene import host_of
 from bot.extraction.things.domains import owner_of
 from bot.language.brief import Column
-from bot.language.fields import field_label
-from bot.language.requests.additions import want_of
-from bot.tasks.pausing import Stop
+from bot.language.pages.fields import field_label
+from bot.language.requests.columns.additions import want_of
+from bot.tasks.pause_rules import Stop
 from bot.tasks.search.billing import search_toll
 from bot.tasks.state import brief_of
 from bot.tasks.things.gaps import Outcome, Result

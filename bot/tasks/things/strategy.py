@@ -3,7 +3,7 @@
 from datetime import date
 
 from bot.notebook.sightings import realm_of
-from bot.tasks.listings.page_loader import Inspector
+from bot.tasks.listings.pages.page_loader import Inspector
 from bot.tasks.listings.strategy import Listings
 from bot.tasks.state import brief_of
 from bot.tasks.things.candidates import CandidateFinder

@@ -5,7 +5,7 @@ from logging import getLogger
 from pathlib import Path
 
 from bot.settings import Settings
-from bot.web.children import python_child
+from bot.web.processes.children import python_child
 from bot.web.search.service import Hit, Results, SearchService, SearchUnavailable
 
 log = getLogger(__name__)

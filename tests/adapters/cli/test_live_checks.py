@@ -5,7 +5,7 @@ import pytest
 from adapters.cli.live_checks import chat_checks, page_checks
 from adapters.platforms import configured
 from bot.settings import Settings
-from bot.web.chromium import why_missing
+from bot.web.browser.chromium import why_missing
 from tests.platforms.discord_fake import FakeDiscord
 from tests.platforms.recording_host import settings_for
 from tests.platforms.slack_fake import FakeSlack

@@ -14,7 +14,7 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import BadView, View
 from bot.notebook.statuses import ALL_RANKS
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
 from tests.harness import csv_rows, sheet_rows
 
 # A question, the plots that it finds (in order, if it has one), and words of the answer.

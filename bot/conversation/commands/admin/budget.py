@@ -14,7 +14,7 @@ from bot.language.quantities.amounts import find_quantities
 from bot.messages import bold
 from bot.model.pricing import costs_money, is_free
 from bot.tasks import lifecycle
-from bot.tasks.reports import name_of
+from bot.tasks.messages.reports import name_of
 from bot.tasks.state import UNFINISHED
 
 _TASKS_SHOWN = 5

@@ -8,7 +8,7 @@ from bot.conversation.command import Command, Effect
 from bot.conversation.pending import No, confirm
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.flows import runs
+from bot.flows.execution import runs
 from bot.flows.graph import STANDING, RunStatus
 from bot.language.brief import Brief
 from bot.tasks import lifecycle

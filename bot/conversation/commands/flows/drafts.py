@@ -16,11 +16,11 @@ from bot.conversation.pending import PendingQuestion
 from bot.conversation.situation import recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
-from bot.flows import editing
-from bot.flows.checking import faults_of, rights_faults, schedule_faults, setup_faults
+from bot.flows.editor import edits
+from bot.flows.editor.picture import numbered, outline, picture_of
+from bot.flows.editor.validation import faults_of, rights_faults, schedule_faults, setup_faults
 from bot.flows.files import FlowError, flow_text, read_flow, version_of
 from bot.flows.graph import STANDING, Flow
-from bot.flows.picture import numbered, outline, picture_of
 from bot.flows.schedules import goal_of
 from bot.language.credentials import credential_fault
 from bot.language.lexicon import fold
@@ -79,7 +79,7 @@ class NewDraft(DraftCommand):
     def edit(self, turn: Turn) -> None:
         if len(self.name) > _NAME_CHARS:
             raise Refusal(f"A flow's name has up to {_NAME_CHARS} characters. Give a shorter one.")
-        keep(turn, editing.new_flow(" ".join(self.name.split())), None)
+        keep(turn, edits.new_flow(" ".join(self.name.split())), None)
 
 
 class DraftExample(DraftCommand):
@@ -88,8 +88,8 @@ class DraftExample(DraftCommand):
     name: str
 
     def edit(self, turn: Turn) -> None:
-        if (text := editing.examples().get(self.name.strip().lower())) is None:
-            raise Refusal(f"The examples are: {', '.join(editing.examples())}. Send /draft example NAME.")
+        if (text := edits.examples().get(self.name.strip().lower())) is None:
+            raise Refusal(f"The examples are: {', '.join(edits.examples())}. Send /draft example NAME.")
         keep(turn, read_flow(text), None)
 
 
@@ -301,17 +301,17 @@ def _edit(turn: Turn, verb: str, rest: str) -> bool:
     try:
         if verb == "add" and added:
             place = {"after" if added[3] == "after" else "inside": added[4] or ""}
-            flow = editing.add(flow, added[1].lower(), added[2] or "", _settings(added[5]), **place)
+            flow = edits.add(flow, added[1].lower(), added[2] or "", _settings(added[5]), **place)
         elif verb == "set":
             step, key, *value = rest.split(maxsplit=2)
-            flow = editing.set_setting(flow, step, key.lower(), _value(value[0]) if value else None)
+            flow = edits.set_setting(flow, step, key.lower(), _value(value[0]) if value else None)
         elif verb == "remove":
-            flow = editing.remove(flow, words[0])
+            flow = edits.remove(flow, words[0])
         elif verb in ("name", "description"):
             flow = flow.model_copy(update={verb: " ".join(rest.split())})
         else:
-            flow = editing.connect(flow, words[0], words[1], linked=verb == "connect")
-    except editing.BadEdit as fault:
+            flow = edits.connect(flow, words[0], words[1], linked=verb == "connect")
+    except edits.BadEdit as fault:
         raise Refusal(f"{fault} The draft is as it was.") from None
     replace_flow(turn, draft, flow)
     return True
@@ -322,7 +322,7 @@ def _settings(text: str) -> dict[str, Any]:
         pairs = [word.split("=", 1) for word in shlex.split(text.translate(str.maketrans("“”", '""')))]
         return {key.lower(): _value(value) for key, value in pairs}
     except ValueError:
-        raise editing.BadEdit('Write settings as name=value, with quotes around spaces: text="Hello there".') from None
+        raise edits.BadEdit('Write settings as name=value, with quotes around spaces: text="Hello there".') from None
 
 
 def _value(text: str) -> Any:

@@ -8,9 +8,9 @@ from bot.conversation.command import Command, Effect
 from bot.conversation.commands.flows import drafts
 from bot.conversation.pending import Choose, Dictate, choice
 from bot.conversation.turn import Refusal, Turn
-from bot.flows import editing, recipes
+from bot.flows.editor import edits, recipes
+from bot.flows.editor.recipes import CHECKS, RECIPES
 from bot.flows.graph import Flow
-from bot.flows.recipes import CHECKS, RECIPES
 from bot.messages import Form, Receipt
 from bot.model.client import may_use_model
 
@@ -31,7 +31,7 @@ class StartGuide(GuideCommand):
         names = (f"{_NAME} {number}" if number > 1 else _NAME for number in count(1))
         name = next(name for name in names if drafts.flow_named(turn, name) is None)
         drafts.keep_undo(turn)
-        drafts.begin(turn, editing.new_flow(name), None)
+        drafts.begin(turn, edits.new_flow(name), None)
         turn.run(OfferSteps())
 
 
@@ -79,7 +79,7 @@ class AddStep(GuideCommand):
         flow, answers, fault = _flow(turn), self.answers, ""
         try:
             settings = recipes.settings_of(recipe, answers, flow, turn.lexicon)
-        except editing.BadEdit as bad:
+        except edits.BadEdit as bad:
             answers, fault = answers[:-1], f"{bad} "
         if len(answers) == len(recipe.prompts):
             _change(turn, recipes.with_step(flow, recipe, settings))
@@ -121,7 +121,7 @@ class AddCheck(GuideCommand):
             return
         try:
             _change(turn, recipes.with_check(_flow(turn), check, self.words.strip()))
-        except editing.BadEdit as fault:
+        except edits.BadEdit as fault:
             raise Refusal(f"{fault} The draft is as it was.") from None
 
 

@@ -7,11 +7,11 @@ from pydantic import BaseModel
 from bot.agents.credits import Payer
 from bot.conversation.commands.flows import drafts
 from bot.conversation.turn import Turn
-from bot.flows.editing import examples
+from bot.flows.editor.edits import examples
+from bot.flows.execution.trace import trace_of
 from bot.flows.files import FlowError, flow_text, read_flow
 from bot.flows.graph import Flow, RunStatus
 from bot.flows.steps import KINDS
-from bot.flows.trace import trace_of
 from bot.model.client import Inquiry, ModelClient
 from bot.model.faults import Nonsense
 

@@ -3,9 +3,9 @@
 from bot.conversation.command import Command, Effect, Number
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.flows import runs
+from bot.flows.execution import runs
+from bot.flows.execution.trace import record_of, trace_of
 from bot.flows.graph import PLANS, RunStatus
-from bot.flows.trace import record_of, trace_of
 from bot.messages import bold
 from storage.tables import Run
 

@@ -13,9 +13,10 @@ from bot.conversation.pending import Choose, Fill, choice, confirm
 from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.flows import runs, schedules
-from bot.flows.checking import schedule_faults
-from bot.flows.editing import examples
+from bot.flows import schedules
+from bot.flows.editor.edits import examples
+from bot.flows.editor.validation import schedule_faults
+from bot.flows.execution import runs
 from bot.flows.goals import Goal
 from bot.flows.graph import STANDING, Cause, Flow, RunStatus, ScheduleStatus
 from bot.language.lexicon import fold

@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.clock import local_time
 from bot.conversation.command import Work
 from bot.conversation.commands.plans import creation
-from bot.conversation.commands.plans.listing import PlanCommand, RestorePlan, cancel, start_again
+from bot.conversation.commands.plans.management import PlanCommand, RestorePlan, cancel, start_again
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation

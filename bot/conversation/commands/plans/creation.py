@@ -4,7 +4,14 @@ import re
 
 from bot.agents.profiles import mail_account_of
 from bot.conversation.command import Command, Number, Work
-from bot.conversation.commands.plans.listing import EXAMPLE, CancelPlan, described, edit_buttons, lines_of, require_room
+from bot.conversation.commands.plans.management import (
+    EXAMPLE,
+    CancelPlan,
+    described,
+    edit_buttons,
+    lines_of,
+    require_room,
+)
 from bot.conversation.commands.plans.steps import Composer
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.tasks.control import Resume
@@ -13,9 +20,9 @@ from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
-from bot.flows import approvals, runs
+from bot.flows.execution import approvals, runs
 from bot.flows.graph import Cause, Flow, Step
-from bot.flows.kind import APPROVAL, shown_time
+from bot.flows.step_kind import APPROVAL, shown_time
 from bot.flows.steps.email import DRAFT_SECONDS
 from bot.language.phrases import plain_words
 from bot.language.plans import Act, Clause, Query, read_plan, with_answer

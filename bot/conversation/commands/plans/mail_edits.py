@@ -5,7 +5,7 @@ from bot.conversation.pending import PendingQuestion
 from bot.conversation.slash import Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
-from bot.flows import runs
+from bot.flows.execution import runs
 from bot.flows.graph import Cause, StepStatus
 from bot.flows.mail_edits import await_send, rewrite
 from bot.flows.steps.email import Email, edit_button

@@ -14,8 +14,8 @@ from bot.language.mail_drafts import Draft, draft
 from bot.language.plans import Act, Clause, Cue
 from bot.language.plans.clause import ANYONE, EVERYONE, ME, SAME_PERSON
 from bot.language.plans.words import words_of
-from bot.language.questions import NoQuestion, read_question
 from bot.language.requests.parser import NoSubject, read_request
+from bot.language.research.questions import NoQuestion, read_question
 from bot.outbox import reply_of
 from bot.tasks.state import Status
 from bot.web.mail import MAX_RECIPIENTS, is_mail_address, parse_account

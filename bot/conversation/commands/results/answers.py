@@ -17,8 +17,8 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import BadView, View
 from bot.outbox import address_of
-from bot.tasks import view_text
-from bot.tasks.reports import name_of
+from bot.tasks.messages import view_text
+from bot.tasks.messages.reports import name_of
 from bot.tasks.state import UNFINISHED
 from bot.tasks.strategy import strategy_of
 from storage.tables import Task

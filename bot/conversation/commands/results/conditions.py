@@ -2,7 +2,7 @@
 
 from bot.conversation.commands.results.tokens import Wording
 from bot.language.criteria import Criterion, Mention, Not, Period, Place, Range
-from bot.language.requests.columns import FOUNDING
+from bot.language.requests.columns.names import FOUNDING
 from bot.language.requests.demands import DemandReader
 from bot.language.requests.text import Span
 from bot.language.requests.topics import Topic

@@ -11,8 +11,8 @@ from bot.conversation.turn import Turn
 from bot.messages import bold
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
-from bot.tasks.diagnosis import Diagnosis
-from bot.tasks.reports import name_of, results_line
+from bot.tasks.messages.diagnosis import Diagnosis
+from bot.tasks.messages.reports import name_of, results_line
 from bot.tasks.state import Status
 from bot.tasks.strategy import strategy_of
 

@@ -14,11 +14,11 @@ from bot.conversation.pending import No, confirm
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number
-from bot.flows.kind import digest
 from bot.flows.schedules import goal_of
+from bot.flows.step_kind import digest
 from bot.messages import bold
 from bot.notebook.query.views import STATUSES
-from bot.tasks.reports import name_of, post_progress
+from bot.tasks.messages.reports import name_of, post_progress
 from bot.tasks.state import Status
 from bot.tasks.strategy import strategy_of
 from bot.wording import counted

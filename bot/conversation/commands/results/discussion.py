@@ -17,10 +17,10 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.language.plans.acts import ADDRESS
 from bot.messages import Span, bold, verbatim
-from bot.model.answers import Answer
+from bot.model.prompts.answers import Answer
 from bot.notebook.query.views import View
+from bot.tasks.messages.view_text import why_buttons
 from bot.tasks.strategy import strategy_of
-from bot.tasks.view_text import why_buttons
 from bot.wording import counted
 from storage.tables import Task
 

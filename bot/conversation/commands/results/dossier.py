@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.conversation.turn import Turn
-from bot.language.fields import field_label
+from bot.language.pages.fields import field_label
 from bot.language.quantities.units import format_quantity
 from bot.language.requests.description import describe
-from bot.model.answers import Facts
 from bot.model.effort import call_chars
+from bot.model.prompts.answers import Facts
 from bot.model.quotes import without_orders
 from bot.notebook.cards import Card, card_of
 from bot.notebook.progress import progress_of, tally
@@ -19,10 +19,10 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import Findings, look_up
 from bot.notebook.query.views import BadView, View
 from bot.notebook.stored import evidence_of
-from bot.tasks.diagnosis import Diagnosis
+from bot.tasks.messages.diagnosis import Diagnosis
+from bot.tasks.messages.view_text import merit_of, shown_cell, title_of
 from bot.tasks.state import brief_of
 from bot.tasks.strategy import strategy_of
-from bot.tasks.view_text import merit_of, shown_cell, title_of
 from bot.wording import shorten
 from storage.tables import Task
 

@@ -8,12 +8,12 @@ from typing import Any
 from bot.conversation.commands.results.conditions import Conditions
 from bot.conversation.commands.results.tokens import Wording
 from bot.conversation.understanding.references import stems
-from bot.language.fields import dimension_of, field_for
-from bot.language.requests.columns import FOUNDING
+from bot.language.pages.fields import dimension_of, field_for
+from bot.language.requests.columns.names import FOUNDING
 from bot.language.requests.topics import measured_by, topic_of
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, View
-from bot.tasks.view_text import merit_of
+from bot.tasks.messages.view_text import merit_of
 
 _OPENINGS = (*STATUSES, "rows", "those", "asking", "count")
 _LEAD = ("showing", "listing", "filler")

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from bot.clock import local_time
 from bot.conversation.turn import Turn
-from bot.language.fields import field_label
+from bot.language.pages.fields import field_label
 from bot.messages import Span, bold
 from bot.notebook.cards import card_of
 from bot.notebook.statuses import BY_RANK, ResultStatus
 from bot.notebook.stored import evidence_of, with_edits
-from bot.tasks.results import Assessor
-from bot.tasks.view_text import shown_cell, title_of
+from bot.tasks.messages.view_text import shown_cell, title_of
+from bot.tasks.results.assessment import Assessor
 from bot.wording import shorten
-from storage.results import Judged, Seen
+from storage.queries.notebook.results import Judged, Seen
 from storage.tables import Json, Task
 
 _VERDICTS = {True: "Yes", False: "No", None: "Can't tell"}

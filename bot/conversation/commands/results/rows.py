@@ -14,17 +14,17 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number, without_task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.criteria import Mention
-from bot.language.fields import field_for, field_label
 from bot.language.lexicon import fold
+from bot.language.pages.fields import field_for, field_label
 from bot.messages import Span, bold
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import View
 from bot.notebook.stored import evidence_of
-from bot.tasks.reports import name_of
+from bot.tasks.messages.reports import name_of
+from bot.tasks.messages.view_text import shown_cell, title_of
 from bot.tasks.state import brief_of
-from bot.tasks.view_text import shown_cell, title_of
 from bot.wording import counted, shorten
 from storage.tables import Task
 

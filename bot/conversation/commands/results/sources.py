@@ -14,12 +14,12 @@ from bot.conversation.commands.tasks.control import slots_refusal
 from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.flows.kind import shown_time
+from bot.flows.step_kind import shown_time
 from bot.language.requests.sources import open_request
 from bot.messages import Span, bold
 from bot.notebook.statuses import ResultStatus, SourceStatus
 from bot.tasks import lifecycle, sources
-from bot.tasks.reports import name_of
+from bot.tasks.messages.reports import name_of
 from bot.tasks.state import Status, schedule_pass
 from bot.web.addresses import site_of
 from bot.wording import counted, shorten

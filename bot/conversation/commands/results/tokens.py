@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
-from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import field_label
 from bot.language.phrases import Phrases, table_phrases, token_words
 from bot.language.requests.sources import open_request
 from bot.language.requests.text import Span

@@ -29,9 +29,9 @@ from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, View, describe
-from bot.tasks.reports import name_of
+from bot.tasks.messages.reports import name_of
+from bot.tasks.messages.view_text import is_list, merit_of
 from bot.tasks.state import Status
-from bot.tasks.view_text import is_list, merit_of
 from bot.wording import counted, shorten
 
 _STORED = re.compile(r"stored ([0-9]{1,9}) (?:([0-9]{1,9})|(xlsx|csv))")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.conversation.commands.plans.listing import described
+from bot.conversation.commands.plans.management import described
 from bot.conversation.commands.plans.steps import Composer
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.goals import Goal, reported
@@ -15,8 +15,8 @@ from bot.language.plans.briefings import Coverage, coverage_of
 from bot.language.plans.changes import retimed
 from bot.language.plans.research import read_order
 from bot.language.plans.words import search, unquoted, whole, words_of
-from bot.language.questions import read_question, widened
 from bot.language.requests.parser import needs_place, read_request
+from bot.language.research.questions import read_question, widened
 from bot.language.times import Recurrence
 from bot.tasks.strategy import strategy_of
 from bot.wording import shorten

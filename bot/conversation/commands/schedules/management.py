@@ -7,10 +7,11 @@ from bot.conversation.pending import Choose, choice, confirm
 from bot.conversation.situation import active_plans, own_schedules
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
-from bot.flows import runs, schedules
+from bot.flows import schedules
+from bot.flows.execution import runs
 from bot.flows.graph import STANDING, Cause, RunStatus, ScheduleStatus
-from bot.flows.kind import shown_time
 from bot.flows.schedules import name_of, recurrence_of
+from bot.flows.step_kind import shown_time
 from bot.messages import Button, Span, bold
 from bot.wording import counted, shorten
 from storage.tables import Run, Schedule

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from bot.conversation.command import Command, Effect, Number, Work
-from bot.conversation.commands.plans.listing import RestorePlan, cancel
+from bot.conversation.commands.plans.management import RestorePlan, cancel
 from bot.conversation.commands.schedules import goals, start_cards
 from bot.conversation.commands.schedules.management import ScheduleCommand, SteerSchedule, buttons_for, entry
 from bot.conversation.commands.tasks.briefs import new_task
@@ -16,8 +16,8 @@ from bot.conversation.understanding.utterance import Utterance
 from bot.flows import schedules
 from bot.flows.goals import Goal
 from bot.flows.graph import STANDING, ScheduleStatus
-from bot.flows.kind import shown_time
 from bot.flows.schedules import goal_of, name_of, recurrence_of
+from bot.flows.step_kind import shown_time
 from bot.language.plans import Clause, Query
 from bot.language.requests.parser import read_request
 from bot.language.times import Recurrence

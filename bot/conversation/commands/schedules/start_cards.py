@@ -4,15 +4,15 @@ from datetime import UTC, datetime
 
 from bot.agents.roles import Role
 from bot.conversation.commands.abilities import explained
-from bot.conversation.commands.plans.listing import described
+from bot.conversation.commands.plans.management import described
 from bot.conversation.pending import PendingQuestion
 from bot.conversation.turn import Turn
 from bot.flows.capabilities import TOOL_SECONDS, State, capabilities, known_to, probed
 from bot.flows.goals import Goal
 from bot.flows.graph import Step
-from bot.flows.kind import shown_time
-from bot.flows.probing import site_probe
+from bot.flows.probes import site_probe
 from bot.flows.schedules import goal_of, recurrence_of
+from bot.flows.step_kind import shown_time
 from bot.flows.steps import KINDS
 from bot.language.requests.parser import describe, read_request
 from bot.messages import Span, bold, verbatim

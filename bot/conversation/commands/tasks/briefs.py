@@ -19,7 +19,7 @@ from bot.language.requests.parser import (
     read_request,
     with_place,
 )
-from bot.language.requests.reading import read_fully
+from bot.language.requests.reader import read_fully
 from bot.messages import Button, Span, bold, verbatim
 from bot.tasks import lifecycle
 from bot.tasks.state import Recipe

@@ -13,10 +13,10 @@ from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of
 from bot.notebook.query.views import STATUSES
 from bot.notebook.statuses import ResultStatus
-from bot.tasks.reports import name_of
+from bot.tasks.messages.reports import name_of
+from bot.tasks.messages.view_text import PAGE, entry, why_buttons
 from bot.tasks.state import Status, brief_of
 from bot.tasks.strategy import strategy_of
-from bot.tasks.view_text import PAGE, entry, why_buttons
 from bot.wording import counted, shorten
 from storage.tables import Source, Task
 

@@ -7,7 +7,7 @@ from bot.conversation.pending import Choice, Choose, choice
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.outbox import address_of
-from bot.tasks.reports import name_of, status_of, topic_of, topic_words
+from bot.tasks.messages.reports import name_of, status_of, topic_of, topic_words
 from bot.tasks.state import Status
 from storage.tables import Task
 

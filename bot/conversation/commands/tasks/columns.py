@@ -18,10 +18,10 @@ from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import fold
-from bot.language.requests.additions import asks_for_gaps, read_additions
+from bot.language.requests.columns.additions import asks_for_gaps, read_additions
 from bot.messages import Button, bold
 from bot.tasks import lifecycle
-from bot.tasks.reports import name_of
+from bot.tasks.messages.reports import name_of
 from bot.tasks.state import Status, brief_of
 from bot.tasks.strategy import strategy_of
 from bot.tasks.things.columns import MAX_COLUMNS, start_filling, widen

@@ -2,10 +2,10 @@
 
 from bot.language.brief import Brief
 from bot.language.criteria import Range
-from bot.language.fields import field_label
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import field_label
 from bot.language.quantities.amounts import find_quantities
-from bot.language.requests.columns import column_named
+from bot.language.requests.columns.names import column_named
 
 _LEAP = 100  # times
 _LONGEST_UNKNOWN_COLUMN = 3  # words

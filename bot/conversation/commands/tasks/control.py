@@ -8,7 +8,7 @@ from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Turn
 from bot.tasks import lifecycle
-from bot.tasks.reports import name_of, status_of, topic_of
+from bot.tasks.messages.reports import name_of, status_of, topic_of
 from bot.tasks.state import UNFINISHED, Status
 from bot.tasks.strategy import strategy_of
 from bot.wording import counted

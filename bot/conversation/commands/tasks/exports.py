@@ -12,7 +12,7 @@ from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import bold
 from bot.outbox import export_of
-from bot.tasks.reports import name_of, results_line
+from bot.tasks.messages.reports import name_of, results_line
 from bot.tasks.state import DOCUMENT, UNFINISHED, Status
 from bot.tasks.strategy import strategy_of
 from bot.wording import counted

@@ -15,8 +15,8 @@ from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief
 from bot.language.plans.research import is_shopping, read_argument, read_order
 from bot.language.plans.words import words_of
-from bot.language.prose import wordstock
-from bot.language.questions import NoQuestion, read_question, split_question
+from bot.language.research.prose import wordstock
+from bot.language.research.questions import NoQuestion, read_question, split_question
 from bot.messages import bold
 from bot.model.client import may_use_model
 from bot.tasks.state import Recipe

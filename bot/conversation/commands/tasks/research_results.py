@@ -3,8 +3,8 @@
 import re
 
 from bot.conversation.turn import Refusal, Turn
-from bot.language.prose import Wordstock, wordstock
-from bot.language.questions import (
+from bot.language.research.prose import Wordstock, wordstock
+from bot.language.research.questions import (
     MOST_QUESTION_CHARS,
     angle_on,
     any_of,
@@ -16,7 +16,7 @@ from bot.language.questions import (
 from bot.messages import Button, bold
 from bot.outbox import export_of
 from bot.tasks import lifecycle, sources
-from bot.tasks.reports import name_of, results_line, save_progress
+from bot.tasks.messages.reports import name_of, results_line, save_progress
 from bot.tasks.research import branches
 from bot.tasks.state import UNFINISHED, Status, brief_of, schedule_pass
 from storage.tables import Task

@@ -23,11 +23,11 @@ from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Feature, FreeText, Range, Value, tests_in
-from bot.language.fields import dimension_of, field_for
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import dimension_of, field_for
 from bot.language.plans.words import whole, words_of
 from bot.language.quantities.amounts import find_quantities
-from bot.language.requests.additions import as_added
+from bot.language.requests.columns.additions import as_added
 from bot.language.requests.description import describe_change
 from bot.language.requests.parser import looks_like_revision, narrowed_request, revise
 from bot.language.synonyms import names_synonyms

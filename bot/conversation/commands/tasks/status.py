@@ -9,7 +9,7 @@ from bot.conversation.situation import active_plans
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Turn
 from bot.messages import Button, Reply, bold, reply
-from bot.tasks.reports import name_of, progress_reply, results_line
+from bot.tasks.messages.reports import name_of, progress_reply, results_line
 from bot.tasks.state import UNFINISHED, Status
 from bot.wording import counted
 

@@ -17,10 +17,10 @@ from bot.conversation.turn import Turn
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Criterion, Order, Preference, Range, Stored
 from bot.language.lexicon import Lexicon, fold
-from bot.language.requests.columns import column_for, column_named, settled
-from bot.language.requests.currencies import currency_of, in_currency
+from bot.language.requests.columns.names import column_for, column_named, settled
+from bot.language.requests.limits.currencies import currency_of, in_currency
+from bot.language.requests.limits.ranges import is_on_same, with_other_bound
 from bot.language.requests.parser import needs_place, with_place
-from bot.language.requests.ranges import is_on_same, with_other_bound
 from bot.language.requests.topics import topic_of
 from bot.tasks.state import brief_of
 from bot.tasks.strategy import strategy_of

@@ -20,7 +20,7 @@ from bot.language.plans.words import words_of
 from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
-from bot.tasks.reports import name_of, topic_of
+from bot.tasks.messages.reports import name_of, topic_of
 from bot.tasks.state import Status
 from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten

@@ -13,7 +13,7 @@ from bot.delivery.ports import DeliveryError
 from bot.extraction.documents import UnreadableDocument
 from bot.messages import Attachment, Message
 from bot.settings import Settings
-from bot.web.converter import Converter
+from bot.web.processes.converter import Converter
 from bot.wording import shorten
 from storage.database import Database
 from storage.store import Store

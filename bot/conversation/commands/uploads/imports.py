@@ -11,14 +11,14 @@ from bot.conversation.pending import PendingQuestion
 from bot.conversation.slash import HelpTopic, Line, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
-from bot.language.requests.additions import read_additions
-from bot.language.requests.columns import column_named
+from bot.language.requests.columns.additions import read_additions
+from bot.language.requests.columns.names import column_named
 from bot.language.requests.parser import narrowed_request
 from bot.messages import bold
 from bot.notebook.imports.own_lists import NAMING_FIELDS, with_asked, with_header
 from bot.notebook.imports.proposals import STATUS, Change, Proposal
 from bot.notebook.progress import progress_of, tally
-from bot.tasks.imports import add_rows, apply_changes, brief_for
+from bot.tasks.results.imports import add_rows, apply_changes, brief_for
 from bot.tasks.things.columns import widen
 from bot.wording import counted, shorten
 from storage.tables.edits import Upload

@@ -4,12 +4,12 @@ import re
 
 from bot.conversation.commands.tasks.choice import numbered_task
 from bot.conversation.turn import Refusal, Turn
-from bot.extraction.documents.sent import Sent
-from bot.language.requests.additions import read_additions
+from bot.extraction.documents.uploads import Sent
+from bot.language.requests.columns.additions import read_additions
 from bot.notebook.imports.differences import Comparison, keys_in
 from bot.notebook.imports.own_lists import half_filled, propose_list, with_asked
 from bot.notebook.imports.proposals import Proposal, Unclear
-from bot.tasks.imports import unknown_rows
+from bot.tasks.results.imports import unknown_rows
 from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from bot.language.criteria import Criterion, Period, Range
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import convert, dimension_of_unit, tidy
-from bot.language.requests.limits import Limit
-from bot.language.requests.periods import shifted
-from bot.language.requests.ranges import is_on_same, with_other_bound
+from bot.language.requests.limits.numbers import Limit
+from bot.language.requests.limits.periods import shifted
+from bot.language.requests.limits.ranges import is_on_same, with_other_bound
 
 _WIDEST_RATIO = 20  # between a bare number and the bound that it replaces
 _WIDEST_RISE = 4  # if it may as well be a sum

@@ -4,10 +4,10 @@ from bot.language.brief import Column, Correction
 from bot.language.criteria import Range
 from bot.language.lexicon import fold
 from bot.language.requests.changes.draft import Draft
-from bot.language.requests.column_lists import take_asked_columns, take_declared_columns, take_listed_columns
-from bot.language.requests.columns import column_for, settled
+from bot.language.requests.columns.lists import take_asked_columns, take_declared_columns, take_listed_columns
+from bot.language.requests.columns.names import column_for, settled
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.place import is_known_place, place_at
-from bot.language.requests.ranges import field_named
 from bot.language.requests.syntax import words_at
 from bot.language.requests.text import Span
 from bot.language.requests.topics import find_topic

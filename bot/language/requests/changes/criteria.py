@@ -15,12 +15,12 @@ from bot.language.requests.changes.bounds import (
 )
 from bot.language.requests.changes.draft import PADDING, Draft, stems
 from bot.language.requests.changes.drops import drop_place
-from bot.language.requests.columns import FOUNDING
-from bot.language.requests.currencies import currency_of, in_currency
-from bot.language.requests.limits import Limit, comparison_at, limit_at
-from bot.language.requests.periods import period_at
+from bot.language.requests.columns.names import FOUNDING
+from bot.language.requests.limits.currencies import currency_of, in_currency
+from bot.language.requests.limits.numbers import Limit, comparison_at, limit_at
+from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.ranges import as_range
 from bot.language.requests.phrases.findings import Demand
-from bot.language.requests.ranges import as_range
 from bot.language.requests.text import Span
 
 _LINKS = ("to", "step", "copula", "pronoun", "having", "preposition", "modal", "speaker")

@@ -7,8 +7,8 @@ from bot.language.criteria import Criterion, Order, Period, Preference, Range, t
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.requests.changes.bounds import holder_of
-from bot.language.requests.limits import limit_at
-from bot.language.requests.ranges import field_named
+from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.sources import open_request
 from bot.language.requests.syntax import starts_limit
 from bot.language.requests.text import Span

@@ -1,13 +1,13 @@
 """What a message takes away: "drop the price limit", "any size", "the phone isn't needed", "not Madrid"."""
 
 from bot.language.criteria import Order, Period, Preference, Range
-from bot.language.fields import dimension_of, field_for
 from bot.language.lexicon import fold
+from bot.language.pages.fields import dimension_of, field_for
 from bot.language.requests.changes.bounds import holder_of
 from bot.language.requests.changes.draft import PADDING, Draft, stems
-from bot.language.requests.limits import limit_at
-from bot.language.requests.periods import period_at
-from bot.language.requests.ranges import field_named
+from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.syntax import starts_limit, words_at
 from bot.language.requests.text import ADDRESS, RequestText, Span
 

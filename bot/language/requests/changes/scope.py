@@ -4,9 +4,9 @@ from bot.language.criteria import Order
 from bot.language.lexicon import fold
 from bot.language.requests.changes.criteria import add_demand
 from bot.language.requests.changes.draft import Draft, stems
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import Demand
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
-from bot.language.requests.ranges import field_named
 from bot.language.requests.subject import take_subject
 from bot.language.requests.syntax import starts_limit, words_at
 from bot.language.requests.text import RequestText, Span

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from bot.language.brief import Column
 from bot.language.criteria import AnyOf, Criterion, Not, Order, Period, Place, Preference, Range
 from bot.language.phrases import plain_words
-from bot.language.requests.limits import Limit
-from bot.language.requests.periods import opposite_period
+from bot.language.requests.limits.numbers import Limit
+from bot.language.requests.limits.periods import opposite_period
+from bot.language.requests.limits.ranges import opposite
 from bot.language.requests.phrases.frames import Frame
-from bot.language.requests.ranges import opposite
 from bot.language.requests.text import RequestText, Span
 from bot.language.requests.topics import ANYTHING, Topic
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.language.requests.limits import limit_at
-from bot.language.requests.periods import period_at
+from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.periods import period_at
 from bot.language.requests.syntax import LONGEST_PHRASE
 from bot.language.requests.text import RequestText
 

@@ -1,15 +1,15 @@
 """Phrases that limit a number or a date, and which of the words before them say what they are on."""
 
 from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Preference, Range
-from bot.language.fields import dimension_of
+from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
-from bot.language.requests.limits import IN_TIME, LOWER, Limit, fits, limit_at
-from bot.language.requests.periods import Dated, period_at
+from bot.language.requests.limits.numbers import IN_TIME, LOWER, Limit, fits, limit_at
+from bot.language.requests.limits.periods import Dated, period_at
+from bot.language.requests.limits.ranges import as_range, field_named, is_sum, opposite, with_other_bound
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.values import add_words
 from bot.language.requests.place import is_known_place, place_at, read_place, within
-from bot.language.requests.ranges import as_range, field_named, is_sum, opposite, with_other_bound
 from bot.language.requests.syntax import (
     after_links,
     closing_verb,

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from bot.language.criteria import Criterion, Feature, Value
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.phrases.prepositions import read_bare_place, read_preposition
-from bot.language.requests.ranges import field_named
 from bot.language.requests.syntax import is_verb, options_at, starts_limit
 from bot.language.requests.text import RequestText, Span
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.language.criteria import Criterion, Feature, Range, Value
-from bot.language.requests.limits import limit_at
-from bot.language.requests.orders import count_at
-from bot.language.requests.periods import period_at
+from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.orders import count_at
+from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.ranges import field_named, is_sum
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
-from bot.language.requests.ranges import field_named, is_sum
 from bot.language.requests.syntax import (
     after_links,
     closing_verb,

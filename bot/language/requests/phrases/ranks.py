@@ -1,7 +1,7 @@
 """Phrases that rank the rows or count them: "cheapest first", "with the most visitors", "top 5 by area"."""
 
 from bot.language.criteria import Order
-from bot.language.requests.orders import as_order, count_at, superlative_at
+from bot.language.requests.limits.orders import as_order, count_at, superlative_at
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.syntax import words_at

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from bot.language.criteria import Criterion, Feature, FreeText, Value
-from bot.language.requests.limits import comparison_at
+from bot.language.requests.limits.numbers import comparison_at
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import Findings
 from bot.language.requests.phrases.frames import Frame
-from bot.language.requests.ranges import field_named
 from bot.language.requests.syntax import completed, options_at, starts_limit, words_at
 from bot.language.requests.text import RequestText, Span
 

@@ -1,0 +1,1 @@
+"""Fields from the JSON that a page carries."""

@@ -1,0 +1,1 @@
+"""Changes, checks and shows a flow before it is saved."""

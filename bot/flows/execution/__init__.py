@@ -1,0 +1,1 @@
+"""Runs a flow step by step, with its approvals and its limits on what is sent."""

@@ -1,0 +1,1 @@
+"""The language of web pages: labels, dates and the words on controls."""

@@ -1,0 +1,1 @@
+"""The columns that a request asks for."""

@@ -1,0 +1,342 @@
+"""The columns that a request names: "Columns: a, b", "I need the price and a link", "phone numbers of dentists"."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from bot.language.brief import Column
+from bot.language.lexicon import fold
+from bot.language.pages.fields import field_for
+from bot.language.phrases import plain_words
+from bot.language.quantities.amounts import unit_named
+from bot.language.requests.columns.names import column_named
+from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.orders import superlative_at
+from bot.language.requests.limits.periods import period_at
+from bot.language.requests.syntax import words_at
+from bot.language.requests.text import ADDRESS, LINE_BREAK, RequestText, Span
+
+_LONGEST_NAME = 14  # tokens
+_LONGEST_LEAD = 12  # tokens between "columns" and its colon
+_MOST_COLUMNS = 60
+_MOST_TAILS = 10
+_SEPARATORS = frozenset(",;|•·+&")
+_PADDING = ("article", "definite", "column_padding", "courtesy", "also", "filler")
+_DEMAND_LEADS = (
+    *("negation", "lacking", "except", "only", "relative", "having", "preposition", "in", "place", "wish", "modal"),
+    *("outside", "of", "anywhere"),
+)
+_OTHER_LEADS = (
+    *("asking", "wanting", "search", "output", "drop", "person", "speaker", "sort", "aside", "copula", "whose"),
+    *("vague", "pro_form", "ranking"),
+)
+
+
+class _Item(NamedTuple):
+    span: Span  # with the separator and the article before it
+    column: Column
+    is_value: bool  # it surely names a value: "phone", "opening date", "their size", "whether they deliver"
+    is_feature: bool  # it reads as a demand: "a garden", "parking"
+    is_last: bool  # "and" stands before it
+
+
+def take_declared_columns(request: RequestText) -> list[Column]:
+    """After "columns:" anything is a column."""
+    columns: list[Column] = []
+    for cue in request.find("columns"):
+        start = request.skip(cue.end, "column_lead")
+        ends = (n for n in range(cue.end, cue.end + _LONGEST_LEAD) if request.word(n) == ":" or request.is_stop(n))
+        colon = next(ends, start)
+        is_declared = request.word(colon) == ":" or (colon == start and request.word(colon) == LINE_BREAK)
+        items = _items(request, colon + (request.word(colon) == ":") if is_declared else start, is_declared=is_declared)
+        if items and (is_declared or len(items) > 1 or items[0].is_value):
+            first = request.skip_back(cue.start, "asking", "wanting", "having", "article", "column_lead")
+            request.take(first, items[-1].span.end)
+            is_again = len(items) > 1 and len(columns) > 1 and not request.holds(Span(first - 2, cue.start), "also")
+            columns = [*([] if is_again else columns), *(item.column for item in items)]
+    return columns
+
+
+def take_listed_columns(request: RequestText, names: Span) -> list[Column]:
+    """For words that are known to name columns."""
+    items = _items(request, *names, is_declared=True)
+    request.take(*names)
+    return [item.column for item in items]
+
+
+def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column], int]:
+    """Read "the price and area of" before the subject. Also gives where the subject starts."""
+    for end in range(start + 1, min(len(request), start + 3 * _LONGEST_NAME)):
+        if request.is_stop(end) or request.at(end, "in", "place", "having", "relative"):
+            break
+        after = request.at(end, "of", "for")
+        if after is None or request.at(end, "deal") or request.is_break(after):
+            continue
+        items = _items(request, start, end)
+        values = sum(item.is_value for item in items)
+        is_of_each = request.at(after, "each") is not None
+        if not items or items[-1].span.end != end or 2 * values <= (0 if is_of_each else len(items) - (values > 1)):
+            continue
+        is_column = request.at(request.skip(start, "article"), "always_column")
+        if request.at(end, "of"):
+            is_column = is_column or is_of_each
+        elif items[0].column.field in ("title", "link", "website"):  # "websites for children"
+            is_column = is_of_each
+        if len(items) > 1 or is_column:
+            request.take(start, after)
+            return [item.column for item in items], after
+    return [], start
+
+
+def take_asked_columns(
+    request: RequestText, start: int, subject: str = "", *, is_declared: bool = False
+) -> list[Column]:
+    """Lists from here on that ask for values. A list of demands, "with a pool and a terrace", is left.
+
+    If the columns are declared elsewhere, "with an ISBN" is a demand too.
+    """
+    columns: list[Column] = []
+    position = start
+    while position < len(request):
+        cue, first = _list_opening(request, position)
+        if not cue or (is_declared and cue in ("having", "comma", "site", "site with", "break")):
+            position += 1
+            continue
+        listed = _items(request, first + (request.word(first) == ":"), subject=subject)
+        if cue in ("having", "site with"):
+            listed = _first_list(request, listed)
+        items = _asked(cue, listed)
+        for item in items:
+            request.take(*item.span)
+        if items and items[0] is listed[0]:
+            request.take(position, items[0].span.start)
+        columns += [item.column for item in items]
+        # The tail of a refused list may be a list of its own, but to try every tail of a long one takes seconds.
+        tail = listed[-_MOST_TAILS].span.start if len(listed) > _MOST_TAILS else first
+        position = max(position + 1, items[-1].span.end if items else tail)
+    return columns
+
+
+def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
+    """What may open a list here, and where its first item would start."""
+    if request.is_break(position):
+        return "", position
+    each = request.at(position, "for_each")
+    start = each if each is None or request.closes(each) else min(words_at(request, each).end, each + 2)
+    first = request.skip(start or position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
+    # The "show" of "a TV show" and the "include" of "that include breakfast" ask for nothing.
+    is_order = request.is_break(position - 1) and not request.word(position - 1).isalnum()
+    is_order = is_order and request.word(position - 1) != ADDRESS
+    is_order = is_order or request.before(position, "and", "courtesy", "also", "preamble", "change") is not None
+    is_other = request.at(position, "asking") == position + 1 and not is_order
+    for cue in () if is_other else ("asking", "wanting"):
+        if request.holds(Span(position, first), cue) and not request.before(position, "negation"):
+            return cue, request.skip(first, "having")
+    if after := request.at(first, "with"):
+        return "site with" if request.has_address and request.word(position - 1) == "," else "having", after
+    if each or request.word(position - 1) == "?":
+        return "answer", first + (request.word(first) == ",")
+    if position == 0 or (request.is_free(position - 1) and request.is_break(position - 1)):
+        # After an address, a few bare nouns are the columns wanted of its table.
+        is_comma = request.word(position - 1) == ","
+        is_of_site = request.word(position - 2) == ADDRESS or (request.has_address and not is_comma)
+        return "site" if is_of_site else "comma" if is_comma else "break", first
+    return "comma" if request.at(position, "and") and not request.at(position, "but") else "", position
+
+
+def _first_list(request: RequestText, items: list[_Item]) -> list[_Item]:
+    """In "with water and power, price and link", the first "and" ends what "with" governs. So does a semicolon."""
+    items = list(takewhile(lambda item: request.word(item.span.start) != ";", items))
+    last = next((index for index, item in enumerate(items) if item.is_last), len(items))
+    return items if any(item.is_value for item in items[: last + 1]) else items[: last + 1]
+
+
+def _asked(cue: str, items: list[_Item]) -> list[_Item]:
+    values = [item for item in items if item.is_value]
+    has_features = any(item.is_feature for item in items)
+    if cue == "asking":
+        return items
+    if cue in ("wanting", "answer", "site", "site with"):
+        return items if len(values) > has_features or (len(items) > 1 and not has_features) else values
+    if cue == "comma":
+        return items if values and items[0].is_value and 2 * len(values) >= len(items) else []
+    return items if values and (not has_features or (len(values) > 1 and items[0].is_value)) else values
+
+
+def _items(
+    request: RequestText, start: int, limit: int | None = None, *, subject: str = "", is_declared: bool = False
+) -> list[_Item]:
+    """The list that starts here, up to the end of its sentence or to something that is no name of a column."""
+    items: list[_Item] = []
+    position, on_lines = start, request.word(start) == LINE_BREAK
+    limit = len(request) if limit is None else limit
+    while position < limit and len(items) < _MOST_COLUMNS:
+        first = _after_separators(request, position, on_lines)
+        end = _name_end(request, first, limit, is_declared)
+        is_share = items and first < end and request.words[end - 1] == "%" and end - first <= 2  # "%", "yes %"
+        name = Span(first, end) if is_share else request.trimmed(Span(first, end), *_PADDING)
+        if name is None and first < end <= first + _LONGEST_NAME and items:
+            position = end
+            continue
+        if name is None or end > first + _LONGEST_NAME:
+            break
+        if _is_no_name(request, name, is_declared=is_declared, is_first=not items):
+            break
+        if request.at(name.start, "relative", "whose") and not (
+            items or request.before(start, "asking") or request.at(start, "and")
+        ):
+            break
+        closes_bracket = "(" in request.words[name.start : name.end] and ")" in request.words[name.end : end]
+        name = Span(name.start, request.words.index(")", name.end) + 1) if closes_bracket else name
+        is_last = request.holds(Span(position, first), "and")
+        for part in _names_run_together(request, name):
+            items.append(_Item(Span(position, end), *_read_name(request, first, part, subject), is_last))
+        if end < limit and (each := request.at(end, "for_each", "of_each")):
+            items[-1] = items[-1]._replace(span=Span(position, end := max(each, words_at(request, each).end)))
+        position = end
+        if _after_separators(request, end, on_lines) == end:
+            break
+    return items
+
+
+def _read_name(request: RequestText, first: int, name: Span, subject: str) -> tuple[Column, bool, bool]:
+    written = request.written(*name)
+    if after := request.at(name.start, "whether"):
+        said = request.trimmed(Span(after, name.end), "pronoun", "copula", "having", "article", "or_not") or name
+        return Column(name=written, field=fold(written), feature=request.name(said)), True, False
+    column, is_known = column_named(written, request.lexicon)
+    lead = Span(first, name.start)
+    is_definite = request.holds(lead, "definite")
+    if request.at(name.start, "feature") == name.end and not is_definite:
+        return column, False, True
+    head = name.start if "head_first" in request.grammar.traits else name.end - 1
+    names_a_value = request.at(head, "value_noun") or request.at(name.start, "value_lead")
+    is_subject = any(word.startswith(column.field[:-1]) for word in plain_words(subject)[-1:] if len(column.field) > 3)
+    is_value = bool(is_known or is_definite or names_a_value or is_subject)
+    return column, is_value, not is_value and request.holds(lead, "article")
+
+
+def _is_no_name(request: RequestText, name: Span, *, is_declared: bool, is_first: bool) -> bool:
+    """Once a list is under way, only what is plainly a demand ends it."""
+    if request.at(name.start, "whether", "value_lead"):
+        return not is_declared and request.holds(name, "speaker", "person")
+    is_denial = (
+        request.at(name.start, "lacking")
+        and not request.at(name.start + 1, "of")
+        and request.word(name.start + 1) != "."
+    )
+    if _is_known(request, *name) and not (request.at(name.start, "whose") or (is_denial and not is_declared)):
+        return False
+    if is_declared:
+        return request.at(name.start, "only", "person", "output") is not None
+    if request.is_plural(name.end - 1) and request.at(name.end - 1, "pro_form"):  # "the closed ones"
+        return True
+    is_one_word = name.end == name.start + 1 or request.at(name.start, "state") == name.end
+    if is_one_word and (not is_first or (request.word(name.end) == "," and not request.at(name.start, *_DEMAND_LEADS))):
+        return (
+            request.at(name.start, "anywhere", "wish", "cheap") is not None or limit_at(request, name.start) is not None
+        )
+    if request.at(name.start, *_DEMAND_LEADS, *_OTHER_LEADS) or request.before(name.end, "first") is not None:
+        return True
+    return any(_is_demanding(request, name, position, is_first=is_first) for position in range(*name))
+
+
+def _is_demanding(request: RequestText, name: Span, position: int, *, is_first: bool) -> bool:
+    limit, is_inside = limit_at(request, position), position > name.start
+    is_part = request.is_proper_name(position - 1) or request.glued(position)  # "Group 1", "CO2"
+    if limit and not (limit.is_plain and (limit.is_year or is_part or not (is_first or limit.noun))):
+        return True
+    dated = period_at(request, position)
+    if is_inside and dated and not limit and (is_first or dated.has_direction):
+        return True
+    if is_inside and request.at(position, "person", "speaker", "wanting", "with", "negation"):
+        return True
+    if not is_first:
+        return False
+    is_value = request.is_proper_name(position) and is_inside and not request.written(position).isupper()
+    is_ranked = superlative_at(request, position) and not request.at(name.end - 1, "value_noun")
+    is_said = request.at(position, "copula", "allowed") and not request.holds(name, "relative")
+    return bool(is_ranked or is_said or (is_value and request.written(name.start).islower()))
+
+
+def _names_run_together(request: RequestText, span: Span) -> list[Span]:
+    """Split "price area location", typed with no commas. Two labels in a row are one name: "seller phone"."""
+    slashes = [position for position in range(*span) if request.words[position] == "/"]
+    if len(slashes) > 1 and "(" not in request.words[span.start : span.end]:  # "title/author/year"
+        parts = map(Span, [span.start, *(slash + 1 for slash in slashes)], [*slashes, span.end])
+        return [part for part in parts if part.start < part.end]
+    found = list(request.grammar.labels.scan(request.words[span.start : span.end]))
+    is_all_labels = sum(end - start for _, start, end in found) == span.end - span.start
+    if len(found) < 3 or not is_all_labels or _is_known(request, *span) or request.word(span.start - 1) == ",":
+        return [span]
+    return [Span(span.start + start, span.start + end) for _, start, end in found]
+
+
+def _after_separators(request: RequestText, position: int, on_lines: bool) -> int:
+    for _ in range(6):
+        word = request.word(position)
+        if not request.is_free(position):
+            break
+        if on_lines and word.isdigit() and request.word(position + 1) in (".", ")"):
+            position += 2
+        elif _separates(request, position) or word == "-" or (on_lines and _line_is_listed(request, position)):
+            position += 1
+        else:
+            position = request.at(position, "and") or position
+    return position
+
+
+def _separates(request: RequestText, position: int) -> bool:
+    word = request.word(position)
+    return word in _SEPARATORS or (word == "/" and not request.glued(position))
+
+
+def _line_is_listed(request: RequestText, line_break: int) -> bool:
+    """A list goes on to the next line after its colon, or if that line is a bullet or a few words with no stop."""
+    if request.word(line_break) != LINE_BREAK:
+        return False
+    following = request.word(line_break + 1)
+    if request.word(line_break - 1) == ":" or following in ("-", "•") or following.isdigit():
+        return True
+    if request.before(line_break, "columns", "column_lead") is not None:
+        return True
+    ends = (
+        n for n in range(line_break + 2, line_break + _LONGEST_NAME) if request.is_stop(n) or request.word(n) == ":"
+    )
+    return following != LINE_BREAK and request.word(next(ends, line_break + 1)) in ("", LINE_BREAK)
+
+
+def _name_end(request: RequestText, start: int, limit: int, is_declared: bool) -> int:
+    in_brackets = False
+    for position in range(start, min(limit, start + _LONGEST_NAME + 1)):
+        word = request.words[position]
+        if word == "(" and position > start and request.is_free(position):
+            in_brackets = True
+        elif in_brackets and request.word(position) != LINE_BREAK:
+            in_brackets = word != ")"
+        elif (
+            request.is_break(position)
+            or _separates(request, position)
+            or request.at(position, "and")
+            or (position > start and request.at(position, "output", "aside", "sort", "for_each", "of_each"))
+            or (position > start and not is_declared and _ends_a_label(request, start, position))
+        ):
+            return position
+    return min(limit, start + _LONGEST_NAME + 1)
+
+
+def _ends_a_label(request: RequestText, start: int, position: int) -> bool:
+    """As the "in" of "their phone in Leeds" does, and that of "area in acres" does not."""
+    if request.is_participle(position - 1) or period_at(request, position):
+        return False
+    if not (request.at(position, "in", "place", "anywhere") and _is_known(request, start, position)):
+        return False
+    unit = (
+        request.written(position + 1, max(request.clause_end(position), position + 2))
+        if request.is_free(position + 1)
+        else ""
+    )
+    return not any(unit_named(" ".join(unit.split()[:size]), request.lexicon) for size in (1, 2))
+
+
+def _is_known(request: RequestText, start: int, end: int) -> bool:
+    return field_for(request.written(start, end), request.lexicon) is not None

@@ -1,0 +1,1 @@
+"""The limits and orders that a request puts on numbers and dates."""

@@ -1,0 +1,1 @@
+"""The language of research: questions and running text."""

@@ -1,0 +1,1 @@
+"""Chooses which pages of a site to read next."""

@@ -1,0 +1,1 @@
+"""Loads and reads one page of a source."""

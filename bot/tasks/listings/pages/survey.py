@@ -1,0 +1,186 @@
+"""What can be worked out from a page before the database is touched. Pure."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
+
+from bot.extraction.page import Cell, Page, Record
+from bot.language.brief import Brief
+from bot.language.lexicon import Lexicon
+from bot.notebook.sightings import keyed
+from bot.notebook.stored import SECTION
+from bot.tasks import sources
+from bot.tasks.brief_fit import Judge
+from bot.tasks.coverage import Coverage, Gap, shown_path
+from bot.tasks.listings.frontier import GIVEN, PAGING, Role, Step
+from bot.tasks.listings.navigation.indexes import is_tag_page, is_under, label_of
+from bot.tasks.listings.navigation.link_policy import address_score
+from bot.tasks.listings.navigation.pagination import Onward, breakage, onward, quoted
+from bot.tasks.listings.navigation.relevance import Relevance
+from bot.tasks.listings.navigation.routes import Router
+from bot.tasks.listings.records.admission import Admission, Approach, admission_of, is_plainly_index, is_worth_probing
+from bot.tasks.listings.records.suitability import FEW, Appraisal
+from bot.tasks.listings.trail import Trail, digest_of, folder_of, trail_of
+from bot.tasks.results.assessment import with_address
+from bot.web.addresses import listing_key, origin_of, site_of
+from storage.tables import Source, Visit
+
+
+class OwnPages(NamedTuple):
+    """Those that were read together, as one thing's own."""
+
+    home: str  # the key of the first
+    urls: tuple[str, ...]
+    looked_for: tuple[str, ...]  # the keys of the cells that they were searched for to the end
+
+
+@dataclass(frozen=True)
+class Survey:
+    page: Page
+    suits: bool
+    leads: list[Step] = field(default_factory=list)
+    other_sites: list[str] = field(default_factory=list)
+    records: dict[str, Record] = field(default_factory=dict)  # those to keep, by their sightings' keys
+    section: str = ""  # what they are under
+    onward: Onward = field(default_factory=Onward)
+    gaps: list[tuple[Gap, str]] = field(default_factory=list)
+    probe_url: str | None = None  # a look at this page would tell whether the records are items or categories
+    listing: str = ""  # what the page says of its records, if that is more than its heading and title
+    own: OwnPages | None = None
+
+    @property
+    def has_unused_form(self) -> bool:
+        return any(gap is Gap.UNUSED_FORM for gap, _ in self.gaps)
+
+
+def lacks_listing(source: Source) -> bool:
+    """Whether a site's lists gave nothing, or far less than they say there is."""
+    return not source.items_read or (source.stated_total or 0) > 2 * source.items_read
+
+
+class Surveyor:
+    def __init__(self, brief: Brief, lexicon: Lexicon, realm: str) -> None:
+        self._brief, self._realm, self._judge = brief, realm, Judge(brief, lexicon)
+        self.relevance = Relevance(brief, lexicon, self._judge)
+        self.address_score = partial(address_score, relevance=self.relevance)
+
+    def appraisal(self, page: Page) -> Appraisal:
+        return Appraisal(page, self._brief, self._judge, self.relevance)
+
+    def survey(self, source: Source, visit: Visit, page: Page, *, leads_to_lists: bool = False) -> Survey:
+        """`leads_to_lists` is what a look at the `probe_url` of an earlier survey showed."""
+        if page.kind == "list" and not visit.sighting_key:
+            page = replace(page, records=self._judge.chosen(page.records))
+        survey = self._assess(source, visit, page, leads_to_lists=leads_to_lists)
+        if visit.sighting_key:
+            survey.records[visit.sighting_key] = with_address(page.records[0])[1] if page.records else Record({})
+        elif survey.suits:
+            shown = (with_address(record) for record in survey.page.records if record.cells)
+            records = keyed(self._realm, site_of(page.url), shown)
+            survey.records.update((key, _under(survey.section, record)) for key, record in records.items())
+        return survey
+
+    def _assess(self, source: Source, visit: Visit, page: Page, *, leads_to_lists: bool) -> Survey:
+        if visit.label:
+            page = replace(page, heading=f"{visit.label} | {page.heading}")
+        if page.obstacle:
+            return Survey(page, suits=False)
+        if visit.role == Role.ITEM:  # a sold item often leads back to a listing, which is not followed
+            return Survey(page, suits=True)
+        trail = trail_of(visit)
+        if visit.role == Role.SECTION and page.kind != "list" and page.navigation.is_bare:
+            page = _as_short_list(page, trail.shape or Coverage.of(source).shape)
+        if visit.role in PAGING and source.items_read and not trail.is_doubtful:
+            if page.kind == "item" and trail.is_shape_of(page):
+                short = _as_short_list(page, trail.shape)
+                page = short if len(short.records) == 1 else page
+            if broken := breakage(visit, trail, page):
+                return Survey(page, suits=False, onward=broken)
+            further = onward(visit, trail, page, suits=True, is_midway=False)
+            return Survey(page, True, section=trail.section, onward=further, gaps=_row_cap(page))
+        trail = trail.model_copy(update={"section": self._section(visit, trail, page)})
+        may_leave = not self._brief.only_sources and source.hops < sources.MAX_HOPS
+        approach = Approach(visit, trail, Coverage.of(source), source.hops == GIVEN, may_leave)
+        appraisal, words = self.appraisal(page), self.relevance.words
+        route = partial(Router, page, approach, appraisal, self._brief, self.relevance)
+        if leads_to_lists or is_plainly_index(page, approach, appraisal, words):
+            return Survey(page, suits=False, leads=route(Admission.LEAVE).from_index_page())
+        router = route(admission_of(page, approach, appraisal, words))
+        if router.is_only_choice:
+            router = route(Admission.KEEP)
+        survey = self._explore(page, approach, appraisal, router)
+        return replace(survey, probe_url=router.probe_url) if is_worth_probing(page, approach, appraisal) else survey
+
+    def _explore(self, page: Page, approach: Approach, appraisal: Appraisal, router: Router) -> Survey:
+        visit, explorer, suits = approach.visit, router.explorer, router.admission is Admission.KEEP
+        gaps = _row_cap(page) if suits else self._gaps(page, approach, router)
+        if visit.role == Role.DOCUMENT or (visit.role == Role.MAPPED and page.kind != "list"):
+            return Survey(page, suits, gaps=gaps)
+        leads = list(router.steps)
+        if visit.role == Role.CHAIN:
+            return Survey(page, suits, leads, gaps=gaps)
+        others = explorer.other_sites(suits=suits) if approach.may_leave and visit.role != Role.WALK else []
+        on_topic = router.is_on_topic and not others
+        files = explorer.documents(suits=suits, on_topic=on_topic)
+        leads += [
+            step
+            for step in files
+            if not (suits and self._brief.only_sources and site_of(step.url) != site_of(page.url))
+        ]
+        is_cut_off = suits and not appraisal.is_paged and (page.stated_total or 0) > 2 * len(page.records)
+        if is_cut_off or (on_topic and not suits) or (suits and page.kind == "item"):
+            leads.append(Step(f"{origin_of(page.url)}/sitemap.xml", Role.SITEMAP))
+        further, section = Onward(), ""
+        if page.kind == "list" and (suits or not approach.is_named):
+            further = onward(visit, approach.trail, page, suits=suits, is_midway=bool(explorer.first_page()))
+            section = approach.trail.section
+        return Survey(page, suits, leads, others, section=section, onward=further, gaps=gaps)
+
+    def _section(self, visit: Visit, trail: Trail, page: Page) -> str:
+        """A link's label holds only if the site did select by it."""
+        if visit.role == Role.ENTRY and is_tag_page(page.url, self.relevance.words):
+            return label_of(page.heading)
+        is_moved = listing_key(page.url) != listing_key(visit.url) and not is_under(page.url, visit.url)
+        return "" if not trail.section or is_moved or digest_of(page) == trail.unfiltered else trail.section
+
+    def _gaps(self, page: Page, approach: Approach, router: Router) -> list[tuple[Gap, str]]:
+        """Why a page that gave nothing does not show that there is nothing."""
+        navigation, gaps = page.navigation, []
+        trail = approach.trail
+        is_expected = (
+            approach.visit.role == Role.ENTRY or trail.is_promised or (trail.is_vouched and not trail.only_labels)
+        )
+        if is_expected and navigation.is_bare and len(page.records) < FEW and not navigation.says_empty:
+            is_part = approach.visit.role in (Role.SECTION, Role.CHAIN)
+            words = f"{shown_path(approach.visit.url)} showed only a few words, {quoted(page)}, and no list"
+            gaps.append((Gap.NO_LIST if is_part else Gap.NOTICE, words))
+        if router.is_on_topic and any(form.method != "get" and form.choices for form in navigation.forms):
+            gaps.append((Gap.UNUSED_FORM, "Its list may be behind a form that I could not use"))
+        if (control := navigation.control) and page.kind == "list" and (approach.is_named or not control.url):
+            gaps.append((Gap.UNTRIED, f"I did not see what is behind “{control.label or 'Load more'}”"))
+        return gaps
+
+
+def _as_short_list(page: Page, shape: tuple[str, ...]) -> Page:
+    """One card is no pattern to the reader, but it links to where the other items are."""
+    links = {link.url: link for link in page.links if link.in_content and site_of(link.url) == site_of(page.url)}
+    records = [
+        Record({"title": Cell(link.text, link.text, weak=True), "link": Cell(url, link.text)})
+        for url, link in links.items()
+        if link.text and (folder := folder_of(url)) != "/" and folder in shape and not is_under(page.url, url)
+    ]
+    return replace(page, kind="list", records=records) if records else page
+
+
+def _row_cap(page: Page) -> list[tuple[Gap, str]]:
+    words = f"{shown_path(page.url)} is too long: only its first {len(page.records):,} items were read"
+    return [(Gap.ROW_CAP, words)] * page.is_cut
+
+
+def _under(section: str, record: Record) -> Record:
+    if not section:
+        return record
+    own = record.cells.get(SECTION)
+    items = tuple(dict.fromkeys([*((own.items or (str(own.value),)) if own else ()), section]))
+    cell = Cell(", ".join(items), ", ".join(items), label=own.label if own else "", kind="list", items=items)
+    return replace(record, cells=record.cells | {SECTION: cell})

@@ -1,0 +1,1 @@
+"""What a task tells its chat."""

@@ -1,0 +1,1 @@
+"""Reads pages that need JavaScript, in Chromium."""

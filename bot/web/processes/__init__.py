@@ -1,0 +1,1 @@
+"""Child processes for input that is not trusted, and their limits."""

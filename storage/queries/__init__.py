@@ -1,0 +1,1 @@
+"""The queries of a `Store`, one module for each area."""

@@ -1,0 +1,1 @@
+"""Queries on sightings and cards, and on the layouts, views, edits and watches that go with them."""
