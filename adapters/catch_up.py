@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from bot.delivery.backlog import Backlog, Gap
+from bot.delivery.backlog import Backlog, Downtime
 from bot.delivery.ports import DeliveryError, RetryLater
 from bot.messages import Address
 from storage.errors import StorageError
@@ -17,7 +17,7 @@ _RETRY_SECONDS = 5
 
 
 class CatchUp:
-    def __init__(self, platform: str, backlog: Backlog, read: Callable[[Address, Gap], Awaitable[None]]) -> None:
+    def __init__(self, platform: str, backlog: Backlog, read: Callable[[Address, Downtime], Awaitable[None]]) -> None:
         """`read` passes to the engine what was written to the bot in one place during the gap."""
         self._platform, self._backlog, self._read = platform, backlog, read
         self._is_connected = False
@@ -57,7 +57,7 @@ class CatchUp:
         if self._is_connected and not self._may_have_missed.is_set():
             await self._backlog.note_heard(self._platform)
 
-    async def _read_patiently(self, place: Address, gap: Gap) -> None:
+    async def _read_patiently(self, place: Address, gap: Downtime) -> None:
         while True:
             try:
                 return await self._read(place, gap)

@@ -11,38 +11,38 @@ from typing import Any
 
 from adapters.background import in_background, repeat
 from adapters.configuration import StartError
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.settings import Settings
 from storage.errors import StorageError
 from storage.jobs import DurableJobs
-from storage.leases import Roster
+from storage.leases import WorkerRegistry
 
 log = logging.getLogger(__name__)
 
 _LONGEST_BEAT, _HOUR = 2, 3600
 
 
-class Crew:
-    def __init__(self, settings: Settings, roster: Roster, jobs: DurableJobs) -> None:
-        self._settings, self._roster, self._jobs = settings, roster, jobs
+class Cluster:
+    def __init__(self, settings: Settings, registry: WorkerRegistry, jobs: DurableJobs) -> None:
+        self._settings, self._registry, self._jobs = settings, registry, jobs
         self._beat_seconds = min(settings.takeover_seconds / 6, _LONGEST_BEAT)
         self._duties: set[asyncio.Task[None]] = set()
         self._in_touch_since = -math.inf
 
     @asynccontextmanager
-    async def joined(self, role: str, vault: Vault) -> AsyncIterator[set[str]]:
+    async def joined(self, role: str, secret_store: SecretStore) -> AsyncIterator[set[str]]:
         """Gives the roles of the others. Raises `StartError` unless they have this process's files and key."""
         try:
-            seal = vault.seal()
+            seal = secret_store.seal()
         except OSError as error:
             raise StartError(
                 f"Can't use {error.filename}: {error.strerror}. Let every process write to SPADEWORK_HOME."
             ) from None
-        join = partial(self._roster.join, role, seal, self._settings.takeover_seconds)
+        join = partial(self._registry.join, role, seal, self._settings.takeover_seconds)
         await join()
         try:
-            others = await self._roster.others()
-            if stranger := next((other for other in others if not vault.opens(other.seal)), None):
+            others = await self._registry.others()
+            if stranger := next((other for other in others if not secret_store.opens(other.seal)), None):
                 raise StartError(
                     f"{stranger.name} uses this database with another home folder or another secret key. "
                     "Give every process the same SPADEWORK_SECRET_KEY, or none, and one shared folder as "
@@ -52,15 +52,15 @@ class Crew:
                 yield {other.role for other in others}
         finally:
             with suppress(StorageError):
-                await self._roster.leave()
+                await self._registry.leave()
 
     @asynccontextmanager
     async def taking_over(self) -> AsyncIterator[None]:
         """Needs the jobs to be running."""
         dismissing = repeat(self._dismiss_the_dead, self._beat_seconds)
         # Whoever dismissed a worker may have died before it could requeue that one's jobs.
-        sweeping = repeat(partial(self._jobs.take_over, self._roster.names), self._settings.takeover_seconds / 2)
-        async with in_background(dismissing, sweeping, repeat(self._roster.forget_old_turns, _HOUR)):
+        sweeping = repeat(partial(self._jobs.take_over, self._registry.names), self._settings.takeover_seconds / 2)
+        async with in_background(dismissing, sweeping, repeat(self._registry.forget_old_turns, _HOUR)):
             yield
 
     async def alone(self, duty: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -77,14 +77,14 @@ class Crew:
                 self._duties.discard(doing)
             if not doing.cancelled():
                 with suppress(StorageError):
-                    await self._roster.release(duty)
+                    await self._registry.release(duty)
                 return doing.result()
 
     async def _stand_by(self, duty: str) -> None:
         told = None
         while True:
             with suppress(StorageError):
-                if (holder := await self._roster.lease(duty)) == self._roster.name:
+                if (holder := await self._registry.lease(duty)) == self._registry.name:
                     return
                 if holder and holder != told:
                     log.info("%s is in the hands of %s. Standing by.", duty.capitalize(), told := holder)
@@ -92,7 +92,7 @@ class Crew:
 
     async def _beat(self, join: Callable[[], Coroutine[Any, Any, None]]) -> None:
         try:
-            if not await self._roster.beat():
+            if not await self._registry.beat():
                 log.warning("This process was given up for dead. It drops what it was doing, and joins again.")
                 await self._drop_everything()
                 await join()
@@ -100,9 +100,9 @@ class Crew:
             self._in_touch_since = time.monotonic()
 
     async def _dismiss_the_dead(self) -> None:
-        if dead := await self._roster.dismiss_the_dead(time.monotonic() - self._in_touch_since):
+        if dead := await self._registry.dismiss_the_dead(time.monotonic() - self._in_touch_since):
             log.warning("Taking over from %s, which has fallen silent.", " and ".join(dead))
-            await self._jobs.take_over(self._roster.names)
+            await self._jobs.take_over(self._registry.names)
 
     async def _drop_everything(self) -> None:
         duties = list(self._duties)

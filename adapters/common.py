@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 from pydantic import SecretStr
 
-from bot.delivery.ports import Check, DeliveryError, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeliveryError, Rejected, RetryLater, SetupCheck, SetupError
 from bot.messages import Span
 
 DOWNLOAD_SECONDS = 120
@@ -33,10 +33,10 @@ async def read_attachment(path: Path) -> bytes:
         raise Rejected(f"{path.name} can't be read ({error.strerror})") from None
 
 
-def failed_check(name: str, error: DeliveryError, url_setting: str) -> Check:
+def failed_check(name: str, error: DeliveryError, url_setting: str) -> SetupCheck:
     if isinstance(error, RetryLater):
-        return Check(name, False, f"{error}. Check the network, and {url_setting} if it is set; then try again.")
-    return Check(name, False, str(error))
+        return SetupCheck(name, False, f"{error}. Check the network, and {url_setting} if it is set; then try again.")
+    return SetupCheck(name, False, str(error))
 
 
 def mentioned_id(span: Span, platform: str) -> str:

@@ -13,8 +13,8 @@ _NO_WORKER = "no worker runs"
 _ADVICE = "No worker is running, so all work waits. Start `spadework worker`, or unset SPADEWORK_SERVE_WORKS."
 
 
-class Role(StrEnum):
-    SERVE = "serve"  # on the roster, one that runs jobs counts as a worker
+class ProcessRole(StrEnum):
+    SERVE = "serve"  # on the registry, one that runs jobs counts as a worker
     WORKER = "worker"
     TERMINAL = "terminal"
 
@@ -27,7 +27,7 @@ async def note_lack_of_workers(database: Database, seconds: float) -> None:
 
 def _note(store: Store) -> None:
     roles = {process.role for process in store.workers.alive()}
-    if Role.SERVE in roles and Role.WORKER not in roles:
+    if ProcessRole.SERVE in roles and ProcessRole.WORKER not in roles:
         open_problem(store, _NO_WORKER, _ADVICE)
     else:
         close_problem(store, _NO_WORKER)

@@ -17,13 +17,13 @@ from sqlalchemy import URL
 
 from adapters.background import in_background, repeat
 from adapters.configuration import StartError, make_home, make_private
-from adapters.processes import Role, note_lack_of_workers
+from adapters.processes import ProcessRole, note_lack_of_workers
 from bot.agents import programs
-from bot.agents.billing import Till
-from bot.agents.secrets import Vault
+from bot.agents.billing import Billing
+from bot.agents.secrets import SecretStore
 from bot.clock import Clock
 from bot.conversation.engine import Engine
-from bot.delivery.dispatcher import Courier
+from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.ports import Outlet
 from bot.flows.execution.deferred_work import retry_dead_sites
 from bot.flows.execution.runner import expire_run, run_step
@@ -47,10 +47,10 @@ from storage.database import Database, database_url
 from storage.errors import StorageError
 from storage.jobs import DurableJobs
 from storage.store import Job, JobQueue, Store
-from storage.tables import Riddle, Run, Schedule, StepRun, Task
+from storage.tables import PendingMessage, Run, Schedule, StepRun, Task
 
 if TYPE_CHECKING:
-    from storage.leases import Roster
+    from storage.leases import WorkerRegistry
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ class Bot:
         handlers: dict[str, Callable[[Job], Awaitable[None]]] = {
             PASS_JOB: partial(run_pass, self.tools, finished=self._task_finished),
             JUDGING_JOB: partial(run_judging, self.tools),
-            Riddle.__tablename__: self.engine.interpret,
+            PendingMessage.__tablename__: self.engine.interpret,
             StepRun.__tablename__: partial(run_step, self.tools),
             Run.__tablename__: partial(expire_run, self.tools),
             Schedule.__tablename__: partial(run_occurrence, self.tools),
@@ -106,12 +106,12 @@ class Bot:
             retry_dead_sites(self.settings, store, task)
 
     @asynccontextmanager
-    async def delivering(self, outlet: Outlet) -> AsyncIterator[Courier]:
-        courier = Courier(self.settings, self.database, outlet)
+    async def delivering(self, outlet: Outlet) -> AsyncIterator[Dispatcher]:
+        dispatcher = Dispatcher(self.settings, self.database, outlet)
         self.watchdog.outlets[outlet.platform] = outlet
         try:
-            async with in_background(courier.run()):
-                yield courier
+            async with in_background(dispatcher.run()):
+                yield dispatcher
         finally:
             self.watchdog.outlets.pop(outlet.platform, None)
 
@@ -120,49 +120,49 @@ def url_of(settings: Settings) -> URL:
     return database_url(settings.database_url.get_secret_value() if settings.database_url else None, settings.home)
 
 
-def _search_for(settings: Settings, database: Database, roster: "Roster | None") -> Search:
+def _search_for(settings: Settings, database: Database, registry: "WorkerRegistry | None") -> Search:
     try:
-        return Search(settings, database, roster)
+        return Search(settings, database, registry)
     except ValueError as error:
         raise StartError(str(error)) from error
 
 
 @asynccontextmanager
 async def assembled(
-    settings: Settings, clock: Clock, jobs: JobQueue, roster: "Roster | None" = None
+    settings: Settings, clock: Clock, jobs: JobQueue, registry: "WorkerRegistry | None" = None
 ) -> AsyncIterator[Bot]:
     """A bot whose jobs the caller runs."""
     lexicon = load_lexicon(settings.home / "words")
     async with AsyncExitStack() as stack:
-        database = Database(url_of(settings), clock, jobs, roster.name if roster else None)
+        database = Database(url_of(settings), clock, jobs, registry.name if registry else None)
         stack.push_async_callback(database.aclose)
         database.migrate()
-        fetcher = await stack.enter_async_context(Fetcher(settings, turns=roster))
-        till = Till(settings, database)
+        fetcher = await stack.enter_async_context(Fetcher(settings, turns=registry))
+        billing = Billing(settings, database)
         tools = Tools(
             settings,
             clock,
             database,
             lexicon,
-            Vault(settings),
+            SecretStore(settings),
             fetcher,
             browser=await stack.enter_async_context(Browser(settings, fetcher)),
             converter=Converter(settings),
             mailer=Mailer(settings),
-            search=await stack.enter_async_context(_search_for(settings, database, roster)),
-            model=await stack.enter_async_context(ModelClient(settings, clock, database, till)),
-            till=till,
+            search=await stack.enter_async_context(_search_for(settings, database, registry)),
+            model=await stack.enter_async_context(ModelClient(settings, clock, database, billing)),
+            billing=billing,
             readers=stack.enter_context(ThreadPoolExecutor(1, "page-reader")),
         )
-        engine = Engine(settings, database, lexicon, tools.vault, tools.model)
+        engine = Engine(settings, database, lexicon, tools.secret_store, tools.model)
         yield Bot(settings, database, engine, tools, Watchdog(settings, clock, database))
 
 
 @asynccontextmanager
-async def running_bot(settings: Settings, role: Role = Role.TERMINAL) -> AsyncIterator[Bot]:
+async def running_bot(settings: Settings, role: ProcessRole = ProcessRole.TERMINAL) -> AsyncIterator[Bot]:
     """The whole bot but for its platforms. Work that an earlier process left goes on by itself."""
     url = url_of(settings)
-    async with (_alone if url.get_backend_name() == "sqlite" else partial(_in_a_crew, role))(settings, url) as bot:
+    async with (_alone if url.get_backend_name() == "sqlite" else partial(_in_a_cluster, role))(settings, url) as bot:
         gc.freeze()  # what has been loaded stays, so the collector need not go through it again and again
         yield bot
 
@@ -176,27 +176,29 @@ async def _alone(settings: Settings, url: URL) -> AsyncIterator[Bot]:
 
 
 @asynccontextmanager
-async def _in_a_crew(role: Role, settings: Settings, url: URL) -> AsyncIterator[Bot]:
-    from adapters.cluster import Crew
-    from storage.leases import Roster
+async def _in_a_cluster(role: ProcessRole, settings: Settings, url: URL) -> AsyncIterator[Bot]:
+    from adapters.cluster import Cluster
+    from storage.leases import WorkerRegistry
 
     make_home(settings.home)
     async with AsyncExitStack() as stack:
-        if role is Role.TERMINAL:
+        if role is ProcessRole.TERMINAL:
             stack.enter_context(only_process(settings.home, url))
-        roster = stack.enter_context(closing(Roster(url, longest_request=2 * settings.fetch_timeout)))
-        jobs = DurableJobs(url, roster.name)
-        crew = Crew(settings, roster, jobs)
-        bot = replace(await stack.enter_async_context(assembled(settings, time.time, jobs, roster)), alone=crew.alone)
-        if role is Role.SERVE and settings.serve_works:
-            role = Role.WORKER
-        others = await stack.enter_async_context(crew.joined(role, bot.tools.vault))
+        registry = stack.enter_context(closing(WorkerRegistry(url, longest_request=2 * settings.fetch_timeout)))
+        jobs = DurableJobs(url, registry.name)
+        cluster = Cluster(settings, registry, jobs)
+        bot = replace(
+            await stack.enter_async_context(assembled(settings, time.time, jobs, registry)), alone=cluster.alone
+        )
+        if role is ProcessRole.SERVE and settings.serve_works:
+            role = ProcessRole.WORKER
+        others = await stack.enter_async_context(cluster.joined(role, bot.tools.secret_store))
         # A command in a terminal may end at any moment, so it leaves the jobs to a bot that is running.
-        takes_jobs = role is Role.WORKER or others | {role} == {Role.TERMINAL}
+        takes_jobs = role is ProcessRole.WORKER or others | {role} == {ProcessRole.TERMINAL}
         await stack.enter_async_context(_working(bot, jobs, takes_jobs=takes_jobs))
-        await stack.enter_async_context(crew.taking_over())
+        await stack.enter_async_context(cluster.taking_over())
         await stack.enter_async_context(in_background(note_lack_of_workers(bot.database, settings.takeover_seconds)))
-        log.info("Running as %s.", roster.name)
+        log.info("Running as %s.", registry.name)
         yield bot
 
 

@@ -21,7 +21,7 @@ from sqlalchemy.orm import Session
 
 from storage.engines import async_engine_for, engines_for
 from storage.errors import Displaced, StorageError
-from storage.queries.workers import Workers
+from storage.queries.workers import WorkerQueries
 from storage.store import JobQueue, Store
 from storage.writer import WriterQueue
 
@@ -52,7 +52,7 @@ class Database:
     def __init__(
         self, url: URL, clock: Callable[[], float], jobs: JobQueue | None = None, worker: str | None = None
     ) -> None:
-        """With the name of a `worker`, it commits only while that one is on the roster."""
+        """With the name of a `worker`, it commits only while that one is on the registry."""
         self._engine, self._writing = engines_for(url, worker or "spadework")
         self._clock, self._jobs, self._worker = clock, jobs, worker
         self.is_shared = url.get_backend_name() != "sqlite"  # other processes may write to it
@@ -82,7 +82,7 @@ class Database:
         with outages(), self._writing.begin() as connection:
             if _is_current(connection):
                 return
-            if inspect(connection).has_table("workers") and (older := Workers(Session(connection)).alive()):
+            if inspect(connection).has_table("workers") and (older := WorkerQueries(Session(connection)).alive()):
                 raise StorageError(
                     f"The database needs upgrading, but {older[0].name} is using it. Stop every older Spadework first."
                 )
@@ -114,7 +114,7 @@ class Database:
         def transact() -> T:
             with self._watched(), Session(self._writing, expire_on_commit=False) as session, session.begin():
                 session.connection(execution_options={"agent_id": agent_id})
-                if self._worker and not Workers(session).has(self._worker):
+                if self._worker and not WorkerQueries(session).has(self._worker):
                     raise Displaced
                 store = Store(session, self._jobs, self._clock())
                 result = work(store)

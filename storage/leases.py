@@ -59,7 +59,7 @@ _FORGET_TURNS = f"DELETE FROM turns WHERE greatest(ended_at + coalesce(crawl_del
 _SHORTEST_WAIT = 0.05
 
 
-class Roster:
+class WorkerRegistry:
     def __init__(self, url: URL, longest_request: float) -> None:
         # PostgreSQL keeps 63 bytes of a connection's name.
         host = socket.gethostname().encode("ascii", "ignore").decode()[:30]
@@ -76,7 +76,7 @@ class Roster:
         await self._run(self._own_affairs, "DELETE FROM workers WHERE name = :me")
 
     async def beat(self) -> bool:
-        """Returns whether this process is still on the roster."""
+        """Returns whether this process is still on the registry."""
         return bool(await self._run(self._own_affairs, _BEAT))
 
     async def names(self) -> set[str]:

@@ -5,27 +5,27 @@ from typing import NamedTuple, Protocol, TypeVar
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from storage.queries.agents import Agents
-from storage.queries.charges import Charges
-from storage.queries.chats import Chats
-from storage.queries.history import History
-from storage.queries.notebook.edits import Edits
-from storage.queries.notebook.layouts import Layouts
-from storage.queries.notebook.results import Results
-from storage.queries.notebook.views import Views
-from storage.queries.notebook.watches import Watches
-from storage.queries.people import People
-from storage.queries.research import Research
-from storage.queries.runs import Runs
-from storage.queries.searches import Searches
-from storage.queries.sources import Sources
-from storage.queries.tasks import Tasks
-from storage.queries.upkeep import Upkeep
-from storage.queries.workers import Workers
-from storage.tables import Riddle, Run, Schedule, StepRun, Table, Waking
+from storage.queries.agents import AgentQueries
+from storage.queries.charges import ChargeQueries
+from storage.queries.chats import ChatQueries
+from storage.queries.history import HistoryQueries
+from storage.queries.notebook.edits import EditQueries
+from storage.queries.notebook.layouts import LayoutQueries
+from storage.queries.notebook.results import ResultQueries
+from storage.queries.notebook.views import ViewQueries
+from storage.queries.notebook.watches import WatchQueries
+from storage.queries.people import PeopleQueries
+from storage.queries.research import ResearchQueries
+from storage.queries.runs import RunQueries
+from storage.queries.searches import SearchQueries
+from storage.queries.sources import SourceQueries
+from storage.queries.tasks import TaskQueries
+from storage.queries.upkeep import UpkeepQueries
+from storage.queries.workers import WorkerQueries
+from storage.tables import PendingMessage, Run, Schedule, StepRun, Table, Waking
 
 W = TypeVar("W", bound=Waking)
-WAKING: dict[str, type[Waking]] = {table.__tablename__: table for table in (Riddle, Run, Schedule, StepRun)}
+WAKING: dict[str, type[Waking]] = {table.__tablename__: table for table in (PendingMessage, Run, Schedule, StepRun)}
 _EARLY_SECONDS = 0.01
 
 
@@ -46,23 +46,23 @@ class Store:
     def __init__(self, session: Session, jobs: JobQueue | None, now: float) -> None:
         self._session, self._jobs = session, jobs
         self.now = now
-        self.agents = Agents(session)
-        self.charges = Charges(session)
-        self.chats = Chats(session)
-        self.history = History(session)
-        self.layouts = Layouts(session)
-        self.people = People(session)
-        self.results = Results(session)
-        self.runs = Runs(session)
-        self.searches = Searches(session)
-        self.sources = Sources(session)
-        self.tasks = Tasks(session)
-        self.watches = Watches(session)
-        self.upkeep = Upkeep(session)
-        self.workers = Workers(session)
-        self.research = Research(session)
-        self.edits = Edits(session)
-        self.views = Views(session)
+        self.agents = AgentQueries(session)
+        self.charges = ChargeQueries(session)
+        self.chats = ChatQueries(session)
+        self.history = HistoryQueries(session)
+        self.layouts = LayoutQueries(session)
+        self.people = PeopleQueries(session)
+        self.results = ResultQueries(session)
+        self.runs = RunQueries(session)
+        self.searches = SearchQueries(session)
+        self.sources = SourceQueries(session)
+        self.tasks = TaskQueries(session)
+        self.watches = WatchQueries(session)
+        self.upkeep = UpkeepQueries(session)
+        self.workers = WorkerQueries(session)
+        self.research = ResearchQueries(session)
+        self.edits = EditQueries(session)
+        self.views = ViewQueries(session)
 
     def add(self, row: Table) -> None:
         self._session.add(row)

@@ -146,8 +146,8 @@ class Harness:
 
     async def delivered(self):
         async with asyncio.timeout(30):
-            for courier in self._couriers:
-                await courier.drained()
+            for dispatcher in self._couriers:
+                await dispatcher.drained()
 
     async def receive(self, incoming):
         """The text of what the bot posts in answer."""

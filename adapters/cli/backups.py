@@ -13,7 +13,7 @@ from adapters import backups
 from adapters.configuration import StartError
 from adapters.console.outlet import printable
 from adapters.wiring import only_process, url_of
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.clock import local_time
 from bot.flows.execution.recovery import hold_effects
 from bot.settings import Settings
@@ -95,8 +95,8 @@ def _take_up(store: Store) -> list[str]:
 def _lacks_key(settings: Settings, store: Store) -> bool:
     stored = [account.mail_account or "" for account in store.people.with_mail()]
     stored += [secret.encrypted for agent in store.agents.all() for secret in store.agents.secrets(agent.id).values()]
-    has_a_key = settings.secret_key or (settings.home / "secret.key").exists()  # else the vault would make one
-    return bool(stored) and not (has_a_key and any(map(Vault(settings).decrypt, stored)))
+    has_a_key = settings.secret_key or (settings.home / "secret.key").exists()  # else the secret store would make one
+    return bool(stored) and not (has_a_key and any(map(SecretStore(settings).decrypt, stored)))
 
 
 def _contents(manifest: backups.Manifest) -> str:

@@ -38,11 +38,11 @@ async def _show(web: DemoWeb | BakeryWeb, what: str, stop: asyncio.Event, consol
         async with web, running_bot(_settings(Path(home), web)) as bot:
             console.print(Text(f"This job gathers {what}, all on this machine.\n", "dim"))
             console.print(Text.assemble(("You: ", "bold"), web.request, "\n"))
-            async with bot.delivering(Terminal(Path.cwd(), console, talking=False)) as courier:
+            async with bot.delivering(Terminal(Path.cwd(), console, talking=False)) as dispatcher:
                 await bot.engine.receive(Message(origin_of(), web.request))
-                await courier.drained()
+                await dispatcher.drained()
                 await until(stop, watch(bot.database, _TASK, console))
-                await courier.drained()
+                await dispatcher.drained()
             return await bot.database.read(
                 lambda store: (
                     store.tasks.existing(_TASK).status == Status.FINISHED

@@ -17,8 +17,8 @@ from adapters.platforms import configured
 from adapters.wiring import url_of
 from bot.agents.billing import Bill
 from bot.agents.roles import TERMINAL_USER
-from bot.delivery.ports import Check
-from bot.flows.capabilities import Capability, Known, capabilities, known_to
+from bot.delivery.ports import SetupCheck
+from bot.flows.capabilities import Capability, StoredCapabilities, capabilities, known_to
 from bot.language.lexicon import WordFileError, load_lexicon
 from bot.model.client import open_line
 from bot.model.effort import Effort
@@ -35,11 +35,11 @@ from storage.errors import StorageError
 from storage.queries.agents import FIRST_AGENT
 
 
-async def examine(*, search_the_web: bool, pay_the_model: bool, page: str | None, chat: str) -> list[Check]:
+async def examine(*, search_the_web: bool, pay_the_model: bool, page: str | None, chat: str) -> list[SetupCheck]:
     try:
         settings = load_settings()
     except StartError as error:
-        return [Check("Settings", False, str(error))]
+        return [SetupCheck("Settings", False, str(error))]
     platforms = configured(settings)
     asked = await asyncio.gather(
         _search(settings, search_the_web), _model(settings, pay_the_model), *(each.checks() for each in platforms)
@@ -52,53 +52,53 @@ async def examine(*, search_the_web: bool, pay_the_model: bool, page: str | None
         checks += await chat_checks(platforms, chat)
     if not platforms:
         advice = "None has a token. `find` and `chat` need none; `serve` needs one, or SPADEWORK_HTTP_PORT."
-        checks.append(Check("Platforms", True, advice))
+        checks.append(SetupCheck("Platforms", True, advice))
     return checks
 
 
-def _home(home: Path) -> Check:
+def _home(home: Path) -> SetupCheck:
     nearest = next(folder for folder in (home, *home.absolute().parents) if os.path.lexists(folder))
     if nearest.is_dir() and os.access(nearest, os.W_OK):
-        return Check("Home", True, str(home))
-    return Check("Home", False, f"Can't write to {nearest}. Set SPADEWORK_HOME to a folder of yours.")
+        return SetupCheck("Home", True, str(home))
+    return SetupCheck("Home", False, f"Can't write to {nearest}. Set SPADEWORK_HOME to a folder of yours.")
 
 
-def _database(settings: Settings) -> Check:
+def _database(settings: Settings) -> SetupCheck:
     try:
         url = url_of(settings)
         if url.get_backend_name() == "sqlite" and not os.path.lexists(str(url.database)):
-            return Check("Database", True, f"{url.database} will be made at the first start.")
+            return SetupCheck("Database", True, f"{url.database} will be made at the first start.")
         database = Database(url, time.time)
         try:
             database.check()
         finally:
             database.close()
     except StorageError as error:
-        return Check("Database", False, str(error))
-    return Check("Database", True, url.set(query={}).render_as_string(hide_password=True))
+        return SetupCheck("Database", False, str(error))
+    return SetupCheck("Database", True, url.set(query={}).render_as_string(hide_password=True))
 
 
-def _words(settings: Settings) -> Check:
+def _words(settings: Settings) -> SetupCheck:
     try:
-        return Check("Word files", True, ", ".join(sorted(load_lexicon(settings.home / "words").languages)))
+        return SetupCheck("Word files", True, ", ".join(sorted(load_lexicon(settings.home / "words").languages)))
     except WordFileError as error:
-        return Check("Word files", False, str(error))
+        return SetupCheck("Word files", False, str(error))
 
 
-def _notices(settings: Settings) -> list[Check]:
+def _notices(settings: Settings) -> list[SetupCheck]:
     try:
         operators_account(settings)
     except MailError as fault:
-        return [Check("SPADEWORK_SMTP", False, str(fault))]
+        return [SetupCheck("SPADEWORK_SMTP", False, str(fault))]
     return []
 
 
-def _misspelt() -> Iterator[Check]:
+def _misspelt() -> Iterator[SetupCheck]:
     known = [f"SPADEWORK_{name.upper()}" for name in Settings.model_fields]
     for name in sorted({*map(str.upper, (*os.environ, *dotenv_values(".env", encoding="utf-8-sig")))} - {*known}):
         if name.startswith("SPADEWORK_"):
             likely = "".join(f" Did you mean {each}?" for each in get_close_matches(name, known, n=1, cutoff=0.8))
-            yield Check(name, False, f"There is no such setting, so it does nothing.{likely}")
+            yield SetupCheck(name, False, f"There is no such setting, so it does nothing.{likely}")
 
 
 def list_capabilities() -> list[Capability]:
@@ -107,7 +107,7 @@ def list_capabilities() -> list[Capability]:
         settings = load_settings()
     except StartError:
         return []
-    known = Known(time.time())
+    known = StoredCapabilities(time.time())
     with suppress(StorageError):
         url = url_of(settings)
         if url.get_backend_name() != "sqlite" or os.path.lexists(str(url.database)):
@@ -122,11 +122,11 @@ class _Pong(BaseModel):
     ok: bool
 
 
-async def _model(settings: Settings, pay_the_model: bool) -> list[Check]:
+async def _model(settings: Settings, pay_the_model: bool) -> list[SetupCheck]:
     if not settings.model:
-        return [Check("Model", True, "None is set, and none is needed. SPADEWORK_MODEL names one.")]
+        return [SetupCheck("Model", True, "None is set, and none is needed. SPADEWORK_MODEL names one.")]
     models = {"Model": settings} | ({"Reading model": for_reading(settings)} if settings.reading_model else {})
-    return [Check(name, *await _try_model(each, pay_the_model)) for name, each in models.items()]
+    return [SetupCheck(name, *await _try_model(each, pay_the_model)) for name, each in models.items()]
 
 
 async def _try_model(settings: Settings, pay_the_model: bool) -> tuple[bool, str]:
@@ -143,21 +143,23 @@ async def _try_model(settings: Settings, pay_the_model: bool) -> tuple[bool, str
     return True, f"{settings.model} answered a test request."
 
 
-async def _search(settings: Settings, search_the_web: bool) -> list[Check]:
+async def _search(settings: Settings, search_the_web: bool) -> list[SetupCheck]:
     try:
         services = services_for(settings)
     except ValueError as error:
-        return [Check("Search", False, str(error))]
+        return [SetupCheck("Search", False, str(error))]
     return await asyncio.gather(*(_search_service(settings, service, search_the_web) for service in services))
 
 
-async def _search_service(settings: Settings, service: SearchService, search_the_web: bool) -> Check:
+async def _search_service(settings: Settings, service: SearchService, search_the_web: bool) -> SetupCheck:
     try:
         if not (search_the_web or service.name == "SearXNG"):
-            return Check("Search", True, f"{service.name}, not tried. `spadework doctor --search` sends one query.")
+            return SetupCheck(
+                "Search", True, f"{service.name}, not tried. `spadework doctor --search` sends one query."
+            )
         results = await Throttle(service, settings).page(CONTROL_QUERY, "en", 1)
     except SearchUnavailable as error:
-        return Check("Search", False, str(error))
+        return SetupCheck("Search", False, str(error))
     finally:
         await service.close()
-    return Check("Search", True, f"{service.name} answered a test query, with {len(results.hits)} hits.")
+    return SetupCheck("Search", True, f"{service.name} answered a test query, with {len(results.hits)} hits.")

@@ -25,7 +25,7 @@ from bot.language.lexicon import fold
 from bot.language.requests.parser import NoSubject, describe
 from bot.messages import Address, Reply, reply
 from bot.model.pricing import costs_money
-from bot.notebook.export.files import FORMATS, Export
+from bot.notebook.export.files import FORMATS, CardExport
 from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of
 from bot.settings import Settings
@@ -35,7 +35,7 @@ from bot.tasks.messages.summaries import summary
 from bot.tasks.state import TERMINAL_PLATFORM, Status, brief_of
 from storage.queries.agents import FIRST_AGENT
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 _STOPPED, _INTERRUPTED = 1, 130
 
@@ -77,7 +77,7 @@ def _check_target(out: Path) -> None:
         raise StartError(f"I can't write {out}. Name a file in a folder that exists and that you may write to.")
 
 
-async def _consenting_agent(bot: Bot, console: Console, *, allowed: bool) -> Agent:
+async def _consenting_agent(bot: Bot, console: Console, *, allowed: bool) -> StoredAgent:
     agent = await bot.database.read(lambda store: store.agents.get(FIRST_AGENT))
     if agent.may_spend or not costs_money(bot.settings):
         return agent
@@ -89,7 +89,7 @@ async def _consenting_agent(bot: Bot, console: Console, *, allowed: bool) -> Age
         console.print(f"Working without anything that costs money. --allow-spending allows {limits}.")
         return agent
 
-    def allow(store: Store) -> Agent:
+    def allow(store: Store) -> StoredAgent:
         agent = store.agents.locked(FIRST_AGENT)
         agent.may_spend = True
         return agent
@@ -97,7 +97,7 @@ async def _consenting_agent(bot: Bot, console: Console, *, allowed: bool) -> Age
     return await bot.database.write(allow)
 
 
-async def _brief(bot: Bot, request: str, agent: Agent) -> Brief:
+async def _brief(bot: Bot, request: str, agent: StoredAgent) -> Brief:
     try:
         return await brief_for(request, agent, bot.tools)
     except NoSubject:
@@ -149,7 +149,7 @@ def _conclude(settings: Settings, task_id: int, store: Store) -> tuple[int, Repl
 
 def _write(settings: Settings, task: Task, out: Path, store: Store) -> None:
     try:
-        Export(store, settings, task.agent_id, [task.id]).write(out)
+        CardExport(store, settings, task.agent_id, [task.id]).write(out)
     except OSError as error:
         raise StartError(
             f"I can't write {out}: {error.strerror}. Mend that and repeat the command; nothing is lost."

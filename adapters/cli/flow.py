@@ -16,13 +16,13 @@ from adapters.console.session import origin_of
 from adapters.wiring import Bot, running_bot
 from bot.agents.profiles import zone_of
 from bot.conversation.commands.uploads.files import MAX_FLOW_BYTES
-from bot.delivery.dispatcher import Courier
+from bot.delivery.dispatcher import Dispatcher
 from bot.flows.editor.picture import outline
 from bot.flows.editor.validation import rights_faults, setup_faults
 from bot.flows.execution import approvals, runs
 from bot.flows.execution.trace import trace_of
 from bot.flows.files import FlowError, read_flow
-from bot.flows.graph import Cause, Flow, RunStatus
+from bot.flows.graph import Flow, RunCause, RunStatus
 from bot.flows.step_kind import APPROVAL
 from bot.language.credentials import credential_fault
 from bot.settings import Settings
@@ -45,12 +45,12 @@ async def run(settings: Settings, file: Path, text: str, console: Console) -> in
     with stop_signal() as stop:
         async with (
             running_bot(settings) as bot,
-            bot.delivering(Terminal(Path.cwd(), console, talking=False)) as courier,
+            bot.delivering(Terminal(Path.cwd(), console, talking=False)) as dispatcher,
         ):
             run_id = await bot.database.write(partial(_start, settings, flow, text))
-            await until(stop, _attend(bot, courier, run_id))
+            await until(stop, _attend(bot, dispatcher, run_id))
             is_done, trace = await bot.database.write(partial(_conclude, settings, run_id))
-            await courier.drained()
+            await dispatcher.drained()
     console.print(Text(printable(trace)), soft_wrap=True)
     return 0 if is_done else 1
 
@@ -77,12 +77,12 @@ def _start(settings: Settings, flow: Flow, text: str, store: Store) -> int:
     origin = origin_of()
     zone = zone_of(store, settings, origin.user, store.agents.get(FIRST_AGENT))
     inputs = {"text": text} if text else {}
-    started = runs.new_run(store, origin, FIRST_AGENT, Cause.MANUAL, flow, zone, saved_by=origin.user, inputs=inputs)
+    started = runs.new_run(store, origin, FIRST_AGENT, RunCause.MANUAL, flow, zone, saved_by=origin.user, inputs=inputs)
     runs.start(store, settings, started)
     return started.id
 
 
-async def _attend(bot: Bot, courier: Courier, run_id: int) -> None:
+async def _attend(bot: Bot, dispatcher: Dispatcher, run_id: int) -> None:
     """Until the run ends. With nobody at the terminal, every approval is refused."""
 
     def look(store: Store) -> tuple[bool, list[int]]:
@@ -95,7 +95,7 @@ async def _attend(bot: Bot, courier: Courier, run_id: int) -> None:
 
     while (seen := await bot.database.read(look))[0]:
         for step_id in seen[1]:
-            await courier.drained()
+            await dispatcher.drained()
             name = await bot.database.read(partial(_step_name, step_id))
             approved = sys.stdin.isatty() and Confirm.ask(f"Approve step {name}?", default=False)
             await bot.database.write(partial(answer, step_id, approved))

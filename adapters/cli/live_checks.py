@@ -6,15 +6,15 @@ import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.delivery.ports import Check, DeadAddress, DeliveryError, Platform, RetryLater
+from bot.delivery.ports import DeadAddress, DeliveryError, Platform, RetryLater, SetupCheck
 from bot.messages import Address, Reply, reply
 from bot.settings import Settings
 from bot.web.browser.driver import Browser
-from bot.web.fetcher import Cause, Failed, Fetched, Fetcher
+from bot.web.fetcher import FetchCause, Fetched, Fetcher, FetchFailed
 
 _PAGE_ADVICE = {
-    Cause.DOWN: "Check this machine's connection and DNS. Pages are fetched directly, never through a proxy.",
-    Cause.PRIVATE: "Or name a public page with --page.",
+    FetchCause.DOWN: "Check this machine's connection and DNS. Pages are fetched directly, never through a proxy.",
+    FetchCause.PRIVATE: "Or name a public page with --page.",
 }
 _CHAT_FORM = re.compile(r"(slack):([A-Z0-9]+)|(telegram):(-?[0-9]+)|(discord):([0-9]+)")
 _CHAT_ADVICE = (
@@ -22,30 +22,33 @@ _CHAT_ADVICE = (
 )
 
 
-async def page_checks(settings: Settings, url: str) -> list[Check]:
+async def page_checks(settings: Settings, url: str) -> list[SetupCheck]:
     async with Fetcher(settings) as fetcher, Browser(settings, fetcher) as browser:
         plain = await fetcher.fetch(url)
-        if isinstance(plain, Failed):
+        if isinstance(plain, FetchFailed):
             advice = _PAGE_ADVICE.get(plain.cause, "Name another page with --page.")
-            return [Check("Page", False, f"{url}: {plain.detail}. {advice}")]
-        read = Check("Page", True, f"{plain.url} was read.")
+            return [SetupCheck("Page", False, f"{url}: {plain.detail}. {advice}")]
+        read = SetupCheck("Page", True, f"{plain.url} was read.")
         if missing := browser.missing:
-            return [read, Check("Browser", not settings.browser, missing)]
+            return [read, SetupCheck("Browser", not settings.browser, missing)]
         rendered = await browser.render(url)
     if isinstance(rendered, Fetched):
-        return [read, Check("Browser", True, f"{rendered.url} was read with its scripts.")]
-    return [read, Check("Browser", False, f"{rendered.detail.rstrip('.')}. SPADEWORK_BROWSER=false goes without it.")]
+        return [read, SetupCheck("Browser", True, f"{rendered.url} was read with its scripts.")]
+    return [
+        read,
+        SetupCheck("Browser", False, f"{rendered.detail.rstrip('.')}. SPADEWORK_BROWSER=false goes without it."),
+    ]
 
 
-async def chat_checks(platforms: list[Platform], chat: str) -> list[Check]:
+async def chat_checks(platforms: list[Platform], chat: str) -> list[SetupCheck]:
     """Takes no events, so a running bot keeps them all."""
     if not chat:
-        return [Check("Chat", True, f"not tried. {_CHAT_ADVICE}")] if platforms else []
+        return [SetupCheck("Chat", True, f"not tried. {_CHAT_ADVICE}")] if platforms else []
     if not _CHAT_FORM.fullmatch(chat):
-        return [Check("Chat", False, f"“{chat}” names no chat. {_CHAT_ADVICE}")]
+        return [SetupCheck("Chat", False, f"“{chat}” names no chat. {_CHAT_ADVICE}")]
     name, _, chat_id = chat.partition(":")
     if (platform := next((each for each in platforms if each.platform == name), None)) is None:
-        return [Check("Chat", False, f"{name.title()} has no token. Set it, or name a chat on another platform.")]
+        return [SetupCheck("Chat", False, f"{name.title()} has no token. Set it, or name a chat on another platform.")]
     try:
         await platform.connect()
         return await _post(platform, chat_id)
@@ -55,7 +58,7 @@ async def chat_checks(platforms: list[Platform], chat: str) -> list[Check]:
         await platform.close()
 
 
-async def _post(platform: Platform, chat_id: str) -> list[Check]:
+async def _post(platform: Platform, chat_id: str) -> list[SetupCheck]:
     to, message_id = await _first_message(platform, chat_id)
 
     async def edit() -> None:
@@ -67,12 +70,12 @@ async def _post(platform: Platform, chat_id: str) -> list[Check]:
             await asyncio.to_thread(file.write_text, "test,result\nfile,arrived\n")
             await platform.send(to, Reply(files=(file,)), secrets.token_hex(8), again=False)
 
-    checks = [Check("Chat message", True, f"posted in {to.platform} chat {to.chat}")]
+    checks = [SetupCheck("Chat message", True, f"posted in {to.platform} chat {to.chat}")]
     for name, call, done in (("Chat edit", edit, "the message was edited"), ("Chat file", attach, "a file was sent")):
         await asyncio.sleep(platform.post_gap(to))
         try:
             await call()
-            checks.append(Check(name, True, done))
+            checks.append(SetupCheck(name, True, done))
         except DeliveryError as error:
             checks.append(_failed(name, error))
     return checks
@@ -94,10 +97,10 @@ async def _first_message(platform: Platform, chat_id: str) -> tuple[Address, str
             raise refusal from None
 
 
-def _failed(name: str, error: DeliveryError) -> Check:
+def _failed(name: str, error: DeliveryError) -> SetupCheck:
     advice = ""
     if isinstance(error, DeadAddress):
         advice = " Check the id. Add the bot to that chat and let it post files there, or write to it first."
     elif isinstance(error, RetryLater):
         advice = " Check the network, and try again."
-    return Check(name, False, f"{str(error).rstrip('.')}.{advice}")
+    return SetupCheck(name, False, f"{str(error).rstrip('.')}.{advice}")

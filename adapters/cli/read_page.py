@@ -12,7 +12,7 @@ from bot.extraction.reader import read_page
 from bot.language.lexicon import fold, load_lexicon
 from bot.language.pages.fields import field_for
 from bot.settings import Settings
-from bot.web.fetcher import Failed, Fetched, Fetcher
+from bot.web.fetcher import Fetched, Fetcher, FetchFailed
 
 
 def read_one(settings: Settings, page: str, fields: str, console: Console) -> None:
@@ -29,7 +29,7 @@ def read_one(settings: Settings, page: str, fields: str, console: Console) -> No
 async def _fetch(settings: Settings, url: str) -> Fetched:
     async with Fetcher(settings) as fetcher:
         fetched = await fetcher.fetch(url)
-    if isinstance(fetched, Failed):
+    if isinstance(fetched, FetchFailed):
         raise StartError(f"Can't read that address: {fetched.detail}. You can save the page and read the file.")
     return fetched
 

@@ -6,7 +6,7 @@ import logging
 from adapters.cli.shutdown import stop_signal, until
 from adapters.configuration import StartError
 from adapters.platforms import configured, keep_running, on_http
-from adapters.processes import Role
+from adapters.processes import ProcessRole
 from adapters.wiring import Bot, running_bot
 from bot.agents import codes
 from bot.delivery.ports import Platform
@@ -25,7 +25,7 @@ async def serve(settings: Settings) -> None:
             "To talk here instead, run `spadework chat`."
         )
     with stop_signal() as stop:
-        async with running_bot(settings, Role.SERVE) as bot, on_http(bot, api=True):
+        async with running_bot(settings, ProcessRole.SERVE) as bot, on_http(bot, api=True):
             if platforms and not settings.owners and (code := await bot.database.write(_pairing_code)):
                 print(f"I have no admin yet. To become one, send me this within a day: /pair {code}", flush=True)
                 if settings.slack_bot_token:

@@ -5,7 +5,7 @@ import logging
 from adapters.cli.shutdown import stop_signal
 from adapters.configuration import StartError
 from adapters.platforms import on_http
-from adapters.processes import Role
+from adapters.processes import ProcessRole
 from adapters.wiring import running_bot, url_of
 from bot.settings import Settings
 
@@ -19,6 +19,6 @@ async def work(settings: Settings) -> None:
             "`spadework serve`. On SQLite, `serve` does all the work itself."
         )
     with stop_signal() as stop:
-        async with running_bot(settings, Role.WORKER) as bot, on_http(bot, api=False):
+        async with running_bot(settings, ProcessRole.WORKER) as bot, on_http(bot, api=False):
             await stop.wait()
     log.info("Stopped. Other workers go on with what was under way here.")

@@ -29,7 +29,7 @@ _LINE_FORM = (
 )
 
 
-class Line(BaseModel, coerce_numbers_to_str=True):
+class InputLine(BaseModel, coerce_numbers_to_str=True):
     user: str = Field(default=_ME, pattern=r"^[\w.:-]{1,64}$")
     chat: str = Field(default="", max_length=200)
     text: str | None = None
@@ -47,32 +47,32 @@ def origin_of(user: str = _ME, chat: str = "") -> Origin:
 
 async def converse(bot: Bot, outlet: ConsoleOutlet, *, as_json: bool) -> None:
     """Until the input ends. Each line's answer is delivered before the next is read."""
-    async with bot.delivering(outlet) as courier:
+    async with bot.delivering(outlet) as dispatcher:
         async for text in _input_lines():
             if not as_json and re.fullmatch("/?(quit|exit)", text, re.IGNORECASE):
                 break
             try:
-                await _take(bot, outlet, Line.model_validate_json(text) if as_json else _typed(text))
-                while await bot.database.read(lambda store: bool(store.chats.riddles())):  # noqa: ASYNC110
+                await _take(bot, outlet, InputLine.model_validate_json(text) if as_json else _typed(text))
+                while await bot.database.read(lambda store: bool(store.chats.pending_messages())):  # noqa: ASYNC110
                     await asyncio.sleep(_LOOK_SECONDS)
-                await courier.drained()
+                await dispatcher.drained()
             except ValidationError as error:
                 fault = error.errors()[0]
                 _complain(outlet, origin_of(), f"{': '.join([*map(str, fault['loc']), fault['msg']])}. {_LINE_FORM}")
             except StorageError as error:
                 _complain(outlet, origin_of(), f"{error} Then send that again.")
-        await courier.drained()
+        await dispatcher.drained()
 
 
-def _typed(text: str) -> Line:
+def _typed(text: str) -> InputLine:
     """With /send PATH WORDS, a line sends a file with these words. A path with spaces is quoted."""
     if not (sent := _SEND.fullmatch(text)):
-        return Line(text=text)
+        return InputLine(text=text)
     path = sent[1] or sent[2] or sent[3].replace("\\ ", " ")
-    return Line(text=sent[4] or "", files=[Path(path).expanduser() if path.startswith("~/") else Path(path)])
+    return InputLine(text=sent[4] or "", files=[Path(path).expanduser() if path.startswith("~/") else Path(path)])
 
 
-async def _take(bot: Bot, outlet: ConsoleOutlet, line: Line) -> None:
+async def _take(bot: Bot, outlet: ConsoleOutlet, line: InputLine) -> None:
     origin = origin_of(line.user, line.chat)
     if line.press is not None:
         latest = await bot.database.read_short(lambda store: store.chats.latest(origin.address, _PRESSABLE_MESSAGES))

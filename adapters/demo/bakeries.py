@@ -9,7 +9,7 @@ from random import Random
 from typing import Self
 
 from adapters.demo.pages import document
-from adapters.demo.server import NOT_FOUND, Answer, LoopbackWeb, results_page
+from adapters.demo.server import NOT_FOUND, DemoResponse, LoopbackWeb, results_page
 
 REQUEST = "Find bakeries in Bristol, with phone, email, founding year and whether they offer delivery."
 WANTED_TOWN = "Bristol"
@@ -72,7 +72,7 @@ class BakeryWeb(LoopbackWeb):
             self._hits.append({"url": f"{url}/", "title": title, "content": ""})
         return self
 
-    def _search(self, path: str, query: dict[str, str]) -> Answer:
+    def _search(self, path: str, query: dict[str, str]) -> DemoResponse:
         size = max(_FEWEST_HITS_A_PAGE, -(-len(self._hits) // _RESULT_PAGES))
         return results_page(self._hits, query, size) if path == "/search" else NOT_FOUND
 
@@ -91,11 +91,11 @@ def _new_bakery(number: int, name: str, random: Random) -> Bakery:
     )
 
 
-def _one_page(html: str, path: str, query: dict[str, str]) -> Answer:
-    return Answer(HTTPStatus.OK, html) if path == "/" else NOT_FOUND
+def _one_page(html: str, path: str, query: dict[str, str]) -> DemoResponse:
+    return DemoResponse(HTTPStatus.OK, html) if path == "/" else NOT_FOUND
 
 
-def _site_answer(it: Bakery, style: int, path: str, query: dict[str, str]) -> Answer:
+def _site_answer(it: Bakery, style: int, path: str, query: dict[str, str]) -> DemoResponse:
     """The styles put the contact details in a footer, in a sentence, or in schema.org data."""
     loaves = "".join(f"<article><h3>{loaf}</h3><p>£{3 + at}.50</p></article>" for at, loaf in enumerate(_LOAVES))
     delivery = "We offer delivery every morning." if it.delivers else "Sorry, we do not offer delivery."
@@ -115,7 +115,7 @@ def _site_answer(it: Bakery, style: int, path: str, query: dict[str, str]) -> An
     data = {"@type": "Bakery", "name": it.name, "telephone": it.phone, "email": it.email, "address": it.address}
     head = f'<script type="application/ld+json">{json.dumps(data)}</script>' if style == 2 else ""
     body = f"<nav>{menu}</nav><main>{bodies[path]}</main><footer>{footer}</footer>"
-    return Answer(HTTPStatus.OK, document("en", f"{_MENU[path]} | {it.name}", body, head))
+    return DemoResponse(HTTPStatus.OK, document("en", f"{_MENU[path]} | {it.name}", body, head))
 
 
 def _directory(listed: list[Bakery]) -> tuple[str, str]:

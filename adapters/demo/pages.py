@@ -4,7 +4,7 @@ import json
 from html import escape
 
 from adapters.demo.wording import WORDING
-from adapters.demo.world import PER_PAGE, Layout, Pager, Site
+from adapters.demo.world import PER_PAGE, DemoLayout, DemoSite, Pager
 
 DIRECTORY_TITLE = "Land for sale in Madrid: a directory of agencies"
 
@@ -23,7 +23,7 @@ def document(language: str, title: str, body: str, head: str = "") -> str:
     )
 
 
-def directory(sites: list[Site]) -> str:
+def directory(sites: list[DemoSite]) -> str:
     entries = "".join(
         f'<li><a href="{site.url}{WORDING[site.language].list_path}">{site.name}: {WORDING[site.language].heading}</a>'
         for site in sites
@@ -34,7 +34,7 @@ def directory(sites: list[Site]) -> str:
 class Pages:
     """The pages of one site."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: DemoSite) -> None:
         self._site = site
         self.words = WORDING[site.language]
 
@@ -64,11 +64,11 @@ class Pages:
             references.sort(key=lambda reference: self._site.plots[reference].price or 0)
         shown = references[(page - 1) * PER_PAGE : page * PER_PAGE]
         render = {
-            Layout.CARDS: self._cards,
-            Layout.TABLE: self._table,
-            Layout.TEASERS: self._teasers,
-            Layout.EMBEDDED_JSON: self._embedded_json,
-            Layout.JSON_LD: self._json_ld,
+            DemoLayout.CARDS: self._cards,
+            DemoLayout.TABLE: self._table,
+            DemoLayout.TEASERS: self._teasers,
+            DemoLayout.EMBEDDED_JSON: self._embedded_json,
+            DemoLayout.JSON_LD: self._json_ld,
         }[self._site.layout]
         return self._frame(
             self.words.heading,

@@ -14,14 +14,14 @@ HITS_PER_PAGE = 8
 
 
 @dataclass(frozen=True)
-class Request:
+class DemoRequest:
     site: str  # host and port
     path: str  # with its query
     time: float  # time.monotonic() on arrival
 
 
 @dataclass(frozen=True)
-class Answer:
+class DemoResponse:
     status: HTTPStatus
     text: str = ""
     media_type: str = "text/html"
@@ -34,23 +34,23 @@ class Answer:
         ).encode() + body
 
 
-Handler = Callable[[str, dict[str, str]], Answer]  # takes the path and the query
-NOT_FOUND = Answer(HTTPStatus.NOT_FOUND, "<h1>Not found</h1>")
-UNAVAILABLE = Answer(HTTPStatus.SERVICE_UNAVAILABLE, "<h1>Service unavailable</h1>")
+Handler = Callable[[str, dict[str, str]], DemoResponse]  # takes the path and the query
+NOT_FOUND = DemoResponse(HTTPStatus.NOT_FOUND, "<h1>Not found</h1>")
+UNAVAILABLE = DemoResponse(HTTPStatus.SERVICE_UNAVAILABLE, "<h1>Service unavailable</h1>")
 
 
-def results_page(hits: list[dict[str, str]], query: dict[str, str], size: int = HITS_PER_PAGE) -> Answer:
+def results_page(hits: list[dict[str, str]], query: dict[str, str], size: int = HITS_PER_PAGE) -> DemoResponse:
     """As SearXNG answers."""
     first = (int(query.get("pageno", 1)) - 1) * size
     answer = {"results": hits[first : first + size], "unresponsive_engines": []}
-    return Answer(HTTPStatus.OK, json.dumps(answer), "application/json")
+    return DemoResponse(HTTPStatus.OK, json.dumps(answer), "application/json")
 
 
 class LoopbackWeb:
     network = f"{HOST}/32"  # what the fetcher must be allowed to reach
 
     def __init__(self, latency: float) -> None:
-        self.requests: list[Request] = []
+        self.requests: list[DemoRequest] = []
         self.latency = latency
         self._servers: list[asyncio.Server] = []
         self._connections: set[asyncio.Task[None]] = set()
@@ -78,7 +78,7 @@ class LoopbackWeb:
         with suppress(asyncio.IncompleteReadError, asyncio.LimitOverrunError, ConnectionError, ValueError):
             while True:
                 _, target, _ = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").split(" ", 2)
-                self.requests.append(Request(site, target, time.monotonic()))
+                self.requests.append(DemoRequest(site, target, time.monotonic()))
                 await asyncio.sleep(self.latency)
                 address = urlsplit(target)
                 writer.write(handler(address.path, dict(parse_qsl(address.query))).encode())

@@ -7,9 +7,9 @@ from random import Random
 from typing import Self
 
 from adapters.demo.pages import DIRECTORY_TITLE, Pages, directory
-from adapters.demo.server import NOT_FOUND, UNAVAILABLE, Answer, LoopbackWeb, results_page
+from adapters.demo.server import NOT_FOUND, UNAVAILABLE, DemoResponse, LoopbackWeb, results_page
 from adapters.demo.wording import WORDING
-from adapters.demo.world import REQUEST, Site, Trouble, build_sites
+from adapters.demo.world import REQUEST, DemoSite, Trouble, build_sites
 
 
 class DemoWeb(LoopbackWeb):
@@ -37,7 +37,7 @@ class DemoWeb(LoopbackWeb):
                     plot.links.append(site.url + Pages(site).item_path(reference))
         return self
 
-    def _search(self, path: str, query: dict[str, str]) -> Answer:
+    def _search(self, path: str, query: dict[str, str]) -> DemoResponse:
         """Answers as SearXNG does. Every query finds the same sites, in an order of its own."""
         if self.search_down:
             return UNAVAILABLE
@@ -53,20 +53,20 @@ class DemoWeb(LoopbackWeb):
         Random(query.get("q", "")).shuffle(hits)
         return results_page(hits, query)
 
-    def _directory(self, path: str, query: dict[str, str]) -> Answer:
+    def _directory(self, path: str, query: dict[str, str]) -> DemoResponse:
         listed = [site for index, site in enumerate(self.sites) if index < 3 or site.trouble is Trouble.UNLISTED]
-        return Answer(HTTPStatus.OK, directory(listed)) if path == "/" else NOT_FOUND
+        return DemoResponse(HTTPStatus.OK, directory(listed)) if path == "/" else NOT_FOUND
 
 
-def _site_reply(site: Site, path: str, query: dict[str, str]) -> Answer:
+def _site_reply(site: DemoSite, path: str, query: dict[str, str]) -> DemoResponse:
     pages = Pages(site)
     if path == "/robots.txt":
         closed = "/" if site.trouble is Trouble.FORBIDDEN else "/account/"
-        return Answer(HTTPStatus.OK, f"User-agent: *\nDisallow: {closed}\n", "text/plain")
+        return DemoResponse(HTTPStatus.OK, f"User-agent: *\nDisallow: {closed}\n", "text/plain")
     if site.trouble is Trouble.DOWN:
         return UNAVAILABLE
     if site.trouble is Trouble.LOGIN:
-        return Answer(HTTPStatus.UNAUTHORIZED, pages.sign_in())
+        return DemoResponse(HTTPStatus.UNAUTHORIZED, pages.sign_in())
 
     routes: dict[str, Callable[[], str]] = {"/": pages.home, "/about": pages.about, "/account/login": pages.sign_in}
     routes |= {pages.item_path(reference): partial(pages.item, reference) for reference in site.plots}
@@ -75,4 +75,4 @@ def _site_reply(site: Site, path: str, query: dict[str, str]) -> Answer:
     }
     page = query.get(pages.words.page_parameter, "1")
     render = routes.get(path if page == "1" else f"{path}?{pages.words.page_parameter}={page}")
-    return Answer(HTTPStatus.OK, render()) if render else NOT_FOUND
+    return DemoResponse(HTTPStatus.OK, render()) if render else NOT_FOUND

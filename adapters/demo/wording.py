@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Wording:
+class SiteWording:
     list_path: str
     item_path: str
     page_parameter: str
@@ -28,7 +28,7 @@ class Wording:
 
 
 WORDING = {
-    "en": Wording(
+    "en": SiteWording(
         list_path="/for-sale",
         item_path="/property",
         page_parameter="page",
@@ -61,7 +61,7 @@ WORDING = {
             "A quiet setting, a short drive from the town centre.",
         ),
     ),
-    "es": Wording(
+    "es": SiteWording(
         list_path="/venta",
         item_path="/inmueble",
         page_parameter="pagina",
@@ -94,7 +94,7 @@ WORDING = {
             "Entorno tranquilo, a pocos minutos del pueblo.",
         ),
     ),
-    "de": Wording(
+    "de": SiteWording(
         list_path="/kaufen",
         item_path="/objekt",
         page_parameter="seite",

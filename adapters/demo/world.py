@@ -22,7 +22,7 @@ _NAME_STEMS = ("Encina", "Jarama", "Meseta", "Tomillo", "Henares", "Olivar", "Ca
 _NAME_FORMS = {"es": "Inmobiliaria {}", "en": "{} Estates", "de": "{} Immobilien"}
 
 
-class Layout(StrEnum):
+class DemoLayout(StrEnum):
     CARDS = auto()
     TABLE = auto()
     TEASERS = auto()  # the area is only on each item's page
@@ -69,10 +69,10 @@ class Plot:
 
 
 @dataclass(eq=False)
-class Site:
+class DemoSite:
     name: str
     language: str
-    layout: Layout
+    layout: DemoLayout
     pager: Pager
     trouble: Trouble | None
     in_hectares: bool
@@ -88,15 +88,15 @@ class Site:
         return -(-len(self.plots) // PER_PAGE)
 
 
-def build_sites(seed: int, count: int, troubles: bool) -> list[Site]:
+def build_sites(seed: int, count: int, troubles: bool) -> list[DemoSite]:
     """The last four sites have the troubles, but the first two are always sound."""
     random = Random(seed)
     troubled: list[Trouble | None] = [*Trouble][: max(count - 2, 0)] if troubles else []
     used_areas: set[int] = set()
-    sites: list[Site] = []
+    sites: list[DemoSite] = []
     for index, trouble in enumerate([None] * (count - len(troubled)) + troubled):
-        layout = list(Layout)[index % len(Layout)]
-        size = random.randint(12, 20) if layout is Layout.TEASERS else random.randint(18, 44)
+        layout = list(DemoLayout)[index % len(DemoLayout)]
+        size = random.randint(12, 20) if layout is DemoLayout.TEASERS else random.randint(18, 44)
         plots = [_new_plot(random, used_areas) for _ in range(size)]
         if index % 3 == 0:
             next((plot for plot in plots if plot.wanted), plots[0]).price = None
@@ -107,7 +107,7 @@ def build_sites(seed: int, count: int, troubles: bool) -> list[Site]:
         language = _LANGUAGES[index % len(_LANGUAGES)]
         references = sorted(random.sample(range(10_000, 100_000), len(plots)), reverse=True)
         sites.append(
-            Site(
+            DemoSite(
                 name=_name(index, language),
                 language=language,
                 layout=layout,

@@ -17,7 +17,7 @@ import discord
 from adapters.catch_up import CatchUp
 from adapters.discord import incoming, interactions, slash
 from adapters.discord.errors import attempt, translated_errors
-from bot.delivery.backlog import Backlog, Gap
+from bot.delivery.backlog import Backlog, Downtime
 from bot.delivery.ports import DeliveryError, Host, RetryLater
 from bot.messages import Address, Origin
 from storage.errors import StorageError
@@ -120,7 +120,7 @@ class Client(discord.Client):
             if receipt.erase:
                 await attempt("delete a message that holds a secret", message.delete())
 
-    async def _read_missed(self, host: Host, place: Address, gap: Gap) -> None:
+    async def _read_missed(self, host: Host, place: Address, gap: Downtime) -> None:
         assert self.user
         with translated_errors():
             # A message from history doesn't say what kind of channel it is in.

@@ -15,7 +15,7 @@ from adapters.discord.client import Client
 from adapters.discord.errors import TOKEN_FIX, translated_errors
 from adapters.discord.incoming import PLATFORM
 from bot.delivery.backlog import Backlog
-from bot.delivery.ports import Check, DeliveryError, Host, RetryLater, SetupError
+from bot.delivery.ports import DeliveryError, Host, RetryLater, SetupCheck, SetupError
 from bot.messages import Address, Reply
 from bot.settings import Settings
 
@@ -62,7 +62,7 @@ class Discord:
         if client:
             await client.close()
 
-    async def checks(self) -> list[Check]:
+    async def checks(self) -> list[SetupCheck]:
         try:
             with translated_errors():
                 async with discord.Client(intents=discord.Intents(guilds=True)) as client:

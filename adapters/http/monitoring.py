@@ -13,7 +13,7 @@ from prometheus_client import (
 )
 from prometheus_client.core import GaugeMetricFamily
 
-from adapters.http.shapes import Health, Refused
+from adapters.http.shapes import Health, RequestRefused
 from adapters.http.tasks import answer
 from adapters.wiring import Bot
 from bot.flows.graph import RunStatus, ScheduleStatus, StepStatus
@@ -39,7 +39,7 @@ class Monitor:
     async def health(self, request: web.Request) -> web.Response:
         await self._database.read_short(lambda store: store.agents.count_cards(FIRST_AGENT))
         if self._watchdog.lack_of_room:
-            raise Refused(503, "unavailable", "The disk is nearly full, so tasks wait. Free some space.")
+            raise RequestRefused(503, "unavailable", "The disk is nearly full, so tasks wait. Free some space.")
         return answer(Health(status="ok"))
 
     async def metrics(self, request: web.Request) -> web.Response:

@@ -1,6 +1,6 @@
 """What a program can do with its tasks, inside one transaction."""
 
-from adapters.http.shapes import Refused, TaskEntry, TaskList, TaskProgress
+from adapters.http.shapes import RequestRefused, TaskEntry, TaskList, TaskProgress
 from adapters.wiring import Bot
 from bot.agents import programs
 from bot.language.brief import Brief
@@ -8,16 +8,18 @@ from bot.messages import Address
 from bot.tasks import lifecycle
 from bot.tasks.state import Status
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 from storage.tables.upkeep import IdempotencyKey
 
 
-def unauthorised() -> Refused:
+def unauthorised() -> RequestRefused:
     advice = "Send `Authorization: Bearer TOKEN`. The operator makes a token with `spadework token new NAME`."
-    return Refused(401, "unauthorised", f"The token is missing or unknown. {advice}", {"WWW-Authenticate": "Bearer"})
+    return RequestRefused(
+        401, "unauthorised", f"The token is missing or unknown. {advice}", {"WWW-Authenticate": "Bearer"}
+    )
 
 
-class Program:
+class ProgramSession:
     def __init__(self, bot: Bot, store: Store, secret: str) -> None:
         if (token := programs.token_for(store, secret)) is None:
             raise unauthorised()
@@ -25,14 +27,14 @@ class Program:
         self._name, self._user, self._agent_id = token.name, programs.user_of(token), token.agent_id
 
     @property
-    def agent(self) -> Agent:
+    def agent(self) -> StoredAgent:
         return self._store.agents.get(self._agent_id)
 
     def repeated(self, request: str, key: str | None) -> TaskProgress | None:
         """The task that this key has started already."""
         earlier = self._store.people.idempotency_key(self._agent_id, self._user, key) if key else None
         if earlier and earlier.request != request:
-            raise Refused(422, "key_reused", "That Idempotency-Key came with another request. Use a new key.")
+            raise RequestRefused(422, "key_reused", "That Idempotency-Key came with another request. Use a new key.")
         return self.progress(earlier.task_id) if earlier else None
 
     def create(self, request: str, brief: Brief, key: str | None) -> tuple[TaskProgress, bool]:
@@ -63,7 +65,7 @@ class Program:
         """The refusal is the same whether or not someone else has that task."""
         task = self._store.tasks.get(task_id)
         if task is None or (task.agent_id, task.author) != (self._agent_id, self._user):
-            raise Refused(404, "not_found", f"You have no task {task_id}. GET /v1/tasks lists yours.")
+            raise RequestRefused(404, "not_found", f"You have no task {task_id}. GET /v1/tasks lists yours.")
         return task
 
     def progress(self, task_id: int) -> TaskProgress:
@@ -85,5 +87,5 @@ class Program:
         """None if it is as wanted already, which makes a retry safe."""
         task = self.task(task_id)
         if task.status not in (wanted, *possible):
-            raise Refused(409, "task_ended", f"Task {task_id} is {task.status}. You can still export it.")
+            raise RequestRefused(409, "task_ended", f"Task {task_id} is {task.status}. You can still export it.")
         return None if task.status == wanted else task

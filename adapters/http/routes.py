@@ -7,7 +7,7 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel
 
 from adapters.http.monitoring import Monitor
-from adapters.http.program import Program
+from adapters.http.program import ProgramSession
 from adapters.http.shapes import Health, NewTask, TaskList, TaskProgress
 from adapters.http.tasks import KEY, MEDIA_TYPES, TaskHandlers
 from storage.tables import Json
@@ -66,9 +66,9 @@ def task_routes(tasks: TaskHandlers) -> list[Route]:
         "`key_reused`: the Idempotency-Key came with another request",
     }
     changes = (
-        ("pause", "Pause a task", Program.pause, _ENDED),
-        ("continue", "Continue a task, or reopen a finished one", Program.resume, f"`task_ended`. {_NO_SLOT}"),
-        ("cancel", "Cancel a task for good; its cards stay", Program.cancel, "`task_ended`: it is finished"),
+        ("pause", "Pause a task", ProgramSession.pause, _ENDED),
+        ("continue", "Continue a task, or reopen a finished one", ProgramSession.resume, f"`task_ended`. {_NO_SLOT}"),
+        ("cancel", "Cancel a task for good; its cards stay", ProgramSession.cancel, "`task_ended`: it is finished"),
     )
     every, one = "/v1/tasks", "/v1/tasks/{id}"
     return [

@@ -17,7 +17,7 @@ from adapters.http.monitoring import Monitor
 from adapters.http.openapi import document
 from adapters.http.program import unauthorised
 from adapters.http.routes import Route, monitoring_routes, task_routes
-from adapters.http.shapes import Refused
+from adapters.http.shapes import RequestRefused
 from adapters.http.tasks import TaskHandlers, answer, secret_in
 from adapters.wiring import Bot
 from bot.agents import programs
@@ -113,7 +113,7 @@ class _Gate:
         if self._requests[client] > limit:
             wait = math.ceil(self._counted_since + _MINUTE - now)
             message = f"That is more than {limit} requests in a minute. Wait {wait} s."
-            raise Refused(429, "too_many_requests", message, {"Retry-After": str(wait)})
+            raise RequestRefused(429, "too_many_requests", message, {"Retry-After": str(wait)})
 
 
 def _is_loopback(host: str) -> bool:
@@ -128,19 +128,21 @@ def _user(secret: str, store: Store) -> str | None:
     return programs.user_of(token) if token else None
 
 
-def _refusal(error: Exception) -> Refused:
+def _refusal(error: Exception) -> RequestRefused:
     match error:
-        case Refused():
+        case RequestRefused():
             return error
         case NoSlot():
-            return Refused(409, "no_slot", _NO_SLOT)
+            return RequestRefused(409, "no_slot", _NO_SLOT)
         case web.HTTPMethodNotAllowed():
             allowed = error.headers["Allow"]
-            return Refused(405, "wrong_method", f"That address takes {allowed}.", {"Allow": allowed})
+            return RequestRefused(405, "wrong_method", f"That address takes {allowed}.", {"Allow": allowed})
         case web.HTTPNotFound():
-            return Refused(404, "not_found", "There is no such address. /openapi.json lists them.")
+            return RequestRefused(404, "not_found", "There is no such address. /openapi.json lists them.")
         case StorageError():
             log.warning("%s", error)
-            return Refused(503, "unavailable", "The database can't be used just now. Try later.", {"Retry-After": "5"})
+            return RequestRefused(
+                503, "unavailable", "The database can't be used just now. Try later.", {"Retry-After": "5"}
+            )
     log.error("Could not answer a request", exc_info=error)
-    return Refused(500, "our_fault", "Something went wrong on my side. Try again; the bot's log has the cause.")
+    return RequestRefused(500, "our_fault", "Something went wrong on my side. Try again; the bot's log has the cause.")

@@ -13,7 +13,7 @@ from storage.store import Store
 from storage.tables import Task
 
 
-class Refused(Exception):
+class RequestRefused(Exception):
     def __init__(self, status: int, code: str, message: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
         self.status, self.fault, self.headers = status, Fault(error=code, message=message), headers

@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
-from adapters.http.program import Program
-from adapters.http.shapes import NewTask, Refused, TaskProgress
+from adapters.http.program import ProgramSession
+from adapters.http.shapes import NewTask, RequestRefused, TaskProgress
 from adapters.wiring import Bot
 from bot.conversation.commands.help import REQUEST_EXAMPLE
 from bot.conversation.interpretation.requests import brief_for
 from bot.language.credentials import credential_fault
 from bot.language.requests.parser import NoSubject
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 from storage.store import Store
 
 MEDIA_TYPES = {"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "csv": "text/csv"}
@@ -43,16 +43,18 @@ class TaskHandlers:
     async def create(self, request: web.Request) -> web.Response:
         bot, text, key = self._bot, await self._text(request), request.headers.get("Idempotency-Key")
         if key is not None and not KEY.fullmatch(key):
-            raise Refused(400, "bad_request", "Give the Idempotency-Key 1 to 200 ASCII characters, such as a UUID.")
+            raise RequestRefused(
+                400, "bad_request", "Give the Idempotency-Key 1 to 200 ASCII characters, such as a UUID."
+            )
         if fault := credential_fault(f"{text} {key or ''}"):
-            raise Refused(422, "holds_secret", fault)
+            raise RequestRefused(422, "holds_secret", fault)
         if task := await bot.database.read_short(lambda store: self._program(request, store).repeated(text, key)):
             return answer(task, 200, {"Location": f"/v1/tasks/{task.id}"})  # with no second call of the model
         agent = await bot.database.read_short(lambda store: self._program(request, store).agent)
         try:
             brief = await brief_for(text, agent, bot.tools)
         except NoSubject:
-            raise Refused(
+            raise RequestRefused(
                 422, "no_subject", f"I can't tell what to look for. Try a request like: {REQUEST_EXAMPLE}"
             ) from None
         task, is_new = await bot.database.write(lambda store: self._program(request, store).create(text, brief, key))
@@ -66,7 +68,7 @@ class TaskHandlers:
             await self._bot.database.read_short(lambda store: self._program(request, store).progress(_id(request)))
         )
 
-    async def steer(self, change: Callable[[Program, int], None], request: web.Request) -> web.Response:
+    async def steer(self, change: Callable[[ProgramSession, int], None], request: web.Request) -> web.Response:
         def commit(store: Store) -> TaskProgress:
             program = self._program(request, store)
             change(program, _id(request))
@@ -77,11 +79,11 @@ class TaskHandlers:
     async def export(self, request: web.Request) -> web.StreamResponse:
         format = request.query.get("format", "xlsx").lower()
         if format not in MEDIA_TYPES:
-            raise Refused(400, "bad_request", "Ask for ?format=xlsx or ?format=csv.")
+            raise RequestRefused(400, "bad_request", "Ask for ?format=xlsx or ?format=csv.")
 
         def write(store: Store) -> Path:
             task = self._program(request, store).task(_id(request))
-            export = Export(store, self._bot.settings, task.agent_id, [task.id])
+            export = CardExport(store, self._bot.settings, task.agent_id, [task.id])
             export.write(path := Path(folder, f"{export.name}.{format}"))
             return path
 
@@ -90,15 +92,19 @@ class TaskHandlers:
                 async with self._exporting:
                     path = await self._bot.database.read(write)
             except OSError as error:
-                raise Refused(503, "unavailable", f"The file can't be written: {error.strerror}. Try later.") from None
+                raise RequestRefused(
+                    503, "unavailable", f"The file can't be written: {error.strerror}. Try later."
+                ) from None
             return await _send(request, path, MEDIA_TYPES[format])
 
-    def _program(self, request: web.Request, store: Store) -> Program:
-        return Program(self._bot, store, secret_in(request))
+    def _program(self, request: web.Request, store: Store) -> ProgramSession:
+        return ProgramSession(self._bot, store, secret_in(request))
 
     async def _text(self, request: web.Request) -> str:
         most_bytes, most_chars = self._bot.settings.http_max_bytes, self._bot.settings.max_message_chars
-        too_large = Refused(413, "too_large", f"Send at most {most_bytes:,} bytes and {most_chars:,} characters.")
+        too_large = RequestRefused(
+            413, "too_large", f"Send at most {most_bytes:,} bytes and {most_chars:,} characters."
+        )
         if (request.content_length or 0) > most_bytes:
             raise too_large
         try:
@@ -109,7 +115,7 @@ class TaskHandlers:
             raise too_large from None
         except (ValidationError, TimeoutError, web.RequestPayloadError):
             shape = '{"request": "Find land plots in Madrid"}'
-            raise Refused(400, "bad_request", f"Send UTF-8 JSON with this one field: {shape}") from None
+            raise RequestRefused(400, "bad_request", f"Send UTF-8 JSON with this one field: {shape}") from None
         if len(text) > most_chars:
             raise too_large
         return text.replace("\0", " ").strip()

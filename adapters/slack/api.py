@@ -29,7 +29,7 @@ sdk_log.setLevel(logging.WARNING)
 
 
 @dataclass(frozen=True)
-class Identity:
+class BotIdentity:
     user: str
     bot_id: str
     name: str
@@ -46,13 +46,13 @@ class Api:
             base_url=settings.slack_api_url or AsyncWebClient.BASE_URL, logger=sdk_log, retry_handlers=[]
         )
 
-    async def identity(self) -> Identity:
+    async def identity(self) -> BotIdentity:
         response = await self._request("auth.test", self._bot_token())
         if not response.get("bot_id"):
             raise SetupError(f"The Slack bot token is not a bot's. {BOT_TOKEN_FIX}")
         listed = response.headers.get("x-oauth-scopes")
         scopes = None if listed is None else frozenset(listed.replace(",", " ").split())
-        return Identity(
+        return BotIdentity(
             response["user_id"], response["bot_id"], response.get("user", ""), response.get("team", ""), scopes
         )
 

@@ -23,7 +23,7 @@ STEADY_SECONDS = 30  # a connection that lasted this long was not part of an out
 MAX_PAUSE = 60
 
 
-class Connection(SocketModeClient):
+class SocketConnection(SocketModeClient):
     """Stands in for Bolt's `AsyncSocketModeHandler`, whose client would retry a revoked token for ever."""
 
     def __init__(self, api: Api, app: AsyncApp, catch_up: CatchUp, pace: float) -> None:

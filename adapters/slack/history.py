@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from adapters.slack.api import Api, Json
-from bot.delivery.backlog import Gap
+from bot.delivery.backlog import Downtime
 from bot.messages import Address
 
 PAGE_SIZE = 200
@@ -30,7 +30,7 @@ async def messages_in(
     return messages
 
 
-async def missed_events(api: Api, place: Address, gap: Gap, pace: float) -> list[Json]:
+async def missed_events(api: Api, place: Address, gap: Downtime, pace: float) -> list[Json]:
     """As Slack would have delivered them, oldest first. Those of a chat include the threads that began in the gap."""
 
     async def read(where: Address) -> list[Json]:

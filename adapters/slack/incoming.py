@@ -9,7 +9,7 @@ from adapters.slack.api import Api, Json
 from adapters.slack.blocks import FIELD_ID
 from adapters.slack.channels import Channels, is_direct
 from adapters.slack.markup import slash_text, unwrap, without_mention
-from adapters.slack.people import People
+from adapters.slack.people import SlackUsers
 from bot.messages import Address, Attachment, Event, Left, Message, Origin, Press, Submission
 
 # Every other subtype is an edit, a deletion, a bot's post or a notice such as "joined the channel".
@@ -34,7 +34,7 @@ def sender(payload: Json) -> str:
 class Translator:
     """Whatever is not for the bot comes back empty."""
 
-    def __init__(self, api: Api, bot_user: str, people: People) -> None:
+    def __init__(self, api: Api, bot_user: str, people: SlackUsers) -> None:
         self._api = api
         self._channels = Channels(api)
         self._bot_user = bot_user

@@ -11,14 +11,14 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
 from adapters.catch_up import CatchUp
-from adapters.slack.api import Api, Identity, Json, sdk_log
+from adapters.slack.api import Api, BotIdentity, Json, sdk_log
 from adapters.slack.blocks import FORM_ID, form_view
-from adapters.slack.connection import Connection
+from adapters.slack.connection import SocketConnection
 from adapters.slack.history import missed_events
 from adapters.slack.home import Home
 from adapters.slack.incoming import Incoming, Translator, sender
-from adapters.slack.people import People
-from bot.delivery.backlog import Backlog, Gap
+from adapters.slack.people import SlackUsers
+from bot.delivery.backlog import Backlog, Downtime
 from bot.delivery.ports import DeliveryError, Host, SetupError
 from bot.messages import Address, Message, Press, Receipt
 from bot.settings import Settings
@@ -34,7 +34,7 @@ Translation = Callable[[Json], Awaitable[Incoming]]
 
 class Listener:
     def __init__(
-        self, api: Api, bot: Identity, people: People, host: Host, backlog: Backlog, settings: Settings
+        self, api: Api, bot: BotIdentity, people: SlackUsers, host: Host, backlog: Backlog, settings: Settings
     ) -> None:
         self._api, self._bot, self._host, self._pace = api, bot, host, settings.chat_pace
         self._translator = Translator(api, bot.user, people)
@@ -44,7 +44,7 @@ class Listener:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self) -> None:
-        connection = Connection(self._api, self._app(), self._catch_up, self._pace)
+        connection = SocketConnection(self._api, self._app(), self._catch_up, self._pace)
         try:
             async with asyncio.TaskGroup() as self._tasks:
                 for lasting in (connection.stay_connected(), self._home.keep_fresh(), self._catch_up.run()):
@@ -100,7 +100,7 @@ class Listener:
 
         return listen
 
-    async def _read_missed(self, place: Address, gap: Gap) -> None:
+    async def _read_missed(self, place: Address, gap: Downtime) -> None:
         for event in await missed_events(self._api, place, gap, self._pace):
             # History doesn't say whether a channel is shared, so only a profile makes someone a member.
             payload = {"event": event, "is_ext_shared_channel": True}

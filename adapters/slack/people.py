@@ -13,19 +13,19 @@ REMEMBER_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Person:
+class SlackUser:
     name: str
     team: str
     zone: str
 
 
-class People:
+class SlackUsers:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._known: dict[str, tuple[float, Person]] = {}
+        self._known: dict[str, tuple[float, SlackUser]] = {}
         self._direct_chats: dict[str, str] = {}
 
-    async def find(self, user: str) -> Person | None:
+    async def find(self, user: str) -> SlackUser | None:
         """None if Slack doesn't tell in time."""
         expires, person = self._known.get(user, (0, None))
         if time.monotonic() < expires:
@@ -36,7 +36,7 @@ class People:
         except (DeliveryError, TimeoutError):
             return person
         name = found.get("profile", {}).get("display_name") or found.get("real_name") or found.get("name", "")
-        person = Person(name, found.get("team_id", ""), _valid_zone(found.get("tz") or ""))
+        person = SlackUser(name, found.get("team_id", ""), _valid_zone(found.get("tz") or ""))
         self._known[user] = (time.monotonic() + REMEMBER_SECONDS, person)
         return person
 

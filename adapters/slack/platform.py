@@ -7,14 +7,14 @@ from pathlib import Path
 from adapters.command_spelling import respell
 from adapters.common import read_attachment
 from adapters.slack import blocks
-from adapters.slack.api import Api, Identity, Json
+from adapters.slack.api import Api, BotIdentity, Json
 from adapters.slack.checks import run_checks
 from adapters.slack.listener import Listener
 from adapters.slack.markup import slash_command
-from adapters.slack.people import People
+from adapters.slack.people import SlackUsers
 from adapters.slack.repeats import block_stamp, earlier_post, metadata_stamp
 from bot.delivery.backlog import Backlog
-from bot.delivery.ports import Check, Host
+from bot.delivery.ports import Host, SetupCheck
 from bot.messages import Address, Reply
 from bot.settings import Settings
 
@@ -31,8 +31,8 @@ class Slack:
         self.edit_gap = EDIT_GAP * settings.chat_pace
         self._settings = settings
         self._api = Api(settings)
-        self._people = People(self._api)
-        self._bot = Identity("", "", "Spadework", "", None)
+        self._people = SlackUsers(self._api)
+        self._bot = BotIdentity("", "", "Spadework", "", None)
 
     async def connect(self) -> None:
         self._bot = await self._api.identity()
@@ -45,7 +45,7 @@ class Slack:
     async def close(self) -> None:
         await self._api.aclose()
 
-    async def checks(self) -> list[Check]:
+    async def checks(self) -> list[SetupCheck]:
         async with aclosing(Api(self._settings)) as api:
             return await run_checks(api)
 

@@ -15,7 +15,7 @@ from adapters.telegram.incoming import PLATFORM
 from adapters.telegram.polling import Poller
 from bot.conversation.catalogue import COMMANDS
 from bot.delivery.backlog import Backlog
-from bot.delivery.ports import Check, DeliveryError, Host, Rejected, RetryLater, SetupError
+from bot.delivery.ports import DeliveryError, Host, Rejected, RetryLater, SetupCheck, SetupError
 from bot.messages import Address, Reply
 from bot.settings import Settings
 
@@ -75,14 +75,14 @@ class Telegram:
         if bot:
             await bot.shutdown()
 
-    async def checks(self) -> list[Check]:
+    async def checks(self) -> list[SetupCheck]:
         try:
             with translated_errors(self._token):
                 async with self._new_bot() as bot:
                     me, webhook = bot.bot, await bot.get_webhook_info()
         except DeliveryError as error:
             return [failed_check("Telegram token", error, "SPADEWORK_TELEGRAM_API_URL")]
-        return [Check("Telegram token", True, f"@{me.username}"), _webhook_check(webhook), _groups_check(me)]
+        return [SetupCheck("Telegram token", True, f"@{me.username}"), _webhook_check(webhook), _groups_check(me)]
 
     def post_gap(self, to: Address) -> float:
         return self._pace * (GROUP_GAP if to.chat.startswith("-") else PRIVATE_GAP)
@@ -161,18 +161,18 @@ class Telegram:
         return telegram.Bot(self._token, api, files, request=request, get_updates_request=request)
 
 
-def _webhook_check(webhook: telegram.WebhookInfo) -> Check:
+def _webhook_check(webhook: telegram.WebhookInfo) -> SetupCheck:
     if not webhook.url:
-        return Check("Telegram webhook", True, "none is set, so messages can be fetched")
+        return SetupCheck("Telegram webhook", True, "none is set, so messages can be fetched")
     advice = "`spadework serve` removes it; if that program still needs this bot, make another with @BotFather."
-    return Check("Telegram webhook", False, f"A webhook sends this bot's messages to another program. {advice}")
+    return SetupCheck("Telegram webhook", False, f"A webhook sends this bot's messages to another program. {advice}")
 
 
-def _groups_check(me: telegram.User) -> Check:
+def _groups_check(me: telegram.User) -> SetupCheck:
     if not me.can_join_groups:
         detail = "private chats only; to allow groups, send /setjoingroups to @BotFather"
     elif me.can_read_all_group_messages:
         detail = "commands, replies and mentions arrive"
     else:
         detail = "commands and replies arrive; for mentions too, disable /setprivacy at @BotFather and re-add the bot"
-    return Check("Telegram groups", True, detail)
+    return SetupCheck("Telegram groups", True, detail)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from bot.messages import Address
-from storage.tables import Agent
+from storage.tables import StoredAgent
 
 
 class AllowedChat(BaseModel):
@@ -26,7 +26,7 @@ class AllowList(BaseModel):
     chats: list[AllowedChat] = []
     secrets: dict[str, list[str]] = {}  # by a secret's name, the only hosts that may get it
 
-    def save(self, agent: Agent) -> None:
+    def save(self, agent: StoredAgent) -> None:
         agent.allowed = self.model_dump()
 
     def bind(self, secret: str, hosts: Iterable[str]) -> None:
@@ -37,5 +37,5 @@ class AllowList(BaseModel):
         self.secrets = {name: [each for each in hosts if each != host] for name, hosts in self.secrets.items()}
 
 
-def allow_list_of(agent: Agent) -> AllowList:
+def allow_list_of(agent: StoredAgent) -> AllowList:
     return AllowList.model_validate(agent.allowed)

@@ -20,7 +20,7 @@ class Bill:
     is_void: bool = False  # the service refused the call, or never got it
 
 
-class Till:
+class Billing:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings, self._database = settings, database
         self._open: dict[int, set[asyncio.Event]] = {}  # by agent: set as each call under way ends

@@ -5,7 +5,7 @@ import secrets
 from enum import Enum
 
 from storage.store import Store
-from storage.tables import Code, WrongGuess
+from storage.tables import OneTimeCode, WrongGuess
 
 _ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that is easily misread
 _LENGTH = 12
@@ -30,7 +30,7 @@ def issue(store: Store, purpose: Purpose, owner: str = "", *, about: str = "") -
     """A new code, which replaces the owner's last and holds only for the same `about`. Only its digest is stored."""
     code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
     digest = _digest(code, about)
-    store.put(Code(purpose=purpose.name, owner=owner, digest=digest, expires_at=store.now + purpose.value))
+    store.put(OneTimeCode(purpose=purpose.name, owner=owner, digest=digest, expires_at=store.now + purpose.value))
     return "-".join(code[start : start + 4] for start in range(0, _LENGTH, 4))
 
 

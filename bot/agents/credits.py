@@ -9,7 +9,7 @@ from bot.settings import Settings
 from bot.wording import counted
 from storage.queries.charges import Total
 from storage.store import Store
-from storage.tables import Agent, Charge
+from storage.tables import Charge, StoredAgent
 
 MODEL = "model"  # the service; a paid search goes by its own name
 _RECENT_CALLS = 5
@@ -44,7 +44,7 @@ class CapReached(Exception):
         self.reason, self.advice = reason, advice
 
 
-def caps_of(settings: Settings, agent: Agent) -> Caps:
+def caps_of(settings: Settings, agent: StoredAgent) -> Caps:
     caps = Caps(settings.task_cap, settings.month_cap, settings.task_token_cap, settings.month_token_cap)
     return caps._replace(**agent.caps)
 
@@ -77,7 +77,7 @@ def settle(store: Store, charge_id: int, cost: Cost | None) -> None:
         charge.tokens, charge.dollars, charge.settled = cost.tokens, cost.dollars, True
 
 
-def month_of(store: Store, settings: Settings, agent: Agent) -> dict[str, Total]:
+def month_of(store: Store, settings: Settings, agent: StoredAgent) -> dict[str, Total]:
     now = local_time(store.now, agent.timezone or settings.timezone)
     return store.charges.of_agent(agent.id, now.replace(day=1, hour=0, minute=0, second=0).timestamp())
 

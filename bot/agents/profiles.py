@@ -2,11 +2,11 @@
 
 from tzlocal import get_localzone_name
 
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.messages import Origin
 from bot.settings import Settings
 from storage.store import Store
-from storage.tables import Account, Agent
+from storage.tables import Account, StoredAgent
 
 
 def note_profile(store: Store, origin: Origin) -> None:
@@ -14,15 +14,15 @@ def note_profile(store: Store, origin: Origin) -> None:
         store.people.account(origin.user).profile_zone = origin.zone
 
 
-def zone_of(store: Store, settings: Settings, user: str, agent: Agent) -> str:
+def zone_of(store: Store, settings: Settings, user: str, agent: StoredAgent) -> str:
     accounts = _accounts(store, user)
     zones = [*(each.profile_zone for each in accounts), *(each.told_zone for each in accounts)]
     return next(filter(None, zones), None) or agent.timezone or settings.timezone or get_localzone_name() or "UTC"
 
 
-def mail_account_of(store: Store, vault: Vault, user: str) -> str | None:
+def mail_account_of(store: Store, secret_store: SecretStore, user: str) -> str | None:
     stored = next((each.mail_account for each in _accounts(store, user) if each.mail_account), None)
-    return stored and vault.decrypt(stored)
+    return stored and secret_store.decrypt(stored)
 
 
 def notice_address_of(store: Store, user: str, *, verified: bool = True) -> str | None:

@@ -6,7 +6,7 @@ from enum import IntEnum
 from bot.messages import Origin
 from bot.settings import Settings
 from storage.store import Store
-from storage.tables import Agent, Authored, Membership, Task
+from storage.tables import Authored, Membership, StoredAgent, Task
 
 TERMINAL_USER = "console:me"
 # Platforms don't always say that someone left, so membership that isn't seen again lapses.
@@ -46,7 +46,9 @@ def is_admin(store: Store, settings: Settings, user: str) -> bool:
     return not accounts_of(store, user).isdisjoint([TERMINAL_USER, *settings.owners, *store.people.admins()])
 
 
-def identify(store: Store, settings: Settings, origin: Origin, agent: Agent, *, is_present: bool = True) -> Person:
+def identify(
+    store: Store, settings: Settings, origin: Origin, agent: StoredAgent, *, is_present: bool = True
+) -> Person:
     """Decided afresh for every message, press and run. Work that runs by itself outlasts its author's silence."""
     accounts = accounts_of(store, origin.user)
     if is_admin(store, settings, origin.user):

@@ -15,7 +15,7 @@ from storage.store import Store
 from storage.tables import Secret
 
 
-class Vault:
+class SecretStore:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 

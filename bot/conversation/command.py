@@ -29,7 +29,7 @@ class Effect(Enum):
     CHANGES = auto()
 
 
-class Work(StrEnum):
+class WorkType(StrEnum):
     """What a command may be about. Its field of this name holds the number."""
 
     TASK = "task"
@@ -45,7 +45,7 @@ class Command(BaseModel):
 
     role: ClassVar[Role] = Role.VISITOR  # the least that may give it
     effect: ClassVar[Effect] = Effect.CHANGES
-    about: ClassVar[Work | None] = None
+    about: ClassVar[WorkType | None] = None
     suits: ClassVar[Collection[str]] = ()  # the statuses of the work that it makes sense for, if not all
     title: ClassVar[str] = ""  # on a button that offers it
     text_field: ClassVar[str] = ""  # the field that an answer or a form fills

@@ -6,13 +6,13 @@ from functools import partial
 
 from bot.agents.profiles import note_profile
 from bot.agents.roles import TERMINAL_USER, Role, identify, note_membership
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.conversation import missed
 from bot.conversation.commands.tasks.status import panel
 from bot.conversation.commands.uploads.files import Uploads
 from bot.conversation.history import remember
 from bot.conversation.leaks import screen
-from bot.conversation.model_job import Solver
+from bot.conversation.model_job import ModelJob
 from bot.conversation.pending import question_of
 from bot.conversation.router import route
 from bot.conversation.turn import OUR_FAULT, Refusal, Turn, private_line
@@ -34,11 +34,11 @@ UserEvent = Message | Press | Submission
 
 class Engine:
     def __init__(
-        self, settings: Settings, database: Database, lexicon: Lexicon, vault: Vault, model: ModelClient
+        self, settings: Settings, database: Database, lexicon: Lexicon, secret_store: SecretStore, model: ModelClient
     ) -> None:
         self._settings, self._database, self._lexicon = settings, database, lexicon
-        self._vault, self._uploads = vault, Uploads(settings, database)
-        self.interpret = Solver(database, model, self._turn).solve
+        self._secret_store, self._uploads = secret_store, Uploads(settings, database)
+        self.interpret = ModelJob(database, model, self._turn).interpret
 
     async def receive(self, event: Event) -> Receipt:
         """Raises only `StorageError`, in which case nothing was stored and the event may come again."""
@@ -73,7 +73,7 @@ class Engine:
     def _turn(self, store: Store, origin: Origin) -> Turn:
         agent = store.agents.of_chat(origin.address.platform, origin.address.chat)
         person = identify(store, self._settings, origin, agent)
-        return Turn(store, self._settings, self._lexicon, self._vault, origin, agent, person)
+        return Turn(store, self._settings, self._lexicon, self._secret_store, origin, agent, person)
 
     def _once(self, event: UserEvent, handle: Callable[[Turn, UserEvent], None], store: Store) -> Receipt:
         origin, limit = event.origin, self._settings.messages_per_minute

@@ -30,7 +30,7 @@ from bot.outbox import origin_of
 from storage.database import Database
 from storage.errors import StorageError
 from storage.store import Job, Store
-from storage.tables import Riddle
+from storage.tables import PendingMessage
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +38,11 @@ Handler = Callable[[Turn], None]
 Consultation = Callable[[], Awaitable[Handler]]  # runs between the two transactions
 
 
-class Solver:
+class ModelJob:
     def __init__(self, database: Database, model: ModelClient, turn_of: Callable[[Store, Origin], Turn]) -> None:
         self._database, self._model, self._turn_of = database, model, turn_of
 
-    async def solve(self, job: Job) -> None:
+    async def interpret(self, job: Job) -> None:
         try:
             if consult := await self._database.write(partial(self._prepare, job)):
                 await self._database.write(partial(self._finish, job, await consult()))
@@ -55,15 +55,15 @@ class Solver:
             await self._database.write(partial(self._finish, job, partial(_refuse, OUR_FAULT)))
 
     def _prepare(self, job: Job, store: Store) -> Consultation | None:
-        if (riddle := store.woken(Riddle, job)) is None:
+        if (pending_message := store.woken(PendingMessage, job)) is None:
             return None
-        turn, details = self._turn(store, riddle), _details(riddle)
-        if riddle.purpose == ANSWERING:
+        turn, details = self._turn(store, pending_message), _details(pending_message)
+        if pending_message.purpose == ANSWERING:
             assert isinstance(details.command, Discuss)
             return self._answering(turn, details.command)
-        if riddle.purpose:
-            return self._drafting(turn, riddle.text, riddle.purpose)
-        return self._understanding(turn, riddle.text, details.reply_to)
+        if pending_message.purpose:
+            return self._drafting(turn, pending_message.text, pending_message.purpose)
+        return self._understanding(turn, pending_message.text, details.reply_to)
 
     def _understanding(self, turn: Turn, text: str, reply_to: str) -> Consultation:
         situation, payer = situation_of(turn, reply_to), Payer(turn.agent.id)
@@ -93,7 +93,7 @@ class Solver:
         return consult
 
     def _drafting(self, turn: Turn, wish: str, purpose: str) -> Consultation:
-        order = model_drafts.commission(turn, wish, purpose)
+        order = model_drafts.draft_request(turn, wish, purpose)
 
         async def consult() -> Handler:
             try:
@@ -105,10 +105,10 @@ class Solver:
         return consult
 
     def _finish(self, job: Job, handle: Handler, store: Store) -> None:
-        if (riddle := store.woken(Riddle, job)) is None:
+        if (pending_message := store.woken(PendingMessage, job)) is None:
             return
-        turn = self._turn(store, riddle)
-        store.delete(riddle)
+        turn = self._turn(store, pending_message)
+        store.delete(pending_message)
         try:
             handle(turn)
         except Refusal as refusal:
@@ -116,8 +116,11 @@ class Solver:
         for following in [each for each in unread(turn)[:1] if each.wake_at is None]:
             store.wake(following, store.now)
 
-    def _turn(self, store: Store, riddle: Riddle) -> Turn:
-        details, origin = _details(riddle), replace(origin_of(riddle), name=riddle.name, sees_all=riddle.sees_all)
+    def _turn(self, store: Store, pending_message: PendingMessage) -> Turn:
+        details, origin = (
+            _details(pending_message),
+            replace(origin_of(pending_message), name=pending_message.name, sees_all=pending_message.sees_all),
+        )
         turn = self._turn_of(store, replace(origin, opens_thread=details.opens_thread))
         turn.question = details.open_question
         return turn
@@ -153,8 +156,8 @@ def _by_the_rules(why: str, text: str, reply_to: str, turn: Turn) -> None:
     follow(turn, found)
 
 
-def _details(riddle: Riddle) -> Details:
-    return Details.model_validate(riddle.details or {})
+def _details(pending_message: PendingMessage) -> Details:
+    return Details.model_validate(pending_message.details or {})
 
 
 def _sentence(fault: Exception) -> str:

@@ -6,11 +6,11 @@ from pydantic import BaseModel, ConfigDict
 
 from bot.agents.roles import Role
 from bot.conversation.command import ACTION_BYTES, AnyCommand, Command, Effect, key_of
-from bot.conversation.slash import Line, slash
+from bot.conversation.slash import SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import Button
 from bot.wording import shorten
-from storage.tables import Question
+from storage.tables import StoredQuestion
 
 if TYPE_CHECKING:
     from bot.conversation.understanding.utterance import Utterance
@@ -56,11 +56,11 @@ class Pick(Command):
 
 
 @slash("pick")
-def _pick(line: Line) -> Command:
+def _pick(line: SlashArguments) -> Command:
     return Pick(key=line.text)
 
 
-class Choice(BaseModel):
+class AnswerOption(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     label: str
@@ -72,8 +72,8 @@ class Choice(BaseModel):
         return (first if is_short else Pick(key=key_of(self.commands))).button(shorten(self.label, LABEL_CHARS))
 
 
-def choice(label: str, *commands: Command) -> Choice:
-    return Choice(label=label, commands=commands)
+def choice(label: str, *commands: Command) -> AnswerOption:
+    return AnswerOption(label=label, commands=commands)
 
 
 class PendingQuestion(BaseModel):
@@ -84,7 +84,7 @@ class PendingQuestion(BaseModel):
     is_secret: ClassVar[bool] = False
     takes_any_text: ClassVar[bool] = False  # but a slash command
 
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[AnswerOption, ...] = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -153,7 +153,7 @@ class AskAgain(Command):
     effect = Effect.TALKS
     internal = True
 
-    choices: tuple[Choice, ...]
+    choices: tuple[AnswerOption, ...]
 
     def run(self, turn: Turn) -> None:
         turn.ask(Choose(choices=self.choices), 'Which one? Press it, or say "the first one".')
@@ -181,7 +181,7 @@ class Dictate(PendingQuestion):
         return (No(),) if said.calls_off else (self.command.with_text(said.typed),)
 
 
-def question_of(row: Question) -> PendingQuestion | None:
+def question_of(row: StoredQuestion) -> PendingQuestion | None:
     """None if another version of the bot asked it."""
     try:
         return _QUESTION_TYPES[row.kind].model_validate_json(row.about)

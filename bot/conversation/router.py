@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.agents.roles import Role
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
-from bot.conversation.command import Command, Effect, Work, decode
+from bot.conversation.command import Command, Effect, WorkType, decode
 from bot.conversation.commands.admin.access import Pair
 from bot.conversation.commands.results.answers import recognise_page
 from bot.conversation.commands.results.views import recognise_saved
@@ -122,7 +122,7 @@ def _as_a_sentence(turn: Turn, line: str) -> Command | None:
     declared = slash_named(line)
     if declared and declared.takes_task and not declared.argument and len(line.split()) > 1:
         meant = Utterance(line.strip().removeprefix("/"), situation_of(turn, "")).command
-        return meant if meant and meant.about not in (None, Work.TASK) and not line.split()[1].isdigit() else None
+        return meant if meant and meant.about not in (None, WorkType.TASK) and not line.split()[1].isdigit() else None
     return None
 
 

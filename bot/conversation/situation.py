@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.agents.roles import Role
 from bot.clock import local_time
-from bot.conversation.command import Command, Work
+from bot.conversation.command import Command, WorkType
 from bot.conversation.slash import command_of
 from bot.conversation.turn import Turn
 from bot.flows.graph import PLANS, STANDING, Flow, RunStatus
@@ -24,7 +24,7 @@ _NEAR_DAYS = {0: "today tonight", 1: "tomorrow"}
 
 @dataclass(frozen=True)
 class WorkItem:
-    work: Work
+    work: WorkType
     number: int
     name: str  # the words by which it may be called
     status: str = ""
@@ -39,10 +39,10 @@ class Situation:
     is_reply: bool = False  # the message quotes one of the bot's, which alone is in focus
     offered: tuple[Command, ...] = ()  # by the buttons of its latest message that has any
 
-    def of(self, work: Work) -> list[WorkItem]:
+    def of(self, work: WorkType) -> list[WorkItem]:
         return [item for item in self.items if item.work is work]
 
-    def is_about(self, work: Work) -> bool:
+    def is_about(self, work: WorkType) -> bool:
         return bool(self.focus) and self.focus[0].work is work
 
 
@@ -78,15 +78,15 @@ def own_schedules(turn: Turn) -> list[Schedule]:
 
 def _items(turn: Turn) -> Iterator[WorkItem]:
     for task in turn.own_tasks()[-_RECENT_TASKS:]:
-        yield WorkItem(Work.TASK, task.id, topic_words(task), task.status)
+        yield WorkItem(WorkType.TASK, task.id, topic_words(task), task.status)
     for run in active_plans(turn):
-        yield WorkItem(Work.PLAN, run.id, _plan_name(turn, run), run.status)
+        yield WorkItem(WorkType.PLAN, run.id, _plan_name(turn, run), run.status)
     for schedule in own_schedules(turn):
         recurrence = recurrence_of(schedule).describe()
         rhythm = "daily" if "every day" in recurrence else "weekly" if "day" in recurrence else ""
-        yield WorkItem(Work.SCHEDULE, schedule.id, f"{schedule.title} {recurrence} {rhythm}", schedule.status)
+        yield WorkItem(WorkType.SCHEDULE, schedule.id, f"{schedule.title} {recurrence} {rhythm}", schedule.status)
     for flow in turn.store.runs.flows(turn.agent.id) if turn.person.role >= Role.MEMBER else ():
-        yield WorkItem(Work.FLOW, flow.id, flow.name)
+        yield WorkItem(WorkType.FLOW, flow.id, flow.name)
 
 
 def _plan_name(turn: Turn, run: Run) -> str:
@@ -101,10 +101,10 @@ def _buttons(turn: Turn, outgoing: Outgoing) -> list[tuple[str, Command]]:
     return [(label, command) for label, command in read if command]
 
 
-def _subject(turn: Turn, outgoing: Outgoing) -> tuple[Work, int] | None:
+def _subject(turn: Turn, outgoing: Outgoing) -> tuple[WorkType, int] | None:
     """The one piece of work that a message's buttons are about."""
     if outgoing.schedule_id:
-        return Work.SCHEDULE, outgoing.schedule_id
+        return WorkType.SCHEDULE, outgoing.schedule_id
     subjects = {
         (command.about, command.work_number)
         for _, command in _buttons(turn, outgoing)

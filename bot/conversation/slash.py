@@ -24,7 +24,7 @@ class HelpTopic(StrEnum):
 
 
 @dataclass(frozen=True)
-class Line:
+class SlashArguments:
     """What follows a slash command's name."""
 
     whole: str
@@ -46,7 +46,7 @@ class Line:
         return self.text[len(self.text.split()[0]) :].strip() if self.text else ""
 
 
-Reader = Callable[[Line], Command]
+Reader = Callable[[SlashArguments], Command]
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,8 @@ def read_slash(text: str, lexicon: Lexicon) -> Command:
     whole = "".join(text.split(maxsplit=1)[1:]).strip()
     number = _LEADING_NUMBER.match(whole) if declared.numbers else None
     if number is None:
-        return declared.read(Line(whole, None, whole, lexicon))
-    return declared.read(Line(whole, int(number[1]), whole[number.end() :], lexicon))
+        return declared.read(SlashArguments(whole, None, whole, lexicon))
+    return declared.read(SlashArguments(whole, int(number[1]), whole[number.end() :], lexicon))
 
 
 def command_of(action: str, lexicon: Lexicon) -> Command | None:

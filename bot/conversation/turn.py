@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bot.agents.profiles import zone_of
 from bot.agents.roles import Person, Role
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.clock import local_time
 from bot.conversation.command import Command, Effect, dump
 from bot.language.lexicon import Lexicon
@@ -14,7 +14,7 @@ from bot.messages import Button, Origin, Receipt, Reply, Span, reply
 from bot.outbox import post
 from bot.settings import Settings
 from storage.store import Store
-from storage.tables import Agent, Json, Question, Task, UndoStep
+from storage.tables import Json, StoredAgent, StoredQuestion, Task, UndoStep
 
 if TYPE_CHECKING:
     from bot.conversation.pending import PendingQuestion
@@ -43,9 +43,9 @@ class Turn:
     store: Store
     settings: Settings
     lexicon: Lexicon
-    vault: Vault
+    secret_store: SecretStore
     origin: Origin
-    agent: Agent
+    agent: StoredAgent
     person: Person
     can_show_form: bool = False
     question: "PendingQuestion | None" = None  # what the bot had asked this user in this chat
@@ -100,7 +100,7 @@ class Turn:
         origin, self.has_asked = self.origin, True
         self.store.chats.forget_question(origin.user, origin.address)
         stored = {"kind": type(question).__name__, "about": question.model_dump_json()}
-        self.store.add(Question(**vars(origin.address), **stored, user=origin.user, asked_at=self.store.now))
+        self.store.add(StoredQuestion(**vars(origin.address), **stored, user=origin.user, asked_at=self.store.now))
 
     def undoable(self, change: str, *inverse: Command) -> tuple[Button, ...]:
         """Keep the commands that take back a change, such as "the pause of task 3". Returns the Undo button."""

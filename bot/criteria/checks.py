@@ -9,26 +9,26 @@ from bot.criteria.mentions import MentionCheck
 from bot.criteria.numbers import NumberCheck
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
-from bot.criteria.rows import Check, Finding
+from bot.criteria.rows import Check, CheckResult
 from bot.criteria.values import PhraseCheck
-from bot.criteria.words import Grammar
+from bot.criteria.words import WordRules
 from bot.language.criteria import AnyOf, Criterion, Feature, FreeText, Mention, Not, Period, Place, Range, Test, Value
 from bot.language.requests.description import describe_criterion
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class CheckNode:
     """One check, or any of several nodes."""
 
     name: str
     check: Check | None = None
-    options: tuple["Node", ...] = ()
+    options: tuple["CheckNode", ...] = ()
     is_denied: bool = False
 
     def checks(self) -> Iterator[Check]:
         yield from [self.check] if self.check else (check for option in self.options for check in option.checks())
 
-    def test(self, finding_of: Callable[[Check], Finding]) -> Finding:
+    def test(self, finding_of: Callable[[Check], CheckResult]) -> CheckResult:
         if self.check:
             finding = finding_of(self.check)
         else:
@@ -41,23 +41,23 @@ class Node:
 
 @dataclass(frozen=True)
 class Compiler:
-    grammar: Grammar
+    grammar: WordRules
     labels: Labels
     today: date
 
-    def node(self, criterion: Criterion, *, is_denied: bool = False) -> Node:
+    def node(self, criterion: Criterion, *, is_denied: bool = False) -> CheckNode:
         name = describe_criterion(criterion)
         match criterion:
             case Not(criterion=inner):
                 node = self.node(inner, is_denied=not is_denied)
                 return replace(node, name=name, is_denied=not node.is_denied)
             case AnyOf(options=options):
-                return Node(name, options=tuple(self.node(option, is_denied=is_denied) for option in options))
+                return CheckNode(name, options=tuple(self.node(option, is_denied=is_denied) for option in options))
             case Value(value=text) | Feature(name=text) if len(choices := self.grammar.choices(text)) > 1:
                 part = "value" if isinstance(criterion, Value) else "name"
                 options = tuple(criterion.model_copy(update={part: choice}) for choice in choices)
                 return replace(self.node(AnyOf(options=options), is_denied=is_denied), name=name)
-        return Node(name, self._check(criterion, name, is_denied=is_denied))
+        return CheckNode(name, self._check(criterion, name, is_denied=is_denied))
 
     def _check(self, test: Test, name: str, *, is_denied: bool) -> Check:
         grammar = self.grammar

@@ -33,7 +33,7 @@ _NAMED_IN_VALUES = 0.5  # share of rows
 _KEY_COLUMN_ROWS = 0.6  # share of rows that a column must fill to name them
 
 
-class Candidate(NamedTuple):
+class ColumnCandidate(NamedTuple):
     score: float
     key: str
     by: Literal["label", "hint", "values"]
@@ -83,7 +83,7 @@ class ColumnFinder:
         keys = self._distinct(sorted(keys, key=lambda key: self.layout.columns[key].unit != unit))
         return self.target(keys, "type", is_doubt=len(keys) > 1) if keys else None
 
-    def candidates(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> list[Candidate]:
+    def candidates(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> list[ColumnCandidate]:
         found = []
         for key, column in self.layout.columns.items():
             if suits(column) and (candidate := self._candidate(phrase, field, key, column)):
@@ -130,7 +130,7 @@ class ColumnFinder:
         self.asked = bound
         return bound
 
-    def _for_column(self, column: Column, nouns: Sequence[str], named: str) -> list[Candidate]:
+    def _for_column(self, column: Column, nouns: Sequence[str], named: str) -> list[ColumnCandidate]:
         words = set(plain_words(column.name))
         wants_time = column.field in ("year", "date") or bool(
             self.labels.groups(column.name) & {"time.any", "time.start"}
@@ -150,13 +150,13 @@ class ColumnFinder:
                 found.append(each._replace(score=each.score * _DOUBTFUL_TYPE))
         is_noun = self.labels.is_generic(column.name) and any(self.labels.score(noun, column.name) for noun in nouns)
         if (column.field == TITLE or is_noun) and named in self.layout.columns:
-            found.append(Candidate(fit.SUBJECTS_NAME, named, "label"))
+            found.append(ColumnCandidate(fit.SUBJECTS_NAME, named, "label"))
         for key, profile in self.layout.columns.items():
             hits, sample = profile.hits.get(column.name), max(min(profile.rows, FIRST_ROWS), 2)
             if hits and len(words) == 1 and key != SECTION and hits.rows >= _NAMED_IN_VALUES * sample:
-                found.append(Candidate(fit.IN_VALUES + _TIE * 2 * min(hits.rows / sample, 1), key, "values"))
+                found.append(ColumnCandidate(fit.IN_VALUES + _TIE * 2 * min(hits.rows / sample, 1), key, "values"))
         if not found and (only := self._only_fit(column, wants_time=wants_time)):
-            found.append(Candidate(fit.LEAST, only, "hint"))
+            found.append(ColumnCandidate(fit.LEAST, only, "hint"))
         return sorted(found, key=lambda each: -each.score)
 
     def _only_fit(self, column: Column, *, wants_time: bool) -> str | None:
@@ -168,32 +168,32 @@ class ColumnFinder:
         target = self.by_type(column.name, column.field, suits, column.unit)
         return target.keys[0] if target and not target.is_doubt else None
 
-    def _candidate(self, phrase: str, field: str, key: str, column: ColumnProfile) -> Candidate | None:
+    def _candidate(self, phrase: str, field: str, key: str, column: ColumnProfile) -> ColumnCandidate | None:
         label = column.label
         if key == LINK and field != LINK:
             return None
         if key == f"{field} text" and field in self.layout.columns:  # words such as "on request", in a number's place
-            return Candidate(fit.LEAST, key, "hint")
+            return ColumnCandidate(fit.LEAST, key, "hint")
         if not label:
             score = self.labels.score(phrase, field_label(key)) if phrase and key != TITLE else 0
             if {field, key} in _RANKS_OF_PLACE:
                 score = 0
             score = fit.UNLABELLED_FIELD if key == field else min(score, fit.UNLABELLED_FIELD)
             score = max(score, fit.HINTED if key in stand_ins(field) else 0)
-            return Candidate(score, key, "hint") if score >= fit.HINTED else None
+            return ColumnCandidate(score, key, "hint") if score >= fit.HINTED else None
         score = self.labels.score(phrase, label) if phrase else 0
         known = field_for(label, self._lexicon)
         is_hinted = bool(field) and field in (key, known and field_in_unit(known, column.unit))
         if score < fit.WITHOUT_PADDING and {field, known} in _RANKS_OF_PLACE:
             is_any_rank = self.labels.score("location", label) >= fit.WITHOUT_PADDING
-            return Candidate(fit.LEAST, key, "hint") if is_any_rank and self.layout.is_table else None
+            return ColumnCandidate(fit.LEAST, key, "hint") if is_any_rank and self.layout.is_table else None
         if known and known != field and dimension_of(known) and dimension_of(field) and score < fit.HOLDS_PHRASE:
             score = min(score, fit.LEAST)  # "Preis pro m²" is akin to "price", but known to be another measure
         if is_hinted and score < fit.HINTED:
-            return Candidate(fit.HINTED, key, "hint")
-        return Candidate(score, key, "label") if score >= fit.LEAST else None
+            return ColumnCandidate(fit.HINTED, key, "hint")
+        return ColumnCandidate(score, key, "label") if score >= fit.LEAST else None
 
-    def _chosen(self, ranked: Sequence[Candidate], field: str) -> Target | None:
+    def _chosen(self, ranked: Sequence[ColumnCandidate], field: str) -> Target | None:
         if not ranked:
             return None
         best = ranked[0]
@@ -203,7 +203,7 @@ class ColumnFinder:
         spares = [each.key for each in ranked if each.key != best.key and self._is_spare(each, best, field)]
         return self.target(list(dict.fromkeys([best.key, *spares])), best.by)
 
-    def _is_spare(self, other: Candidate, best: Candidate, field: str) -> bool:
+    def _is_spare(self, other: ColumnCandidate, best: ColumnCandidate, field: str) -> bool:
         """A row that lacks a column may have its value in another spelling of it, or under the reader's own key."""
         columns = self.layout.columns
         if other.key == field and (field == TITLE or not columns[field].label):

@@ -5,16 +5,16 @@ from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
-from bot.criteria.checks import Compiler, Node
+from bot.criteria.checks import CheckNode, Compiler
 from bot.criteria.columns import ColumnFinder
-from bot.criteria.glosses import Glossary
+from bot.criteria.glosses import BriefPhrases
 from bot.criteria.labels import Labels
 from bot.criteria.layouts import FIRST_ROWS, LINK, TITLE, Binding, Layout, Target
 from bot.criteria.numbers import NumberCheck
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.ranking import OrderCheck, orders_of, sort_key
-from bot.criteria.rows import Check, Finding, Row
+from bot.criteria.rows import Check, CheckResult, Row
 from bot.criteria.subject import SubjectTest
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, grammar_of
@@ -26,22 +26,22 @@ from bot.language.pages.fields import field_label
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
 
-_NO_OPINIONS: Mapping[str, Finding] = {}
+_NO_OPINIONS: Mapping[str, CheckResult] = {}
 _LINK_FIELDS = ("website", "image")
 
 
-class Verdict(NamedTuple):
+class PointVerdict(NamedTuple):
     holds: bool | None
     reason: str
     on_subject: bool | None  # whatever its place and numbers
-    findings: Sequence[Finding | None]  # one for each of the evaluator's `points`. None if it was not needed
+    findings: Sequence[CheckResult | None]  # one for each of the evaluator's `points`. None if it was not needed
 
 
 class Filled(NamedTuple):
     """Where a row's asked columns come from."""
 
     keys: dict[str, str]  # by field, the key of its cell. Empty if the cell under the field's own key is not meant
-    made: dict[str, Finding]  # by field, what has a `quote` that stands for the cell
+    made: dict[str, CheckResult]  # by field, what has a `quote` that stands for the cell
     lacking: set[str]  # the fields that the row's own page might fill, or fill better
 
 
@@ -59,7 +59,7 @@ class Evaluator:
         self._wishes = [compiler.node(each) for each in brief.preferences if not isinstance(each, Order)]
         self._orders = [OrderCheck(order, describe_criterion(order), grammar) for order in orders_of(brief)]
         if self.is_ranked:  # a row can be among the best only if it has the number
-            self._criteria.append(Node(self._orders[0].name, self._orders[0]))
+            self._criteria.append(CheckNode(self._orders[0].name, self._orders[0]))
         self._columns = [each for each in brief.columns if each.field != LINK and each.filling != "never"]
         self._flags = {
             column.field: PhraseCheck(column.feature, column.name, grammar, is_feature=True)
@@ -68,7 +68,7 @@ class Evaluator:
         }
         self._checks: list[Check] = [check for node in (*self._criteria, *self._wishes) for check in node.checks()]
         self._checks += [*self._orders, *self._flags.values()]
-        self.glossary = Glossary(self._checks, self._columns, self.subject, self._labels, grammar)
+        self.glossary = BriefPhrases(self._checks, self._columns, self.subject, self._labels, grammar)
         self._synonyms = [
             Correction(phrase=name, label=each.word)
             for each in brief.all_synonyms
@@ -141,16 +141,16 @@ class Evaluator:
         self,
         row: Row,
         binding: Binding,
-        opinions: Mapping[str, Finding] = _NO_OPINIONS,
+        opinions: Mapping[str, CheckResult] = _NO_OPINIONS,
         *,
         is_own: bool = False,
         in_full: bool = False,
-    ) -> Verdict:
+    ) -> PointVerdict:
         """`opinions` are a model's, by point. A user's own row is what they seek, wherever it is.
 
         Unless `in_full`, the place is not tested once something else has failed, since it takes longest.
         """
-        findings: list[Finding | None] = (
+        findings: list[CheckResult | None] = (
             [None] * self._first_criterion if is_own else [*self.glossary.subject_findings(row, binding)]
         )
         on_subject = _all_of(each for each in findings[:-1] if each)
@@ -169,14 +169,14 @@ class Evaluator:
         reason = "; ".join(
             dict.fromkeys(each.reason for each in findings if each and each.holds is holds and each.reason)
         )
-        return Verdict(
+        return PointVerdict(
             holds,
             reason or (f"listed as {self.brief.subject}" if holds else f"it may not be {self.brief.subject}"),
             on_subject,
             findings,
         )
 
-    def _tester(self, row: Row, binding: Binding) -> Callable[[Check], Finding]:
+    def _tester(self, row: Row, binding: Binding) -> Callable[[Check], CheckResult]:
         return lambda check: self.glossary.test(check, row, binding)
 
     def sort_key(self, row: Row, binding: Binding) -> str:
@@ -200,7 +200,7 @@ class Evaluator:
                 found = []
             key, cell = found[0] if found else ("", None)
             if cell and (shown := _as_asked(column, cell)):
-                filled.made[column.field] = Finding(True, key=key, quote=shown)
+                filled.made[column.field] = CheckResult(True, key=key, quote=shown)
             elif key != column.field and (key or column.field in cells):
                 filled.keys[column.field] = key
             if cell is None or cell.weak or (target and target.by in ("type", "values")) or _lacks_street(column, cell):
@@ -240,7 +240,7 @@ class Evaluator:
         cells = ((pair for target in targets for pair in row.cells(target)) for targets in facts)
         return sum(any(not cell.weak and key != TITLE for key, cell in each) for each in cells)
 
-    def guessed(self, verdict: Verdict, row: Row, binding: Binding) -> Iterator[str]:
+    def guessed(self, verdict: PointVerdict, row: Row, binding: Binding) -> Iterator[str]:
         """The points that rest on a guess, which the row's own page may better: a weak cell, or a list's only date."""
         for at, finding in enumerate(verdict.findings[self._first_criterion :], self._first_criterion):
             cell = row.record.cells.get(finding.key or "") if finding else None
@@ -260,7 +260,7 @@ class Evaluator:
         return list(modifiers[point - 1].checks) if 0 < point <= len(modifiers) else []
 
 
-def _all_of(findings: Iterable[Finding]) -> bool | None:
+def _all_of(findings: Iterable[CheckResult]) -> bool | None:
     answers = {finding.holds for finding in findings}
     return False if False in answers else None if None in answers else True
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.criteria.words import Grammar, Hit, Phrase, grammar_of
+from bot.criteria.words import Phrase, PhraseHit, WordRules, grammar_of
 from bot.extraction.page import Cell
 from bot.language.lexicon import Lexicon, fold
 from bot.language.terms import BREAK, are_rivals, is_a, words_of
@@ -16,7 +16,7 @@ _REACH = 6  # words between a denial and what it denies
 _SPREAD = 5  # words that may stand between two words of a phrase
 
 
-class Statement(NamedTuple):
+class FeatureStatement(NamedTuple):
     holds: bool
     quote: str
 
@@ -28,11 +28,11 @@ def find_feature(name: str, text: str, lexicon: Lexicon, language: str | None = 
     return said and flag_cell(name, said)
 
 
-def flag_cell(label: str, said: Statement) -> Cell:
+def flag_cell(label: str, said: FeatureStatement) -> Cell:
     return Cell("yes" if said.holds else "no", said.quote, label=label, kind="flag")
 
 
-def statement(phrase: Phrase, text: str, bits: int) -> Statement | None:
+def statement(phrase: Phrase, text: str, bits: int) -> FeatureStatement | None:
     """What a text says of these words of the phrase. None if it says nothing, or both yes and no."""
     if not (phrase.bits(text) & bits or phrase.concepts):
         return None
@@ -47,10 +47,10 @@ def statement(phrase: Phrase, text: str, bits: int) -> Statement | None:
     if len(said) != 1:
         return None
     holds, sentence = said.popitem()
-    return Statement(holds, _around(phrase, sentence))
+    return FeatureStatement(holds, _around(phrase, sentence))
 
 
-def answer_in(text: str, grammar: Grammar) -> bool | None:
+def answer_in(text: str, grammar: WordRules) -> bool | None:
     """The yes or no that a text opens with."""
     words = words_of(text[:40])
     if not words or words[0] in grammar.unknown or " ".join(words[:2]) in grammar.unknown:
@@ -60,7 +60,7 @@ def answer_in(text: str, grammar: Grammar) -> bool | None:
     return True if words[0] in grammar.yes else None
 
 
-def is_affirmed(phrase: Phrase, text: str, hit: Hit) -> bool | None:
+def is_affirmed(phrase: Phrase, text: str, hit: PhraseHit) -> bool | None:
     words, grammar = words_of(text), phrase.grammar
     before = [word for word in reversed(words[max(hit.start - _REACH, 0) : hit.start]) if word not in phrase.words]
     after = [word for word in words[hit.end : hit.end + _REACH] if word not in phrase.words]
@@ -109,7 +109,7 @@ def _rivals(phrase: Phrase, sentence: str, bits: int) -> Iterator[str]:
                     yield term.concept
 
 
-def _looking_back(words: Sequence[str], grammar: Grammar) -> bool | None:
+def _looking_back(words: Sequence[str], grammar: WordRules) -> bool | None:
     """`words` stand before the feature, the nearest first."""
     strangers, is_joined, has_verb = 0, False, False
     for word in words:
@@ -135,7 +135,7 @@ def _looking_back(words: Sequence[str], grammar: Grammar) -> bool | None:
     return True
 
 
-def _looking_on(words: Sequence[str], grammar: Grammar) -> bool | None:
+def _looking_on(words: Sequence[str], grammar: WordRules) -> bool | None:
     for at, word in enumerate(words):
         rest = words[at + 1 :]
         if word in grammar.denials:
@@ -151,7 +151,7 @@ def _looking_on(words: Sequence[str], grammar: Grammar) -> bool | None:
     return True
 
 
-def _goes_on(words: Sequence[str], grammar: Grammar, is_possible: bool = True) -> bool:
+def _goes_on(words: Sequence[str], grammar: WordRules, is_possible: bool = True) -> bool:
     """Whether more content follows in the clause, which the last word is then about."""
     for word in words if is_possible else ():
         if word == BREAK or word in grammar.joiners:

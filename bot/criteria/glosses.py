@@ -12,10 +12,10 @@ from bot.criteria.labels import Labels
 from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Binding, Layout, Sense, Target, texts_of
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
-from bot.criteria.rows import Check, Finding, Row, quoted
+from bot.criteria.rows import Check, CheckResult, Row, quoted
 from bot.criteria.subject import SubjectTest
 from bot.criteria.values import PhraseCheck, flag_of
-from bot.criteria.words import Grammar
+from bot.criteria.words import WordRules
 from bot.language.brief import Column
 from bot.language.lexicon import fold
 
@@ -45,11 +45,16 @@ def value_key(text: str) -> str:
     return fold(" ".join(text.split())[:_VALUE_CHARS]).strip()
 
 
-class Glossary:
+class BriefPhrases:
     """The phrases of one brief."""
 
     def __init__(
-        self, checks: Sequence[Check], columns: Sequence[Column], subject: SubjectTest, labels: Labels, grammar: Grammar
+        self,
+        checks: Sequence[Check],
+        columns: Sequence[Column],
+        subject: SubjectTest,
+        labels: Labels,
+        grammar: WordRules,
     ) -> None:
         self._checks, self._subject, self._labels, self._grammar = checks, subject, labels, grammar
         self._columns = {TITLE: "name"} | {column.field: column.name for column in columns if not column.feature}
@@ -124,18 +129,18 @@ class Glossary:
         tests = {name: targets for name, targets in tests.items() if targets}
         return binding.model_copy(update={"columns": columns, "tests": tests, "senses": senses})
 
-    def test(self, check: Check, row: Row, binding: Binding) -> Finding:
+    def test(self, check: Check, row: Row, binding: Binding) -> CheckResult:
         finding = check.test(row, binding.tests.get(check.name, ()))
         return self._revised(check.name, finding, row, binding.senses) if binding.senses else finding
 
-    def subject_findings(self, row: Row, binding: Binding) -> list[Finding]:
+    def subject_findings(self, row: Row, binding: Binding) -> list[CheckResult]:
         findings = self._subject.findings(row, binding)
         names = [self._subject.name, *(each.name for each in self._subject.modifiers)] if binding.senses else []
         for at, name in enumerate(names):
             findings[at] = self._revised(name, findings[at], row, binding.senses)
         return findings
 
-    def _revised(self, name: str, finding: Finding, row: Row, senses: Mapping[str, Sense]) -> Finding:
+    def _revised(self, name: str, finding: CheckResult, row: Row, senses: Mapping[str, Sense]) -> CheckResult:
         """What code found of a phrase in one row, in the light of its sense."""
         sense = senses.get(name)
         if sense is None or (name in self._places and finding.holds is not None):  # the gazetteer knows better
@@ -144,10 +149,14 @@ class Glossary:
             if not (sense.is_of_labels or sense.quote in row.listing):
                 return finding
             if sense.says == "other list":
-                return Finding(False, f"its list is of something else: “{quoted(sense.quote)}”", is_listed=True)
+                return CheckResult(False, f"its list is of something else: “{quoted(sense.quote)}”", is_listed=True)
             if finding.holds is not False and value_key(row.title) in sense.others:
-                return finding if finding.holds and finding.key else Finding(None, "it may be an exception to its list")
-            listed = Finding(True, f"listed under “{quoted(sense.quote)}”", is_listed=True)
+                return (
+                    finding
+                    if finding.holds and finding.key
+                    else CheckResult(None, "it may be an exception to its list")
+                )
+            listed = CheckResult(True, f"listed under “{quoted(sense.quote)}”", is_listed=True)
             return listed if finding.holds is None else finding
         key, label = sense.keys[0], sense.label.lower()
         if (cell := row.record.cells.get(key)) is None:
@@ -155,17 +164,19 @@ class Glossary:
         if sense.says != "values":
             holds = flag_of(cell, self._grammar)
             stated = f"{label}: {quoted(cell.text)}"
-            return Finding(None if holds is None else holds == (sense.says == "flag"), stated, key)
+            return CheckResult(None if holds is None else holds == (sense.says == "flag"), stated, key)
         if finding.holds and finding.key == key:  # it has the user's very words
             return finding
         texts = texts_of(cell)
         if meant := next((text for text in texts if value_key(text) in sense.values), None):
-            return Finding(True, f"{label} is {quoted(meant)}", key)
+            return CheckResult(True, f"{label} is {quoted(meant)}", key)
         if all(value_key(text) in sense.others for text in texts):
-            return Finding(False, f"{label} is {quoted(', '.join(texts))}", key)
+            return CheckResult(False, f"{label} is {quoted(', '.join(texts))}", key)
         is_guess = finding.key == key or finding.is_listed
         return (
-            Finding(None, f"can't tell whether {quoted(', '.join(texts))} means {name}", key) if is_guess else finding
+            CheckResult(None, f"can't tell whether {quoted(', '.join(texts))} means {name}", key)
+            if is_guess
+            else finding
         )
 
     def _is_exact(self, phrase: str, target: Target | None, layout: Layout) -> bool:
@@ -190,7 +201,7 @@ def _is_firm(check: PhraseCheck, targets: Sequence[Target]) -> bool:
     return any(target.is_firm and target.covers == check.phrase.all for target in targets)
 
 
-def _is_doubtful(findings: Sequence[Finding], *, has_categories: bool) -> bool:
+def _is_doubtful(findings: Sequence[CheckResult], *, has_categories: bool) -> bool:
     """A heading may say of its list what a column says of only some rows."""
     is_open = any(each.holds is None or (each.is_listed and has_categories) for each in findings)
     return is_open or not any(each.holds for each in findings)

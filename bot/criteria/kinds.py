@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from urllib.parse import unquote
 
-from bot.criteria.rows import Finding, Row
+from bot.criteria.rows import CheckResult, Row
 from bot.language.kinds import (
     RENT,
     SALE,
     SOLD,
     WANTED,
     Need,
-    Subject,
+    SubjectKinds,
     has_stem,
     head_terms,
     is_negated,
@@ -22,7 +22,7 @@ from bot.language.kinds import (
     other_model,
 )
 from bot.language.lexicon import Lexicon
-from bot.language.terms import Wording, are_rivals, family_of, is_a, related, vocabulary_of
+from bot.language.terms import FoldedWords, are_rivals, family_of, is_a, related, vocabulary_of
 
 _COMPANY = "company"  # every site calls itself one
 _ABOUT_A_THING = frozenset({"part", "job", "course", "profession"})
@@ -36,10 +36,10 @@ _LIKE_THE_EURO = frozenset({"EUR", "USD", "GBP", "CHF", "$"})
 _TAKEN_FOR_GRANTED = frozenset({"condition.used", "hours.full_time"})
 
 
-class Item:
+class RecordWords:
     """A record's words, each part read only if it is needed."""
 
-    def __init__(self, row: Row, read: Callable[[str], Wording]) -> None:
+    def __init__(self, row: Row, read: Callable[[str], FoldedWords]) -> None:
         record = self.record = row.record
         self._read = read
         title = row.title or record.text[:_TITLE_CHARS]
@@ -49,26 +49,26 @@ class Item:
         self.listing_parts = tuple(row.heading.split(" | "))
 
     @property
-    def listing(self) -> Iterator[Wording]:
+    def listing(self) -> Iterator[FoldedWords]:
         return map(self._read, self.listing_parts)
 
     @cached_property
-    def facts(self) -> Wording:
+    def facts(self) -> FoldedWords:
         values = (cell.value for name, cell in self.record.cells.items() if name not in _NOT_DESCRIPTIVE)
         return self._read(", ".join(value for value in values if isinstance(value, str))[:_TEXT_CHARS])
 
     @cached_property
-    def text(self) -> Wording:
+    def text(self) -> FoldedWords:
         values = [str(cell.value) for name in ("location", "description") if (cell := self.record.cells.get(name))]
         return self._read(", ".join([*values, self.record.text])[:_TEXT_CHARS])
 
-    def cell(self, name: str) -> Wording:
+    def cell(self, name: str) -> FoldedWords:
         value = str(self.record.cells[name].value) if name in self.record.cells else ""
         return self._read(unquote(value).split("/", 3)[-1] if name == "link" else value)
 
 
 class KindTest:
-    def __init__(self, subject: Subject, lexicon: Lexicon, reword: Callable[[str], str]) -> None:
+    def __init__(self, subject: SubjectKinds, lexicon: Lexicon, reword: Callable[[str], str]) -> None:
         self.subject = subject
         self._vocabulary, self._reword = vocabulary_of(lexicon), reword
         self._wanted = " or ".join(map(self._vocabulary.label, self.subject.kinds))
@@ -82,10 +82,10 @@ class KindTest:
             for sign in signs
         ]
 
-    def item(self, row: Row) -> Item:
-        return Item(row, self._read)
+    def item(self, row: Row) -> RecordWords:
+        return RecordWords(row, self._read)
 
-    def is_listed(self, item: Item) -> bool:
+    def is_listed(self, item: RecordWords) -> bool:
         """Whether the list's heading names the wanted kind, and no other."""
         listed = self._listed(item.listing_parts)[0]
         return bool(listed) and all(map(self._is_wanted, listed))
@@ -93,29 +93,29 @@ class KindTest:
     def names_kind(self, text: str) -> bool:
         return any(map(self._is_wanted, self._heads(self._read(text))))
 
-    def is_about_it(self, item: Item, nouns: Sequence[int], purposes: frozenset[str]) -> Finding | None:
+    def is_about_it(self, item: RecordWords, nouns: Sequence[int], purposes: frozenset[str]) -> CheckResult | None:
         """For a part, a job or a course that names the thing in its title, at the positions `nouns`."""
         words = item.title.words
         if nouns and (finding := self.side_line(item, nouns)):
             return finding
         if any(at > 0 and words[at - 1] in purposes for at in nouns) and 0 not in nouns:
-            return Finding(False, f"it is something for {' or '.join(self.subject.nouns)}", "title")
+            return CheckResult(False, f"it is something for {' or '.join(self.subject.nouns)}", "title")
         return None
 
-    def side_line(self, item: Item, nouns: Sequence[int] = ()) -> Finding | None:
+    def side_line(self, item: RecordWords, nouns: Sequence[int] = ()) -> CheckResult | None:
         """If the title names a part, a job or a course, and no such thing is sought."""
         sought = set(map(family_of, self.subject.kinds))
         for term in item.title.terms:
             if family_of(term.concept) in _ABOUT_A_THING - sought and term.start not in nouns:
-                return Finding(False, f"it is listed as {self._label([term.concept])}", "title")
+                return CheckResult(False, f"it is listed as {self._label([term.concept])}", "title")
         return None
 
-    def other_kind(self, item: Item, *, is_named: bool) -> Finding | None:
+    def other_kind(self, item: RecordWords, *, is_named: bool) -> CheckResult | None:
         """For a subject that no word file knows. On a list that the user named, its heading must agree."""
         heads = self._heads(item.title)
         foreign = self._listed(item.listing_parts)[1]
         if heads and (not is_named or any(related(head, kind) for head in heads for kind in foreign)):
-            return Finding(False, f"it is listed as {self._label(heads)}", "title")
+            return CheckResult(False, f"it is listed as {self._label(heads)}", "title")
         return None
 
     def is_named_in(self, text: str) -> bool:
@@ -144,13 +144,13 @@ class KindTest:
             return any(related(kind, wanted) for kind in named for wanted in self.subject.kinds)
         return any(term.concept == (self.subject.deal or SALE) for term in wording.terms)
 
-    def _read(self, text: str) -> Wording:
+    def _read(self, text: str) -> FoldedWords:
         return self._vocabulary.read(self._reword(text))
 
-    def _heads(self, wording: Wording) -> list[str]:
+    def _heads(self, wording: FoldedWords) -> list[str]:
         return [term.concept for term in head_terms(wording, self._vocabulary)]
 
-    def _named(self, wording: Wording) -> list[str]:
+    def _named(self, wording: FoldedWords) -> list[str]:
         return kinds_named(wording, self._vocabulary)
 
     def _find_listed(self, listing: tuple[str, ...]) -> tuple[list[str], list[str]]:
@@ -178,10 +178,10 @@ class KindTest:
         is_akin = kind == "part" or any(family_of(kind) == family_of(wanted) for wanted in self.subject.kinds)
         return is_akin and not self._may_be_wanted(kind)
 
-    def _other(self, kinds: Sequence[str]) -> Finding:
-        return Finding(False, f"it is listed as {self._label(kinds)}, not {self._wanted}")
+    def _other(self, kinds: Sequence[str]) -> CheckResult:
+        return CheckResult(False, f"it is listed as {self._label(kinds)}, not {self._wanted}")
 
-    def kind(self, item: Item, *, is_named: bool) -> Finding:
+    def kind(self, item: RecordWords, *, is_named: bool) -> CheckResult:
         """On a list that the user named, only a rival kind, or a list of other goods, is something else."""
         finding = self._topical_kind(item) if self.subject.is_topical else self._kind(item)
         if finding.holds is not False or not is_named:
@@ -191,16 +191,16 @@ class KindTest:
         is_other = any(map(self._is_rival, shown)) or any(not is_topical(kind) for kind in foreign if kind in shown)
         return finding if is_other else self._untold()
 
-    def _kind(self, item: Item) -> Finding:
+    def _kind(self, item: RecordWords) -> CheckResult:
         heads = self._heads(item.title)
         for kinds in (heads, self._heads(item.cell("type"))):
             if any(map(self._is_wanted, kinds)):
-                return Finding(True)
+                return CheckResult(True)
             if kinds and not any(map(self._may_be_wanted, kinds)) and any(map(self._is_rival, kinds)):
                 return self._other(kinds)
         listed, foreign = self._listed(item.listing_parts)
         if listed and all(map(self._is_wanted, listed)):
-            return Finding(True)
+            return CheckResult(True)
         if heads and not any(map(self._may_be_wanted, heads)) and not self._shows_signs(item):
             return self._other(heads)
         if listed and all(map(self._is_rival, listed)):
@@ -208,43 +208,43 @@ class KindTest:
         for wording in (item.cell("link"), item.text):
             kinds = self._heads(wording)
             if any(map(self._is_wanted, kinds)):
-                return Finding(True)
+                return CheckResult(True)
             if any(map(self._is_rival, kinds)):
-                return Finding(None, f"it may be {self._label(kinds)}, not {self._wanted}")
+                return CheckResult(None, f"it may be {self._label(kinds)}, not {self._wanted}")
         if self._shows_signs(item):
-            return Finding(True)
+            return CheckResult(True)
         return self._other(foreign) if foreign else self._untold()
 
-    def _topical_kind(self, item: Item) -> Finding:
+    def _topical_kind(self, item: RecordWords) -> CheckResult:
         titled = [kind for kind in self._named(item.title) if is_topical(kind) and kind != _COMPANY]
         listed, foreign = self._listed(item.listing_parts)
         if any(map(self._is_wanted, titled)):
-            return Finding(True)
+            return CheckResult(True)
         if any(map(self._is_rival, titled)):
             return self._other(titled)
         if listed and all(map(self._is_wanted, listed)):
-            return Finding(True)
+            return CheckResult(True)
         heads = self._heads(item.title)
         # Where a salary is asked for, any bare sum is read as one, so it is no sign on a list of other things.
         if any(related(head, kind) for head in heads for kind in foreign) or (foreign and _deals(item.title)):
             return self._other(heads or foreign)
         if any(sign in item.record.cells for sign in self._signs):
-            return Finding(True)
+            return CheckResult(True)
         if not any(map(self._may_be_wanted, listed)) and (others := titled or listed or foreign):
             return self._untold() if any(map(self._may_be_wanted, others)) else self._other(others)
         if self._shows_signs(item) or any(map(self._is_wanted, self._named(item.facts) + self._named(item.text))):
-            return Finding(True)
+            return CheckResult(True)
         return self._other(heads) if heads and not listed else self._untold()
 
-    def _untold(self) -> Finding:
-        return Finding(None, f"nothing says that it is {self._wanted}")
+    def _untold(self) -> CheckResult:
+        return CheckResult(None, f"nothing says that it is {self._wanted}")
 
-    def _shows_signs(self, item: Item) -> bool:
+    def _shows_signs(self, item: RecordWords) -> bool:
         """A make of car stands for a car, and a salary for a job."""
         traits = [term.concept for term in item.title.terms]
         return any(sign in item.record.cells or any(is_a(trait, sign) for trait in traits) for sign in self._signs)
 
-    def _states(self, need: Need, wording: Wording) -> bool | None:
+    def _states(self, need: Need, wording: FoldedWords) -> bool | None:
         """True if the words meet the need, False if they name a rival or deny it."""
         meeting = [term for term in wording.terms if any(is_a(term.concept, wanted) for wanted in need.concepts)]
         if meeting:
@@ -254,27 +254,27 @@ class KindTest:
         return False if not need.stems and any(self._rivals(need, wording)) else None
 
     @staticmethod
-    def _rivals(need: Need, wording: Wording) -> Iterator[str]:
+    def _rivals(need: Need, wording: FoldedWords) -> Iterator[str]:
         for term in wording.terms:
             if not term.is_kind and any(are_rivals(term.concept, wanted) for wanted in need.concepts):
                 yield term.concept
 
-    def stated(self, need: Need, item: Item) -> Finding | None:
+    def stated(self, need: Need, item: RecordWords) -> CheckResult | None:
         """What the title or the values say of a trait or a model. None if they name neither it nor a rival."""
         stated = self._states(need, wording := item.title)
         if stated is None and need.concepts:
             stated = self._states(need, wording := item.facts)
         if stated:
-            return Finding(True)
+            return CheckResult(True)
         model = other_model(need, item.title, self._vocabulary) if need.model_of else None
         if stated is None and not model:
             return None
         other = model or next(map(self._vocabulary.label, self._rivals(need, wording)), None)
         if other and self._states(need, item.text):
-            return Finding(None, f"it is listed as {other}, but mentions {need.text}")
-        return Finding(False, f"it is listed as {f'{other}, ' if other else ''}not {need.text}")
+            return CheckResult(None, f"it is listed as {other}, but mentions {need.text}")
+        return CheckResult(False, f"it is listed as {f'{other}, ' if other else ''}not {need.text}")
 
-    def is_implied(self, need: Need, item: Item, *, by_heading: bool) -> bool:
+    def is_implied(self, need: Need, item: RecordWords, *, by_heading: bool) -> bool:
         """By custom, or in other words than the user's: a translation, a compound, a synonym."""
         listed = next((part for part in item.listing if self._states(need, part) is not None), None)
         if not _TAKEN_FOR_GRANTED.isdisjoint(need.concepts) and (not listed or self._states(need, listed)):
@@ -282,30 +282,30 @@ class KindTest:
         is_limited = by_heading and listed and self._states(need, listed) and not any(self._rivals(need, listed))
         return bool(is_limited or self._states(need, item.cell("link")))
 
-    def is_in_text(self, need: Need, item: Item) -> bool:
+    def is_in_text(self, need: Need, item: RecordWords) -> bool:
         return bool(self._states(need, item.facts) or self._states(need, item.text))
 
-    def deal(self, item: Item) -> Finding:
+    def deal(self, item: RecordWords) -> CheckResult:
         wanted = self.subject.deal
         if self.subject.is_topical or wanted in (WANTED, SOLD):
-            return Finding(True)
+            return CheckResult(True)
         marks = {term.concept for term in item.title.terms}
         if SOLD in marks:
-            return Finding(False, "it is marked as sold")
+            return CheckResult(False, "it is marked as sold")
         if WANTED in marks and self.subject.kinds and is_wanted_ad(item.title, self._vocabulary):
-            return Finding(False, "it is a wanted advert, not an offer")
+            return CheckResult(False, "it is a wanted advert, not an offer")
         if wanted is None:
-            return Finding(True)
+            return CheckResult(True)
         listed = self._listed_deals(item.listing_parts)
         offered = _deals(item.title) or self._deal_by_price(item, listed) or _deals(item.facts)
         offered = offered or (listed if len(listed) == 1 else _deals(item.cell("link")) or _deals(item.text))
         if not offered and listed:
-            return Finding(None, "it doesn't say whether it is for sale or for rent")
+            return CheckResult(None, "it doesn't say whether it is for sale or for rent")
         if not offered or wanted in offered:
-            return Finding(True)
-        return Finding(False, f"it is {self._label(list(offered))}, not {self._label([wanted])}")
+            return CheckResult(True)
+        return CheckResult(False, f"it is {self._label(list(offered))}, not {self._label([wanted])}")
 
-    def _deal_by_price(self, item: Item, listed: set[str]) -> set[str]:
+    def _deal_by_price(self, item: RecordWords, listed: set[str]) -> set[str]:
         price = item.record.cells.get("price")
         if price is None or isinstance(price.value, str):
             return set()
@@ -320,5 +320,5 @@ class KindTest:
         return {RENT} if is_home and is_small and listed != {SALE} and SALE not in _deals(item.facts) else set()
 
 
-def _deals(wording: Wording) -> set[str]:
+def _deals(wording: FoldedWords) -> set[str]:
     return {term.concept for term in wording.terms if term.concept in (SALE, RENT)}

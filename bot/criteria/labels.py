@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Prefix
 
-from bot.criteria.words import Grammar
+from bot.criteria.words import WordRules
 from bot.language.lexicon import fold
 from bot.language.memo import remembering
 from bot.language.phrases import plain_words
@@ -39,7 +39,7 @@ _AGENT = re.compile(r"\w{3}(?:[eo]r|eur)s?$")
 
 
 class Labels:
-    def __init__(self, grammar: Grammar, subject: str) -> None:
+    def __init__(self, grammar: WordRules, subject: str) -> None:
         self._grammar, self._subject = grammar, plain_words(subject)
         self._groups: dict[str, set[str]] = {}
         self._idioms: dict[tuple[str, ...], str] = {}

@@ -5,16 +5,16 @@ import re
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.features import statement
 from bot.criteria.layouts import TITLE, Target, texts_of
-from bot.criteria.rows import Finding, Row
+from bot.criteria.rows import CheckResult, Row
 from bot.criteria.values import flag_of
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.words import Phrase, WordRules
 from bot.language.criteria import Mention
 from bot.language.lexicon import fold
 from bot.language.pages.fields import field_label
 
 
 class MentionCheck:
-    def __init__(self, mention: Mention, name: str, grammar: Grammar) -> None:
+    def __init__(self, mention: Mention, name: str, grammar: WordRules) -> None:
         self.name, self._mention, self._grammar = name, mention, grammar
         self.about = mention.attribute or field_label(mention.field)
         self.phrases: list[Phrase] = []
@@ -26,18 +26,18 @@ class MentionCheck:
         target = finder.corrected(self.about) or finder.by_label(self.about, self._mention.field, lambda _: True)
         return (target,) if target and self.about else ()
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
         words = self._mention.words
         key, cell = next((pair for target in targets for pair in row.cells(target)), (None, None))
         if not words:
             is_given = cell is not None and flag_of(cell, self._grammar) is not False
-            return Finding(is_given, f"{'a' if is_given else 'no'} {self.about} is given", key)
+            return CheckResult(is_given, f"{'a' if is_given else 'no'} {self.about} is given", key)
         if self.about and cell is None:
-            return Finding(None, f"no {self.about} is given")
+            return CheckResult(None, f"no {self.about} is given")
         text = " ".join(texts_of(cell)) if cell else f"{row.title}. {row.record.text}"
         folded = fold(text)
         holds = any(pattern.search(folded) and not _is_denied(phrase, text) for pattern, phrase in self._choices)
-        return Finding(holds, f"it {'mentions' if holds else 'does not mention'} {words}", key or TITLE)
+        return CheckResult(holds, f"it {'mentions' if holds else 'does not mention'} {words}", key or TITLE)
 
 
 def _is_denied(phrase: Phrase, text: str) -> bool:

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.layouts import NOT_NUMBERS, TIMES, TITLE, ColumnProfile, Target
-from bot.criteria.rows import Finding, Row, agreed, quoted
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.rows import CheckResult, Row, agreed, quoted
+from bot.criteria.words import Phrase, WordRules
 from bot.extraction.page import Cell
 from bot.language.criteria import Order, Range
 from bot.language.lexicon import Lexicon, fold
@@ -28,7 +28,7 @@ _COUNTED_CHARS = 30  # after a number, for the thing that it counts
 class Measure:
     """The number that a limit or an order is about."""
 
-    def __init__(self, wanted: Range | Order, grammar: Grammar) -> None:
+    def __init__(self, wanted: Range | Order, grammar: WordRules) -> None:
         self._wanted, self._lexicon = wanted, grammar.lexicon
         self.phrase = Phrase(wanted.attribute, grammar)
         self.name = wanted.attribute or field_label(wanted.field) or ("sum" if self._is_money else "number")
@@ -98,7 +98,7 @@ class Measure:
 
 
 class NumberCheck:
-    def __init__(self, limit: Range, name: str, grammar: Grammar) -> None:
+    def __init__(self, limit: Range, name: str, grammar: WordRules) -> None:
         self.name, self._limit, self._lexicon = name, limit, grammar.lexicon
         self._measure = Measure(limit, grammar)
         self.about = self._measure.name
@@ -108,7 +108,7 @@ class NumberCheck:
         target = self._measure.bind(finder)
         return (target,) if target else ()
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
         for target in targets:
             if findings := [self._of_cell(key, cell, target) for key, cell in row.cells(target)]:
                 return agreed(findings, target)
@@ -116,12 +116,12 @@ class NumberCheck:
         if len(stated) == 1:
             cell = stated.popitem()[1]
             return _compared(self._limit, self._measure.name, cell)._replace(quote=cell)
-        return Finding(None, f"no {targets[0].label.lower() if targets else self._measure.name} is given")
+        return CheckResult(None, f"no {targets[0].label.lower() if targets else self._measure.name} is given")
 
-    def _of_cell(self, key: str, given: Cell, target: Target) -> Finding:
+    def _of_cell(self, key: str, given: Cell, target: Target) -> CheckResult:
         name, limit, cell = given.label.lower() or field_label(key), self._limit, self._measure.cell(given)
         if cell is None:
-            return Finding(None, f"{name} is not a number: “{quoted(str(given.value))}”", key)
+            return CheckResult(None, f"{name} is not a number: “{quoted(str(given.value))}”", key)
         if limit.unit is None and target.unit:
             limit = limit.model_copy(update={"unit": target.unit})
             cell = cell if cell.unit else replace(cell, unit=target.unit)
@@ -140,8 +140,8 @@ class NumberCheck:
             if all(_compared(bound, name, end).holds for end, bound in ends):
                 span = f"{format_quantity(float(cell.value), '')} to {format_quantity(top, cell.unit, cell.per)}"
                 if key == "funding":  # what one can get
-                    return Finding(True, f"{name} {span}", key)
-                return Finding(None, f"{name} is a range, {span}, and only a part of it fits", key)
+                    return CheckResult(True, f"{name} {span}", key)
+                return CheckResult(None, f"{name} is a range, {span}, and only a part of it fits", key)
         return finding
 
 
@@ -162,27 +162,27 @@ def _top_of_range(cell: Cell, lexicon: Lexicon) -> float | None:
     return None
 
 
-def _compared(limit: Range, name: str, cell: Cell, key: str | None = None) -> Finding:
+def _compared(limit: Range, name: str, cell: Cell, key: str | None = None) -> CheckResult:
     number = float(cell.value)
     value = _in_terms_of(limit, number, cell, key)
     unit, per = limit.unit or cell.unit, limit.per
     if value is None:
         shown = format_quantity(number, cell.unit, cell.per)
         if cell.unit is None and unit is not None:
-            return Finding(None, f"{name} {shown} has no unit, so it may not be in {unit_label(unit)}", key)
+            return CheckResult(None, f"{name} {shown} has no unit, so it may not be in {unit_label(unit)}", key)
         bound = format_quantity(limit.low or limit.high or 0, unit, per)
-        return Finding(None, f"{name} {shown} can't be compared with {bound}", key)
+        return CheckResult(None, f"{name} {shown} can't be compared with {bound}", key)
     stated = f"{name} {format_quantity(value, unit, per)}"
     low, high = limit.low, limit.high
     if low is not None and (value < low or (value == low and not limit.low_inclusive)):
-        return Finding(
+        return CheckResult(
             False, f"{stated} is {'under' if value < low else 'not over'} {format_quantity(low, unit, per)}", key
         )
     if high is not None and (value > high or (value == high and not limit.high_inclusive)):
-        return Finding(
+        return CheckResult(
             False, f"{stated} is {'over' if value > high else 'not under'} {format_quantity(high, unit, per)}", key
         )
-    return Finding(True, stated, key)
+    return CheckResult(True, stated, key)
 
 
 def _in_terms_of(limit: Range, number: float, cell: Cell, key: str | None) -> float | None:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.labels import Labels
 from bot.criteria.layouts import SECTION, TIMES, TITLE, YEARS, ColumnProfile, Target, texts_of, year_in
-from bot.criteria.rows import Finding, Row, agreed, quoted
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.rows import CheckResult, Row, agreed, quoted
+from bot.criteria.words import Phrase, WordRules
 from bot.extraction.page import Cell
 from bot.language.criteria import Period
 from bot.language.lexicon import Lexicon, fold
@@ -44,7 +44,7 @@ def _year(year: int) -> Days:
 
 
 class PeriodCheck:
-    def __init__(self, period: Period, name: str, grammar: Grammar, labels: Labels, today: date) -> None:
+    def __init__(self, period: Period, name: str, grammar: WordRules, labels: Labels, today: date) -> None:
         self.name, self._period, self._lexicon = name, period, grammar.lexicon
         self.about = period.attribute or field_label(period.field) or "date"
         self.phrases = [Phrase(period.attribute, grammar)] if period.attribute else []
@@ -104,11 +104,11 @@ class PeriodCheck:
                 return finder.target([key], "label").model_copy(update={"test": "name"})
         return None
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
-        untold = Finding(None, f"no {targets[0].label.lower() if targets else 'date'} is given")
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
+        untold = CheckResult(None, f"no {targets[0].label.lower() if targets else 'date'} is given")
         for target in targets:
             if target.test == "name":
-                return Finding(True, "", target.keys[0])
+                return CheckResult(True, "", target.keys[0])
             cells = [
                 (key, cell)
                 for key, cell in row.cells(target)
@@ -120,32 +120,32 @@ class PeriodCheck:
                     return untold
         return next(self._told_otherwise(row, is_bound=bool(targets)), untold)
 
-    def _told_otherwise(self, row: Row, *, is_bound: bool) -> Iterator[Finding]:
+    def _told_otherwise(self, row: Row, *, is_bound: bool) -> Iterator[CheckResult]:
         """By a word such as "closed", by the day or year that the row stands under, or by the list's own."""
         cells = row.record.cells
         for key, cell in cells.items() if self._is_open_now else ():
             words = plain_words(" ".join(texts_of(cell))[:_SCANNED_CHARS]) if key != TITLE else []
             told = {self._states[word] for word in words if word in self._states}
             if len(told) == 1 and len(words) <= _STATE_WORDS and cell.kind != "flag":
-                yield Finding(told.pop(), f"it is listed as “{cell.value}”", key)
+                yield CheckResult(told.pop(), f"it is listed as “{cell.value}”", key)
         if self._at_end:
             return
         for text in reversed(texts_of(cells[SECTION])) if SECTION in cells else ():
             if (holds := self._of_text(text)) is not None:
-                yield Finding(holds, f"it is listed under {quoted(text)}", SECTION)
+                yield CheckResult(holds, f"it is listed under {quoted(text)}", SECTION)
         for text in row.heading.split(" | ") if not is_bound else ():
             if self._of_text(text):
-                yield Finding(True, f"listed under {quoted(text)}", is_listed=True)
+                yield CheckResult(True, f"listed under {quoted(text)}", is_listed=True)
 
-    def _of_cell(self, key: str, cell: Cell) -> Finding:
+    def _of_cell(self, key: str, cell: Cell) -> CheckResult:
         days = days_of(cell, self._lexicon, at_end=self._at_end)
         holds = self._of_days(days) if days else None
         if holds is None:
             holds = self._by_names(cell.text)
         stated = f"{cell.label.lower() or field_label(key)} {quoted(cell.text)}"
         if holds is None:
-            return Finding(None, f"{stated} doesn't tell whether it is {self.name}", key)
-        return Finding(holds, stated if holds else f"{stated} is outside what was asked ({self.name})", key)
+            return CheckResult(None, f"{stated} doesn't tell whether it is {self.name}", key)
+        return CheckResult(holds, stated if holds else f"{stated} is outside what was asked ({self.name})", key)
 
     def _of_text(self, text: str) -> bool | None:
         days = _days_in(text[:_SCANNED_CHARS], self._lexicon, False)

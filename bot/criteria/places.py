@@ -5,9 +5,9 @@ import re
 from bot.criteria import labels as fit
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.layouts import SECTION, TITLE, WORDS, ColumnProfile, Target, texts_of
-from bot.criteria.rows import Finding, Row, quoted
+from bot.criteria.rows import CheckResult, Row, quoted
 from bot.criteria.values import PhraseCheck, Tier, tier_of
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.words import Phrase, WordRules
 from bot.language.criteria import Place
 from bot.language.pages.fields import field_for
 from bot.language.phrases import plain_words
@@ -21,7 +21,7 @@ _FEWEST_SAMPLES, _NAME_CHARS = 3, 40
 
 
 class PlaceCheck:
-    def __init__(self, place: Place, name: str, grammar: Grammar, *, is_denied: bool = False) -> None:
+    def __init__(self, place: Place, name: str, grammar: WordRules, *, is_denied: bool = False) -> None:
         self.name, self._place, self._grammar = name, place, grammar
         self.about = place.attribute or "place"
         self.area = Area(place.name, grammar.lexicon)
@@ -96,7 +96,7 @@ class PlaceCheck:
         is_fair = _has_words(column) and column.is_short and len(samples) >= _FEWEST_SAMPLES
         return is_fair and sum(map(is_place, samples)) >= _MOSTLY_PLACES * len(samples)
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
         if by_words := tuple(target for target in targets if target.covers):
             finding, left = self._as_value.by_columns(row, by_words)
             if finding.holds is False or not left:
@@ -106,7 +106,7 @@ class PlaceCheck:
             and row.is_in_table
             and not any(target.by == "values" for target in targets)
         ):
-            return Finding(True, f"listed under {self._place.name}", is_listed=True)
+            return CheckResult(True, f"listed under {self._place.name}", is_listed=True)
         cells = [pair for target in targets if not target.covers for pair in row.cells(target)]
         finding = self._by_gazetteer(row, [(key, ", ".join(texts_of(cell))) for key, cell in cells])
         if finding.holds is None and cells:
@@ -114,14 +114,14 @@ class PlaceCheck:
                 if any(each.bits(text) == each.all for each in self._choices for text in texts_of(cell)) and (
                     targets[-1].by == "values" or not self.area.spots
                 ):
-                    return Finding(True, f"in {quoted(str(cell.value))}", key)
+                    return CheckResult(True, f"in {quoted(str(cell.value))}", key)
             if targets[-1].by == "values":
-                return Finding(False, f"{quoted(str(cells[0][1].value))} is not in {self._place.name}", cells[0][0])
+                return CheckResult(False, f"{quoted(str(cells[0][1].value))} is not in {self._place.name}", cells[0][0])
         if finding.holds is None and not (self.area.spots or self.area.takes_remote):
             return self._as_value.in_words(row, self._as_value.phrase.all) or finding
         return finding
 
-    def _by_gazetteer(self, row: Row, parts: list[tuple[str, str]]) -> Finding:
+    def _by_gazetteer(self, row: Row, parts: list[tuple[str, str]]) -> CheckResult:
         area, asked, cells = self.area, self._place.name, row.record.cells
         address, key = ", ".join(dict.fromkeys(text for _, text in parts)), parts[0][0] if parts else None
         # A country is never in doubt, while the words of a venue's name may be towns anywhere.
@@ -135,29 +135,29 @@ class PlaceCheck:
         if where is Where.UNKNOWN and "country" in cells and area.is_abroad(str(cells["country"].value)):
             where = Where.OUTSIDE
         if where is Where.INSIDE:
-            return Finding(True, f"in {asked}" if asked in address else f"{quoted(address)} is in {asked}", key)
+            return CheckResult(True, f"in {asked}" if asked in address else f"{quoted(address)} is in {asked}", key)
         if area.takes_remote and (remote := self._remote(address, [row.title, row.heading], row.record.text)):
             return remote._replace(key=key)
         sections = reversed(texts_of(cells[SECTION])) if SECTION in cells else ()
         section = next(filter(None, map(area.of_prose, sections)), frozenset[Where]())
         listed = section or next(filter(None, map(area.of_prose, row.heading.split(" | "))), frozenset[Where]())
         if where is Where.OUTSIDE and not (listed == _ONLY_INSIDE and area.may_be_namesake(address)):
-            return Finding(False, f"{quoted(address)} is not in {asked}", key)
+            return CheckResult(False, f"{quoted(address)} is not in {asked}", key)
         # A name in a table is no address: the Manchester Canal may lie anywhere.
         titled = area.of_prose(row.title) if not (section or row.is_in_table) else frozenset()
         if titled == _ONLY_INSIDE:
-            return Finding(True, f"its title places it in {asked}", TITLE)
+            return CheckResult(True, f"its title places it in {asked}", TITLE)
         if titled == {Where.OUTSIDE} and not address:
-            return Finding(False, f"its title names a place outside {asked}", TITLE)
+            return CheckResult(False, f"its title names a place outside {asked}", TITLE)
         if listed == _ONLY_INSIDE:
-            return Finding(True, f"listed under {asked}", SECTION if section else None, is_listed=not section)
+            return CheckResult(True, f"listed under {asked}", SECTION if section else None, is_listed=not section)
         if section == {Where.OUTSIDE}:
-            return Finding(False, f"it is listed under a place outside {asked}", SECTION)
+            return CheckResult(False, f"it is listed under a place outside {asked}", SECTION)
         if self.is_remote(address):
-            return Finding(None, f"it is remote, and doesn't name {asked}", key)
+            return CheckResult(None, f"it is remote, and doesn't name {asked}", key)
         if not (address or listed) and area.of_prose(row.lead) == _ONLY_INSIDE:
-            return Finding(True, f"listed under {asked}", is_listed=True)
-        return Finding(
+            return CheckResult(True, f"listed under {asked}", is_listed=True)
+        return CheckResult(
             None, f"can't tell whether {quoted(address)} is in {asked}" if address else "no location is given", key
         )
 
@@ -180,14 +180,14 @@ class PlaceCheck:
     def is_remote(self, text: str) -> bool:
         return any(term.concept == "workplace.remote" for term in self._grammar.vocabulary.read(text).terms)
 
-    def _remote(self, address: str, headings: list[str], text: str) -> Finding | None:
+    def _remote(self, address: str, headings: list[str], text: str) -> CheckResult | None:
         """None if the item's place has the last word."""
         if any(map(self.is_remote, (address, *headings))) or self.area.is_unbounded(address):
-            return Finding(True, "remote")
+            return CheckResult(True, "remote")
         if self.is_remote(text):
-            return Finding(None, "only its description mentions remote work")
+            return CheckResult(None, "only its description mentions remote work")
         if self.area.is_remote_only and address:
-            return Finding(False, f"it is in {quoted(address)}, not remote")
+            return CheckResult(False, f"it is in {quoted(address)}, not remote")
         return None
 
 

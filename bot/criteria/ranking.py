@@ -7,8 +7,8 @@ from bot.criteria.columns import ColumnFinder
 from bot.criteria.layouts import TIMES, Target
 from bot.criteria.numbers import Measure
 from bot.criteria.periods import days_of
-from bot.criteria.rows import Finding, Row
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.rows import CheckResult, Row
+from bot.criteria.words import Phrase, WordRules
 from bot.language.brief import Brief
 from bot.language.criteria import Order, Period, Range
 from bot.language.lexicon import fold
@@ -22,7 +22,7 @@ _BEST_IS_HIGHEST = {"price": False, "salary": True, "funding": True, "rating": T
 class OrderCheck:
     """As a test, it holds if the row has the number to be ordered by."""
 
-    def __init__(self, order: Order, name: str, grammar: Grammar) -> None:
+    def __init__(self, order: Order, name: str, grammar: WordRules) -> None:
         self.name, self._order, self._lexicon = name, order, grammar.lexicon
         self._measure = Measure(order, grammar)
         self.about = self._measure.name
@@ -38,13 +38,13 @@ class OrderCheck:
             target = finder.by_type(order.attribute, "", lambda column: column.share(TIMES) > 0.5)
         return (target,) if target and not target.is_doubt else ()
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
         for target in targets:
             for key, cell in row.cells(target):
                 if self.value(row, targets) is not None:
                     shown = cell.text if isinstance(cell.value, str) else format_quantity(cell.value, cell.unit)
-                    return Finding(True, f"{target.label.lower()} {shown}", key)
-        return Finding(None, f"no {self._measure.name} is given")
+                    return CheckResult(True, f"{target.label.lower()} {shown}", key)
+        return CheckResult(None, f"no {self._measure.name} is given")
 
     def value(self, row: Row, targets: tuple[Target, ...]) -> float | None:
         """Lowest is best."""

@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-z)\]]{2})[.:]\s")
 _LISTING_CHARS, _INTRO_CHARS, _QUOTED_CHARS = 300, 300, 60
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     holds: bool | None  # None: can't tell
     reason: str = ""
     key: str | None = None  # of the cell that it rests on
@@ -66,7 +66,7 @@ class Check(Protocol):
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]: ...
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding: ...
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult: ...
 
 
 def listing_of(page: Page) -> str:
@@ -76,11 +76,11 @@ def listing_of(page: Page) -> str:
     return f"{heading}\n{page.intro[:_INTRO_CHARS]}" if page.intro else heading
 
 
-def agreed(findings: list[Finding], target: Target) -> Finding:
+def agreed(findings: list[CheckResult], target: Target) -> CheckResult:
     """Of the findings on a target's cells, the first; or, if it is in doubt, what all of them say."""
     if not target.is_doubt or len({finding.holds for finding in findings}) == 1:
         return findings[0]
-    return Finding(None, f"can't tell which is meant: {target.label}")
+    return CheckResult(None, f"can't tell which is meant: {target.label}")
 
 
 def quoted(text: str) -> str:

@@ -7,16 +7,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
-from bot.criteria.kinds import Item, KindTest
+from bot.criteria.kinds import KindTest, RecordWords
 from bot.criteria.layouts import SECTION, TITLE, VERIFIED_KIND, Binding, Target, texts_of
 from bot.criteria.places import PlaceCheck
-from bot.criteria.rows import Finding, Row, quoted
+from bot.criteria.rows import CheckResult, Row, quoted
 from bot.criteria.values import PhraseCheck
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.words import Phrase, WordRules
 from bot.extraction.page import Cell
 from bot.language.brief import Brief
 from bot.language.criteria import Place
-from bot.language.kinds import Need, Subject, read_subject
+from bot.language.kinds import Need, SubjectKinds, read_subject
 from bot.language.lexicon import fold
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
@@ -42,7 +42,7 @@ class Modifier(NamedTuple):
     place: PlaceCheck | None = None  # for "Chinese companies" in a table that gives only their towns
 
 
-def _read(text: str, brief: Brief, grammar: Grammar) -> Subject:
+def _read(text: str, brief: Brief, grammar: WordRules) -> SubjectKinds:
     """In "halogens or alkali metals" each side is a whole noun."""
     subject, choices = read_subject(text, grammar.lexicon, brief.language), grammar.choices(fold(text))
     if (
@@ -57,7 +57,7 @@ def _read(text: str, brief: Brief, grammar: Grammar) -> Subject:
 
 
 class SubjectTest:
-    def __init__(self, brief: Brief, grammar: Grammar) -> None:
+    def __init__(self, brief: Brief, grammar: WordRules) -> None:
         self.name, self._grammar, self._has_place = brief.subject, grammar, bool(brief.place)
         free_of = re.compile(rf"(?i)(\w+)-(?:{'|'.join(sorted(grammar.lacking))})\b")
         subject = _read(_JOINED_NAME.sub(r"\1", free_of.sub("", brief.subject)), brief, grammar)
@@ -165,7 +165,7 @@ class SubjectTest:
         is_common = rows > 1 and rows >= _TITLED_SHARE * column.rows
         return is_exact or is_common or "kind" in finder.labels.groups(finder.layout.name_of(key))
 
-    def findings(self, row: Row, binding: Binding) -> list[Finding]:
+    def findings(self, row: Row, binding: Binding) -> list[CheckResult]:
         """On the noun, on each modifier in turn, and on the terms of the offer."""
         item = self.kinds.item(row)
         modifiers = [self._of_modifier(each, row, item, binding.tests) for each in self.modifiers]
@@ -179,14 +179,14 @@ class SubjectTest:
             noun = self._by_title_alone(item) or noun
         return [noun, *modifiers, self._offer(row, item)]
 
-    def _by_title_alone(self, item: Item) -> Finding | None:
+    def _by_title_alone(self, item: RecordWords) -> CheckResult | None:
         other = self.kinds.other_kind(item, is_named=False)
-        return Finding(None) if other and any(need.concepts for need in self.kinds.subject.needs) else other
+        return CheckResult(None) if other and any(need.concepts for need in self.kinds.subject.needs) else other
 
-    def _of_noun(self, row: Row, item: Item, binding: Binding) -> Finding:
+    def _of_noun(self, row: Row, item: RecordWords, binding: Binding) -> CheckResult:
         cells, kinds = row.record.cells, self.kinds
         if not self.nouns or self._is_verified(cells.get(VERIFIED_KIND)):
-            return Finding(True)
+            return CheckResult(True)
         if other := self._other_half(row):
             return other
         is_listed = kinds.is_listed(item) or any(
@@ -205,7 +205,7 @@ class SubjectTest:
             and row.is_in_table
             and not (kinds.subject.kinds and "type" in cells and not binding.is_named)
         ):
-            return Finding(True)
+            return CheckResult(True)
         is_introduced = any(check.phrase.all == check.listed(row.intro) for check in self._noun_checks)
         if kinds.subject.kinds:
             finding = kinds.kind(item, is_named=binding.is_named)
@@ -215,13 +215,13 @@ class SubjectTest:
                 and (is_listed or is_introduced)
                 and not _OFFER_KEYS & cells.keys()
             ):
-                return kinds.side_line(item) or Finding(True)  # a café in a guide to restaurants
-            return Finding(True) if finding.holds is None and is_passed else finding
+                return kinds.side_line(item) or CheckResult(True)  # a café in a guide to restaurants
+            return CheckResult(True) if finding.holds is None and is_passed else finding
         return self._of_unknown_noun(
             row, item, is_passed=is_passed or is_listed or (is_introduced and not target), is_named=binding.is_named
         )
 
-    def _other_half(self, row: Row) -> Finding | None:
+    def _other_half(self, row: Row) -> CheckResult | None:
         """Under "Grants and loans", a title that ends in "Loan" is no grant."""
         others = self._joined(row.heading)
         title = words_of(row.title) if others else ()
@@ -229,7 +229,7 @@ class SubjectTest:
         if any(self._grammar.is_form(other, ending) for other in others) and not any(
             check.phrase.bits(row.title) for check in self._noun_checks
         ):
-            return Finding(False, f"it is listed as {ending}", TITLE)
+            return CheckResult(False, f"it is listed as {ending}", TITLE)
         return None
 
     def _find_joined(self, heading: str) -> list[str]:
@@ -242,46 +242,46 @@ class SubjectTest:
         """Not if it was verified for an earlier subject."""
         return bool(kind and not kind.label and set(plain_words(str(kind.value))) <= set(plain_words(self.name)))
 
-    def _of_unknown_noun(self, row: Row, item: Item, *, is_passed: bool, is_named: bool) -> Finding:
+    def _of_unknown_noun(self, row: Row, item: RecordWords, *, is_passed: bool, is_named: bool) -> CheckResult:
         kinds, need = self.kinds, self._noun_need
         titled = [hit.start for check in self._noun_checks for hit in check.phrase.hits(" ".join(item.title.words))]
         if other := kinds.is_about_it(item, titled, self._grammar.purposes):
             return other
         if titled or (need and ((stated := kinds.stated(need, item)) and stated.holds)):
-            return Finding(True, key=TITLE)
+            return CheckResult(True, key=TITLE)
         is_listed = any(check.phrase.all == check.listed(row.heading) for check in self._noun_checks)
         if is_listed or (need and kinds.is_implied(need, item, by_heading=not self._is_in_heading(row))):
-            return Finding(True, is_listed=True)
+            return CheckResult(True, is_listed=True)
         if (other := kinds.other_kind(item, is_named=is_named or is_passed)) and not (
             need and kinds.is_in_text(need, item)
         ):
             return other
         if is_passed or (need and not is_named and kinds.is_in_text(need, item)):
-            return Finding(True)
-        return Finding(None, f"nothing says that it is one of the {' or '.join(self.nouns)}")
+            return CheckResult(True)
+        return CheckResult(None, f"nothing says that it is one of the {' or '.join(self.nouns)}")
 
     def _is_in_heading(self, row: Row) -> bool:
         return any(check.phrase.bits(row.heading) for check in self._noun_checks)
 
-    def _by_category(self, row: Row, target: Target) -> Finding | None:
+    def _by_category(self, row: Row, target: Target) -> CheckResult | None:
         for key, cell in row.cells(target):
             for text in texts_of(cell):
                 is_compound = any(
                     word.endswith(noun.removesuffix("s")) for word in words_of(text) for noun in self.nouns
                 )
                 if is_compound or any(check.phrase.bits(text) == check.phrase.all for check in self._noun_checks):
-                    return Finding(True, f"it is listed as {quoted(text)}", key)
+                    return CheckResult(True, f"it is listed as {quoted(text)}", key)
             if any(map(self.kinds.names_kind, texts_of(cell))) and not target.is_firm:
                 return None
             if key != SECTION or not any(check.phrase.bits(row.title) for check in self._noun_checks):
                 # A "cable car" may be a sort of lift, as a "ski lift" is.
                 holds = False if target.is_firm or key == SECTION else None
-                return Finding(holds, f"it is listed as {quoted(texts_of(cell)[-1])}", key)
+                return CheckResult(holds, f"it is listed as {quoted(texts_of(cell)[-1])}", key)
         return None
 
     def _of_modifier(
-        self, modifier: Modifier, row: Row, item: Item, bound: Mapping[str, tuple[Target, ...]]
-    ) -> Finding:
+        self, modifier: Modifier, row: Row, item: RecordWords, bound: Mapping[str, tuple[Target, ...]]
+    ) -> CheckResult:
         told = [check.by_columns(row, self._telling(check, row, bound), heading_wins=True) for check in modifier.checks]
         finding = next((finding for finding, left in told if finding.holds and not left), None)
         if finding is None and all(each.holds is False for each, _ in told):
@@ -289,18 +289,20 @@ class SubjectTest:
         if modifier.is_denied:
             return self._of_denied(modifier, row, item, finding)
         if not modifier.needs:  # it counts only where a column has it as a value
-            return finding if finding and any(each.is_firm for each in bound.get(modifier.name, ())) else Finding(True)
+            return (
+                finding if finding and any(each.is_firm for each in bound.get(modifier.name, ())) else CheckResult(True)
+            )
         if finding and (finding.holds or not any(need.concepts for need in modifier.needs)):
             return finding
         if any(check.listed(row.heading) == check.phrase.all for check in modifier.checks) and row.is_in_table:
-            return Finding(True, is_listed=True)
+            return CheckResult(True, is_listed=True)
         if modifier.place and (targets := bound.get(modifier.place.name)) and not finding:
             located = modifier.place.test(row, targets)
             if located.holds is not None and located.key not in (None, TITLE):
                 return located
         stated = [self.kinds.stated(need, item) for need in modifier.needs]
         if all(each and each.holds for each in stated) and len(stated) == 1:
-            return Finding(True, key=TITLE)
+            return CheckResult(True, key=TITLE)
         return next((each for each in stated if each and not each.holds), finding) or self._by_words(
             modifier, row, item, is_varied=any(bound.get(check.name) for check in modifier.checks)
         )
@@ -311,26 +313,26 @@ class SubjectTest:
         is_stray = bool(targets) and not any(target.is_firm or target.keys == (SECTION,) for target in targets)
         return () if is_stray and self._is_introduced(check, row.lead, is_varied=True) else targets
 
-    def _by_words(self, modifier: Modifier, row: Row, item: Item, *, is_varied: bool) -> Finding:
+    def _by_words(self, modifier: Modifier, row: Row, item: RecordWords, *, is_varied: bool) -> CheckResult:
         """`is_varied` if some rows have the word and others don't."""
         checks, kinds = modifier.checks, self.kinds
         is_in_heading = any(check.phrase.bits(row.heading) for check in checks)
         if any(check.listed(row.heading) == check.phrase.all and not check.phrase.concepts for check in checks):
-            return Finding(True, is_listed=True)
+            return CheckResult(True, is_listed=True)
         by_heading = not is_in_heading or any(check.phrase.concepts for check in checks)
         if all(kinds.is_implied(need, item, by_heading=by_heading) for need in modifier.needs):
-            return Finding(True, is_listed=True)
+            return CheckResult(True, is_listed=True)
         said = [finding for check in checks if (finding := check.in_words(row, check.phrase.all))]
         if said:
             return max(said, key=lambda finding: bool(finding.holds))
         is_spelled = any(check.phrase.bits(row.record.text) for check in checks)
         if not is_spelled and len(modifier.needs) == 1 and kinds.is_in_text(modifier.needs[0], item):
-            return Finding(True)
+            return CheckResult(True)
         if any(
             self._is_introduced(check, row.lead if is_varied else row.intro, is_varied=is_varied) for check in checks
         ):
-            return Finding(True, is_listed=True)
-        return Finding(None, f"it doesn't mention {modifier.name}")
+            return CheckResult(True, is_listed=True)
+        return CheckResult(None, f"it doesn't mention {modifier.name}")
 
     def _is_introduced(self, check: PhraseCheck, intro: str, *, is_varied: bool) -> bool:
         """An introduction tells of much besides its list, so the word must be a name, or stand by the noun."""
@@ -340,27 +342,27 @@ class SubjectTest:
         is_near = any(abs(hit.start - at) <= _NEAR_NOUN for hit in check.phrase.hits(intro) for at in nouns)
         return is_near or (not is_varied and self._capitals.issuperset(check.phrase.words))
 
-    def _of_denied(self, modifier: Modifier, row: Row, item: Item, present: Finding | None) -> Finding:
+    def _of_denied(self, modifier: Modifier, row: Row, item: RecordWords, present: CheckResult | None) -> CheckResult:
         """A trait with rivals, such as a fuel, is absent unless it is named. Any other must be denied."""
         check = modifier.checks[0]
         present = present or check.in_words(row, check.phrase.all)
         if present is None and any(need.concepts for need in modifier.needs):
             stated = self.kinds.stated(modifier.needs[0], item)
-            present = Finding(
+            present = CheckResult(
                 bool(stated and stated.holds), f"it is listed as {check.phrase.text}" if stated and stated.holds else ""
             )
         if present is None and check.phrase.bits(row.heading) == check.phrase.all and not check.listed(row.heading):
-            return Finding(True, is_listed=True)
+            return CheckResult(True, is_listed=True)
         if present is None:
-            return Finding(None, f"it doesn't say whether it is {modifier.name}")
+            return CheckResult(None, f"it doesn't say whether it is {modifier.name}")
         return present._replace(holds=not present.holds)
 
-    def _offer(self, row: Row, item: Item) -> Finding:
+    def _offer(self, row: Row, item: RecordWords) -> CheckResult:
         cells = row.record.cells
         is_offer = "price" in cells or self.kinds.subject.deal
         for key in _STATE_KEYS if is_offer else _STATE_KEYS[:1]:
             if key in cells:
                 state = f"{' '.join(plain_words(str(cells[key].value)[:_STATE_CHARS]))} "
                 if any(state.startswith(f"{taken} ") for taken in self._taken) and not state.startswith("sold out"):
-                    return Finding(False, f"it is marked as {quoted(str(cells[key].value)).lower()}", key)
+                    return CheckResult(False, f"it is marked as {quoted(str(cells[key].value)).lower()}", key)
         return self.kinds.deal(item)

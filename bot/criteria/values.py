@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from bot.criteria import labels as fit
 from bot.criteria.columns import ColumnFinder
-from bot.criteria.features import Statement, answer_in, flag_cell, is_affirmed, statement
+from bot.criteria.features import FeatureStatement, answer_in, flag_cell, is_affirmed, statement
 from bot.criteria.layouts import LINK, SECTION, TIMES, TITLE, ColumnProfile, Hits, Target, texts_of
-from bot.criteria.rows import Finding, Row, agreed, quoted
-from bot.criteria.words import Grammar, Phrase
+from bot.criteria.rows import CheckResult, Row, agreed, quoted
+from bot.criteria.words import Phrase, WordRules
 from bot.extraction.page import Cell
 from bot.language.lexicon import fold
 from bot.language.pages.fields import field_label
@@ -67,7 +67,7 @@ class PhraseCheck:
         self,
         text: str,
         name: str,
-        grammar: Grammar,
+        grammar: WordRules,
         *,
         attribute: str = "",
         field: str = "",
@@ -216,7 +216,7 @@ class PhraseCheck:
                 )
                 yield _Holder(*rank, key, bits, covers)
 
-    def test(self, row: Row, targets: tuple[Target, ...]) -> Finding:
+    def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
         finding, left = self.by_columns(row, targets)
         if finding.holds is False or not left:
             return finding
@@ -226,26 +226,28 @@ class PhraseCheck:
         if not (self._is_denied or is_varied) and (self.phrase.proper or finding.holds):
             left &= ~self.listed(row.intro)
         if not left:
-            return finding if finding.holds else Finding(True, f"listed as {self.phrase.text}", is_listed=True)
+            return finding if finding.holds else CheckResult(True, f"listed as {self.phrase.text}", is_listed=True)
         if said := self.in_words(row, left if finding.holds else self.phrase.all):
             return said
         is_telling = any(target.test == "mention" and any(row.cells(target)) for target in targets)
         if self._is_denied and is_telling and not self.is_feature:
-            return Finding(False, f"it doesn't mention {self.phrase.text}", targets[0].keys[0])
+            return CheckResult(False, f"it doesn't mention {self.phrase.text}", targets[0].keys[0])
         if finding.holds is None and finding.reason:
             return finding
-        return Finding(None, f"it doesn't mention {self.phrase.named(left)}")
+        return CheckResult(None, f"it doesn't mention {self.phrase.named(left)}")
 
-    def by_columns(self, row: Row, targets: tuple[Target, ...], *, heading_wins: bool = False) -> tuple[Finding, int]:
+    def by_columns(
+        self, row: Row, targets: tuple[Target, ...], *, heading_wins: bool = False
+    ) -> tuple[CheckResult, int]:
         """What the bound columns say, and the words that they leave open."""
-        left, found = self.phrase.all, Finding(None)
+        left, found = self.phrase.all, CheckResult(None)
         for target in targets:
             is_listed = bool(target.covers) and not target.covers & ~self.listed(row.heading)
             if is_listed and not (target.is_the_rule if heading_wins else target.is_firm):
                 continue
             if target.test == "name":
                 left &= ~target.covers
-                found = found if found.reason else Finding(True)
+                found = found if found.reason else CheckResult(True)
                 continue
             finding = self._of_flag(row, target) if target.test in ("flag", "tick") else self._of_value(row, target)
             if finding.holds is False:
@@ -257,9 +259,9 @@ class PhraseCheck:
             found = finding if finding.holds or not found.holds else found
         return found, left
 
-    def in_words(self, row: Row, bits: int) -> Finding | None:
+    def in_words(self, row: Row, bits: int) -> CheckResult | None:
         """What the row's cells and text say, each read on its own."""
-        said: dict[bool, Finding] = {}
+        said: dict[bool, CheckResult] = {}
         cells = (
             (key, text) for key, cell in row.record.cells.items() if _has_words(key, cell) for text in _lines(cell)
         )
@@ -270,8 +272,8 @@ class PhraseCheck:
         findings = [each for each in said.values() if len(said) == 1 or each.key is not None]
         return findings[0] if len(findings) == 1 else None
 
-    def _quoting(self, said: Statement, key: str | None) -> Finding:
-        return Finding(said.holds, f"it says “{quoted(said.quote)}”", key, flag_cell(self.phrase.text, said))
+    def _quoting(self, said: FeatureStatement, key: str | None) -> CheckResult:
+        return CheckResult(said.holds, f"it says “{quoted(said.quote)}”", key, flag_cell(self.phrase.text, said))
 
     def _listed(self, text: str) -> int:
         """The words that hold for all rows. "Python and Java jobs" says neither, and "long-running" no "running"."""
@@ -289,22 +291,22 @@ class PhraseCheck:
                 bits |= hit.bits
         return bits
 
-    def _of_value(self, row: Row, target: Target) -> Finding:
+    def _of_value(self, row: Row, target: Target) -> CheckResult:
         cells = list(row.cells(target))
         for key, cell in cells:
             answers = {self._holds_in(text, target.bits): text for text in texts_of(cell)}
             for holds in (True, False):
                 if holds in answers:
-                    return Finding(holds, f"{_name(key, cell)} is {quoted(answers[holds])}", key)
+                    return CheckResult(holds, f"{_name(key, cell)} is {quoted(answers[holds])}", key)
         if not cells:
-            return Finding(None, f"no {target.label.lower()} is given")
+            return CheckResult(None, f"no {target.label.lower()} is given")
         key, cell = cells[0]
         if target.test == "mention" or _is_unknown(cell, self._grammar):
-            return Finding(None)
+            return CheckResult(None)
         if not cell.label and key != SECTION and self._holds_in(row.title, target.bits):
-            return Finding(True, f"its title says {self.phrase.named(target.bits)}", TITLE)
+            return CheckResult(True, f"its title says {self.phrase.named(target.bits)}", TITLE)
         shown = quoted(", ".join(texts_of(cell)))
-        return Finding(False, f"{_name(key, cell)} is {shown}, not {self.phrase.named(target.bits)}", key)
+        return CheckResult(False, f"{_name(key, cell)} is {shown}, not {self.phrase.named(target.bits)}", key)
 
     def _holds_in(self, text: str, bits: int) -> bool | None:
         phrase = self.phrase
@@ -313,19 +315,19 @@ class PhraseCheck:
         said = statement(phrase, text, bits)
         return said.holds if said else None
 
-    def _of_flag(self, row: Row, target: Target) -> Finding:
+    def _of_flag(self, row: Row, target: Target) -> CheckResult:
         findings = [
-            Finding(flag_of(cell, self._grammar), f"{_name(key, cell)}: {quoted(cell.text)}", key)
+            CheckResult(flag_of(cell, self._grammar), f"{_name(key, cell)}: {quoted(cell.text)}", key)
             for key, cell in row.cells(target)
         ]
         if findings:
             return agreed(findings, target)
         if target.test == "tick":
-            return Finding(False, f"{target.label.lower()} is blank")
-        return Finding(None, f"no {target.label.lower()} is given")
+            return CheckResult(False, f"{target.label.lower()} is blank")
+        return CheckResult(None, f"no {target.label.lower()} is given")
 
 
-def flag_of(cell: Cell, grammar: Grammar) -> bool | None:
+def flag_of(cell: Cell, grammar: WordRules) -> bool | None:
     """Any value under a feature's label is a yes, unless it is a denial, a zero or a doubt."""
     if cell.kind == "flag":
         return cell.value == "yes"
@@ -349,7 +351,7 @@ def _flag_test(finder: ColumnFinder, column: ColumnProfile) -> str:
     )
 
 
-def _is_unknown(cell: Cell, grammar: Grammar) -> bool:
+def _is_unknown(cell: Cell, grammar: WordRules) -> bool:
     words = [word for word in words_of(str(cell.value)[:40]) if word.isalnum()]
     return not words or " ".join(words) in grammar.unknown
 

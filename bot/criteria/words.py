@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from bot.language.lexicon import LEXICONS_KEPT, Lexicon, fold
 from bot.language.phrases import plain_words
-from bot.language.terms import BREAK, IDIOM, Part, family_of, is_a, vocabulary_of, words_of
+from bot.language.terms import BREAK, IDIOM, WordPart, family_of, is_a, vocabulary_of, words_of
 
 _STEMMERS = {"de": "german", "en": "english", "es": "spanish", "fr": "french"}
 _SHARED_START = 3  # letters that any two forms of a word have in common
@@ -22,7 +22,7 @@ _NUMBERED, _ORDINAL_ENDINGS = 10, {1: "st", 2: "nd", 3: "rd"}
 _TEXTS_KEPT = 4096
 
 
-class Grammar:
+class WordRules:
     """What one language's requests and any language's pages say besides their content."""
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
@@ -107,11 +107,11 @@ def _respelled(word: str) -> str:
 
 
 @lru_cache(maxsize=4 * LEXICONS_KEPT)
-def grammar_of(lexicon: Lexicon, language: str | None) -> Grammar:
-    return Grammar(lexicon, language or "en")
+def grammar_of(lexicon: Lexicon, language: str | None) -> WordRules:
+    return WordRules(lexicon, language or "en")
 
 
-class Hit(NamedTuple):
+class PhraseHit(NamedTuple):
     """Where a text has some of a phrase's words. `bits` has a bit for each word of the phrase that it stands for."""
 
     bits: int
@@ -122,7 +122,7 @@ class Hit(NamedTuple):
 class Phrase:
     """The telling words of a user's phrase. A page may have them inflected, or in words that a word file equates."""
 
-    def __init__(self, text: str, grammar: Grammar) -> None:
+    def __init__(self, text: str, grammar: WordRules) -> None:
         self.text, self.grammar = text, grammar
         wording = grammar.vocabulary.read(text)
         initials = {fold(word) for word in text.split()[1:] if len(word) == 1 and word.isupper()}
@@ -142,7 +142,7 @@ class Phrase:
         self.concepts = [
             (sum(1 << n for n, at in enumerate(places) if term.start <= at < term.end), term.concept)
             for term in wording.terms
-            if term.part is Part.WHOLE and family_of(term.concept) != IDIOM
+            if term.part is WordPart.WHOLE and family_of(term.concept) != IDIOM
             if not term.is_kind and not (term.language and term.start in makes)
         ]
         self._starts = tuple({_start(word) for word in (*self.words, *(other for _, other in self._stand_ins))})
@@ -158,15 +158,17 @@ class Phrase:
     def named(self, bits: int) -> str:
         return self.text if bits == self.all else " ".join(w for at, w in enumerate(self.words) if bits >> at & 1)
 
-    def _hits(self, text: str) -> tuple[Hit, ...]:
+    def _hits(self, text: str) -> tuple[PhraseHit, ...]:
         folded = fold(text)
         has_start = any(start in folded for start in self._starts)
         hits = list(self._spelled(words_of(text))) if has_start else []
         for term in self.grammar.vocabulary.read(text).terms if self.concepts else ():
-            hits += [Hit(bits, term.start, term.end) for bits, wanted in self.concepts if is_a(term.concept, wanted)]
+            hits += [
+                PhraseHit(bits, term.start, term.end) for bits, wanted in self.concepts if is_a(term.concept, wanted)
+            ]
         return tuple(hits)
 
-    def _spelled(self, words: Sequence[str]) -> Iterator[Hit]:
+    def _spelled(self, words: Sequence[str]) -> Iterator[PhraseHit]:
         is_form, own = self.grammar.is_form, self.words
         joins = self.grammar.language == "de"
         for at, word in enumerate(words):
@@ -175,13 +177,13 @@ class Phrase:
             pair = "".join(words[at : at + 2])
             for n, wanted in enumerate(own):
                 if word == wanted or is_form(wanted, word):
-                    yield Hit(1 << n, at, at + 1)
+                    yield PhraseHit(1 << n, at, at + 1)
                 elif len(word) >= _SHARED_START and pair != word and wanted.rstrip("s") == pair.rstrip("s"):
-                    yield Hit(1 << n, at, at + 2)  # "bee hives"
+                    yield PhraseHit(1 << n, at, at + 2)  # "bee hives"
                 elif n + 1 < len(own) and word.rstrip("s") == (wanted + own[n + 1]).rstrip("s"):
-                    yield Hit(3 << n, at, at + 1)
+                    yield PhraseHit(3 << n, at, at + 1)
                 elif joins and len(wanted) >= _COMPOUND_END and word.endswith(self.grammar.stem(wanted)):
-                    yield Hit(1 << n, at, at + 1)
+                    yield PhraseHit(1 << n, at, at + 1)
             for bits, other in self._stand_ins:
                 if " ".join(words[at : (end := at + other.count(" ") + 1)]) == other:
-                    yield Hit(bits, at, end)
+                    yield PhraseHit(bits, at, end)

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.flows.editor.picture import draw
 from bot.language.lexicon import load_lexicon
 from bot.notebook.export.charts import chart_of, draw_chart
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 from bot.notebook.export.size_limits import pack
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
@@ -39,12 +39,12 @@ def make(store: Store, settings: Settings, order: Json, folder: Path, max_bytes:
     draft.replace(folder)
 
 
-def export_for(store: Store, settings: Settings, order: Json) -> Export:
+def export_for(store: Store, settings: Settings, order: Json) -> CardExport:
     if "view" not in order:
-        return Export(store, settings, order["agent"], order["tasks"])
+        return CardExport(store, settings, order["agent"], order["tasks"])
     view = View.model_validate(order["view"])
     keys = look_up(view, _columns(store, settings, order["tasks"][0])).keys
-    return Export(store, settings, order["agent"], order["tasks"], keys, describe(view))
+    return CardExport(store, settings, order["agent"], order["tasks"], keys, describe(view))
 
 
 def _columns(store: Store, settings: Settings, task_id: int) -> Columns:

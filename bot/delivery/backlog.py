@@ -14,7 +14,7 @@ _OVERLAP = 120
 
 
 @dataclass(frozen=True)
-class Gap:
+class Downtime:
     since: float
     places: list[Address]  # the chats and threads that the bot knows
 
@@ -23,14 +23,14 @@ class Backlog:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def gap(self, platform: str) -> Gap | None:
+    async def gap(self, platform: str) -> Downtime | None:
         """None if the bot has never listened there."""
 
-        def look(store: Store) -> Gap | None:
+        def look(store: Store) -> Downtime | None:
             if (heard := store.agents.probes().get(_mark(platform))) is None:
                 return None
             places = [Address(platform, *place) for place in store.chats.places(platform, MAX_PLACES)]
-            return Gap(max(heard.at - _OVERLAP, store.now - LONGEST_GAP), places)
+            return Downtime(max(heard.at - _OVERLAP, store.now - LONGEST_GAP), places)
 
         return await self._database.read(look)
 

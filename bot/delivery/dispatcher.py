@@ -24,7 +24,7 @@ _LOOK_SECONDS = 0.1
 _POLL_SECONDS = 0.5
 
 
-class Courier:
+class Dispatcher:
     def __init__(self, settings: Settings, database: Database, outlet: Outlet) -> None:
         self._settings, self._database, self._outlet = settings, database, outlet
         self._mail = database.mail_signal()

@@ -42,7 +42,7 @@ class SetupError(DeliveryError):
 
 
 @dataclass(frozen=True)
-class Check:
+class SetupCheck:
     """One line of `spadework doctor`."""
 
     name: str
@@ -102,5 +102,5 @@ class Platform(Outlet, Protocol):
     async def close(self) -> None:
         """Free all connections. Safe in any state, and `connect` may follow."""
 
-    async def checks(self) -> list[Check]:
+    async def checks(self) -> list[SetupCheck]:
         """Test tokens and permissions without taking events from a running bot. Needs no `connect`."""

@@ -11,7 +11,7 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class FormChoice:
     """A select, or a group of radio buttons."""
 
     name: str
@@ -28,13 +28,13 @@ class Box:
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class PageForm:
     action: str
     method: Literal["get", "post", "script"]  # "script" gathers the selects that are in no form
     button: str = ""  # its words
     fixed: tuple[tuple[str, str], ...] = ()  # what is sent as it stands
     boxes: tuple[Box, ...] = ()
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[FormChoice, ...] = ()
 
     def address(self, values: dict[str, str]) -> str:
         """Where a browser goes when the form is sent by GET with these fields changed."""
@@ -57,7 +57,7 @@ class Control:
 class Navigation:
     refresh_url: str | None = None
     control: Control | None = None
-    forms: tuple[Form, ...] = ()  # those that search or filter
+    forms: tuple[PageForm, ...] = ()  # those that search or filter
     frames: tuple[str, ...] = ()
     neighbours: tuple[str, ...] = ()  # the next and the previous item, if this page is one
     is_bare: bool = False  # it has a few words and leads nowhere, as an error or consent page does

@@ -39,7 +39,7 @@ class Record:
 
 
 @dataclass(slots=True, unsafe_hash=True)
-class Link:
+class PageLink:
     url: str  # absolute http(s), with no fragment
     text: str
     in_content: bool  # not in a header, menu, footer or advert
@@ -54,7 +54,7 @@ class Page:
     language: str | None = None  # "es"
     records: list[Record] = field(default_factory=list)
     next_url: str | None = None
-    links: list[Link] = field(default_factory=list)
+    links: list[PageLink] = field(default_factory=list)
     stated_total: int | None = None  # "1,234 results"
     obstacle: Literal["login", "captcha", "script"] | None = None  # why the content isn't there
     intro: str = ""  # the sentences in which it says what it lists

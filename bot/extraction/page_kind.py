@@ -8,7 +8,7 @@ from bot.extraction.html.outline import stated_total
 from bot.extraction.html.pager import page_number
 from bot.extraction.html.scripts import Data
 from bot.extraction.html.tree import HEADINGS, Block
-from bot.extraction.items.item import Item, is_marked_as_item, read_item
+from bot.extraction.items.item import PageItem, is_marked_as_item, read_item
 from bot.extraction.lists.groups import Group
 from bot.extraction.lists.scores import covered
 from bot.extraction.lists.titles import section_of
@@ -33,10 +33,10 @@ class OwnItem:
         self.is_marked = is_marked_as_item(scene)
 
     @cached_property
-    def item(self) -> Item:
+    def item(self) -> PageItem:
         return read_item(self._scene, self._data, self._others())
 
-    def against(self, groups: list[Group], margin: float = 0) -> Item | None:
+    def against(self, groups: list[Group], margin: float = 0) -> PageItem | None:
         """The item, if it outweighs each of the page's likeliest lists."""
         scene = self._scene
         if not groups:
@@ -54,7 +54,7 @@ class OwnItem:
         # Beside an item, blocks too large for cards are the parts of its own page.
         return self.item if any(block.end - block.start > _LARGEST_CARD for block in group.blocks) else item
 
-    def _without(self, group: Group) -> Item:
+    def _without(self, group: Group) -> PageItem:
         """The first reading stands if it took nothing from these blocks."""
         if "item" in vars(self) and self.item.positions.isdisjoint(covered(group.blocks)):
             return self.item
@@ -70,7 +70,7 @@ def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
     return stated_total(scene, [], 1) is None
 
 
-def is_surely_item(scene: Scene, item: Item) -> bool:
+def is_surely_item(scene: Scene, item: PageItem) -> bool:
     if is_marked_as_item(scene):
         return item.near > 0 and (item.declared or item.can_be_bought)
     is_plain = {"phone", "location"} <= item.claims.keys() or item.is_priced or item.declared or item.can_be_bought
@@ -109,7 +109,7 @@ def list_signs(scene: Scene, group: Group, *, has_total: bool, has_next: bool) -
     return signs + min(_share(scene, group), 0.75) * (ListSigns.CATALOGUE_SHARE if catalogue else ListSigns.SHARE)
 
 
-def item_signs(scene: Scene, item: Item) -> float:
+def item_signs(scene: Scene, item: PageItem) -> float:
     known = {name: claim.cell for name, claim in item.claims.items() if claim.basis >= Basis.SIDE_LABEL}
     labelled = max(len(known), ItemSigns.UNKNOWN_LABEL * len(_short_labelled(item)))
     facts = max(item.near, count_facts(known) - 0.5, (_sure_facts(item) - 1) / 2)
@@ -118,7 +118,7 @@ def item_signs(scene: Scene, item: Item) -> float:
     return signs + ItemSigns.EACH_LABEL * min(labelled, ItemSigns.MOST_LABELS)
 
 
-def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
+def outweighs(scene: Scene, item: PageItem, group: Group, signs: float) -> bool:
     """Whether the page is its item, and not the list with these signs. An item has a price if its like do."""
     priced = sum("price" in record.cells for record in group.records) * group.size / len(group.records)
     is_unlike = priced >= _MANY and not item.is_priced and not item.declared
@@ -126,7 +126,7 @@ def outweighs(scene: Scene, item: Item, group: Group, signs: float) -> bool:
     return item_signs(scene, item) - ItemSigns.UNLIKE_THE_OTHERS * is_unlike > signs and stands_alone(scene, item)
 
 
-def stands_alone(scene: Scene, item: Item) -> bool:
+def stands_alone(scene: Scene, item: PageItem) -> bool:
     """Whether a page with no list is an item. A firm's address alone doesn't make it one."""
     cells = item.record.cells
     sure = {key for key, cell in cells.items() if not cell.weak and FACT_WEIGHTS.get(key)} | _short_labelled(item)
@@ -141,17 +141,17 @@ def lists_things(table: Group) -> bool:
     return table.has_header and (len(names) > max(_FEW, 0.7 * len(table.records)) or len(table.records) >= _MANY)
 
 
-def has_fact_sheet(item: Item) -> bool:
+def has_fact_sheet(item: PageItem) -> bool:
     return len(_short_labelled(item)) >= _FEW
 
 
-def _short_labelled(item: Item) -> set[str]:
+def _short_labelled(item: PageItem) -> set[str]:
     """Any page has headings over prose. An item's has labels over values."""
     cells = item.record.cells.items()
     return {key for key, cell in cells if cell.label and max(map(len, cell.items or (cell.text,))) < _SHORT_PAGE}
 
 
-def _sure_facts(item: Item) -> float:
+def _sure_facts(item: PageItem) -> float:
     short = _short_labelled(item)
     return count_facts({key: cell for key, cell in item.record.cells.items() if key in short or not cell.label})
 

@@ -13,7 +13,7 @@ from bot.extraction.html.sections import intro_of
 from bot.extraction.html.split_amounts import mend
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.html.zones import mark_zones
-from bot.extraction.items.item import Item, read_item
+from bot.extraction.items.item import PageItem, read_item
 from bot.extraction.lists.finder import find_groups
 from bot.extraction.lists.groups import MAX_RECORDS, Group
 from bot.extraction.lists.repeats import Repeats
@@ -108,7 +108,7 @@ def _tables_of_others(tables: list[Group], nodes: list[Node]) -> list[Block]:
     return [Block(node, node) for node in nodes if node in holders]
 
 
-def _as_item(page: Page, item: Item) -> Page:
+def _as_item(page: Page, item: PageItem) -> Page:
     return replace(page, kind="item", records=[item.record])
 
 

@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from urllib.parse import urljoin, urlsplit
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.html.tree import Document, Node
-from bot.extraction.vocabulary import Vocabulary
+from bot.extraction.vocabulary import PageVocabulary
 from bot.language.memo import remembering
 from bot.language.pages.dates import is_day_first
 
@@ -19,7 +19,7 @@ _LONGEST_ADDRESS = 4000
 
 class Scene:
     def __init__(
-        self, document: Document, url: str, vocabulary: Vocabulary, language: str | None, heading: Node | None
+        self, document: Document, url: str, vocabulary: PageVocabulary, language: str | None, heading: Node | None
     ) -> None:
         self.document, self.url, self.vocabulary = document, url, vocabulary
         self.language, self.heading = language, heading
@@ -29,7 +29,7 @@ class Scene:
         self.quantities = vocabulary.quantities_in(language if language in vocabulary.languages else None)
         self.field = vocabulary.field
         # Rival lists and the page's own item overlap, so what each text says by itself is read once.
-        self.read_pieces: dict[tuple[int, int | None], tuple[list[Claim], bool]] = {}
+        self.read_pieces: dict[tuple[int, int | None], tuple[list[FieldClaim], bool]] = {}
         self.read_places: dict[str, tuple[str, Basis] | None] = {}
 
     @cached_property

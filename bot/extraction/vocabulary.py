@@ -32,7 +32,7 @@ _ANY_LEAP_YEAR = 2000
 _NOTHING: frozenset[str] = frozenset()
 
 
-class Vocabulary:
+class PageVocabulary:
     """Pages of one site repeat their labels and class names, so answers are remembered."""
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -167,8 +167,8 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=LEXICONS_KEPT)
-def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
-    return Vocabulary(lexicon)
+def vocabulary_of(lexicon: Lexicon) -> PageVocabulary:
+    return PageVocabulary(lexicon)
 
 
 def name_words(name: str) -> list[str]:

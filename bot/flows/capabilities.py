@@ -11,7 +11,7 @@ from bot.tasks.sign_ins import standing_of
 from bot.web.browser.chromium import why_missing
 from bot.web.search import service_names
 from storage.store import Store
-from storage.tables import Agent, Probe
+from storage.tables import Probe, StoredAgent
 
 WEB_SECONDS, TOOL_SECONDS = 15 * 60, 7 * 86_400
 _UNCHECKED = "Not checked yet; I do that by myself when work depends on it."
@@ -31,7 +31,7 @@ class Capability:
 
 
 @dataclass
-class Known:
+class StoredCapabilities:
     """What the database says. Before there is one, it says nothing."""
 
     now: float
@@ -44,9 +44,9 @@ class Known:
     flows: list[str] = field(default_factory=list)
 
 
-def known_to(store: Store, agent: Agent, user: str, *, is_member: bool = True) -> Known:
+def known_to(store: Store, agent: StoredAgent, user: str, *, is_member: bool = True) -> StoredCapabilities:
     sign_ins = store.agents.sign_ins(agent.id) if is_member else {}
-    return Known(
+    return StoredCapabilities(
         now=store.now,
         probes=store.agents.probes(),
         problems={problem.cause: problem.text for problem in store.agents.open_problems(agent.id)},
@@ -58,7 +58,7 @@ def known_to(store: Store, agent: Agent, user: str, *, is_member: bool = True) -
     )
 
 
-def capabilities(settings: Settings, known: Known) -> list[Capability]:
+def capabilities(settings: Settings, known: StoredCapabilities) -> list[Capability]:
     missing = why_missing(settings)
     tokens = {"slack": settings.slack_bot_token, "telegram": settings.telegram_token, "discord": settings.discord_token}
     site_states = {"verified": State.READY, "not verified": State.TO_CHECK}
@@ -95,7 +95,7 @@ def capabilities(settings: Settings, known: Known) -> list[Capability]:
     ]
 
 
-def probed(known: Known, name: str, probe_name: str, seconds: float, about: str) -> Capability:
+def probed(known: StoredCapabilities, name: str, probe_name: str, seconds: float, about: str) -> Capability:
     if (probe := known.probes.get(probe_name)) is None:
         return Capability(name, State.TO_CHECK, f"{about} {_UNCHECKED}".strip())
     if not probe.works:
@@ -106,7 +106,7 @@ def probed(known: Known, name: str, probe_name: str, seconds: float, about: str)
     return Capability(name, State.READY, about)
 
 
-def _model(settings: Settings, known: Known) -> Capability:
+def _model(settings: Settings, known: StoredCapabilities) -> Capability:
     if not settings.model:
         return Capability("model", State.NEEDS_SETUP, "None is needed. The operator can set SPADEWORK_MODEL.")
     if not (known.may_spend or is_free(settings)):
@@ -120,7 +120,7 @@ def _model(settings: Settings, known: Known) -> Capability:
     return Capability("model", State.TO_CHECK, f"{settings.model}. Its next call will tell; I make none just to check.")
 
 
-def _platform(name: str, known: Known) -> Capability:
+def _platform(name: str, known: StoredCapabilities) -> Capability:
     if problem := next(
         (
             text

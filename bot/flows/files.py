@@ -7,7 +7,7 @@ from typing import Any, get_args, get_origin
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from bot.flows.editor.validation import Fault, faults_of, setting_names, unknown
+from bot.flows.editor.validation import FlowFault, faults_of, setting_names, unknown
 from bot.flows.graph import Flow, Step
 from bot.flows.steps import KINDS
 from bot.flows.templates import templates_in
@@ -37,7 +37,7 @@ _Entries = dict[str, tuple[int, Node]]
 class FlowError(Exception):
     """Its text is for chat."""
 
-    def __init__(self, faults: Sequence[Fault]) -> None:
+    def __init__(self, faults: Sequence[FlowFault]) -> None:
         self.faults = list(faults)
         lines = [str(fault) for fault in faults[:_SHOWN_FAULTS]]
         lines += [f"And {counted(len(faults) - _SHOWN_FAULTS, 'more fault')}."] * (len(faults) > _SHOWN_FAULTS)
@@ -50,7 +50,7 @@ def read_flow(text: str) -> Flow:
     try:
         flow = reader.flow(_heading_of(text))
     except Unreadable as fault:
-        raise FlowError([Fault(_step_at(text, fault.line), str(fault), line=fault.line)]) from None
+        raise FlowError([FlowFault(_step_at(text, fault.line), str(fault), line=fault.line)]) from None
     if faults := [replace(fault, line=reader.line_of(fault)) for fault in faults_of(flow)]:
         raise FlowError(sorted(faults, key=lambda fault: (fault.line, fault.message)))
     return flow
@@ -123,7 +123,7 @@ class _Reader:
     def __init__(self) -> None:
         self._lines: dict[tuple[str, str], int] = {}
 
-    def line_of(self, fault: Fault) -> int:
+    def line_of(self, fault: FlowFault) -> int:
         return self._lines.get((fault.step, fault.key)) or self._lines.get((fault.step, ""), 1)
 
     def flow(self, heading: _Entries) -> Flow:

@@ -31,7 +31,7 @@ class Flow(BaseModel):
     steps: tuple[Step, ...]
 
 
-class Cause(StrEnum):
+class RunCause(StrEnum):
     """Why a run runs. These values are stored, as are those below."""
 
     PLAN = "plan"
@@ -41,7 +41,7 @@ class Cause(StrEnum):
     TEST = "test"
 
 
-PLANS = (Cause.PLAN, Cause.AGENT)
+PLANS = (RunCause.PLAN, RunCause.AGENT)
 
 
 class RunStatus(StrEnum):

@@ -13,7 +13,7 @@ from bot.extraction.reader import read_page
 from bot.extraction.things.domains import likeness, network_of, owner_of
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.model.client import may_use_model
 from bot.model.effort import call_chars
 from bot.model.faults import NoAnswer
@@ -24,10 +24,10 @@ from bot.tasks.research.texts import Text, text_of_page
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed, Fetched
-from bot.web.search import Hit
+from bot.web.fetcher import FetchCause, Fetched, FetchFailed
+from bot.web.search import SearchHit
 from bot.wording import shorten
-from storage.tables import Agent
+from storage.tables import StoredAgent
 
 _HEADLINE_WORDS = 3
 _TITLE_CHARS, _LEAD_CHARS = 140, 320
@@ -35,7 +35,7 @@ _LEAD_SENTENCES = 2
 _SHORTEST_SENTENCE = 5  # words; a shorter line is a byline or a caption
 _NEWS_PAGES = 2
 _OWN_ADDRESS = 0.6  # how much of a site's name a company's name must make up
-_OBSTACLES = {"login": Cause.LOGIN, "captcha": Cause.BLOCKED, "script": Cause.UNUSABLE}
+_OBSTACLES = {"login": FetchCause.LOGIN, "captcha": FetchCause.BLOCKED, "script": FetchCause.UNUSABLE}
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -55,7 +55,7 @@ class Post:
         return f"{day.day} {day:%b %Y}"
 
 
-def own_site(name: str, hits: list[Hit]) -> str | None:
+def own_site(name: str, hits: list[SearchHit]) -> str | None:
     """The first hit whose address is the company's name, or else a front page whose title opens with it."""
     words = plain_words(name)
     own = [hit for hit in hits if not network_of(hit.url)]
@@ -89,12 +89,12 @@ def posts_on(page: Page) -> list[Post]:
     return list(map(_post_of, records)) or [Post(shorten(link.text, _TITLE_CHARS), link.url) for link in headlines]
 
 
-async def load(tools: Tools, url: str, access: SiteAccess | None) -> Page | Failed:
+async def load(tools: Tools, url: str, access: SiteAccess | None) -> Page | FetchFailed:
     page = await _read(tools, await tools.fetcher.fetch(url, access))
     if isinstance(page, Page) and page.obstacle == "script" and not tools.browser.missing:
         page = await _read(tools, await tools.browser.render(url, access))
     if isinstance(page, Page) and page.obstacle:
-        return Failed(_OBSTACLES[page.obstacle], f"it needs a {page.obstacle.replace('script', 'browser')}")
+        return FetchFailed(_OBSTACLES[page.obstacle], f"it needs a {page.obstacle.replace('script', 'browser')}")
     return page
 
 
@@ -104,7 +104,7 @@ async def opened(tools: Tools, post: Post, site: str, access: SiteAccess | None)
         return post, None
     fetched = await tools.fetcher.fetch(post.link, access if site_of(post.link) == site else None)
     page = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
-    if isinstance(page, Failed):
+    if isinstance(page, FetchFailed):
         return post, None
     text = await tools.off_loop(partial(text_of_page, page, tools.lexicon))
     if text.obstacle:
@@ -113,7 +113,7 @@ async def opened(tools: Tools, post: Post, site: str, access: SiteAccess | None)
     return replace(post, date=post.date or text.published, lead=lead), text
 
 
-async def summarised(tools: Tools, agent: Agent, posts: list[tuple[Post, Text | None]]) -> list[Post]:
+async def summarised(tools: Tools, agent: StoredAgent, posts: list[tuple[Post, Text | None]]) -> list[Post]:
     """Each with a model's summary as its lead. Where there is none that holds, its first sentences stand."""
     room, summaries = call_chars(tools.settings) // max(len(posts), 1), {}
     passages = [
@@ -128,9 +128,9 @@ async def summarised(tools: Tools, agent: Agent, posts: list[tuple[Post, Text | 
     return [replace(post, lead=summaries.get(index, post.lead)) for index, (post, _) in enumerate(posts)]
 
 
-async def _read(tools: Tools, fetched: Fetched | Failed) -> Page | Failed:
+async def _read(tools: Tools, fetched: Fetched | FetchFailed) -> Page | FetchFailed:
     page = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
-    if isinstance(page, Failed):
+    if isinstance(page, FetchFailed):
         return page
     return await tools.off_loop(partial(read_page, page.text, page.url, tools.lexicon))
 
@@ -145,7 +145,7 @@ def _post_of(record: Record) -> Post:
 
 
 def _lead(text: Text, title: str, lexicon: Lexicon) -> str:
-    stock = wordstock(lexicon, text.language or None)
+    stock = research_words(lexicon, text.language or None)
     body = (paragraph for paragraph in text.paragraphs if fold(paragraph) not in (fold(title), fold(text.title)))
     lead: list[str] = []
     for sentence in (sentence for paragraph in body for sentence in stock.sentences(paragraph)):

@@ -14,7 +14,7 @@ from bot.tasks.sign_ins import access_to
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed
+from bot.web.fetcher import FetchCause, FetchFailed
 from bot.web.mail import MailError, operators_account, parse_account
 from storage.store import Store
 from storage.tables import Probe, Run, Schedule
@@ -44,7 +44,9 @@ def _due(tools: Tools, store: Store) -> dict[str, Check]:
     if tools.settings.smtp:
         weekly["notices"] = partial(_mail, tools, None)
     for account in store.people.with_mail():
-        weekly[f"mail {account.user}"] = partial(_mail, tools, tools.vault.decrypt(account.mail_account or "") or "")
+        weekly[f"mail {account.user}"] = partial(
+            _mail, tools, tools.secret_store.decrypt(account.mail_account or "") or ""
+        )
     often: dict[str, Check] = {}
     sites: list[Check] = []
     for work, step in _coming_steps(store):
@@ -66,7 +68,7 @@ def _due(tools: Tools, store: Store) -> dict[str, Check]:
 def _access(tools: Tools, store: Store, work: Schedule | Run, url: str) -> SiteAccess | None:
     """The agent's sign-ins are for its members, in a check as in a run."""
     author = identify(store, tools.settings, origin_of(work), store.agents.get(work.agent_id), is_present=False)
-    return access_to(store, tools.vault, work.agent_id, site_of(url)) if author.role >= Role.MEMBER else None
+    return access_to(store, tools.secret_store, work.agent_id, site_of(url)) if author.role >= Role.MEMBER else None
 
 
 def _coming_steps(store: Store) -> list[tuple[Schedule | Run, Step]]:
@@ -93,10 +95,10 @@ async def _web(sites: list[Check]) -> str:
 
 async def _site(tools: Tools, url: str, access: SiteAccess | None) -> str | None:
     fetched = await tools.fetcher.fetch(url, access)
-    if not isinstance(fetched, Failed):
+    if not isinstance(fetched, FetchFailed):
         return ""
-    advice = f" An admin can give me access with /access {site_of(url)} cookie." * (fetched.cause is Cause.LOGIN)
-    if fetched.cause is Cause.LATER:
+    advice = f" An admin can give me access with /access {site_of(url)} cookie." * (fetched.cause is FetchCause.LOGIN)
+    if fetched.cause is FetchCause.LATER:
         return None
     return f"{fetched.detail[0].upper()}{fetched.detail[1:].rstrip('.')}.{advice}"
 

@@ -7,7 +7,7 @@ from bot.agents.problems import close_problem
 from bot.agents.roles import Role, identify
 from bot.flows.execution import runs
 from bot.flows.goals import Goal
-from bot.flows.graph import Cause, Flow, RunStatus, ScheduleStatus
+from bot.flows.graph import Flow, RunCause, RunStatus, ScheduleStatus
 from bot.flows.step_kind import shown_time, tell
 from bot.language.times import Recurrence
 from bot.messages import Button, bold, reply
@@ -58,7 +58,7 @@ def active_run(store: Store, schedule: Schedule) -> Run | None:
     return next(iter(store.runs.history(owner, 1, RunStatus.ACTIVE)), None)
 
 
-def start_run(store: Store, settings: Settings, schedule: Schedule, cause: Cause, due_at: float) -> Run:
+def start_run(store: Store, settings: Settings, schedule: Schedule, cause: RunCause, due_at: float) -> Run:
     """Raises `CannotRun`."""
     goal, origin = goal_of(schedule), origin_of(schedule)
     if identify(store, settings, origin, store.agents.get(schedule.agent_id), is_present=False).role is Role.STRANGER:
@@ -67,7 +67,7 @@ def start_run(store: Store, settings: Settings, schedule: Schedule, cause: Cause
         raise CannotRun("Its flow was deleted.")
     saved = store.runs.flow(goal.flow_id or 0)
     run = _new_run(store, schedule, cause, flow, due_at=due_at, flow_id=goal.flow_id, saved_by=saved and saved.saved_by)
-    run.held_steps = list(schedule.held_steps) if cause is Cause.SCHEDULE else []
+    run.held_steps = list(schedule.held_steps) if cause is RunCause.SCHEDULE else []
     runs.start(store, settings, run)
     return run
 
@@ -96,7 +96,7 @@ def _occur(settings: Settings, job: Job, store: Store) -> None:
         _skip(store, settings, schedule, due[-1:], _OVERLAPS)
     elif is_timely:
         try:
-            start_run(store, settings, schedule, Cause.SCHEDULE, due[-1])
+            start_run(store, settings, schedule, RunCause.SCHEDULE, due[-1])
         except CannotRun as why:
             _skip(store, settings, schedule, due[-1:], str(why))
             runs.halt_schedule(store, schedule, str(why))
@@ -129,12 +129,12 @@ def _skip(store: Store, settings: Settings, schedule: Schedule, times: list[floa
         return
     skipped = {"status": RunStatus.SKIPPED, "note": why, "occurrences": len(times), "ended_at": times[-1]}
     store.add(
-        _new_run(store, schedule, Cause.SCHEDULE, Flow(name=schedule.title, steps=()), due_at=times[0], **skipped)
+        _new_run(store, schedule, RunCause.SCHEDULE, Flow(name=schedule.title, steps=()), due_at=times[0], **skipped)
     )
     store.runs.trim(schedule, settings.kept_runs)
 
 
-def _new_run(store: Store, schedule: Schedule, cause: Cause, flow: Flow, **more: object) -> Run:
+def _new_run(store: Store, schedule: Schedule, cause: RunCause, flow: Flow, **more: object) -> Run:
     origin, zone = origin_of(schedule), recurrence_of(schedule).zone
     return runs.new_run(store, origin, schedule.agent_id, cause, flow, zone, schedule_id=schedule.id, **more)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.flows.editor.validation import MAX_DESCRIPTION_CHARS, MAX_ID_CHARS, MAX_NAME_CHARS, MAX_STEPS, usable_kinds
 from bot.flows.files import FORMAT
-from bot.flows.step_kind import Kind
+from bot.flows.step_kind import StepKind
 from storage.tables import Json
 
 _STEPS = {"$ref": "#/$defs/steps"}
@@ -55,7 +55,7 @@ def flow_schema() -> Json:
     }
 
 
-def _definitions_of(kind: type[Kind]) -> Json:
+def _definitions_of(kind: type[StepKind]) -> Json:
     model = kind.model_json_schema(ref_template="#/$defs/{model}")
     properties: dict[str, Any] = dict.fromkeys(("id", "kind", "after"), True)
     for key, setting in model["properties"].items():

@@ -33,14 +33,14 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Gap:
+class StepGap:
     """It lacks a login or a decision. What doesn't depend on it goes on."""
 
     note: str
 
 
 @dataclass(frozen=True)
-class Failed:
+class StepFailed:
     note: str  # the cause and the next step
 
 
@@ -58,14 +58,14 @@ class Ask:
     """The step is run again once its author, or else an admin, approves of exactly this text."""
 
     text: str
-    refused: Done | Gap | Failed  # the result of a no, or of no answer in time
+    refused: Done | StepGap | StepFailed  # the result of a no, or of no answer in time
     labels: tuple[str, str] = ("Approve", "Reject")
     for_admin: bool = False
     more_buttons: tuple[Button, ...] = ()
 
 
 @dataclass(frozen=True)
-class Work:
+class StepWork:
     """To be done outside any transaction. After a crash in it, it is never done again."""
 
     do: Callable[[], Awaitable["Result"]]
@@ -74,7 +74,7 @@ class Work:
 
 @dataclass(frozen=True)
 class Then:
-    """Ends some `Work` with more to do in the transaction that records it."""
+    """Ends some `StepWork` with more to do in the transaction that records it."""
 
     do: Callable[["Context"], "Result"]
 
@@ -86,7 +86,7 @@ class Descend:
     variables: Json
 
 
-Result = Done | Gap | Failed | Wait | Ask | Work | Then | Descend
+Result = Done | StepGap | StepFailed | Wait | Ask | StepWork | Then | Descend
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Provenance:
 
 @dataclass
 class Context:
-    """What a step has inside a transaction. `Work` may keep using all of it but the store and what reads that."""
+    """What a step has inside a transaction. `StepWork` may keep using all of it but the store and what reads that."""
 
     store: Store
     tools: Tools
@@ -140,7 +140,7 @@ class Context:
         return is_admin(self.store, self.tools.settings, self.run.saved_by or self.run.author)
 
     def ask_if_held(self, text: str) -> Ask | None:
-        return Ask(text, Gap("it was held after a restore.")) if self.is_held else None
+        return Ask(text, StepGap("it was held after a restore.")) if self.is_held else None
 
     def say(self, *pieces: str | Span, buttons: tuple[Button, ...] = (), export: Json | None = None) -> None:
         tell(self.store, self.run, *pieces, buttons=buttons, export=export)
@@ -158,7 +158,7 @@ class Context:
         return shown_time(at, self.run.zone, self.store.now)
 
 
-class Kind(BaseModel):
+class StepKind(BaseModel):
     """Its fields are the step's settings."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)

@@ -9,10 +9,10 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.terms import (
     BREAK,
     IDIOM,
-    Part,
+    FoldedWords,
     Term,
-    Vocabulary,
-    Wording,
+    TermVocabulary,
+    WordPart,
     family_of,
     is_a,
     related,
@@ -43,7 +43,7 @@ class Need:
 
 
 @dataclass(frozen=True)
-class Subject:
+class SubjectKinds:
     """In "used electric vans for sale", van is the kind, used and electric are needs, and sale is the deal."""
 
     kinds: tuple[str, ...]  # any of them
@@ -62,7 +62,7 @@ def is_topical(kind: str) -> bool:
     return family_of(kind) in _TOPICAL
 
 
-def read_subject(text: str, lexicon: Lexicon, language: str | None = None) -> Subject:
+def read_subject(text: str, lexicon: Lexicon, language: str | None = None) -> SubjectKinds:
     vocabulary = vocabulary_of(lexicon)
     wording = vocabulary.read(text)
     if language:
@@ -93,7 +93,7 @@ def read_subject(text: str, lexicon: Lexicon, language: str | None = None) -> Su
         word for at, word in enumerate(wording.words) if at not in known and word in fillers - vocabulary.small_words
     )
     deal = deals.pop() if len(deals) == 1 and not topical else None
-    return Subject(kinds, needs, deal, language, nouns, tuple(word for word in asides if len(word) > 1))
+    return SubjectKinds(kinds, needs, deal, language, nouns, tuple(word for word in asides if len(word) > 1))
 
 
 def _elided(text: str) -> set[str]:
@@ -102,7 +102,7 @@ def _elided(text: str) -> set[str]:
 
 
 def _unknown_noun(
-    text: str, wording: Wording, heads: Sequence[Term], vocabulary: Vocabulary, fillers: Set[str]
+    text: str, wording: FoldedWords, heads: Sequence[Term], vocabulary: TermVocabulary, fillers: Set[str]
 ) -> str | None:
     """The subject's noun, if no word file knows it: "makers" in "car makers", but not "Golf" in "Volkswagen Golf"."""
     known = {at for term in wording.terms for at in range(term.start, term.end)}
@@ -128,14 +128,14 @@ def _unknown_noun(
     return word if is_common and (not heads or (word.endswith("s") and not is_head_first)) else None
 
 
-def head_terms(wording: Wording, vocabulary: Vocabulary) -> list[Term]:
+def head_terms(wording: FoldedWords, vocabulary: TermVocabulary) -> list[Term]:
     """What a title is about: the plot in "House plot", the house in "Casa con parcela", both in "House and plot"."""
     words = wording.words
     kinds = [term for term in wording.terms if _may_head(term) and not _is_counted(term, words)]
     return _heads(wording, kinds, vocabulary)
 
 
-def kinds_named(wording: Wording, vocabulary: Vocabulary) -> list[str]:
+def kinds_named(wording: FoldedWords, vocabulary: TermVocabulary) -> list[str]:
     """Every kind in a heading. A wider kind counts in "Plots and property", but not in "Property: plots"."""
     kinds = [term for term in wording.terms if term.is_kind]
     narrowest = _most_specific(kinds)
@@ -146,7 +146,7 @@ def kinds_named(wording: Wording, vocabulary: Vocabulary) -> list[str]:
     ]
 
 
-def other_model(need: Need, wording: Wording, vocabulary: Vocabulary) -> str | None:
+def other_model(need: Need, wording: FoldedWords, vocabulary: TermVocabulary) -> str | None:
     """The word that stands where the wanted model's name would."""
     known = {term.start for term in wording.terms}
     for term in wording.terms:
@@ -159,13 +159,13 @@ def other_model(need: Need, wording: Wording, vocabulary: Vocabulary) -> str | N
     return None
 
 
-def is_wanted_ad(wording: Wording, vocabulary: Vocabulary) -> bool:
+def is_wanted_ad(wording: FoldedWords, vocabulary: TermVocabulary) -> bool:
     """Whether the thing itself is sought, as in "Plot wanted", and not a tenant or a buyer for it."""
     edges = {0, *(edge for head in head_terms(wording, vocabulary) for edge in (head.start, head.end))}
     return any(term.concept == WANTED and not edges.isdisjoint((term.start, term.end)) for term in wording.terms)
 
 
-def has_stem(wording: Wording, wanted: str) -> bool:
+def has_stem(wording: FoldedWords, wanted: str) -> bool:
     """Also inside a compound, or written apart: "beehive" is in "Bee hives"."""
     stems = [stem(word) for word in wording.words]
     if wanted in stems or any(stem(one + two) == wanted for one, two in pairwise(wording.words)):
@@ -180,18 +180,18 @@ def has_stem(wording: Wording, wanted: str) -> bool:
     )
 
 
-def opens_kind(word: str, wording: Wording) -> bool:
+def opens_kind(word: str, wording: FoldedWords) -> bool:
     """Whether a short word is the front of a kind's name, as "mini" is of "Minibagger"."""
     names = (wording.words[term.start] for term in wording.terms if term.is_kind)
     return len(word) >= 4 and any(name.startswith(word) and len(name) >= len(word) + 4 for name in names)
 
 
-def is_negated(term: Term, wording: Wording, vocabulary: Vocabulary) -> bool:
+def is_negated(term: Term, wording: FoldedWords, vocabulary: TermVocabulary) -> bool:
     return term.start > 0 and wording.words[term.start - 1] in vocabulary.negations
 
 
 def _may_head(term: Term) -> bool:
-    return term.is_kind and term.part is not Part.FRONT
+    return term.is_kind and term.part is not WordPart.FRONT
 
 
 def _is_inside(term: Term, other: Term) -> bool:
@@ -203,7 +203,7 @@ def _is_counted(term: Term, words: Sequence[str]) -> bool:
     return term.concept.endswith(".room") and term.start > 0 and words[term.start - 1].isdigit()
 
 
-def _heads(wording: Wording, kinds: Sequence[Term], vocabulary: Vocabulary) -> list[Term]:
+def _heads(wording: FoldedWords, kinds: Sequence[Term], vocabulary: TermVocabulary) -> list[Term]:
     if not kinds:
         return []
     heads, rest = [kinds[0]], kinds[1:]
@@ -229,7 +229,9 @@ def _most_specific(terms: Sequence[Term]) -> list[Term]:
     return [term for term in terms if not any(other.startswith(f"{term.concept}.") for other in concepts)]
 
 
-def _needs(wording: Wording, terms: Sequence[Term], vocabulary: Vocabulary, fillers: Set[str]) -> tuple[Need, ...]:
+def _needs(
+    wording: FoldedWords, terms: Sequence[Term], vocabulary: TermVocabulary, fillers: Set[str]
+) -> tuple[Need, ...]:
     words = wording.words
     known = {at for term in wording.terms for at in range(term.start, term.end)}
     makes = {term.end: term.concept for term in wording.terms if not term.language}

@@ -42,7 +42,7 @@ _AFTER_YOU = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "
 _AFTER_YOU |= {f"{one}n": f"{many}n" for one, many in _AFTER_YOU.items()}  # of "isn't"
 
 
-class Draft(NamedTuple):
+class MailDraft(NamedTuple):
     subject: str
     sentence: str
 
@@ -83,11 +83,11 @@ def instruction_start(topic: str, lexicon: Lexicon) -> int | None:
     return None
 
 
-def draft(instruction: str, topic: str, lexicon: Lexicon) -> Draft:
+def draft(instruction: str, topic: str, lexicon: Lexicon) -> MailDraft:
     """`instruction` is as `instruction_in` gives it, and may be empty if there is a topic."""
     topic, said = _to_you(topic), _to_you(instruction).rstrip(" .")
     if not said:
-        return Draft(topic, f"I am writing about {topic}.")
+        return MailDraft(topic, f"I am writing about {topic}.")
     if order := _ORDER.fullmatch(said):
         sentence = f"Please {'do not ' * bool(order['not'])}{order['deed']}"
     elif _PURPOSE.match(instruction):
@@ -96,10 +96,10 @@ def draft(instruction: str, topic: str, lexicon: Lexicon) -> Draft:
         sentence = f"I am writing to {_CHASING.sub('follow up', said)}"
     sentence += "" if sentence[-1] in "?!" else "."
     if topic:
-        return Draft(topic, f"This is about {topic}. {sentence}")
+        return MailDraft(topic, f"This is about {topic}. {sentence}")
     subjects = {verb: subject for subject, verbs in lexicon.table("mail_subjects").items() for verb in verbs}
     named = _TOPIC.search(said)
-    return Draft(named[1] if named else subjects.get(said.partition(" ")[0], "A message"), sentence)
+    return MailDraft(named[1] if named else subjects.get(said.partition(" ")[0], "A message"), sentence)
 
 
 def _verbs(lexicon: Lexicon) -> dict[str, str]:

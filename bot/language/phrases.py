@@ -25,15 +25,15 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#)?")
 _fold_token = remembering(fold)
 
 
-class Token(NamedTuple):
+class TextToken(NamedTuple):
     word: str  # folded
     start: int
     end: int
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str) -> list[TextToken]:
     """Numerals, words and single signs, with their places in the text."""
-    return [Token(_fold_token(found[0]), *found.span()) for found in _TOKEN.finditer(text)]
+    return [TextToken(_fold_token(found[0]), *found.span()) for found in _TOKEN.finditer(text)]
 
 
 def token_words(text: str) -> list[str]:

@@ -26,7 +26,7 @@ _SAME_SOUND = str.maketrans("kzqye", "cccii")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|[aeio]s|en|[aeiosy])$")
 
 
-class Part(Enum):
+class WordPart(Enum):
     """Of a word: "Bootsanhänger" has a boat at its front, and is the trailer at its end."""
 
     WHOLE = auto()
@@ -40,10 +40,10 @@ class Term(NamedTuple):
     start: int
     end: int
     language: str  # empty for a name, which is the same in all
-    part: Part = Part.WHOLE
+    part: WordPart = WordPart.WHOLE
 
 
-class Wording(NamedTuple):
+class FoldedWords(NamedTuple):
     words: tuple[str, ...]  # folded, with BREAK for punctuation
     terms: tuple[Term, ...]
     languages: frozenset[str]  # the likeliest
@@ -57,7 +57,7 @@ class _Entry(NamedTuple):
     concept: str
     is_kind: bool
     language: str
-    part: Part = Part.WHOLE
+    part: WordPart = WordPart.WHOLE
 
 
 def is_a(concept: str, other: str) -> bool:
@@ -93,7 +93,7 @@ def sound(word: str) -> str:
     return _DOUBLED.sub(r"\1", word.replace("ph", "f").replace("th", "t").translate(_SAME_SOUND))
 
 
-class Vocabulary:
+class TermVocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._entries: dict[str, list[_Entry]] = {}  # by first word
@@ -187,7 +187,11 @@ class Vocabulary:
         front = tuple(entry for entry in self._starting(word[:at]) if len(entry.words) == 1)
         fronts = (self._as_part(word[:cut]) for cut in reversed(cuts) if _SHORTEST_PART < cut <= (at or len(word)))
         front = front or next(filter(None, fronts), ())
-        return [entry._replace(part=part) for part, found in ((Part.FRONT, front), (Part.END, end)) for entry in found]
+        return [
+            entry._replace(part=part)
+            for part, found in ((WordPart.FRONT, front), (WordPart.END, end))
+            for entry in found
+        ]
 
     def _starting(self, word: str) -> tuple[_Entry, ...]:
         bases = sorted(self._bases(word))
@@ -218,7 +222,7 @@ class Vocabulary:
         is_whole = len(words) == len(entry.words) - 2
         return is_whole and all((base, entry.language) in self._bases(word) for base, word in pairs)
 
-    def _read(self, text: str) -> Wording:
+    def _read(self, text: str) -> FoldedWords:
         words = words_of(text)
         found = list(self._matches(words))
         found += [
@@ -236,7 +240,7 @@ class Vocabulary:
             key = term.concept, term.start, term.end
             if key not in terms or (term.language in languages and terms[key].language not in languages):
                 terms[key] = term
-        return Wording(words, tuple(terms.values()), languages)
+        return FoldedWords(words, tuple(terms.values()), languages)
 
     def _languages(self, words: Sequence[str], found: Sequence[Term]) -> frozenset[str]:
         """Those that know the most of these words."""
@@ -255,7 +259,7 @@ class Vocabulary:
         word = words[term.start]
         if term.language in languages or not term.language or term.end - term.start > 1:
             return False
-        if len(word) > _SHORT_WORD and term.part is Part.WHOLE:
+        if len(word) > _SHORT_WORD and term.part is WordPart.WHOLE:
             return False
         if term.language != "en" or languages & self._small_words.get(word, set()):
             return True
@@ -274,5 +278,5 @@ def _is_swallowed(term: Term, phrases: Sequence[Term]) -> bool:
 
 
 @lru_cache(maxsize=LEXICONS_KEPT)
-def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
-    return Vocabulary(lexicon)
+def vocabulary_of(lexicon: Lexicon) -> TermVocabulary:
+    return TermVocabulary(lexicon)

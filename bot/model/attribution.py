@@ -16,7 +16,7 @@ _LABELLED = re.compile(r"[^:.]{1,40}:")
 _BODY = 9  # the rank of a line that is no heading
 
 
-class Paragraph(NamedTuple):
+class TextParagraph(NamedTuple):
     text: str
     rank: int = 0  # of a heading
 
@@ -27,7 +27,9 @@ class _Mention(NamedTuple):
     thing: int
 
 
-def passages_of(paragraphs: Sequence[Paragraph], names: Sequence[str], small_words: frozenset[str]) -> list[list[Span]]:
+def passages_of(
+    paragraphs: Sequence[TextParagraph], names: Sequence[str], small_words: frozenset[str]
+) -> list[list[Span]]:
     """For each name, its spans in the paragraphs joined by newlines. No two things share a character.
 
     A paragraph that names nothing goes with the heading above it. With no such heading it goes with the paragraph

@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
-from bot.agents.billing import Bill, Till
+from bot.agents.billing import Bill, Billing
 from bot.agents.credits import MODEL, NoConsent, Payer
 from bot.agents.problems import close_problem, open_problem
 from bot.clock import Clock
-from bot.model.dialogue import Dialogue, Reply, Role
+from bot.model.dialogue import Dialogue, DialogueSetup, ModelReply
 from bot.model.effort import Effort
-from bot.model.faults import Late, NoAnswer, Unavailable
+from bot.model.faults import DeadlineMissed, NoAnswer, Unavailable
 from bot.model.pricing import cost_of, for_reading, is_free
 from bot.settings import Settings
 from storage.database import Database
-from storage.tables import Agent
+from storage.tables import StoredAgent
 
 if TYPE_CHECKING:
-    from bot.model.provider import Line
+    from bot.model.provider import ModelProvider
 
 Shape = TypeVar("Shape", bound=BaseModel)
 T = TypeVar("T")
@@ -52,18 +52,18 @@ def at_most(entries: int) -> Any:
     return Field(json_schema_extra={"maxItems": entries})
 
 
-def may_use_model(settings: Settings, agent: Agent) -> bool:
+def may_use_model(settings: Settings, agent: StoredAgent) -> bool:
     return bool(settings.model) and (agent.may_spend or is_free(settings))
 
 
-def may_read_chat(settings: Settings, agent: Agent) -> bool:
+def may_read_chat(settings: Settings, agent: StoredAgent) -> bool:
     return may_use_model(settings, agent) and settings.model_chat_timeout > 0
 
 
-def open_line(settings: Settings) -> "Line":
-    from bot.model.provider import Line
+def open_line(settings: Settings) -> "ModelProvider":
+    from bot.model.provider import ModelProvider
 
-    return Line(settings)
+    return ModelProvider(settings)
 
 
 def _too_slow(seconds: float) -> Unavailable:
@@ -76,7 +76,7 @@ class _Model:
 
     settings: Settings
     problem: str
-    line: "Line | None" = None
+    line: "ModelProvider | None" = None
     trial: asyncio.Lock = field(default_factory=asyncio.Lock)
     works: bool = False
     failures: int = 0
@@ -86,8 +86,8 @@ class _Model:
 class ModelClient:
     """Shared by all agents."""
 
-    def __init__(self, settings: Settings, clock: Clock, database: Database, till: Till) -> None:
-        self._clock, self._database, self._till = clock, database, till
+    def __init__(self, settings: Settings, clock: Clock, database: Database, billing: Billing) -> None:
+        self._clock, self._database, self._billing = clock, database, billing
         # A call that always outlasts its pass would never count as failed.
         self._seconds = min(settings.model_timeout, max(settings.pass_seconds, 3 * settings.fetch_timeout) / 2)
         self._slots = asyncio.Semaphore(settings.model_calls_at_once)
@@ -113,7 +113,7 @@ class ModelClient:
         async with self._slots:
             return await self._call(model, payer, inquiry)
 
-    async def reply(self, payer: Payer, role: Role, dialogue: Dialogue) -> Reply:
+    async def reply(self, payer: Payer, role: DialogueSetup, dialogue: Dialogue) -> ModelReply:
         """The next turn of a flow step's dialogue. Raises `NoAnswer`, `NoConsent` or `CapReached`.
 
         A user wrote the prompt and may have named the model, so a failure here never rests the model for others.
@@ -127,7 +127,7 @@ class ModelClient:
             else:
                 line = await asyncio.to_thread(open_line, settings)
                 await stack.enter_async_context(line.model)
-            async with self._till.charging(payer, MODEL, role.purpose, most, is_free=is_free(settings)) as bill:
+            async with self._billing.charging(payer, MODEL, role.purpose, most, is_free=is_free(settings)) as bill:
                 try:
                     async with asyncio.timeout(settings.model_timeout):
                         reply = await line.reply(role, dialogue, bill)
@@ -144,7 +144,7 @@ class ModelClient:
             # Two bytes a token is about the worst that any language does.
             sent = len(f"{inquiry.instructions}{inquiry.prompt}{inquiry.shape.model_json_schema()}".encode())
             most = cost_of(settings, sent // 2, inquiry.effort.output_tokens)
-            async with self._till.charging(payer, MODEL, inquiry.purpose, most, is_free=is_free(settings)) as bill:
+            async with self._billing.charging(payer, MODEL, inquiry.purpose, most, is_free=is_free(settings)) as bill:
                 answer = await self._answer(line, inquiry, bill)
             kept = await asyncio.to_thread(inquiry.check, answer)
         except NoConsent:
@@ -157,22 +157,24 @@ class ModelClient:
         model.works, model.failures = True, 0
         return kept
 
-    async def _opened(self, model: _Model) -> "Line":
+    async def _opened(self, model: _Model) -> "ModelProvider":
         if model.line is None:
             model.line = await asyncio.to_thread(open_line, model.settings)
             await self._stack.enter_async_context(model.line.model)
         return model.line
 
-    async def _answer(self, line: "Line", inquiry: Inquiry[Shape, T], bill: Bill) -> Shape:
+    async def _answer(self, line: "ModelProvider", inquiry: Inquiry[Shape, T], bill: Bill) -> Shape:
         seconds = min(self._seconds, inquiry.effort.seconds or self._seconds)
         try:
             async with asyncio.timeout(seconds):
                 return await line.ask(inquiry.instructions, inquiry.prompt, inquiry.shape, inquiry.effort, bill)
         except TimeoutError:
-            raise _too_slow(seconds) if seconds == self._seconds else Late(f"it took over {seconds:g} s") from None
+            raise (
+                _too_slow(seconds) if seconds == self._seconds else DeadlineMissed(f"it took over {seconds:g} s")
+            ) from None
 
     async def _note_failure(self, model: _Model, fault: NoAnswer) -> None:
-        if isinstance(fault, Late):  # a model that is too slow for chat may still serve tasks
+        if isinstance(fault, DeadlineMissed):  # a model that is too slow for chat may still serve tasks
             return
         model.works, model.failures = False, model.failures + 1
         if model.failures >= FAILURES_BEFORE_REST:

@@ -21,7 +21,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Role:
+class DialogueSetup:
     """What stays the same from turn to turn."""
 
     purpose: str
@@ -39,7 +39,7 @@ class Call(BaseModel):
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str
     calls: list[Call]
     is_cut: bool  # at the limit of tokens
@@ -54,11 +54,11 @@ class Dialogue(BaseModel):
     dollars: float = 0
     last: Cost = Cost(0, 0)
 
-    def size(self, role: Role) -> int:
+    def size(self, role: DialogueSetup) -> int:
         """No fewer bytes than the next request has."""
         return len(f"{role.instructions}{role.tools}{self.history or self.prompt}{self.results}".encode())
 
-    def check_room(self, role: Role, most: Cost) -> None:
+    def check_room(self, role: DialogueSetup, most: Cost) -> None:
         """A run has no task, so each step is held to a task's cap. Raises `CapReached`."""
         # The history only grows, so the next request costs about what the last did, at least.
         most = Cost(max(most.tokens, self.last.tokens), most.dollars and max(most.dollars, self.last.dollars or 0))

@@ -13,13 +13,13 @@ class Unavailable(NoAnswer):
     """It is down, slow or rate-limited, so a later try may work."""
 
 
-class Late(Unavailable):
+class DeadlineMissed(Unavailable):
     """It missed a deadline that is shorter than the operator's."""
 
 
-class Nonsense(NoAnswer):
+class BadReply(NoAnswer):
     """It answered, with nothing that passed the checks."""
 
 
-class TooLong(Nonsense):
+class TooLong(BadReply):
     """Its answer was cut off, or the question did not fit. A smaller question may work."""

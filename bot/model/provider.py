@@ -18,9 +18,9 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RunUsage
 
 from bot.agents.billing import Bill
-from bot.model.dialogue import Call, Dialogue, Reply, Role
+from bot.model.dialogue import Call, Dialogue, DialogueSetup, ModelReply
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense, NotSetUp, TooLong, Unavailable
+from bot.model.faults import BadReply, NotSetUp, TooLong, Unavailable
 from bot.model.pricing import cost_of, is_free
 from bot.settings import Settings
 
@@ -43,7 +43,7 @@ class _Rejected(Unavailable):
     """The endpoint did not take the request as it was written."""
 
 
-class Line:
+class ModelProvider:
     def __init__(self, settings: Settings) -> None:
         """Raises `NotSetUp`."""
         self._settings = settings
@@ -62,7 +62,7 @@ class Line:
             raise NotSetUp("its provider needs a key. Set SPADEWORK_MODEL_KEY") from error
 
     async def ask(self, instructions: str, prompt: str, shape: type[T], effort: Effort, bill: Bill) -> T:
-        """Gets one answer, and writes on the `bill` what is known of its cost. Raises `Unavailable` or `Nonsense`."""
+        """Gets one answer, and writes on the `bill` what is known of its cost. Raises `Unavailable` or `BadReply`."""
         if shape.__name__ not in self._refused:
             try:
                 return await self._ask_strictly(instructions, prompt, shape, effort, bill)
@@ -96,7 +96,7 @@ class Line:
         except ValidationError:
             raise _cut_off(effort.output_tokens) if response.finish_reason == "length" else _misshapen() from None
 
-    async def reply(self, role: Role, dialogue: Dialogue, bill: Bill) -> Reply:
+    async def reply(self, role: DialogueSetup, dialogue: Dialogue, bill: Bill) -> ModelReply:
         """As `ask`, for the next turn of a `dialogue`, to which it adds. The caller runs any tools."""
         news: list[messages.ModelRequestPart] = [
             messages.ToolReturnPart(call.name, result, call.id) for call, result in dialogue.results
@@ -123,7 +123,7 @@ class Line:
             Call(id=part.tool_call_id, name=part.tool_name, arguments=part.args_as_json_str())
             for part in response.tool_calls
         ]
-        return Reply((response.text or "").strip(), calls, is_cut=response.finish_reason == "length")
+        return ModelReply((response.text or "").strip(), calls, is_cut=response.finish_reason == "length")
 
     def _options(self, most_tokens: int) -> ModelSettings:
         options = ModelSettings(max_tokens=most_tokens)
@@ -147,7 +147,7 @@ class Line:
             bill.is_void = not isinstance(error, exceptions.ModelTimeoutError)
             raise Unavailable("it can't be reached. Check that it runs, and SPADEWORK_MODEL_URL") from None
         except Exception as error:  # each provider's SDK has ways of its own to trip over a malformed reply
-            raise Nonsense(f"its reply could not be read ({type(error).__name__})") from None
+            raise BadReply(f"its reply could not be read ({type(error).__name__})") from None
         finally:
             if usage.input_tokens or usage.output_tokens:
                 bill.cost = cost_of(self._settings, usage.input_tokens, usage.output_tokens)
@@ -173,5 +173,5 @@ def _cut_off(most_tokens: int) -> TooLong:
     return TooLong(f"its answer was cut off at {most_tokens:,} tokens, thoughts included")
 
 
-def _misshapen() -> Nonsense:
-    return Nonsense("its answer was not in the form asked for")
+def _misshapen() -> BadReply:
+    return BadReply("its answer was not in the form asked for")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from bot.language.phrases import Token, plain_words, tokenize
+from bot.language.phrases import TextToken, plain_words, tokenize
 
 Span = tuple[int, int]
 
@@ -52,7 +52,7 @@ class Quotable:
         return self.text[start:end][:QUOTE_CHARS] if end - start >= _SHORTEST_QUOTE else ""
 
     @cached_property
-    def _index(self) -> tuple[list[Token], str, list[int]]:
+    def _index(self) -> tuple[list[TextToken], str, list[int]]:
         tokens = _word_tokens(self.text)
         offsets = list(accumulate((len(token.word) + 1 for token in tokens), initial=0))
         return tokens, f" {' '.join(token.word for token in tokens)} ", offsets
@@ -63,5 +63,5 @@ def without_orders(text: str) -> str:
     return "\n".join(line for line in text.split("\n") if not _ORDER.search(line))
 
 
-def _word_tokens(text: str) -> list[Token]:
+def _word_tokens(text: str) -> list[TextToken]:
     return [token for token in tokenize(text) if plain_words(token.word)]

@@ -10,7 +10,7 @@ from bot.language.quantities.units import dimension_of_unit
 from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import ALL_RANKS, BY_RANK, ResultStatus
 from storage.queries.notebook.results import Judged, Seen
-from storage.queries.notebook.watches import Known
+from storage.queries.notebook.watches import BaselineRow
 from storage.store import Store
 from storage.tables import Json, Task
 
@@ -19,7 +19,7 @@ _GONE = ResultStatus.GONE.rank
 _OF_INTEREST = (ResultStatus.MATCHES, ResultStatus.UNSURE)
 
 
-class Turnover(StrEnum):
+class ChangeKind(StrEnum):
     """In the order shown."""
 
     NEW = "new"
@@ -28,8 +28,8 @@ class Turnover(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
-    kind: Turnover
+class CardChange:
+    kind: ChangeKind
     key: str  # the card's
     site: str
     cells: Json
@@ -39,9 +39,9 @@ class Change:
 
 
 @dataclass
-class Comparison:
-    changes: list[Change] = field(default_factory=list)
-    baseline: list[Known] = field(default_factory=list)  # what to know from now on, where that differs
+class CardComparison:
+    changes: list[CardChange] = field(default_factory=list)
+    baseline: list[BaselineRow] = field(default_factory=list)  # what to know from now on, where that differs
 
 
 @dataclass(frozen=True)
@@ -54,22 +54,22 @@ class Comparer:
     read_whole: Set[int]  # sources
     lexicon: Lexicon
 
-    def compare(self, store: Store, schedule_id: int) -> Comparison:
+    def compare(self, store: Store, schedule_id: int) -> CardComparison:
         """A card that didn't match before, and doesn't now, is nobody's news."""
-        comparison = Comparison()
+        comparison = CardComparison()
         for cards in _batches(store, self.task):
             known = store.watches.baseline(schedule_id, [seen.key for card in cards for seen, _ in card])
             for stored in cards:
                 # A row with no source is one that a user added.
                 card = [self._settled(*pair, known.get(pair[0].key)) for pair in stored if pair[1].source_id]
                 moved = [(seen, judged) for seen, judged in card if self._has_moved(seen, judged, known.get(seen.key))]
-                comparison.baseline += [Known(seen.key, judged.rank, seen.cells) for seen, judged in moved]
+                comparison.baseline += [BaselineRow(seen.key, judged.rank, seen.cells) for seen, judged in moved]
                 change = self._change(card, known) if moved else None
                 if change and (change.status in _OF_INTEREST or change.old_status in _OF_INTEREST):
                     comparison.changes.append(change)
         return comparison
 
-    def _settled(self, seen: Seen, judged: Judged, known: Known | None) -> tuple[Seen, Judged]:
+    def _settled(self, seen: Seen, judged: Judged, known: BaselineRow | None) -> tuple[Seen, Judged]:
         """As far as the round can tell. A row is gone here even if its stored status is one that a user set."""
         if judged.round != self.task.round:
             is_gone = seen.key in self.gone or (known is not None and known.rank == _GONE)
@@ -82,19 +82,19 @@ class Comparer:
                 return seen._replace(cells=known.cells), judged._replace(rank=known.rank)
         return seen, judged
 
-    def _has_moved(self, seen: Seen, judged: Judged, known: Known | None) -> bool:
+    def _has_moved(self, seen: Seen, judged: Judged, known: BaselineRow | None) -> bool:
         return known is None or known.rank != judged.rank or bool(self._outdated(known.cells, seen.cells, self.fields))
 
-    def _change(self, card: list[tuple[Seen, Judged]], known: dict[str, Known]) -> Change | None:
+    def _change(self, card: list[tuple[Seen, Judged]], known: dict[str, BaselineRow]) -> CardChange | None:
         card = sorted(card, key=lambda pair: (pair[1].rank, pair[0].key))
         lead, status = card[0][0], BY_RANK[card[0][1].rank]
         old_ranks = [known[seen.key].rank for seen, _ in card if seen.key in known]
         old_status = BY_RANK[min(old_ranks)] if old_ranks else None
-        change = Change(Turnover.CHANGED, lead.card_key, lead.site, lead.cells, status, old_status)
+        change = CardChange(ChangeKind.CHANGED, lead.card_key, lead.site, lead.cells, status, old_status)
         if status is ResultStatus.GONE:
-            return replace(change, kind=Turnover.GONE) if old_status is not status else None
+            return replace(change, kind=ChangeKind.GONE) if old_status is not status else None
         if old_status in (None, ResultStatus.GONE):
-            return replace(change, kind=Turnover.NEW)
+            return replace(change, kind=ChangeKind.NEW)
         # A Sold badge is seldom a column, but it explains a new status.
         fields = self.fields if status is old_status else [*self.fields, "availability"]
         for seen, _ in card:
@@ -122,7 +122,7 @@ class Comparer:
 def take_baseline(store: Store, schedule_id: int, task: Task) -> None:
     store.watches.forget_baseline(schedule_id)
     for cards in _batches(store, task):
-        rows = [Known(seen.key, judged.rank, seen.cells) for card in cards for seen, judged in card]
+        rows = [BaselineRow(seen.key, judged.rank, seen.cells) for card in cards for seen, judged in card]
         store.watches.move_baseline(schedule_id, rows)
 
 

@@ -28,7 +28,7 @@ _OF_THE_PAGE = ("link", SECTION)  # these differ from page to page for one item
 
 
 @dataclass(frozen=True)
-class Reading:
+class SightingOrigin:
     """Where and how records were read."""
 
     site: str
@@ -99,7 +99,7 @@ class Notes:
         self._judged = {key: judged for key, (_, judged) in own.items()}
         self.sightings, self.judgements = dict(self._seen), dict(self._judged)
 
-    def add(self, reading: Reading, key: str, record: Record) -> Seen:
+    def add(self, reading: SightingOrigin, key: str, record: Record) -> Seen:
         now = self._store.now
         cells = {name: stored_cell(cell, reading.url, now) for name, cell in record.cells.items()}
         source = {"url": reading.url, "at": int(now), "own": reading.own_page}
@@ -141,14 +141,14 @@ class Notes:
         changed = {seen.key: seen for seen in again if not _values(seen) <= _values(self._latest[seen.key])}
         return len(new) - grouper.regroup(self._store, task.agent_id, new | changed, changed)
 
-    def _pages(self, origin: Json, reading: Reading, cells: Json) -> Json:
+    def _pages(self, origin: Json, reading: SightingOrigin, cells: Json) -> Json:
         if reading.own_page:
             return {"page": reading.url}
         lists = origin["lists"] if origin.get("round") == self._task.round else []
         pages = dict.fromkeys([*lists, reading.url, *(cell["url"] for cell in cells.values())])
         return {"round": self._task.round, "lists": list(pages)}
 
-    def _outdated(self, old: Seen, reading: Reading, new: Json) -> set[str]:
+    def _outdated(self, old: Seen, reading: SightingOrigin, new: Json) -> set[str]:
         """The cells that this reading stands in for, whether it gives them again or not."""
         if reading.own_page:
             given = {name for name, cell in old.cells.items() if cell["url"] in (reading.url, old.origin.get("page"))}

@@ -28,7 +28,7 @@ class Fit:
     boilerplate: bool  # "About us", "Privacy", "Sign in"
 
 
-class Judge:
+class BriefMatcher:
     def __init__(self, brief: Brief, lexicon: Lexicon) -> None:
         self._evaluator, self._link_words = Evaluator(brief, lexicon, _ANY_DAY), _link_words(lexicon)
         self._subject, self._kinds = self._evaluator.subject, self._evaluator.subject.kinds

@@ -8,15 +8,15 @@ from pydantic import BaseModel, ConfigDict
 
 from bot.notebook.statuses import SourceStatus
 from bot.web.addresses import origin_of
-from bot.web.outcomes import Cause
+from bot.web.outcomes import FetchCause
 from bot.wording import counted, shorten
 from storage.tables import Source
 
 _PATH_CHARS = 60
-_STATUS_OF = {Cause.FORBIDDEN: SourceStatus.FORBIDDEN, Cause.LOGIN: SourceStatus.LOGIN_NEEDED}
+_STATUS_OF = {FetchCause.FORBIDDEN: SourceStatus.FORBIDDEN, FetchCause.LOGIN: SourceStatus.LOGIN_NEEDED}
 
 
-class Gap(StrEnum):
+class CoverageGap(StrEnum):
     """Why a source may hold items that were not read, the gravest first. These values are stored."""
 
     PAGE_CAP = "page cap"
@@ -35,7 +35,7 @@ class Gap(StrEnum):
     NOTICE = "notice"  # the way in showed a few words and no content
 
 
-_WHILE_EMPTY = (Gap.UNUSED_FORM, Gap.UNTRIED, Gap.NOTICE)
+_WHILE_EMPTY = (CoverageGap.UNUSED_FORM, CoverageGap.UNTRIED, CoverageGap.NOTICE)
 
 
 class _Stored(BaseModel):
@@ -57,7 +57,7 @@ class Failure(_Stored):
 class Coverage(_Stored):
     """Of the present round."""
 
-    gaps: dict[Gap, str] = {}  # each with the words for its first case
+    gaps: dict[CoverageGap, str] = {}  # each with the words for its first case
     lists: int = 0  # of what is sought
     shape: tuple[str, ...] = ()  # of the first of them
     is_enumerated: bool = False  # a sitemap or a chain of links names its items one by one
@@ -79,20 +79,20 @@ def update_coverage(source: Source, **changes: object) -> None:
     source.coverage = Coverage.of(source).model_copy(update=changes).model_dump(mode="json", exclude_defaults=True)
 
 
-def note_gap(source: Source, gap: Gap, words: str) -> None:
+def note_gap(source: Source, gap: CoverageGap, words: str) -> None:
     update_coverage(source, gaps={gap: words} | Coverage.of(source).gaps)
 
 
-def gaps_of(source: Source) -> dict[Gap, str]:
+def gaps_of(source: Source) -> dict[CoverageGap, str]:
     """Those that count, the gravest first."""
     coverage = Coverage.of(source)
     gaps = dict(coverage.gaps)
     if source.items_read and (total := source.stated_total or 0) > source.items_read and not coverage.left_wider_list:
-        gaps[Gap.SHORT_OF_TOTAL] = short_of_total(source.items_read, total)
+        gaps[CoverageGap.SHORT_OF_TOTAL] = short_of_total(source.items_read, total)
     if coverage.has_list or coverage.is_enumerated:
-        gaps.pop(Gap.LONE_ITEMS, None)
+        gaps.pop(CoverageGap.LONE_ITEMS, None)
     has_yield = source.items_read or source.sites_linked
-    return {gap: gaps[gap] for gap in Gap if gap in gaps and not (has_yield and gap in _WHILE_EMPTY)}
+    return {gap: gaps[gap] for gap in CoverageGap if gap in gaps and not (has_yield and gap in _WHILE_EMPTY)}
 
 
 def short_of_total(read: int, total: int) -> str:
@@ -112,12 +112,12 @@ def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
     """The final status of a source that owes no more pages, and the reason for it."""
     pages = counted(source.pages_read, "page")
     if (failure := Failure.of(source)) and _is_decisive(failure, source, is_named=is_named):
-        status = _STATUS_OF.get(Cause[failure.cause], SourceStatus.UNREADABLE)
+        status = _STATUS_OF.get(FetchCause[failure.cause], SourceStatus.UNREADABLE)
         return status, failure.detail.rstrip(".") + f" (after {pages})" * bool(source.pages_read)
     if not source.pages_read:
         return SourceStatus.UNREADABLE, "No page could be read"
     if gaps := gaps_of(source):
-        status = SourceStatus.UNREADABLE if set(gaps) == {Gap.NOTICE} else SourceStatus.READ_IN_PART
+        status = SourceStatus.UNREADABLE if set(gaps) == {CoverageGap.NOTICE} else SourceStatus.READ_IN_PART
         return status, ". ".join(gaps.values())
     if (coverage := Coverage.of(source)).own_sites and not coverage.has_list:
         reason = f"Its own site; {pages} read"
@@ -133,6 +133,6 @@ def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
 
 def _is_decisive(failure: Failure, source: Source, *, is_named: bool) -> bool:
     if source.items_read:  # a sign-in is something that the user can give
-        return failure.cut_short and failure.cause == Cause.LOGIN.name
-    is_stale_hit = failure.cause == Cause.MISSING.name and source.pages_read > 0 and not is_named
+        return failure.cut_short and failure.cause == FetchCause.LOGIN.name
+    is_stale_hit = failure.cause == FetchCause.MISSING.name and source.pages_read > 0 and not is_named
     return failure.cut_short or not (source.sites_linked or is_stale_hit)

@@ -14,13 +14,13 @@ from bot.tasks.messages import reports
 from bot.tasks.pause_rules import Stop, notebook_is_full, reason_to_pause, search_is_down
 from bot.tasks.results.reassessment import repair_judging, settle
 from bot.tasks.search.outages import note_outage
-from bot.tasks.state import PASS_JOB, Claim, NotebookFull, Overtaken, Status, schedule_pass
+from bot.tasks.state import PASS_JOB, NotebookFull, Overtaken, PassClaim, Status, schedule_pass
 from bot.tasks.strategy import PassOutcome, strategy_of
 from bot.tasks.tools import Tools
 from storage.database import Database
 from storage.errors import StorageError
 from storage.store import Job, Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ async def run_pass(tools: Tools, job: Job, finished: Callable[[Store, Task], Non
     if begun is None:
         return
     task, agent, outcome = begun
-    claim = Claim(task.agent_id, task.id, task.seq, task.attempt)
+    claim = PassClaim(task.agent_id, task.id, task.seq, task.attempt)
     try:
         await _work(tools, claim, task, agent, outcome)
     except* Overtaken:
@@ -69,7 +69,7 @@ async def repair(database: Database, lost: Callable[[Collection[Job]], Awaitable
     await repair_judging(database, lost)
 
 
-async def _work(tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: _Outcome) -> None:
+async def _work(tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, outcome: _Outcome) -> None:
     strategy = strategy_of(task)
     if strategy.has_rows:
         await settle(tools, task.id)
@@ -86,7 +86,7 @@ def _standing(store: Store, task: Task) -> object:
     return progress_of(store, task), task.note, store.charges.of_task(task.id)
 
 
-def _begin(job: Job, store: Store) -> tuple[Task, Agent, _Outcome] | None:
+def _begin(job: Job, store: Store) -> tuple[Task, StoredAgent, _Outcome] | None:
     task = store.tasks.locked(job.row_id)
     if task.seq != job.seq:
         return None

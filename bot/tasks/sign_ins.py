@@ -3,9 +3,9 @@
 from typing import Literal, cast
 
 from bot.agents.problems import close_problem, open_problem
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.notebook.statuses import SourceStatus
-from bot.tasks.coverage import Gap, gaps_of
+from bot.tasks.coverage import CoverageGap, gaps_of
 from bot.tasks.sources import restart
 from bot.tasks.state import Status
 from bot.web.access import SiteAccess, parse_access
@@ -25,14 +25,14 @@ def access_of(sign_in: SignIn, secret: str) -> SiteAccess:
     return parse_access(sign_in.address, cast(Literal["cookie", "basic"], sign_in.kind), secret)
 
 
-def access_for(store: Store, vault: Vault, task: Task, site: str) -> SiteAccess | None:
-    return access_to(store, vault, task.agent_id, site) if task.may_sign_in else None
+def access_for(store: Store, secret_store: SecretStore, task: Task, site: str) -> SiteAccess | None:
+    return access_to(store, secret_store, task.agent_id, site) if task.may_sign_in else None
 
 
-def access_to(store: Store, vault: Vault, agent_id: int, site: str) -> SiteAccess | None:
+def access_to(store: Store, secret_store: SecretStore, agent_id: int, site: str) -> SiteAccess | None:
     sign_in = store.agents.sign_ins(agent_id).get(site)
     stored = sign_in and store.agents.secrets(agent_id).get(secret_name(sign_in))
-    secret = stored and vault.reveal(stored)
+    secret = stored and secret_store.reveal(stored)
     return access_of(sign_in, secret) if sign_in and secret else None
 
 
@@ -77,7 +77,8 @@ def retry_sources(store: Store, task: Task) -> None:
     for site, sign_in in store.agents.sign_ins(task.agent_id).items() if task.may_sign_in else ():
         source = store.sources.find(task.id, site)
         is_shut = source and (
-            source.status in (SourceStatus.LOGIN_NEEDED, SourceStatus.UNREADABLE) or Gap.FAILED_PAGE in gaps_of(source)
+            source.status in (SourceStatus.LOGIN_NEEDED, SourceStatus.UNREADABLE)
+            or CoverageGap.FAILED_PAGE in gaps_of(source)
         )
         if source and is_shut and not sign_in.failed and secret_name(sign_in) in secrets:
             restart(store, source)

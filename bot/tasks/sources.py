@@ -7,16 +7,16 @@ from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
-from bot.tasks.brief_fit import Judge
-from bot.tasks.coverage import Coverage, Failure, Gap, conclusion, note_gap, shown_path
+from bot.tasks.brief_fit import BriefMatcher
+from bot.tasks.coverage import Coverage, CoverageGap, Failure, conclusion, note_gap, shown_path
 from bot.tasks.listings.frontier import GIVEN as GIVEN
-from bot.tasks.listings.frontier import PAGING, TRIED, Role, Step, drop, plan
+from bot.tasks.listings.frontier import PAGING, TRIED, PlannedVisit, VisitRole, drop, plan
 from bot.tasks.listings.trail import trail_of
 from bot.tasks.state import NotebookFull, brief_of
 from bot.tasks.strategy import strategy_of
 from bot.tasks.things.needs import sought_in
 from bot.web.addresses import clean_url, listing_key, site_of
-from bot.web.fetcher import ON_ANOTHER_SITE, Cause, Failed
+from bot.web.fetcher import ON_ANOTHER_SITE, FetchCause, FetchFailed
 from bot.wording import counted
 from storage.store import Store
 from storage.tables import Source, Task, Visit
@@ -27,8 +27,8 @@ BANNED = "Banned or excluded, so not read"
 _FRUITLESS_ITEMS, _FRUITLESS_IF_NAMED = 12, 60
 _ENTRIES_A_SITE = 8
 _LONGEST_WAIT = 3600
-_SHOWING_ITEMS = (Role.ENTRY, Role.CHAIN, Role.SECTION, Role.CANDIDATE, *PAGING)
-_PASSING = (Cause.DOWN, Cause.THROTTLED)
+_SHOWING_ITEMS = (VisitRole.ENTRY, VisitRole.CHAIN, VisitRole.SECTION, VisitRole.CANDIDATE, *PAGING)
+_PASSING = (FetchCause.DOWN, FetchCause.THROTTLED)
 
 
 def add_sources(store: Store, settings: Settings, task: Task, urls: Iterable[str], hops: int) -> int:
@@ -37,7 +37,7 @@ def add_sources(store: Store, settings: Settings, task: Task, urls: Iterable[str
     for url in filter(None, map(clean_url, urls)):
         by_site.setdefault(site_of(url), []).append(url)
     known = store.sources.of_sites(task.id, by_site)
-    had = store.sources.visit_keys([source.id for source in known.values()], Role.ENTRY)
+    had = store.sources.visit_keys([source.id for source in known.values()], VisitRole.ENTRY)
     most = None if hops == GIVEN else _ENTRIES_A_SITE
     entries = {
         site: fresh
@@ -48,7 +48,7 @@ def add_sources(store: Store, settings: Settings, task: Task, urls: Iterable[str
         entries.pop(site, None)
     new = _new_sources(store, settings, task, {site: entries[site][0] for site in entries if site not in known}, hops)
     for source in (*new, *(known[site] for site in entries if site in known)):
-        plan(store, source, [Step(url, Role.ENTRY) for url in entries[source.site]])
+        plan(store, source, [PlannedVisit(url, VisitRole.ENTRY) for url in entries[source.site]])
         reopen(store, settings, source)
     return len(new)
 
@@ -84,7 +84,7 @@ def count_cards(store: Store, settings: Settings, task: Task, added: int) -> Non
         raise NotebookFull
 
 
-def known_sources(store: Store, task: Task, judge: Judge, lexicon: Lexicon) -> list[str]:
+def known_sources(store: Store, task: Task, judge: BriefMatcher, lexicon: Lexicon) -> list[str]:
     """Where earlier tasks on this subject found something, or could not look."""
     place, sought = brief_of(task).place, sought_in(brief_of(task), lexicon)
     urls = []
@@ -137,7 +137,7 @@ def start_over(store: Store, source: Source, entries: Iterable[str]) -> None:
     source.status, source.reason = SourceStatus.NOT_CHECKED, ""
     source.tries = source.pages_read = source.pages_failed = source.items_read = source.fruitless_items = 0
     source.stated_total = source.last_failure = source.coverage = None
-    plan(store, source, [Step(url, Role.ENTRY) for url in entries])
+    plan(store, source, [PlannedVisit(url, VisitRole.ENTRY) for url in entries])
 
 
 def shut_out(store: Store, source: Source) -> None:
@@ -146,56 +146,56 @@ def shut_out(store: Store, source: Source) -> None:
 
 
 def note_failure(
-    store: Store, settings: Settings, source: Source, visit: Visit, failed: Failed, *, signed_out: bool = False
+    store: Store, settings: Settings, source: Source, visit: Visit, failed: FetchFailed, *, signed_out: bool = False
 ) -> None:
     """Wait and try again, skip the page, or give the site up."""
-    is_item = visit.role in (Role.ITEM, Role.MAPPED)
-    is_file = visit.role == Role.DOCUMENT
-    passing = failed.cause in (Cause.DOWN, Cause.THROTTLED, Cause.LATER)
+    is_item = visit.role in (VisitRole.ITEM, VisitRole.MAPPED)
+    is_file = visit.role == VisitRole.DOCUMENT
+    passing = failed.cause in (FetchCause.DOWN, FetchCause.THROTTLED, FetchCause.LATER)
     own_site = not (is_item or is_file) or site_of(visit.url) == source.site
     give_up = (
         own_site
-        and failed.cause is Cause.BLOCKED
-        and visit.role not in (Role.GUESS, Role.WALK, Role.FORM)
+        and failed.cause is FetchCause.BLOCKED
+        and visit.role not in (VisitRole.GUESS, VisitRole.WALK, VisitRole.FORM)
         and not is_file
     )
     give_up |= signed_out
     if passing and own_site:
-        source.tries += failed.cause is not Cause.LATER
+        source.tries += failed.cause is not FetchCause.LATER
         source.not_before = store.now + max(failed.retry_after, settings.retry_pause * source.tries)
         # One broken page of a site that did answer is skipped; the site is dead only if the next ones fail too.
         give_up = source.tries >= settings.site_tries * (2 if source.pages_read else 1)
         give_up |= failed.retry_after > _LONGEST_WAIT
-        if not give_up and (source.tries < settings.site_tries or failed.cause is Cause.LATER):
+        if not give_up and (source.tries < settings.site_tries or failed.cause is FetchCause.LATER):
             return
-    if failed.cause is Cause.MISSING and ((trail := trail_of(visit)).is_guessed or trail.has_reached_total):
+    if failed.cause is FetchCause.MISSING and ((trail := trail_of(visit)).is_guessed or trail.has_reached_total):
         store.sources.close_visit(visit.id)  # it was past the list's end
         return
     store.sources.close_visit(visit.id, failed=True)
     source.pages_failed += 1
     source.fruitless_items += is_item
-    if failed.cause is Cause.MISSING and visit.role == Role.ENTRY:
-        plan(store, source, [Step(urljoin(visit.url, "/"), Role.LEAD)])
+    if failed.cause is FetchCause.MISSING and visit.role == VisitRole.ENTRY:
+        plan(store, source, [PlannedVisit(urljoin(visit.url, "/"), VisitRole.LEAD)])
     _note_loss(source, visit, failed, gives_up=give_up)
     if give_up:
         store.sources.forget_visits(source.id, done=False)
 
 
-def _note_loss(source: Source, visit: Visit, failed: Failed, *, gives_up: bool) -> None:
+def _note_loss(source: Source, visit: Visit, failed: FetchFailed, *, gives_up: bool) -> None:
     """Keep what a page that is given up means for the source's status."""
-    is_missing, detail = failed.cause is Cause.MISSING, failed.detail.rstrip(".")
+    is_missing, detail = failed.cause is FetchCause.MISSING, failed.detail.rstrip(".")
     trail = trail_of(visit)
     is_dead_label = is_missing and (trail.only_labels or trail.is_index)
-    is_stale_hit = is_missing and visit.role == Role.ENTRY and source.hops != GIVEN
-    is_lost_lead = visit.role == Role.LEAD and failed.cause in _PASSING
-    is_lost_lead |= visit.role == Role.DOCUMENT and not is_missing and failed != ON_ANOTHER_SITE
+    is_stale_hit = is_missing and visit.role == VisitRole.ENTRY and source.hops != GIVEN
+    is_lost_lead = visit.role == VisitRole.LEAD and failed.cause in _PASSING
+    is_lost_lead |= visit.role == VisitRole.DOCUMENT and not is_missing and failed != ON_ANOTHER_SITE
     words = f"{shown_path(visit.url)} could not be read: {detail}"
     if gives_up or is_lost_lead or (visit.role in _SHOWING_ITEMS and not (is_stale_hit or is_dead_label)):
-        note_gap(source, Gap.FAILED_PAGE, words)
-    elif visit.role == Role.FORM or (visit.role in TRIED and failed.cause in (*_PASSING, Cause.UNUSABLE)):
-        note_gap(source, Gap.UNTRIED, words)
-    is_dead_link = is_missing and source.pages_read > 0 and visit.role != Role.DOCUMENT
-    if gives_up or not (is_dead_link or visit.role in (Role.ITEM, Role.FORM, *TRIED)):
+        note_gap(source, CoverageGap.FAILED_PAGE, words)
+    elif visit.role == VisitRole.FORM or (visit.role in TRIED and failed.cause in (*_PASSING, FetchCause.UNUSABLE)):
+        note_gap(source, CoverageGap.UNTRIED, words)
+    is_dead_link = is_missing and source.pages_read > 0 and visit.role != VisitRole.DOCUMENT
+    if gives_up or not (is_dead_link or visit.role in (VisitRole.ITEM, VisitRole.FORM, *TRIED)):
         cut_short, earlier = gives_up or visit.role in PAGING, Failure.of(source)
         if cut_short or not (earlier and earlier.cut_short):
             source.last_failure = Failure(cause=failed.cause.name, detail=detail, cut_short=cut_short).model_dump()
@@ -214,7 +214,9 @@ def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -
         elif visit is None or source.pages_read + source.pages_failed >= settings.max_site_pages:
             if visit:
                 store.sources.forget_visits(source.id, done=False)
-                note_gap(source, Gap.PAGE_CAP, f"Capped at {counted(settings.max_site_pages, 'page')}; it has more")
+                note_gap(
+                    source, CoverageGap.PAGE_CAP, f"Capped at {counted(settings.max_site_pages, 'page')}; it has more"
+                )
             source.status, source.reason = conclusion(source, is_named=source.hops == GIVEN)
             store.sources.note_visit(source.task_id, source.site, store.now)
         elif source.not_before <= store.now:
@@ -224,13 +226,13 @@ def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -
 
 def _leave_off_subject(store: Store, source: Source) -> None:
     """Links that were only hoped for are no loss, but the rest of a list is."""
-    drop(store, source, (Role.LEAD, Role.GUESS))
-    if drop(store, source, (Role.SECTION, Role.FORM, *PAGING)):
-        note_gap(source, Gap.OFF_SUBJECT, LEFT_EARLY)
+    drop(store, source, (VisitRole.LEAD, VisitRole.GUESS))
+    if drop(store, source, (VisitRole.SECTION, VisitRole.FORM, *PAGING)):
+        note_gap(source, CoverageGap.OFF_SUBJECT, LEFT_EARLY)
 
 
 def down(store: Store, task: Task) -> list[Source]:
     """The sources that were given up for an outage, which may pass."""
     statuses = (SourceStatus.UNREADABLE, SourceStatus.READ_IN_PART)
     unread = (source for source in store.sources.of_task(task.id) if source.status in statuses)
-    return [each for each in unread if (failure := Failure.of(each)) and Cause[failure.cause] in _PASSING]
+    return [each for each in unread if (failure := Failure.of(each)) and FetchCause[failure.cause] in _PASSING]

@@ -38,7 +38,7 @@ class NotebookFull(Exception):
 
 
 @dataclass(frozen=True)
-class Claim:
+class PassClaim:
     agent_id: int
     task_id: int
     seq: int

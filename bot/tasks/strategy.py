@@ -9,11 +9,11 @@ from typing import NamedTuple
 from bot.language.lexicon import Lexicon, load_lexicon
 from bot.settings import Settings
 from bot.tasks.pause_rules import Stop
-from bot.tasks.state import Claim, Recipe, brief_of
+from bot.tasks.state import PassClaim, Recipe, brief_of
 from bot.tasks.tools import Tools
 from bot.web.search import SearchFault
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 _built_in_words = cache(load_lexicon)
 
@@ -52,7 +52,7 @@ class Strategy(ABC):
         """Give a finished task more to do."""
 
     @abstractmethod
-    async def work(self, tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: PassOutcome) -> None:
+    async def work(self, tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, outcome: PassOutcome) -> None:
         """One pass. Raises `CapReached`; or `Overtaken` or `NotebookFull`, perhaps inside an exception group."""
 
     @abstractmethod
@@ -71,13 +71,13 @@ class Strategy(ABC):
 
 def strategy_of(task: Task) -> Strategy:
     # Imported here, since the strategies report their progress through modules that call this function.
-    from bot.tasks.listings.strategy import Listings
-    from bot.tasks.research.strategy import Research
+    from bot.tasks.listings.strategy import ListingsStrategy
+    from bot.tasks.research.strategy import ResearchStrategy
     from bot.tasks.things.needs import sought_in
-    from bot.tasks.things.strategy import OwnRows, Things
+    from bot.tasks.things.strategy import OwnRowsStrategy, ThingsStrategy
 
     if task.recipe == Recipe.RESEARCH:
-        return Research()
+        return ResearchStrategy()
     if (brief := brief_of(task)).own_rows:
-        return OwnRows()
-    return Things() if sought_in(brief, _built_in_words()) else Listings()
+        return OwnRowsStrategy()
+    return ThingsStrategy() if sought_in(brief, _built_in_words()) else ListingsStrategy()

@@ -6,8 +6,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from bot.agents.billing import Till
-from bot.agents.secrets import Vault
+from bot.agents.billing import Billing
+from bot.agents.secrets import SecretStore
 from bot.clock import Clock
 from bot.language.lexicon import Lexicon
 from bot.model.client import ModelClient
@@ -29,14 +29,14 @@ class Tools:
     clock: Clock
     database: Database
     lexicon: Lexicon
-    vault: Vault
+    secret_store: SecretStore
     fetcher: Fetcher
     browser: Browser
     converter: Converter
     mailer: Mailer
     search: Search
     model: ModelClient
-    till: Till
+    billing: Billing
     readers: Executor  # one thread
     reader_pool: ReaderPool = field(default_factory=ReaderPool)
 

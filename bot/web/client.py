@@ -14,7 +14,7 @@ from bot.settings import Settings
 from bot.web.addresses import parts_of
 from bot.web.cookies import DomainCookies
 from bot.web.guard import AddressRefusedError, UnknownHostError
-from bot.web.outcomes import Cause, Failed
+from bot.web.outcomes import FetchCause, FetchFailed
 from bot.web.request import Request
 from bot.web.robots import PRODUCT
 
@@ -26,7 +26,7 @@ _NOT_ASKED_FOR = {"br", "zstd", "compress"}
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class HttpResponse:
     url: str
     status: int
     headers: httpx.Headers
@@ -62,30 +62,32 @@ class SiteClient:
         self._seconds, self._transport, self._cookies = settings.fetch_timeout, transport, cookies
         self._headers = [(b"User-Agent", agent), (b"Accept", b"text/html,*/*;q=0.5"), (b"Accept-Encoding", b"gzip")]
 
-    async def send(self, request: Request) -> Answer | Failed:
+    async def send(self, request: Request) -> HttpResponse | FetchFailed:
         try:
             async with asyncio.timeout(self._seconds):
                 return await self._exchange(request)
         except AddressRefusedError:
-            return Failed(Cause.PRIVATE, "a private address; an operator can allow it with SPADEWORK_ALLOW_NETWORKS")
+            return FetchFailed(
+                FetchCause.PRIVATE, "a private address; an operator can allow it with SPADEWORK_ALLOW_NETWORKS"
+            )
         except UnknownHostError:
-            return Failed(Cause.DOWN, "the site's name was not found")
+            return FetchFailed(FetchCause.DOWN, "the site's name was not found")
         except (TimeoutError, httpx.TimeoutException):
-            return Failed(Cause.DOWN, f"no answer in {self._seconds:g} s")
+            return FetchFailed(FetchCause.DOWN, f"no answer in {self._seconds:g} s")
         except (zlib.error, httpx.DecodingError):
-            return Failed(Cause.UNUSABLE, "compressed in a way that can't be read")
+            return FetchFailed(FetchCause.UNUSABLE, "compressed in a way that can't be read")
         except httpx.ConnectError as error:
             untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-            return Failed(Cause.DOWN, "its certificate is not valid" if untrusted else "could not connect")
+            return FetchFailed(FetchCause.DOWN, "its certificate is not valid" if untrusted else "could not connect")
         except (httpx.TransportError, OSError):
-            return Failed(Cause.DOWN, "the connection broke")
+            return FetchFailed(FetchCause.DOWN, "the connection broke")
         except (httpx.InvalidURL, UnicodeError):
-            return Failed(Cause.UNUSABLE, "a malformed address or header")
+            return FetchFailed(FetchCause.UNUSABLE, "a malformed address or header")
 
     async def close(self) -> None:
         await self._transport.aclose()
 
-    async def _exchange(self, request: Request) -> Answer | Failed:
+    async def _exchange(self, request: Request) -> HttpResponse | FetchFailed:
         outgoing = self._outgoing(request)
         async with aclosing(await self._transport.handle_async_request(outgoing)) as response:
             self._cookies.take_from(response, outgoing, request)
@@ -93,9 +95,9 @@ class SiteClient:
             if response.is_success or request.error_body:
                 kind = media_type(request.url, response.headers)
                 if request.readable_only and kind not in HTML_TYPES and kind not in DOCUMENT_TYPES:
-                    return Failed(Cause.UNUSABLE, f"not a web page ({kind[:60]})")
+                    return FetchFailed(FetchCause.UNUSABLE, f"not a web page ({kind[:60]})")
                 body = await _read_body(response, request.max_bytes)
-            return Answer(request.url, response.status_code, response.headers, body)
+            return HttpResponse(request.url, response.status_code, response.headers, body)
 
     def _outgoing(self, request: Request) -> httpx.Request:
         if (parts := parts_of(request.url)) is None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 
-class Cause(Enum):
+class FetchCause(Enum):
     FORBIDDEN = auto()  # by robots.txt
     LOGIN = auto()
     BLOCKED = auto()
@@ -27,7 +27,7 @@ class Fetched:
 
 
 @dataclass(frozen=True, slots=True)
-class Failed:
-    cause: Cause
+class FetchFailed:
+    cause: FetchCause
     detail: str  # plain words for the user
     retry_after: float = 0  # seconds

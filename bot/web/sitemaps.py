@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from bot.web.access import SiteAccess
 from bot.web.addresses import clean_url, origin_of, site_of
-from bot.web.fetcher import Cause, Failed, Fetcher
+from bot.web.fetcher import FetchCause, Fetcher, FetchFailed
 from bot.web.request import Request
 
 MAX_FILES = 12
@@ -45,7 +45,7 @@ async def sitemap_urls(
     `prefer` also orders the sitemaps of an index, and is called off the event loop. With `hosts`, no other is asked.
     """
     rules = await fetcher.rules(url)
-    if isinstance(rules, Failed) or limit <= 0:
+    if isinstance(rules, FetchFailed) or limit <= 0:
         return []
     usual = f"{origin_of(url)}/sitemap.xml"
     # robots.txt may name a sitemap on any host. Its pages must still be on this site.
@@ -62,10 +62,10 @@ async def sitemap_urls(
         opened.add(address)
         room = min(bytes_left, MAX_FILE_BYTES)
         answer = await fetcher.send(Request(address, room, access, sites=hosts))
-        if isinstance(answer, Failed):
-            if answer.cause in (Cause.THROTTLED, Cause.LATER):
+        if isinstance(answer, FetchFailed):
+            if answer.cause in (FetchCause.THROTTLED, FetchCause.LATER):
                 break
-            bytes_left -= room if answer.cause is Cause.UNUSABLE else 0  # it may have been read up to the limit
+            bytes_left -= room if answer.cause is FetchCause.UNUSABLE else 0  # it may have been read up to the limit
             continue
         size, is_index, entries = await asyncio.to_thread(_read, answer.body, room)
         bytes_left -= size

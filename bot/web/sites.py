@@ -13,7 +13,7 @@ REMEMBERED_SITES = 5000
 
 
 @dataclass(slots=True)
-class Site:
+class FetcherSite:
     name: str
     pace: Pace
     robots_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -29,14 +29,14 @@ class Sites:
         self._delay, self._turns = delay, turns
         self._max_clients = max_clients
         self._new_client = new_client
-        self._sites: OrderedDict[str, Site] = OrderedDict()
+        self._sites: OrderedDict[str, FetcherSite] = OrderedDict()
         self._clients: OrderedDict[str, SiteClient] = OrderedDict()
 
     @contextmanager
-    def using(self, name: str) -> Iterator[Site]:
+    def using(self, name: str) -> Iterator[FetcherSite]:
         if name not in self._sites:
             self._make_room()
-            self._sites[name] = Site(name, Pace(self._delay, self._turns, name))
+            self._sites[name] = FetcherSite(name, Pace(self._delay, self._turns, name))
         self._sites.move_to_end(name)
         site = self._sites[name]
         site.callers += 1
@@ -45,7 +45,7 @@ class Sites:
         finally:
             site.callers -= 1
 
-    async def client(self, site: Site) -> SiteClient:
+    async def client(self, site: FetcherSite) -> SiteClient:
         if site.name not in self._clients:
             while len(self._clients) >= self._max_clients and (idle := next(filter(self._is_idle, self._clients), "")):
                 await self.release(idle)

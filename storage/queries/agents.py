@@ -3,32 +3,32 @@
 from sqlalchemy import bindparam, delete, or_, select, update
 
 from storage.queries.base import Queries
-from storage.tables import Agent, ChatAgent, Probe, Problem, ProblemChat, Secret, SignIn
+from storage.tables import ChatAgent, Probe, Problem, ProblemChat, Secret, SignIn, StoredAgent
 
 FIRST_AGENT = 1  # made by the first migration; a chat talks to it until an admin picks another
 
 # These are on every page's path, and building a statement costs more than running it.
-_THAT = Agent.id == bindparam("agent")
-_CARD_COUNT = select(Agent.card_count).where(_THAT)
-_ADD_CARDS = update(Agent).where(_THAT).values(card_count=Agent.card_count + bindparam("added"))
+_THAT = StoredAgent.id == bindparam("agent")
+_CARD_COUNT = select(StoredAgent.card_count).where(_THAT)
+_ADD_CARDS = update(StoredAgent).where(_THAT).values(card_count=StoredAgent.card_count + bindparam("added"))
 _SIGN_INS = select(SignIn).where(SignIn.agent_id == bindparam("agent")).order_by(SignIn.site)
 
 
-class Agents(Queries):
-    def get(self, agent_id: int) -> Agent:
-        return self._session.get_one(Agent, agent_id)
+class AgentQueries(Queries):
+    def get(self, agent_id: int) -> StoredAgent:
+        return self._session.get_one(StoredAgent, agent_id)
 
-    def locked(self, agent_id: int) -> Agent:
+    def locked(self, agent_id: int) -> StoredAgent:
         """An agent that nobody else can change, or spend for, until this transaction ends."""
-        return self._session.get_one(Agent, agent_id, with_for_update=True)
+        return self._session.get_one(StoredAgent, agent_id, with_for_update=True)
 
-    def all(self) -> list[Agent]:
-        return list(self._session.scalars(select(Agent).order_by(Agent.id)))
+    def all(self) -> list[StoredAgent]:
+        return list(self._session.scalars(select(StoredAgent).order_by(StoredAgent.id)))
 
-    def named(self, name: str) -> Agent | None:
-        return self._session.scalar(select(Agent).where(Agent.name == name))
+    def named(self, name: str) -> StoredAgent | None:
+        return self._session.scalar(select(StoredAgent).where(StoredAgent.name == name))
 
-    def of_chat(self, platform: str, chat: str) -> Agent:
+    def of_chat(self, platform: str, chat: str) -> StoredAgent:
         choice = self._session.get(ChatAgent, (platform, chat))
         return self.get(choice.agent_id if choice else FIRST_AGENT)
 

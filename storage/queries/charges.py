@@ -16,7 +16,7 @@ class Total(NamedTuple):
     unsettled: int  # calls that count at their most, since they are under way or never reported their cost
 
 
-class Charges(Queries):
+class ChargeQueries(Queries):
     def get(self, charge_id: int) -> Charge:
         return self._session.get_one(Charge, charge_id)
 

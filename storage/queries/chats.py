@@ -9,14 +9,14 @@ from storage.tables import (
     ChatAgent,
     Membership,
     Outgoing,
+    PendingMessage,
     ProblemChat,
-    Question,
     Received,
     Remark,
-    Riddle,
     Run,
     Schedule,
     Space,
+    StoredQuestion,
     Task,
     UndoStep,
 )
@@ -26,7 +26,7 @@ _WITH_MAIL = (
 )
 
 
-class Place(Protocol):
+class ChatPlace(Protocol):
     @property
     def platform(self) -> str: ...
     @property
@@ -35,12 +35,14 @@ class Place(Protocol):
     def thread(self) -> str: ...
 
 
-def _asked(user: str, place: Place) -> ColumnElement[bool]:
-    return and_(Question.user == user, Question.platform == place.platform, Question.chat == place.chat)
+def _asked(user: str, place: ChatPlace) -> ColumnElement[bool]:
+    return and_(
+        StoredQuestion.user == user, StoredQuestion.platform == place.platform, StoredQuestion.chat == place.chat
+    )
 
 
-class Chats(Queries):
-    posted = False  # whether this transaction left the courier something to do
+class ChatQueries(Queries):
+    posted = False  # whether this transaction left the dispatcher something to do
 
     def received(self, platform: str, delivery: str) -> Received | None:
         return self._session.get(Received, (platform, delivery))
@@ -68,7 +70,7 @@ class Chats(Queries):
         query = select(Outgoing).where(Outgoing.pending.is_(True), Outgoing.platform == platform, Outgoing.chat == chat)
         return list(self._session.scalars(query.order_by(Outgoing.id)))
 
-    def latest(self, place: Place, count: int) -> list[Outgoing]:
+    def latest(self, place: ChatPlace, count: int) -> list[Outgoing]:
         query = select(Outgoing).filter_by(platform=place.platform, chat=place.chat, thread=place.thread)
         return list(self._session.scalars(query.order_by(Outgoing.id.desc()).limit(count)))
 
@@ -86,30 +88,32 @@ class Chats(Queries):
         in_threads = self._session.execute(threads.order_by(latest).limit(count))
         return [*((chat, "") for chat in self._session.scalars(chats)), *((row.chat, row.thread) for row in in_threads)]
 
-    def sent_as(self, place: Place, message_id: str) -> Outgoing | None:
+    def sent_as(self, place: ChatPlace, message_id: str) -> Outgoing | None:
         query = select(Outgoing).filter_by(platform=place.platform, chat=place.chat, message_id=message_id)
         return self._session.scalar(query)
 
-    def riddles(self) -> list[Riddle]:
-        return list(self._session.scalars(select(Riddle).order_by(Riddle.id)))
+    def pending_messages(self) -> list[PendingMessage]:
+        return list(self._session.scalars(select(PendingMessage).order_by(PendingMessage.id)))
 
-    def unread(self, user: str, place: Place) -> list[Riddle]:
-        query = select(Riddle).filter_by(platform=place.platform, chat=place.chat, thread=place.thread, author=user)
-        return list(self._session.scalars(query.filter_by(purpose="").order_by(Riddle.id)))
+    def unread(self, user: str, place: ChatPlace) -> list[PendingMessage]:
+        query = select(PendingMessage).filter_by(
+            platform=place.platform, chat=place.chat, thread=place.thread, author=user
+        )
+        return list(self._session.scalars(query.filter_by(purpose="").order_by(PendingMessage.id)))
 
-    def question(self, user: str, place: Place) -> Question | None:
-        return self._session.scalar(select(Question).where(_asked(user, place)))
+    def question(self, user: str, place: ChatPlace) -> StoredQuestion | None:
+        return self._session.scalar(select(StoredQuestion).where(_asked(user, place)))
 
-    def forget_question(self, user: str, place: Place) -> None:
-        self._session.execute(delete(Question).where(_asked(user, place)))
+    def forget_question(self, user: str, place: ChatPlace) -> None:
+        self._session.execute(delete(StoredQuestion).where(_asked(user, place)))
 
-    def undo_step(self, user: str, place: Place, step_id: int | None) -> UndoStep | None:
+    def undo_step(self, user: str, place: ChatPlace, step_id: int | None) -> UndoStep | None:
         """The user's step of that id in this chat, or else their latest in this thread."""
         query = select(UndoStep).filter_by(user=user, platform=place.platform, chat=place.chat)
         query = query.filter_by(thread=place.thread) if step_id is None else query.filter_by(id=step_id)
         return self._session.scalar(query.order_by(UndoStep.id.desc()).limit(1))
 
-    def overtake_undo_steps(self, user: str, place: Place) -> None:
+    def overtake_undo_steps(self, user: str, place: ChatPlace) -> None:
         own = update(UndoStep).filter_by(user=user, platform=place.platform, chat=place.chat, thread=place.thread)
         self._session.execute(own.values(is_overtaken=True))
 
@@ -118,14 +122,16 @@ class Chats(Queries):
         # Ids of messages don't carry over, so a message that is kept up to date is posted afresh.
         in_old_chat = and_(Outgoing.platform == platform, Outgoing.chat == old)
         self._session.execute(update(Outgoing).where(in_old_chat).values(message_id=None, parts_sent=0))
-        self._session.execute(delete(Question).where(Question.platform == platform, Question.chat == old))
-        for table in (Task, Outgoing, ProblemChat, Riddle, Run, Schedule, Remark, UndoStep):
+        self._session.execute(
+            delete(StoredQuestion).where(StoredQuestion.platform == platform, StoredQuestion.chat == old)
+        )
+        for table in (Task, Outgoing, ProblemChat, PendingMessage, Run, Schedule, Remark, UndoStep):
             self._session.execute(update(table).where(table.platform == platform, table.chat == old).values(chat=new))
         if choice := self._session.get(ChatAgent, (platform, old)):
             self._session.merge(ChatAgent(platform=platform, chat=new, agent_id=choice.agent_id))
             self._session.delete(choice)
         old_space, new_space = f"{platform}:{old}", f"{platform}:{new}"
-        for authored in (Riddle, Run, Schedule):
+        for authored in (PendingMessage, Run, Schedule):
             self._session.execute(update(authored).where(authored.space == old_space).values(space=new_space))
         if space := self._session.get(Space, old_space):
             self._session.merge(Space(name=new_space))

@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import Select, Text, and_, bindparam, cast, delete, exists, func, or_, select, update
 from sqlalchemy.sql.schema import CallableColumnDefault, Column, ScalarElementColumnDefault
 
-from storage.queries.agents import Agents
+from storage.queries.agents import AgentQueries
 from storage.queries.base import Queries
 from storage.queries.cascades import delete_dependants, delete_rows
-from storage.queries.research import Research
+from storage.queries.research import ResearchQueries
 from storage.tables import (
     Charge,
     Json,
@@ -42,7 +42,7 @@ _NOT_AT_ONCE = (Task.__table__, Received.__table__, WrongGuess.__table__, Erasur
 _KEPT_OF_A_TASK = ("id", "agent_id", "status", "seq", "attempt", "created_at")
 
 
-class Erasures(Queries):
+class ErasureQueries(Queries):
     def work_of(self, users: Collection[str], table: type[Any]) -> list[Any]:
         """With every agent."""
         return list(self._session.scalars(select(table).where(table.author.in_(users)).order_by(table.id)))
@@ -98,7 +98,7 @@ class Erasures(Queries):
         self._session.execute(update(Task).where(theirs).values(emptied | {"brief": empty_brief}))
         for agent_id in agent_ids:
             self._erase_unused_cards(agent_id)
-            Agents(self._session).count_cards(agent_id, self._count_cards(agent_id) - before[agent_id])
+            AgentQueries(self._session).count_cards(agent_id, self._count_cards(agent_id) - before[agent_id])
 
     def _erase_unused_cards(self, agent_id: int) -> None:
         execute, tasks = self._session.execute, select(Task.id).where(Task.agent_id == agent_id)
@@ -113,7 +113,7 @@ class Erasures(Queries):
     def _count_cards(self, agent_id: int) -> int:
         results = select(func.count(Sighting.card_key.distinct())).where(Sighting.agent_id == agent_id)
         sources = select(func.count()).where(Site.agent_id == agent_id)
-        findings = Research(self._session).count_of_agent(agent_id)
+        findings = ResearchQueries(self._session).count_of_agent(agent_id)
         return findings + sum(self._session.execute(query).scalar_one() for query in (results, sources))
 
     def _unsign(self, user: str) -> None:

@@ -3,11 +3,11 @@
 from sqlalchemy import ColumnElement, delete, select
 
 from storage.queries.base import Queries
-from storage.queries.chats import Place
+from storage.queries.chats import ChatPlace
 from storage.tables import Json, Remark
 
 
-class History(Queries):
+class HistoryQueries(Queries):
     def note(self, remark: Json) -> None:
         """A repeated delivery is kept once."""
         self._insert_new(Remark, [remark])
@@ -18,16 +18,16 @@ class History(Queries):
     def delivered_as(self, platform: str, delivery: str) -> Remark:
         return self._session.scalars(select(Remark).filter_by(platform=platform, delivery=delivery)).one()
 
-    def at(self, place: Place, since: float, *, with_channel: bool = False) -> list[Remark]:
+    def at(self, place: ChatPlace, since: float, *, with_channel: bool = False) -> list[Remark]:
         query = select(Remark).where(*_at(place, with_channel))
         return list(self._session.scalars(query.where(Remark.at >= since).order_by(Remark.id)))
 
-    def latest_of(self, user: str, place: Place, count: int) -> list[Remark]:
+    def latest_of(self, user: str, place: ChatPlace, count: int) -> list[Remark]:
         """In any thread of the chat, newest first."""
         query = select(Remark).filter_by(platform=place.platform, chat=place.chat, user=user)
         return list(self._session.scalars(query.order_by(Remark.id.desc()).limit(count)))
 
-    def speakers(self, place: Place, since: float, *, with_channel: bool = False) -> dict[str, str]:
+    def speakers(self, place: ChatPlace, since: float, *, with_channel: bool = False) -> dict[str, str]:
         """The latest name of each user."""
         query = select(Remark.user, Remark.name).where(*_at(place, with_channel))
         return dict(self._session.execute(query.where(Remark.at >= since).order_by(Remark.id)).all())
@@ -40,6 +40,6 @@ class History(Queries):
         self._session.execute(delete(Remark).where(Remark.at < before))
 
 
-def _at(place: Place, with_channel: bool) -> tuple[ColumnElement[bool], ...]:
+def _at(place: ChatPlace, with_channel: bool) -> tuple[ColumnElement[bool], ...]:
     threads = [place.thread, ""] if with_channel else [place.thread]
     return Remark.platform == place.platform, Remark.chat == place.chat, Remark.thread.in_(threads)

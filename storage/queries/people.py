@@ -5,11 +5,11 @@ from collections.abc import Collection
 from sqlalchemy import delete, func, select
 
 from storage.queries.base import Queries
-from storage.tables import Account, Code, Membership, Space, WrongGuess
-from storage.tables.upkeep import IdempotencyKey, Token
+from storage.tables import Account, Membership, OneTimeCode, Space, WrongGuess
+from storage.tables.upkeep import ApiToken, IdempotencyKey
 
 
-class People(Queries):
+class PeopleQueries(Queries):
     def account(self, user: str) -> Account:
         """A user's account, made if it is new."""
         self._insert_new(Account, [{"user": user, "person": user}])
@@ -36,19 +36,21 @@ class People(Queries):
     def leave(self, user: str, space: str) -> None:
         self._session.execute(delete(Membership).where(Membership.user == user, Membership.space == space))
 
-    def code(self, purpose: str, digest: str, now: float) -> Code | None:
-        query = select(Code).where(Code.purpose == purpose, Code.digest == digest, Code.expires_at > now)
+    def code(self, purpose: str, digest: str, now: float) -> OneTimeCode | None:
+        query = select(OneTimeCode).where(
+            OneTimeCode.purpose == purpose, OneTimeCode.digest == digest, OneTimeCode.expires_at > now
+        )
         return self._session.scalar(query.with_for_update())
 
     def wrong_guesses(self, since: float, user: str | None = None) -> int:
         query = select(func.count()).where(WrongGuess.at > since)
         return self._session.execute(query if user is None else query.where(WrongGuess.user == user)).scalar_one()
 
-    def tokens(self) -> dict[str, Token]:
-        return {token.name: token for token in self._session.scalars(select(Token).order_by(Token.name))}
+    def tokens(self) -> dict[str, ApiToken]:
+        return {token.name: token for token in self._session.scalars(select(ApiToken).order_by(ApiToken.name))}
 
-    def token(self, digest: str) -> Token | None:
-        return self._session.scalar(select(Token).where(Token.digest == digest))
+    def token(self, digest: str) -> ApiToken | None:
+        return self._session.scalar(select(ApiToken).where(ApiToken.digest == digest))
 
     def idempotency_key(self, agent_id: int, author: str, key: str) -> IdempotencyKey | None:
         return self._session.get(IdempotencyKey, (agent_id, author, key))

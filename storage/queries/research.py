@@ -9,7 +9,7 @@ from storage.tables import Task
 from storage.tables.research import Article, Branch, Finding, Study
 
 
-class Research(Queries):
+class ResearchQueries(Queries):
     def study(self, task_id: int) -> Study:
         return self._session.get_one(Study, task_id)
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, delete, select
 
 from storage.queries.base import Queries
-from storage.queries.chats import Place
-from storage.tables import Draft, Run, SavedFlow, Schedule, StepRun
+from storage.queries.chats import ChatPlace
+from storage.tables import FlowDraft, Run, SavedFlow, Schedule, StepRun
 
 
-class Runs(Queries):
+class RunQueries(Queries):
     def get(self, run_id: int) -> Run | None:
         return self._session.get(Run, run_id)
 
@@ -50,11 +50,11 @@ class Runs(Queries):
         query = query.where(StepRun.step["id"].as_string().in_(step_ids), StepRun.wake_at.is_(None))
         return set(self._session.scalars(query.distinct()))
 
-    def waiting_in_chat(self, place: Place, waits_for: str) -> list[StepRun]:
+    def waiting_in_chat(self, place: ChatPlace, waits_for: str) -> list[StepRun]:
         query = select(StepRun).join(Run).where(StepRun.waits_for == waits_for, Run.platform == place.platform)
         return list(self._session.scalars(query.where(Run.chat == place.chat).order_by(StepRun.id)))
 
-    def any_in_chat(self, place: Place, status: str) -> bool:
+    def any_in_chat(self, place: ChatPlace, status: str) -> bool:
         query = select(Run.id).filter_by(status=status, platform=place.platform, chat=place.chat)
         return self._session.scalar(query.limit(1)) is not None
 
@@ -68,8 +68,8 @@ class Runs(Queries):
     def flow(self, flow_id: int) -> SavedFlow | None:
         return self._session.get(SavedFlow, flow_id, with_for_update=True)
 
-    def draft(self, agent_id: int, author: str) -> Draft | None:
-        return self._session.get(Draft, (agent_id, author))
+    def draft(self, agent_id: int, author: str) -> FlowDraft | None:
+        return self._session.get(FlowDraft, (agent_id, author))
 
     def flows(self, agent_id: int) -> list[SavedFlow]:
         return list(

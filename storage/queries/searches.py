@@ -9,7 +9,7 @@ from storage.tables import Json
 from storage.tables.searches import CachedSearch
 
 
-class Searches(Queries):
+class SearchQueries(Queries):
     def get(self, key: str, since: float) -> Json | None:
         query = select(CachedSearch.results).where(CachedSearch.key == key, CachedSearch.at >= since)
         return self._session.scalar(query)

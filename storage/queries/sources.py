@@ -54,7 +54,7 @@ class Planned(NamedTuple):
     done: bool
 
 
-class Sources(Queries):
+class SourceQueries(Queries):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._is_in_bulk = False

@@ -8,7 +8,7 @@ from storage.queries.base import Queries
 from storage.tables import Task
 
 
-class Tasks(Queries):
+class TaskQueries(Queries):
     def get(self, task_id: int) -> Task | None:
         task = self._session.get(Task, task_id)
         return task if task and task.author else None  # an emptied row stays when its author is forgotten

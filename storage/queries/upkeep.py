@@ -7,18 +7,18 @@ from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from storage.queries.cascades import delete_rows
-from storage.queries.erasure import Erasures
+from storage.queries.erasure import ErasureQueries
 from storage.tables import (
-    Agent,
     Charge,
-    Code,
+    OneTimeCode,
     Outgoing,
     Problem,
-    Question,
     Received,
     Run,
     Schedule,
     StepRun,
+    StoredAgent,
+    StoredQuestion,
     Table,
     Task,
     UndoStep,
@@ -29,7 +29,7 @@ from storage.tables.upkeep import IdempotencyKey
 from storage.tables.views import StoredView
 from storage.tables.watches import Copy
 
-PRUNED = (Received, Outgoing, Question, UndoStep, Copy, IdempotencyKey, StoredView, Problem, Run, Schedule)
+PRUNED = (Received, Outgoing, StoredQuestion, UndoStep, Copy, IdempotencyKey, StoredView, Problem, Run, Schedule)
 _PRUNED_AT_ONCE = 500
 
 
@@ -44,7 +44,7 @@ class Census(NamedTuple):
     longest_overdue: float  # seconds that a schedule or step has been due without beginning
 
 
-class Upkeep(Erasures):
+class UpkeepQueries(ErasureQueries):
     def prune(self, table: type[Table], before: float, *, unread_platform: str, over: Collection[str]) -> bool:
         """Delete a batch of the rows that have served their purpose. Returns whether there was any.
 
@@ -55,7 +55,7 @@ class Upkeep(Erasures):
         stale: dict[type[Table], ColumnElement[bool]] = {
             Received: Received.at < before,
             Outgoing: or_(was_sent, Outgoing.platform == unread_platform),
-            Question: Question.asked_at < before,
+            StoredQuestion: StoredQuestion.asked_at < before,
             UndoStep: UndoStep.at < before,
             Copy: Copy.at < before,
             IdempotencyKey: IdempotencyKey.at < before,
@@ -72,7 +72,7 @@ class Upkeep(Erasures):
         return bool(found)
 
     def prune_codes(self, now: float, guessed_before: float) -> None:
-        delete_rows(self._session, Code.__table__, Code.expires_at < now)
+        delete_rows(self._session, OneTimeCode.__table__, OneTimeCode.expires_at < now)
         delete_rows(self._session, WrongGuess.__table__, WrongGuess.at < guessed_before)
 
     def waiting(self) -> Iterator[Waking]:
@@ -95,7 +95,7 @@ class Upkeep(Erasures):
             runs=self._counts(Run.status),
             schedules=self._counts(Schedule.status),
             unsent=self._counts(Outgoing.platform, Outgoing.pending.is_(True)),
-            cards=scalar(select(func.sum(Agent.card_count))) or 0,
+            cards=scalar(select(func.sum(StoredAgent.card_count))) or 0,
             open_problems=scalar(select(func.count(Problem.open_cause))) or 0,
             dollars=scalar(select(func.sum(Charge.dollars))) or 0,
             longest_overdue=now - min([now, *(at for at in due if at is not None)]),

@@ -8,7 +8,7 @@ from storage.tables.workers import Worker
 _NAMED = select(Worker.name).where(Worker.name == bindparam("name"))
 
 
-class Workers(Queries):
+class WorkerQueries(Queries):
     def alive(self) -> list[Worker]:
         is_fresh = Worker.beat_at + Worker.patience > extract("epoch", func.now())
         return list(self._session.scalars(select(Worker).where(is_fresh).order_by(Worker.name)))

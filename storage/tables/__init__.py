@@ -51,7 +51,7 @@ class Waking:
     wake_at: Mapped[float | None] = mapped_column(index=True)
 
 
-class Agent(Table):
+class StoredAgent(Table):
     __tablename__ = "agents"
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
@@ -249,7 +249,7 @@ class Charge(Table):
     at: Mapped[float]
 
 
-class Riddle(Authored, Waking, Table):
+class PendingMessage(Authored, Waking, Table):
     """A message that waits for a model to make sense of it."""
 
     __tablename__ = "riddles"
@@ -330,7 +330,7 @@ class SavedFlow(Table):
     saved_at: Mapped[float]
 
 
-class Draft(Table):
+class FlowDraft(Table):
     """A flow that someone is working on. It need not be valid."""
 
     __tablename__ = "drafts"
@@ -405,7 +405,7 @@ class Outgoing(Addressed, Table):
         self.key, self.message_id, self.parts_sent, self.tried = new_key(), None, 0, False
 
 
-class Question(Addressed, Table):
+class StoredQuestion(Addressed, Table):
     """What the bot last asked a user in one chat."""
 
     __tablename__ = "questions"
@@ -479,7 +479,7 @@ class ChatAgent(Table):
     agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
 
 
-class Code(Table):
+class OneTimeCode(Table):
     """A one-time code, for pairing or for linking a user's accounts."""
 
     __tablename__ = "codes"

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from storage.tables import Table
 
 
-class Token(Table):
+class ApiToken(Table):
     __tablename__ = "tokens"
     name: Mapped[str] = mapped_column(primary_key=True)  # the program's
     agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))

@@ -7,7 +7,7 @@ from functools import partial
 
 from openpyxl import Workbook
 
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 from bot.notebook.export.sheets import Sheet, write_workbook
 from bot.settings import Settings
 from storage.database import Database, database_url
@@ -18,7 +18,7 @@ from tests.bench.rig import Figure
 async def measure(rig):
     home, path = await rig.notebook(), rig.folder() / "export.xlsx"
     with closing(Database(database_url(None, home), time.time)) as database:
-        export = partial(Export, settings=Settings(home=home), agent_id=FIRST_AGENT, task_ids=[1])
+        export = partial(CardExport, settings=Settings(home=home), agent_id=FIRST_AGENT, task_ids=[1])
         sheet = await database.read(lambda store: _in_memory(export(store)))
         bare, own = _seconds(_bare_write, path, sheet), _seconds(write_workbook, path, [sheet])
         cards = len(sheet.rows)

@@ -9,7 +9,7 @@ import psutil
 from bot.flows.schedules import enable
 from storage.database import Database, database_url
 from storage.jobs import DurableJobs
-from storage.tables import Agent, Schedule
+from storage.tables import Schedule, StoredAgent
 from tests.bench.rig import Figure
 
 AGENTS, SCHEDULES_EACH = 1000, 10
@@ -39,7 +39,7 @@ def _multiply(store):
     first = store.runs.schedule(1)
     columns = {column.key: getattr(first, column.key) for column in Schedule.__table__.columns if column.key != "id"}
     for number in range(AGENTS):
-        agent = Agent(name=f"agent {number}")
+        agent = StoredAgent(name=f"agent {number}")
         store.add(agent)
         for _ in range(SCHEDULES_EACH):
             schedule = Schedule(**columns | {"agent_id": agent.id})

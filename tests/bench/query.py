@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.conversation.commands.results.questions import read_question
 from bot.language.lexicon import load_lexicon
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.settings import Settings
@@ -41,7 +41,7 @@ async def measure(rig):
 
 def _export(home, path, store):
     started = time.process_time()
-    export = Export(store, Settings(home=home), FIRST_AGENT, [1])
+    export = CardExport(store, Settings(home=home), FIRST_AGENT, [1])
     export.write(path)
     return time.process_time() - started, len(export.keys)
 

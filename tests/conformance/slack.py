@@ -47,7 +47,7 @@ def check_requests(fake, methods):
         if (scopes := spec["scope"].get("bot")) and not SCOPES.keys() & scopes:
             yield f"{method} needs one of {scopes}"
         yield from check_arguments(method, arguments, spec["args"])
-        yield from check_block_kit(method, arguments)
+        yield from check_block_toolset(method, arguments)
 
 
 def check_arguments(method, arguments, schema):
@@ -67,7 +67,7 @@ def as_specified(value, field):
     return value
 
 
-def check_block_kit(method, arguments):
+def check_block_toolset(method, arguments):
     """The method reference doesn't describe blocks, but the SDK's models do."""
     try:
         for block in common.from_form(arguments.get("blocks", [])):

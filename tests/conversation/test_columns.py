@@ -8,8 +8,8 @@ from bot.language.lexicon import load_lexicon
 from bot.language.requests.columns.additions import read_additions
 from bot.language.requests.columns.names import FOUNDING
 from bot.tasks.things.facts import read_statement
-from bot.tasks.things.identity import Identity, Recogniser
-from bot.tasks.things.needs import Needs
+from bot.tasks.things.identity import Recogniser, RowIdentity
+from bot.tasks.things.needs import ColumnNeeds
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot
 from tests.spreadsheets import Directory, exported, facts, page, send, table_in
@@ -171,7 +171,7 @@ async def test_a_column_that_no_site_lists_is_searched_for_once_a_company_and_a_
 def test_anothers_page_counts_only_if_it_is_about_the_row(heading, body, year):
     lexicon, html = load_lexicon(), page(heading, f"<p>{body}</p>", f"{heading} | Register")
     column, view = Column(name="founded", field=FOUNDING), PageView(html, "https://a.example/p", lexicon)
-    found = read_statement(html, view, Needs([column], lexicon), Recogniser(Identity("Acme Ltd"), lexicon))
+    found = read_statement(html, view, ColumnNeeds([column], lexicon), Recogniser(RowIdentity("Acme Ltd"), lexicon))
     assert (found.cells[column].value if found and found.cells else None) == year
 
 

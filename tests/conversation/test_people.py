@@ -7,7 +7,7 @@ import stat
 import pytest
 
 from bot.agents import codes
-from bot.agents.secrets import Vault
+from bot.agents.secrets import SecretStore
 from bot.messages import Left, Moved, Press
 from tests.harness import origin
 
@@ -152,7 +152,7 @@ async def test_a_secret_is_stored_encrypted_and_nowhere_else(bot, forms, caplog)
     assert bot.receipt.erase is not forms
     assert "shop-key" in await bot.say("/secret", OWNER)
     stored = await bot.parts.database.read(lambda store: store.agents.secrets(1)["shop-key"])
-    assert Vault(bot.parts.settings).reveal(stored) == VALUE
+    assert SecretStore(bot.parts.settings).reveal(stored) == VALUE
     assert stat.S_IMODE((bot.home / "secret.key").stat().st_mode) == 0o600
     assert not [file for file in bot.home.rglob("*") if file.is_file() and VALUE.encode() in file.read_bytes()]
     assert VALUE not in caplog.text + "".join(shown.text for shown in bot.shown)

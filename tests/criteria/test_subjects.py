@@ -5,7 +5,7 @@ import pytest
 from bot.extraction.page import Cell
 from bot.language.brief import Brief
 from bot.language.criteria import Range
-from bot.tasks.brief_fit import Judge
+from bot.tasks.brief_fit import BriefMatcher
 from tests.criteria.rows import LEXICON, NO, UNSURE, YES, amount, record, verdict
 
 PLOTS = Brief(subject="land plots on sale", place="Madrid", criteria=(Range(field="area", low=10_000, unit="m2"),))
@@ -252,14 +252,14 @@ def test_places(place, title, location, listing, status):
     ],
 )
 def test_fit(text, expected):
-    fit = Judge(PLOTS, LEXICON).fit(text)
+    fit = BriefMatcher(PLOTS, LEXICON).fit(text)
     flags = ("subject", "place", "elsewhere", "listing", "boilerplate")
     assert [flag for flag in flags if getattr(fit, flag)] == expected.split()
 
 
 def test_careers_is_boilerplate_unless_jobs_are_sought():
-    assert Judge(PLOTS, LEXICON).fit("Careers").boilerplate
-    jobs = Judge(Brief(subject="Python jobs"), LEXICON)
+    assert BriefMatcher(PLOTS, LEXICON).fit("Careers").boilerplate
+    jobs = BriefMatcher(Brief(subject="Python jobs"), LEXICON)
     assert jobs.fit("Careers").subject
     assert not jobs.fit("Careers").boilerplate
     assert not jobs.fit("Nursing jobs").subject
@@ -284,7 +284,7 @@ def test_any_text_gets_a_verdict_with_a_reason():
     for _ in range(300):
         brief = Brief.model_construct(subject=noise(), place=noise())
         assert verdict(brief, record(noise(), noise(), location=noise(), link=noise()), noise()).reason
-        fit = Judge(brief, LEXICON).fit(noise())
+        fit = BriefMatcher(brief, LEXICON).fit(noise())
         assert not (fit.place and fit.elsewhere)
 
 

@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 
 from adapters.demo.pages import Pages
-from adapters.demo.world import Layout, Plot, Trouble
+from adapters.demo.world import DemoLayout, Plot, Trouble
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot, site_of
 from tests.spreadsheets import exported, file_of, send, table_in
@@ -101,7 +101,7 @@ async def test_a_watch_reports_exactly_what_was_changed_on_a_whole_web(new_bot, 
         host = sound[number % len(sound)]
         host.plots = {number: Plot("plot", "Brunete", "Madrid", 200_000 + 3100 * number, 70_000 + number)} | host.plots
         expected += [("gone", removed.links[0], None), ("new", host.url + Pages(host).item_path(number), None)]
-    assert {site.layout for site, _, _ in chosen[:20]} == set(Layout)
+    assert {site.layout for site, _, _ in chosen[:20]} == set(DemoLayout)
 
     (alert,) = await next_run(bot)
     assert "20 new, 20 changed, 20 gone." in alert.text

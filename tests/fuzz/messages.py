@@ -13,13 +13,13 @@ from bot.criteria.labels import Labels
 from bot.criteria.words import grammar_of
 from bot.language.brief import Brief
 from bot.language.lexicon import load_lexicon
-from bot.language.plans import Query, read_plan
+from bot.language.plans import Ambiguous, read_plan
 from bot.language.plans.changes import is_a_time, retimed
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.forms import QuantityForms
 from bot.language.requests import parser
 from bot.language.requests.columns.additions import read_additions
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.language.research.questions import NoQuestion, read_question, split_question
 from bot.language.times import FoundMoment, FoundRecurrence, find_duration, find_moment, find_recurrence
 from bot.notebook.export.layout import lay_out
@@ -103,7 +103,7 @@ def plans():
             lambda text, *more: is_a_time(text, "", *more),
             lambda *words: retimed(weekly, *words),
         ):
-            with suppress(Query):
+            with suppress(Ambiguous):
                 parse(text, NOW, LEXICON)
 
     return Parser(read, PLANS, LONGEST, [*TIME_SCRAPS, *TIMES], weight=2)
@@ -111,7 +111,7 @@ def plans():
 
 def questions():
     def read(text):
-        split_question(read_question(text, LEXICON).subject, wordstock(LEXICON, "en"), 6)
+        split_question(read_question(text, LEXICON).subject, research_words(LEXICON, "en"), 6)
 
     return Parser(read, QUESTIONS, LONGEST, refusals=(NoQuestion,))
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.plans import Act, Query, read_plan
+from bot.language.plans import Act, Ambiguous, read_plan
 
 NOW = datetime(2027, 1, 12, 10, tzinfo=ZoneInfo("Europe/Madrid"))
 
@@ -110,7 +110,7 @@ def test_no_mix_of_words_raises_or_plans_the_past():
         ),
     ]
     for _ in range(300):
-        with suppress(Query):
+        with suppress(Ambiguous):
             for clause in read(" ".join(random.choices(parts, k=random.randint(1, 8)))) or ():
                 planned += 1
                 assert clause.at is None or clause.at > NOW

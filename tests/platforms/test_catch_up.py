@@ -7,7 +7,7 @@ import pytest
 
 from adapters.discord.platform import Discord
 from adapters.slack.platform import Slack
-from bot.delivery.backlog import Gap
+from bot.delivery.backlog import Downtime
 from bot.messages import Address
 from storage.errors import StorageError
 from tests.platforms.discord_fake import FakeDiscord
@@ -28,7 +28,9 @@ async def fake(request):
 
 def host_back_after_an_hour(fake, *wheres):
     host = RecordingHost()
-    host.backlog.missed = Gap(time.time() - HOUR, [Address(fake.platform, *fake.place(1, where)) for where in wheres])
+    host.backlog.missed = Downtime(
+        time.time() - HOUR, [Address(fake.platform, *fake.place(1, where)) for where in wheres]
+    )
     return host
 
 

@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from storage.database import Database, database_url
 from storage.errors import StorageError
-from storage.tables import Agent, Table
+from storage.tables import StoredAgent, Table
 
 
 def migrate(home):
@@ -58,13 +58,13 @@ async def test_odd_text_and_large_numbers_are_kept_and_sorted_alike_on_either_da
 
     def add(store):
         for name in names:
-            store.add(Agent(name=name, card_count=2**40, allowed={"odd": odd, "name": name}))
+            store.add(StoredAgent(name=name, card_count=2**40, allowed={"odd": odd, "name": name}))
 
     def look(store):
         agent = store.agents.named("a\0b")
-        in_order = store._session.scalars(select(Agent.name).order_by(Agent.name)).all()
-        assert store._session.scalar(select(Agent.id).where(Agent.allowed["name"].as_string() == "apple"))
-        return agent.allowed, in_order, store._session.scalar(select(func.sum(Agent.card_count)))
+        in_order = store._session.scalars(select(StoredAgent.name).order_by(StoredAgent.name)).all()
+        assert store._session.scalar(select(StoredAgent.id).where(StoredAgent.allowed["name"].as_string() == "apple"))
+        return agent.allowed, in_order, store._session.scalar(select(func.sum(StoredAgent.card_count)))
 
     await bot.parts.database.write(add)
     allowed, in_order, total = await bot.parts.database.read(look)

@@ -15,15 +15,15 @@ import pytest
 from sqlalchemy import create_engine, text
 
 from adapters.background import in_background
-from adapters.processes import Role, note_lack_of_workers
+from adapters.processes import ProcessRole, note_lack_of_workers
 from bot.agents.credits import CapReached, Cost, Payer, reserve
 from bot.settings import Settings
-from bot.web.fetcher import Cause, Fetcher
+from bot.web.fetcher import FetchCause, Fetcher
 from bot.web.search import Search
 from storage.database import Database, database_url
 from storage.errors import Displaced, StorageError
-from storage.leases import Roster
-from storage.tables import Agent
+from storage.leases import WorkerRegistry
+from storage.tables import StoredAgent
 from tests import postgres_server
 from tests.faults import fleet
 from tests.faults.people import USER, answer, ask
@@ -42,11 +42,11 @@ def url(new_database, tmp_path):
 
 
 @pytest.fixture
-def new_roster(stack, url):
+def new_registry(stack, url):
     async def join(patience=3600):
-        roster = stack.enter_context(closing(Roster(url, longest_request=3600)))
-        await roster.join("worker", "", patience)
-        return roster
+        registry = stack.enter_context(closing(WorkerRegistry(url, longest_request=3600)))
+        await registry.join("worker", "", patience)
+        return registry
 
     return join
 
@@ -57,7 +57,7 @@ async def test_many_that_start_at_once_migrate_once_and_never_under_a_running_wo
     await asyncio.gather(*(asyncio.to_thread(database.migrate) for database in databases))
     assert len(await databases[0].read(lambda store: store.agents.all())) == 1
 
-    await stack.enter_context(closing(Roster(url, 1))).join("worker", "", 3600)
+    await stack.enter_context(closing(WorkerRegistry(url, 1))).join("worker", "", 3600)
     engine = create_engine(url)
     stack.callback(engine.dispose)
     for revision, refusal in (("0006", "Stop every older Spadework"), ("9999", "newer Spadework")):
@@ -98,14 +98,14 @@ async def test_bulk_writes_wait_for_their_own_agent_only_and_other_writes_for_al
     assert await asyncio.gather(holding, same_agent, ordinary) == [True, True, True]
 
 
-async def test_one_that_froze_in_a_transaction_loses_its_lock_its_duty_and_its_writes(new_roster, url, stack):
-    frozen, other = await new_roster(patience=0), await new_roster()
+async def test_one_that_froze_in_a_transaction_loses_its_lock_its_duty_and_its_writes(new_registry, url, stack):
+    frozen, other = await new_registry(patience=0), await new_registry()
     databases = [stack.enter_context(closing(Database(url, time.time, worker=each.name))) for each in (frozen, other)]
     inside, thawed = threading.Event(), threading.Event()
     stack.callback(thawed.set)
 
     def add_agent(name, store):
-        store.add(Agent(name=name))
+        store.add(StoredAgent(name=name))
         inside.set()
         assert name != "late" or thawed.wait(60)
 
@@ -125,21 +125,21 @@ async def test_one_that_froze_in_a_transaction_loses_its_lock_its_duty_and_its_w
     assert not await frozen.beat() and await other.lease("telegram") == other.name
 
 
-async def test_a_serve_that_runs_no_jobs_has_a_problem_until_a_worker_comes(new_bot, new_roster, url, stack):
+async def test_a_serve_that_runs_no_jobs_has_a_problem_until_a_worker_comes(new_bot, new_registry, url, stack):
     bot = await new_bot(database_url=url.render_as_string(hide_password=False))
-    await stack.enter_context(closing(Roster(url, 1))).join(Role.SERVE, "", 3600)
+    await stack.enter_context(closing(WorkerRegistry(url, 1))).join(ProcessRole.SERVE, "", 3600)
     await bot.say("/problems here")
     await stack.enter_async_context(in_background(note_lack_of_workers(bot.parts.database, 0.05)))
     await eventually(lambda: "No worker is running" in bot.shown[-1].text)
-    await new_roster()
+    await new_registry()
     async with asyncio.timeout(30):
         while await bot.parts.database.read(lambda store: store.agents.open_problems(1)):
             await asyncio.sleep(0.05)
 
 
-async def test_a_crawl_delay_and_a_retry_after_bind_every_process(new_roster, server, stack):
+async def test_a_crawl_delay_and_a_retry_after_bind_every_process(new_registry, server, stack):
     settings = Settings(allow_networks="127.0.0.1", site_delay=0.05)
-    first, *others = [await stack.enter_async_context(Fetcher(settings, turns=await new_roster())) for _ in range(3)]
+    first, *others = [await stack.enter_async_context(Fetcher(settings, turns=await new_registry())) for _ in range(3)]
     server.reply("/robots.txt", "User-agent: *\nCrawl-delay: 0.2")
     server.reply("/page")
     server.reply("/busy", status=429, headers={"Retry-After": "600"})
@@ -147,15 +147,15 @@ async def test_a_crawl_delay_and_a_retry_after_bind_every_process(new_roster, se
     await asyncio.gather(*(fetcher.fetch(f"{server.url}/page") for fetcher in (first, *others) * 2))
     assert server.paths.count("/page") == 7 and min(server.gaps) >= 0.2
 
-    assert (await first.fetch(f"{server.url}/busy")).cause is Cause.THROTTLED
-    assert (await others[0].fetch(f"{server.url}/page")).cause is Cause.LATER and server.paths[-1] == "/busy"
+    assert (await first.fetch(f"{server.url}/busy")).cause is FetchCause.THROTTLED
+    assert (await others[0].fetch(f"{server.url}/page")).cause is FetchCause.LATER and server.paths[-1] == "/busy"
 
 
-async def test_searches_keep_their_pace_across_processes(new_roster, server, url, stack):
+async def test_searches_keep_their_pace_across_processes(new_registry, server, url, stack):
     searxng = SearxngFake(server, lambda query, page: ["https://land.example/"], shortest_gap=0.1)
     settings = Settings(searxng_url=searxng.url, search_delay=0.11)
     database = stack.enter_context(closing(Database(url, time.time)))
-    searches = [await stack.enter_async_context(Search(settings, database, await new_roster())) for _ in range(3)]
+    searches = [await stack.enter_async_context(Search(settings, database, await new_registry())) for _ in range(3)]
     await asyncio.gather(*(search.page(f"land {n}", None, 1) for n, search in enumerate(searches * 2)))
     assert (len(searxng.asked), searxng.trips) == (6, 0)
 

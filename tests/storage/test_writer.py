@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from storage import writer
-from storage.tables import Agent
+from storage.tables import StoredAgent
 from storage.writer import WriterQueue
 
 
@@ -25,7 +25,7 @@ def test_a_short_write_passes_bulk_work_unless_that_has_waited_too_long(monkeypa
 
 async def test_a_short_read_sees_what_a_long_one_does_and_outlives_its_cancelled_caller(bot):
     database = bot.parts.database
-    await database.write(lambda store: store.add(Agent(name="a\0b", card_count=2**40, allowed={"odd": "\0"})))
+    await database.write(lambda store: store.add(StoredAgent(name="a\0b", card_count=2**40, allowed={"odd": "\0"})))
 
     def look(store):
         return [(agent.name, agent.card_count, agent.allowed) for agent in store.agents.all()]

@@ -5,7 +5,7 @@ from email.utils import formatdate
 from bot.extraction.page import Cell, Record
 from bot.language.lexicon import load_lexicon
 from bot.notebook.groups import Grouper
-from bot.notebook.sightings import Notes, Reading
+from bot.notebook.sightings import Notes, SightingOrigin
 from storage.queries.notebook.results import Judged
 from tests.flows.test_watches import UNDER_450, Shop
 from tests.pages import listing, only_on, plot
@@ -52,7 +52,7 @@ async def read(bot, task_id, round_number, *pages):
         notes = Notes(store, task, ["key"])
         for url, values in pages:
             cells = {name: Cell(value, str(value)) for name, value in {"title": "Oak", **values}.items() if value}
-            notes.add(Reading("site", url, "en", own_page=url == "/own"), "key", Record(cells))
+            notes.add(SightingOrigin("site", url, "en", own_page=url == "/own"), "key", Record(cells))
         notes.judgements["key"] = Judged(task_id, "key", None, round_number, 0, "", "")
         notes.write(Grouper(load_lexicon(), ""))
         return store.results.sightings_of_task(task, ["key"])["key"].cells

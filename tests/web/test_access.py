@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from bot.web.access import parse_access
-from bot.web.fetcher import Cause, Fetched
+from bot.web.fetcher import FetchCause, Fetched
 from bot.web.request import Request
 
 SECRETS = {"cookie": "key=hidden", "basic": "ana:hidden"}
@@ -49,7 +49,7 @@ async def test_cookies_earned_by_a_sign_in_are_not_lent_to_other_callers(server,
 
 async def test_a_sign_in_that_stopped_working_is_a_login_failure(server, fetcher, access):
     server.reply("/", status=401)
-    assert (await fetcher.fetch(server.url, access)).cause is Cause.LOGIN
+    assert (await fetcher.fetch(server.url, access)).cause is FetchCause.LOGIN
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import pytest
 
 from adapters.demo.web import DemoWeb
 from adapters.demo.wording import WORDING
-from adapters.demo.world import Layout, Pager, Trouble
+from adapters.demo.world import DemoLayout, Pager, Trouble
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause
+from bot.web.fetcher import FetchCause
 from bot.web.search import SearchUnavailable
 
 
@@ -24,7 +24,7 @@ async def test_it_has_every_kind_of_case(seed):
     async with DemoWeb(seed=seed) as web:
         sound = [site for site in web.sites if site.readable]
         wanted = [plot for plot in web.plots if plot.wanted and plot.readable]
-    assert {site.layout for site in sound} == set(Layout)
+    assert {site.layout for site in sound} == set(DemoLayout)
     assert {site.pager for site in sound} == set(Pager)
     assert any(len(plot.links) > 1 for plot in wanted)
     assert any(plot.price is None for plot in wanted)
@@ -52,7 +52,11 @@ async def test_troubled_sites_fail_each_in_its_way(fetcher):
     async with DemoWeb() as web:
         troubled = {site.trouble: site.url for site in web.sites if not site.readable}
         causes = {trouble: (await fetcher.fetch(url)).cause for trouble, url in troubled.items()}
-    assert causes == {Trouble.FORBIDDEN: Cause.FORBIDDEN, Trouble.LOGIN: Cause.LOGIN, Trouble.DOWN: Cause.DOWN}
+    assert causes == {
+        Trouble.FORBIDDEN: FetchCause.FORBIDDEN,
+        Trouble.LOGIN: FetchCause.LOGIN,
+        Trouble.DOWN: FetchCause.DOWN,
+    }
     forbidden = site_of(troubled[Trouble.FORBIDDEN])
     assert [request.path for request in web.requests if request.site == forbidden] == ["/robots.txt"]
 

@@ -9,7 +9,7 @@ from bot.extraction.documents import CSV, PDF, XLSX
 from bot.settings import Settings
 from bot.web import sites
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed, Fetched, Fetcher
+from bot.web.fetcher import FetchCause, Fetched, Fetcher, FetchFailed
 
 
 async def test_a_page_comes_with_its_final_address_and_in_its_own_charset(server, fetcher):
@@ -22,27 +22,27 @@ async def test_a_page_comes_with_its_final_address_and_in_its_own_charset(server
 @pytest.mark.parametrize(
     ("status", "cause"),
     {
-        401: Cause.LOGIN,
-        403: Cause.BLOCKED,
-        451: Cause.BLOCKED,
-        404: Cause.MISSING,
-        410: Cause.MISSING,
-        400: Cause.MISSING,
-        500: Cause.DOWN,
-        503: Cause.DOWN,
-        304: Cause.UNUSABLE,
+        401: FetchCause.LOGIN,
+        403: FetchCause.BLOCKED,
+        451: FetchCause.BLOCKED,
+        404: FetchCause.MISSING,
+        410: FetchCause.MISSING,
+        400: FetchCause.MISSING,
+        500: FetchCause.DOWN,
+        503: FetchCause.DOWN,
+        304: FetchCause.UNUSABLE,
     }.items(),
 )
 async def test_each_status_has_its_cause_after_one_try(server, fetcher, status, cause):
     server.reply("/", status=status)
-    assert await fetcher.fetch(server.url) == Failed(cause, f"answered {status}")
+    assert await fetcher.fetch(server.url) == FetchFailed(cause, f"answered {status}")
     assert server.paths == ["/robots.txt", "/"]
 
 
 @pytest.mark.parametrize("target", ["/account/login?next=/", "/users/sign_in", "/wp-login.php", "/es/iniciar-sesion/"])
 async def test_a_redirect_to_a_sign_in_page_is_not_followed(server, fetcher, target):
     server.redirect("/", target)
-    assert (await fetcher.fetch(server.url)).cause is Cause.LOGIN
+    assert (await fetcher.fetch(server.url)).cause is FetchCause.LOGIN
     assert server.paths == ["/robots.txt", "/"]
 
 
@@ -55,13 +55,13 @@ async def test_a_word_that_only_looks_like_login_is_followed(server, fetcher):
 @pytest.mark.parametrize("target", ["/", "http://[broken", "mailto:a@example.com", "http://127.0.0.1:port/", ""])
 async def test_a_redirect_that_leads_nowhere_is_unusable(server, new_fetcher, target):
     server.redirect("/", target)
-    assert (await new_fetcher(max_redirects=2).fetch(server.url)).cause is Cause.UNUSABLE
+    assert (await new_fetcher(max_redirects=2).fetch(server.url)).cause is FetchCause.UNUSABLE
     assert server.paths.count("/") <= 3
 
 
 @pytest.mark.parametrize("url", ["", "plots", "http://", "http://[", "ftp://example.com/"])
 async def test_a_malformed_address_is_unusable(fetcher, url):
-    assert (await fetcher.fetch(url)).cause is Cause.UNUSABLE
+    assert (await fetcher.fetch(url)).cause is FetchCause.UNUSABLE
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ async def test_a_malformed_address_is_unusable(fetcher, url):
 )
 async def test_a_body_that_is_not_html_is_unusable(server, fetcher, headers):
     server.reply("/", b"PNG", headers=headers)
-    assert (await fetcher.fetch(server.url)).cause is Cause.UNUSABLE
+    assert (await fetcher.fetch(server.url)).cause is FetchCause.UNUSABLE
 
 
 @pytest.mark.parametrize("compressed", [False, True])
@@ -79,7 +79,7 @@ async def test_the_size_limit_is_exact(server, new_fetcher, compressed):
         server.reply(f"/{size}", body, headers={"Content-Encoding": "gzip"} if compressed else {})
     fetcher = new_fetcher(max_page_bytes=1000)
     assert (await fetcher.fetch(f"{server.url}/1000")).text == "a" * 1000
-    assert (await fetcher.fetch(f"{server.url}/1001")).cause is Cause.UNUSABLE
+    assert (await fetcher.fetch(f"{server.url}/1001")).cause is FetchCause.UNUSABLE
 
 
 async def test_a_compression_bomb_is_never_inflated(server, new_fetcher):
@@ -90,7 +90,7 @@ async def test_a_compression_bomb_is_never_inflated(server, new_fetcher):
     result = await fetcher.fetch(server.url)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert result.cause is Cause.UNUSABLE
+    assert result.cause is FetchCause.UNUSABLE
     assert peak < 5_000_000
 
 
@@ -103,7 +103,7 @@ async def test_a_trickle_of_bytes_ends_at_the_time_limit(server, new_fetcher):
             await asyncio.sleep(0.02)
 
     server.handlers["/"] = trickle
-    assert await new_fetcher(fetch_timeout=0.3).fetch(server.url) == Failed(Cause.DOWN, "no answer in 0.3 s")
+    assert await new_fetcher(fetch_timeout=0.3).fetch(server.url) == FetchFailed(FetchCause.DOWN, "no answer in 0.3 s")
 
 
 async def test_it_names_itself_and_sends_no_credentials(new_server, new_fetcher, monkeypatch, tmp_path):
@@ -178,7 +178,7 @@ async def test_a_hop_that_does_not_come_back_is_a_sign_in(server, named_fetcher,
     server.redirect("/", on_host(server, "id.example.org") + "/oauth2/authorize")
     server.reply("/oauth2/authorize", status=302 if then else 200, headers={"Location": then})
     server.reply("/ask")
-    assert (await named_fetcher.fetch(on_host(server, "example.org"))).cause is Cause.LOGIN
+    assert (await named_fetcher.fetch(on_host(server, "example.org"))).cause is FetchCause.LOGIN
 
 
 async def test_no_cookie_passes_between_owners_who_share_a_suffix(server, named_fetcher):

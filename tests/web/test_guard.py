@@ -4,7 +4,7 @@ import httpcore
 import pytest
 
 from bot.settings import Settings
-from bot.web.fetcher import Cause, Fetched, Fetcher
+from bot.web.fetcher import FetchCause, Fetched, Fetcher
 
 PUBLIC, OTHER_PUBLIC, PRIVATE = "93.184.216.34", "93.184.216.35", "10.0.0.5"
 NO_ROBOTS = b"HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
@@ -62,7 +62,7 @@ async def test_a_non_global_address_is_refused_by_name_and_by_number(address):
     network = Network()
     by_name = await fetch("http://site.example/", network, [[address]])
     by_number = await fetch(f"http://[{address}]/" if ":" in address else f"http://{address}/", network)
-    assert by_name.cause is by_number.cause is Cause.PRIVATE
+    assert by_name.cause is by_number.cause is FetchCause.PRIVATE
     assert "SPADEWORK_ALLOW_NETWORKS" in by_name.detail
     assert network.connected == []
 
@@ -70,7 +70,7 @@ async def test_a_non_global_address_is_refused_by_name_and_by_number(address):
 async def test_a_name_that_turns_private_is_not_connected_to_again():
     network = Network(NO_ROBOTS, PAGE)
     result = await fetch("http://site.example/", network, [[PUBLIC], [PRIVATE]])
-    assert result.cause is Cause.PRIVATE
+    assert result.cause is FetchCause.PRIVATE
     assert network.connected == [PUBLIC]
 
 
@@ -78,13 +78,13 @@ async def test_a_name_that_turns_private_is_not_connected_to_again():
 async def test_a_redirect_to_a_private_address_is_not_followed(target):
     network = Network(NO_ROBOTS, redirect(target))
     result = await fetch("http://site.example/", network, [[PUBLIC], [PUBLIC], [PRIVATE]])
-    assert result.cause is Cause.PRIVATE
+    assert result.cause is FetchCause.PRIVATE
     assert network.connected == [PUBLIC, PUBLIC]
 
 
 async def test_nor_is_a_redirect_of_robots_txt():
     network = Network(redirect(f"http://{PRIVATE}/robots.txt"))
-    assert (await fetch("http://site.example/", network, [[PUBLIC]])).cause is Cause.PRIVATE
+    assert (await fetch("http://site.example/", network, [[PUBLIC]])).cause is FetchCause.PRIVATE
     assert network.connected == [PUBLIC]
 
 
@@ -99,10 +99,10 @@ async def test_only_a_hosts_public_addresses_are_tried_and_tls_checks_its_name()
 async def test_an_allowed_network_opens_only_itself():
     network = Network(NO_ROBOTS, PAGE)
     assert (await fetch(f"http://{PRIVATE}/", network, allow_networks="10.0.0.0/24")).text == "hi"
-    assert (await fetch("http://10.0.1.5/", network, allow_networks="10.0.0.0/24")).cause is Cause.PRIVATE
+    assert (await fetch("http://10.0.1.5/", network, allow_networks="10.0.0.0/24")).cause is FetchCause.PRIVATE
 
 
 async def test_unknown_names_refusals_and_garbage_are_down():
-    assert (await fetch("http://site.example/", Network())).cause is Cause.DOWN
-    assert (await fetch("http://site.example/", Network(None), [[PUBLIC]])).cause is Cause.DOWN
-    assert (await fetch("http://site.example/", Network(b"not http\r\n\r\n"), [[PUBLIC]])).cause is Cause.DOWN
+    assert (await fetch("http://site.example/", Network())).cause is FetchCause.DOWN
+    assert (await fetch("http://site.example/", Network(None), [[PUBLIC]])).cause is FetchCause.DOWN
+    assert (await fetch("http://site.example/", Network(b"not http\r\n\r\n"), [[PUBLIC]])).cause is FetchCause.DOWN

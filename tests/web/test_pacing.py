@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.web import pacing
-from bot.web.fetcher import Cause, Fetched
+from bot.web.fetcher import FetchCause, Fetched
 from bot.web.pacing import retry_after_seconds
 
 
@@ -46,8 +46,8 @@ async def test_the_longer_of_the_two_delays_holds(server, new_fetcher, site_dela
 async def test_a_long_retry_after_sends_every_caller_away(server, fetcher, status):
     server.reply("/", status=status, headers={"Retry-After": "120"})
     first, second = await asyncio.gather(fetcher.fetch(server.url), fetcher.fetch(f"{server.url}/other"))
-    assert (first.cause, first.retry_after) == (Cause.THROTTLED, 120)
-    assert second.cause is Cause.LATER
+    assert (first.cause, first.retry_after) == (FetchCause.THROTTLED, 120)
+    assert second.cause is FetchCause.LATER
     assert 100 < second.retry_after <= 120
     assert server.paths == ["/robots.txt", "/"]
 
@@ -63,7 +63,7 @@ async def test_a_short_retry_after_is_waited_out(server, fetcher):
 async def test_a_bare_429_still_earns_a_pause(server, fetcher):
     server.reply("/", status=429)
     result = await fetcher.fetch(server.url)
-    assert (result.cause, result.retry_after) == (Cause.THROTTLED, 10)
+    assert (result.cause, result.retry_after) == (FetchCause.THROTTLED, 10)
 
 
 async def test_redirects_on_a_slow_site_go_on_where_they_stopped(server, fetcher, monkeypatch):

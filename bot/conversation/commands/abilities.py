@@ -5,7 +5,7 @@ import re
 from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.help import Help
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.capabilities import Capability, State, capabilities, known_to
 from bot.messages import Span, bold
@@ -39,7 +39,7 @@ class ShowCapabilities(Command):
 
 
 @slash("capabilities", HelpTopic.YOU, "Show what is ready, needs setup or is still to check", "filter")
-def _capabilities(line: Line) -> Command:
+def _capabilities(line: SlashArguments) -> Command:
     return ShowCapabilities(filter=line.text)
 
 

@@ -2,7 +2,7 @@
 
 from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect
-from bot.conversation.slash import HelpTopic, Line, SlashCommand, menu, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, SlashCommand, menu, slash
 from bot.conversation.turn import Turn
 from bot.conversation.understanding.references import stems
 from bot.messages import Span, bold
@@ -43,7 +43,7 @@ class Help(Command):
 
 
 @slash("help start", HelpTopic.YOU, "Show what I can do, or one topic's commands", "topic")
-def _help(line: Line) -> Command:
+def _help(line: SlashArguments) -> Command:
     return Help(topic=line.text)
 
 

@@ -4,11 +4,11 @@ from bot.agents import codes
 from bot.agents.profiles import mail_account_of, notice_address_of, set_notice_address
 from bot.agents.roles import Role
 from bot.clock import find_zone
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.commands.admin.agents import UNKNOWN_ZONE
 from bot.conversation.commands.admin.secrets import MAIL, invite
 from bot.conversation.situation import Situation, active_plans, own_schedules
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.execution.deferred_work import verify_address
 from bot.messages import Button
@@ -44,7 +44,7 @@ class TellPlace(Command):
     place: str
 
     def fits(self, situation: Situation) -> bool:
-        is_timed = situation.is_about(Work.PLAN) or situation.is_about(Work.SCHEDULE)
+        is_timed = situation.is_about(WorkType.PLAN) or situation.is_about(WorkType.SCHEDULE)
         return is_timed and find_zone(self.place) is not None
 
     def run(self, turn: Turn) -> None:
@@ -65,7 +65,7 @@ class SetUpMail(Command):
     """Ask in private for the account that the speaker's e-mail goes from."""
 
     def run(self, turn: Turn) -> None:
-        if account := mail_account_of(turn.store, turn.vault, turn.origin.user):
+        if account := mail_account_of(turn.store, turn.secret_store, turn.origin.user):
             turn.say(f"I send your e-mail as {parse_account(account).sender}. Notices go to {_notices(turn)}. {_USAGE}")
         invite(turn, MAIL)
 
@@ -107,12 +107,12 @@ class VerifyNotices(Command):
 
 
 @slash("myzone", HelpTopic.YOU, "Show or set your own time zone", "zone")
-def _myzone(line: Line) -> Command:
+def _myzone(line: SlashArguments) -> Command:
     return SetOwnZone(zone=line.text)
 
 
 @slash("mail", HelpTopic.YOU, "Set the account that your e-mail goes from, or 'notices ADDRESS'", "change")
-def _mail(line: Line) -> Command:
+def _mail(line: SlashArguments) -> Command:
     match line.text.split():
         case []:
             return SetUpMail()

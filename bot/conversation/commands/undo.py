@@ -1,9 +1,9 @@
 """Takes back a change. Each command that makes one leaves its inverse with `Turn.undoable`."""
 
-from bot.conversation.command import Command, Number, Work, load
+from bot.conversation.command import Command, Number, WorkType, load
 from bot.conversation.pending import confirm
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 
 _FRESH_SECONDS = 3600
@@ -21,7 +21,7 @@ class Undo(Command):
         return not self.just_now or self.is_expected(situation)
 
     def is_expected(self, situation: Situation) -> bool:
-        return situation.is_about(Work.TASK) and any(isinstance(each, Undo) for each in situation.offered)
+        return situation.is_about(WorkType.TASK) and any(isinstance(each, Undo) for each in situation.offered)
 
     def run(self, turn: Turn) -> None:
         step = turn.store.chats.undo_step(turn.origin.user, turn.origin.address, self.step)
@@ -43,5 +43,5 @@ class Undo(Command):
 
 
 @slash("undo", HelpTopic.YOU, "Take back your last change", numbers="change")
-def _undo(line: Line) -> Command:
+def _undo(line: SlashArguments) -> Command:
     return Undo(step=line.number)

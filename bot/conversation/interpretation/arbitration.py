@@ -12,7 +12,7 @@ from bot.conversation.commands.tasks.briefs import Find, FindAtPlace, FindSubjec
 from bot.conversation.commands.tasks.columns import AddColumns
 from bot.conversation.commands.tasks.revisions import FindSame, Revise
 from bot.conversation.commands.tasks.typed_briefs import AmendBrief, StartBrief
-from bot.conversation.pending import Choice, choice
+from bot.conversation.pending import AnswerOption, choice
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.brief import Brief
 from bot.language.criteria import AnyOf, Not, Order, Period, Place, Preference, Range
@@ -141,5 +141,5 @@ def _families(commands: Iterable[Command]) -> set[type[Command]]:
     return {next((head for head, kinds in _FAMILIES.items() if type(each) in kinds), type(each)) for each in commands}
 
 
-def _offer(command: Command) -> Choice:
+def _offer(command: Command) -> AnswerOption:
     return choice(command.label, command)

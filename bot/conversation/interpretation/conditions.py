@@ -30,7 +30,7 @@ from bot.language.quantities.units import dimension_of_unit
 from bot.language.requests.limits.ranges import merged, opposite
 from bot.language.requests.reader import read_criteria
 from bot.language.requests.topics import Topic
-from bot.model.prompts.meaning import Condition
+from bot.model.prompts.meaning import FlatCondition
 
 _DAYS = re.compile(r"[+-]?[0-9]{1,5}")
 _PLAIN_LIMIT_WORDS = 3  # "under 500 EUR" has no room for a word that turns it round
@@ -49,7 +49,7 @@ class Demands:
         return place.name if place else None
 
 
-def demands_of(conditions: Sequence[Condition], grounds: Grounds, topic: Topic) -> Demands:
+def demands_of(conditions: Sequence[FlatCondition], grounds: Grounds, topic: Topic) -> Demands:
     """Raises `ValueError`."""
     demands = Demands()
     last: list[Criterion] = []  # the list that an alternative would join
@@ -71,7 +71,7 @@ def demands_of(conditions: Sequence[Condition], grounds: Grounds, topic: Topic) 
     return Demands(list(merged(demands.criteria)), demands.preferences)
 
 
-def _test(condition: Condition, grounds: Grounds, topic: Topic) -> Test:
+def _test(condition: FlatCondition, grounds: Grounds, topic: Topic) -> Test:
     attribute, value = condition.attribute.strip(), " ".join(condition.value.split())
     known = _known_field(condition, grounds.lexicon)
     match condition.test:
@@ -93,7 +93,7 @@ def _test(condition: Condition, grounds: Grounds, topic: Topic) -> Test:
     return _range(condition, grounds, topic)
 
 
-def _range(condition: Condition, grounds: Grounds, topic: Topic) -> Range:
+def _range(condition: FlatCondition, grounds: Grounds, topic: Topic) -> Range:
     test = condition.test
     low, high = (_number(end, condition, grounds) if end else None for end in _ends(condition.value))
     low, high = None if test in ("at_most", "under") else low, None if test in ("at_least", "over") else high
@@ -126,7 +126,7 @@ def _is_turned_round(limit: Range, words: str, lexicon: Lexicon) -> bool:
     return isinstance(ruled, Range) and ruled.low != ruled.high and (ruled.high, ruled.low) == (limit.low, limit.high)
 
 
-def _order(condition: Condition, grounds: Grounds, topic: Topic) -> Order:
+def _order(condition: FlatCondition, grounds: Grounds, topic: Topic) -> Order:
     attribute = condition.attribute.strip() or _unknown_field(condition, grounds.lexicon)
     order = Order(attribute=attribute, field=_measured_field(condition, grounds.lexicon, topic), best="highest")
     if not (order.attribute or order.field):
@@ -148,7 +148,7 @@ def _ends(value: str) -> tuple[str, str]:
     return first, last if dots else first
 
 
-def _number(text: str, condition: Condition, grounds: Grounds) -> float:
+def _number(text: str, condition: FlatCondition, grounds: Grounds) -> float:
     if not isfinite(number := float(text)):
         raise Unfounded("no number")
     grounds.require_number(number, condition.words)
@@ -165,15 +165,15 @@ def _unit(text: str, lexicon: Lexicon) -> tuple[str | None, str | None]:
     return (unit_named(text, lexicon) if text.strip() else None) or (text.strip() or None, None)
 
 
-def _known_field(condition: Condition, lexicon: Lexicon) -> str:
+def _known_field(condition: FlatCondition, lexicon: Lexicon) -> str:
     return field_for(condition.attribute, lexicon) or field_for(condition.field, lexicon) or ""
 
 
-def _unknown_field(condition: Condition, lexicon: Lexicon) -> str:
+def _unknown_field(condition: FlatCondition, lexicon: Lexicon) -> str:
     return "" if _known_field(condition, lexicon) else condition.field.strip()
 
 
-def _measured_field(condition: Condition, lexicon: Lexicon, topic: Topic) -> str:
+def _measured_field(condition: FlatCondition, lexicon: Lexicon, topic: Topic) -> str:
     """With no word for it, a sum is the topic's price and a measure is the topic's of that kind."""
     unit = (unit_named(condition.unit, lexicon) or (None, None)) if condition.unit.strip() else (None, None)
     dimension = dimension_of_unit(unit[0])

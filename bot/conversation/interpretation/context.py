@@ -7,7 +7,7 @@ that other people wrote. A name that a flow or a model may have made from a page
 from collections.abc import Iterator
 
 from bot.clock import local_time
-from bot.conversation.command import Work
+from bot.conversation.command import WorkType
 from bot.conversation.commands.results.rows import listed_rows
 from bot.conversation.history import own_messages, recent_messages
 from bot.conversation.situation import Situation, WorkItem, active_plans, own_schedules
@@ -48,12 +48,12 @@ def _work(turn: Turn, situation: Situation, known: frozenset[str]) -> Iterator[d
     for run in active_plans(turn)[-_MOST_OF_A_KIND:]:
         times = (step.at for step in Flow.model_validate(run.flow).steps if step.at)
         due = [f"{local_time(at, turn.zone):%A %Y-%m-%d %H:%M}" for at in times]
-        yield {"plan": run.id, "words": names.get((Work.PLAN, run.id), ""), "due": due}
+        yield {"plan": run.id, "words": names.get((WorkType.PLAN, run.id), ""), "due": due}
     for schedule in own_schedules(turn)[-_MOST_OF_A_KIND:]:
         words, rhythm = _own_words(schedule.title, known), recurrence_of(schedule).describe()
         yield {"schedule": schedule.id, "status": schedule.status, "words": words, "runs": rhythm}
     for flow in _named_flows(situation, known)[-_MOST_OF_A_KIND:]:
-        yield {"flow": flow.number, "words": names[Work.FLOW, flow.number]}
+        yield {"flow": flow.number, "words": names[WorkType.FLOW, flow.number]}
 
 
 def _task(turn: Turn, task: Task, known: frozenset[str]) -> dict[str, object]:
@@ -76,7 +76,7 @@ def _task(turn: Turn, task: Task, known: frozenset[str]) -> dict[str, object]:
 
 def _named_flows(situation: Situation, known: frozenset[str]) -> list[WorkItem]:
     """Those that the speaker has named come last."""
-    return sorted(situation.of(Work.FLOW), key=lambda flow: bool(_own_words(flow.name, known)))
+    return sorted(situation.of(WorkType.FLOW), key=lambda flow: bool(_own_words(flow.name, known)))
 
 
 def _own_words(text: str, known: frozenset[str]) -> str:

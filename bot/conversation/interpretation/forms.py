@@ -22,24 +22,24 @@ from bot.language.requests.columns.names import column_named, settled, usual_col
 from bot.language.requests.limits.currencies import currency_of, in_currency
 from bot.language.requests.sources import open_request
 from bot.language.requests.topics import ANYTHING, Topic, measured_by, topic_of
-from bot.model.prompts.meaning import Condition
+from bot.model.prompts.meaning import FlatCondition
 from bot.notebook.query.views import View
 from bot.tasks.state import brief_of
 
 _SUBJECT_CHARS = 120
 
 
-class Form(BaseModel):
+class CommandForm(BaseModel):
     """Its name and docstring are what the model is told."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         """Raises `ValueError` or `Refusal`."""
         raise NotImplementedError
 
 
-class _BriefForm(Form):
+class _BriefForm(CommandForm):
     subject: str = ""
     count: PositiveInt | None = None
     column: tuple[str, ...] = ()
@@ -73,10 +73,10 @@ class Find(_BriefForm):
     language: str = ""
     english: str = ""
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         return StartBrief(request=grounds.request, brief=self.brief(conditions, grounds))
 
-    def brief(self, conditions: Sequence[Condition], grounds: Grounds) -> Brief:
+    def brief(self, conditions: Sequence[FlatCondition], grounds: Grounds) -> Brief:
         lexicon = grounds.lexicon
         if not (subject := self._subject(grounds)):
             raise Unfounded("no subject")
@@ -115,7 +115,7 @@ class Revise(_BriefForm):
     drop_column: tuple[str, ...] = ()
     as_new: bool = False
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         task = answers.task_meant(turn, self.task)
         old = brief_of(task)
         numbered = [*old.criteria, *old.preferences]
@@ -142,12 +142,12 @@ class Revise(_BriefForm):
         return AmendBrief(task=number, amendment=amendment, words=grounds.request, as_new=self.as_new)
 
 
-class _ViewForm(Form):
+class _ViewForm(CommandForm):
     task: Number | None = None
     status: Literal["matches", "unsure", "rejected", "gone", "all"] = "matches"
     limit: PositiveInt | None = None
 
-    def _view(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> View:
+    def _view(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> View:
         """Only what was said is set."""
         said = self.model_dump(include=set(View.model_fields), exclude_unset=True)
         topic = _topic(turn, brief_of(answers.task_meant(turn, self.task))) if conditions else ANYTHING
@@ -170,7 +170,7 @@ class LookUp(_ViewForm):
     group_by: str | None = None
     of_last: bool = False
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         view = self._view(conditions, grounds, turn)
         if not (self.of_last and (shown := last_shown(turn))):
             return answers.LookUp(task=self.task, view=view)
@@ -188,7 +188,7 @@ class Answer(_ViewForm):
     mail: bool = False
     to: str = ""
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         view = self._view(conditions, grounds, turn)
         return discussion.Discuss(
             task=self.task,
@@ -199,12 +199,12 @@ class Answer(_ViewForm):
         )
 
 
-class Later(Form, StepParts):
+class Later(CommandForm, StepParts):
     """Do one thing at a time, or on a rhythm. text: what to remind of; an e-mail's words, copied exactly; or what to
     search for, research or digest. who: an e-mail's addresses, or whom to remind if not the user. An e-mail with no
     `when` is for now."""
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         grounds.require_recipient(self.who)
         if self.text and self.act == "email":  # it may go with no further yes
             grounds.require_quote(self.text)
@@ -215,10 +215,10 @@ class Later(Form, StepParts):
         return LaterStep(**self.model_dump())
 
 
-class Yes(Form):
+class Yes(CommandForm):
     """Agree to what the bot has just asked."""
 
-    def command(self, conditions: Sequence[Condition], grounds: Grounds, turn: Turn) -> Command:
+    def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         return AskForYes()
 
 

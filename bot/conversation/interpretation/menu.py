@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
-from bot.conversation.command import COMMAND_TYPES, Command, Work
+from bot.conversation.command import COMMAND_TYPES, Command, WorkType
 from bot.conversation.commands.approvals import AskFirst
 from bot.conversation.commands.flows.saved import RunFlow
 from bot.conversation.commands.schedules.management import SteerSchedule
@@ -16,11 +16,11 @@ from bot.conversation.situation import Situation
 from bot.conversation.turn import Turn
 from bot.model.prompts.meaning import MOST_CALLS, CommandCall, Meaning
 
-Kind = type[Command] | type[forms.Form]
+Kind = type[Command] | type[forms.CommandForm]
 
 # A command is offered only if it is named here, with only these fields. So nothing that grants a right, spends, holds
 # a secret or stands for a confirmation is. Each group is offered to someone who has such work.
-_OFFERED: dict[Work | None, dict[str, str]] = {
+_OFFERED: dict[WorkType | None, dict[str, str]] = {
     None: {
         "Research": "question",
         "SmallTalk": "topic",
@@ -40,7 +40,7 @@ _OFFERED: dict[Work | None, dict[str, str]] = {
         "Undo": "",
         "No": "",
     },
-    Work.TASK: {
+    WorkType.TASK: {
         "Pause": "task all",
         "Resume": "task again all",
         "Cancel": "task all",
@@ -60,19 +60,19 @@ _OFFERED: dict[Work | None, dict[str, str]] = {
         "ShowSavedView": "name",
         "ListViews": "",
     },
-    Work.PLAN: {"CancelPlan": "plan all", "MovePlan": "plan time shift", "RewordPlan": "plan text"},
-    Work.SCHEDULE: {
+    WorkType.PLAN: {"CancelPlan": "plan all", "MovePlan": "plan time shift", "RewordPlan": "plan text"},
+    WorkType.SCHEDULE: {
         "ShowSchedule": "schedule history",
         "SteerSchedule": "schedule action all",
         "MoveSchedule": "schedule time shift",
         "ChangeSources": "schedule sites add",
         "RenameSchedule": "schedule name",
     },
-    Work.FLOW: {"ShowFlow": "flow part", "RunFlow": "flow text", "ScheduleFlow": "flow timing"},
+    WorkType.FLOW: {"ShowFlow": "flow part", "RunFlow": "flow text", "ScheduleFlow": "flow timing"},
 }
-_FORMS: dict[Work | None, tuple[Kind, ...]] = {
+_FORMS: dict[WorkType | None, tuple[Kind, ...]] = {
     None: (forms.Find, forms.Later, forms.Answer, forms.Yes),
-    Work.TASK: (forms.Revise, forms.LookUp),
+    WorkType.TASK: (forms.Revise, forms.LookUp),
 }
 _QUOTED_FIELDS = ("site", "sites")  # a bare name would be taken for a host
 _OWN_WORDS_FIELDS = ("question", "wish", "text", "name")
@@ -97,12 +97,14 @@ class Menu:
         commands: list[Command] = []
         for call in meaning.commands:
             filled = self.filled(call, grounds)
-            command = filled.command(call.conditions, grounds, turn) if isinstance(filled, forms.Form) else filled
+            command = (
+                filled.command(call.conditions, grounds, turn) if isinstance(filled, forms.CommandForm) else filled
+            )
             command = AskFirst(proposed=command) if _runs_a_flow(command) else command
             commands += [] if command in commands else [command]
         return tuple(commands)
 
-    def filled(self, call: CommandCall, grounds: Grounds) -> Command | forms.Form:
+    def filled(self, call: CommandCall, grounds: Grounds) -> Command | forms.CommandForm:
         """Raises `ValueError`."""
         if call.command not in self._offered:
             raise Unfounded("a command that was not offered")
@@ -122,7 +124,7 @@ class Menu:
 
 
 def menu_for(turn: Turn, situation: Situation) -> Menu:
-    has = {None, *(item.work for item in situation.items), *([Work.TASK] if turn.visible_tasks() else [])}
+    has = {None, *(item.work for item in situation.items), *([WorkType.TASK] if turn.visible_tasks() else [])}
     offered: list[tuple[Kind, Iterable[str]]] = []
     for work in (each for each in _OFFERED if each in has):
         offered += [(form, form.model_fields) for form in _FORMS.get(work, ())]

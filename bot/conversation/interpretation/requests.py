@@ -17,12 +17,12 @@ from bot.model.client import may_read_chat
 from bot.model.faults import NoAnswer
 from bot.model.prompts.meaning import Meaning, meaning_inquiry
 from bot.tasks.tools import Tools
-from storage.tables import Agent
+from storage.tables import StoredAgent
 
 _MENU = Menu([(forms.Find, forms.Find.model_fields)])
 
 
-async def brief_for(request: str, agent: Agent, tools: Tools) -> Brief:
+async def brief_for(request: str, agent: StoredAgent, tools: Tools) -> Brief:
     """By the model if there is one and its brief holds, and else by the rules. Raises `NoSubject`."""
     settings, meaning = tools.settings, Meaning(commands=[])
     now = local_time(tools.clock(), agent.timezone or settings.timezone)

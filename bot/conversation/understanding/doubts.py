@@ -2,7 +2,7 @@
 
 import math
 
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
 from bot.conversation.commands.help import Help
 from bot.conversation.commands.small_talk import SmallTalk
@@ -10,7 +10,7 @@ from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.limits import SetLimit, amount_in
 from bot.conversation.commands.tasks.research import Research
 from bot.conversation.commands.tasks.revisions import Revise
-from bot.conversation.pending import Choice, Choose, choice
+from bot.conversation.pending import AnswerOption, Choose, choice
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import keywords
 from bot.conversation.understanding.utterance import Reading, Utterance
@@ -49,7 +49,7 @@ def guesses(turn: Turn, said: Utterance) -> Reading:
     ranked = [(command, score) for command, score in ranked if score >= _LEAST_GUESS and type(command) not in denied]
     best, score = ranked[0] if ranked else (None, 0)
     is_run = best is not None and score >= _GOOD_GUESS[best.effect] and _may_be_guessed(best, said)
-    others: dict[str, Choice] = {}
+    others: dict[str, AnswerOption] = {}
     for command, _ in ranked:
         if command.label and not (is_run and type(command) is type(best)):
             others.setdefault(command.label, choice(command.label, command))
@@ -84,7 +84,7 @@ def offer(turn: Turn, unsure: Reading) -> None:
         turn.say(*pieces, buttons=buttons)
 
 
-def _from_its_words(turn: Turn, said: Utterance) -> list[Choice]:
+def _from_its_words(turn: Turn, said: Utterance) -> list[AnswerOption]:
     """A change, a search or a question that the message could be, if it was meant as one."""
     choices, size = [], len(said.text.split())
     lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows and task.status != Status.CANCELLED]
@@ -109,10 +109,14 @@ def _from_its_words(turn: Turn, said: Utterance) -> list[Choice]:
 
 def _not_understood(said: Utterance) -> str:
     situation = said.situation
-    latest = next(iter([*situation.focus, *reversed(situation.of(Work.TASK))]), None)
+    latest = next(iter([*situation.focus, *reversed(situation.of(WorkType.TASK))]), None)
     state = ""
     if latest and latest in situation.items:
         state = (
-            latest.work if latest.work is not Work.TASK else "running" if latest.status in UNFINISHED else "finished"
+            latest.work
+            if latest.work is not WorkType.TASK
+            else "running"
+            if latest.status in UNFINISHED
+            else "finished"
         )
     return f"I didn't understand that, so nothing has changed. {_HINTS.get(state, _HINTS[''])}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from bot.conversation.command import COMMAND_TYPES, Command
-from bot.conversation.understanding.terms import CONTENT, LIGHT, Dialect, Term, dialects
+from bot.conversation.understanding.terms import CONTENT, LIGHT, Dialect, SentenceTerm, dialects
 from bot.language.lexicon import Lexicon, WordFileError
 
 WORK_SLOT = "it"  # "move {it} to {time}": the words that refer to a task, plan, schedule or flow
@@ -15,7 +15,7 @@ _SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
 
 @dataclass(frozen=True)
-class Slot:
+class ExampleSlot:
     field: str
     shape: str  # "word", "number", "address", or "" for any text
 
@@ -24,8 +24,8 @@ class Slot:
 class Example:
     kind: type[Command]
     fields: dict[str, str]  # those that all sentences under its heading set
-    parts: tuple[Term | Slot, ...]
-    terms: tuple[Term, ...]
+    parts: tuple[SentenceTerm | ExampleSlot, ...]
+    terms: tuple[SentenceTerm, ...]
     keys: frozenset[str]
     core: frozenset[str]  # the keys that tell much, but for words such as "what"
     weights: dict[str, float]  # by key
@@ -60,7 +60,7 @@ class ExampleIndex:
             for phrase in phrases:
                 self.options[dialect.key(phrase)].append((field, value))
 
-    def like(self, terms: Sequence[Term]) -> list[Example]:
+    def like(self, terms: Sequence[SentenceTerm]) -> list[Example]:
         """Those that share one of their most telling words with a sentence."""
         return list(dict.fromkeys(example for term in terms for example in self._by_key.get(term.key, ())))
 
@@ -72,9 +72,11 @@ class ExampleIndex:
         """The keys of all examples that mean what this one does."""
         return self._vocabulary[example.meaning]
 
-    def _add(self, kind: type[Command], fields: dict[str, str], parts: tuple[Term | Slot, ...], sentence: str) -> None:
-        terms = tuple(part for part in parts if isinstance(part, Term))
-        slots = {part.field for part in parts if isinstance(part, Slot)} - {WORK_SLOT}
+    def _add(
+        self, kind: type[Command], fields: dict[str, str], parts: tuple[SentenceTerm | ExampleSlot, ...], sentence: str
+    ) -> None:
+        terms = tuple(part for part in parts if isinstance(part, SentenceTerm))
+        slots = {part.field for part in parts if isinstance(part, ExampleSlot)} - {WORK_SLOT}
         if not terms or not slots <= kind.model_fields.keys():
             raise WordFileError(f"The example “{sentence}” needs a word, and slots that are fields of {kind.__name__}.")
         keys = frozenset(term.key for term in terms)
@@ -97,16 +99,16 @@ class ExampleIndex:
             for key in keys:
                 self._using[key].append(example)
 
-    def _parts(self, sentence: str) -> tuple[Term | Slot, ...]:
-        parts: list[Term | Slot] = []
+    def _parts(self, sentence: str) -> tuple[SentenceTerm | ExampleSlot, ...]:
+        parts: list[SentenceTerm | ExampleSlot] = []
         position = 0
         for slot in _SLOT.finditer(sentence):
-            parts += [*self.dialect.terms(sentence[position : slot.start()]), Slot(slot[1], slot[2] or "")]
+            parts += [*self.dialect.terms(sentence[position : slot.start()]), ExampleSlot(slot[1], slot[2] or "")]
             position = slot.end()
         return *parts, *self.dialect.terms(sentence[position:])
 
 
-def is_question(terms: Sequence[Term], dialect: Dialect) -> bool:
+def is_question(terms: Sequence[SentenceTerm], dialect: Dialect) -> bool:
     """By its first word. "Can you" only pads an order, and "do not" is one."""
     telling = [term for term in terms if term.weight]
     if not telling or telling[0].key not in dialect.keys("asking"):
@@ -115,7 +117,7 @@ def is_question(terms: Sequence[Term], dialect: Dialect) -> bool:
     return telling[0].weight == CONTENT or has_subject
 
 
-def _weights(terms: Sequence[Term], core: frozenset[str], dialect: Dialect) -> dict[str, float]:
+def _weights(terms: Sequence[SentenceTerm], core: frozenset[str], dialect: Dialect) -> dict[str, float]:
     """Where no word tells much, as in "who are you" and "thanks", each is needed."""
     if core:
         needed = {term.key: CONTENT for term in terms if term.key in dialect.keys("lacking")}  # as in "no rush"

@@ -6,7 +6,7 @@ from bot.conversation.command import Command
 from bot.conversation.situation import Situation
 from bot.conversation.understanding.examples import Example, ExampleIndex, indexes
 from bot.conversation.understanding.references import refer
-from bot.conversation.understanding.terms import CONTENT, Term
+from bot.conversation.understanding.terms import CONTENT, SentenceTerm
 from bot.language.lexicon import Lexicon
 
 _VAGUE = 0.5  # what a word such as "how" counts for
@@ -26,7 +26,7 @@ def _in_language(text: str, index: ExampleIndex, situation: Situation) -> list[t
     terms = dialect.terms(text, mend=True)
     telling = [term for term in terms if term.weight == CONTENT]
     vague = dialect.keys("asking") | dialect.keys("vague") | dialect.keys("negation")
-    votes: dict[str, dict[Term, float]] = {}
+    votes: dict[str, dict[SentenceTerm, float]] = {}
     examples: dict[str, Example] = {}
     for term in telling:
         using = [example for example in index.using(term.key) if _has_work(example, situation)]

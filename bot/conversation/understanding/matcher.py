@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.situation import Situation
-from bot.conversation.understanding.examples import WORK_SLOT, Example, ExampleIndex, Slot, indexes, is_question
-from bot.conversation.understanding.references import Reference, refer
+from bot.conversation.understanding.examples import WORK_SLOT, Example, ExampleIndex, ExampleSlot, indexes, is_question
+from bot.conversation.understanding.references import WorkReference, refer
 from bot.conversation.understanding.slots import fillings, text_of
-from bot.conversation.understanding.targets import Target
-from bot.conversation.understanding.terms import CONTENT, Term
+from bot.conversation.understanding.targets import CommandTarget
+from bot.conversation.understanding.terms import CONTENT, SentenceTerm
 
 _LONGEST_SENTENCE = 30  # terms; a longer one is compared only with examples that have slots
 _LONGEST_PHRASE = 10
@@ -28,7 +28,7 @@ _FREE_TEXT = -0.12
 
 
 @dataclass(frozen=True)
-class Match:
+class ExampleMatch:
     command: Command
     score: float  # the share of both sentences' weight that they have in common
     rank: float
@@ -38,15 +38,15 @@ class Match:
     has_text: bool = False  # a slot took some of the sentence
     is_complete: bool = True  # no telling word of the example is missing
     is_barred: bool = False  # the sentence asks about it or denies it
-    stray: tuple[Term, ...] = ()
+    stray: tuple[SentenceTerm, ...] = ()
 
 
-def matches(text: str, situation: Situation) -> list[Match]:
+def matches(text: str, situation: Situation) -> list[ExampleMatch]:
     """The best match of each command that comes near, best first."""
     spoken = indexes(situation.lexicon)
     spoken = spoken[:1] if spoken[0].dialect.knows(text) else spoken  # "no stop" is not Spanish
     found = [match for index in spoken for match in _Sentence(text, index, situation).matches()]
-    best: dict[str, Match] = {}
+    best: dict[str, ExampleMatch] = {}
     for match in sorted(found, key=lambda match: (not match.is_whole, -match.rank)):
         best.setdefault(repr(match.command), match)
     return list(best.values())
@@ -61,7 +61,7 @@ class _Sentence:
         self._is_question = is_question(self._terms, self._dialect)
         self._points = situation.is_reply or not self._keys.isdisjoint(self._dialect.keys("pointing"))
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self) -> Iterator[ExampleMatch]:
         for example in self._index.like(self._terms):
             if example.has_slots:
                 match = next(self._filled(example), None)
@@ -70,7 +70,7 @@ class _Sentence:
             if match:
                 yield match
 
-    def _compared(self, example: Example) -> Match | None:
+    def _compared(self, example: Example) -> ExampleMatch | None:
         weights = example.weights
         pronouns = self._dialect.keys("pointing")
         lacked = [weight for key, weight in weights.items() if key not in self._keys and key not in pronouns]
@@ -97,7 +97,7 @@ class _Sentence:
             is_whole = is_whole and self._is_in_order(example, others)
         spelling = sum(term.word in self._words for term in example.terms) / len(example.terms)
         bonus = target.bonus(command)
-        return Match(
+        return ExampleMatch(
             command,
             score,
             rank=score + _PER_SHARED_WORD * min(shared, _MOST_SHARED) + _SAME_SPELLING * spelling + bonus,
@@ -109,10 +109,10 @@ class _Sentence:
             stray=stray,
         )
 
-    def _filled(self, example: Example) -> Iterator[Match]:
+    def _filled(self, example: Example) -> Iterator[ExampleMatch]:
         if any(term.weight and term.key not in self._keys for term in example.terms):
             return
-        if isinstance(example.parts[0], Slot) and len(self._terms) > _LONGEST_PHRASE:
+        if isinstance(example.parts[0], ExampleSlot) and len(self._terms) > _LONGEST_PHRASE:
             return  # a long request may end in any word
         for filled in fillings(example.parts, self._terms, self._dialect):
             naming = self._terms[slice(*filled.pop(WORK_SLOT, (0, 0)))]
@@ -123,20 +123,20 @@ class _Sentence:
             if command := self._command(example, texts, target):
                 bonus = target.bonus(command)
                 rank = 1 + _FREE_TEXT + _PER_SHARED_WORD * sum(term.weight for term in example.terms) + bonus
-                yield Match(command, 1, rank, target.is_clear(command), is_suitable=bonus >= 0, has_text=True)
+                yield ExampleMatch(command, 1, rank, target.is_clear(command), is_suitable=bonus >= 0, has_text=True)
 
-    def _cost(self, term: Term, example: Example, vocabulary: set[str]) -> float:
+    def _cost(self, term: SentenceTerm, example: Example, vocabulary: set[str]) -> float:
         is_idiom = not example.core and len(example.weights) > 1
         if is_idiom and term.key not in self._dialect.keys("trailing"):
             return max(term.weight, _BESIDE_AN_IDIOM) if term.key not in vocabulary else _BESIDE_AN_IDIOM
         return term.weight * (_RELATED if term.key in vocabulary else 1)
 
-    def _only_points(self, term: Term) -> bool:
+    def _only_points(self, term: SentenceTerm) -> bool:
         """Unlike "a" in "set an alarm"."""
         is_padding = not term.weight and term.key not in self._dialect.keys("indefinite")
         return is_padding or term.key in self._dialect.keys("pointing")
 
-    def _options(self, example: Example) -> tuple[dict[str, str], frozenset[Term]]:
+    def _options(self, example: Example) -> tuple[dict[str, str], frozenset[SentenceTerm]]:
         """The fields that single words set, as "csv" sets the format, and those words."""
         fields: dict[str, str] = {}
         setting = set()
@@ -144,18 +144,18 @@ class _Sentence:
             for field, value in self._index.options.get(term.key, ()):
                 is_free = field in example.kind.model_fields and (example.fields | fields).get(field, value) == value
                 if is_free and all(
-                    work is example.kind.about or term.key not in self._dialect.keys(work) for work in Work
+                    work is example.kind.about or term.key not in self._dialect.keys(work) for work in WorkType
                 ):
                     fields[field] = value
                     setting.add(term)
         return fields, frozenset(setting)
 
-    def _target(self, example: Example, terms: Sequence[Term], taken: frozenset[str]) -> Target:
+    def _target(self, example: Example, terms: Sequence[SentenceTerm], taken: frozenset[str]) -> CommandTarget:
         work = example.kind.about
-        reference = refer(terms, work, self._dialect, self._situation, taken) if work else Reference()
-        return Target(reference, self._situation, self._points)
+        reference = refer(terms, work, self._dialect, self._situation, taken) if work else WorkReference()
+        return CommandTarget(reference, self._situation, self._points)
 
-    def _command(self, example: Example, fields: dict[str, str], target: Target) -> Command | None:
+    def _command(self, example: Example, fields: dict[str, str], target: CommandTarget) -> Command | None:
         try:
             command = target.aim(example.kind.model_validate(example.fields | fields))
         except ValidationError:
@@ -172,7 +172,7 @@ class _Sentence:
         tells = example.kind.effect is Effect.CHANGES and verb is not None and self._is_inflected(verb)
         return only_asks or tells or self._is_negated(self._keys) != self._is_negated(example.keys)
 
-    def _is_inflected(self, verb: Term) -> bool:
+    def _is_inflected(self, verb: SentenceTerm) -> bool:
         forms = [term.word for term in self._terms if term.key == verb.key]
         endings = self._dialect.endings("participle_endings")
         return (
@@ -181,7 +181,7 @@ class _Sentence:
             and all(form.endswith(endings) and " " not in form and self._dialect.stem(form) != form for form in forms)
         )
 
-    def _is_in_order(self, example: Example, others: list[Term]) -> bool:
+    def _is_in_order(self, example: Example, others: list[SentenceTerm]) -> bool:
         """Tells "stop reminding me" from "remind me to stop"."""
         wanted = [key for key, weight in example.weights.items() if weight == CONTENT and key in self._keys]
         said = iter(term.key for term in self._terms)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from bot.conversation.command import Work
+from bot.conversation.command import WorkType
 from bot.conversation.situation import Situation
-from bot.conversation.understanding.terms import CONTENT, Dialect, Term
+from bot.conversation.understanding.terms import CONTENT, Dialect, SentenceTerm
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 
 
 @dataclass(frozen=True)
-class Reference:
-    terms: frozenset[Term] = frozenset()  # those that it accounts for
+class WorkReference:
+    terms: frozenset[SentenceTerm] = frozenset()  # those that it accounts for
     number: int | None = None
     is_named: bool = False  # by a number or by words of its name, though those may fit several
     has_noun: bool = False  # "the reminder"
@@ -26,12 +26,12 @@ class Reference:
 
 
 def refer(
-    terms: Sequence[Term], work: Work, dialect: Dialect, situation: Situation, taken: frozenset[str]
-) -> Reference:
+    terms: Sequence[SentenceTerm], work: WorkType, dialect: Dialect, situation: Situation, taken: frozenset[str]
+) -> WorkReference:
     """Terms whose key is `taken` say what to do, so they are no part of a name."""
     nouns = [term for term in terms if term.key in dialect.keys(work)]
     if numbered := _numbered(terms, nouns, dialect):
-        return Reference(frozenset([*nouns, *numbered]), numbered[-1].number, is_named=True, has_noun=bool(nouns))
+        return WorkReference(frozenset([*nouns, *numbered]), numbered[-1].number, is_named=True, has_noun=bool(nouns))
     free = [term for term in terms if term.weight == CONTENT and term.key not in taken and term not in nouns]
     shared = {
         item.number: [term for term in free if not {term.stem, term.key}.isdisjoint(_name(item.name, dialect))]
@@ -40,26 +40,26 @@ def refer(
     most = max(map(len, shared.values()), default=0)
     named = [number for number, words in shared.items() if words and len(words) == most]
     if not named and (placed := _placed(free, work, dialect, situation, has_noun=bool(nouns))):
-        return Reference(frozenset([*nouns, placed[0]]), placed[1], is_named=True, has_noun=bool(nouns))
+        return WorkReference(frozenset([*nouns, placed[0]]), placed[1], is_named=True, has_noun=bool(nouns))
     if not named:
-        return Reference(frozenset(nouns), has_noun=bool(nouns))
+        return WorkReference(frozenset(nouns), has_noun=bool(nouns))
     used = frozenset([*nouns, *shared[named[-1]]])
-    return Reference(used, named[0] if len(named) == 1 else None, is_named=True, has_noun=bool(nouns))
+    return WorkReference(used, named[0] if len(named) == 1 else None, is_named=True, has_noun=bool(nouns))
 
 
 def _placed(
-    terms: Sequence[Term], work: Work, dialect: Dialect, situation: Situation, *, has_noun: bool
-) -> tuple[Term, int] | None:
+    terms: Sequence[SentenceTerm], work: WorkType, dialect: Dialect, situation: Situation, *, has_noun: bool
+) -> tuple[SentenceTerm, int] | None:
     """The word and the number of "the second reminder". With no noun, the chat must be about such work."""
-    items, is_meant = situation.of(work), has_noun or (work is not Work.TASK and situation.is_about(work))
-    is_meant = is_meant or (work is not Work.TASK and any(each.about is work for each in situation.offered))
+    items, is_meant = situation.of(work), has_noun or (work is not WorkType.TASK and situation.is_about(work))
+    is_meant = is_meant or (work is not WorkType.TASK and any(each.about is work for each in situation.offered))
     for term in terms if is_meant else ():
         if (place := dialect.places.get(term.key)) and abs(place) <= len(items):
             return term, items[place - 1 if place > 0 else place].number
     return None
 
 
-def _numbered(terms: Sequence[Term], nouns: list[Term], dialect: Dialect) -> list[Term]:
+def _numbered(terms: Sequence[SentenceTerm], nouns: list[SentenceTerm], dialect: Dialect) -> list[SentenceTerm]:
     """The terms of "task number 3", of "#3", or of a number that ends the sentence: "pause 3"."""
     for position, term in enumerate(terms):
         if term.number is None:

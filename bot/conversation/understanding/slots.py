@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.conversation.understanding.examples import WORK_SLOT, Slot
-from bot.conversation.understanding.terms import Dialect, Term
+from bot.conversation.understanding.examples import WORK_SLOT, ExampleSlot
+from bot.conversation.understanding.terms import Dialect, SentenceTerm
 
 Filled = dict[str, tuple[int, int]]  # each slot's first term, and the one after its last
 
@@ -12,14 +12,16 @@ _LONGEST_REFERENCE = 8  # terms
 _SHAPES = {"word": re.compile(r"\S+"), "number": re.compile(r"[0-9]{1,9}"), "address": re.compile(r"[^\s.]+\.\S+")}
 
 
-def fillings(parts: Sequence[Term | Slot], terms: Sequence[Term], dialect: Dialect, at: int = 0) -> Iterator[Filled]:
+def fillings(
+    parts: Sequence[SentenceTerm | ExampleSlot], terms: Sequence[SentenceTerm], dialect: Dialect, at: int = 0
+) -> Iterator[Filled]:
     """Every way to do it. Padding may be added, and articles left out; all other words must be there, in order."""
     if not parts:
         if not any(term.weight and term.key not in dialect.keys("closing") for term in terms[at:]):
             yield {}
         return
     part, rest = parts[0], parts[1:]
-    if isinstance(part, Slot):
+    if isinstance(part, ExampleSlot):
         for end in _ends(part, terms, at, dialect, is_last=not rest):
             for filled in fillings(rest, terms, dialect, end):
                 yield {part.field: (at, end)} | filled
@@ -36,14 +38,16 @@ def fillings(parts: Sequence[Term | Slot], terms: Sequence[Term], dialect: Diale
         yield from fillings(rest, terms, dialect, at)
 
 
-def text_of(text: str, terms: Sequence[Term], start: int, end: int) -> str:
+def text_of(text: str, terms: Sequence[SentenceTerm], start: int, end: int) -> str:
     """As it was typed, with its quotes and signs."""
     first = terms[start - 1].end if start else 0
     last = terms[end].start if end < len(terms) else len(text)
     return text[first:last].lstrip(" ,:\n").rstrip(" ,:.!?\n")
 
 
-def _ends(slot: Slot, terms: Sequence[Term], start: int, dialect: Dialect, *, is_last: bool) -> Sequence[int]:
+def _ends(
+    slot: ExampleSlot, terms: Sequence[SentenceTerm], start: int, dialect: Dialect, *, is_last: bool
+) -> Sequence[int]:
     if slot.field == WORK_SLOT:
         return range(min(start + _LONGEST_REFERENCE, len(terms)), start - 1, -1)
     if start == len(terms):
@@ -58,6 +62,6 @@ def _ends(slot: Slot, terms: Sequence[Term], start: int, dialect: Dialect, *, is
     return range(start + 1, end + 1)
 
 
-def _opens_with_padding(terms: Sequence[Term], end: int) -> bool:
+def _opens_with_padding(terms: Sequence[SentenceTerm], end: int) -> bool:
     """Up to and including that term."""
     return end < len(terms) and not any(term.weight for term in terms[: end + 1])

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.situation import Situation, WorkItem
-from bot.conversation.understanding.references import Reference
+from bot.conversation.understanding.references import WorkReference
 
 # Added to a match's score, to rank those that are about as good.
 _SUITABLE_WORK = 0.02
@@ -16,8 +16,8 @@ _NO_SUCH_WORK = -0.15
 
 
 @dataclass(frozen=True)
-class Target:
-    reference: Reference
+class CommandTarget:
+    reference: WorkReference
     situation: Situation
     is_pointed_at: bool  # by "it" or "that", or by a reply to its message
 
@@ -30,7 +30,7 @@ class Target:
     def is_clear(self, command: Command) -> bool:
         """A bare "cancel it" never reaches back to a plan or a schedule that the chat has not just been about."""
         is_told = self.reference.is_named or self.reference.has_noun or _is_for_all(command)
-        is_harmless = command.effect is not Effect.CHANGES or command.about in (None, Work.TASK)
+        is_harmless = command.effect is not Effect.CHANGES or command.about in (None, WorkType.TASK)
         return is_harmless or is_told or command.work_number is not None
 
     def bonus(self, command: Command) -> float:
@@ -40,7 +40,7 @@ class Target:
             return _EXPECTED
         if command.about is None:
             return 0
-        is_task = command.about is Work.TASK
+        is_task = command.about is WorkType.TASK
         known = [*situation.of(command.about), *(situation.focus if situation.is_reply else ())]
         is_known = any((item.work, item.number) == (command.about, command.work_number) for item in known)
         if reference.number is not None and not (is_known or reference.has_noun):
@@ -51,14 +51,14 @@ class Target:
         if not suitable:
             return _NO_SUCH_WORK
         # A schedule posts unasked, so a bare "stop" after its message may well be for a running task.
-        counts = self.is_pointed_at or command.about is not Work.SCHEDULE
+        counts = self.is_pointed_at or command.about is not WorkType.SCHEDULE
         place = next((place for place, item in enumerate(situation.focus, 1) if counts and item in suitable), None)
         return _SUITABLE_WORK + (_IN_FOCUS / place if place else _ANY_TASK if is_task else 0)
 
     def _implied(self, command: Command) -> WorkItem | None:
         """The work that "it" means. With no such word, a task is chosen by its status when the command runs."""
         focus = self.situation.focus
-        if command.about is Work.TASK:
+        if command.about is WorkType.TASK:
             focus = focus[:1] if self.is_pointed_at else ()
         elif command.effect is Effect.CHANGES and not (self.reference.has_noun or self.is_pointed_at):
             focus = focus[:1]

@@ -35,7 +35,7 @@ _VERY_LONG_WORD = 9
 
 
 @dataclass(frozen=True)
-class Term:
+class SentenceTerm:
     word: str  # folded, spelled out and mended
     key: str
     stem: str  # of the word as it was typed, since a name is never mended
@@ -73,15 +73,15 @@ class Dialect:
         self._spelled = sorted({word for phrase in (*phrases, *synonyms) for word in plain_words(phrase)})
         self._spelled_set = frozenset(self._spelled)
 
-    def terms(self, text: str, *, mend: bool = False) -> list[Term]:
-        words: list[Term] = []
+    def terms(self, text: str, *, mend: bool = False) -> list[SentenceTerm]:
+        words: list[SentenceTerm] = []
         for token in _TOKEN.finditer(text):
             typed = _plain(token[0])
             word = self._mended(typed) if mend and len(words) < _MENDED_WORDS else typed
             for part in self._spelled_out(word):
                 stem = self.stem(part)
                 own = stem if word == typed else self.stem(typed)
-                words.append(Term(part, stem, own, CONTENT, *token.span(), is_mended=word != typed))
+                words.append(SentenceTerm(part, stem, own, CONTENT, *token.span(), is_mended=word != typed))
         stems, terms, position = [word.key for word in words], [], 0
         while position < len(words):
             key, end = self._keys.at(stems, position) or (stems[position], position + 1)
@@ -98,7 +98,7 @@ class Dialect:
         """Whether its word files have every word."""
         return all(word in self._spelled_set for word in plain_words(text))
 
-    def has_cue(self, cue: str, terms: Sequence[Term], *, opening: bool = False) -> bool:
+    def has_cue(self, cue: str, terms: Sequence[SentenceTerm], *, opening: bool = False) -> bool:
         """Whether they hold a phrase of this list in `chat_cues`, or open with one."""
         stems = [self.stem(word) for term in terms for word in term.word.split()]
         phrases = self._cues.get(cue)

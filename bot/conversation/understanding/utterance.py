@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import dropwhile
 
 from bot.conversation.command import Command, Effect
-from bot.conversation.pending import Choice, No, Yes
+from bot.conversation.pending import AnswerOption, No, Yes
 from bot.conversation.situation import Situation
 from bot.conversation.understanding.examples import is_question
-from bot.conversation.understanding.matcher import Match, matches
+from bot.conversation.understanding.matcher import ExampleMatch, matches
 from bot.conversation.understanding.references import task_number, without_task_number
-from bot.conversation.understanding.terms import CONTENT, Dialect, Term, dialects
+from bot.conversation.understanding.terms import CONTENT, Dialect, SentenceTerm, dialects
 from bot.language.phrases import plain_words
-from bot.language.plans import Query, read_plan
+from bot.language.plans import Ambiguous, read_plan
 from bot.language.requests.parser import looks_like_request, looks_like_revision
 
 _SAYS_SCORE = 0.75
@@ -23,7 +23,7 @@ _OPENING_TERMS = 4
 @dataclass(frozen=True)
 class Reading:
     commands: tuple[Command, ...] = ()
-    choices: tuple[Choice, ...] = ()  # what the message may mean, if not the commands
+    choices: tuple[AnswerOption, ...] = ()  # what the message may mean, if not the commands
     question: str = ""  # that offers the choices
     left_out: tuple[str, ...] = ()  # parts of it that are not acted on
     is_guess: bool = False  # the reply says so, and offers the choices
@@ -55,7 +55,7 @@ class Utterance:
         return text
 
     @cached_property
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[ExampleMatch]:
         return matches(self.typed.strip(), self.situation)
 
     @cached_property
@@ -165,7 +165,7 @@ class Utterance:
     def is_about_later(self) -> bool:
         try:
             return read_plan(self.text, self.situation.now, self.situation.lexicon) is not None
-        except Query:
+        except Ambiguous:
             return True
 
     @property
@@ -178,9 +178,9 @@ class Utterance:
         return re.search(r"\d", self.typed) is not None
 
     @cached_property
-    def _spoken(self) -> list[tuple[Dialect, list[Term]]]:
+    def _spoken(self) -> list[tuple[Dialect, list[SentenceTerm]]]:
         return [(dialect, dialect.terms(self.typed.strip(), mend=True)) for dialect in dialects(self.situation.lexicon)]
 
     @cached_property
-    def _telling(self) -> list[tuple[Dialect, list[Term]]]:
+    def _telling(self) -> list[tuple[Dialect, list[SentenceTerm]]]:
         return [(dialect, [term for term in terms if term.weight == CONTENT]) for dialect, terms in self._spoken]

@@ -17,7 +17,7 @@ class UnreadableDocument(Exception):
     """The message is the reason, in plain words."""
 
 
-class Entry(NamedTuple):
+class GridEntry(NamedTuple):
     text: str
     link: str = ""
     is_number: bool = False  # stored as one, so its point is a decimal point
@@ -31,21 +31,21 @@ class Bounds(NamedTuple):
     elements: int = 1_000_000  # of a workbook's XML
 
 
-EMPTY = Entry("")
-UNCALCULATED = Entry("", written="=")  # a formula that was saved with no value
+EMPTY = GridEntry("")
+UNCALCULATED = GridEntry("", written="=")  # a formula that was saved with no value
 
-Row = list[Entry]
+Row = list[GridEntry]
 Grid = list[Row]
 Lines = dict[int, Row]  # the rows that hold anything, by the number that a spreadsheet program shows
 
 
-def entry(written: str, link: str = "") -> Entry:
+def entry(written: str, link: str = "") -> GridEntry:
     text = " ".join(written.replace("\0", "").translate(_WIDE_FORMS).split())
     if _SCIENTIFIC.fullmatch(text):
-        return Entry(f"{Decimal(text.replace(',', '.')).normalize():f}", link, True, text)
+        return GridEntry(f"{Decimal(text.replace(',', '.')).normalize():f}", link, True, text)
     if _ERROR.fullmatch(text):
-        return Entry("", written=text)
-    return Entry(text, link, written=None if text == written.strip() else written.strip())
+        return GridEntry("", written=text)
+    return GridEntry(text, link, written=None if text == written.strip() else written.strip())
 
 
 def grid_of(lines: Lines) -> Grid:
@@ -54,7 +54,7 @@ def grid_of(lines: Lines) -> Grid:
     return [each for n, row in lines.items() for each in ([row] if n - 1 in lines or n == first else [[], row])]
 
 
-def filled(row: Row) -> list[Entry]:
+def filled(row: Row) -> list[GridEntry]:
     return [cell for cell in row if cell.text]
 
 

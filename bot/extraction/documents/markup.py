@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from bot.extraction.documents.grid import Entry, Row, UnreadableDocument
-from bot.extraction.documents.tables import Part, Table, columns_of, field_of
+from bot.extraction.documents.grid import GridEntry, Row, UnreadableDocument
+from bot.extraction.documents.tables import DocumentTable, Part, columns_of, field_of
 from bot.extraction.html.parser import MAX_CHARS, MAX_NODES, MAX_PIECE_CHARS
 
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -29,15 +29,15 @@ def html_of(parts: list[Part]) -> str:
 
 
 def _pieces(parts: list[Part]) -> Iterator[str]:
-    tables = [part for part in parts if isinstance(part, Table)]
+    tables = [part for part in parts if isinstance(part, DocumentTable)]
     if len(tables) == 1 and len(tables[0].rows) == 1 and tables[0].labels:
         parts = _as_fact_sheet(tables[0])  # the reader finds a list by its repeats
     for number, part in enumerate(parts):
-        yield from _table(part) if isinstance(part, Table) else [_line(part, is_first=not number)]
+        yield from _table(part) if isinstance(part, DocumentTable) else [_line(part, is_first=not number)]
 
 
-def _as_fact_sheet(table: Table) -> list[Part]:
-    pairs = [[Entry(label), cell] for label, cell in zip(table.labels, table.rows[0], strict=True) if cell.text]
+def _as_fact_sheet(table: DocumentTable) -> list[Part]:
+    pairs = [[GridEntry(label), cell] for label, cell in zip(table.labels, table.rows[0], strict=True) if cell.text]
     name = min(pairs, key=lambda pair: (field_of(pair[0].text) != "title", not _WORD.search(pair[1].text)))
     return [name[1:], *pairs]
 
@@ -52,7 +52,7 @@ def _line(row: Row, *, is_first: bool) -> str:
     return "".join(f"<p>{label.rstrip(': ')}: {value}</p>" for label, value in pairs)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: DocumentTable) -> Iterator[str]:
     columns = columns_of(table)
     shown = [{mark for cell in column if (mark := decimal_mark(cell))} for column in columns]
     anywhere = set().union(*shown)
@@ -81,7 +81,7 @@ def _with_link(row: Row, fields: list[str | None]) -> Row:
     return row
 
 
-def decimal_mark(cell: Entry) -> str | None:
+def decimal_mark(cell: GridEntry) -> str | None:
     """The mark that a written number proves: "2.5" and "1,200,000" both prove the point."""
     amount = None if cell.is_number else _AMOUNT.fullmatch(cell.text)
     if not amount or _AMBIGUOUS.fullmatch(amount[2]):
@@ -93,7 +93,7 @@ def decimal_mark(cell: Entry) -> str | None:
     return None
 
 
-def _unmistakable(cell: Entry, written_mark: str | None) -> str:
+def _unmistakable(cell: GridEntry, written_mark: str | None) -> str:
     """Three decimals look like thousands, so they get a fourth."""
     mark = "." if cell.is_number else written_mark
     amount = _AMOUNT.fullmatch(cell.text) if mark else None

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.extraction.documents.grid import EMPTY, MAX_COLUMNS, Entry, Grid, Row
+from bot.extraction.documents.grid import EMPTY, MAX_COLUMNS, Grid, GridEntry, Row
 from bot.extraction.documents.tables import is_header
 
 _COLUMN_GAP = 0.7  # in heights of the text; a space is 0.25 to 0.6
@@ -113,7 +113,9 @@ def _table(lines: list[Line], start: int, columns: Line) -> tuple[Grid, int]:
         row = _row(line, columns)
         if gap < _WRAP_GAP and _is_overflow(row, grid[-1]):
             pairs = zip(grid[-1], row, strict=True)
-            grid[-1] = [Entry(f"{upper.text} {lower.text}".strip(), upper.link or lower.link) for upper, lower in pairs]
+            grid[-1] = [
+                GridEntry(f"{upper.text} {lower.text}".strip(), upper.link or lower.link) for upper, lower in pairs
+            ]
         else:
             grid.append(row)
     return grid, len(lines)
@@ -137,12 +139,12 @@ def _row(line: Line, columns: Line) -> Row:
     row = [EMPTY] * len(columns)
     for run in line:
         place = _column(run, columns)
-        row[place] = Entry(f"{row[place].text} {run.text}".strip(), row[place].link or run.link)
+        row[place] = GridEntry(f"{row[place].text} {run.text}".strip(), row[place].link or run.link)
     return row
 
 
 def _plain(line: Line) -> Row:
-    return [Entry(run.text, run.link) for run in line]
+    return [GridEntry(run.text, run.link) for run in line]
 
 
 def _column(run: Word, columns: Line) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from bot.extraction.documents.grid import EMPTY, MAX_COLUMNS, Entry, Grid, Row, filled, too_many_rows
+from bot.extraction.documents.grid import EMPTY, MAX_COLUMNS, Grid, GridEntry, Row, filled, too_many_rows
 from bot.extraction.vocabulary import vocabulary_of
 from bot.language.lexicon import fold, load_lexicon
 
@@ -17,20 +17,20 @@ _TOTAL = re.compile(r"(?:sub|grand )?(?:total(?:e|es|s)?|totaal|summe|gesamt(?:s
 
 
 @dataclass
-class Table:
+class DocumentTable:
     labels: list[str]  # empty if it has no header
     rows: list[Row] = field(default_factory=list)
 
 
-Part = Table | Row  # a row by itself is a line of text, or a label and its value
+Part = DocumentTable | Row  # a row by itself is a line of text, or a label and its value
 
 
 def arranged(grids: list[Grid], max_rows: int) -> list[Part]:
     """The reader takes one list from a page, so tables with like headers become one."""
     parts: list[Part] = []
-    lists: list[Table] = []
+    lists: list[DocumentTable] = []
     for part in (part for grid in grids for part in _parts(_without_empty_columns(grid))):
-        if not isinstance(part, Table):
+        if not isinstance(part, DocumentTable):
             parts.append(part)
         elif earlier := next((table for table in lists[:MAX_LISTS] if _continues(table, part)), None):
             _extend(earlier, part)
@@ -73,7 +73,7 @@ def _parts(grid: Grid) -> Iterator[Part]:
 def _section(rows: Grid, *, is_whole: bool) -> Iterator[Part]:
     wide = sorted(count for row in rows if (count := len(filled(row))) > 1)
     if not wide and is_whole and len(rows) > 2 and len(rows[0]) == 1 and field_of(rows[0][0].text) == "title":
-        yield Table([rows[0][0].text], rows[1:])
+        yield DocumentTable([rows[0][0].text], rows[1:])
         return
     if len(wide) < 2 or _is_fact_sheet(rows):
         yield from (filled(row) for row in rows if len(wide) > 1 or not is_header(row))
@@ -86,7 +86,7 @@ def _section(rows: Grid, *, is_whole: bool) -> Iterator[Part]:
         labels, rows = [cell.text for cell in rows[top]], rows[top + 1 :]
         if rows and _completes(labels, rows[0]):
             labels, rows = _two_storeys(labels, rows[0]), rows[1:]
-    table = Table(labels)
+    table = DocumentTable(labels)
     notes: list[Row] = []
     for row in rows:
         cells = filled(row)
@@ -132,18 +132,18 @@ def _two_storeys(labels: list[str], row: Row) -> list[str]:
     return joined
 
 
-def _is_note(cells: list[Entry], width: int) -> bool:
+def _is_note(cells: list[GridEntry], width: int) -> bool:
     """A section's title, a footnote or a row of totals."""
     if len(cells) == 1 and width > 2 and not cells[0].link:
         return True
     return is_total(cells)
 
 
-def is_total(cells: list[Entry]) -> bool:
+def is_total(cells: list[GridEntry]) -> bool:
     return bool(_TOTAL.fullmatch(fold(cells[0].text[:30]))) and all(_VALUE.fullmatch(c.text[:100]) for c in cells[1:])
 
 
-def _continues(earlier: Table, later: Table) -> bool:
+def _continues(earlier: DocumentTable, later: DocumentTable) -> bool:
     if not (earlier.labels and later.labels):
         return not later.labels and len(later.rows[0]) == len(earlier.labels or earlier.rows[0])
     first, second = ({field_of(label) or fold(label) for label in t.labels if label} for t in (earlier, later))
@@ -151,7 +151,7 @@ def _continues(earlier: Table, later: Table) -> bool:
     return both and len(first & second) >= max(2, min(len(first), len(second)) / 2)
 
 
-def _extend(earlier: Table, later: Table) -> None:
+def _extend(earlier: DocumentTable, later: DocumentTable) -> None:
     if not later.labels:
         earlier.rows += later.rows
         return
@@ -171,5 +171,5 @@ def _keys(labels: list[str]) -> list[tuple[str, int]]:
     return keys
 
 
-def columns_of(table: Table) -> list[Row]:
+def columns_of(table: DocumentTable) -> list[Row]:
     return [list(column) for column in zip_longest(*table.rows, fillvalue=EMPTY)]

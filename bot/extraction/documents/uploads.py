@@ -12,7 +12,7 @@ from bot.extraction.documents.grid import (
     EMPTY,
     UNCALCULATED,
     Bounds,
-    Entry,
+    GridEntry,
     Lines,
     Row,
     UnreadableDocument,
@@ -36,7 +36,7 @@ _GUARDED = re.compile(r"'\s*[=+\-@]")  # how an export keeps text from being run
 
 
 @dataclass
-class Sent:
+class UploadedTable:
     headers: list[str]  # "" where a column has none
     rows: Lines  # each as wide as the header
     key_column: int | None = None  # if it is one of our exports
@@ -58,7 +58,7 @@ class Sent:
         yield json.dumps({each.name: getattr(self, each.name) for each in fields(self) if each.init} | {"rows": {}})
         for number, row in self.rows.items():
             yield json.dumps(
-                [number, *(cell.text if cell == Entry(cell.text) else cell for cell in row)], ensure_ascii=False
+                [number, *(cell.text if cell == GridEntry(cell.text) else cell for cell in row)], ensure_ascii=False
             )
 
     @classmethod
@@ -66,12 +66,12 @@ class Sent:
         sent = cls(**json.loads(next(lines)))
         for number, *cells in map(json.loads, lines):
             sent.rows[number] = [
-                Entry(*cell) if isinstance(cell, list) else Entry(cell) if cell else EMPTY for cell in cells
+                GridEntry(*cell) if isinstance(cell, list) else GridEntry(cell) if cell else EMPTY for cell in cells
             ]
         return sent
 
 
-def read_sent(data: bytes, *, max_rows: int, max_unpacked_bytes: int) -> Sent:
+def read_sent(data: bytes, *, max_rows: int, max_unpacked_bytes: int) -> UploadedTable:
     """Raises `UnreadableDocument`."""
     bounds = Bounds(max_rows, MAX_COLUMNS + 1, max_unpacked_bytes, max(_ELEMENTS_A_ROW * max_rows, Bounds(0).elements))
     encoding = ""
@@ -105,7 +105,7 @@ def read_sent(data: bytes, *, max_rows: int, max_unpacked_bytes: int) -> Sent:
     return sent
 
 
-def text_of(cell: Entry) -> str:
+def text_of(cell: GridEntry) -> str:
     """As the user typed it."""
     text = (cell.text if cell.written is None else cell.written).replace("\0", "").replace("\r\n", "\n")
     return text[1:] if _GUARDED.match(text) else text
@@ -115,13 +115,13 @@ def is_key(text: str) -> bool:
     return _KEY.fullmatch(text.lower()) is not None
 
 
-def _fitness(sent: Sent) -> tuple[bool, bool, int]:
+def _fitness(sent: UploadedTable) -> tuple[bool, bool, int]:
     is_export = sent.key_column is not None
     is_named = any(field_of(header) for header in sent.headers)
     return is_export and "status" in map(fold, sent.headers), is_named, len(sent.rows) * len(sent.headers)
 
 
-def _table(lines: Lines) -> Sent:
+def _table(lines: Lines) -> UploadedTable:
     lines = {number: row for number, row in lines.items() if filled(row)}
     top = _header_number(lines)
     start = top or _first_row(lines)
@@ -142,7 +142,7 @@ def _table(lines: Lines) -> Sent:
     def narrowed(row: Row) -> Row:
         return [row[at] if at < len(row) else EMPTY for at in used]
 
-    sent = Sent(
+    sent = UploadedTable(
         [" ".join(text_of(cell).split()) for cell in narrowed(header)], {n: narrowed(row) for n, row in body.items()}
     )
     keys = Counter(
@@ -163,9 +163,9 @@ def _is_units(row: Row) -> bool:
     return bool(texts) and all(text == "%" or unit_named(text[:30], load_lexicon()) for text in texts)
 
 
-def _with_unit(label: Entry, unit: Entry) -> Entry:
+def _with_unit(label: GridEntry, unit: GridEntry) -> GridEntry:
     written = unit.text.strip("()[]-–")
-    return Entry(f"{label.text} ({written})") if written and "(" not in label.text else label
+    return GridEntry(f"{label.text} ({written})") if written and "(" not in label.text else label
 
 
 def _header_number(lines: Lines) -> int | None:
@@ -206,7 +206,7 @@ def _heads(lines: Lines, number: int, *, is_first: bool) -> bool:
     return not any(cell.link for cell in row) and (has_values or (known > 0 and not all(columns) and any(columns)))
 
 
-def _is_value(cell: Entry) -> bool:
+def _is_value(cell: GridEntry) -> bool:
     return bool(cell.link) or not may_be_header([cell])
 
 

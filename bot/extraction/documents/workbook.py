@@ -24,8 +24,8 @@ from bot.extraction.documents.grid import (
     SPARE_ROWS,
     UNCALCULATED,
     Bounds,
-    Entry,
     Grid,
+    GridEntry,
     Lines,
     UnreadableDocument,
     entry,
@@ -172,7 +172,7 @@ def _links(archive: ZipFile, path: str, ids: dict[str, str]) -> dict[str, str]:
 def _fill_down(rows: Lines, merged: list[str]) -> None:
     """A cell that is merged downward belongs to each of its rows."""
     ends = {(top, left): bottom for left, top, _, bottom in map(range_boundaries, merged)}
-    hanging: dict[int, tuple[Entry, int]] = {}
+    hanging: dict[int, tuple[GridEntry, int]] = {}
     for number, row in rows.items() if ends else ():
         row += [EMPTY] * (max(hanging, default=0) + 1 - len(row))
         for column, cell in enumerate(row):
@@ -182,17 +182,17 @@ def _fill_down(rows: Lines, merged: list[str]) -> None:
                 row[column] = hanging[column][0]
 
 
-def _entry(cell: Any, links: dict[str, str], extras: _Extras) -> Entry:
+def _entry(cell: Any, links: dict[str, str], extras: _Extras) -> GridEntry:
     value = cell.value
     if value is None:
         return UNCALCULATED if getattr(cell, "coordinate", None) in extras.uncalculated else EMPTY
     if cell.data_type == "e":
-        return Entry("", written=str(value))
+        return GridEntry("", written=str(value))
     link = links.get(cell.coordinate, "") if links else ""
     if isinstance(value, bool):
-        return Entry("yes" if value else "no", link)
+        return GridEntry("yes" if value else "no", link)
     if isinstance(value, int | float):
-        return Entry(_number(value, cell.number_format or ""), link, is_number=True)
+        return GridEntry(_number(value, cell.number_format or ""), link, is_number=True)
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     return entry(str(value)[:19] if isinstance(value, date | time) else str(value).replace("_x000D_", ""), link)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.values import is_cut
 from bot.extraction.scene import Scene
 
@@ -14,7 +14,7 @@ _ASIDE = re.compile(r"\(([^()]+)\)")
 _WORDS_AROUND = 12  # characters
 
 
-def settled(scene: Scene, best: dict[str, Claim], claims: Sequence[Claim]) -> dict[str, Claim]:
+def settled(scene: Scene, best: dict[str, FieldClaim], claims: Sequence[FieldClaim]) -> dict[str, FieldClaim]:
     better = {}
     if price := best.get("price"):
         if whole := next((c for c in claims if _is_paid_off_by(scene, c, price)), None):
@@ -26,7 +26,7 @@ def settled(scene: Scene, best: dict[str, Claim], claims: Sequence[Claim]) -> di
     return best | better
 
 
-def _is_paid_off_by(scene: Scene, other: Claim, price: Claim) -> bool:
+def _is_paid_off_by(scene: Scene, other: FieldClaim, price: FieldClaim) -> bool:
     """Whether what was taken for the price is an instalment or a deposit, and another amount is the whole."""
     if other.field != "price" or other.basis < Basis.SHAPE or abs(other.position - price.position) > _NEARBY:
         return False
@@ -56,7 +56,7 @@ def _line_of(scene: Scene, position: int, rival: int) -> str:
     return " ".join(pieces[at].text for at in own)
 
 
-def _undercuts(scene: Scene, other: Claim, price: Claim) -> bool:
+def _undercuts(scene: Scene, other: FieldClaim, price: FieldClaim) -> bool:
     """Of two prices side by side, only a style sheet may show that the higher is struck out."""
     if other.field != "price" or not 0 <= other.position - price.position <= _BESIDE:
         return False
@@ -73,11 +73,11 @@ def _undercuts(scene: Scene, other: Claim, price: Claim) -> bool:
     return is_bare and is_adjacent and is_cut(high.value, low.value)
 
 
-def _is_an_aside(scene: Scene, price: Claim) -> bool:
+def _is_an_aside(scene: Scene, price: FieldClaim) -> bool:
     """As the reduced rate in "£8 (£5 for members)" is."""
     asides = _ASIDE.findall(_line_of(scene, price.position, price.position))
     return any(found.value == price.cell.value for aside in asides for found in scene.quantities(aside))
 
 
-def _is_of_the_plot(scene: Scene, area: Claim) -> bool:
+def _is_of_the_plot(scene: Scene, area: FieldClaim) -> bool:
     return area.basis is Basis.SIDE_LABEL or "side_label" in scene.vocabulary.mentions(area.cell.text)

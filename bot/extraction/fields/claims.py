@@ -22,16 +22,16 @@ class Basis(IntEnum):
 
 
 @dataclass(slots=True, unsafe_hash=True)
-class Claim:
+class FieldClaim:
     field: str  # empty for a value that stands only under its label
     cell: Cell
     basis: Basis
     position: int  # of the piece of text
 
 
-def best_claims(claims: Iterable[Claim]) -> dict[str, Claim]:
+def best_claims(claims: Iterable[FieldClaim]) -> dict[str, FieldClaim]:
     """Of equals, the first on the page."""
-    best: dict[str, Claim] = {}
+    best: dict[str, FieldClaim] = {}
     for claim in claims:
         rival = best.get(claim.field)
         if claim.field and (rival is None or (claim.basis, -claim.position) > (rival.basis, -rival.position)):

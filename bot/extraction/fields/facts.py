@@ -4,13 +4,13 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.excerpts import plain_excerpt
 from bot.extraction.fields.forms import as_duration
 from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.markup import hinted_measures, microdata_claims, named_claims, text_namer, tooltip
 from bot.extraction.fields.measures import measure_claims
-from bot.extraction.fields.pairs import Pair, find_pairs, headed_pairs
+from bot.extraction.fields.pairs import LabelledValue, find_pairs, headed_pairs
 from bot.extraction.fields.places import place_in, place_in_title
 from bot.extraction.fields.shapes import shape_claims
 from bot.extraction.fields.values import YEAR
@@ -24,8 +24,8 @@ _UNMISTAKABLE = frozenset({"phone", "email", "website", "isbn"})
 
 
 @dataclass(slots=True)
-class Facts:
-    claims: list[Claim]
+class BlockFacts:
+    claims: list[FieldClaim]
     unlabelled: list[int]  # the pieces that are neither the title, a label, nor the value of one
 
 
@@ -37,7 +37,7 @@ def gather(
     title: Node | None,
     recurring: Container[str] | None = None,
     reach: int | None = None,
-) -> Facts:
+) -> BlockFacts:
     """Reads the given pieces and elements of a block. Past the first `reach` pieces, a text needs a label or a name.
 
     `recurring` are the texts that most records of its list have.
@@ -45,7 +45,7 @@ def gather(
     pieces = scene.document.pieces
     in_title = range(title.start, title.end) if title else range(0)
     others = [position for position in positions if position not in in_title]
-    claims: list[Claim] = []
+    claims: list[FieldClaim] = []
     labelled: set[int] = set()
     free = set(others)
     headed: set[int] = set()
@@ -74,24 +74,28 @@ def gather(
                 labelled.add(position)
                 free.discard(position)
     claims += _from_markup(scene, block, nodes, labelled)
-    return Facts(claims + (title_claims(scene, scene.document.text(title), title.start) if title else []), sorted(free))
+    return BlockFacts(
+        claims + (title_claims(scene, scene.document.text(title), title.start) if title else []), sorted(free)
+    )
 
 
-def title_claims(scene: Scene, title: str, position: int) -> list[Claim]:
+def title_claims(scene: Scene, title: str, position: int) -> list[FieldClaim]:
     """The place that a title names, or is."""
     if town := place_in_title(scene, title):
-        return [Claim("location", Cell(town, title), Basis.TITLE, position)]
+        return [FieldClaim("location", Cell(town, title), Basis.TITLE, position)]
     if place := place_in(scene, title):
         basis = Basis.SHAPE if place[1] is Basis.SHAPE else Basis.TITLE
         return (
-            [Claim("location", Cell(place[0], title), basis, position)] if basis is Basis.SHAPE or "," in title else []
+            [FieldClaim("location", Cell(place[0], title), basis, position)]
+            if basis is Basis.SHAPE or "," in title
+            else []
         )
     return []
 
 
-def _from_markup(scene: Scene, block: Block, nodes: Sequence[Node], labelled: set[int]) -> list[Claim]:
+def _from_markup(scene: Scene, block: Block, nodes: Sequence[Node], labelled: set[int]) -> list[FieldClaim]:
     field_named = text_namer(scene.vocabulary)
-    claims: list[Claim] = []
+    claims: list[FieldClaim] = []
     for node in nodes:
         if "itemprop" in node.attributes:
             claims += microdata_claims(scene, node, block)
@@ -101,16 +105,16 @@ def _from_markup(scene: Scene, block: Block, nodes: Sequence[Node], labelled: se
     return claims
 
 
-def _read_piece(scene: Scene, position: int, title_offset: int | None) -> tuple[list[Claim], bool]:
+def _read_piece(scene: Scene, position: int, title_offset: int | None) -> tuple[list[FieldClaim], bool]:
     """What a piece says with no label beside it, and whether a tooltip stands in for one."""
     text, in_title = scene.document.pieces[position].text, title_offset is not None
-    claims: list[Claim] = []
+    claims: list[FieldClaim] = []
     label = tooltip(scene, position) if position in scene.captioned and not in_title else None
     found = claims_of(scene, label, plain_excerpt(text), position) if label else []
     if label and found and (found[0].field or not scene.field(label)):
         return found, True
     if duration := as_duration(text):
-        return [Claim("duration", duration, Basis.SHAPE, position)], False
+        return [FieldClaim("duration", duration, Basis.SHAPE, position)], False
     if _DIGIT.search(text, 0, 400) and (scene.quantities(text) or YEAR.search(text)):
         claims += measure_claims(scene, text, position, hinted_measures(scene, position), in_title=in_title)
     if title_offset != 0 and (shapes := shape_claims(scene, text, position)):
@@ -118,7 +122,7 @@ def _read_piece(scene: Scene, position: int, title_offset: int | None) -> tuple[
     return claims, False
 
 
-def _despite_label(scene: Scene, pair: Pair, found: list[Claim]) -> list[Claim]:
+def _despite_label(scene: Scene, pair: LabelledValue, found: list[FieldClaim]) -> list[FieldClaim]:
     """Under a label that no word file knows, the markup or the form of the value may still tell the field."""
     guesses = [claim for claim in found if claim.basis is Basis.TITLE]
     hinted = hinted_measures(scene, pair.end - 1) if guesses else []

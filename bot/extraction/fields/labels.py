@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from dataclasses import replace
 from itertools import count
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.excerpts import Excerpt
 from bot.extraction.fields.forms import Hints, address_cell, as_date, as_duration, as_words, linked, typed
 from bot.extraction.fields.values import CODED_FIELDS, cell_for
@@ -86,7 +86,7 @@ def _as_amount(scene: Scene, field: str, cell: Cell, hints: Hints) -> Cell | Non
     return cell_for(scene, field, cell.text, (hints.unit, hints.per) if hints.unit else None)
 
 
-def cells_of(scene: Scene, best: dict[str, Claim], claims: Iterable[Claim]) -> dict[str, Cell]:
+def cells_of(scene: Scene, best: dict[str, FieldClaim], claims: Iterable[FieldClaim]) -> dict[str, Cell]:
     """The best reading of each field, and then every other labelled value."""
     best = {field: claim for field, claim in best.items() if not _repeats_date(claim, best.get("date"))}
     cells = {field: claim.cell for field, claim in best.items() if claim.basis > Basis.TITLE}
@@ -98,7 +98,7 @@ def cells_of(scene: Scene, best: dict[str, Claim], claims: Iterable[Claim]) -> d
     return cells | {field: replace(claim.cell, weak=True) for field, claim in best.items() if field not in cells}
 
 
-def _repeats_date(claim: Claim, date: Claim | None) -> bool:
+def _repeats_date(claim: FieldClaim, date: FieldClaim | None) -> bool:
     """Whether it is the year of a day that is a cell too."""
     is_day = date is not None and date.position == claim.position and str(date.cell.value).count("-") == 2
     return is_day and claim.field == "year" and not claim.cell.label

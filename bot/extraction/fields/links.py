@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.excerpts import address_of
 from bot.extraction.fields.forms import address_cell
 from bot.extraction.fields.values import cell_for
@@ -24,19 +24,19 @@ _MAP = re.compile(r"[/.](?:maps?|openstreetmap)[./?]")
 _LONGEST_CAPTION = 24
 
 
-def link_claims(scene: Scene, link: Node) -> list[Claim]:
+def link_claims(scene: Scene, link: Node) -> list[FieldClaim]:
     reference = link.attributes.get("href") or ""
     if reference.startswith(("tel:", "mailto:")):
         shown = cell_for(scene, "phone", scene.document.text(link)) if reference[0] == "t" else None
         contact = shown or address_cell("", reference)
-        return [Claim(str(contact.kind), contact, Basis.NAME, link.start)] if contact.value else []
+        return [FieldClaim(str(contact.kind), contact, Basis.NAME, link.start)] if contact.value else []
     if link.size == 1:
         text = scene.document.pieces[link.start].text
         if scene.field(text) == "website":
             if (url := address_of(scene, link)) and host_of(url) != scene.host:
-                return [Claim("website", address_cell(text, url), Basis.SHAPE, link.start)]
+                return [FieldClaim("website", address_cell(text, url), Basis.SHAPE, link.start)]
         elif (named := _field_in_link(scene, reference, text)) and (cell := cell_for(scene, named, text)):
-            return [Claim(named, cell, Basis.SHAPE, link.start)]
+            return [FieldClaim(named, cell, Basis.SHAPE, link.start)]
     return []
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.excerpts import excerpt_in
 from bot.extraction.fields.forms import Hints, as_date
 from bot.extraction.fields.links import link_claims
@@ -14,7 +14,7 @@ from bot.extraction.fields.values import cell_for, is_moment, without_ornaments
 from bot.extraction.html.tree import Block, Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import CAPTIONS, Scene
-from bot.extraction.vocabulary import Vocabulary
+from bot.extraction.vocabulary import PageVocabulary
 from bot.language.lexicon import LEXICONS_KEPT
 from bot.language.memo import remembering
 from bot.language.pages.fields import dimension_of
@@ -77,7 +77,7 @@ def _measures_among(concepts: frozenset[str]) -> tuple[tuple[str, ...], bool, bo
     return tuple(sorted(filter(dimension_of, concepts))), is_price, is_old
 
 
-def named_claims(scene: Scene, node: Node, field_named: Callable[[str], str | None]) -> list[Claim]:
+def named_claims(scene: Scene, node: Node, field_named: Callable[[str], str | None]) -> list[FieldClaim]:
     """Text fields, from an element's class name or from the icon that it shows."""
     tag, claims = node.tag, []
     if not node.size and tag not in _ICON_TAGS and tag not in ("a", "time"):
@@ -85,7 +85,7 @@ def named_claims(scene: Scene, node: Node, field_named: Callable[[str], str | No
     if tag == "a":
         claims = link_claims(scene, node)
     elif tag == "time" and (date := as_date(scene, excerpt_in(scene, node), Hints(), among_words=True)):
-        claims = [Claim("date", date, Basis.NAME, node.start)]
+        claims = [FieldClaim("date", date, Basis.NAME, node.start)]
     names = node.names if node.size else names_of(node)
     field = "location" if tag == "address" else field_named(names)
     if field and (claim := _named_claim(scene, node, names, field)):
@@ -93,7 +93,7 @@ def named_claims(scene: Scene, node: Node, field_named: Callable[[str], str | No
     return claims
 
 
-def _named_claim(scene: Scene, node: Node, names: str, field: str) -> Claim | None:
+def _named_claim(scene: Scene, node: Node, names: str, field: str) -> FieldClaim | None:
     document = scene.document
     holder = node if node.size else _beside_icon(node)
     if holder is None or holder.size > _MOST_PIECES or document.chars(holder) > _LONGEST_NAMED:
@@ -105,10 +105,10 @@ def _named_claim(scene: Scene, node: Node, names: str, field: str) -> Claim | No
     text = document.text_between(start, end)
     if not text or text[-1] == ":" or scene.field(text) or not (cell := cell_for(scene, field, text)):
         return None
-    return _checked(scene, Claim(field, cell, Basis.NAME, start))
+    return _checked(scene, FieldClaim(field, cell, Basis.NAME, start))
 
 
-def _checked(scene: Scene, claim: Claim) -> Claim | None:
+def _checked(scene: Scene, claim: FieldClaim) -> FieldClaim | None:
     """A class name is often that of a whole corner of a card, so the text must look the part too."""
     text, vocabulary = claim.cell.text, scene.vocabulary
     word, _, rest = text.partition(" ")
@@ -128,7 +128,7 @@ def _checked(scene: Scene, claim: Claim) -> Claim | None:
     return replace(claim, basis=Basis.PLACE) if is_name else None
 
 
-def microdata_claims(scene: Scene, node: Node, block: Block) -> Iterator[Claim]:
+def microdata_claims(scene: Scene, node: Node, block: Block) -> Iterator[FieldClaim]:
     name = node.get("itemprop").partition(" ")[0]
     scope = next((outer for outer in node.lineage(12) if outer is not node and "itemscope" in outer.attributes), None)
     owner = scope.get("itemprop") if scope and block.holds(scope) and scope is not block.first else ""
@@ -147,7 +147,7 @@ def microdata_claims(scene: Scene, node: Node, block: Block) -> Iterator[Claim]:
     stated = node.get("content") or node.get("datetime") or (node.get("href") if node.tag == "link" else "")
     text = stated or scene.document.text(node)
     if cell := _microdata_cell(scene, field, text, node, scope, stated=bool(stated)):
-        yield Claim(field, cell, Basis.DATA, node.start)
+        yield FieldClaim(field, cell, Basis.DATA, node.start)
 
 
 def _microdata_cell(scene: Scene, field: str, text: str, node: Node, scope: Node | None, stated: bool) -> Cell | None:
@@ -167,7 +167,7 @@ def _microdata_cell(scene: Scene, field: str, text: str, node: Node, scope: Node
 
 
 @lru_cache(maxsize=LEXICONS_KEPT)
-def text_namer(vocabulary: Vocabulary) -> Callable[[str], str | None]:
+def text_namer(vocabulary: PageVocabulary) -> Callable[[str], str | None]:
     """Tells the text field that class names stand for."""
 
     def field_named(names: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.values import YEAR, is_per_area, measured
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
@@ -45,7 +45,9 @@ def field_among(hinted: Iterable[str], quantity: Quantity) -> tuple[str | None, 
     return _BY_UNIT.get(quantity.unit or "") or _BY_DIMENSION.get(quantity.dimension or ""), False
 
 
-def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str], *, in_title: bool) -> Iterator[Claim]:
+def measure_claims(
+    scene: Scene, text: str, position: int, hinted: Sequence[str], *, in_title: bool
+) -> Iterator[FieldClaim]:
     """`hinted` are the fields that the markup around the text names, nearest first."""
     quantities = scene.quantities(text)
     terse = not in_title and _is_terse(text, quantities)
@@ -81,7 +83,7 @@ def measure_claims(scene: Scene, text: str, position: int, hinted: Sequence[str]
         if field and (quantity.value or field not in _PLAIN) and (terse or in_title or field in _SOUGHT_IN_PROSE):
             side = basis is Basis.LABEL and "side_label" in scene.vocabulary.mentions(f"{before} {after}")
             basis = loose if not terse else Basis.SHAPE if side else basis
-            yield Claim(field, measured(field, quantity, text), basis, position)
+            yield FieldClaim(field, measured(field, quantity, text), basis, position)
 
 
 def _is_beside_the_point(scene: Scene, position: int, quantity: Quantity, before: str, after: str) -> bool:
@@ -119,13 +121,13 @@ def _bare_number(
 
 def _years(
     text: str, position: int, quantities: list[Quantity], basis: Basis, terse: bool, loose: Basis
-) -> Iterator[Claim]:
+) -> Iterator[FieldClaim]:
     for found in YEAR.finditer(text[:200]):
         if not any(other.unit and other.start <= found.start() < other.end for other in quantities):
             alone = any(_DATED.fullmatch(part.strip()) for part in _BREAK.split(text))
             sure = alone or (terse and basis is Basis.NAME) or (terse and len(text) <= 14)
             if sure or loose is Basis.TITLE or terse:
-                yield Claim("year", Cell(float(found[0]), text[:200]), basis if sure else loose, position)
+                yield FieldClaim("year", Cell(float(found[0]), text[:200]), basis if sure else loose, position)
             return
 
 

@@ -25,14 +25,14 @@ _LEAST_SHEET_ROWS = 3
 
 
 @dataclass(slots=True)
-class Pair:
+class LabelledValue:
     label: str
     value: Excerpt
     start: int  # the pieces of both
     end: int
 
 
-def find_pairs(scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> list[Pair]:
+def find_pairs(scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> list[LabelledValue]:
     """`positions` are the pieces that may take part, in order.
 
     `recurring` are the texts that most records of a list have, as labels do. It is None for an item's own page.
@@ -40,7 +40,9 @@ def find_pairs(scene: Scene, positions: Sequence[int], recurring: Container[str]
     return _Finder(scene, positions, recurring).pairs() if positions else []
 
 
-def headed_pairs(scene: Scene, nodes: Sequence[Node], free: set[int], recurring: Container[str] | None) -> list[Pair]:
+def headed_pairs(
+    scene: Scene, nodes: Sequence[Node], free: set[int], recurring: Container[str] | None
+) -> list[LabelledValue]:
     """A small heading, or a bold line, and what stands under it: "Amenities" over a row of tags."""
     document, pairs = scene.document, []
     for node in nodes:
@@ -59,7 +61,9 @@ def headed_pairs(scene: Scene, nodes: Sequence[Node], free: set[int], recurring:
                 break
             end = sibling.end
         if 0 < end - top.end <= _MOST_VALUE_PIECES and free.issuperset(range(top.end, end)):
-            pairs.append(Pair(tidy_label(label), excerpt_between(scene, top.end, end, apart=True), node.start, end))
+            pairs.append(
+                LabelledValue(tidy_label(label), excerpt_between(scene, top.end, end, apart=True), node.start, end)
+            )
     return pairs
 
 
@@ -80,8 +84,8 @@ class _Finder:
         self._styles: set[tuple[int, str]] = set()  # of the labels that were recognised
         self._caption_styles: set[tuple[int, str]] = set()  # of those that follow their values
 
-    def pairs(self) -> list[Pair]:
-        found: list[Pair] = []
+    def pairs(self) -> list[LabelledValue]:
+        found: list[LabelledValue] = []
         for read in (self._declared, self._like_its_neighbours):
             for position in self._positions:
                 if position in self._free and (pairs := read(position)):
@@ -89,14 +93,14 @@ class _Finder:
                     self._free.difference_update(range(pairs[0].start, pairs[-1].end))
         return found
 
-    def _declared(self, position: int) -> list[Pair] | None:
+    def _declared(self, position: int) -> list[LabelledValue] | None:
         text = self._pieces[position].text
         if ":" in (opening := text[:-1]) or "：" in opening:
             return list(self._inline(position))
         if text[0] == "(" and self._scene.field(role := re.split("[,)]", text[1:])[0]) in _ROLES:
             has_name = position - 1 in self._free and not self._opens_line(position)
             return (
-                [Pair(role, plain_excerpt(self._pieces[position - 1].text), position - 1, position + 1)]
+                [LabelledValue(role, plain_excerpt(self._pieces[position - 1].text), position - 1, position + 1)]
                 if has_name
                 else None
             )
@@ -112,7 +116,7 @@ class _Finder:
             (self._styles if pair.start == position else self._caption_styles).add(self._style(position))
         return [pair] if pair else None
 
-    def _like_its_neighbours(self, position: int) -> list[Pair] | None:
+    def _like_its_neighbours(self, position: int) -> list[LabelledValue] | None:
         text = self._pieces[position].text
         if not _may_be_label(text):
             return None
@@ -129,7 +133,9 @@ class _Finder:
         if leads:
             return [pair] if (pair := self._value_after(position)) else None
         is_free = row.start < position and row.start in self._free
-        return [Pair(text, plain_excerpt(self._pieces[row.start].text), row.start, row.end)] if is_free else None
+        return (
+            [LabelledValue(text, plain_excerpt(self._pieces[row.start].text), row.start, row.end)] if is_free else None
+        )
 
     def _is_in_step(self, position: int, row: Node) -> bool:
         """In a flat run of labels and values, whether it stands two steps from a known label."""
@@ -165,17 +171,17 @@ class _Finder:
         labels = {self._pieces[other.start].text for other in alike}
         return len(labels) >= max(_LEAST_SHEET_ROWS, len(alike), 0.7 * len(rows)) and all(map(_may_be_label, labels))
 
-    def _icon_after(self, position: int) -> Pair | None:
+    def _icon_after(self, position: int) -> LabelledValue | None:
         """A tick, or a link behind an icon, in place of a value."""
         label, document = wrapper(self._pieces[position].node), self._scene.document
         inner = [node for node in document.under(label, 8) if not node.size and node.start > position]
         after = list(islice(document.onward(label), 1, 2)) if label.tag in _LABEL_TAGS else []
         for node in (*inner[:1], *after):
             if not node.size and (value := excerpt_in(self._scene, node)):
-                return Pair(tidy_label(self._pieces[position].text), value, position, position + 1)
+                return LabelledValue(tidy_label(self._pieces[position].text), value, position, position + 1)
         return None
 
-    def _inline(self, position: int) -> Iterator[Pair]:
+    def _inline(self, position: int) -> Iterator[LabelledValue]:
         text = self._pieces[position].text
         for part in _SEPARATOR.split(text) if len(text) <= 2 * LONGEST_VALUE else ():
             found = _INLINE_PAIR.fullmatch(part[1:].partition(")")[0] if part[:1] == "(" else part.lstrip("-–—|·• "))
@@ -186,9 +192,9 @@ class _Finder:
             plain = len(found[1].split()) <= 3 + 2 * is_listed and (len(found[2]) <= 60 or is_listed) and not in_title
             is_prose = found[2][0].islower() and found[2].count(" ") > 4 and not is_listed
             if (field := self._scene.field(found[1])) != "title" and (field or plain) and not is_prose:
-                yield Pair(found[1], plain_excerpt(found[2]), position, position + 1)
+                yield LabelledValue(found[1], plain_excerpt(found[2]), position, position + 1)
 
-    def _around_known(self, position: int, field: str) -> Pair | None:
+    def _around_known(self, position: int, field: str) -> LabelledValue | None:
         """Without a colon, a word such as "Terrace" is a label only where the layout pairs it with something."""
         row, node = self._row(position), self._pieces[position].node
         numeric = dimension_of(field) is not None
@@ -216,13 +222,13 @@ class _Finder:
             self._value_before(position, field) if numeric and beside and self._is_bare_number(position - 1) else None
         )
 
-    def _value_before(self, position: int, field: str) -> Pair | None:
+    def _value_before(self, position: int, field: str) -> LabelledValue | None:
         value = self._pieces[position - 1].text
         if position - 1 in self._free and len(value) <= _LONGEST_LABEL and cell_for(self._scene, field, value):
-            return Pair(self._pieces[position].text, plain_excerpt(value), position - 1, position + 1)
+            return LabelledValue(self._pieces[position].text, plain_excerpt(value), position - 1, position + 1)
         return None
 
-    def _value_after(self, position: int) -> Pair | None:
+    def _value_after(self, position: int) -> LabelledValue | None:
         start, row = position + 1, self._row(position)
         if start not in self._free or start >= row.end or self._pieces[start].text[-1] == ":":
             return None
@@ -252,7 +258,7 @@ class _Finder:
             end = start + 1
         end = next((later for later in range(start + 1, end) if self._pieces[later].text[-1] == ":"), end)
         label = _LAST_CLAUSE.split(self._pieces[position].text)[-1]
-        return Pair(tidy_label(label), excerpt_between(self._scene, start, end, apart=True), position, end)
+        return LabelledValue(tidy_label(label), excerpt_between(self._scene, start, end, apart=True), position, end)
 
     def _continues(self, position: int, line: int) -> bool:
         piece = self._pieces[position]

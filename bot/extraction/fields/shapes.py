@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.forms import EMAIL
 from bot.extraction.fields.places import ends_address, place_in
 from bot.extraction.fields.values import (
@@ -33,8 +33,8 @@ _CLOSING_YEAR = re.compile(r"(?<=[a-z]), (?:19|20)\d\d$")
 _LONGEST = 110
 
 
-def shape_claims(scene: Scene, text: str, position: int) -> list[Claim]:
-    claims: list[Claim] = []
+def shape_claims(scene: Scene, text: str, position: int) -> list[FieldClaim]:
+    claims: list[FieldClaim] = []
     if len(text) > _LONGEST:
         return claims
     if " " in text and text[0].isalpha() and (claim := _after_bare_label(scene, text, position)):
@@ -42,12 +42,12 @@ def shape_claims(scene: Scene, text: str, position: int) -> list[Claim]:
     address = _with_next_lines(scene, text, position)
     for part in _parts(_CLOSING_YEAR.sub("", address)):
         if place := place_in(scene, part):
-            claims.append(Claim("location", Cell(place[0], address), place[1], position))
+            claims.append(FieldClaim("location", Cell(place[0], address), place[1], position))
     for part in filter(None, _parts(text)):
         found = _with_figures(scene, part) if _DIGIT.search(part) else []
         for field, cell, basis in (*found, *_in_words(scene, part, position)):
             cell.text = text
-            claims.append(Claim(field, cell, basis, position))
+            claims.append(FieldClaim(field, cell, basis, position))
     return claims
 
 
@@ -55,7 +55,7 @@ def _parts(text: str) -> list[str]:
     return _PART.split(text) if "|" in text or "·" in text or "•" in text else [text]
 
 
-def _after_bare_label(scene: Scene, text: str, position: int) -> Claim | None:
+def _after_bare_label(scene: Scene, text: str, position: int) -> FieldClaim | None:
     """ "Published by Harbour Press" and "Ref. 20417" need no colon."""
     words = text.split(" ", 3)
     for cut in range(len(words) - 1, 0, -1):
@@ -66,7 +66,7 @@ def _after_bare_label(scene: Scene, text: str, position: int) -> Claim | None:
         field = scene.field(" ".join(words[:cut]))
         if field and not dimension_of(field) and field not in ("title", "link") and (credits or field in CODED_FIELDS):
             cell = cell_for(scene, field, value)
-            return Claim(field, Cell(cell.value, text), Basis.SIDE_LABEL, position) if cell else None
+            return FieldClaim(field, Cell(cell.value, text), Basis.SIDE_LABEL, position) if cell else None
     return None
 
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from bot.extraction.html.pager import page_number
 from bot.extraction.html.tree import CONTENT, FOREIGN, SIDE, Node
-from bot.extraction.navigation import Control, Form, Navigation
+from bot.extraction.navigation import Control, Navigation, PageForm
 from bot.extraction.scene import Scene, host_of
 from bot.language.pages.navigation import navigation_words
 
@@ -57,11 +57,11 @@ def _refresh_url(scene: Scene) -> str | None:
     return None if url == scene.url else url
 
 
-def _action(scene: Scene, form: Form) -> str | None:
+def _action(scene: Scene, form: PageForm) -> str | None:
     return scene.address(form.action) if form.action.partition("#")[0].strip() else scene.url
 
 
-def _acts(scene: Scene, form: Form) -> bool:
+def _acts(scene: Scene, form: PageForm) -> bool:
     """Whether sending it would sign in, subscribe or buy, which some sites do by GET."""
     target = "" if form.action == scene.url else form.action.partition("//")[2].partition("/")[2]
     texts = (form.button, target, *(" ".join(pair) for pair in form.fixed), *(box.name for box in form.boxes))
@@ -78,7 +78,7 @@ def _is_bare(scene: Scene, content: list[str], said: frozenset[str]) -> bool:
     return sum(map(len, content)) < _BARE_CHARS and links < _BARE_LINKS
 
 
-def _control(scene: Scene, forms: list[Form]) -> Control | None:
+def _control(scene: Scene, forms: list[PageForm]) -> Control | None:
     document, content = scene.document, scene.content_before
     found: list[tuple[Node, str]] = []
     for node in document.nodes:

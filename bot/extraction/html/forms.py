@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from bot.extraction.navigation import Box, Choice, Form, Option
+from bot.extraction.navigation import Box, FormChoice, Option, PageForm
 
 _MOST_FORMS, _MOST_FIELDS, _MOST_OPTIONS, _LABEL_CHARS = 12, 60, 500, 100
 _PERSONAL = "input[type=password i], input[type=email i], input[type=tel i], input[type=file i], textarea"
@@ -10,15 +10,15 @@ _BUTTONS = "button:not([type=reset i]):not([type=button i]), input[type=submit i
 _HINTS = ("type", "placeholder", "aria-label", "title", "id")
 
 
-def forms_in(tree: LexborHTMLParser) -> list[Form]:
+def forms_in(tree: LexborHTMLParser) -> list[PageForm]:
     """All but those that ask for a person's data. Their actions are as the page writes them."""
     forms = [_form(each) for each in tree.css("form")[:_MOST_FORMS] if not each.css_first(_PERSONAL)]
     if loose := tree.css("select:not(form select)")[:_MOST_FIELDS]:
-        forms.append(Form("", "script", choices=tuple(map(_select, loose))))
+        forms.append(PageForm("", "script", choices=tuple(map(_select, loose))))
     return forms
 
 
-def _form(form: LexborNode) -> Form:
+def _form(form: LexborNode) -> PageForm:
     fixed: list[tuple[str, str]] = []
     boxes: list[Box] = []
     radios: dict[str, list[LexborNode]] = {}
@@ -37,10 +37,12 @@ def _form(form: LexborNode) -> Form:
         method, words = _get(button, "formmethod") or method, _text(button) or _get(button, "value")
         fixed += [(_get(button, "name"), _get(button, "value"))] * bool(_get(button, "name"))
     is_get = method.strip().lower() in ("", "get")
-    return Form(_get(form, "action"), "get" if is_get else "post", words, tuple(fixed), tuple(boxes), tuple(choices))
+    return PageForm(
+        _get(form, "action"), "get" if is_get else "post", words, tuple(fixed), tuple(boxes), tuple(choices)
+    )
 
 
-def _select(select: LexborNode) -> Choice:
+def _select(select: LexborNode) -> FormChoice:
     options: list[Option] = []
     default = None
     for node in select.css("option")[:_MOST_OPTIONS]:
@@ -49,12 +51,14 @@ def _select(select: LexborNode) -> Choice:
             default = option.value
         if "disabled" not in node.attributes:
             options.append(option)
-    return Choice(_get(select, "name") or _get(select, "id"), tuple(options), default)
+    return FormChoice(_get(select, "name") or _get(select, "id"), tuple(options), default)
 
 
-def _radios(name: str, group: list[LexborNode]) -> Choice:
+def _radios(name: str, group: list[LexborNode]) -> FormChoice:
     options = tuple(Option(_get(field, "value"), _caption(field)) for field in group)
-    return Choice(name, options, next((_get(field, "value") for field in group if "checked" in field.attributes), None))
+    return FormChoice(
+        name, options, next((_get(field, "value") for field in group if "checked" in field.attributes), None)
+    )
 
 
 def _caption(field: LexborNode) -> str:

@@ -4,7 +4,7 @@ import re
 
 from bot.extraction.html.tree import HEADINGS, Document, Node
 from bot.extraction.scene import host_of
-from bot.extraction.vocabulary import Vocabulary
+from bot.extraction.vocabulary import PageVocabulary
 from bot.extraction.weights import PageHeading
 from bot.language.phrases import plain_words
 
@@ -12,24 +12,24 @@ _PARTS = re.compile(r" [|–—·»-] | :: |(?<=\.[a-z]{3}): |(?<=\.[a-z]{2}): "
 _MOST_CANDIDATES = 30
 
 
-def main_heading(document: Document, vocabulary: Vocabulary, url: str) -> Node | None:
+def main_heading(document: Document, vocabulary: PageVocabulary, url: str) -> Node | None:
     """Mostly the `h1`. Where that is a logo or is missing, the text that the page's title repeats."""
     titles = _titles(document)
     headings = [node for node in document.nodes if node.tag == "h1" and 0 < node.size <= 12][:_MOST_CANDIDATES]
-    merits = {node: _merit(document, node, titles) for node in headings}
+    scores = {node: _score(document, node, titles) for node in headings}
     for node in headings:
         text = document.text(node)
-        merits[node] -= PageHeading.NAMES_NOTHING * names_nothing(vocabulary, text)
-        merits[node] -= PageHeading.NAMES_SITE * _names_the_site(document, text, url)
-    if max(merits.values(), default=0) < PageHeading.CONVINCING:
+        scores[node] -= PageHeading.NAMES_NOTHING * names_nothing(vocabulary, text)
+        scores[node] -= PageHeading.NAMES_SITE * _names_the_site(document, text, url)
+    if max(scores.values(), default=0) < PageHeading.CONVINCING:
         raw = f"{document.title} {document.meta.get('og:title', '')}".casefold()
         echoes = [piece.node for piece in document.pieces if len(piece.text) > 5 and piece.text[:25].casefold() in raw]
         least = PageHeading.PASSABLE if headings else PageHeading.PASSABLE / 2
         echoes = [node for node in echoes if not _names_the_site(document, document.text(node), url)]
         for node in [node for node in echoes if node.size <= 4][:_MOST_CANDIDATES]:
-            if (merit := _merit(document, node, titles)) >= least and not any(h.holds(node) for h in headings):
-                merits[node] = merit
-    return max(merits, key=merits.__getitem__, default=None)
+            if (score := _score(document, node, titles)) >= least and not any(h.holds(node) for h in headings):
+                scores[node] = score
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def name_in_title(document: Document, url: str) -> str:
@@ -45,13 +45,13 @@ def _names_the_site(document: Document, text: str, url: str) -> bool:
     return len(text) < 40 and "".join(plain_words(text)) in names - {""}
 
 
-def names_nothing(vocabulary: Vocabulary, heading: str) -> bool:
+def names_nothing(vocabulary: PageVocabulary, heading: str) -> bool:
     """Such as "Job details", which could head any item's page."""
     words = heading.split()
     return len(words) <= 3 and (not words or "section" in vocabulary.says(words[-1]))
 
 
-def name_in(document: Document, heading: Node, vocabulary: Vocabulary) -> str:
+def name_in(document: Document, heading: Node, vocabulary: PageVocabulary) -> str:
     """A heading's text without what trails the name, such as a format in brackets or a button."""
     whole, titles = document.text(heading), _titles(document)
     for jump in document.anchors[heading.first_anchor : heading.end_anchor]:
@@ -70,25 +70,25 @@ def name_in(document: Document, heading: Node, vocabulary: Vocabulary) -> str:
     return whole
 
 
-def _merit(document: Document, node: Node, titles: list[str]) -> float:
+def _score(document: Document, node: Node, titles: list[str]) -> float:
     around = node.lineage(8)
     tags = {outer.tag for outer in around[:3]}
     links = [outer.get("href").strip() for outer in (*around[:3], *document.children(node, 2)) if outer.tag == "a"]
     is_heading = not tags.isdisjoint(HEADINGS)
-    merit = (
+    score = (
         PageHeading.H1 if "h1" in tags else PageHeading.OTHER_HEADING * (is_heading or "title" in node.names.lower())
     )
-    merit -= PageHeading.IN_MENU * any(outer.tag in ("nav", "footer") for outer in around)
-    merit -= PageHeading.IN_LIST * ("li" in tags)
+    score -= PageHeading.IN_MENU * any(outer.tag in ("nav", "footer") for outer in around)
+    score -= PageHeading.IN_LIST * ("li" in tags)
     if links:
-        merit -= (
+        score -= (
             PageHeading.HOME_LINK
             if "/" in links
             else PageHeading.HEADING_LINK
             if is_heading
             else PageHeading.PLAIN_LINK
         )
-    return merit + max(_echo(document.text(node), titles), _echo(document.pieces[node.start].text, titles))
+    return score + max(_echo(document.text(node), titles), _echo(document.pieces[node.start].text, titles))
 
 
 def _echo(text: str, titles: list[str]) -> float:

@@ -5,9 +5,9 @@ from typing import Literal
 
 from bot.extraction.html.parser import MOUNT_POINTS
 from bot.extraction.html.tree import CONTENT, SIDE, Block, Document, Node
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.extraction.scene import Scene
-from bot.extraction.vocabulary import Vocabulary
+from bot.extraction.vocabulary import PageVocabulary
 
 MAX_LINKS = 5000
 _LANGUAGE = re.compile(r"\s*([a-zA-Z]{2})(?![a-zA-Z])")
@@ -21,7 +21,7 @@ _LITTLE_TEXT, _SHORT_PAGE = 200, 1500
 _CHALLENGE = re.compile(r"captcha|turnstile|cf-chl|challenge-(?:form|running|platform)", re.IGNORECASE)
 
 
-def language_of(document: Document, vocabulary: Vocabulary) -> str | None:
+def language_of(document: Document, vocabulary: PageVocabulary) -> str | None:
     """The page's commonest words decide, as templates often declare English whatever they hold."""
     stated = (document.language, document.meta.get("content-language", ""), document.meta.get("og:locale", ""))
     declared = next((found[1].lower() for text in stated if (found := _LANGUAGE.match(text))), None)
@@ -32,14 +32,14 @@ def language_of(document: Document, vocabulary: Vocabulary) -> str | None:
     return best if counts.get(best, 0) >= (8 + 3 * counts.get("en", 0) if declared else 3) else declared
 
 
-def links_of(scene: Scene) -> list[Link]:
-    links: dict[tuple[str, str], Link] = {}
+def links_of(scene: Scene) -> list[PageLink]:
+    links: dict[tuple[str, str], PageLink] = {}
     for anchor in scene.document.anchors:
         if url := scene.address(anchor.attributes["href"] or ""):
             text = scene.document.text(anchor, 200) or _caption(scene, anchor)
             in_content = anchor.zone <= SIDE and "sponsored" not in (anchor.attributes.get("rel") or "")
             if in_content or (url, text) not in links:
-                links[url, text] = Link(url, text, in_content)
+                links[url, text] = PageLink(url, text, in_content)
             if len(links) == MAX_LINKS:
                 break
     return list(links.values())

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from bot.extraction.html.tree import FOREIGN, Document, Node
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.extraction.scene import Scene, host_of
 from bot.language.memo import remembering
 
@@ -184,7 +184,7 @@ def page_number(url: str) -> int:
     return int(found[-1]) if found else 1
 
 
-def last_page_number(url: str, links: list[Link]) -> int:
+def last_page_number(url: str, links: list[PageLink]) -> int:
     """The highest page of this list that a numbered link names."""
     listing = _without_page(url)
     numbered = (link.url for link in links if link.text.isdecimal() and link.text == str(page_number(link.url)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from bot.extraction.navigation import Form
+from bot.extraction.navigation import PageForm
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _SENTENCE = 120  # characters
@@ -94,7 +94,7 @@ class Document:
     meta: dict[str, str] = field(default_factory=dict)
     relations: dict[str, str] = field(default_factory=dict)  # <link rel href>, and "base"
     scripts: list[tuple[str, str]] = field(default_factory=list)  # type and text
-    forms: list[Form] = field(default_factory=list)
+    forms: list[PageForm] = field(default_factory=list)
     is_cut: bool = False  # at a limit on its size
 
     def chars(self, part: Node | Block) -> int:

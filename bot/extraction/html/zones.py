@@ -1,7 +1,7 @@
 """Tells a page's own content from its frame, its side columns, its adverts and its "similar items"."""
 
 from bot.extraction.html.tree import CONTENT, FOREIGN, FRAME, HEADINGS, SIDE, Document, Node, Zone, wrapper
-from bot.extraction.vocabulary import Vocabulary
+from bot.extraction.vocabulary import PageVocabulary
 
 _FRAME_ROLES = frozenset({"navigation", "banner", "contentinfo", "dialog", "menu", "menubar", "search"})
 _ZONE_TAGS = frozenset({"nav", "dialog", "header", "footer", "aside"})
@@ -12,7 +12,7 @@ _CONTROLS = frozenset({"a", "button", "label", "option"})
 _LONGEST_HEADING = 70
 
 
-def mark_zones(document: Document, vocabulary: Vocabulary, heading: Node | None) -> None:
+def mark_zones(document: Document, vocabulary: PageVocabulary, heading: Node | None) -> None:
     for section in _similar_sections(document, vocabulary, heading):
         section.zone = FOREIGN
     half, named = document.offsets[-1] / 2, vocabulary.named
@@ -70,7 +70,7 @@ def _is_mostly_links(document: Document, node: Node) -> bool:
     return sum(link.size for link in links) >= 0.5 * node.size
 
 
-def _similar_sections(document: Document, vocabulary: Vocabulary, main: Node | None) -> list[Node]:
+def _similar_sections(document: Document, vocabulary: PageVocabulary, main: Node | None) -> list[Node]:
     """What follows a heading such as "You may also like", up to the next heading of its rank."""
     sections: list[Node] = []
     reached = 0

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from bot.extraction.fields.claims import Basis, Claim, count_facts, filled
+from bot.extraction.fields.claims import Basis, FieldClaim, count_facts, filled
 from bot.extraction.fields.excerpts import excerpt_in
-from bot.extraction.fields.facts import Facts, gather
+from bot.extraction.fields.facts import BlockFacts, gather
 from bot.extraction.fields.json_data.embedded import declared_items, state_of_item
 from bot.extraction.fields.json_data.objects import read_fields
 from bot.extraction.fields.labelled import claims_of
@@ -41,9 +41,9 @@ _META_PREFIXES = ("product:", "og:", "book:")
 
 
 @dataclass(frozen=True)
-class Item:
+class PageItem:
     record: Record
-    claims: dict[str, Claim]  # from the visible page
+    claims: dict[str, FieldClaim]  # from the visible page
     positions: set[int]  # of the texts that its cells may have come from
     near: float  # the facts that stand by the heading
     is_priced: bool  # a price is one of them
@@ -52,7 +52,7 @@ class Item:
     is_one_of_many: bool  # like elements state other values for its facts
 
 
-def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
+def read_item(scene: Scene, data: Data, others: list[Block]) -> PageItem:
     """`others` are the cards and rows of other things."""
     document, heading = scene.document, scene.heading
     foreign = {position for block in others for position in range(block.start, block.end)}
@@ -83,7 +83,7 @@ def read_item(scene: Scene, data: Data, others: list[Block]) -> Item:
     cells |= unlabelled_of_item(scene, cells, facts.unlabelled, own[max(centre - 2, 0) :])
     drop_refuted_guesses(scene, cells)
     record = Record(cells, own_words(document, own[centre:]), OWN_GROUP)
-    return Item(
+    return PageItem(
         record,
         claims,
         {claim.position for claim in (*claims.values(), *(each for each in facts.claims if each.cell.label))}
@@ -108,7 +108,7 @@ def is_marked_as_item(scene: Scene) -> bool:
     return any(scope.endswith(("/Product", "/JobPosting", "/Event", "/Book", "/Car", "/Vehicle")) for scope in scopes)
 
 
-def _recur(scene: Scene, found: list[Claim], chosen: dict[str, Claim]) -> bool:
+def _recur(scene: Scene, found: list[FieldClaim], chosen: dict[str, FieldClaim]) -> bool:
     pieces = scene.document.pieces
     values: dict[tuple[str, int], set[str | float]] = defaultdict(set)
     for claim in found:
@@ -120,19 +120,19 @@ def _recur(scene: Scene, found: list[Claim], chosen: dict[str, Claim]) -> bool:
     )
 
 
-def _readings(scene: Scene, positions: list[int], nodes: list[Node]) -> Facts:
+def _readings(scene: Scene, positions: list[int], nodes: list[Node]) -> BlockFacts:
     body = scene.document.nodes[0]
     claims, in_sheets = _sheet_claims(scene, nodes)
     rest = [position for position in positions if position not in in_sheets]
     reach = bisect_left(rest, scene.heading.start) + _REACH if scene.heading else None
     facts = gather(scene, Block(body, body), rest, nodes, scene.heading, None, reach)
     claims += [*facts.claims, *shown_codes(scene, positions)]
-    return Facts(claims + _list_prices(scene, claims), facts.unlabelled)
+    return BlockFacts(claims + _list_prices(scene, claims), facts.unlabelled)
 
 
-def _sheet_claims(scene: Scene, nodes: list[Node]) -> tuple[list[Claim], set[int]]:
+def _sheet_claims(scene: Scene, nodes: list[Node]) -> tuple[list[FieldClaim], set[int]]:
     """What tables of one row under their headings say, and the pieces that they take up."""
-    claims: list[Claim] = []
+    claims: list[FieldClaim] = []
     taken: set[int] = set()
     for table in nodes:
         if table.tag != "table" or not 4 <= table.size <= MOST_COLUMNS:
@@ -145,7 +145,7 @@ def _sheet_claims(scene: Scene, nodes: list[Node]) -> tuple[list[Claim], set[int
     return claims, taken
 
 
-def _list_prices(scene: Scene, claims: list[Claim]) -> list[Claim]:
+def _list_prices(scene: Scene, claims: list[FieldClaim]) -> list[FieldClaim]:
     """A maker's list price is the price of what has no other, such as a new car."""
     pieces, vocabulary = scene.document.pieces, scene.vocabulary
     stated = [claim for claim in claims if claim.field == "old_price" and claim.basis is Basis.LABEL]
@@ -154,7 +154,7 @@ def _list_prices(scene: Scene, claims: list[Claim]) -> list[Claim]:
 
 
 def _with_data(
-    scene: Scene, cells: dict[str, Cell], claims: dict[str, Claim], data: Data, title: str, nodes: list[Node]
+    scene: Scene, cells: dict[str, Cell], claims: dict[str, FieldClaim], data: Data, title: str, nodes: list[Node]
 ) -> dict[str, Cell]:
     code = claims.get("sku")
     is_confirmed = "sku" in cells and is_in_address(scene, str(cells["sku"].value))
@@ -186,7 +186,11 @@ def _declared(scene: Scene, data: Data, title: str) -> dict[str, Cell]:
 
 
 def _combined(
-    scene: Scene, shown: dict[str, Cell], declared: dict[str, Cell], claims: dict[str, Claim], distances: dict[int, int]
+    scene: Scene,
+    shown: dict[str, Cell],
+    declared: dict[str, Cell],
+    claims: dict[str, FieldClaim],
+    distances: dict[int, int],
 ) -> dict[str, Cell]:
     """Data settles what is unclear on the page. What the page plainly shows wins, as data goes stale."""
     cells = filled(declared, shown)
@@ -201,7 +205,7 @@ def _combined(
     return cells
 
 
-def _outdates(scene: Scene, shown: Claim, stated: Cell, distance: int) -> bool:
+def _outdates(scene: Scene, shown: FieldClaim, stated: Cell, distance: int) -> bool:
     if shown.basis is Basis.LABEL and shown.field in ("availability", "date", "deadline"):
         return True
     if not isinstance(stated.value, float) or shown.basis < Basis.SHAPE or not is_near(distance):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bot.extraction.fields.amounts import settled
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.places import place_in
 from bot.extraction.html.tree import HEADINGS, SIDE, Node
 from bot.extraction.items.references import is_in_address
@@ -25,9 +25,9 @@ def is_near(distance: int) -> bool:
     return -NEAR_BEFORE <= distance <= NEAR
 
 
-def likeliest_claims(scene: Scene, claims: list[Claim], distances: dict[int, int]) -> dict[str, Claim]:
+def likeliest_claims(scene: Scene, claims: list[FieldClaim], distances: dict[int, int]) -> dict[str, FieldClaim]:
     """`distances` count the pieces of text from the heading to each position."""
-    rivals: dict[str, list[Claim]] = defaultdict(list)
+    rivals: dict[str, list[FieldClaim]] = defaultdict(list)
     for claim in claims:
         if claim.field:
             rivals[claim.field].append(claim)
@@ -36,12 +36,12 @@ def likeliest_claims(scene: Scene, claims: list[Claim], distances: dict[int, int
     return settled(scene, {field: claim for field, claim in best.items() if claim}, claims)
 
 
-def _may_be_far(claim: Claim) -> bool:
+def _may_be_far(claim: FieldClaim) -> bool:
     """A label such as "Engine type" may be far down the page. A far place or amount is someone else's."""
     return claim.basis is Basis.PLACE and claim.field != "location" and not dimension_of(claim.field)
 
 
-def _is_address(scene: Scene, claim: Claim) -> bool:
+def _is_address(scene: Scene, claim: FieldClaim) -> bool:
     place = place_in(scene, str(claim.cell.value))
     return place is not None and place[1] is Basis.SHAPE
 
@@ -53,7 +53,7 @@ class _Judge:
         self._summary = " | ".join([document.title, *(document.meta.get(name, "")[:300] for name in _DESCRIPTIONS)])
         self._summary_words = set(plain_words(self._summary))
 
-    def choose(self, claims: list[Claim]) -> Claim | None:
+    def choose(self, claims: list[FieldClaim]) -> FieldClaim | None:
         claims = [c for c in claims if c.basis > Basis.PLACE or is_near(self._distances[c.position]) or _may_be_far(c)]
         if len(claims) == 1 and claims[0].basis > Basis.PLACE and dimension_of(claims[0].field) != "money":
             return claims[0]
@@ -61,17 +61,17 @@ class _Judge:
         for claim in claims:
             places[claim.cell.value].add(claim.position)
         repeats = {value: min(len(found) - 1, ItemValue.MOST_REPEATS) for value, found in places.items()}
-        merits = [self._merit(claim) + ItemValue.EACH_REPEAT * repeats[claim.cell.value] for claim in claims]
+        scores = [self._score(claim) + ItemValue.EACH_REPEAT * repeats[claim.cell.value] for claim in claims]
         if not claims:
             return None
-        best = claims[merits.index(max(merits))]
-        if dimension_of(best.field) == "money" and best.basis > Basis.PLACE and max(merits) < ItemValue.LEAST_FOR_MONEY:
+        best = claims[scores.index(max(scores))]
+        if dimension_of(best.field) == "money" and best.basis > Basis.PLACE and max(scores) < ItemValue.LEAST_FOR_MONEY:
             return None
         if best.field == "location":
             best = self._fullest(best, claims)
         return replace(best, basis=Basis.TITLE) if best.basis <= Basis.PLACE else best
 
-    def _merit(self, claim: Claim) -> float:
+    def _score(self, claim: FieldClaim) -> float:
         """The further from the heading a value stands, the likelier it belongs to something else."""
         distance, pieces = self._distances[claim.position], self._scene.document.pieces
         # A price is seldom left for the fact sheet.
@@ -80,33 +80,33 @@ class _Judge:
             far = min(distance * ItemValue.EACH_AFTER, most) + distance * ItemValue.TIE_AFTER
         else:
             far = min(-distance * ItemValue.EACH_BEFORE, most) - distance * ItemValue.TIE_BEFORE
-        merit = claim.basis - far
+        score = claim.basis - far
         if claim.position < len(pieces):
-            merit += self._by_setting(claim, pieces[claim.position].node)
+            score += self._by_setting(claim, pieces[claim.position].node)
         if claim.field == "location" and _is_address(self._scene, claim):
-            merit += ItemValue.NEAR_ADDRESS if -NEAR_BEFORE <= distance < NEAR / 4 else ItemValue.FAR_ADDRESS
-        return merit + self._by_summary(claim)
+            score += ItemValue.NEAR_ADDRESS if -NEAR_BEFORE <= distance < NEAR / 4 else ItemValue.FAR_ADDRESS
+        return score + self._by_summary(claim)
 
-    def _by_setting(self, claim: Claim, node: Node) -> float:
+    def _by_setting(self, claim: FieldClaim, node: Node) -> float:
         scene, heading = self._scene, self._scene.heading
         around = [outer for outer in node.lineage(10) if not (heading and outer.holds(heading))]
-        merit = -ItemValue.SIDE * (node.zone is SIDE)
+        score = -ItemValue.SIDE * (node.zone is SIDE)
         if any("digression" in scene.vocabulary.named(outer.names) for outer in around if outer.names):
-            merit -= ItemValue.DIGRESSION
+            score -= ItemValue.DIGRESSION
         if claim.field == "location":
             captions = (scene.document.pieces[outer.start].text for outer in around if outer.size)
-            merit -= ItemValue.SELLERS_ADDRESS * any(
+            score -= ItemValue.SELLERS_ADDRESS * any(
                 scene.field(caption) in ("seller", "provider", "contact") for caption in captions
             )
         if dimension_of(claim.field) == "money":
-            merit -= ItemValue.LINKED_PRICE * any(
+            score -= ItemValue.LINKED_PRICE * any(
                 outer.tag == "a" and scene.target(outer) is not None for outer in around[:5]
             )
-            merit -= ItemValue.PERIODIC_PRICE * (claim.cell.per is not None and claim.basis <= Basis.SHAPE)
-            merit += ItemValue.STRESSED_PRICE * any(outer.tag in _STRESSED for outer in around[:2])
-        return merit
+            score -= ItemValue.PERIODIC_PRICE * (claim.cell.per is not None and claim.basis <= Basis.SHAPE)
+            score += ItemValue.STRESSED_PRICE * any(outer.tag in _STRESSED for outer in around[:2])
+        return score
 
-    def _by_summary(self, claim: Claim) -> float:
+    def _by_summary(self, claim: FieldClaim) -> float:
         """What a page's title, description or address repeats is about the page's own item."""
         value = claim.cell.value
         if claim.field == "sku":
@@ -125,7 +125,7 @@ class _Judge:
         stated = (found for part in re.split(r" \| ", self._summary) for found in self._scene.quantities(part))
         return ItemValue.AMOUNT_IN_SUMMARY * any(found.unit and found.value == value for found in stated)
 
-    def _fullest(self, best: Claim, claims: list[Claim]) -> Claim:
+    def _fullest(self, best: FieldClaim, claims: list[FieldClaim]) -> FieldClaim:
         """The whole address that a town is part of."""
         town = str(best.cell.value)
         beside = (claim for claim in claims if 0 <= best.position - claim.position <= 3 and claim.basis >= Basis.SHAPE)

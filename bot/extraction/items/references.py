@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.html.tree import Node
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
@@ -23,12 +23,12 @@ def is_in_address(scene: Scene, code: str) -> bool:
     return len(plain) >= _SHORTEST and plain in _after_host(scene.url).lower()
 
 
-def shown_codes(scene: Scene, positions: Sequence[int]) -> Iterator[Claim]:
+def shown_codes(scene: Scene, positions: Sequence[int]) -> Iterator[FieldClaim]:
     """A number that the page's address repeats is its reference, in whatever language it is labelled."""
     for position in positions:
         text = scene.document.pieces[position].text
         if len(text) <= _LONGEST_LINE and (found := _ENDS_TEXT.search(text)) and is_in_address(scene, found[1]):
-            yield Claim("sku", Cell(found[1], text), Basis.SHAPE, position)
+            yield FieldClaim("sku", Cell(found[1], text), Basis.SHAPE, position)
 
 
 def implied_code(scene: Scene, nodes: Sequence[Node]) -> Cell | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.extraction.fields.amounts import settled
-from bot.extraction.fields.claims import Claim, best_claims, filled
+from bot.extraction.fields.claims import FieldClaim, best_claims, filled
 from bot.extraction.fields.excerpts import address_of, excerpt_in
 from bot.extraction.fields.facts import gather
 from bot.extraction.fields.forms import list_cell
@@ -20,7 +20,7 @@ from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import FOREIGN, HEADINGS, Block, Node
 from bot.extraction.lists.columns import cells_of_row, header_of
 from bot.extraction.lists.groups import RECORD_TEXT, signature
-from bot.extraction.lists.neighbours import Card, fill_from_neighbours
+from bot.extraction.lists.neighbours import CardBlock, fill_from_neighbours
 from bot.extraction.lists.titles import own_links, section_of, text_shares, title_text, titles_of
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene, host_of
@@ -34,12 +34,14 @@ _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
 
 @dataclass(frozen=True)
-class Run:
-    cards: list[Card]
+class CardRun:
+    cards: list[CardBlock]
     has_header: bool
 
 
-def read_cards(scene: Scene, blocks: list[Block], sections: Sections | None = None, most: int = _MOST_PIECES) -> Run:
+def read_cards(
+    scene: Scene, blocks: list[Block], sections: Sections | None = None, most: int = _MOST_PIECES
+) -> CardRun:
     """`most` is how many pieces of text are read in each. With no `sections` it is a trial, which reads only facts."""
     document = scene.document
     header = header_of(scene, blocks)
@@ -52,7 +54,7 @@ def read_cards(scene: Scene, blocks: list[Block], sections: Sections | None = No
     cards = []
     for block, link, title in zip(blocks, links, titles_of(scene, blocks, links, shares), strict=True):
         columns = list(zip(header[1], cells_of_row(document, block.first), strict=False)) if header else []
-        card = Card(block, link.url, _title_column(scene, columns, link.anchors) or title)
+        card = CardBlock(block, link.url, _title_column(scene, columns, link.anchors) or title)
         _read(scene, card, columns, recurring, most)
         if link.anchors and all(anchor.size and _is_labelled(card, anchor) for anchor in link.anchors):
             card.link = None
@@ -65,12 +67,12 @@ def read_cards(scene: Scene, blocks: list[Block], sections: Sections | None = No
         card.record = _record(scene, card)
     if sections:
         _complete(scene, cards, sections, recurring)
-    return Run([card for card in cards if card.record.cells], header is not None)
+    return CardRun([card for card in cards if card.record.cells], header is not None)
 
 
-def _read(scene: Scene, card: Card, columns: list[tuple[str, Node]], recurring: set[str], most: int) -> None:
+def _read(scene: Scene, card: CardBlock, columns: list[tuple[str, Node]], recurring: set[str], most: int) -> None:
     document, block = scene.document, card.block
-    claims: list[Claim] = []
+    claims: list[FieldClaim] = []
     labelled: set[int] = set()
     end = min(block.end, block.start + most)
     for label, cell in columns:
@@ -89,7 +91,7 @@ def _read(scene: Scene, card: Card, columns: list[tuple[str, Node]], recurring: 
     card.claims = settled(scene, best_claims(card.readings), card.readings)
 
 
-def _is_a_value(scene: Scene, card: Card) -> bool:
+def _is_a_value(scene: Scene, card: CardBlock) -> bool:
     """Whether the title stands under a label, as it does in a card that is all labels and values."""
     if card.title is None or card.link or card.title.start <= card.block.start:
         return False
@@ -97,7 +99,7 @@ def _is_a_value(scene: Scene, card: Card) -> bool:
     return before.text[-1] == ":" or before.node.tag in ("dt", "th")
 
 
-def _is_labelled(card: Card, anchor: Node) -> bool:
+def _is_labelled(card: CardBlock, anchor: Node) -> bool:
     """A link under a label such as "Website" is that label's value, and not the item's own page."""
     is_title = card.title is not None and anchor.start < card.title.end and card.title.start < anchor.end
     return not is_title and anchor.start not in card.unlabelled and anchor.start < card.block.start + _MOST_PIECES // 10
@@ -108,7 +110,7 @@ def _title_column(scene: Scene, columns: list[tuple[str, Node]], anchors: list[N
     return cell and next((anchor for anchor in anchors if cell.holds(anchor) and anchor.size), cell)
 
 
-def _unlink_shared(scene: Scene, cards: list[Card]) -> None:
+def _unlink_shared(scene: Scene, cards: list[CardBlock]) -> None:
     """A page of the site that several things lead to is the own page of none."""
     named = {(card.link, scene.document.text(card.title)) for card in cards if card.link and card.title}
     owners = Counter(link for link, _ in named)
@@ -117,14 +119,14 @@ def _unlink_shared(scene: Scene, cards: list[Card]) -> None:
             card.link = None
 
 
-def _without_adverts(scene: Scene, cards: list[Card]) -> list[Card]:
+def _without_adverts(scene: Scene, cards: list[CardBlock]) -> list[CardBlock]:
     """A paid place in the list is still an item if it leads where the others do."""
     document, vocabulary = scene.document, scene.vocabulary
     sections = Counter(section_of(card.link) for card in cards)
     usual, count = sections.most_common(1)[0] if cards else (("", ""), 0)
     hosts = Counter(host for host, _ in sections.elements())
 
-    def is_advert(card: Card) -> bool:
+    def is_advert(card: CardBlock) -> bool:
         section = section_of(card.link)
         if section == usual and count > 1:
             return False
@@ -139,7 +141,7 @@ def _without_adverts(scene: Scene, cards: list[Card]) -> list[Card]:
     return kept if 2 * len(kept) >= len(cards) else cards
 
 
-def _record(scene: Scene, card: Card) -> Record:
+def _record(scene: Scene, card: CardBlock) -> Record:
     cells = cells_of(scene, card.claims, card.readings)
     title = title_text(scene, card.block, card.title) if card.title else ""
     label, _, rest = title.partition(": ")
@@ -155,7 +157,7 @@ def _record(scene: Scene, card: Card) -> Record:
     return Record(cells, scene.document.text(card.block, RECORD_TEXT))
 
 
-def _complete(scene: Scene, cards: list[Card], sections: Sections, recurring: set[str]) -> None:
+def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurring: set[str]) -> None:
     """Adds what has no label: badges, links, other texts, and the headings above."""
     document = scene.document
     builds = Counter((card.block.first.tag, card.block.first.kind, card.title and card.title.tag) for card in cards)
@@ -209,5 +211,5 @@ def _is_tag(anchor: Node) -> bool:
     return "tag" in anchor.get("rel") or TAG_LINK.search(anchor.get("href")) is not None
 
 
-def _is_outside(scene: Scene, card: Card, anchor: Node) -> bool:
+def _is_outside(scene: Scene, card: CardBlock, anchor: Node) -> bool:
     return card.link is not None and host_of(card.link) != scene.host and address_of(scene, anchor) == card.link

@@ -10,7 +10,7 @@ from bot.extraction.lists.joins import distinct, with_data
 from bot.extraction.lists.lines import line_group
 from bot.extraction.lists.lookalikes import are_chapters, are_headings, are_tiers, is_line
 from bot.extraction.lists.repeats import Repeats
-from bot.extraction.lists.scores import covered, merit_of, overlap
+from bot.extraction.lists.scores import covered, overlap, score_of
 from bot.extraction.page import Record
 from bot.extraction.scene import Scene
 
@@ -28,8 +28,8 @@ def find_groups(scene: Scene, runs: list[Group], repeats: Repeats, data: Data, t
     groups = [group for group in groups if not are_headings(scene, group, sections)]
     for group in groups:
         add_categories(scene, group)
-    merits = {id(group): merit_of(group.records, group.blocks, has_header=group.has_header) for group in groups}
-    groups.sort(key=lambda group: -merits[id(group)])
+    scores = {id(group): score_of(group.records, group.blocks, has_header=group.has_header) for group in groups}
+    groups.sort(key=lambda group: -scores[id(group)])
     return groups[:1] + [group for group in groups[1:] if _is_worth_keeping(group)]
 
 

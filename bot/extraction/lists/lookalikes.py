@@ -1,14 +1,14 @@
 """What is built like a list and is none: paragraphs, chapters, tables of contents and ticket tiers."""
 
 from bot.extraction.html.tree import HEADINGS, Block, Node
-from bot.extraction.lists.cards import Run
+from bot.extraction.lists.cards import CardRun
 from bot.extraction.lists.groups import RECORD_TEXT, Group
 from bot.extraction.scene import Scene
 
 _SENTENCE = 100  # characters
 
 
-def is_prose(scene: Scene, run: Run) -> bool:
+def is_prose(scene: Scene, run: CardRun) -> bool:
     """Paragraphs with a link or a bold word somewhere in them."""
 
     def is_sentence(block: Block, title: Node | None) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from bot.extraction.fields.claims import Basis, Claim
+from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.places import place_in
 from bot.extraction.fields.values import cell_for, date_in, is_moment, without_preposition
 from bot.extraction.html.tree import Block, Node
@@ -22,12 +22,12 @@ _Spot = tuple[int, str, str, int, int]  # where in its card a piece stands, and 
 
 
 @dataclass
-class Card:
+class CardBlock:
     block: Block
     link: str | None = None
     title: Node | None = None
-    readings: list[Claim] = field(default_factory=list)
-    claims: dict[str, Claim] = field(default_factory=dict)
+    readings: list[FieldClaim] = field(default_factory=list)
+    claims: dict[str, FieldClaim] = field(default_factory=dict)
     unlabelled: list[int] = field(default_factory=list)
     record: Record = field(default_factory=lambda: Record({}))
 
@@ -38,7 +38,7 @@ class _Slot:
     text: str
 
 
-def fill_from_neighbours(scene: Scene, cards: list[Card]) -> None:
+def fill_from_neighbours(scene: Scene, cards: list[CardBlock]) -> None:
     slots = [_slots(scene, card.block) for card in cards]
     found = {name for card in cards for name, claim in card.claims.items() if not claim.cell.label}
     for name in filter(found.__contains__, _FILLED):
@@ -47,7 +47,7 @@ def fill_from_neighbours(scene: Scene, cards: list[Card]) -> None:
         _guess_firms(scene, "company", cards, slots)
 
 
-def _fill(scene: Scene, name: str, cards: list[Card], slots: list[dict[_Spot, _Slot]]) -> None:
+def _fill(scene: Scene, name: str, cards: list[CardBlock], slots: list[dict[_Spot, _Slot]]) -> None:
     """Where many cards have a field at one spot, the others have it there too."""
     found = [_by_spot(card, name, own) for card, own in zip(cards, slots, strict=True)]
     votes: Counter[_Spot] = Counter()
@@ -69,16 +69,16 @@ def _fill(scene: Scene, name: str, cards: list[Card], slots: list[dict[_Spot, _S
             card.claims[name] = replace(claim, basis=Basis.TITLE)
 
 
-def _by_spot(card: Card, name: str, slots: dict[_Spot, _Slot]) -> dict[_Spot, Claim]:
+def _by_spot(card: CardBlock, name: str, slots: dict[_Spot, _Slot]) -> dict[_Spot, FieldClaim]:
     claims = sorted((c for c in card.readings if c.field == name and c.basis >= Basis.PLACE), key=lambda c: c.basis)
     return {spot: claim for claim in claims for spot, slot in slots.items() if _is_from(claim, slot, parted=spot[-1])}
 
 
-def _is_from(claim: Claim, slot: _Slot, *, parted: int) -> bool:
+def _is_from(claim: FieldClaim, slot: _Slot, *, parted: int) -> bool:
     return claim.position == slot.position and (not parted or str(claim.cell.value) in slot.text)
 
 
-def _at_slot(scene: Scene, name: str, card: Card, slot: _Slot | None) -> Claim | None:
+def _at_slot(scene: Scene, name: str, card: CardBlock, slot: _Slot | None) -> FieldClaim | None:
     if slot is None or _is_taken(scene, card, slot) or scene.field(slot.text):
         return None
     if "by" in scene.vocabulary.says(slot.text.rpartition(" ")[2]):
@@ -86,18 +86,18 @@ def _at_slot(scene: Scene, name: str, card: Card, slot: _Slot | None) -> Claim |
     if name == "date" and not is_moment(scene, slot.text):
         return None
     cell = cell_for(scene, name, slot.text)
-    return Claim(name, cell, Basis.PLACE, slot.position) if cell else None
+    return FieldClaim(name, cell, Basis.PLACE, slot.position) if cell else None
 
 
-def _is_taken(scene: Scene, card: Card, slot: _Slot, least: Basis = Basis.SHAPE) -> bool:
+def _is_taken(scene: Scene, card: CardBlock, slot: _Slot, least: Basis = Basis.SHAPE) -> bool:
     parted = slot.text != scene.document.pieces[slot.position].text
     claims = (claim for claim in card.claims.values() if claim.field != "website")  # a firm may be named as its site is
     return any(claim.basis >= least and _is_from(claim, slot, parted=parted) for claim in claims)
 
 
-def _guess_firms(scene: Scene, name: str, cards: list[Card], slots: list[dict[_Spot, _Slot]]) -> None:
+def _guess_firms(scene: Scene, name: str, cards: list[CardBlock], slots: list[dict[_Spot, _Slot]]) -> None:
     """A firm's name seldom has a label. It is the short name by the title that changes from card to card."""
-    columns: dict[_Spot, list[tuple[Card, _Slot]]] = defaultdict(list)
+    columns: dict[_Spot, list[tuple[CardBlock, _Slot]]] = defaultdict(list)
     for card, own in zip(cards, slots, strict=True):
         title = scene.document.text(card.title) if card.title else ""
         for spot, slot in own.items():
@@ -108,11 +108,11 @@ def _guess_firms(scene: Scene, name: str, cards: list[Card], slots: list[dict[_S
             )
             if is_free and not in_title and _may_be_firm(scene, slot.text):
                 columns[spot].append((card, slot))
-    merits = {spot: _merit_as_firms(scene, column, len(cards)) for spot, column in columns.items()}
-    best = max(merits, key=merits.__getitem__, default=None)
-    for card, slot in columns[best] if best and merits[best] >= CardFirm.LIKELY else ():
+    scores = {spot: _score_as_firms(scene, column, len(cards)) for spot, column in columns.items()}
+    best = max(scores, key=scores.__getitem__, default=None)
+    for card, slot in columns[best] if best and scores[best] >= CardFirm.LIKELY else ():
         cell = Cell(without_preposition(scene, slot.text), slot.text)
-        card.claims.setdefault(name, Claim(name, cell, Basis.TITLE, slot.position))
+        card.claims.setdefault(name, FieldClaim(name, cell, Basis.TITLE, slot.position))
 
 
 def _may_be_firm(scene: Scene, text: str) -> bool:
@@ -123,23 +123,23 @@ def _may_be_firm(scene: Scene, text: str) -> bool:
     return not any(found.unit for found in scene.quantities(text)) if any(map(str.isdigit, text)) else True
 
 
-def _merit_as_firms(scene: Scene, column: list[tuple[Card, _Slot]], cards: int) -> float:
+def _score_as_firms(scene: Scene, column: list[tuple[CardBlock, _Slot]], cards: int) -> float:
     texts = [slot.text for _, slot in column]
     variety = len(set(texts)) / len(texts)
     places = sum(place_in(scene, text) is not None for text in texts)
     names = sum(not without_preposition(scene, text)[0].islower() for text in texts)
     if len(texts) < max(3, 0.6 * cards) or len(set(texts)) < 3 or places > len(texts) / 2 or names < len(texts) / 2:
         return 0
-    merit = 0.0
+    score = 0.0
     for card, slot in column[:10]:
         logos = (node.get("alt") for node in scene.document.inside(card.block, 60) if node.tag == "img")
-        merit += CardFirm.LOGO * any(slot.text in logo for logo in logos)
-        merit += CardFirm.LEGAL_FORM * ("legal_form" in scene.vocabulary.mentions(slot.text))
-        merit += CardFirm.PREPOSITION * (slot.text != without_preposition(scene, slot.text))
-        merit -= CardFirm.EACH_FROM_TITLE * min(
+        score += CardFirm.LOGO * any(slot.text in logo for logo in logos)
+        score += CardFirm.LEGAL_FORM * ("legal_form" in scene.vocabulary.mentions(slot.text))
+        score += CardFirm.PREPOSITION * (slot.text != without_preposition(scene, slot.text))
+        score -= CardFirm.EACH_FROM_TITLE * min(
             abs(slot.position - (card.title or card.block).start), CardFirm.MOST_FROM_TITLE
         )
-    return variety + merit / min(len(column), 10)
+    return variety + score / min(len(column), 10)
 
 
 def _slots(scene: Scene, block: Block) -> dict[_Spot, _Slot]:

@@ -4,12 +4,12 @@ import re
 
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block
-from bot.extraction.lists.cards import Run, read_cards
+from bot.extraction.lists.cards import CardRun, read_cards
 from bot.extraction.lists.groups import RECORD_TEXT, Group, most_shared
 from bot.extraction.lists.lookalikes import is_prose
-from bot.extraction.lists.neighbours import Card
+from bot.extraction.lists.neighbours import CardBlock
 from bot.extraction.lists.repeats import Repeats, lone_blocks
-from bot.extraction.lists.scores import covered, merit_of, overlap
+from bot.extraction.lists.scores import covered, overlap, score_of
 from bot.extraction.scene import Scene
 from bot.extraction.weights import ListChoice
 
@@ -18,7 +18,7 @@ _SAMPLE = 3
 _SAMPLED_PIECES = 30
 _FEW = 3
 _NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
-_Trial = tuple[float, list[Block], Run]  # a run's merit, its blocks, and a few of them read
+_Trial = tuple[float, list[Block], CardRun]  # a run's merit, its blocks, and a few of them read
 
 
 def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Group]:
@@ -29,9 +29,9 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Gro
         if any(len(blocks) <= len(known) and _is_complete(run) and overlap(known, blocks) for _, known, run in tried):
             continue
         sample = read_cards(scene, _spread(blocks), most=_SAMPLED_PIECES)
-        merit = _merit(scene, sample, blocks) * max(len(blocks) / _SAMPLE, 1) ** ListChoice.LENGTH_POWER
-        if merit:
-            tried.append((merit, blocks, sample))
+        score = _score(scene, sample, blocks) * max(len(blocks) / _SAMPLE, 1) ** ListChoice.LENGTH_POWER
+        if score:
+            tried.append((score, blocks, sample))
     # Outside the content, a run is a menu or a list of references, unless it has prices or the page has nothing else.
     if tables or any(blocks[0].first.zone < FRAME for _, blocks, _ in tried):
         tried = [trial for trial in tried if trial[1][0].first.zone < FRAME or _is_priced(trial[2])]
@@ -43,14 +43,14 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Gro
     if not tables and (not best or len(best[1]) <= _SAMPLE + 1 or not _has_facts(best[2])):
         best = _or_lone_block(scene, best)
     chosen = [_sampled(best[1], best[2])] if best else []
-    for merit, blocks, sample in tried[1:]:
+    for score, blocks, sample in tried[1:]:
         is_apart = not any(overlap(known.blocks, blocks) for known in chosen)
-        if best and is_apart and _holds_data(sample, blocks) and merit >= ListChoice.LEAST_BESIDE * best[0]:
+        if best and is_apart and _holds_data(sample, blocks) and score >= ListChoice.LEAST_BESIDE * best[0]:
             chosen.append(_sampled(blocks, sample))
     return chosen
 
 
-def _sampled(blocks: list[Block], sample: Run) -> Group:
+def _sampled(blocks: list[Block], sample: CardRun) -> Group:
     return Group([card.record for card in sample.cards], blocks, sample.has_header, unread=len(blocks[_SAMPLE:]))
 
 
@@ -59,7 +59,7 @@ def _spread(blocks: list[Block]) -> list[Block]:
     return blocks if len(blocks) <= _SAMPLE else [blocks[0], blocks[len(blocks) // 3], blocks[len(blocks) * 3 // 4]]
 
 
-def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
+def _score(scene: Scene, run: CardRun, blocks: list[Block]) -> float:
     if not run.cards or is_prose(scene, run):
         return 0
     records = [card.record for card in run.cards]
@@ -72,29 +72,29 @@ def _merit(scene: Scene, run: Run, blocks: list[Block]) -> float:
     is_above = scene.heading is not None and blocks[-1].end <= scene.heading.start
     if not _has_facts(run) and (len(run.cards) < _FEW or run.cards[0].block.first.zone is not CONTENT or is_above):
         return 0
-    return merit_of(records, [card.block for card in run.cards], has_header=run.has_header)
+    return score_of(records, [card.block for card in run.cards], has_header=run.has_header)
 
 
-def _has_facts(run: Run) -> bool:
+def _has_facts(run: CardRun) -> bool:
     return any(count_facts(card.record.cells) for card in run.cards)
 
 
-def _is_priced(run: Run) -> bool:
+def _is_priced(run: CardRun) -> bool:
     return any("price" in card.record.cells for card in run.cards)
 
 
-def _is_real(card: Card) -> bool:
+def _is_real(card: CardBlock) -> bool:
     is_headed = card.title is not None and any(node.tag in HEADINGS for node in card.title.lineage(2))
     return card.link is not None and (is_headed or len(card.record.cells) > 2)
 
 
-def _is_complete(run: Run) -> bool:
+def _is_complete(run: CardRun) -> bool:
     """Whether its items have links and facts, so that only a longer run could be better."""
     linked = [card for card in run.cards if card.link and not card.block.first.zone]
     return len(linked) > 2 and all(count_facts(card.record.cells) >= ListChoice.ENOUGH_FACTS for card in linked)
 
 
-def _holds_data(sample: Run, blocks: list[Block]) -> bool:
+def _holds_data(sample: CardRun, blocks: list[Block]) -> bool:
     records = [card.record for card in sample.cards]
     return len(blocks) >= _FEW and blocks[0].first.zone is CONTENT and most_shared(records) >= _FEW - 1
 
@@ -126,12 +126,12 @@ def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
         if best and is_real and overlap(best[1], [block]):
             continue
         lone = read_cards(scene, [block])
-        if _is_whole_card(lone) and (merit := _merit(scene, lone, [block])) > (best[0] if best else 0):
-            best = merit, [block], lone
+        if _is_whole_card(lone) and (score := _score(scene, lone, [block])) > (best[0] if best else 0):
+            best = score, [block], lone
     return best
 
 
-def _is_whole_card(lone: Run) -> bool:
+def _is_whole_card(lone: CardRun) -> bool:
     """As opposed to the line under an item's heading, or its fact sheet, which may have a link too."""
     if not lone.cards or (card := lone.cards[0]).title is None or card.title.start > card.block.start + _FEW:
         return False
@@ -141,7 +141,7 @@ def _is_whole_card(lone: Run) -> bool:
     return facts >= (0.5 if is_headed else 1.5) and not cells["title"].text.startswith("http")
 
 
-def _are_entries(scene: Scene, run: Run, blocks: list[Block]) -> bool:
+def _are_entries(scene: Scene, run: CardRun, blocks: list[Block]) -> bool:
     """Whether names over prose are a list's entries, and not the parts of an article or of one thing's page."""
     first = run.cards[0]
     if first.title is None or first.title.start != first.block.start:

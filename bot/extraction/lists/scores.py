@@ -6,7 +6,7 @@ from bot.extraction.page import Record
 from bot.extraction.weights import ListChoice
 
 
-def merit_of(records: list[Record], blocks: list[Block], *, has_header: bool) -> float:
+def score_of(records: list[Record], blocks: list[Block], *, has_header: bool) -> float:
     pieces = sum(min(block.end - block.start, 8) for block in blocks) / len(blocks) if blocks else 8
     in_content = sum(block.first.zone is CONTENT for block in blocks) / len(blocks) if blocks else 1
     setting = (1 + ListChoice.EACH_PIECE * pieces) * (ListChoice.OUTSIDE_CONTENT + in_content)

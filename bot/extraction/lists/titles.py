@@ -35,14 +35,14 @@ class OwnLink:
 def own_links(scene: Scene, blocks: list[Block]) -> list[OwnLink]:
     targets = [_targets(scene, block) for block in blocks]
     shared = Counter(chain.from_iterable(targets))
-    merits = [{url: _link_merit(scene, url, nodes, shared) for url, nodes in anchors.items()} for anchors in targets]
-    sections = Counter(section_of(max(merit, key=merit.__getitem__)) for merit in merits if merit)
+    scores = [{url: _link_score(scene, url, nodes, shared) for url, nodes in anchors.items()} for anchors in targets]
+    sections = Counter(section_of(max(score, key=score.__getitem__)) for score in scores if score)
     links = []
-    for block, anchors, merit in zip(blocks, targets, merits, strict=True):
-        merit = {
-            url: own + CardLink.USUAL_FOLDER * sections[section_of(url)] / len(blocks) for url, own in merit.items()
+    for block, anchors, score in zip(blocks, targets, scores, strict=True):
+        score = {
+            url: own + CardLink.USUAL_FOLDER * sections[section_of(url)] / len(blocks) for url, own in score.items()
         }
-        best = max(merit, key=merit.__getitem__, default=None)
+        best = max(score, key=score.__getitem__, default=None)
         links.append(OwnLink(best, anchors[best]) if best else OwnLink(_scripted_link(scene, block), []))
     return links
 
@@ -100,7 +100,7 @@ def _is_incidental(scene: Scene, anchor: Node, url: str) -> bool:
     return document.is_in_sentence(anchor) and anchor.parent is not None and document.chars(anchor.parent) > _PROSE
 
 
-def _link_merit(scene: Scene, url: str, anchors: list[Node], shared: Counter[str]) -> float:
+def _link_score(scene: Scene, url: str, anchors: list[Node], shared: Counter[str]) -> float:
     document, vocabulary = scene.document, scene.vocabulary
     headline = stressed = False
     longest = 0
@@ -110,11 +110,11 @@ def _link_merit(scene: Scene, url: str, anchors: list[Node], shared: Counter[str
         longest = max(longest, document.chars(node))
     chore = longest < 30 and any("chore" in vocabulary.mentions(document.text(node, 40)) for node in anchors)
     host, folder = section_of(url)
-    merit = CardLink.HEADLINE * headline + CardLink.STRESSED * stressed + CardLink.SAME_SITE * (host == scene.host)
-    merit += CardLink.EACH_TIME * min(len(anchors), CardLink.MOST_TIMES)
-    merit += CardLink.EACH_CHARACTER * min(longest, CardLink.MOST_CHARACTERS)
-    merit -= CardLink.CONTROL * chore + CardLink.PERSON * ("person" in vocabulary.named(folder))
-    return merit - CardLink.SHARED * (shared[url] > 2)
+    score = CardLink.HEADLINE * headline + CardLink.STRESSED * stressed + CardLink.SAME_SITE * (host == scene.host)
+    score += CardLink.EACH_TIME * min(len(anchors), CardLink.MOST_TIMES)
+    score += CardLink.EACH_CHARACTER * min(longest, CardLink.MOST_CHARACTERS)
+    score -= CardLink.CONTROL * chore + CardLink.PERSON * ("person" in vocabulary.named(folder))
+    return score - CardLink.SHARED * (shared[url] > 2)
 
 
 def _scripted_link(scene: Scene, block: Block) -> str | None:
@@ -178,23 +178,23 @@ def _candidates(
         style = (node.path, node.attributes.get("class") or "")
         seen[style] += 1
         linked = link_ends.get(node.start, 0) >= node.end
-        merit = CardTitle.HEADING - CardTitle.EACH_RANK * int(node.tag[1]) if heading else 0
-        merit += CardTitle.NAMED * named + CardTitle.LINKED * linked
-        if merit + _MOST_FOR_LOOKS < best - CardTitle.VOTE and not is_link and text not in captions:
+        score = CardTitle.HEADING - CardTitle.EACH_RANK * int(node.tag[1]) if heading else 0
+        score += CardTitle.NAMED * named + CardTitle.LINKED * linked
+        if score + _MOST_FOR_LOOKS < best - CardTitle.VOTE and not is_link and text not in captions:
             continue
-        merit += CardTitle.WHOLE_LINK * (is_link and size == 1) + CardTitle.STRESSED * _is_stressed(scene, node)
-        merit += CardTitle.LONG_ENOUGH * min(len(text) / 30, 1) + CardTitle.CAPTION * (text in captions)
-        merit -= CardTitle.EACH_PIECE * (size - 1) + CardTitle.EACH_BEFORE * min(distance, CardTitle.MOST_BEFORE)
-        merit -= CardTitle.TOO_LONG * (len(text) > 150) + CardTitle.NO_WORDS * (not has_words)
+        score += CardTitle.WHOLE_LINK * (is_link and size == 1) + CardTitle.STRESSED * _is_stressed(scene, node)
+        score += CardTitle.LONG_ENOUGH * min(len(text) / 30, 1) + CardTitle.CAPTION * (text in captions)
+        score -= CardTitle.EACH_PIECE * (size - 1) + CardTitle.EACH_BEFORE * min(distance, CardTitle.MOST_BEFORE)
+        score -= CardTitle.TOO_LONG * (len(text) > 150) + CardTitle.NO_WORDS * (not has_words)
         if not heading:
-            merit -= CardTitle.LABELLED * (not linked and scene.field(text.partition(": ")[0]) is not None)
+            score -= CardTitle.LABELLED * (not linked and scene.field(text.partition(": ")[0]) is not None)
             if (share := common.get(text, 0)) > 0.4:
-                merit -= CardTitle.IN_MOST_CARDS if share > 0.8 else CardTitle.IN_MANY_CARDS
-        if merit > best - CardTitle.VOTE:
+                score -= CardTitle.IN_MOST_CARDS if share > 0.8 else CardTitle.IN_MANY_CARDS
+        if score > best - CardTitle.VOTE:
             is_other = "chore" in scene.vocabulary.says(text) or _is_amount_or_date(scene, text)
-            merit -= CardTitle.CONTROL_OR_AMOUNT * is_other
-            found.append((merit, (*style, seen[style]), node))
-            best = max(best, merit)
+            score -= CardTitle.CONTROL_OR_AMOUNT * is_other
+            found.append((score, (*style, seen[style]), node))
+            best = max(best, score)
     return found
 
 

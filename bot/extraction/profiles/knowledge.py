@@ -15,7 +15,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Rule(_Stored):
+class FieldRule(_Stored):
     """Where in a record a field stands."""
 
     field: str
@@ -27,7 +27,7 @@ class Rule(_Stored):
     weak: bool = False
 
 
-class Sighting(NamedTuple):
+class PageDigest(NamedTuple):
     """Digests of an item page."""
 
     address: int
@@ -35,18 +35,18 @@ class Sighting(NamedTuple):
     value: int
 
 
-class Place(_Stored):
+class FieldPosition(_Stored):
     """A spot of the item pages at which the built-in reader found a field."""
 
-    rule: Rule
-    seen: tuple[Sighting, ...]
+    rule: FieldRule
+    seen: tuple[PageDigest, ...]
     fixed: str = ""  # the text there, if it would be the template's should it never vary
     ending: str | None = None  # the last words that all titles have shared so far
 
 
 class SiteMemory(_Stored):
     version: int = VERSION
-    places: tuple[Place, ...] = ()
+    places: tuple[FieldPosition, ...] = ()
     item_layouts: tuple[Layout, ...] = ()
 
     @model_validator(mode="before")

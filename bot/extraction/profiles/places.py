@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from bot.extraction.html.tree import FOREIGN, SIDE, Node
 from bot.extraction.page import Cell, Record
-from bot.extraction.profiles.knowledge import How, Place, Rule, Sighting, digest
+from bot.extraction.profiles.knowledge import FieldPosition, FieldRule, How, PageDigest, digest
 from bot.extraction.profiles.rules import amounts, counted, is_measured, read_rule
-from bot.extraction.profiles.slots import Slot, Slots
+from bot.extraction.profiles.slots import Slots, TextSlot
 from bot.extraction.scene import Scene
 
 _PAGES_A_PLACE = 3
@@ -25,19 +25,19 @@ def _with_title(fields: Sequence[str]) -> list[str]:
     return ["title", *(field for field in fields if field not in ("title", "link"))]
 
 
-def _varies(place: Place) -> bool:
+def _varies(place: FieldPosition) -> bool:
     return _values(place) > 1
 
 
-def _values(place: Place) -> int:
+def _values(place: FieldPosition) -> int:
     return len({sighting.value for sighting in place.seen})
 
 
-def _never_varied(place: Place) -> bool:
+def _never_varied(place: FieldPosition) -> bool:
     return len(place.seen) >= _PAGES_A_PLACE and not _varies(place)
 
 
-def set_template_aside(scene: Scene, places: Sequence[Place]) -> None:
+def set_template_aside(scene: Scene, places: Sequence[FieldPosition]) -> None:
     """Takes texts that are on every item page out of the reader's sight, so that it finds the item's own."""
     fixed = {place.fixed for place in places if place.rule.field != "title" and _never_varied(place)} - {""}
     for piece in scene.document.pieces if fixed else ():
@@ -48,23 +48,25 @@ def set_template_aside(scene: Scene, places: Sequence[Place]) -> None:
 
 
 def learned(
-    scene: Scene, slots: Slots, record: Record, fields: Sequence[str], places: Sequence[Place]
-) -> tuple[Place, ...]:
+    scene: Scene, slots: Slots, record: Record, fields: Sequence[str], places: Sequence[FieldPosition]
+) -> tuple[FieldPosition, ...]:
     """The places after one more item page, which the built-in reader read as `record`."""
     kept = list(places)
     for field in _with_title(fields):
         for rule, cell, slot in _sightings(scene, slots, record, field, places):
-            mark = Sighting(digest(scene.url), digest(record.text), digest(str(cell.value)))
+            mark = PageDigest(digest(scene.url), digest(record.text), digest(str(cell.value)))
             at = next((at for at, place in enumerate(kept) if place.rule == rule), None)
             if at is not None:
                 kept[at] = _seen_again(kept[at], mark)
             elif _make_room(slots, kept, field):
-                kept.append(Place(rule=rule, seen=(mark,), fixed=_fixed_text(scene, field, slot)))
+                kept.append(FieldPosition(rule=rule, seen=(mark,), fixed=_fixed_text(scene, field, slot)))
     title = record.cells.get("title")
     return tuple(_with_ending(place, title.text) if title and place.rule.field == "title" else place for place in kept)
 
 
-def completed(scene: Scene, slots: Slots, record: Record, fields: Sequence[str], places: Sequence[Place]) -> Record:
+def completed(
+    scene: Scene, slots: Slots, record: Record, fields: Sequence[str], places: Sequence[FieldPosition]
+) -> Record:
     cells = dict(record.cells)
     for field in _with_title(fields):
         own = [place for place in places if place.rule.field == field]
@@ -80,13 +82,13 @@ def completed(scene: Scene, slots: Slots, record: Record, fields: Sequence[str],
     return replace(record, cells=cells)
 
 
-def is_known_item(scene: Scene, slots: Slots, places: Sequence[Place]) -> bool:
+def is_known_item(scene: Scene, slots: Slots, places: Sequence[FieldPosition]) -> bool:
     """Whether a page has its title and another field where the site's item pages have them."""
     found = {place.rule.field for place in places if read_rule(scene, slots, place.rule)}
     return "title" in found and len(found) > 1
 
 
-def _best_cell(scene: Scene, slots: Slots, field: str, cell: Cell | None, places: list[Place]) -> Cell | None:
+def _best_cell(scene: Scene, slots: Slots, field: str, cell: Cell | None, places: list[FieldPosition]) -> Cell | None:
     trusted = sorted(filter(_varies, places), key=lambda place: (place.rule.weak, -len(place.seen)))
     offered = [(place, found) for place in trusted if (found := read_rule(scene, slots, place.rule))]
     if cell is None or cell.weak:
@@ -107,7 +109,7 @@ def _is_shown(slots: Slots, cell: Cell) -> bool:
     return any(slot.text == cell.text for how in ("label", "names") for slot in slots.every(how))
 
 
-def _with_ending(place: Place, title: str) -> Place:
+def _with_ending(place: FieldPosition, title: str) -> FieldPosition:
     """Only ever shortens the ending, so that it settles."""
     words = title[-_LONGEST_FIXED:].split()
     if place.ending is not None:
@@ -116,7 +118,7 @@ def _with_ending(place: Place, title: str) -> Place:
     return place if place.ending == " ".join(words) else place.model_copy(update={"ending": " ".join(words)})
 
 
-def _without_ending(title: Cell, places: Sequence[Place]) -> dict[str, Cell]:
+def _without_ending(title: Cell, places: Sequence[FieldPosition]) -> dict[str, Cell]:
     """A title loses only an ending such as "| Site". As the model, it loses any that all titles have."""
     sure = (place for place in places if place.ending and _values(place) >= _PAGES_A_PLACE)
     ending = next((place.ending for place in sure), None)
@@ -128,8 +130,8 @@ def _without_ending(title: Cell, places: Sequence[Place]) -> dict[str, Cell]:
 
 
 def _sightings(
-    scene: Scene, slots: Slots, record: Record, field: str, places: Sequence[Place]
-) -> Iterator[tuple[Rule, Cell, Slot]]:
+    scene: Scene, slots: Slots, record: Record, field: str, places: Sequence[FieldPosition]
+) -> Iterator[tuple[FieldRule, Cell, TextSlot]]:
     cell = record.cells.get(field)
     if cell is None or cell.weak:
         return
@@ -147,7 +149,7 @@ def _sightings(
             yield found
 
 
-def _place_of(scene: Scene, slots: Slots, field: str, cell: Cell) -> tuple[Rule, Cell, Slot] | None:
+def _place_of(scene: Scene, slots: Slots, field: str, cell: Cell) -> tuple[FieldRule, Cell, TextSlot] | None:
     heading = scene.heading
     for how in _SEARCHED:
         matching = [slot for slot in slots.every(how) if slot.text == cell.text]
@@ -156,7 +158,7 @@ def _place_of(scene: Scene, slots: Slots, field: str, cell: Cell) -> tuple[Rule,
         for slot in matching[:3]:
             if how == "label" and (field == "title" or not (slot.plain or scene.field(slot.label))):
                 continue
-            rule = Rule(field=field, how=how, where=slot.where)
+            rule = FieldRule(field=field, how=how, where=slot.where)
             if is_measured(field):
                 tail = next((one.tail for one in amounts(scene, field, slot) if one.cell.value == cell.value), "")
                 rule = rule.model_copy(update={"tail": tail})
@@ -175,7 +177,7 @@ def _second_heading(scene: Scene) -> Node | None:
     return next(echoed, others[0] if others else None)
 
 
-def _seen_again(place: Place, mark: Sighting) -> Place:
+def _seen_again(place: FieldPosition, mark: PageDigest) -> FieldPosition:
     """A page counts once, under any address. A full place takes nothing more, except the first sign that it varies."""
     if any(seen.address == mark.address or seen.words == mark.words for seen in place.seen):
         return place
@@ -185,7 +187,7 @@ def _seen_again(place: Place, mark: Sighting) -> Place:
     return place.model_copy(update={"seen": (*place.seen[: _PAGES_A_PLACE - 1], mark)})
 
 
-def _make_room(slots: Slots, places: list[Place], field: str) -> bool:
+def _make_room(slots: Slots, places: list[FieldPosition], field: str) -> bool:
     """A place is given up only for a page that has none of the field's places: the site has changed."""
     own = [place for place in places if place.rule.field == field]
     if len(own) < _PLACES_A_FIELD and len(places) < _MOST_PLACES:
@@ -196,14 +198,14 @@ def _make_room(slots: Slots, places: list[Place], field: str) -> bool:
     return True
 
 
-def _fixed_text(scene: Scene, field: str, slot: Slot) -> str:
+def _fixed_text(scene: Scene, field: str, slot: TextSlot) -> str:
     """With its label, if both are one piece of text."""
     piece = scene.document.pieces[slot.position].text
     is_pair = piece.endswith(slot.text) and len(piece) <= len(slot.label) + len(slot.text) + 3
     return (piece if is_pair else slot.text) if _may_be_template(scene, field, slot) else ""
 
 
-def _may_be_template(scene: Scene, field: str, slot: Slot) -> bool:
+def _may_be_template(scene: Scene, field: str, slot: TextSlot) -> bool:
     """Items do share a town, a brand or a price, so for those it takes another sign that the text isn't theirs."""
     if len(slot.text) > _LONGEST_FIXED:
         return False

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from bot.extraction.fields.values import cell_for, fits, measured
 from bot.extraction.page import Cell
-from bot.extraction.profiles.knowledge import Rule
-from bot.extraction.profiles.slots import Slot, Slots
+from bot.extraction.profiles.knowledge import FieldRule
+from bot.extraction.profiles.slots import Slots, TextSlot
 from bot.extraction.scene import Scene
 from bot.language.lexicon import fold
 from bot.language.pages.fields import dimension_of
@@ -22,7 +22,7 @@ class Amount(NamedTuple):
     tail: str
 
 
-def read_rule(scene: Scene, slots: Slots, rule: Rule) -> Cell | None:
+def read_rule(scene: Scene, slots: Slots, rule: FieldRule) -> Cell | None:
     cells = _fitting(scene, slots, rule)
     if rule.among and len(cells) != rule.among:
         # A neighbour is missing or was added, so counting no longer tells which one is meant.
@@ -32,7 +32,7 @@ def read_rule(scene: Scene, slots: Slots, rule: Rule) -> Cell | None:
     return replace(cells[rule.rank], weak=True) if rule.weak else cells[rule.rank]
 
 
-def counted(scene: Scene, slots: Slots, rule: Rule, cell: Cell) -> Rule | None:
+def counted(scene: Scene, slots: Slots, rule: FieldRule, cell: Cell) -> FieldRule | None:
     """The rule with the rank of `cell` among those that it fits; None if it doesn't fit that one."""
     values = [other.value for other in _fitting(scene, slots, rule)]
     if cell.value not in values:
@@ -41,7 +41,7 @@ def counted(scene: Scene, slots: Slots, rule: Rule, cell: Cell) -> Rule | None:
     return rule.model_copy(update={"rank": rank, "among": 0 if rule.how == "label" and not rank else len(values)})
 
 
-def _fitting(scene: Scene, slots: Slots, rule: Rule) -> list[Cell]:
+def _fitting(scene: Scene, slots: Slots, rule: FieldRule) -> list[Cell]:
     found = slots.at(rule.how, rule.where)
     if is_measured(rule.field):
         return [each.cell for slot in found for each in amounts(scene, rule.field, slot) if _suits(rule, each)]
@@ -52,7 +52,7 @@ def is_measured(field: str) -> bool:
     return dimension_of(field) is not None and field != "year"
 
 
-def amounts(scene: Scene, field: str, slot: Slot) -> Iterator[Amount]:
+def amounts(scene: Scene, field: str, slot: TextSlot) -> Iterator[Amount]:
     """The numbers in a text that could be this field's, with the words around each."""
     text = slot.text
     for quantity in scene.quantities(text):
@@ -62,7 +62,7 @@ def amounts(scene: Scene, field: str, slot: Slot) -> Iterator[Amount]:
             yield Amount(measured(field, quantity, text, _unit_of(scene, slot)), tail)
 
 
-def _words_cell(scene: Scene, rule: Rule, slot: Slot) -> Cell | None:
+def _words_cell(scene: Scene, rule: FieldRule, slot: TextSlot) -> Cell | None:
     text = slot.text.strip()
     if not text or text[-1] == ":":
         return None
@@ -70,7 +70,7 @@ def _words_cell(scene: Scene, rule: Rule, slot: Slot) -> Cell | None:
     return cell and replace(cell, text=slot.text)
 
 
-def _suits(rule: Rule, amount: Amount) -> bool:
+def _suits(rule: FieldRule, amount: Amount) -> bool:
     if rule.tail == amount.tail:
         return True
     # Under its own label a count may be worded in any way, but a measure in an unknown unit is not comparable.
@@ -80,5 +80,5 @@ def _suits(rule: Rule, amount: Amount) -> bool:
     )
 
 
-def _unit_of(scene: Scene, slot: Slot) -> tuple[str, str | None] | None:
+def _unit_of(scene: Scene, slot: TextSlot) -> tuple[str, str | None] | None:
     return scene.vocabulary.unit_in(slot.label) if slot.label else None

@@ -23,7 +23,7 @@ _PATH_STEPS = 3
 _PIECES_BEFORE, _PIECES_AFTER = 30, 500
 
 
-class Slot(NamedTuple):
+class TextSlot(NamedTuple):
     how: How
     where: str
     text: str
@@ -42,34 +42,36 @@ class Slots:
         near = own[max(centre - _PIECES_BEFORE, 0) : centre + _PIECES_AFTER]
         self.positions = [at for at in near if not _is_struck(self._pieces[at].node)]
         self._own = set(self.positions)
-        self._found: dict[How, dict[str, list[Slot]]] = {}
+        self._found: dict[How, dict[str, list[TextSlot]]] = {}
 
-    def at(self, how: How, where: str) -> list[Slot]:
+    def at(self, how: How, where: str) -> list[TextSlot]:
         return self._named(how).get(where, [])
 
-    def every(self, how: How) -> Iterator[Slot]:
+    def every(self, how: How) -> Iterator[TextSlot]:
         return (slot for slots in self._named(how).values() for slot in slots)
 
-    def _named(self, how: How) -> dict[str, list[Slot]]:
+    def _named(self, how: How) -> dict[str, list[TextSlot]]:
         if how not in self._found:
             self._found[how] = defaultdict(list)
             for slot in self._find(how):
                 self._found[how][slot.where].append(slot)
         return self._found[how]
 
-    def _find(self, how: How) -> Iterator[Slot]:
+    def _find(self, how: How) -> Iterator[TextSlot]:
         return {"label": self._by_label, "names": self._by_names, "element": self._by_element}[how]()
 
-    def _by_label(self) -> Iterator[Slot]:
+    def _by_label(self) -> Iterator[TextSlot]:
         for position in self.positions:
             piece = self._pieces[position]
             if ":" in piece.text[:-1] or "：" in piece.text[:-1]:
                 for pair in filter(None, map(_INLINE_PAIR.fullmatch, _PART.split(piece.text))):
-                    yield Slot("label", self._label_name(pair[1], piece.node), pair[2], position, pair[1], plain=True)
+                    yield TextSlot(
+                        "label", self._label_name(pair[1], piece.node), pair[2], position, pair[1], plain=True
+                    )
             elif self._may_be_label(position) and (slot := self._after_label(position)):
                 yield slot
 
-    def _after_label(self, position: int) -> Slot | None:
+    def _after_label(self, position: int) -> TextSlot | None:
         label, row = self._pieces[position], _row(self._pieces[position].node)
         start = next((at for at in (position + 1, position + 2) if at in self._own and at < row.end), None)
         if start is None or self._is_plain_label(start):
@@ -81,18 +83,18 @@ class Slots:
             return None
         text = self._document.text_between(start, end).lstrip(": ")
         name = self._label_name(label.text, label.node)
-        return Slot("label", name, text, start, label.text.rstrip(" :："), plain)
+        return TextSlot("label", name, text, start, label.text.rstrip(" :："), plain)
 
-    def _by_names(self) -> Iterator[Slot]:
+    def _by_names(self) -> Iterator[TextSlot]:
         for position in self.positions:
             piece = self._pieces[position]
             path = _path(piece.node, full_kind_of)
-            yield from (Slot("names", path, part, position) for part in _PART.split(piece.text) if part)
+            yield from (TextSlot("names", path, part, position) for part in _PART.split(piece.text) if part)
 
-    def _by_element(self) -> Iterator[Slot]:
+    def _by_element(self) -> Iterator[TextSlot]:
         for node in self._document.nodes:
             if 0 < node.size <= _LARGEST_VALUE and node.start in self._own:
-                yield Slot("element", _path(node, kind_of), self._document.text(node), node.start)
+                yield TextSlot("element", _path(node, kind_of), self._document.text(node), node.start)
 
     def _label_name(self, label: str, node: Node) -> str:
         """On a whole page the cards of other items bear the same labels, but inside other tags."""

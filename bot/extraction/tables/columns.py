@@ -26,7 +26,7 @@ _ABOUT_THE_THING = frozenset({"location", "region", "country", "type", "date", "
 
 
 @dataclass(slots=True)
-class Column:
+class TableColumn:
     label: str
     excerpts: list[Excerpt]  # by row
     cells: list[Cell | None]
@@ -61,19 +61,19 @@ def form_of(cell: Cell) -> str:
     return "text" if cell.kind in (None, "list") else str(cell.kind)
 
 
-def name_column(scene: Scene, columns: list[Column], topic: str) -> Column | None:
+def name_column(scene: Scene, columns: list[TableColumn], topic: str) -> TableColumn | None:
     """`topic` is what the page and the table's headings say that it lists."""
     about = {word[:5] for word in plain_words(topic) if len(word) > 3}
-    merits: list[float] = []
+    scores: list[float] = []
     words_before = 0
     for column in columns:
-        merit, is_words = _merit_as_names(scene, column, about)
-        merits.append(merit - NameColumn.EACH_TO_THE_LEFT * min(words_before, 4) - NameColumn.TIE * len(merits))
+        score, is_words = _score_as_names(scene, column, about)
+        scores.append(score - NameColumn.EACH_TO_THE_LEFT * min(words_before, 4) - NameColumn.TIE * len(scores))
         words_before += is_words
-    return columns[merits.index(max(merits))] if columns else None
+    return columns[scores.index(max(scores))] if columns else None
 
 
-def _merit_as_names(scene: Scene, column: Column, about: set[str]) -> tuple[float, bool]:
+def _score_as_names(scene: Scene, column: TableColumn, about: set[str]) -> tuple[float, bool]:
     cells = [cell for cell in column.cells[:_SAMPLED] if cell]
     if not cells:
         return -NameColumn.WORDS * 10, False
@@ -83,18 +83,18 @@ def _merit_as_names(scene: Scene, column: Column, about: set[str]) -> tuple[floa
     length = sum(len(cell.text) for cell in cells) / len(cells)
     field, label = scene.field(column.label), plain_words(column.label)
     is_name = field == "title" or any(scene.field(word) == "title" for word in label[-1:])
-    merit = NameColumn.WORDS * words + NameColumn.DISTINCT * distinct
-    merit += NameColumn.LINKED * len({cell.link for cell in cells} - {None}) / rows
-    merit += NameColumn.ROW_HEADER * column.heads_rows * (words > _MOST)
-    merit += NameColumn.CALLED_NAME * is_name * distinct * (1 if field else 0.5)
+    score = NameColumn.WORDS * words + NameColumn.DISTINCT * distinct
+    score += NameColumn.LINKED * len({cell.link for cell in cells} - {None}) / rows
+    score += NameColumn.ROW_HEADER * column.heads_rows * (words > _MOST)
+    score += NameColumn.CALLED_NAME * is_name * distinct * (1 if field else 0.5)
     is_topic = any(word[:5] in about for word in label[-1:])
     is_attribute = (field in _ABOUT_THE_THING and not is_topic) or "remarks" in scene.vocabulary.says(column.label)
-    merit += NameColumn.TOPIC * is_topic * distinct
-    merit -= NameColumn.LONG * (length > _LONG_NAME) + NameColumn.SHORT * (length < 4)
-    merit -= NameColumn.ATTRIBUTE * is_attribute
-    merit -= NameColumn.AMOUNT * (bool(field and dimension_of(field)) and field != "year")
-    merit -= NameColumn.CONTROL * all("chore" in scene.vocabulary.says(cell.text) for cell in cells[:5])
-    return merit, words > _MOST and distinct > _MOST
+    score += NameColumn.TOPIC * is_topic * distinct
+    score -= NameColumn.LONG * (length > _LONG_NAME) + NameColumn.SHORT * (length < 4)
+    score -= NameColumn.ATTRIBUTE * is_attribute
+    score -= NameColumn.AMOUNT * (bool(field and dimension_of(field)) and field != "year")
+    score -= NameColumn.CONTROL * all("chore" in scene.vocabulary.says(cell.text) for cell in cells[:5])
+    return score, words > _MOST and distinct > _MOST
 
 
 def _hints(scene: Scene, label: str, texts: list[str]) -> Hints:

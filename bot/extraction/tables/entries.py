@@ -7,21 +7,21 @@ from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import Node
 from bot.extraction.lists.groups import MAX_RECORDS
 from bot.extraction.scene import Scene
-from bot.extraction.tables.grid import Grid, Row, is_banner, is_stressed, labels_of
+from bot.extraction.tables.grid import Grid, TableRow, is_banner, is_stressed, labels_of
 
 _LONGEST_BANNER = 80
 
 
-class Entry(NamedTuple):
-    row: Row
+class TableEntry(NamedTuple):
+    row: TableRow
     section: list[str]
     notes: list[Node]  # the rows that run across the table below it
 
 
-def entries_of(scene: Scene, grid: Grid, sections: Sections) -> list[Entry]:
+def entries_of(scene: Scene, grid: Grid, sections: Sections) -> list[TableEntry]:
     above = [*sections.at(grid.table.start), *filter(None, [grid.caption])]
     section = above
-    entries: list[Entry] = []
+    entries: list[TableEntry] = []
     for row in grid.rows[: 2 * MAX_RECORDS]:
         if is_banner(row):
             cell = row.own[0]
@@ -30,11 +30,11 @@ def entries_of(scene: Scene, grid: Grid, sections: Sections) -> list[Entry]:
             elif entries and (row is not grid.rows[-1] or entries[0].notes):  # else a footer
                 entries[-1].notes.append(cell)
         elif not (_repeats_header(scene, grid, row) or _is_total(scene, grid, row)):
-            entries.append(Entry(row, section, []))
+            entries.append(TableEntry(row, section, []))
     return entries
 
 
-def _opens_section(scene: Scene, row: Row, cell: Node, *, is_first: bool) -> bool:
+def _opens_section(scene: Scene, row: TableRow, cell: Node, *, is_first: bool) -> bool:
     document = scene.document
     if document.chars(cell) > _LONGEST_BANNER or cell.parent is not row.node:
         return False
@@ -42,7 +42,7 @@ def _opens_section(scene: Scene, row: Row, cell: Node, *, is_first: bool) -> boo
     return is_stressed(document, cell) or is_first or (document.chars(cell) < _LONGEST_BANNER / 2 and not is_sentence)
 
 
-def _repeats_header(scene: Scene, grid: Grid, row: Row) -> bool:
+def _repeats_header(scene: Scene, grid: Grid, row: TableRow) -> bool:
     first = next(filter(None, row.own), None)
     if first is None or not any(scene.document.pieces[first.start].text in label for label in grid.labels):
         return False
@@ -50,7 +50,7 @@ def _repeats_header(scene: Scene, grid: Grid, row: Row) -> bool:
     return sum(text in label for text, label in pairs) > max(len(pairs) * 0.6, len(grid.labels) > 1)
 
 
-def _is_total(scene: Scene, grid: Grid, row: Row) -> bool:
+def _is_total(scene: Scene, grid: Grid, row: TableRow) -> bool:
     if row.node.parent and row.node.parent.tag == "tfoot":
         return True
     document, says = scene.document, scene.vocabulary.says

@@ -19,7 +19,7 @@ _SORT_SIGNS = " ▲▼△▽↑↓↕⇅"
 
 
 @dataclass(slots=True)
-class Row:
+class TableRow:
     node: Node
     cells: list[Node | None]  # by column; a cell that spans comes once for each
 
@@ -34,8 +34,8 @@ class Grid:
     table: Node
     caption: str
     labels: list[str]  # by column; empty if the table has no header
-    head: list[Row]
-    rows: list[Row]  # below the header
+    head: list[TableRow]
+    rows: list[TableRow]  # below the header
 
 
 def grid_of(scene: Scene, table: Node) -> Grid:
@@ -57,9 +57,9 @@ def grid_of(scene: Scene, table: Node) -> Grid:
     return Grid(table, " ".join(captions), labels_of(scene, rows[top:end]), rows[top:end], body)
 
 
-def aligned(document: Document, nodes: list[Node]) -> list[Row]:
+def aligned(document: Document, nodes: list[Node]) -> list[TableRow]:
     """Rows of one width."""
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     hanging: dict[int, tuple[Node, int]] = {}
     for node in nodes:
         if rows and rows[-1].node.parent is not node.parent:
@@ -76,7 +76,7 @@ def aligned(document: Document, nodes: list[Node]) -> list[Row]:
                 hanging |= dict.fromkeys(range(len(cells), len(cells) + width), (cell, height - 1))
             cells += [cell] * width
         cells += [above.get(column) for column in range(len(cells), max(above, default=-1) + 1)]
-        rows.append(Row(node, cells))
+        rows.append(TableRow(node, cells))
     # A careless "colspan=99" adds no columns.
     width = max((row.cells.index(row.cells[-1]) + 1 for row in rows if row.cells), default=0)
     for row in rows:
@@ -84,14 +84,14 @@ def aligned(document: Document, nodes: list[Node]) -> list[Row]:
     return rows
 
 
-def labels_of(scene: Scene, header: list[Row]) -> list[str]:
+def labels_of(scene: Scene, header: list[TableRow]) -> list[str]:
     """A column's headings from the top down: "Population 2010"."""
     columns = zip(*(row.cells for row in header), strict=True)
     names = ([_heading(scene, cell) for cell in dict.fromkeys(column) if cell] for column in columns)
     return [" ".join(dict.fromkeys(filter(None, column)))[:_LONGEST_LABEL] for column in names]
 
 
-def is_banner(row: Row) -> bool:
+def is_banner(row: TableRow) -> bool:
     """Whether one cell runs across the table, or stands alone in its row."""
     first = next(filter(None, row.cells), None)
     if len(row.cells) < 2 or (row.cells[0] is not row.cells[1] and row.node.size > 1 + (first.size if first else 0)):
@@ -107,7 +107,7 @@ def is_stressed(document: Document, cell: Node) -> bool:
     return any(node.tag in ("b", "strong", "h2", "h3", "h4") and node.size == cell.size for node in inner)
 
 
-def _header_height(scene: Scene, rows: list[Row]) -> int:
+def _header_height(scene: Scene, rows: list[TableRow]) -> int:
     if not rows or not _is_first_header(scene, rows[0], rows[1:]):
         return 0
     height = 1
@@ -122,7 +122,7 @@ def _header_height(scene: Scene, rows: list[Row]) -> int:
     return height
 
 
-def _is_first_header(scene: Scene, row: Row, below: list[Row]) -> bool:
+def _is_first_header(scene: Scene, row: TableRow, below: list[TableRow]) -> bool:
     document, cells = scene.document, row.own
     texts = [document.text(cell) for cell in cells]
     if not cells or (len(cells) < 2 < len(row.cells)) or any(cell.size > 12 for cell in cells):
@@ -151,7 +151,7 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdecimal, text))
 
 
-def _in_head(row: Row) -> bool:
+def _in_head(row: TableRow) -> bool:
     return row.node.parent is not None and row.node.parent.tag == "thead"
 
 

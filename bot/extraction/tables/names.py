@@ -6,10 +6,10 @@ from dataclasses import replace
 from bot.extraction.fields.excerpts import Excerpt
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
-from bot.extraction.tables.columns import Column
+from bot.extraction.tables.columns import TableColumn
 
 
-def own_links(scene: Scene, columns: list[Column], names: Column) -> list[str | None]:
+def own_links(scene: Scene, columns: list[TableColumn], names: TableColumn) -> list[str | None]:
     """Behind the name, or else in a column of links such as "Details". A page that rows share is none's own."""
     links = [_link_of_name(excerpt) for excerpt in names.excerpts]
     others = [column for column in columns if column is not names and _leads_to_items(scene, column)]
@@ -27,7 +27,7 @@ def _link_of_name(excerpt: Excerpt) -> str | None:
     )
 
 
-def _leads_to_items(scene: Scene, column: Column) -> bool:
+def _leads_to_items(scene: Scene, column: TableColumn) -> bool:
     cells = [cell for cell in column.cells[:20] if cell and cell.link]
     if 2 * len(cells) < len(column.cells[:20]) or scene.field(column.label) == "website":
         return False

@@ -13,9 +13,9 @@ from bot.extraction.html.tree import SIDE, Block, Node
 from bot.extraction.lists.groups import RECORD_TEXT, Group, signature
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene
-from bot.extraction.tables.columns import Column, name_column, read_column
-from bot.extraction.tables.entries import Entry, entries_of
-from bot.extraction.tables.grid import MOST_COLUMNS, Grid, Row, grid_of
+from bot.extraction.tables.columns import TableColumn, name_column, read_column
+from bot.extraction.tables.entries import TableEntry, entries_of
+from bot.extraction.tables.grid import MOST_COLUMNS, Grid, TableRow, grid_of
 from bot.extraction.tables.names import named, own_links
 from bot.extraction.tables.shapes import is_fact_sheet, unfolded
 from bot.extraction.tables.timetables import read_timetable
@@ -30,7 +30,7 @@ _NOTHING = Excerpt([], [])
 @dataclass(frozen=True)
 class _Table:
     grid: Grid
-    entries: list[Entry]
+    entries: list[TableEntry]
 
 
 def read_tables(scene: Scene) -> tuple[list[Group], list[Node]]:
@@ -110,7 +110,7 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
     first = family[0]
     topic = " ".join([scene.document.text(scene.heading) if scene.heading else "", *first.entries[0].section])
     names = name_column(scene, columns, topic)
-    keys: dict[str, Column] = {}
+    keys: dict[str, TableColumn] = {}
     for number, column in enumerate(columns, 1):
         is_title = column is names and fold(column.label) == "title"
         keys["title" if is_title else key_for(scene, column.label or f"column {number}", keys)] = column
@@ -151,7 +151,7 @@ def _add_implied(scene: Scene, cells: dict[str, Cell]) -> None:
         cells["location"] = Cell(town, title, weak=True)
 
 
-def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> list[Column]:
+def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> list[TableColumn]:
     """Like tables are read as one, their columns matched by label."""
     found: dict[tuple[str, int], tuple[str, list[Excerpt], list[bool]]] = {}
     done = 0
@@ -168,12 +168,13 @@ def _columns(scene: Scene, family: list[_Table], years: list[int | None]) -> lis
                 heads.append((cell := table.entries[-1].row.cells[place]) is not None and cell.tag == "th")
         done += len(table.entries)
     columns = (
-        Column(label, rows, read_column(scene, label, rows, years), all(heads)) for label, rows, heads in found.values()
+        TableColumn(label, rows, read_column(scene, label, rows, years), all(heads))
+        for label, rows, heads in found.values()
     )
     return [column for column in columns if any(column.cells)]
 
 
-def _excerpt(scene: Scene, row: Row, place: int, labels: list[str]) -> Excerpt:
+def _excerpt(scene: Scene, row: TableRow, place: int, labels: list[str]) -> Excerpt:
     """A cell that spans columns counts in each, unless it is a number or a name that the first of them takes."""
     cell = row.cells[place]
     if cell is None:

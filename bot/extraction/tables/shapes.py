@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.extraction.html.tree import Node
 from bot.extraction.scene import Scene
-from bot.extraction.tables.grid import Grid, Row, is_banner, labels_of
+from bot.extraction.tables.grid import Grid, TableRow, is_banner, labels_of
 
 _MOST_FEATURES = 60
 
@@ -29,7 +29,9 @@ def unfolded(scene: Scene, grid: Grid) -> list[Grid]:
         return [grid]
     return [
         replace(
-            grid, labels=labels[at : at + width], rows=[Row(row.node, row.cells[at : at + width]) for row in grid.rows]
+            grid,
+            labels=labels[at : at + width],
+            rows=[TableRow(row.node, row.cells[at : at + width]) for row in grid.rows],
         )
         for at in range(0, len(labels), width)
     ]
@@ -48,8 +50,8 @@ def _transposed(scene: Scene, grid: Grid) -> Grid:
     rows = [row for row in grid.rows if not is_banner(row)]
     names, *items = zip(*(row.cells for row in (*grid.head, *rows)), strict=True)
     columns: list[tuple[Node | None, ...]] = items
-    labels = labels_of(scene, [Row(grid.table, list(names))])
-    return replace(grid, labels=labels, rows=[Row(cells[0], list(cells)) for cells in columns if cells[0]])
+    labels = labels_of(scene, [TableRow(grid.table, list(names))])
+    return replace(grid, labels=labels, rows=[TableRow(cells[0], list(cells)) for cells in columns if cells[0]])
 
 
 def _share_of_labels(scene: Scene, grid: Grid) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.extraction.html.scripts import Json
 from bot.extraction.page import Cell
-from bot.extraction.things.passage import Line, Passage, Vote, quote
+from bot.extraction.things.passage import TextLine, ThingText, Vote, quote
 from bot.extraction.things.schema import texts_of
 from bot.extraction.things.towns import CITY, FAR_LARGER, spots_called, towns_called
 from bot.language.gazetteer import Level, Spot, key_of, spots_named
@@ -61,7 +61,7 @@ class _Part(NamedTuple):
     country: str  # that the postcode or the state's code shows
 
 
-def locations(passage: Passage) -> Iterator[Vote]:
+def locations(passage: ThingText) -> Iterator[Vote]:
     lines, cues = passage.lines, passage.cues
     for at, line in enumerate(lines):
         is_labelled = cues.pattern(r"[^:]{0,12}<address>[^:]{0,12}:").match(line.labelled) is not None
@@ -78,13 +78,13 @@ def locations(passage: Passage) -> Iterator[Vote]:
     yield from _in_prose(passage)
 
 
-def location_in(text: str, passage: Passage) -> Location | None:
+def location_in(text: str, passage: ThingText) -> Location | None:
     """For a text that is known to be an address or a place."""
     parts = _parts(text)
     return _address(parts, passage) or _named(parts, passage, is_sure=True)
 
 
-def declared_location(value: Json, passage: Passage) -> Location | None:
+def declared_location(value: Json, passage: ThingText) -> Location | None:
     """From schema.org's PostalAddress."""
     if not isinstance(value, dict):
         return location_in(value, passage) if isinstance(value, str) else None
@@ -103,7 +103,7 @@ def vote_for(location: Location, text: str, weight: float) -> Vote:
     return Vote(weight, Cell(town, text), key_of(town), parts)
 
 
-def _block(lines: Sequence[Line], at: int) -> str:
+def _block(lines: Sequence[TextLine], at: int) -> str:
     """A line with the short ones around it, since an address is often written a part to a line."""
     if len(lines[at].text) > 2 * _SHORT_LINE:
         return lines[at].text
@@ -153,7 +153,7 @@ def _part(text: str, postcode: str, *, leads: bool, country: str | None = None) 
     return _Part(text, postcode, leads, "", country or "")
 
 
-def _address(parts: list[_Part], passage: Passage) -> Location | None:
+def _address(parts: list[_Part], passage: ThingText) -> Location | None:
     """A street with the places after it, or a postcode that the gazetteer or its own form bears out."""
     street = next((at for at, part in enumerate(parts) if _is_street(part, passage)), None)
     coded = next((at for at, part in enumerate(parts) if part.postcode and at != street), None)
@@ -181,7 +181,7 @@ def _address(parts: list[_Part], passage: Passage) -> Location | None:
     return found._replace(address=", ".join(written))
 
 
-def _is_credible(found: Location, street: _Part | None, passage: Passage) -> bool:
+def _is_credible(found: Location, street: _Part | None, passage: ThingText) -> bool:
     """Prices and model numbers look like postcodes, and most words are some village's name."""
     towns = [spot for spot in spots_called(found.town, passage.lexicon) if spot.level is Level.TOWN]
     is_numbered = street is not None and _HOUSE_NUMBER.search(f"{street.postcode} {street.name}") is not None
@@ -196,21 +196,21 @@ def _written(part: _Part) -> str:
     return " ".join(filter(None, words))
 
 
-def _is_street(part: _Part, passage: Passage) -> bool:
+def _is_street(part: _Part, passage: ThingText) -> bool:
     ending = " ".join(part.name.split()[-_STREET_WORDS:])
     if part.state or not passage.cues.says("street", ending) or spots_called(part.name, passage.lexicon):
         return False
     return bool(part.postcode or _HOUSE_NUMBER.search(ending) or _IS_PROPER.fullmatch(part.name))
 
 
-def _is_place(part: _Part, passage: Passage) -> bool:
+def _is_place(part: _Part, passage: ThingText) -> bool:
     if not part.name:
         return True
     is_label = passage.cues.says("phone fax address", part.name) or passage.cues.pages.whole(key_of(part.name).split())
     return _IS_PROPER.fullmatch(part.name) is not None and not is_label
 
 
-def _places_from(parts: list[_Part], start: int, passage: Passage) -> list[_Part]:
+def _places_from(parts: list[_Part], start: int, passage: ThingText) -> list[_Part]:
     """Past the postcode, only what the gazetteer knows still belongs to the address."""
     tail: list[_Part] = []
     for part in parts[start : start + _MOST_PARTS + 1]:
@@ -224,7 +224,7 @@ def _places_from(parts: list[_Part], start: int, passage: Passage) -> list[_Part
     return tail
 
 
-def _location(tail: list[_Part], passage: Passage) -> Location | None:
+def _location(tail: list[_Part], passage: ThingText) -> Location | None:
     """Tells the town from the districts before it, and from the region and the country after it."""
     lexicon = passage.lexicon
     country, postcode, region = (next(filter(None, values), "") for values in _codes(tail))
@@ -270,7 +270,7 @@ def _shortened(name: str, lexicon: Lexicon) -> str:
     )
 
 
-def _named(parts: list[_Part], passage: Passage, *, is_sure: bool) -> Location | None:
+def _named(parts: list[_Part], passage: ThingText, *, is_sure: bool) -> Location | None:
     """A town and what holds it: "Lyon, France". Under a label that `is_sure`, a known town alone will do."""
     lexicon = passage.lexicon
     if found := next(filter(None, (_held(part, after, lexicon) for part, after in pairwise(parts))), None):
@@ -293,7 +293,7 @@ def _held(part: _Part, after: _Part, lexicon: Lexicon) -> Location | None:
     return None
 
 
-def _in_prose(passage: Passage) -> Iterator[Vote]:
+def _in_prose(passage: ThingText) -> Iterator[Vote]:
     cues, lexicon = passage.cues, passage.lexicon
     pattern = cues.pattern(
         rf"(?:(?P<seat><seat>)(?: (?i:[a-z]+))??|<in serving>) (?=(?P<after>{_PROPER})(?P<more>, {_PROPER})?)"

@@ -7,9 +7,9 @@ from dataclasses import replace
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import absolute
 from bot.extraction.things.domains import is_front_page, likeness, network_of, owner_of
-from bot.extraction.things.kinds import Sought
+from bot.extraction.things.kinds import SoughtKinds
 from bot.extraction.things.names import title_parts
-from bot.extraction.things.passage import Line, Passage, sentences_of
+from bot.extraction.things.passage import TextLine, ThingText, sentences_of
 from bot.extraction.things.profile import Profile
 from bot.extraction.things.specs import FieldSpec
 from bot.extraction.things.towns import is_city
@@ -22,10 +22,10 @@ _CAPITALISED = re.compile(r"[^\W\d_a-zß-ÿ][\w&'’.-]*(?: [^\W_a-zß-ÿ][\w&'�
 _NAME_WORDS, _ENTRY_LINES, _TEXT_CHARS, _FEWEST_ENTRIES = 8, 30, 1500, 2
 _BOLD = ("strong", "b", "a")
 
-_Entry = tuple[str, list[Line]]
+_Entry = tuple[str, list[TextLine]]
 
 
-def entries_of(page: PageView) -> list[Passage]:
+def entries_of(page: PageView) -> list[ThingText]:
     """Each under a heading of one rank, or opening with its name in bold."""
     content = [line for line in page.lines if not line.node.zone]
     choices = [_under_headings(content, rank) for rank in (2, 3, 4)] + [_after_bold_names(content)]
@@ -37,7 +37,7 @@ def entries_of(page: PageView) -> list[Passage]:
     return best if len(best) >= _FEWEST_ENTRIES else []
 
 
-def is_ranking(page: PageView, entries: Sequence[Passage]) -> bool:
+def is_ranking(page: PageView, entries: Sequence[ThingText]) -> bool:
     """Whether they are numbered, or about as many as the heading promises."""
     promised = _promised(page)
     is_counted = promised is not None and promised / 2 < len(entries) <= promised + 1
@@ -49,7 +49,7 @@ def _promised(page: PageView) -> int | None:
     return int(found[0]) if found else None
 
 
-def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
+def subject_of_news(page: PageView, sought: SoughtKinds) -> ThingText | None:
     """The one thing that a headline names, with the paragraphs that are about it."""
     body = [line for line in page.own if not line.node.zone and line.rank != 1]
     headline = next((line for line in page.lines if line.rank == 1), None)
@@ -72,7 +72,7 @@ def subject_of_news(page: PageView, sought: Sought) -> Passage | None:
     return _passage(page, name, [headline, *about[:_ENTRY_LINES]]) if about else None
 
 
-def record_of(passage: Passage, specs: Sequence[FieldSpec]) -> Record:
+def record_of(passage: ThingText, specs: Sequence[FieldSpec]) -> Record:
     profile = Profile(specs, passage.lexicon)
     profile.read(passage, is_own_site=False)
     cells = {"title": Cell(passage.name, passage.lines[0].text[:200])} | profile.record().cells
@@ -91,13 +91,13 @@ def entry_name(heading: str) -> str:
     )
 
 
-def _passage(page: PageView, name: str, lines: list[Line]) -> Passage:
+def _passage(page: PageView, name: str, lines: list[TextLine]) -> ThingText:
     # The heading is the thing's name, and no label of the line below it.
     unlabelled = [replace(line, label="") if line.label == lines[0].text else line for line in lines]
-    return Passage(unlabelled, page.url, page.lexicon, name, page.language)
+    return ThingText(unlabelled, page.url, page.lexicon, name, page.language)
 
 
-def _under_headings(lines: list[Line], rank: int) -> Iterator[_Entry]:
+def _under_headings(lines: list[TextLine], rank: int) -> Iterator[_Entry]:
     places = [at for at, line in enumerate(lines) if line.rank == rank]
     # "1 Acme" is numbered only among its like, since "9 Elms" is a name.
     are_numbered = 2 * sum(bool(_BARE_NUMBER.match(lines[at].text)) for at in places) > len(places) > 1
@@ -107,7 +107,7 @@ def _under_headings(lines: list[Line], rank: int) -> Iterator[_Entry]:
         yield _BARE_NUMBER.sub("", lines[at].text) if are_numbered else lines[at].text, [lines[at], *below[:end]]
 
 
-def _after_bold_names(lines: list[Line]) -> Iterator[_Entry]:
+def _after_bold_names(lines: list[TextLine]) -> Iterator[_Entry]:
     for line in lines:
         if line.node.tag in _BOLD and not line.rank and not line.is_link:
             name = sentences_of(line.text)[0]
@@ -115,7 +115,7 @@ def _after_bold_names(lines: list[Line]) -> Iterator[_Entry]:
                 yield name, [line]
 
 
-def _is_entry(heading: str, lines: list[Line], page: PageView) -> bool:
+def _is_entry(heading: str, lines: list[TextLine], page: PageView) -> bool:
     """A section of advice has a heading too, but its words are no name."""
     name, cues = entry_name(heading), page.cues
     words = name.split()

@@ -10,7 +10,7 @@ import phonenumbers
 from bot.extraction.page import Cell
 from bot.extraction.scene import absolute
 from bot.extraction.things.domains import likeness, network_of, owner_of
-from bot.extraction.things.passage import Line, Passage, Vote, quote
+from bot.extraction.things.passage import TextLine, ThingText, Vote, quote
 
 _NUMBER = re.compile(r"(?<![\w/.,#=-])(?:\(?\+ ?)?\(?\d(?:[ .\-–‑/()\xa0]{0,3}\d){6,14}(?![\w@]|[.,:]\d)")
 _NO_NUMBER = re.compile(
@@ -50,7 +50,7 @@ def country_called(number: str) -> str | None:
     return phonenumbers.region_code_for_number(parsed) if parsed else None
 
 
-def phones(passage: Passage) -> Iterator[Vote]:
+def phones(passage: ThingText) -> Iterator[Vote]:
     faxes: set[str] = set()
     votes = [vote for line in passage.lines for vote in _phones_in(line, passage, faxes)]
     # A number that is both the phone and the fax is labelled as both.
@@ -68,7 +68,7 @@ def phone_vote(number: str, text: str, weight: float, countries: Counter[str]) -
     return Vote(weight, Cell(number.strip(), text), key)
 
 
-def _phones_in(line: Line, passage: Passage, faxes: set[str]) -> Iterator[Vote]:
+def _phones_in(line: TextLine, passage: ThingText, faxes: set[str]) -> Iterator[Vote]:
     calls = (unquote(each.href.partition(":")[2]) for each in line.anchors if each.href.lower().startswith("tel:"))
     linked = {phone_key(number): number for number in calls}
     text, end = line.labelled, 0
@@ -105,7 +105,7 @@ def _first_number(run: str, countries: Counter[str]) -> str:
     return next((each for each in choices if any(is_valid_in(each, code) for code in tried)), run)
 
 
-def _cue_for(before: str, after: str, line: Line, passage: Passage) -> str | None:
+def _cue_for(before: str, after: str, line: TextLine, passage: ThingText) -> str | None:
     """What the nearest label calls a number: "phone", "fax" or "other"."""
     cues = passage.cues
     if letter := _LETTER_LABEL.search(before):
@@ -120,7 +120,7 @@ def _cue_for(before: str, after: str, line: Line, passage: Passage) -> str | Non
     return "fax" if any("fax" in node.names for node in line.node.lineage(2)) else None
 
 
-def _stands_alone(number: str, line: Line, passage: Passage) -> bool:
+def _stands_alone(number: str, line: TextLine, passage: ThingText) -> bool:
     """As beside an icon. Bare digits may be anything, so they must be a number of the site's own country."""
     is_sum = re.fullmatch(r"\d{1,3}(?:[.,]\d{3})+", number) is not None
     return (
@@ -141,7 +141,7 @@ def _parsed(number: str, country: str | None) -> phonenumbers.PhoneNumber | None
         return None
 
 
-def emails(passage: Passage) -> Iterator[Vote]:
+def emails(passage: ThingText) -> Iterator[Vote]:
     for line in passage.lines:
         text = _SPELLED_DOT.sub(".", _SPELLED_AT.sub("@", line.text))
         shown = [(found[0], quote(line.text, found.start())) for found in _EMAIL.finditer(text)] if "@" in text else []
@@ -154,7 +154,7 @@ def emails(passage: Passage) -> Iterator[Vote]:
             yield from filter(None, [email_vote(address, evidence, weight, passage)])
 
 
-def email_vote(address: str, text: str, weight: float, passage: Passage) -> Vote | None:
+def email_vote(address: str, text: str, weight: float, passage: ThingText) -> Vote | None:
     address, cues = address.removeprefix("mailto:").lower(), passage.cues
     mailbox, _, host = address.partition("@")
     if not _EMAIL.fullmatch(address) or _PLACEHOLDER.search(address) or cues.is_all("no_mailbox", mailbox):
@@ -166,7 +166,7 @@ def email_vote(address: str, text: str, weight: float, passage: Passage) -> Vote
     return Vote(weight, Cell(address, text))
 
 
-def profiles(passage: Passage, network: str | None = None) -> Iterator[Vote]:
+def profiles(passage: ThingText, network: str | None = None) -> Iterator[Vote]:
     """Links to its pages on social networks: on one, or on all as a list."""
     found: dict[str, list[str]] = {}
     for line in sorted(passage.lines, key=lambda line: not line.in_frame):
@@ -180,7 +180,7 @@ def profiles(passage: Passage, network: str | None = None) -> Iterator[Vote]:
         yield Vote(_BARE + len(urls), Cell(", ".join(urls), ", ".join(urls), items=() if network else urls))
 
 
-def websites(passage: Passage) -> Iterator[Vote]:
+def websites(passage: ThingText) -> Iterator[Vote]:
     """In another's text: a link that is called by the thing's name or "website", or whose address spells that name."""
     cues, here = passage.cues, owner_of(passage.url)
     name = cues.name_words(passage.name)

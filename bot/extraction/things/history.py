@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.extraction.page import Cell
-from bot.extraction.things.passage import Passage, Vote, quote
+from bot.extraction.things.passage import ThingText, Vote, quote
 from bot.language.quantities.amounts import Quantity, find_quantities
 
 YEAR = re.compile(r"(?<![\w.,$£€-])(?:1[0-9]|20)\d\d(?![\w%]|[.,]\d)")
@@ -15,7 +15,7 @@ _FOUNDED, _OPENED, _SINCE = 4.0, 2.5, 2.0
 _STATED = 3.0
 
 
-def founding_years(passage: Passage) -> Iterator[Vote]:
+def founding_years(passage: ThingText) -> Iterator[Vote]:
     cues = passage.cues
     pattern = cues.pattern(
         r"(?P<founded><founded>|<abbreviated>(?=\W{0,3}\d{4}))|(?P<opened><opened>)|(?P<since><since>)"
@@ -34,7 +34,7 @@ def founding_years(passage: Passage) -> Iterator[Vote]:
             yield Vote(_FOUNDED, Cell(float(figure.text), f"{figure.text} {caption.text}"))
 
 
-def _founding_weight(sentence: str, cue: re.Match[str], year: re.Match[str], passage: Passage) -> float:
+def _founding_weight(sentence: str, cue: re.Match[str], year: re.Match[str], passage: ThingText) -> float:
     """Nothing, unless it is the thing itself that began then."""
     cues, before = passage.cues, sentence[: cue.start()].rpartition(": ")[2]
     whole = sentence[: max(cue.end(), year.end())]
@@ -59,7 +59,7 @@ def _founding_weight(sentence: str, cue: re.Match[str], year: re.Match[str], pas
     return _SINCE if is_tagline or is_own or cues.says("trading", sentence) else 0
 
 
-def staff_counts(passage: Passage) -> Iterator[Vote]:
+def staff_counts(passage: ThingText) -> Iterator[Vote]:
     cues = passage.cues
     patterns = (
         rf"<staff> ?: (?:<about>\.? )?{_COUNT}(?! ?[-–] ?\d)",
@@ -74,7 +74,7 @@ def staff_counts(passage: Passage) -> Iterator[Vote]:
             yield Vote(_STATED, Cell(float(re.sub(r"\D", "", found["count"])), quote(text, found.start())))
 
 
-def sums(passage: Passage, concept: str) -> Iterator[Vote]:
+def sums(passage: ThingText, concept: str) -> Iterator[Vote]:
     """Those beside the words of "funding" or "revenue". Of a range, the upper end."""
     cues = passage.cues
     for sentence in passage.sentences:
@@ -102,7 +102,7 @@ def _is_range(low: Quantity, high: Quantity, text: str) -> bool:
     )
 
 
-def stages(passage: Passage) -> Iterator[Vote]:
+def stages(passage: ThingText) -> Iterator[Vote]:
     """A company's latest round of funding."""
     for sentence in passage.sentences:
         for found in _STAGE.finditer(sentence):

@@ -35,7 +35,7 @@ class _Meaning(NamedTuple):
     is_plural: bool
 
 
-class Mention(NamedTuple):
+class KindMention(NamedTuple):
     meaning: _Meaning
     start: int
     end: int
@@ -59,8 +59,8 @@ class _KindWords:
             words[0]: each for words, each in meanings.items() if len(words) == 1 and len(words[0]) >= _IN_ADDRESS
         }
 
-    def mentions(self, words: Sequence[str]) -> list[Mention]:
-        found = [Mention(*each) for each in self.phrases.scan(words)]
+    def mentions(self, words: Sequence[str]) -> list[KindMention]:
+        found = [KindMention(*each) for each in self.phrases.scan(words)]
         taken = {at for each in found for at in range(each.start, each.end)}
         for at, word in enumerate(words):
             if len(word) >= _COMPOUND and at not in taken:
@@ -70,7 +70,7 @@ class _KindWords:
                     each._replace(is_sign=True) for cut in reversed(cuts) if (each := self._parts.get(word[:cut]))
                 )
                 found += [
-                    Mention(each, at, at + 1) for side in (fronts, ends) if (each := next(filter(None, side), None))
+                    KindMention(each, at, at + 1) for side in (fronts, ends) if (each := next(filter(None, side), None))
                 ]
         return sorted(found, key=lambda each: each.start)
 
@@ -98,7 +98,7 @@ def plurals(words: Sequence[str], language: str) -> Iterator[tuple[str, ...]]:
     yield from ((*words[:-1], form) for form in forms(last))
 
 
-class Sought:
+class SoughtKinds:
     """The kinds of thing that a subject names: "hotels, hostels and guesthouses", "escape rooms"."""
 
     def __init__(self, subject: str, lexicon: Lexicon) -> None:
@@ -140,7 +140,7 @@ class Sought:
     def is_any_company(self) -> bool:
         return any(family_of(kind) == COMPANY for kind in self.kinds)
 
-    def is_like(self, other: "Sought") -> bool:
+    def is_like(self, other: "SoughtKinds") -> bool:
         return not (self.kinds.isdisjoint(other.kinds) or self.is_any_company)
 
     def names_several(self, text: str) -> bool:
@@ -273,7 +273,7 @@ class Sought:
         found = ((self.word_in(text), text) for text in texts)
         return next((Cell(word, quote(text, max(text.lower().find(word), 0))) for word, text in found if word), None)
 
-    def _fitting(self, words: Sequence[str], *, signs: bool) -> Iterator[Mention]:
+    def _fitting(self, words: Sequence[str], *, signs: bool) -> Iterator[KindMention]:
         for each in self._words.mentions(words) if self.kinds else ():
             is_customer = each.meaning.is_plural and not {"for", "fur", "para", "pour"}.isdisjoint(
                 words[max(each.start - 2, 0) : each.start]
@@ -288,7 +288,7 @@ class Sought:
         is_akin = any(related(kind, wanted) for kind in meaning.kinds for wanted in self.kinds)
         return not (is_akin or meaning.kinds <= _VAGUE or self.is_any_company)
 
-    def _rivals(self, text: str) -> list[Mention]:
+    def _rivals(self, text: str) -> list[KindMention]:
         return [each for each in self._words.mentions(plain_words(text)) if self._is_rival(each.meaning)]
 
 

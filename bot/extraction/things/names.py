@@ -37,35 +37,35 @@ _NO_NAME = 4.0  # a title also says what it is, and where
 _MOST_WORDS, _NAME_CHARS, _LOGO_NODES = 7, 90, 400
 
 
-class Naming(NamedTuple):
+class NameVote(NamedTuple):
     name: str
     basis: str  # a key of the weights
     text: str
     url: str
 
 
-def namings_on(page: PageView, *, is_front: bool, is_event: bool) -> Iterator[Naming]:
+def namings_on(page: PageView, *, is_front: bool, is_event: bool) -> Iterator[NameVote]:
     for basis, text in _places(page, is_front=is_front, is_event=is_event):
         for part in title_parts(text):
             if name := _tidy(part, page.cues):
                 is_greeting = basis == "heading" and page.cues.pattern("<welcome>").match(part)
-                yield Naming(name, "welcome" if is_greeting else basis, text, page.url)
+                yield NameVote(name, "welcome" if is_greeting else basis, text, page.url)
 
 
 def title_parts(text: str) -> list[str]:
     return [part for part in map(str.strip, _SEPARATORS.split(text)) if part]
 
 
-def best_name(namings: Iterable[Naming], url: str, lexicon: Lexicon, *, is_event: bool) -> Cell | None:
+def best_name(namings: Iterable[NameVote], url: str, lexicon: Lexicon, *, is_event: bool) -> Cell | None:
     cues = cues_of(lexicon)
-    groups: defaultdict[tuple[str, ...], list[Naming]] = defaultdict(list)
+    groups: defaultdict[tuple[str, ...], list[NameVote]] = defaultdict(list)
     for naming in namings:
         groups[tuple(cues.name_words(naming.name))].append(naming)
     support = {
         words: sum(_WEIGHTS[basis] for basis in {each.basis for each in group}) for words, group in groups.items()
     }
 
-    def merit(words: tuple[str, ...]) -> float:
+    def score(words: tuple[str, ...]) -> float:
         akin = sum(weight for other, weight in support.items() if other != words and _holds(words, other))
         penalty = _SLOGAN * _is_slogan(groups[words][0].name, cues) * (1 if likeness(words, url) < 1 else 0.5)
         penalty += _NO_NAME * (is_city(" ".join(words)) or is_only_a_kind(words, lexicon))
@@ -74,7 +74,7 @@ def best_name(namings: Iterable[Naming], url: str, lexicon: Lexicon, *, is_event
 
     if not groups:
         return None
-    best = max(groups[max(groups, key=merit)], key=lambda each: (not each.name.isupper(), _WEIGHTS[each.basis]))
+    best = max(groups[max(groups, key=score)], key=lambda each: (not each.name.isupper(), _WEIGHTS[each.basis]))
     return Cell(best.name, best.text, url=best.url)
 
 

@@ -31,7 +31,7 @@ class Anchor(NamedTuple):
 
 
 @dataclass(slots=True)
-class Line:
+class TextLine:
     text: str
     node: Node
     rank: int  # of a heading; 0 for any other line
@@ -47,7 +47,7 @@ class Line:
     def is_link(self) -> bool:
         return sum(len(anchor.text) + 1 for anchor in self.anchors) >= len(self.text)
 
-    def is_listed_after(self, above: "Line") -> bool:
+    def is_listed_after(self, above: "TextLine") -> bool:
         """Whether the two are items of one list, as facilities are, rather than a label and its value."""
         first, second = above.node, self.node
         if first is second or (first.path, first.names) != (second.path, second.names) or above.text.endswith(":"):
@@ -59,10 +59,10 @@ class Line:
 
 
 @dataclass
-class Passage:
+class ThingText:
     """Text that is about one thing: a page of its own site, or its entry in an article."""
 
-    lines: Sequence[Line]
+    lines: Sequence[TextLine]
     url: str
     lexicon: Lexicon
     name: str = ""
@@ -70,7 +70,7 @@ class Passage:
     countries: Counter[str] = field(default_factory=Counter)  # the signs of each, by its code
 
     @classmethod
-    def of_text(cls, text: str, url: str, lexicon: Lexicon, name: str) -> "Passage":
+    def of_text(cls, text: str, url: str, lexicon: Lexicon, name: str) -> "ThingText":
         return cls(lines_of(parse(escape(text))), url, lexicon, name)
 
     @property
@@ -91,7 +91,7 @@ class Passage:
         opening = " ".join(self.cues.name_words(self.name)[:2])
         return bool(opening) and f" {opening} " in f" {' '.join(self.cues.name_words(text))} "
 
-    def captions(self) -> Iterator[tuple[Line, Line]]:
+    def captions(self) -> Iterator[tuple[TextLine, TextLine]]:
         """Pairs of lines that open a box of their own, as a name over a role or a figure over what it counts."""
         for line, below in pairwise(self.lines):
             if len(line.text) <= _HEADING_CHARS and len(below.text) <= _HEADING_CHARS:
@@ -119,8 +119,8 @@ def quote(text: str, at: int = 0) -> str:
     return text[start : start + _QUOTED_CHARS].strip()
 
 
-def lines_of(document: Document) -> list[Line]:
-    lines: list[Line] = []
+def lines_of(document: Document) -> list[TextLine]:
+    lines: list[TextLine] = []
     line_at: list[int] = []  # for each piece
     for _, group in groupby(enumerate(document.pieces), key=lambda pair: pair[1].line):
         positions = [position for position, _ in group]
@@ -128,7 +128,7 @@ def lines_of(document: Document) -> list[Line]:
         rank = next((int(outer.tag[1]) for outer in node.lineage(4) if outer.tag in HEADINGS), 0)
         text = document.text_between(positions[0], positions[-1] + 1, _LINE_CHARS)
         line_at += [len(lines)] * len(positions)
-        lines.append(Line(text, node, rank, node.zone is FRAME))
+        lines.append(TextLine(text, node, rank, node.zone is FRAME))
     for anchor in document.anchors if lines else ():
         text = document.text(anchor) if anchor.size else ""
         lines[line_at[min(anchor.start, len(line_at) - 1)]].anchors.append(Anchor(anchor.get("href").strip(), text))
@@ -139,9 +139,9 @@ def lines_of(document: Document) -> list[Line]:
     return lines
 
 
-def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Line]:
+def own_lines(document: Document, lines: Sequence[TextLine], cues: Cues) -> list[TextLine]:
     """Those in which a site speaks of its owner."""
-    kept: list[Line] = []
+    kept: list[TextLine] = []
     others = _boxes_of_others(document)
     heading, left = None, 0  # of a section about others, and how many lines it may still take
     for line in lines:
@@ -158,29 +158,29 @@ def own_lines(document: Document, lines: Sequence[Line], cues: Cues) -> list[Lin
         elif credit and not cues.says("founded", line.text):
             if text := line.text[: credit.start()].strip():
                 anchors = [anchor for anchor in line.anchors if anchor.text and anchor.text in text]
-                kept.append(Line(text, line.node, line.rank, line.in_frame, anchors, line.label))
+                kept.append(TextLine(text, line.node, line.rank, line.in_frame, anchors, line.label))
         else:
             kept.append(line)
     return kept
 
 
-def _within_limits(lines: list[Line]) -> list[Line]:
+def _within_limits(lines: list[TextLine]) -> list[TextLine]:
     """Contact details stand at the end, so a long page loses its middle."""
 
-    def fitting(some: list[Line]) -> int:
+    def fitting(some: list[TextLine]) -> int:
         return bisect(list(accumulate(len(line.text) for line in some[: _MOST_LINES // 2])), _MOST_CHARS // 2)
 
     first, last = fitting(lines), fitting(lines[::-1])
     return lines if first + last >= len(lines) else lines[:first] + lines[len(lines) - last :]
 
 
-def _ends_section(line: Line, heading: Line) -> bool:
+def _ends_section(line: TextLine, heading: TextLine) -> bool:
     box = next((node for node in heading.node.lineage(8) if node.size >= heading.node.size + _SMALLEST_SECTION), None)
     is_outside = box is not None and not box.holds(line.node)
     return is_outside or line.in_frame != heading.in_frame or 0 < line.rank <= (heading.rank or 6)
 
 
-def _may_be_label(line: Line) -> bool:
+def _may_be_label(line: TextLine) -> bool:
     text = line.text
     is_short = len(text) <= _LABEL_CHARS and len(text.split()) <= _LABEL_WORDS
     return (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.extraction.page import Cell
-from bot.extraction.things.passage import Passage, Vote, quote
+from bot.extraction.things.passage import ThingText, Vote, quote
 
 _WORD = r"[^\W\d_a-zß-ÿ][^\W\d_]*(?:['’-][^\W\d_]+)*"
 _PARTICLE = r"(?:van|von|der|den|de|del|da|di|la|le|bin|al|[A-Z]\.)"
@@ -15,7 +15,7 @@ _STATED, _IN_PROSE = 3.0, 2.5
 _MOST_PEOPLE = 20
 
 
-def holders(passage: Passage, role: str) -> Iterator[Vote]:
+def holders(passage: ThingText, role: str) -> Iterator[Vote]:
     """Who is "founder", "ceo" or "owner". Founders are often several."""
     found = list(_with_role(passage, role))
     if role == "founder":
@@ -28,13 +28,13 @@ def holders(passage: Passage, role: str) -> Iterator[Vote]:
         yield Vote(_STATED, Cell(name, text))
 
 
-def team(passage: Passage) -> Iterator[Vote]:
+def team(passage: ThingText) -> Iterator[Vote]:
     roles = {name: role for name, role, _ in _with_role(passage, _ALL_ROLES)}
     if items := tuple(f"{name} ({role})" for name, role in roles.items())[:_MOST_PEOPLE]:
         yield Vote(_IN_PROSE + len(items), Cell(", ".join(items), quote("; ".join(items)), items=items))
 
 
-def _with_role(passage: Passage, roles: str) -> Iterator[tuple[str, str, str]]:
+def _with_role(passage: ThingText, roles: str) -> Iterator[tuple[str, str, str]]:
     """Each name with its role as written, and the text that says so."""
     cues = passage.cues
     role = rf"(?P<role><{roles}>)"
@@ -55,7 +55,7 @@ def _with_role(passage: Passage, roles: str) -> Iterator[tuple[str, str, str]]:
                     yield from ((name, found["role"], text) for name in _names(found["people"], passage))
 
 
-def _is_elsewhere(role: str, passage: Passage) -> bool:
+def _is_elsewhere(role: str, passage: ThingText) -> bool:
     """Whether it is a deputy's or a former role, or one in another company."""
     cues = passage.cues
     employer = cues.pattern(rf"<{_ALL_ROLES}>(?: of| at| @| bei) (?P<name>[A-Z].*)").search(role)
@@ -63,7 +63,7 @@ def _is_elsewhere(role: str, passage: Passage) -> bool:
     return bool(is_lesser or (employer and not passage.names_it(employer["name"])))
 
 
-def _founders_in_prose(passage: Passage) -> Iterator[tuple[str, str, str]]:
+def _founders_in_prose(passage: ThingText) -> Iterator[tuple[str, str, str]]:
     cues = passage.cues
     passive = cues.pattern(rf"<founded>[^.;]{{0,40}}? <by> (?:[a-z-]+ ){{0,2}}{_PEOPLE}")
     active = cues.pattern(rf"(?<![\w-]){_PEOPLE} <founded> (?P<what>.{{1,40}})")
@@ -75,7 +75,7 @@ def _founders_in_prose(passage: Passage) -> Iterator[tuple[str, str, str]]:
                 yield from ((name, "", quote(sentence, found.start())) for name in _names(found["people"], passage))
 
 
-def _names(text: str, passage: Passage) -> Iterator[str]:
+def _names(text: str, passage: ThingText) -> Iterator[str]:
     cues = passage.cues
     for name in cues.pattern(r", |,? <and> | & ").split(text):
         name = re.sub(rf" {_WORD}-based$", "", name)

@@ -9,7 +9,7 @@ from bot.extraction.page import Cell, Record
 from bot.extraction.scene import host_of
 from bot.extraction.things import contacts, towns
 from bot.extraction.things.domains import country_of
-from bot.extraction.things.passage import Passage, Vote
+from bot.extraction.things.passage import ThingText, Vote
 from bot.extraction.things.schema import Entity, values_at
 from bot.extraction.things.specs import SPECS, FieldSpec
 from bot.language.lexicon import Lexicon
@@ -33,7 +33,7 @@ class Profile:
         self._votes: defaultdict[str, list[tuple[Vote, str]]] = defaultdict(list)
         self._signs: Counter[str] = Counter()
 
-    def read(self, passage: Passage, entities: Sequence[Entity] = (), *, is_own_site: bool) -> None:
+    def read(self, passage: ThingText, entities: Sequence[Entity] = (), *, is_own_site: bool) -> None:
         """On the thing's own site, the ending of the address and the language are signs of its country."""
         self._signs |= _country_signs(passage, is_own_site=is_own_site)
         passage.countries = self._signs
@@ -97,13 +97,13 @@ def _winners(votes: list[tuple[Vote, str]]) -> list[tuple[Vote, str]]:
     for vote, url in votes:
         by_value[vote.key or vote.cell.value].append((vote, url))
 
-    def merit(group: list[tuple[Vote, str]]) -> float:
+    def score(group: list[tuple[Vote, str]]) -> float:
         return max(vote.weight for vote, _ in group) + _REPEATED * min(len(group) - 1, _MOST_REPEATS)
 
-    return sorted(max(by_value.values(), key=merit, default=[]), key=lambda pair: -pair[0].weight)
+    return sorted(max(by_value.values(), key=score, default=[]), key=lambda pair: -pair[0].weight)
 
 
-def _country_signs(passage: Passage, *, is_own_site: bool) -> Counter[str]:
+def _country_signs(passage: ThingText, *, is_own_site: bool) -> Counter[str]:
     text = " ".join(
         [passage.text, *(anchor.href for line in passage.lines for anchor in line.anchors if ":" in anchor.href[:7])]
     )

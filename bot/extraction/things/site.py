@@ -5,12 +5,12 @@ from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from bot.extraction.documents import is_document_link
-from bot.extraction.page import Cell, Link, Record
+from bot.extraction.page import Cell, PageLink, Record
 from bot.extraction.scene import host_of
 from bot.extraction.things import addresses
 from bot.extraction.things.domains import folder_of, home_of, is_front_page
-from bot.extraction.things.names import Naming, best_name, namings_on
-from bot.extraction.things.passage import Line, Passage, Vote, quote
+from bot.extraction.things.names import NameVote, best_name, namings_on
+from bot.extraction.things.passage import TextLine, ThingText, Vote, quote
 from bot.extraction.things.profile import Profile
 from bot.extraction.things.schema import things_among
 from bot.extraction.things.specs import DECLARED, SPECS, FieldSpec
@@ -34,10 +34,10 @@ class OwnSite:
         self.root = front.url.partition("?")[0].rstrip("/") + "/" if name else _root_of(front.url)
         self.title, self.is_whole = front.document.title, name is None
         self._profile = Profile([SPECS["website"], *specs], front.lexicon)
-        self._namings: list[Naming] = []
-        self._links: dict[str, tuple[Link, set[str]]] = {}
+        self._namings: list[NameVote] = []
+        self._links: dict[str, tuple[PageLink, set[str]]] = {}
         self._tried: set[str] = set()
-        self.passages: list[Passage] = []
+        self.passages: list[ThingText] = []
         website = Cell(front.url, front.url)
         if self.is_whole or not is_event:  # an event's page is mostly a calendar's, and not its own
             self._profile.add("website", [Vote(DECLARED, website)], front.url)
@@ -57,10 +57,10 @@ class OwnSite:
         name = self.name
         # The title and the description often say where it is and since when.
         said = [
-            Line(text, page.document.nodes[0], 0, False) for text in (page.document.title, page.description) if text
+            TextLine(text, page.document.nodes[0], 0, False) for text in (page.document.title, page.description) if text
         ]
         lines = [line for line in page.own if not (self._given_name and line.in_frame and self._is_event)]
-        passage = Passage(
+        passage = ThingText(
             [*said, *lines] if is_front else lines,
             page.url,
             self._lexicon,
@@ -97,9 +97,9 @@ class OwnSite:
         return self._likeliest([(("about", "services"), "")])
 
     def _likeliest(self, needs: list[tuple[tuple[str, ...], str]]) -> str | None:
-        merits = {key: self._merit(*self._links[key], needs) for key in self._links if key not in self._tried}
-        best = max(merits, key=merits.__getitem__, default=None)
-        if best is None or merits[best] <= 0:
+        scores = {key: self._score(*self._links[key], needs) for key in self._links if key not in self._tried}
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best is None or scores[best] <= 0:
             return None
         self._tried.add(best)
         return self._links[best][0].url
@@ -111,30 +111,30 @@ class OwnSite:
         cells["link"] = Cell(self.url, self.url, url=self.url)
         return Record(cells, " ".join(line.text for line in self.passages[0].lines if not line.in_frame)[:_TEXT_CHARS])
 
-    def _is_inside(self, link: Link) -> bool:
+    def _is_inside(self, link: PageLink) -> bool:
         path = urlsplit(link.url).path
         is_page = not (is_document_link(link.url) or path.lower().endswith(_MEDIA))
         return is_page and host_of(link.url) == host_of(self.root) and path.startswith(urlsplit(self.root).path)
 
-    def _topics(self, link: Link) -> Iterable[str]:
+    def _topics(self, link: PageLink) -> Iterable[str]:
         """A long link that mentions "about" is an article, not the page of that name."""
         steps = unquote(urlsplit(link.url).path).removeprefix(urlsplit(self.root).path).split("/")
         for words in map(plain_words, (link.text, *(step.rpartition(".")[0] or step for step in steps))):
             if len(words) <= _LINK_WORDS:
                 yield from (topic for topic, _, _ in self._cues.pages.scan(words))
 
-    def _merit(self, link: Link, topics: set[str], needs: list[tuple[tuple[str, ...], str]]) -> float:
+    def _score(self, link: PageLink, topics: set[str], needs: list[tuple[tuple[str, ...], str]]) -> float:
         if "never" in topics:
             return 0
         said = set(plain_words(f"{link.text} {unquote(urlsplit(link.url).path)}"))
-        merit = 0.0
+        score = 0.0
         for pages, phrase in needs:
-            merit += max((1 / place for place, topic in enumerate(pages, 1) if topic in topics), default=0)
-            merit += _NAMED_IN_LINK * any(
+            score += max((1 / place for place, topic in enumerate(pages, 1) if topic in topics), default=0)
+            score += _NAMED_IN_LINK * any(
                 word in said for word in plain_words(phrase) if word not in self._cues.small_words
             )
-            merit += _ANY_PAGE * (pages[:1] == ("contact",) and len(link.text.split()) <= _LINK_WORDS)
-        return merit / (1 + _LONG_ADDRESS * len(link.url.removeprefix(self.root)))
+            score += _ANY_PAGE * (pages[:1] == ("contact",) and len(link.text.split()) <= _LINK_WORDS)
+        return score / (1 + _LONG_ADDRESS * len(link.url.removeprefix(self.root)))
 
 
 def _root_of(url: str) -> str:

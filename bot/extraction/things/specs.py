@@ -9,13 +9,13 @@ from bot.extraction.html.scripts import Json
 from bot.extraction.page import Cell, Kind
 from bot.extraction.things import addresses, contacts, history, people, times
 from bot.extraction.things.cues import any_phrase, cues_of
-from bot.extraction.things.passage import Passage, Vote, quote, sentences_of
+from bot.extraction.things.passage import ThingText, Vote, quote, sentences_of
 from bot.extraction.things.schema import texts_of
 from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.dates import find_dates
 from bot.language.phrases import plain_words
 
-Finder = Callable[[Passage], Iterable[Vote]]
+Finder = Callable[[ThingText], Iterable[Vote]]
 DECLARED = 4.5  # the weight of schema.org data
 _PROSE_WORDS, _VALUE_CHARS = 8, 120
 _PADDING = frozenset({"number", "numbers", "no", "year", "date", "contact", "main", "total", "their", "its", "full"})
@@ -36,42 +36,42 @@ _PADDING |= {
 }
 
 
-def _texts(values: list[Json], passage: Passage) -> Iterator[Vote]:
+def _texts(values: list[Json], passage: ThingText) -> Iterator[Vote]:
     if text := ", ".join(texts_of(values)):
         yield Vote(DECLARED, Cell(text, text))
 
 
-def _numbers(values: list[Json], passage: Passage) -> Iterator[Vote]:
+def _numbers(values: list[Json], passage: ThingText) -> Iterator[Vote]:
     for text in texts_of(values):
         if found := re.fullmatch(r"(\d+)(?:-\d\d.*)?", text):
             yield Vote(DECLARED, Cell(float(found[1]), text))
 
 
-def _dates(values: list[Json], passage: Passage) -> Iterator[Vote]:
+def _dates(values: list[Json], passage: ThingText) -> Iterator[Vote]:
     texts = texts_of(values)
     if days := [span.start for text in texts for span in find_dates(text, passage.lexicon)]:
         yield Vote(DECLARED, Cell(days[0], " – ".join(texts), end=days[-1] if days[-1] > days[0] else None))
 
 
-def _phones(values: list[Json], passage: Passage) -> Iterable[Vote]:
+def _phones(values: list[Json], passage: ThingText) -> Iterable[Vote]:
     return filter(None, (contacts.phone_vote(text, text, DECLARED, passage.countries) for text in texts_of(values)))
 
 
-def _emails(values: list[Json], passage: Passage) -> Iterable[Vote]:
+def _emails(values: list[Json], passage: ThingText) -> Iterable[Vote]:
     return filter(None, (contacts.email_vote(text, text, DECLARED - 1, passage) for text in texts_of(values)))
 
 
-def _locations(values: list[Json], passage: Passage) -> Iterator[Vote]:
+def _locations(values: list[Json], passage: ThingText) -> Iterator[Vote]:
     for found in filter(None, (addresses.declared_location(value, passage) for value in values)):
         yield addresses.vote_for(found, found.address or found.town, DECLARED)
 
 
-def _hours(values: list[Json], passage: Passage) -> Iterator[Vote]:
+def _hours(values: list[Json], passage: ThingText) -> Iterator[Vote]:
     if text := "; ".join(filter(None, map(times.declared_hours, values))):
         yield Vote(DECLARED, Cell(text, quote(text)))
 
 
-def _opening_sentence(passage: Passage) -> Iterator[Vote]:
+def _opening_sentence(passage: ThingText) -> Iterator[Vote]:
     prose = (each for line in passage.lines if not line.in_frame for each in sentences_of(line.text))
     if sentence := next((each for each in prose if len(each.split()) >= _PROSE_WORDS), None):
         yield Vote(1, Cell(quote(sentence), quote(sentence)))
@@ -85,7 +85,7 @@ class FieldSpec:
     pages: tuple[str, ...] = ()  # the pages of a site that may have it, the likeliest first
     kind: Kind | None = None
     properties: tuple[str, ...] = ()  # of schema.org
-    read: Callable[[list[Json], Passage], Iterable[Vote]] = _texts  # the values of those
+    read: Callable[[list[Json], ThingText], Iterable[Vote]] = _texts  # the values of those
 
 
 _CONTACT, _ABOUT, _TEAM = ("contact", "imprint", "about"), ("about", "team", "imprint"), ("team", "about", "imprint")
@@ -154,7 +154,7 @@ def labelled_spec(phrase: str, key: str) -> FieldSpec:
     """For a column that no spec knows: the value that stands under the user's own words."""
     pattern = re.compile(rf"{any_phrase([phrase.replace('*', ' ')])}s? ?: (?P<value>.{{1,{_VALUE_CHARS}}})")
 
-    def find(passage: Passage) -> Iterator[Vote]:
+    def find(passage: ThingText) -> Iterator[Vote]:
         for above, line in zip([None, *passage.lines], passage.lines, strict=False):
             text = line.text if above and line.is_listed_after(above) else line.labelled
             if found := pattern.fullmatch(line.text) or pattern.fullmatch(text):

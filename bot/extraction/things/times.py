@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.extraction.html.scripts import Json
 from bot.extraction.page import Cell
 from bot.extraction.things.history import YEAR
-from bot.extraction.things.passage import Passage, Vote, quote
+from bot.extraction.things.passage import ThingText, Vote, quote
 from bot.extraction.things.schema import texts_of
 from bot.language.pages.dates import DateSpan, find_dates, is_day_first, weekday_named
 
@@ -19,7 +19,7 @@ _PLAIN, _RANGE, _LABELLED, _PROMINENT, _OF_ITS_YEAR = 1.0, 1.5, 1.5, 1.5, 1.0
 _DEADLINE, _OF_A_CALL = 2.0, 1.5
 
 
-def event_dates(passage: Passage) -> Iterator[Vote]:
+def event_dates(passage: ThingText) -> Iterator[Vote]:
     cues, year = passage.cues, _year_of(passage)
     for number, sentence, span in _dates(passage):
         before = sentence[: span.at[0]][-_CUE_CHARS:]
@@ -34,7 +34,7 @@ def event_dates(passage: Passage) -> Iterator[Vote]:
             )
 
 
-def deadlines(passage: Passage) -> Iterator[Vote]:
+def deadlines(passage: ThingText) -> Iterator[Vote]:
     """That of a call for papers or applications comes before that of registration."""
     cues = passage.cues
     for _, sentence, span in _dates(passage):
@@ -46,7 +46,7 @@ def deadlines(passage: Passage) -> Iterator[Vote]:
             yield Vote(weight, Cell(span.end or span.start, quote(sentence, span.at[0])))
 
 
-def _dates(passage: Passage) -> Iterator[tuple[int, str, DateSpan]]:
+def _dates(passage: ThingText) -> Iterator[tuple[int, str, DateSpan]]:
     day_first = is_day_first(passage.sentences)
     if day_first is None:
         day_first = [code for code, _ in passage.countries.most_common(1)] != ["US"]
@@ -55,13 +55,13 @@ def _dates(passage: Passage) -> Iterator[tuple[int, str, DateSpan]]:
             yield number, sentence, span
 
 
-def _year_of(passage: Passage) -> int | None:
+def _year_of(passage: ThingText) -> int | None:
     """An edition's, from its name."""
     found = YEAR.search(passage.name)
     return int(found[0]) if found else None
 
 
-def opening_hours(passage: Passage) -> Iterator[Vote]:
+def opening_hours(passage: ThingText) -> Iterator[Vote]:
     """Each run of lines that give days and their hours."""
     run: list[str] = []
     last = 0
@@ -86,7 +86,7 @@ def declared_hours(value: Json) -> str:
     return f"{days} {'–'.join(times)}" if days and times else ""
 
 
-def _names_a_day(text: str, passage: Passage) -> bool:
+def _names_a_day(text: str, passage: ThingText) -> bool:
     opening = _WORD.findall(text)[:2]
     return any(weekday_named(word, passage.lexicon) or word.lower() == "daily" for word in opening)
 

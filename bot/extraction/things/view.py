@@ -8,10 +8,10 @@ from bot.extraction.html.heading import main_heading
 from bot.extraction.html.outline import language_of
 from bot.extraction.html.parser import parse
 from bot.extraction.html.zones import mark_zones
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.extraction.scene import absolute
 from bot.extraction.things.cues import cues_of
-from bot.extraction.things.passage import Line, lines_of, own_lines
+from bot.extraction.things.passage import TextLine, lines_of, own_lines
 from bot.extraction.things.schema import ARTICLES, Entity, entities_of, types_of
 from bot.extraction.vocabulary import vocabulary_of
 from bot.language.lexicon import Lexicon
@@ -34,11 +34,11 @@ class PageView:
         self.language = language_of(document, vocabulary)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TextLine]:
         return lines_of(self.document)
 
     @cached_property
-    def own(self) -> list[Line]:
+    def own(self) -> list[TextLine]:
         """Without testimonials, partners and credits."""
         return own_lines(self.document, self.lines, self.cues)
 
@@ -51,13 +51,13 @@ class PageView:
         return self.document.meta.get("description") or self.document.meta.get("og:description", "")
 
     @cached_property
-    def links(self) -> list[Link]:
+    def links(self) -> list[PageLink]:
         document = self.document
         base = absolute(document.relations.get("base", ""), self.url) or self.url
         anchors = document.anchors
         kept = anchors if len(anchors) <= _MOST_LINKS else anchors[: _MOST_LINKS // 2] + anchors[-_MOST_LINKS // 2 :]
         return [
-            Link(url, document.text(anchor) if anchor.size else anchor.get("aria-label"), not anchor.zone)
+            PageLink(url, document.text(anchor) if anchor.size else anchor.get("aria-label"), not anchor.zone)
             for anchor in kept
             if (url := absolute(anchor.get("href"), base))
         ]

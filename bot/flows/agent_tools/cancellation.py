@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from bot.flows.graph import StepStatus
-from bot.flows.step_kind import Context, Failed, Result
+from bot.flows.step_kind import Context, Result, StepFailed
 from storage.store import Store
 
 _LOOK_SECONDS = 0.5
@@ -19,7 +19,7 @@ async def while_wanted(context: Context, do: Callable[[], Awaitable[Result]]) ->
     try:
         while not (await asyncio.wait([work], timeout=_LOOK_SECONDS))[0]:
             if not await context.tools.database.read(is_wanted):
-                return Failed("Its run has ended.")
+                return StepFailed("Its run has ended.")
         return work.result()
     finally:
         work.cancel()

@@ -1,7 +1,7 @@
 """Why a tool gave no result. Each message is safe to show."""
 
 
-class Refused(Exception):
+class ToolRefused(Exception):
     """A tool did not do as asked. A model is told why, and may go on."""
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 from pydantic import BaseModel, SecretStr
 
-from bot.flows.agent_tools.faults import Refused
+from bot.flows.agent_tools.faults import ToolRefused
 from bot.flows.agent_tools.texts import without_secrets
 from bot.settings import Settings
 
@@ -28,7 +28,7 @@ _SHORTEST_SECRET = 8  # a shorter one would hide ordinary words
 
 
 @dataclass(frozen=True)
-class Program:
+class ProgramSpec:
     code: str
     language: Language
     seconds: float
@@ -37,13 +37,13 @@ class Program:
     variables: dict[str, str] = field(default_factory=dict)
 
 
-class Ended(BaseModel):
+class ProgramExit(BaseModel):
     code: int
     limit: Literal["", "time", "output"]
     output: str
     errors: str
 
-    def fault(self, program: Program, settings: Settings) -> str:
+    def fault(self, program: ProgramSpec, settings: Settings) -> str:
         if self.limit == "time":
             return f"was stopped after {program.seconds:g} s"
         if self.limit == "output":
@@ -60,8 +60,8 @@ def why_barred(what: str, switch: str, *, is_on: bool, is_admin: bool) -> str:
     return "" if os.name == "posix" else f"On Windows, {what} can't be used. Run the bot in its container."
 
 
-async def run_program(settings: Settings, program: Program) -> Ended:
-    """Safe to cancel, which kills it. Raises `Refused`."""
+async def run_program(settings: Settings, program: ProgramSpec) -> ProgramExit:
+    """Safe to cancel, which kills it. Raises `ToolRefused`."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         code, data, home = (Path(folder, name) for name in ("script", "input.json", "home"))
         home.mkdir()
@@ -86,8 +86,8 @@ async def run_program(settings: Settings, program: Program) -> Ended:
             await supervisor.stdout.read()
             await supervisor.wait()
     if supervisor.returncode:
-        raise Refused("The program could not be run to its end. Check that the machine has memory to spare.")
-    ended, secrets = Ended.model_validate_json(report), _secrets_in(settings)
+        raise ToolRefused("The program could not be run to its end. Check that the machine has memory to spare.")
+    ended, secrets = ProgramExit.model_validate_json(report), _secrets_in(settings)
     ended.output, ended.errors = without_secrets(ended.output, secrets), without_secrets(ended.errors, secrets)
     return ended
 

@@ -24,7 +24,7 @@ _SHORTEST_SECRET = 8  # a shorter value is more likely a switch, such as "true"
 
 
 @dataclass(frozen=True)
-class Listed:
+class ServerTool:
     """A tool, as its server lists it."""
 
     name: str
@@ -33,11 +33,11 @@ class Listed:
     only_reads: bool
 
 
-class Connection:
+class McpConnection:
     """Lives in a task of its own, since the SDK cancels whichever task holds it when its transport fails."""
 
     def __init__(self, name: str, server: McpServer) -> None:
-        self.tools: list[Listed] = []
+        self.tools: list[ServerTool] = []
         self._name, self._server = name, server
         self._client: Client | None = None
         self._settled, self._closing = asyncio.Event(), asyncio.Event()
@@ -111,9 +111,9 @@ class Connection:
     async def _note_status(self, response: httpx2.Response) -> None:
         self._wants_login |= response.status_code == 401
 
-    def _listed(self, tool: types.Tool) -> Listed:
+    def _listed(self, tool: types.Tool) -> ServerTool:
         only_reads = tool.name in self._server.read_only or bool(tool.annotations and tool.annotations.read_only_hint)
-        return Listed(tool.name, tool.description or "", tool.input_schema, only_reads)
+        return ServerTool(tool.name, tool.description or "", tool.input_schema, only_reads)
 
     def _fault(self, what: str) -> ServerFault:
         what = "needs a login" if self._wants_login else what

@@ -13,8 +13,8 @@ from bot.agents.roles import Person, identify
 from bot.extraction.html.outline import links_of
 from bot.extraction.reader import scene_of
 from bot.flows.agent_tools.exposure import note_links, note_reading
-from bot.flows.agent_tools.faults import Refused
-from bot.flows.agent_tools.programs import Program, run_program
+from bot.flows.agent_tools.faults import ToolRefused
+from bot.flows.agent_tools.programs import ProgramSpec, run_program
 from bot.flows.agent_tools.workspace import Workspace, note_files
 from bot.flows.step_kind import Context
 from bot.language.lexicon import Lexicon
@@ -25,7 +25,7 @@ from bot.outbox import origin_of
 from bot.tasks.messages.reports import topic_of
 from bot.tasks.search.billing import search_toll
 from bot.web.addresses import site_of
-from bot.web.fetcher import Failed, Fetched
+from bot.web.fetcher import Fetched, FetchFailed
 from bot.web.search import SearchUnavailable, SpendingRefused
 from storage.store import Store
 
@@ -45,7 +45,7 @@ class Tool(BaseModel):
     reaches_hosts: ClassVar[bool] = False  # that its arguments choose
 
     async def use(self, context: Context) -> str:
-        """Called outside any transaction. Raises `Refused`."""
+        """Called outside any transaction. Raises `ToolRefused`."""
         raise NotImplementedError
 
 
@@ -109,7 +109,7 @@ class EditFile(Tool):
     async def use(self, context: Context) -> str:
         text = await asyncio.to_thread(_workspace(context).read, self.path)
         if self.old and (count := text.count(self.old)) != 1:
-            raise Refused(f"The old text stands in the file {count} times, and must stand there once.")
+            raise ToolRefused(f"The old text stands in the file {count} times, and must stand there once.")
         edited = text.replace(self.old, self.new) if self.old else text + self.new
         return await WriteFile(path=self.path, text=edited).use(context)
 
@@ -144,7 +144,7 @@ class ReadNotebook(Tool):
     def _read(self, context: Context, store: Store) -> str:
         task = store.tasks.get(self.task)
         if not (task and task.agent_id == context.run.agent_id and _author(context, store).may_see(task)):
-            raise Refused(f"There is no task {self.task} in the notebook.")
+            raise ToolRefused(f"There is no task {self.task} in the notebook.")
         ranks = sorted(status.rank for status in ResultStatus)
         keys = store.results.card_keys(task.agent_id, [task.id], ranks, self.skip, _CARDS)
         results = [
@@ -166,12 +166,12 @@ class SearchWeb(Tool):
     async def use(self, context: Context) -> str:
         made = context.memo["searches"] = context.memo.get("searches", 0) + 1
         if made > _SEARCHES:  # each may cost money
-            raise Refused(f"A step makes at most {_SEARCHES} searches. Work with what you have.")
+            raise ToolRefused(f"A step makes at most {_SEARCHES} searches. Work with what you have.")
         try:
-            toll = partial(search_toll, context.tools.till, Payer(context.run.agent_id), "agent step")
+            toll = partial(search_toll, context.tools.billing, Payer(context.run.agent_id), "agent step")
             hits = await context.tools.search.page(self.query, None, 1, toll=toll)
         except (SearchUnavailable, SpendingRefused) as fault:
-            raise Refused(f"No search was made. {fault}") from None
+            raise ToolRefused(f"No search was made. {fault}") from None
         note_links(context, (hit.url for hit in hits))
         return "\n\n".join(f"{hit.title}\n{hit.url}\n{hit.snippet}" for hit in hits)[:RESULT_CHARS] or "No hits."
 
@@ -188,8 +188,8 @@ class ReadPage(Paged):
     async def use(self, context: Context) -> str:
         fetched = await self._get(context)
         page = await context.tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
-        if isinstance(page, Failed):
-            raise Refused(f"The page was not read: {page.detail.rstrip('.')}.")
+        if isinstance(page, FetchFailed):
+            raise ToolRefused(f"The page was not read: {page.detail.rstrip('.')}.")
         text, links = await context.tools.off_loop(partial(_text_of, page, context.tools.lexicon))
         note_reading(context, {site_of(self.url), site_of(page.url)})
         # A page may repeat an address that the model put in its own.
@@ -199,7 +199,7 @@ class ReadPage(Paged):
         )
         return self.part_of(text)
 
-    async def _get(self, context: Context) -> Fetched | Failed:
+    async def _get(self, context: Context) -> Fetched | FetchFailed:
         return await context.tools.fetcher.fetch(self.url)
 
 
@@ -209,7 +209,7 @@ class Browse(ReadPage):
     name = "browse"
     profile = "full"
 
-    async def _get(self, context: Context) -> Fetched | Failed:
+    async def _get(self, context: Context) -> Fetched | FetchFailed:
         return await context.tools.browser.render(self.url)
 
 
@@ -224,7 +224,7 @@ class RunCommand(Tool):
 
     async def use(self, context: Context) -> str:
         settings, workspace = context.tools.settings, _workspace(context)
-        program = Program(self.command, "shell", settings.script_seconds, workspace.folder(""))
+        program = ProgramSpec(self.command, "shell", settings.script_seconds, workspace.folder(""))
         before = await asyncio.to_thread(workspace.listing)
         ended = await run_program(settings, program)
         note_files(context, await asyncio.to_thread(workspace.changed_since, before))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from bot.flows.agent_tools.faults import Refused
+from bot.flows.agent_tools.faults import ToolRefused
 from bot.flows.step_kind import Context
 from bot.settings import Settings
 from bot.wording import shorten
@@ -28,11 +28,11 @@ class Workspace:
         with _explained(name):
             path = (self.root / name).resolve()
         if not path.is_relative_to(self.root):
-            raise Refused(
+            raise ToolRefused(
                 f"“{shorten(name, 80)}” is outside the workspace. Give a path inside it, such as notes/a.txt."
             )
         if len(path.relative_to(self.root).parts) > MAX_DEPTH:
-            raise Refused(f"Folders nest at most {MAX_DEPTH} deep. Give a shorter path.")
+            raise ToolRefused(f"Folders nest at most {MAX_DEPTH} deep. Give a shorter path.")
         return path
 
     def folder(self, name: str) -> Path:
@@ -59,26 +59,26 @@ class Workspace:
         path = self.path(name)
         with _explained(name):
             if not path.is_file():  # nor a pipe, which would block
-                raise Refused(f"There is no file “{shorten(name, 80)}” in the workspace.")
+                raise ToolRefused(f"There is no file “{shorten(name, 80)}” in the workspace.")
             if path.stat().st_size > self._most_bytes:
-                raise Refused(f"The file is larger than {self._most_bytes:,} bytes.")
+                raise ToolRefused(f"The file is larger than {self._most_bytes:,} bytes.")
             content = path.read_bytes()
         try:
             return content.decode()
         except UnicodeError:
-            raise Refused("The file is not UTF-8 text.") from None
+            raise ToolRefused("The file is not UTF-8 text.") from None
 
     def write(self, name: str, text: str) -> str:
         """All of it or nothing. Returns the file's name in the workspace."""
         path, content = self.path(name), text.encode(errors="replace")
         others = [size for other, (size, _) in self.listing().items() if other != self._name_of(path)]
         if len(content) > self._most_bytes:
-            raise Refused(f"A file may have at most {self._most_bytes:,} bytes.")
+            raise ToolRefused(f"A file may have at most {self._most_bytes:,} bytes.")
         if sum(others) + len(content) > self._room or len(others) >= MAX_FILES:
-            raise Refused("The workspace is full. The operator can empty it, or raise SPADEWORK_WORKSPACE_BYTES.")
+            raise ToolRefused("The workspace is full. The operator can empty it, or raise SPADEWORK_WORKSPACE_BYTES.")
         with _explained(name):
             if path == self.root or path.is_dir():
-                raise Refused("That is a folder. Give a file's name.")
+                raise ToolRefused("That is a folder. Give a file's name.")
             path.parent.mkdir(parents=True, exist_ok=True)
             draft = path.with_name(f".{uuid4().hex}")
             try:
@@ -103,4 +103,4 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except (OSError, ValueError, RuntimeError) as error:  # the last is a circle of links
         cause = error.strerror if isinstance(error, OSError) else "it is no valid path"
-        raise Refused(f"“{shorten(name, 80)}” can't be used: {cause}.") from None
+        raise ToolRefused(f"“{shorten(name, 80)}” can't be used: {cause}.") from None

@@ -23,7 +23,7 @@ _FAILING_STATUSES = [400, 401, 403, 404, 408, 410, 429, 500, 502, 503, 504]
 
 
 @dataclass(frozen=True)
-class Answer:
+class RecipeAnswer:
     text: str
     flow: Flow
     lexicon: Lexicon
@@ -34,11 +34,11 @@ class Prompt:
     setting: str
     question: str  # at most 45 characters, as a form's label
     hint: str
-    read: Callable[[Answer], Any]  # raises `BadEdit`
+    read: Callable[[RecipeAnswer], Any]  # raises `BadEdit`
 
 
 @dataclass(frozen=True)
-class Recipe:
+class StepRecipe:
     label: str  # at most 24 characters, as a form's title
     kind: str
     step_id: str
@@ -46,7 +46,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Check:
+class OutputCheck:
     """A condition on what a step gave."""
 
     kinds: tuple[str, ...]
@@ -55,7 +55,7 @@ class Check:
     question: str = ""
 
 
-def _request(answer: Answer) -> str:
+def _request(answer: RecipeAnswer) -> str:
     try:
         read_request(answer.text, answer.lexicon)
     except NoSubject:
@@ -63,7 +63,7 @@ def _request(answer: Answer) -> str:
     return _plain(answer.text)
 
 
-def _question(answer: Answer) -> str:
+def _question(answer: RecipeAnswer) -> str:
     try:
         read_question(answer.text, answer.lexicon)
     except NoQuestion as fault:
@@ -71,14 +71,14 @@ def _question(answer: Answer) -> str:
     return _plain(answer.text)
 
 
-def _address(answer: Answer) -> str:
+def _address(answer: RecipeAnswer) -> str:
     addresses = open_request(answer.text, answer.lexicon)[1].addresses
     if len(addresses) != 1:
         raise BadEdit("I need one web address.")
     return _plain(addresses[0])
 
 
-def _message(answer: Answer) -> str:
+def _message(answer: RecipeAnswer) -> str:
     pieces = [_plain(piece) for piece in re.split(re.escape(RESULT), answer.text, flags=re.IGNORECASE)]
     source = last_reading(answer.flow)
     if len(pieces) > 1 and source is None:
@@ -86,14 +86,14 @@ def _message(answer: Answer) -> str:
     return (f"{{{{ {source.id}.text }}}}" if source else "").join(pieces)
 
 
-def _recipients(answer: Answer) -> list[str]:
+def _recipients(answer: RecipeAnswer) -> list[str]:
     addresses = [each for each in re.split(r"[\s,;]+", answer.text) if each not in ("", "and")]
     if not 0 < len(addresses) <= MAX_RECIPIENTS or not all(map(is_mail_address, addresses)):
         raise BadEdit(f"I need 1 to {MAX_RECIPIENTS} plain e-mail addresses.")
     return addresses
 
 
-def _seconds(answer: Answer) -> float:
+def _seconds(answer: RecipeAnswer) -> float:
     found = find_duration(f"for {answer.text.removeprefix('for ')}", datetime.now(UTC), answer.lexicon)
     if not isinstance(found, FoundDuration):
         raise BadEdit("I can't tell how long that is.")
@@ -107,34 +107,34 @@ def _plain(text: str) -> str:
 
 _TEXT_HINT = f"Write {RESULT} for what the step before found."
 RECIPES = {
-    "search": Recipe(
+    "search": StepRecipe(
         "Search the web",
         "task",
         "search",
         (Prompt("request", "What should it look for?", "For example: flats for rent in Porto under €900", _request),),
     ),
-    "news": Recipe(
+    "news": StepRecipe(
         "Read a site's news",
         "news",
         "posts",
         (Prompt("url", "Which site or page?", "For example: example.com/blog", _address),),
     ),
-    "page": Recipe(
+    "page": StepRecipe(
         "Fetch a web address",
         "http",
         "page",
         (Prompt("url", "Which address?", "For example: example.com/status", _address),),
     ),
-    "research": Recipe(
+    "research": StepRecipe(
         "Research a question",
         "research",
         "report",
         (Prompt("question", "What should it research?", "For example: how heat pumps cope with cold", _question),),
     ),
-    "message": Recipe(
+    "message": StepRecipe(
         "Post a message", "notify", "message", (Prompt("text", "What should it say?", _TEXT_HINT, _message),)
     ),
-    "deliver": Recipe(
+    "deliver": StepRecipe(
         "Post to another chat",
         "deliver",
         "post",
@@ -145,7 +145,7 @@ RECIPES = {
             Prompt("text", "What should it say?", _TEXT_HINT, _message),
         ),
     ),
-    "email": Recipe(
+    "email": StepRecipe(
         "Send an e-mail",
         "email",
         "mail",
@@ -155,20 +155,22 @@ RECIPES = {
             Prompt("body", "What should it say?", _TEXT_HINT, _message),
         ),
     ),
-    "wait": Recipe(
+    "wait": StepRecipe(
         "Wait a while", "delay", "pause", (Prompt("seconds", "How long?", "For example: 2 hours", _seconds),)
     ),
-    "model": Recipe("Ask a model", "llm", "answer", (Prompt("prompt", "What should it ask?", _TEXT_HINT, _message),)),
+    "model": StepRecipe(
+        "Ask a model", "llm", "answer", (Prompt("prompt", "What should it ask?", _TEXT_HINT, _message),)
+    ),
 }
 CHECKS = {
-    "found": Check(("task", "research"), "it found something", "{step}.count > 0"),
-    "empty": Check(("task", "research"), "it found nothing", "{step}.count == 0"),
-    "new": Check(("news",), "there is something new", '{step}["items"] | length > 0'),
-    "old": Check(("news",), "there is nothing new", '{step}["items"] | length == 0'),
-    "works": Check(("http",), "the address works", "{step}.status < 400"),
-    "fails": Check(("http",), "it answers with an error", "{step}.status >= 400"),
-    "has": Check(("news", "http", "llm"), "it mentions", "{words} in ({step}.text | lower)", "Which words?"),
-    "lacks": Check(("http", "llm"), "it doesn't mention", "{words} not in ({step}.text | lower)", "Which words?"),
+    "found": OutputCheck(("task", "research"), "it found something", "{step}.count > 0"),
+    "empty": OutputCheck(("task", "research"), "it found nothing", "{step}.count == 0"),
+    "new": OutputCheck(("news",), "there is something new", '{step}["items"] | length > 0'),
+    "old": OutputCheck(("news",), "there is nothing new", '{step}["items"] | length == 0'),
+    "works": OutputCheck(("http",), "the address works", "{step}.status < 400"),
+    "fails": OutputCheck(("http",), "it answers with an error", "{step}.status >= 400"),
+    "has": OutputCheck(("news", "http", "llm"), "it mentions", "{words} in ({step}.text | lower)", "Which words?"),
+    "lacks": OutputCheck(("http", "llm"), "it doesn't mention", "{words} not in ({step}.text | lower)", "Which words?"),
 }
 
 
@@ -176,19 +178,19 @@ def last_reading(flow: Flow) -> Step | None:
     return next((step for step in reversed(flow.steps) if step.kind in _READING), None)
 
 
-def settings_of(recipe: Recipe, answers: Sequence[str], flow: Flow, lexicon: Lexicon) -> dict[str, Any]:
+def settings_of(recipe: StepRecipe, answers: Sequence[str], flow: Flow, lexicon: Lexicon) -> dict[str, Any]:
     """Of the answers so far. Raises `BadEdit`."""
     if not all(map(str.strip, answers)):
         raise BadEdit("That was empty.")
     asked = zip(recipe.prompts, answers, strict=False)
-    return {prompt.setting: prompt.read(Answer(text.strip(), flow, lexicon)) for prompt, text in asked}
+    return {prompt.setting: prompt.read(RecipeAnswer(text.strip(), flow, lexicon)) for prompt, text in asked}
 
 
-def with_step(flow: Flow, recipe: Recipe, settings: dict[str, Any]) -> Flow:
+def with_step(flow: Flow, recipe: StepRecipe, settings: dict[str, Any]) -> Flow:
     return _reporting(edits.add(flow, recipe.kind, _free_id(flow, recipe.step_id), settings))
 
 
-def with_check(flow: Flow, check: Check, words: str) -> Flow:
+def with_check(flow: Flow, check: OutputCheck, words: str) -> Flow:
     """The steps that are added after it run only if it holds. Raises `BadEdit`."""
     source = last_reading(flow)
     if source is None or source.kind not in check.kinds:

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from bot.agents.problems import close_problem, open_problem
 from bot.agents.roles import Person, Role
-from bot.flows.step_kind import APPROVAL, Ask, Context, Done, Failed, Gap, digest
+from bot.flows.step_kind import APPROVAL, Ask, Context, Done, StepFailed, StepGap, digest
 from bot.messages import Button, bold
 from storage.store import Store
 from storage.tables import Run, StepRun
@@ -14,7 +14,7 @@ from storage.tables import Run, StepRun
 RESTORED = "I was restored from a backup, so this may have been done or called off since."
 
 
-class Asking(BaseModel):
+class PendingApproval(BaseModel):
     """Kept in the step's memo while it waits."""
 
     digest: str
@@ -26,9 +26,9 @@ class Asking(BaseModel):
 
 def ask(context: Context, question: Ask, run_name: str) -> None:
     store, run, row, refused = context.store, context.run, context.row, question.refused
-    context.memo["asked"] = Asking(
+    context.memo["asked"] = PendingApproval(
         digest=digest(question.text),
-        refused="Done" if isinstance(refused, Done) else "Gap" if isinstance(refused, Gap) else "Failed",
+        refused="Done" if isinstance(refused, Done) else "Gap" if isinstance(refused, StepGap) else "Failed",
         note=refused.note,
         outcome=refused.outcome if isinstance(refused, Done) else "",
         for_admin=question.for_admin,
@@ -52,7 +52,7 @@ def ask(context: Context, question: Ask, run_name: str) -> None:
 
 
 def is_for_admin(row: StepRun) -> bool:
-    return bool(row.memo.get("asked")) and Asking.model_validate(row.memo["asked"]).for_admin
+    return bool(row.memo.get("asked")) and PendingApproval.model_validate(row.memo["asked"]).for_admin
 
 
 def may_decide(person: Person, run: Run, row: StepRun, *, approved: bool) -> bool:
@@ -65,7 +65,7 @@ def may_decide(person: Person, run: Run, row: StepRun, *, approved: bool) -> boo
 def decide(store: Store, row: StepRun, *, approved: bool, by_author: bool) -> None:
     """Answer a step that waits for approval. Its buttons then work no more."""
     if approved:
-        row.memo = row.memo | {"approved": Asking.model_validate(row.memo["asked"]).digest, "asked": None}
+        row.memo = row.memo | {"approved": PendingApproval.model_validate(row.memo["asked"]).digest, "asked": None}
     else:
         row.memo = row.memo | {"rejected": True}
     if approved and by_author:
@@ -74,18 +74,18 @@ def decide(store: Store, row: StepRun, *, approved: bool, by_author: bool) -> No
     _stop_waiting(store, row)
 
 
-def refusal(context: Context) -> Done | Gap | Failed | None:
+def refusal(context: Context) -> Done | StepGap | StepFailed | None:
     """The result of a step that had asked, and got a no or no answer."""
     if not (stored := context.memo.pop("asked", None)):
         return None
-    asked = Asking.model_validate(stored)
+    asked = PendingApproval.model_validate(stored)
     withdraw(context.store, context.row)
     how = "Nobody answered in time"
     if context.memo.pop("rejected", False):
         how = "The answer was no" if asked.for_admin else "You said no"
     if asked.refused == "Done":
         return Done(False, f"{how}.", asked.outcome)
-    return (Gap if asked.refused == "Gap" else Failed)(f"{how}: {asked.note}")
+    return (StepGap if asked.refused == "Gap" else StepFailed)(f"{how}: {asked.note}")
 
 
 def ask_again(store: Store, row: StepRun) -> None:

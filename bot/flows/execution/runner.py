@@ -11,8 +11,21 @@ from bot.agents.credits import CapReached
 from bot.clock import local_time
 from bot.flows.execution import approvals, runs
 from bot.flows.execution.provenance import provenance_of
-from bot.flows.graph import OPEN, PLANS, Cause, RunStatus, Step, StepStatus
-from bot.flows.step_kind import Ask, Context, Descend, Done, Failed, Gap, Kind, Result, Then, Wait, Work, tell
+from bot.flows.graph import OPEN, PLANS, RunCause, RunStatus, Step, StepStatus
+from bot.flows.step_kind import (
+    Ask,
+    Context,
+    Descend,
+    Done,
+    Result,
+    StepFailed,
+    StepGap,
+    StepKind,
+    StepWork,
+    Then,
+    Wait,
+    tell,
+)
 from bot.flows.steps import KINDS
 from bot.flows.templates import TemplateFault, fill
 from bot.messages import bold
@@ -23,7 +36,7 @@ from storage.tables import Json, Run, StepRun
 
 log = logging.getLogger(__name__)
 
-_BUG = Failed("Something went wrong on my side; the bot's log has the cause.")
+_BUG = StepFailed("Something went wrong on my side; the bot's log has the cause.")
 _KEPT_LOG_LINES = 200
 
 _Notes = tuple[Json, list[str], list[str]]  # a step's memo, log and files
@@ -32,7 +45,7 @@ _Notes = tuple[Json, list[str], list[str]]  # a step's memo, log and files
 @dataclass(frozen=True)
 class _Begun:
     context: Context
-    work: Work
+    work: StepWork
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ async def run_step(tools: Tools, job: Job) -> None:
             try:
                 result = await begun.work.do()
             except CapReached as cap:
-                result = Failed(str(cap))
+                result = StepFailed(str(cap))
             # What was done can't be done again, so its result waits out an outage.
             kept = deepcopy(_notes_of(begun.context))
             begun = await tools.database.write_patiently(partial(_resume, job, begun.context, kept, result))
@@ -71,26 +84,26 @@ async def expire_run(tools: Tools, job: Job) -> None:
     await tools.database.write(expire)
 
 
-async def _filled(unfilled: _Unfilled) -> Json | Failed:
+async def _filled(unfilled: _Unfilled) -> Json | StepFailed:
     """A saved flow's settings are templates. Filling them has no effect, so it needs no mark."""
     kind = KINDS[unfilled.step.kind]
     try:
         settings = await fill(unfilled.step.settings, unfilled.variables, kind.literal)
         kind.model_validate(settings)
     except TemplateFault as fault:
-        return Failed(str(fault))
+        return StepFailed(str(fault))
     except ValidationError as error:
         wrong = error.errors()[0]
-        return Failed(f"Its setting {'.'.join(map(str, wrong['loc']))} came out wrong: {wrong['msg']}.")
+        return StepFailed(f"Its setting {'.'.join(map(str, wrong['loc']))} came out wrong: {wrong['msg']}.")
     return settings
 
 
-def _wake(tools: Tools, job: Job, filled: Json | Failed | None, store: Store) -> _Begun | _Unfilled | None:
+def _wake(tools: Tools, job: Job, filled: Json | StepFailed | None, store: Store) -> _Begun | _Unfilled | None:
     if (row := store.woken(StepRun, job)) is None:
         return None
     context = _context(store, tools, row)
     run, overdue = context.run, store.now - (row.wake_at or 0) > tools.settings.late_seconds
-    is_unbegun = run.cause == Cause.SCHEDULE and row.status == StepStatus.DUE and overdue and not row.step["after"]
+    is_unbegun = run.cause == RunCause.SCHEDULE and row.status == StepStatus.DUE and overdue and not row.step["after"]
     if row.status == StepStatus.RUNNING or is_unbegun:
         _interrupt(context)
         return None
@@ -99,7 +112,7 @@ def _wake(tools: Tools, job: Job, filled: Json | Failed | None, store: Store) ->
         if run.saved_by and filled is None:
             return _Unfilled(step, context.variables)
         row.started_at = store.now
-    if isinstance(filled, Failed):
+    if isinstance(filled, StepFailed):
         return _apply(context, filled)
     if filled is not None:
         context.memo["settings"] = filled
@@ -107,13 +120,13 @@ def _wake(tools: Tools, job: Job, filled: Json | Failed | None, store: Store) ->
     return _apply(context, _next(context, KINDS[step.kind].model_validate(context.memo.get("settings", step.settings))))
 
 
-def _next(context: Context, kind: Kind) -> Result:
+def _next(context: Context, kind: StepKind) -> Result:
     if refusal := approvals.refusal(context):
         return refusal
     if kind.reaches_hosts and context.run.saved_by:  # only a saved flow has templates
         context.provenance = provenance_of(context)
     memo, result = deepcopy(context.memo) if context.is_held else context.memo, kind.run(context)
-    if isinstance(result, Work) and result.acts_outside and (held := context.ask_if_held(kind.describe())):
+    if isinstance(result, StepWork) and result.acts_outside and (held := context.ask_if_held(kind.describe())):
         context.memo = memo
         return held
     return result
@@ -161,7 +174,7 @@ def _apply(context: Context, result: Result) -> _Begun | None:
     row.waits_for = ""
     row.result = {"log": context.log[-_KEPT_LOG_LINES:], "files": list(context.files)}
     match result:
-        case Work():
+        case StepWork():
             row.status, context.memo["acts_outside"] = StepStatus.RUNNING, result.acts_outside
         case Wait():
             row.status, row.waits_for, row.note = StepStatus.WAITING, result.waits_for, result.note
@@ -176,14 +189,14 @@ def _apply(context: Context, result: Result) -> _Begun | None:
     row.memo = deepcopy(context.memo)
     if isinstance(result, Descend):
         runs.enter(store, context.tools.settings, context.run, runs.step_of(row).body, row.id, row.memo["rounds"])
-    elif isinstance(result, Done | Gap | Failed):
+    elif isinstance(result, Done | StepGap | StepFailed):
         _close(context, result)
-    return _Begun(context, result) if isinstance(result, Work) else None
+    return _Begun(context, result) if isinstance(result, StepWork) else None
 
 
-def _close(context: Context, result: Done | Gap | Failed) -> None:
+def _close(context: Context, result: Done | StepGap | StepFailed) -> None:
     store, settings, run, row = context.store, context.tools.settings, context.run, context.row
-    row.status = {Done: StepStatus.DONE, Gap: StepStatus.GAP, Failed: StepStatus.FAILED}[type(result)]
+    row.status = {Done: StepStatus.DONE, StepGap: StepStatus.GAP, StepFailed: StepStatus.FAILED}[type(result)]
     row.note = result.note
     store.wake(row, None)
     if isinstance(result, Done):
@@ -195,7 +208,7 @@ def _close(context: Context, result: Done | Gap | Failed) -> None:
             bold(f"Plan {run.id}, step {row.step['id']} was not done."),
             f" {runs.label_of(row)}. {result.note}",
         )
-    elif isinstance(result, Failed):
+    elif isinstance(result, StepFailed):
         runs.end(store, settings, run, RunStatus.FAILED, f"Step {row.step['id']} failed. {result.note}")
         return
     runs.advance(store, settings, run, row.parent_id, row.round)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.agents.problems import open_problem
 from bot.flows.execution import approvals
 from bot.flows.execution.trace import trace_of
-from bot.flows.graph import OPEN, PLANS, Cause, Flow, RunStatus, ScheduleStatus, Step, StepStatus
+from bot.flows.graph import OPEN, PLANS, Flow, RunCause, RunStatus, ScheduleStatus, Step, StepStatus
 from bot.flows.step_kind import tell
 from bot.flows.steps import KINDS, description_of
 from bot.messages import Button, Origin, bold
@@ -19,7 +19,7 @@ _DAY = 86_400
 _SETBACKS = (RunStatus.NOT_DONE, RunStatus.FAILED, RunStatus.INTERRUPTED)
 
 
-def new_run(store: Store, origin: Origin, agent_id: int, cause: Cause, flow: Flow, zone: str, **more: object) -> Run:
+def new_run(store: Store, origin: Origin, agent_id: int, cause: RunCause, flow: Flow, zone: str, **more: object) -> Run:
     """Not yet stored or started."""
     columns = {"title": flow.name, "status": RunStatus.ACTIVE, "due_at": store.now} | authored_by(origin) | more
     return Run(**columns, agent_id=agent_id, cause=cause, flow=flow.model_dump(mode="json"), zone=zone)
@@ -92,7 +92,7 @@ def end(
         store.runs.trim(schedule, settings.kept_runs)
     if run.flow_id is not None and (flow := store.runs.flow(run.flow_id)):
         store.runs.trim(flow, settings.kept_runs)
-    if run.cause == Cause.TEST and status is not RunStatus.CANCELLED:
+    if run.cause == RunCause.TEST and status is not RunStatus.CANCELLED:
         text, picture = trace_of(store, run)
         buttons = [Button("Repair", f"/flows {run.flow_id} repair")] * bool(why and settings.model)
         tell(

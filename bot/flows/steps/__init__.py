@@ -1,4 +1,4 @@
-"""The kinds of step. A module here that defines a `Kind` adds it."""
+"""The kinds of step. A module here that defines a `StepKind` adds it."""
 
 import pkgutil
 from contextlib import suppress
@@ -7,17 +7,17 @@ from importlib import import_module
 from pydantic import ValidationError
 
 from bot.flows.graph import Step
-from bot.flows.step_kind import Kind
+from bot.flows.step_kind import StepKind
 
-KINDS: dict[str, type[Kind]] = {
+KINDS: dict[str, type[StepKind]] = {
     kind.name: kind
     for module in pkgutil.iter_modules(__path__)
     for kind in vars(import_module(f"{__name__}.{module.name}")).values()
-    if isinstance(kind, type) and issubclass(kind, Kind) and "name" in vars(kind)
+    if isinstance(kind, type) and issubclass(kind, StepKind) and "name" in vars(kind)
 }
 
 
-def kind_of(step: Step) -> Kind:
+def kind_of(step: Step) -> StepKind:
     return KINDS[step.kind].model_validate(step.settings)
 
 

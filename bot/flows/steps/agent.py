@@ -7,13 +7,13 @@ from typing import Self
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from bot.agents import roles
-from bot.flows.agent_tools.agent_loop import Errand, Progress
+from bot.flows.agent_tools.agent_loop import AgentLoop, AgentProgress
 from bot.flows.agent_tools.cancellation import while_wanted
 from bot.flows.agent_tools.model_step import ModelStep
 from bot.flows.agent_tools.programs import why_barred
 from bot.flows.agent_tools.tools import BUILT_IN, Profile, tools_of
-from bot.flows.step_kind import Context, Failed, Result, Work
-from bot.model.dialogue import Dialogue, Role
+from bot.flows.step_kind import Context, Result, StepFailed, StepWork
+from bot.model.dialogue import Dialogue, DialogueSetup
 from bot.settings import Settings
 from bot.wording import shorten
 from storage.tables import Json
@@ -89,17 +89,19 @@ class Agent(ModelStep):
     def run(self, context: Context) -> Result:
         settings = context.tools.settings
         if context.author.role < roles.Role.MEMBER:
-            return Failed("Only a member may run an Agent step, as it sees the agent's files. Ask an admin for access.")
+            return StepFailed(
+                "Only a member may run an Agent step, as it sees the agent's files. Ask an admin for access."
+            )
         rights = {"profile": self.profile, "tools": self.tools}
         if reason := self.forbidden(rights, settings, is_admin=context.is_admins_flow):
-            return Failed(reason)
+            return StepFailed(reason)
         role = self.role(context)
-        if not isinstance(role, Role):
+        if not isinstance(role, DialogueSetup):
             return role
         allowlist = list(self.tools) if "tools" in self.model_fields_set else tools_of(self.profile)
         kept = context.memo.pop("progress", None)
-        progress = Progress.model_validate(kept) if kept else Progress(dialogue=Dialogue(prompt=self.prompt))
-        errand = Errand(
+        progress = AgentProgress.model_validate(kept) if kept else AgentProgress(dialogue=Dialogue(prompt=self.prompt))
+        agent_loop = AgentLoop(
             context,
             replace(role, instructions=f"{_GROUND_RULES}\n\n{self.instructions}".strip()),
             allowlist,
@@ -109,7 +111,9 @@ class Agent(ModelStep):
             allowed_hosts=context.allow_list.hosts,
         )
         can_act = any(name in BUILT_IN and BUILT_IN[name].profile == "full" for name in allowlist)
-        return Work(partial(while_wanted, context, errand.run), acts_outside=can_act or bool(errand.approved))
+        return StepWork(
+            partial(while_wanted, context, agent_loop.run), acts_outside=can_act or bool(agent_loop.approved)
+        )
 
 
 def _profile_name(written: object) -> str:

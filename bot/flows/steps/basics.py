@@ -4,11 +4,11 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bot.flows.step_kind import Context, Done, Failed, Kind, Result
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepKind
 from storage.tables import Json
 
 
-class Start(Kind):
+class Start(StepKind):
     """Begin the flow. Its output is `inputs`, the defaults, overlaid by what the run was given, such as its `text`."""
 
     name = "start"
@@ -24,7 +24,7 @@ class Start(Kind):
         return Done({"text": ""} | self.inputs | given)
 
 
-class TextInput(Kind):
+class TextInput(StepKind):
     """Give a fixed `text`. With `ask`, give the text that the run was started with, and `text` only failing that."""
 
     name = "input"
@@ -47,7 +47,9 @@ class TextInput(Kind):
             return Done(self.text)
         if text := context.run.inputs.get("text") or self.text:
             return Done(text)
-        return Failed(f"It needs a text. Start it again with one: /flows {context.run.flow_id or 'NAME'} run YOUR TEXT")
+        return StepFailed(
+            f"It needs a text. Start it again with one: /flows {context.run.flow_id or 'NAME'} run YOUR TEXT"
+        )
 
     @classmethod
     def unschedulable(cls, settings: Json) -> str:
@@ -55,7 +57,7 @@ class TextInput(Kind):
         return "A schedule gives it no text. Set its “text” to fall back on." if lacks_text else ""
 
 
-class Template(Kind):
+class Template(StepKind):
     """Give `text` with its templates filled in. If it is one `{{ expression }}`, give that value itself."""
 
     name = "template"
@@ -70,7 +72,7 @@ class Template(Kind):
         return Done(self.text)
 
 
-class Aggregate(Kind):
+class Aggregate(StepKind):
     """Join branches: give the `first` output `of` these steps that is not empty, or a `list` of all that are not."""
 
     name = "aggregate"

@@ -19,7 +19,7 @@ from pydantic_monty import (
     ResourceLimits,
 )
 
-from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepKind, StepWork
 from bot.flows.templates_child import MAX_CHARS
 from bot.wording import shorten
 from storage.tables import Json
@@ -30,7 +30,7 @@ _WALL_SECONDS = 120
 _NOT_DATA = "End with text, numbers, lists and dicts only; str() and list() convert the rest."
 
 
-class Code(Kind):
+class Code(StepKind):
     """Run Python `code` in a sandbox for at most `seconds`. Variables are its names; its last expression is output."""
 
     name = "code"
@@ -50,7 +50,7 @@ class Code(Kind):
             if name.isidentifier() and not keyword.iskeyword(name) and name in self.code
         }
         # Monty's own async pool can abort the interpreter as that exits.
-        return Work(partial(asyncio.to_thread, self._execute, inputs, context.log))
+        return StepWork(partial(asyncio.to_thread, self._execute, inputs, context.log))
 
     def _execute(self, inputs: Json, log: list[str]) -> Result:
         printed = CollectString(_PRINTED_BYTES)
@@ -64,7 +64,7 @@ class Code(Kind):
             with pool, pool.checkout(limits=limits) as session:
                 return _as_output(session.feed_run(self.code, inputs=inputs, print_callback=printed))
         except MontyError as error:
-            return Failed(self._explained(error))
+            return StepFailed(self._explained(error))
         finally:
             log.extend(shorten(line, 500) for line in printed.output.splitlines())
 
@@ -82,11 +82,11 @@ class Code(Kind):
 
 def _as_output(value: object) -> Result:
     if _is_too_large(value):
-        return Failed(f"Its output is longer than {MAX_CHARS:,} characters. Keep only what later steps need.")
+        return StepFailed(f"Its output is longer than {MAX_CHARS:,} characters. Keep only what later steps need.")
     try:
         return Done(from_json(json.dumps(value, allow_nan=False, default=_date_as_text)))
     except (TypeError, ValueError, RecursionError) as error:
-        return Failed(f"Its output is not plain data ({shorten(str(error), 100)}). {_NOT_DATA}")
+        return StepFailed(f"Its output is not plain data ({shorten(str(error), 100)}). {_NOT_DATA}")
 
 
 def _is_too_large(value: object) -> bool:

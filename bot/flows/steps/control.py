@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.flows import templates
-from bot.flows.step_kind import Ask, Context, Descend, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Ask, Context, Descend, Done, Result, StepFailed, StepKind, StepWork
 from bot.flows.templates_child import MAX_CHARS
 from bot.wording import counted
 from storage.tables import Json
@@ -15,7 +15,7 @@ from storage.tables import Json
 MOST_ROUNDS = 1000
 
 
-class Condition(Kind):
+class Condition(StepKind):
     """Take the branch `yes` if the expression `if` holds, and else `no`. Its output is true or false."""
 
     name = "condition"
@@ -31,10 +31,10 @@ class Condition(Kind):
 
     def run(self, context: Context) -> Result:
         yes, no = Done(True, "It holds.", "yes"), Done(False, "It doesn't hold.", "no")
-        return Work(partial(_choose, self.test, context.variables, yes, no))
+        return StepWork(partial(_choose, self.test, context.variables, yes, no))
 
 
-class Confirm(Kind):
+class Confirm(StepKind):
     """Show `text` and wait for Approve (branch `yes`) or Reject (`no`, as is no answer in time)."""
 
     name = "confirm"
@@ -56,7 +56,7 @@ class Confirm(Kind):
         return "It waits for a person's approval, which a schedule can't. Remove it, or run the flow yourself."
 
 
-class Iteration(Kind):
+class Iteration(StepKind):
     """Run the body for each of at most `max` `items`, as `item` and `index`. Its output lists each round's output."""
 
     name = "iteration"
@@ -73,20 +73,20 @@ class Iteration(Kind):
     def run(self, context: Context) -> Result:
         if len(self.items) > self.max:
             advice = f"Raise “max” (up to {MOST_ROUNDS:,}), or take the first ones with [:{self.max}]."
-            return Failed(f"It has {len(self.items):,} items, and its “max” is {self.max:,}. {advice}")
+            return StepFailed(f"It has {len(self.items):,} items, and its “max” is {self.max:,}. {advice}")
         outputs = context.memo.setdefault("outputs", [])
         if "body" in context.memo:
             outputs.append(_round_output(context))
             context.memo["size"] = context.memo.get("size", 0) + len(json.dumps(outputs[-1], ensure_ascii=False))
             if context.memo["size"] > MAX_CHARS:
                 advice = "End the body with a template that keeps only what you need."
-                return Failed(f"Its rounds gave more than {MAX_CHARS:,} characters. {advice}")
+                return StepFailed(f"Its rounds gave more than {MAX_CHARS:,} characters. {advice}")
         if len(outputs) < len(self.items):
             return Descend({"item": self.items[len(outputs)], "index": len(outputs) + 1})
         return Done(context.memo.pop("outputs"), f"{counted(len(outputs), 'round')}.")
 
 
-class Loop(Kind):
+class Loop(StepKind):
     """Repeat the body `until` an expression holds, and fail after `max` rounds. Its output is the last round's."""
 
     name = "loop"
@@ -108,17 +108,17 @@ class Loop(Kind):
         otherwise: Result = Descend({"index": rounds + 1, "previous": outputs})
         if rounds >= self.max:
             cause = f"After {counted(rounds, 'round')}, “{_bare(self.until)}” still doesn't hold."
-            otherwise = Failed(f"{cause} Change “until”, or raise “max”.")
+            otherwise = StepFailed(f"{cause} Change “until”, or raise “max”.")
         done = Done(_round_output(context), f"{counted(rounds, 'round')}.")
         variables = context.variables | context.memo["variables"] | outputs
-        return Work(partial(_choose, self.until, variables, done, otherwise))
+        return StepWork(partial(_choose, self.until, variables, done, otherwise))
 
 
 async def _choose(expression: str, variables: Json, yes: Result, no: Result) -> Result:
     try:
         return yes if await templates.holds(expression, variables) else no
     except templates.TemplateFault as fault:
-        return Failed(str(fault))
+        return StepFailed(str(fault))
 
 
 def _round_output(context: Context) -> Any:

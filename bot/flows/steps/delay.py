@@ -2,13 +2,13 @@
 
 from pydantic import NonNegativeFloat
 
-from bot.flows.step_kind import Context, Done, Kind, Result, Wait
+from bot.flows.step_kind import Context, Done, Result, StepKind, Wait
 from bot.wording import counted
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
 
-class Delay(Kind):
+class Delay(StepKind):
     """Wait for some time."""
 
     name = "delay"

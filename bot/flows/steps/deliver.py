@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.flows.step_kind import MOST_SHOWN, Context, Done, Failed, Kind, Result
+from bot.flows.step_kind import MOST_SHOWN, Context, Done, Result, StepFailed, StepKind
 from bot.flows.steps.publish import allowed_chat
 from bot.flows.steps.tasks import task_for
 from bot.messages import reply, verbatim
@@ -11,7 +11,7 @@ from bot.wording import shorten
 from storage.tables import Json
 
 
-class Deliver(Kind):
+class Deliver(StepKind):
     """Post `text` to the chat that an admin named `to` with /allow chat, with the file of task `attach` if given."""
 
     name = "deliver"
@@ -31,11 +31,11 @@ class Deliver(Kind):
     def run(self, context: Context) -> Result:
         store, run = context.store, context.run
         if (to := allowed_chat(store.agents.get(run.agent_id), self.to)) is None:
-            return Failed(f"No chat “{self.to[:40]}” is allowed. An admin can send /allow chat NAME in it.")
+            return StepFailed(f"No chat “{self.to[:40]}” is allowed. An admin can send /allow chat NAME in it.")
         if self.attach is not None and task_for(context, self.attach) is None:
-            return Failed(f"You have no task {self.attach} whose file could be attached.")
+            return StepFailed(f"You have no task {self.attach} whose file could be attached.")
         if not self.text.strip():
-            return Failed("Its text is empty.")
+            return StepFailed("Its text is empty.")
         if held := context.ask_if_held(f"{self.describe()}:\n{shorten(self.text, MOST_SHOWN)}"):
             return held
         export = export_of(run.agent_id, [self.attach], self.format) if self.attach is not None else None

@@ -9,12 +9,12 @@ from pydantic import BaseModel
 
 from bot.agents.profiles import mail_account_of
 from bot.flows.execution import outbound
-from bot.flows.graph import Cause
-from bot.flows.step_kind import Ask, Context, Done, Failed, Gap, Kind, Result, Then, Work
+from bot.flows.graph import RunCause
+from bot.flows.step_kind import Ask, Context, Done, Result, StepFailed, StepGap, StepKind, StepWork, Then
 from bot.flows.steps.tasks import task_for
 from bot.language.mail_drafts import instruction_in
 from bot.messages import Button
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 from bot.tasks.research.files import write_files
 from bot.tasks.state import DOCUMENT
 from bot.tasks.strategy import strategy_of
@@ -38,7 +38,7 @@ def edit_button(row: StepRun, label: str = "Edit") -> Button:
     return Button(label, f"/reword {row.id}")
 
 
-class Email(Kind):
+class Email(StepKind):
     """Send an e-mail from the author's own account. It asks first each time."""
 
     name = "email"
@@ -64,24 +64,24 @@ class Email(Kind):
         return True
 
     def run(self, context: Context) -> Result:
-        stored = mail_account_of(context.store, context.tools.vault, context.run.author)
+        stored = mail_account_of(context.store, context.tools.secret_store, context.run.author)
         if stored is None:
-            return Gap("You have no mail account set. Send me /mail to set one.")
+            return StepGap("You have no mail account set. Send me /mail to set one.")
         if self.attach and task_for(context, self.attach) is None:
-            return Failed(f"You have no task {self.attach} whose file could be attached.")
+            return StepFailed(f"You have no task {self.attach} whose file could be attached.")
         account = parse_account(stored)
         shown = f"Message to send\nFrom: {account.sender}\n{self.in_full}"
         hosts = [account.host, *(address.rpartition("@")[2] for address in self.to)]
         if held := outbound.hold(context, (site_of(f"https://{host}") for host in hosts), shown):
             return held
-        is_plan = context.run.cause == Cause.PLAN
+        is_plan = context.run.cause == RunCause.PLAN
         is_approved = context.is_approved(shown) or (is_plan and self._was_requested(context))
         # It goes in its author's name, so another admin's yes is not enough.
         is_approved |= context.is_cleared and context.was_answered_by_author
         if not is_approved or context.is_held:
             edit = (edit_button(context.row),) if is_plan else ()
-            return Ask(shown, Gap("the e-mail was not sent."), ("Send", "Don't send"), more_buttons=edit)
-        return Work(partial(self._send, context, account), acts_outside=True)
+            return Ask(shown, StepGap("the e-mail was not sent."), ("Send", "Don't send"), more_buttons=edit)
+        return StepWork(partial(self._send, context, account), acts_outside=True)
 
     def _was_requested(self, context: Context) -> bool:
         run, step = context.run, context.row.step
@@ -98,14 +98,14 @@ class Email(Kind):
             try:
                 await context.tools.mailer.send(account, Mail(self.to, self.subject, self.body, files))
             except SignInRefused as fault:
-                return Gap(f"{fault} Send me /mail to set the account again.")
+                return StepGap(f"{fault} Send me /mail to set the account again.")
             except MailError as fault:
-                return Failed(str(fault))
+                return StepFailed(str(fault))
         return Then(self._confirm)
 
     def _confirm(self, context: Context) -> Done:
         note = f"I sent the e-mail “{self.subject}” to {', '.join(self.to)}."
-        if context.run.cause == Cause.PLAN:
+        if context.run.cause == RunCause.PLAN:
             context.say(note, context.lateness)
         return Done({"text": note}, note)
 
@@ -115,6 +115,6 @@ class Email(Kind):
         if not strategy_of(store.tasks.existing(self.attach)).has_rows:
             format = DOCUMENT if self.format == "xlsx" else self.format
             return write_files(store, context.tools.settings, self.attach, format, folder)
-        export = Export(store, context.tools.settings, context.run.agent_id, [self.attach])
+        export = CardExport(store, context.tools.settings, context.run.agent_id, [self.attach])
         export.write(path := folder / f"{export.name}.{self.format}")
         return [path]

@@ -8,18 +8,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.flows.graph import StepStatus
-from bot.flows.step_kind import Context, Done, Kind, Result, Then, Work
+from bot.flows.step_kind import Context, Done, Result, StepKind, StepWork, Then
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.messages import Button, bold, verbatim
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 from bot.tasks.research.files import is_research, write_files
 from bot.wording import shorten
 from storage.store import Store
 from storage.tables import Json
 
 
-class End(Kind):
+class End(StepKind):
     """Check and post the deliverable: a text, and the outputs of the steps named in `parts`."""
 
     name = "end"
@@ -43,7 +43,7 @@ class End(Kind):
             faults = [await context.tools.database.read(partial(_file_fault, context, order)) for order in orders]
             return Then(partial(self._report, list(filter(None, faults))))
 
-        return Work(check)
+        return StepWork(check)
 
     def _parts(self, context: Context) -> list[Json]:
         outputs = (context.variables.get(name) for name in self.parts)
@@ -81,7 +81,7 @@ def _file_fault(context: Context, order: Json, store: Store) -> str:
         return _document_fault(context, order, store)
     with TemporaryDirectory() as folder:
         path = Path(folder, f"report.{order['format']}")
-        Export(store, context.tools.settings, context.run.agent_id, order["tasks"]).write(path)
+        CardExport(store, context.tools.settings, context.run.agent_id, order["tasks"]).write(path)
         headers, *rows = _first_rows(path)
     tasks = ", ".join(map(str, order["tasks"]))
     if not rows:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from bot.flows.step_kind import MESSAGE, Context, Done, Kind, Result, Wait
+from bot.flows.step_kind import MESSAGE, Context, Done, Result, StepKind, Wait
 from bot.language.assertions import mentions, states
 from bot.outbox import address_of
 from bot.wording import shorten
@@ -11,7 +11,7 @@ from storage.tables import Remark
 _QUOTED_CHARS = 300
 
 
-class _Listening(Kind):
+class _Listening(StepKind):
     branches: ClassVar[tuple[str, ...]] = ("yes", "no")
 
     user: str = ""  # as "slack:U123"; if empty, anyone

@@ -3,8 +3,8 @@
 from functools import partial
 
 from bot.flows.agent_tools.model_step import ModelStep, answered, next_reply
-from bot.flows.step_kind import Context, Result, Work
-from bot.model.dialogue import Dialogue, Reply, Role
+from bot.flows.step_kind import Context, Result, StepWork
+from bot.model.dialogue import Dialogue, DialogueSetup, ModelReply
 from bot.wording import shorten
 
 
@@ -20,9 +20,9 @@ class Llm(ModelStep):
 
     def run(self, context: Context) -> Result:
         role = self.role(context)
-        return Work(partial(self._ask, context, role)) if isinstance(role, Role) else role
+        return StepWork(partial(self._ask, context, role)) if isinstance(role, DialogueSetup) else role
 
-    async def _ask(self, context: Context, role: Role) -> Result:
+    async def _ask(self, context: Context, role: DialogueSetup) -> Result:
         dialogue = Dialogue(prompt=self.prompt)
         reply = await next_reply(context, role, dialogue)
-        return answered(role, dialogue, reply.text) if isinstance(reply, Reply) else reply
+        return answered(role, dialogue, reply.text) if isinstance(reply, ModelReply) else reply

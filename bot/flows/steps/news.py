@@ -9,15 +9,15 @@ from bot.agents.roles import Role
 from bot.flows import posts
 from bot.flows.execution.outbound import hold_reading
 from bot.flows.posts import Post
-from bot.flows.step_kind import Context, Done, Gap, Kind, Result, Then, Work, digest
+from bot.flows.step_kind import Context, Done, Result, StepGap, StepKind, StepWork, Then, digest
 from bot.tasks.search.billing import search_toll
 from bot.tasks.sign_ins import access_to
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed
+from bot.web.fetcher import FetchCause, FetchFailed
 from bot.web.search import SearchFault
-from storage.tables import Agent
+from storage.tables import StoredAgent
 
 _SHOWN, _SHOWN_AT_FIRST, _REMEMBERED = 10, 5, 1000
 
@@ -30,17 +30,17 @@ class _Site:
     told: list[str] | None  # the keys of the posts that were reported; None before the first report
 
 
-class _Posts(Kind):
+class _Posts(StepKind):
     needs: ClassVar[tuple[str, ...]] = ("web",)
     lists_links_in = "items"
 
     def _visit(self, url: str, company: str, context: Context) -> Result:
         access = None
         if context.author.role >= Role.MEMBER:
-            access = access_to(context.store, context.tools.vault, context.run.agent_id, site_of(url))
+            access = access_to(context.store, context.tools.secret_store, context.run.agent_id, site_of(url))
         told = _memory(context).get(url)
         site = _Site(url, company, access, told if isinstance(told, list) else None)
-        return Work(partial(_report, context.tools, context.store.agents.get(context.run.agent_id), site))
+        return StepWork(partial(_report, context.tools, context.store.agents.get(context.run.agent_id), site))
 
 
 class News(_Posts):
@@ -72,28 +72,28 @@ class CompanyNews(_Posts):
 
     def run(self, context: Context) -> Result:
         url = _memory(context).get(_site_key(self.company))
-        return self._visit(str(url), self.company, context) if url else Work(partial(self._search, context))
+        return self._visit(str(url), self.company, context) if url else StepWork(partial(self._search, context))
 
     async def _search(self, context: Context) -> Result:
         tools = context.tools
-        toll = partial(search_toll, tools.till, Payer(context.run.agent_id), "search")
+        toll = partial(search_toll, tools.billing, Payer(context.run.agent_id), "search")
         try:
             hits = await tools.search.page(f"{self.company} official site", None, 1, toll=toll)
         except SearchFault as fault:
-            return Gap(f"I could not search for the site of {self.company}. {fault}")
+            return StepGap(f"I could not search for the site of {self.company}. {fault}")
         if (url := posts.own_site(self.company, hits)) is None:
-            return Gap(f"I found no site of {self.company}. Change the schedule, and give its address.")
+            return StepGap(f"I found no site of {self.company}. Change the schedule, and give its address.")
         return Then(partial(self._visit, url, self.company))
 
 
-async def _report(tools: Tools, agent: Agent, site: _Site) -> Result:
+async def _report(tools: Tools, agent: StoredAgent, site: _Site) -> Result:
     host = site_of(site.url) or site.url
     listed = await _listed(tools, site)
-    if isinstance(listed, Failed):
-        advice = f" An admin can give me access with /access {host} cookie." if listed.cause is Cause.LOGIN else ""
-        return Gap(f"{host} was not read: {listed.detail.rstrip('.')}.{advice}")
+    if isinstance(listed, FetchFailed):
+        advice = f" An admin can give me access with /access {host} cookie." if listed.cause is FetchCause.LOGIN else ""
+        return StepGap(f"{host} was not read: {listed.detail.rstrip('.')}.{advice}")
     if not listed:
-        return Gap(f"I see no list of posts on {site.url}. Name the page that has them.")
+        return StepGap(f"I see no list of posts on {site.url}. Name the page that has them.")
     keyed = {_key(post): post for post in listed}
     new = _latest_first([post for key, post in keyed.items() if key not in (site.told or ())])
     most = _SHOWN_AT_FIRST if site.told is None else _SHOWN
@@ -111,10 +111,10 @@ async def _report(tools: Tools, agent: Agent, site: _Site) -> Result:
     return Done({"items": items, "text": "\n".join(lines), "remember": remember}, heading)
 
 
-async def _listed(tools: Tools, site: _Site) -> list[Post] | Failed:
+async def _listed(tools: Tools, site: _Site) -> list[Post] | FetchFailed:
     """A front page sells, so the posts are taken from its news or blog, unless earlier reports were of the page."""
     page = await posts.load(tools, site.url, site.access)
-    if isinstance(page, Failed):
+    if isinstance(page, FetchFailed):
         return page
     own = posts.posts_on(page)
     was_reported = bool(own) and sum(_key(post) in (site.told or ()) for post in own) > len(own) / 2
@@ -123,7 +123,7 @@ async def _listed(tools: Tools, site: _Site) -> list[Post] | Failed:
     found: list[Post] = []
     for url in posts.news_pages(page, tools.lexicon):
         news = await posts.load(tools, url, site.access if site_of(url) == site_of(site.url) else None)
-        if isinstance(news, Failed):
+        if isinstance(news, FetchFailed):
             if site.told and not found:  # the front page's links would all pass for new posts
                 return news
         else:

@@ -1,7 +1,7 @@
 """Posts in the work's own thread, perhaps to one person's attention."""
 
 from bot.agents.profiles import notice_address_of
-from bot.flows.step_kind import Context, Done, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Result, StepKind, StepWork
 from bot.messages import Span, verbatim
 from bot.web.mail import Mail, MailError, operators_account
 from bot.wording import shorten
@@ -9,7 +9,7 @@ from bot.wording import shorten
 _UNVERIFIED = "\n(No e-mail notice went, since your address is not verified. See /mail notices.)"
 
 
-class Notify(Kind):
+class Notify(StepKind):
     """Post a message in this thread. A failure of its e-mail notice doesn't stop the run."""
 
     name = "notify"
@@ -38,7 +38,7 @@ class Notify(Kind):
         context.say(*mention, verbatim(text), context.lateness, _UNVERIFIED if is_unverified else "")
         done = Done(text, "Posted.")
         address = notice_address_of(context.store, self.user) if may_mail and not context.is_held else None
-        return Work(lambda: _mail_notice(context, address, text, done)) if address else done
+        return StepWork(lambda: _mail_notice(context, address, text, done)) if address else done
 
 
 async def _mail_notice(context: Context, address: str, text: str, done: Done) -> Done:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.agents.allow_list import allow_list_of
 from bot.agents.roles import Person
-from bot.flows.step_kind import Context, Done, Failed, Kind, Result
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepKind
 from bot.language.lexicon import fold
 from bot.messages import Address, Button, bold, reply
 from bot.notebook.query.columns import Columns
@@ -15,11 +15,11 @@ from bot.tasks.messages import view_text
 from bot.tasks.messages.reports import name_of
 from bot.wording import counted
 from storage.store import Store
-from storage.tables import Agent, Json
+from storage.tables import Json, StoredAgent
 from storage.tables.views import StoredView
 
 
-class Publish(Kind):
+class Publish(StepKind):
     """Post the saved `view` of that name with its file: here, or in the chat that an admin named `to`."""
 
     name = "publish"
@@ -38,9 +38,9 @@ class Publish(Kind):
     def run(self, context: Context) -> Result:
         store, run = context.store, context.run
         if (stored := saved_view(store, run.agent_id, context.author, self.view)) is None:
-            return Failed(f"You have no view “{self.view[:40]}”. Save one under that name.")
+            return StepFailed(f"You have no view “{self.view[:40]}”. Save one under that name.")
         if (to := allowed_chat(store.agents.get(run.agent_id), self.to) if self.to else address_of(run)) is None:
-            return Failed(f"No chat “{self.to[:40]}” is allowed. An admin can send /allow chat NAME in it.")
+            return StepFailed(f"No chat “{self.to[:40]}” is allowed. An admin can send /allow chat NAME in it.")
         if held := context.ask_if_held(self.describe()):
             return held
         task, view = store.tasks.existing(stored.task_id), View.model_validate(stored.view)
@@ -48,7 +48,7 @@ class Publish(Kind):
         try:
             found = look_up(view, columns)
         except BadView as fault:
-            return Failed(str(fault))
+            return StepFailed(str(fault))
         has_file = bool(found.hits) and view_text.is_list(view)
         more = f"\n\nThe file has all {len(found.hits):,}." * (has_file and view_text.pages_of(found) > 1)
         is_steerable = run.schedule_id and not self.to
@@ -67,7 +67,7 @@ class Publish(Kind):
         return Done({"text": message.text, "count": len(found.hits)}, f"Posted {counted(len(found.hits), 'card')}.")
 
 
-def allowed_chat(agent: Agent, name: str) -> Address | None:
+def allowed_chat(agent: StoredAgent, name: str) -> Address | None:
     return next((chat.address for chat in allow_list_of(agent).chats if chat.name == name.lower()), None)
 
 

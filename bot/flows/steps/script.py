@@ -10,11 +10,11 @@ from pydantic import Field, PositiveFloat, field_validator
 
 from bot.agents.roles import Role
 from bot.flows.agent_tools.cancellation import while_wanted
-from bot.flows.agent_tools.faults import Refused
-from bot.flows.agent_tools.programs import Language, Program, run_program, why_barred
+from bot.flows.agent_tools.faults import ToolRefused
+from bot.flows.agent_tools.programs import Language, ProgramSpec, run_program, why_barred
 from bot.flows.agent_tools.texts import data_in
 from bot.flows.agent_tools.workspace import Workspace, note_files
-from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepKind, StepWork
 from bot.settings import Settings
 from bot.wording import shorten
 from storage.tables import Json
@@ -23,7 +23,7 @@ _LOGGED_LINES = 50
 _VARIABLE_CHARS = 4000  # all of them together must fit in the system's room for an environment
 
 
-class Script(Kind):
+class Script(StepKind):
     """Run shell or Python `code` on the bot's machine (admins only). What it prints is its `text` and `json`.
 
     The code is never a template. It gets `input` as JSON on its standard input, and each entry as $INPUT_NAME.
@@ -69,16 +69,16 @@ class Script(Kind):
 
     def run(self, context: Context) -> Result:
         if context.author.role < Role.MEMBER:
-            return Failed("Only a member may run a Script step. Ask an admin for access.")
+            return StepFailed("Only a member may run a Script step. Ask an admin for access.")
         if reason := self.forbidden({}, context.tools.settings, is_admin=context.is_admins_flow):
-            return Failed(reason)
-        return Work(partial(while_wanted, context, partial(self._run, context)), acts_outside=True)
+            return StepFailed(reason)
+        return StepWork(partial(while_wanted, context, partial(self._run, context)), acts_outside=True)
 
     async def _run(self, context: Context) -> Result:
         settings = context.tools.settings
         workspace = Workspace(settings, context.run.agent_id)
         try:
-            program = Program(
+            program = ProgramSpec(
                 self.code,
                 self.language,
                 min(self.seconds or settings.script_seconds, settings.script_seconds),
@@ -90,13 +90,13 @@ class Script(Kind):
             ended = await run_program(settings, program)
             if self.directory:
                 note_files(context, await asyncio.to_thread(workspace.changed_since, before, self.directory))
-        except Refused as refusal:
-            return Failed(str(refusal))
+        except ToolRefused as refusal:
+            return StepFailed(str(refusal))
         errors = [shorten(line, 300) for line in ended.errors.strip().splitlines()[-_LOGGED_LINES:]]
         context.log += errors
         if fault := ended.fault(program, settings):
             said = f" It said: “{errors[-1]}”" if errors else ""
-            return Failed(f"The script {fault}.{said} Check what it did, mend it, and run the flow again.")
+            return StepFailed(f"The script {fault}.{said} Check what it did, mend it, and run the flow again.")
         output = {"text": ended.output.rstrip("\n"), "json": data_in(ended.output), "files": list(context.files)}
         return Done(output, "The script ended well.")
 

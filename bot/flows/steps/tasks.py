@@ -7,8 +7,8 @@ from typing import Literal
 from bot.agents.roles import Role
 from bot.clock import local_time
 from bot.flows.execution.outbound import hold
-from bot.flows.graph import PLANS, Cause
-from bot.flows.step_kind import Context, Done, Failed, Gap, Kind, Result, Then, Wait, Work
+from bot.flows.graph import PLANS, RunCause
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepGap, StepKind, StepWork, Then, Wait
 from bot.language.brief import Brief
 from bot.language.requests.parser import NoSubject, read_request
 from bot.language.requests.sources import open_request
@@ -41,7 +41,7 @@ def task_for(context: Context, number: int, *, manage: bool = False) -> Task | N
     return context.store.tasks.locked(number) if is_allowed else None
 
 
-class _Starting(Kind):
+class _Starting(StepKind):
     """Starts a task, and waits for it."""
 
     needs = ("web", "search")
@@ -54,10 +54,10 @@ class _Starting(Kind):
         """What the task is asked."""
         raise NotImplementedError
 
-    def start(self, context: Context) -> Task | Failed:
+    def start(self, context: Context) -> Task | StepFailed:
         raise NotImplementedError
 
-    def output(self, context: Context, task: Task) -> Json | Gap:
+    def output(self, context: Context, task: Task) -> Json | StepGap:
         """Of the finished task. It has a `text`."""
         raise NotImplementedError
 
@@ -71,7 +71,7 @@ class _Starting(Kind):
                 task = self.start(context)
             except lifecycle.NoSlot:
                 return Wait(store.now + _SLOT_SECONDS, note=_NO_SLOT)
-            if isinstance(task, Failed):
+            if isinstance(task, StepFailed):
                 return task
             if not self.wait:
                 context.say(
@@ -87,10 +87,12 @@ class _Starting(Kind):
             return Wait(note=f"Waits for task {task.id}.")
         task.awaited_by = None
         if task.status != Status.FINISHED:
-            return Gap(f"Task {task.id} is {task.status}. {task.stop_reason}".strip())
+            return StepGap(f"Task {task.id} is {task.status}. {task.stop_reason}".strip())
         output = self.output(context, task)
         return (
-            output if isinstance(output, Gap) else Done({"task": task.id} | output, output["text"].partition("\n")[0])
+            output
+            if isinstance(output, StepGap)
+            else Done({"task": task.id} | output, output["text"].partition("\n")[0])
         )
 
     @classmethod
@@ -114,12 +116,12 @@ class LongTask(_Starting):
     def describe(self) -> str:
         return f"Search: {self.request}"
 
-    def start(self, context: Context) -> Task | Failed:
+    def start(self, context: Context) -> Task | StepFailed:
         try:
             today = local_time(context.store.now, context.store.agents.get(context.run.agent_id).timezone).date()
             return _start(context, self.request, read_request(self.request, context.tools.lexicon, today), Recipe.LIST)
         except NoSubject:
-            return Failed("Its request doesn't say what to look for.")
+            return StepFailed("Its request doesn't say what to look for.")
 
     def output(self, context: Context, task: Task) -> Json:
         text = summaries.summary(context.store, context.tools.settings, task).text
@@ -141,23 +143,23 @@ class Research(_Starting):
     def describe(self) -> str:
         return f"Research: {self.question}"
 
-    def start(self, context: Context) -> Task | Failed:
+    def start(self, context: Context) -> Task | StepFailed:
         try:
             task = _start(context, self.question, read_question(self.question, context.tools.lexicon), Recipe.RESEARCH)
         except NoQuestion as fault:
-            return Failed(str(fault))
+            return StepFailed(str(fault))
         context.store.research.study(task.id).schedule_id = context.run.schedule_id if self.only_new else None
         return task
 
-    def output(self, context: Context, task: Task) -> Json | Gap:
+    def output(self, context: Context, task: Task) -> Json | StepGap:
         store = context.store
         text, count = research_summary(store, context.tools.settings, task).text, store.research.count(task.id)
         if not (count or any(article.repeats for article in store.research.articles(task.id))):
-            return Gap(text)
+            return StepGap(text)
         return {"text": text, "export": reports.file_of(task) if count else None, "count": count}
 
 
-class Steer(Kind):
+class Steer(StepKind):
     """Pause or continue a task."""
 
     name = "steer"
@@ -171,7 +173,7 @@ class Steer(Kind):
     def run(self, context: Context) -> Result:
         task = task_for(context, self.task, manage=True)
         if task is None or task.status == Status.CANCELLED:
-            return Failed(f"You have no task {self.task} that can still be changed.")
+            return StepFailed(f"You have no task {self.task} that can still be changed.")
         if self.action == "pause" and task.status == Status.RUNNING:
             lifecycle.pause(context.store, task)
         elif self.action == "continue" and task.status != Status.RUNNING:
@@ -185,7 +187,7 @@ class Steer(Kind):
         return Done({"text": note}, note)
 
 
-class TaskReport(Kind):
+class TaskReport(StepKind):
     """Get a task's progress, with its file if a format is given. A plan posts it; a flow hands it to End."""
 
     name = "task_report"
@@ -200,7 +202,7 @@ class TaskReport(Kind):
     def run(self, context: Context) -> Result:
         number = self.task if isinstance(self.task, int) else (context.variables.get(self.task) or {}).get("task", 0)
         if (task := task_for(context, number)) is None:
-            return Failed(f"You have no task {number or self.task}.")
+            return StepFailed(f"You have no task {number or self.task}.")
         text = reports.progress_reply(context.store, task).text
         export = export_of(task.agent_id, [task.id], self.format) if self.format else None
         if self.format == "xlsx" and not strategy_of(task).has_rows:
@@ -210,7 +212,7 @@ class TaskReport(Kind):
         return Done({"text": text, "export": export}, reports.results_line(context.store, task))
 
 
-class RetrySites(Kind):
+class RetrySites(StepKind):
     """Try a task's dead sites again, and reopen the task if any answers."""
 
     name = "retry_sites"
@@ -223,12 +225,12 @@ class RetrySites(Kind):
 
     def run(self, context: Context) -> Result:
         task = context.store.tasks.locked(self.task)
-        if context.run.cause != Cause.AGENT or task.status != Status.FINISHED:
+        if context.run.cause != RunCause.AGENT or task.status != Status.FINISHED:
             return Done(note="The task has moved on.")
         if "back" in context.memo:
             return self._reopen(context)
         down = {source.id: source.url for source in sources.down(context.store, task)}
-        return Work(partial(self._try, context, down))
+        return StepWork(partial(self._try, context, down))
 
     async def _try(self, context: Context, down: dict[int, str]) -> Result:
         context.memo["back"] = [

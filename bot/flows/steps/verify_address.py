@@ -3,11 +3,11 @@
 from functools import partial
 
 from bot.agents import codes
-from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Work
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepKind, StepWork
 from bot.web.mail import Mail, MailError, operators_account
 
 
-class VerifyAddress(Kind):
+class VerifyAddress(StepKind):
     """Send a code to the address that the run's author gave for notices."""
 
     name = "verify_address"
@@ -23,7 +23,7 @@ class VerifyAddress(Kind):
         if account.notice_address != self.address or account.notice_verified:
             return Done(note="The code is no longer wanted.")
         code = codes.issue(context.store, codes.Purpose.NOTICES, account.user, about=self.address)
-        return Work(partial(self._send, context, code))
+        return StepWork(partial(self._send, context, code))
 
     async def _send(self, context: Context, code: str) -> Result:
         body = (
@@ -35,5 +35,5 @@ class VerifyAddress(Kind):
                 await context.tools.mailer.send(account, Mail([self.address], "Spadework: verify your address", body))
                 return Done(note="Sent.")
         except MailError as fault:
-            return Failed(str(fault))
-        return Failed("The operator has not set SPADEWORK_SMTP.")
+            return StepFailed(str(fault))
+        return StepFailed("The operator has not set SPADEWORK_SMTP.")

@@ -3,10 +3,10 @@
 from functools import partial
 from itertools import islice
 
-from bot.flows.step_kind import Context, Done, Failed, Kind, Result, Then, Wait, Work, digest
+from bot.flows.step_kind import Context, Done, Result, StepFailed, StepKind, StepWork, Then, Wait, digest
 from bot.flows.steps.tasks import task_for
 from bot.messages import Button, bold
-from bot.notebook.changes import Comparer, Comparison, take_baseline
+from bot.notebook.changes import CardComparison, Comparer, take_baseline
 from bot.tasks import lifecycle
 from bot.tasks.listings import rounds
 from bot.tasks.listings.records.absences import find_absences, mark_gone
@@ -21,7 +21,7 @@ _RUNS_UNREAD = 3  # in a row, before a site's silence is itself news
 _SITES_NAMED = 3
 
 
-class Watch(Kind):
+class Watch(StepKind):
     """Repeat a finished task from its known sources, and post its new, changed and gone rows."""
 
     name = "watch"
@@ -36,7 +36,7 @@ class Watch(Kind):
     def run(self, context: Context) -> Result:
         task = task_for(context, self.task, manage=True)
         if task is None:
-            return Failed(f"You have no task {self.task} any more. Delete this schedule.")
+            return StepFailed(f"You have no task {self.task} any more. Delete this schedule.")
         if "task" not in context.memo:
             return self._begin(context, task)
         if task.status == Status.RUNNING:
@@ -44,7 +44,7 @@ class Watch(Kind):
         _release(task)
         if task.status != Status.FINISHED:
             return _not_finished(task)
-        return Work(partial(self._compare, context, task))
+        return StepWork(partial(self._compare, context, task))
 
     @classmethod
     def abandon(cls, store: Store, row: StepRun) -> None:
@@ -59,7 +59,9 @@ class Watch(Kind):
         if task.status != Status.FINISHED:
             return _not_finished(task)
         if rounds.has_only_banned_sites(store, task):
-            return Failed(f"Every site of task {task.id} is banned. Send /sources unban SITE, or delete this schedule.")
+            return StepFailed(
+                f"Every site of task {task.id} is banned. Send /sources unban SITE, or delete this schedule."
+            )
         try:
             rounds.revisit(store, context.tools.settings, task)
         except lifecycle.NoSlot:
@@ -78,7 +80,7 @@ class Watch(Kind):
         comparison = await database.read(partial(comparer.compare, schedule_id=schedule_id))
         return Then(partial(self._report, comparison, absent.unread))
 
-    def _report(self, comparison: Comparison, unread: dict[str, str], context: Context) -> Done:
+    def _report(self, comparison: CardComparison, unread: dict[str, str], context: Context) -> Done:
         """The baseline moves in the transaction that posts the message, so no change is told twice or never."""
         store, schedule, changes = context.store, _schedule(context), comparison.changes
         task = store.tasks.locked(self.task)
@@ -126,9 +128,9 @@ def _release(task: Task) -> None:
     task.awaited_by, task.is_quiet = None, False
 
 
-def _not_finished(task: Task) -> Failed:
+def _not_finished(task: Task) -> StepFailed:
     advice = "Delete this schedule." if task.status == Status.CANCELLED else f"Send /continue {task.id} to let it end."
-    return Failed(f"Task {task.id} is {task.status}, so I compared nothing. {advice}")
+    return StepFailed(f"Task {task.id} is {task.status}, so I compared nothing. {advice}")
 
 
 def _left_out(unread: dict[str, str], runs: dict[str, int]) -> str:

@@ -11,7 +11,7 @@ _ADDRESS = re.compile(r"\S+\.\S{2,}|\S+://\S+")
 
 
 @dataclass(frozen=True)
-class Coverage:
+class BriefingScope:
     sites: tuple[str, ...] = ()
     names: tuple[str, ...] = ()  # of companies, whose sites are still to be found
     is_of_competitors: bool = False
@@ -20,13 +20,13 @@ class Coverage:
         return bool(self.sites or self.names)
 
 
-def coverage_of(text: str, words: Words, *, is_answer: bool = False) -> Coverage:
+def coverage_of(text: str, words: Words, *, is_answer: bool = False) -> BriefingScope:
     """In a request, only what has capitals is a name. In the answer to "Which?", each item of the list is one."""
     is_of_competitors = search(words("competitors"), text) is not None
     sites = open_request(text, words.lexicon)[1].addresses
     items = re.split(rf"(?i)[,;()\n]|:(?![/\d])|\s(?:and|or|plus)\s|{words('competitors')}", text)
     names = (_name(item, words, is_answer=is_answer) for item in items if not _has_site(item, words))
-    return Coverage(tuple(sites), tuple(dict.fromkeys(filter(None, names))), is_of_competitors)
+    return BriefingScope(tuple(sites), tuple(dict.fromkeys(filter(None, names))), is_of_competitors)
 
 
 def _has_site(item: str, words: Words) -> bool:

@@ -6,7 +6,7 @@ from datetime import time as clock_time
 from typing import Literal
 
 from bot.language.lexicon import Lexicon
-from bot.language.plans.clause import Query
+from bot.language.plans.clause import Ambiguous
 from bot.language.plans.timing import answered_time
 from bot.language.plans.words import whole, words_of
 from bot.language.times import (
@@ -51,25 +51,25 @@ def is_bare_hour(text: str) -> bool:
 
 
 def moved(old: datetime, time: str, shift: Shift, now: datetime, lexicon: Lexicon) -> datetime:
-    """A new day keeps the old hour, and a new hour the old day. Raises `Query`."""
+    """A new day keeps the old hour, and a new hour the old day. Raises `Ambiguous`."""
     if shift:
         length = _signed_length(time, shift, now, lexicon)
         # Whole days keep the hour on the clock, even over a change to summer time.
         at = old + length if not length % _DAY else (old.astimezone(UTC) + length).astimezone(old.tzinfo)
         if at <= now:
-            raise Query("That time has passed.")
+            raise Ambiguous("That time has passed.")
         return at
     found = answered_time(f"{old:%Y-%m-%d} at {_clock(old)}", time, now, lexicon)
     if not isinstance(found, FoundMoment):
-        raise Query('I can\'t tell when that is. Give a day and a time, such as "Friday at 15:00".')
+        raise Ambiguous('I can\'t tell when that is. Give a day and a time, such as "Friday at 15:00".')
     return found.at
 
 
 def repeated(old: datetime, time: str, now: datetime, lexicon: Lexicon) -> Recurrence | None:
-    """The rhythm that `time` names, at the old hour; "weekly" also keeps the old day. Raises `Query`."""
+    """The rhythm that `time` names, at the old hour; "weekly" also keeps the old day. Raises `Ambiguous`."""
     found = find_recurrence(time, now, lexicon)
     if isinstance(found, Unsure):
-        raise Query(found.question)
+        raise Ambiguous(found.question)
     if found is None:
         return None
     day = f" on {old:%A}" if words_of(lexicon).are(time, "weekly") else ""
@@ -78,17 +78,17 @@ def repeated(old: datetime, time: str, now: datetime, lexicon: Lexicon) -> Recur
 
 
 def rescheduled(old: Recurrence, time: str, shift: Shift, now: datetime, lexicon: Lexicon) -> Recurrence:
-    """For a schedule, "Friday" is every Friday. Raises `Query`."""
+    """For a schedule, "Friday" is every Friday. Raises `Ambiguous`."""
     if shift:
         return _shifted(old, _signed_length(time, shift, now, lexicon), now, lexicon)
     for said in (time, f"every {time}"):
         if (new := retimed(old, said, now, lexicon)[0]) is not None:
             return new
-    raise Query('I can\'t tell how often that is. Say it like "Fridays at 15:00".')
+    raise Ambiguous('I can\'t tell how often that is. Say it like "Fridays at 15:00".')
 
 
 def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tuple[Recurrence | None, str]:
-    """A new timing and the other words. "Tuesdays" keeps the old hour, and "at 10" the old days. Raises `Query`."""
+    """A new timing and the other words. "Tuesdays" keeps the old hour, "at 10" the old days. Raises `Ambiguous`."""
     found, hours = find_recurrence(text, now, lexicon), _DESCRIBED_HOURS.search(old.describe())
     if isinstance(found, FoundRecurrence):
         rest = without_spans(text, found.spans)
@@ -99,7 +99,7 @@ def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tupl
         if isinstance(found, FoundRecurrence):
             return found.recurrence, ""
     if isinstance(found, Unsure):
-        raise Query(found.question)
+        raise Ambiguous(found.question)
     return None, text
 
 
@@ -114,7 +114,7 @@ def _shifted(old: Recurrence, length: timedelta, now: datetime, lexicon: Lexicon
         found = find_recurrence(old.describe().replace(hours[0], f" at {later}"), now, lexicon)
         if isinstance(found, FoundRecurrence):
             return found.recurrence
-    raise Query('Give its new timing in full, such as "Fridays at 15:00".')
+    raise Ambiguous('Give its new timing in full, such as "Fridays at 15:00".')
 
 
 def _clock(at: datetime) -> str:
@@ -129,7 +129,7 @@ def _length(text: str, now: datetime, lexicon: Lexicon) -> timedelta | None:
 
 def _signed_length(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> timedelta:
     if (length := _length(text, now, lexicon)) is None:
-        raise Query('By how much? Say it like "an hour later".')
+        raise Ambiguous('By how much? Say it like "an hour later".')
     return length if shift == "later" else -length
 
 

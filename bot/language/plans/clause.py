@@ -62,7 +62,7 @@ class Clause:
         return bool(self.at or self.delay or self.recurrence or self.cue or self.branch is not None)
 
 
-class Query(Exception):
+class Ambiguous(Exception):
     """A question that the user must answer first."""
 
     def __init__(self, question: str, *, about_time: bool = True) -> None:

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Clause, Cue, Query
+from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Ambiguous, Clause, Cue
 from bot.language.plans.timing import deadline_of
 from bot.language.plans.words import Words, masked, reworded, search, unquoted
 
@@ -14,7 +14,7 @@ _ACTS = ("remind", "tell", "post", "email", "send", "start", "resume", "seek", "
 def take_cue(
     text: str, now: datetime, words: Words, last: Clause | None = None, start: datetime | None = None
 ) -> tuple[Cue | None, str, str]:
-    """A clause's condition, the clause without it, and any question about its deadline. Raises `Query`."""
+    """A clause's condition, the clause without it, and any question about its deadline. Raises `Ambiguous`."""
     said = search(
         rf"(?P<opener>{words('if', 'unless', 'when')})\s+(?:there(?: is|['’]s) (?P<none>no) {words('a_reply')}|"
         rf"(?P<who>{_NAME})\s+(?:(?P<not>{words('not')})\s+|{words('did')}\s+)?(?:yet\s+)?"
@@ -32,7 +32,7 @@ def take_cue(
     more = search(words("to", "about"), tail := _without_padding(tail, words))
     tail, for_the_act = (tail[: more.start()], tail[more.start() :]) if more else (tail, "")
     if re.search(r"(?i)\b(?:e-?mail|mail|phone|sms|whatsapp)\b", tail) and not said["say"]:
-        raise Query("I can see only what is said in this chat, and not replies elsewhere.", about_time=False)
+        raise Ambiguous("I can see only what is said in this chat, and not replies elsewhere.", about_time=False)
     is_negative = bool(said["not"] or said["none"]) or words.are(said["who"] or "", "nobody")
     is_wanted = is_negative == words.are(said["opener"], "unless")
     cue = Cue(who, unquoted(tail), is_wanted, until, is_answer, words.are(said["say"] or "", "mention"))

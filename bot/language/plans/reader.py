@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, new_list, the_task
-from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Clause, Cue, Query
+from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Ambiguous, Clause, Cue
 from bot.language.plans.cues import as_condition, take_cue
 from bot.language.plans.reminders import before_event, parted
 from bot.language.plans.research import read_order
@@ -22,7 +22,7 @@ _WHEN = 'When? For example: "tomorrow at 9", "in 20 minutes" or "every Monday at
 
 
 def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> list[Clause] | None:
-    """None if the message is not about the future. Raises `Query`; `answer` is the reply to one about a time."""
+    """None if the message is not about the future. Raises `Ambiguous`; `answer` replies to one about a time."""
     reader = _Reader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
     spelled = _spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words)
     first, *others = reader.pieces(parted(before_event(spelled, now, reader.words), now, reader.words))
@@ -46,7 +46,7 @@ def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> l
         return None
     if len(read) < len(clauses):
         lost = texts[clauses.index(None)].strip(" ,;.\n")
-        raise Query(f"I can't tell what to do for “{lost[:80]}”.", about_time=False)
+        raise Ambiguous(f"I can't tell what to do for “{lost[:80]}”.", about_time=False)
     return _joined(read)
 
 
@@ -129,7 +129,7 @@ class _Reader:
                 return False
         try:
             clause = self.clause(piece)
-        except Query:
+        except Ambiguous:
             return True
         return bool(clause and (clause.is_deferred or clause.follows))
 
@@ -191,7 +191,7 @@ class _Reader:
         if timing.recurrence and (clause is None or clause.is_loose) and (watched := self._standing_search(rest)):
             return watched
         if clause is None and (timing.at or is_tied) and whole(r"e-?mail \w+(?: \w+)?(?::| about| saying) .*", rest):
-            raise Query("I know nobody's e-mail address, so write it out.", about_time=False)
+            raise Ambiguous("I know nobody's e-mail address, so write it out.", about_time=False)
         if clause is None and timing.doubt:
             clause = self._despite_doubt(rest)
         if clause and clause.is_loose and not is_tied:
@@ -241,7 +241,7 @@ class _Reader:
 
     def _answered(self, timing: Timing, question: str, *, may_answer: bool) -> Timing:
         if not (may_answer and (answer := self._answer)):
-            raise Query(question)
+            raise Ambiguous(question)
         self._answer = None
         if isinstance(answer, FoundMoment):
             return Timing(timing.rest, at=answer.at)

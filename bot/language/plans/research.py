@@ -16,12 +16,12 @@ _LONGEST_TIME = 9  # words
 _LONG_GAP = re.compile(r"(\W{12})\W+")  # patterns take quadratic time over one
 
 
-class Order(NamedTuple):
+class ResearchOrder(NamedTuple):
     question: str
     when: str  # the words that say when, if any do
 
 
-def read_order(text: str, now: datetime, words: Words) -> Order | None:
+def read_order(text: str, now: datetime, words: Words) -> ResearchOrder | None:
     """Only words at the edges can say when, since a question has times of its own: "the risks of daily aspirin"."""
     on, adverb, lead = words("research_on"), words("in_depth"), words("lead", "research_lead")
     giving = rf"{words('send', 'write')}\s+(?:an?\s+|some\s+)?(?:(?P<rhythm>{words('rhythm')})\s+)?"
@@ -45,7 +45,7 @@ def read_order(text: str, now: datetime, words: Words) -> Order | None:
     question = unquoted(re.sub(rf"(?i),?\s+{adverb}(?=\s*(?:[,:;.?(]|$|{adverb}))", "", question))
     when = _when(said["rhythm"] or "", before or middle or after, now, words)
     is_other = said["loose"] and (not when or open_request(question, words.lexicon)[1].addresses)
-    return None if is_other or whole(the_task(words), question) else Order(question, when)
+    return None if is_other or whole(the_task(words), question) else ResearchOrder(question, when)
 
 
 def is_shopping(question: str, lexicon: Lexicon) -> bool:
@@ -55,13 +55,13 @@ def is_shopping(question: str, lexicon: Lexicon) -> bool:
     return bool(brief and brief.place and has_only_limits and len(brief.subject.split()) <= 3)
 
 
-def read_argument(text: str, now: datetime, words: Words) -> Order:
+def read_argument(text: str, now: datetime, words: Words) -> ResearchOrder:
     """Of the command, where the verb goes without saying."""
     parts = text.split()
     for count in range(min(len(parts) - 1, _LONGEST_TIME) if search(f"^{words('plain_time')}", text) else 0, 0, -1):
         if _is_whole(timing_of(time := " ".join(parts[:count]).rstrip(",:"), now, words)):
-            return Order(" ".join(parts[count:]), time)
-    return read_order(text, now, words) or read_order(f"research {text}", now, words) or Order(text, "")
+            return ResearchOrder(" ".join(parts[count:]), time)
+    return read_order(text, now, words) or read_order(f"research {text}", now, words) or ResearchOrder(text, "")
 
 
 def _without_delivery(question: str, words: Words) -> str:

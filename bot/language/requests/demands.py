@@ -7,7 +7,7 @@ from bot.language.criteria import Period
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.ranges import field_named, is_sum
-from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.phrases.measures import (
     add_limit,
@@ -28,13 +28,13 @@ from bot.language.requests.phrases.values import (
     read_role,
 )
 from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, words_at
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 
 _NEGATION_REACH = 4  # tokens: "can't really go above"
 
 
-class DemandReader(Findings):
-    def read(self, span: Span, *, is_predicate: bool = False) -> None:
+class DemandReader(PhraseFindings):
+    def read(self, span: TokenSpan, *, is_predicate: bool = False) -> None:
         """`is_predicate` says that a verb comes first, as after "which rivers"."""
         request, position = self.request, span.start
         self.is_wishing = self.is_relative = False
@@ -53,16 +53,16 @@ class DemandReader(Findings):
                 self.is_relative |= frame.has("relative", "whose")
                 position = max(self._read_phrase(frame), position + 1)
 
-    def read_background(self, span: Span) -> None:
+    def read_background(self, span: TokenSpan) -> None:
         """Of what people tell about themselves, only what they can spend is a demand."""
         request = self.request
         for position in range(*span):
             limit, end = limit_at(request, position), request.skip_back(position, "copula", "of")
-            label = Span(end - 1, end)
+            label = TokenSpan(end - 1, end)
             words = label if limit and dimension_of(field_named(request, label)) == "money" else None
             is_money = limit and (words or limit.quantity.dimension == "money" or is_sum(request, limit))
             if limit and is_money and (limit.relation or limit.top or request.at(label.start, "budget")):
-                before = Span(max(span.start, position - _NEGATION_REACH), position)
+                before = TokenSpan(max(span.start, position - _NEGATION_REACH), position)
                 add_limit(self, Frame(span.start, position, is_negated=request.holds(before, "negation")), limit, words)
                 return
         self.chatter.append(span)
@@ -88,7 +88,9 @@ class DemandReader(Findings):
         )
         if previous.is_negated and is_bare and is_listed:
             return replace(frame, cues=frame.cues - {"or"} | previous.cues & {"except"}, is_negated=True)
-        is_kind = frame.has("pro_form") or (words.end > words.start and self.is_subject(Span(words.end - 1, words.end)))
+        is_kind = frame.has("pro_form") or (
+            words.end > words.start and self.is_subject(TokenSpan(words.end - 1, words.end))
+        )
         if is_bare and is_kind and request.at(frame.start, "but") and not frame.has("wanting", "person"):
             return replace(frame, cues=frame.cues | {"except"}, is_negated=True)
         return frame
@@ -123,7 +125,7 @@ class DemandReader(Findings):
             return None
         is_short = aside and not request.at(start, "reason")
         end = words_at(request, aside).end if aside and is_short else request.clause_end(start)
-        self.read_background(Span(frame.start, end))
+        self.read_background(TokenSpan(frame.start, end))
         return end
 
     def _read_set_phrase(self, frame: Frame) -> int | None:
@@ -134,7 +136,7 @@ class DemandReader(Findings):
         elif cue == "deal":
             while (joined := request.at(end, "or")) and (more := request.at(joined, "deal")):
                 end = more
-            self.deal = self.deal if frame.is_negated else request.name(Span(frame.end, end))
+            self.deal = self.deal if frame.is_negated else request.name(TokenSpan(frame.end, end))
         elif cue == "wish_after":  # it is about the last phrase
             start = self.demands[-1].span.start if self.demands else end
             wishes = (each._replace(is_wish=True, is_bare=False) for each in self.demands if each.span.start == start)
@@ -149,7 +151,7 @@ class DemandReader(Findings):
 
     def _read_words(self, frame: Frame) -> int:
         request = self.request
-        is_noun = frame.is_possessive and not is_verb(request, Span(frame.end, frame.end + 1))
+        is_noun = frame.is_possessive and not is_verb(request, TokenSpan(frame.end, frame.end + 1))
         words = words_at(request, frame.end, is_noun=is_noun)
         if words.end == words.start or (frame.has("whose") and request.at(words.end, "having")):
             return read_free_text(self, frame)
@@ -166,7 +168,7 @@ class DemandReader(Findings):
             or read_list(self, frame, words, partial(is_placed, self))
         )
 
-    def _is_acting(self, frame: Frame, words: Span) -> bool:
+    def _is_acting(self, frame: Frame, words: TokenSpan) -> bool:
         """Whether the words are the verb of the preposition after them: "made in Spain", but not "diesel in Spain"."""
         request = self.request
         if is_feature(request, words) and not (request.at(words.start, "allowed") and not is_placed(self, words.end)):

@@ -12,7 +12,7 @@ _SMALL_WORDS = ("preamble", "pronoun", "person", "relative", "copula", "preposit
 _LONGEST_ACRONYM = 3
 
 
-class Grammar:
+class RequestGrammar:
     """One language's words for requests."""
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
@@ -71,8 +71,8 @@ def _own_and_english(lexicon: Lexicon, language: str, *tables: str) -> Phrases[s
 
 
 @cache
-def grammars_of(lexicon: Lexicon) -> dict[str, Grammar]:
+def grammars_of(lexicon: Lexicon) -> dict[str, RequestGrammar]:
     languages = sorted(
         lexicon.languages, key=lambda code: (code != "en", code != "es", code)
     )  # the order settles a tie
-    return {code: Grammar(lexicon, code) for code in languages if lexicon.table("request", code)}
+    return {code: RequestGrammar(lexicon, code) for code in languages if lexicon.table("request", code)}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.syntax import LONGEST_PHRASE, words_at
-from bot.language.requests.text import ADDRESS, RequestText, Span
+from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
 from bot.language.requests.topics import find_topic
 
 _OPENERS = ("search", "opener", "wanting", "output_of", "question", "how_many")
@@ -24,7 +24,7 @@ class _Likelihood(IntEnum):
 
 
 class Opening(NamedTuple):
-    span: Span
+    span: TokenSpan
     cues: frozenset[str]
 
     @property
@@ -44,7 +44,7 @@ def find_opening(request: RequestText) -> Opening:
         if is_start and not is_covered and not request.is_break(position) and len(openings) < _MOST_OPENINGS:
             openings.append(_opening_at(request, position))
     sayings = [each for each in openings if not request.is_break(each.span.end)]
-    fallback = openings[0] if openings else Opening(Span(0, 0), frozenset())
+    fallback = openings[0] if openings else Opening(TokenSpan(0, 0), frozenset())
     return max(sayings, key=lambda each: _weight(request, each, each is sayings[0]), default=fallback)
 
 
@@ -72,7 +72,7 @@ def _opening_at(request: RequestText, start: int) -> Opening:
             position = (request.at(position, "of") if "output_of" in cues else None) or position
         else:
             break
-    return Opening(Span(start, position), frozenset(cues))
+    return Opening(TokenSpan(start, position), frozenset(cues))
 
 
 def _reaches_address(request: RequestText, position: int) -> bool:
@@ -91,7 +91,7 @@ def _weight(request: RequestText, opening: Opening, is_first: bool) -> _Likeliho
     if not opening.cues.isdisjoint(("search", "output_of", "question", "how_many")):
         is_habit = "person" in opening.cues and request.before(opening.span.end, "habit") is not None  # "I collect"
         return _Likelihood.SLIGHT if is_habit or request.at(start, "copula", "modal") else _Likelihood.SURE
-    is_beside_address = _is_beside_address(request, Span(opening.span.start, phrase.end))
+    is_beside_address = _is_beside_address(request, TokenSpan(opening.span.start, phrase.end))
     if opening.asks:
         return _Likelihood.SURE if noun or is_beside_address or is_pro_form else _Likelihood.FAIR
     if "person" in opening.cues or (request.at(start, *_NO_NOUN) and not period_at(request, start)):
@@ -103,7 +103,7 @@ def _weight(request: RequestText, opening: Opening, is_first: bool) -> _Likeliho
     return _Likelihood.SURE if noun else _Likelihood.GOOD if has_details else _Likelihood.SLIGHT
 
 
-def _lists_columns(request: RequestText, phrase: Span) -> bool:
+def _lists_columns(request: RequestText, phrase: TokenSpan) -> bool:
     """As "give me cheese, region and price" does."""
     is_listed = request.word(phrase.end) == "," or request.at(phrase.end, "and")
     names_a_value = request.grammar.labels.at(request.words, phrase.start) or request.at(phrase.end - 1, "value_noun")
@@ -120,7 +120,7 @@ def _is_relative_clause(request: RequestText, opening: Opening) -> bool:
     return not (request.is_free(start - 1) and (request.is_plural(end) or request.at(end, "pro_form")))
 
 
-def _is_beside_address(request: RequestText, span: Span) -> bool:
+def _is_beside_address(request: RequestText, span: TokenSpan) -> bool:
     around = range(max(span.start - _ADDRESS_REACH, 0), min(span.end + _ADDRESS_REACH, len(request)))
     addresses = (position for position in around if request.words[position] == ADDRESS)
     return any(not any(map(request.is_stop, range(min(n, span.start), max(n, span.start)))) for n in addresses)

@@ -5,13 +5,13 @@ from datetime import date
 from bot.language.brief import Brief
 from bot.language.criteria import Period, Place, Range, tests_in
 from bot.language.lexicon import Lexicon
-from bot.language.requests.changes.draft import LEAD, Draft
+from bot.language.requests.changes.draft import LEAD, BriefDraft
 from bot.language.requests.changes.revisions import apply, read_change
 from bot.language.requests.description import describe
 from bot.language.requests.place import place_at, read_place
 from bot.language.requests.reader import NoSubject, read_criteria, read_fully, read_request
 from bot.language.requests.sources import open_request
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import topic_of
 from bot.language.terms import vocabulary_of
 
@@ -45,7 +45,9 @@ def looks_like_request(text: str, lexicon: Lexicon) -> bool:
     if "how_many" in opening.cues:  # with no site named, it is asked of the results
         return bool(brief.sources)
     if "question" in opening.cues:
-        is_to_the_bot = request.holds(Span(subject.span.end, request.clause_end(subject.span.end)), "speaker", "person")
+        is_to_the_bot = request.holds(
+            TokenSpan(subject.span.end, request.clause_end(subject.span.end)), "speaker", "person"
+        )
         return bool(brief.sources) or (
             not is_to_the_bot and (is_placed or (details > 0 and request.is_plural(subject.span.end - 1)))
         )
@@ -110,7 +112,7 @@ def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None)
 
 def looks_like_revision(text: str, lexicon: Lexicon) -> bool:
     """Whether a message changes a search. One that could stand as a new request does so only with "instead"."""
-    draft = Draft(None, text, lexicon)
+    draft = BriefDraft(None, text, lexicon)
     request = draft.request
     if request.has("not_a_revision"):
         return False

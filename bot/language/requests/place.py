@@ -7,17 +7,17 @@ from bot.language.places import Name, place_names
 from bot.language.quantities.amounts import unit_named
 from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.periods import period_at
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.terms import IDIOM, vocabulary_of
 
 _LONGEST_PLACE = 14  # tokens
 _SIZABLE = 50_000  # people. A smaller town's name, typed in small letters, is more likely a word
 
 
-def is_known_place(request: RequestText, name: Span, *, must_be_large: bool = False) -> bool:
+def is_known_place(request: RequestText, name: TokenSpan, *, must_be_large: bool = False) -> bool:
     """Whether the gazetteer has it, and it is not as likely a word: "Rust", "reading"."""
     ends = (n for n in range(name.start + 1, name.end) if request.at(n, "and", "or") or request.word(n) == ",")
-    name = Span(name.start, next(ends, name.end))  # the first of several decides
+    name = TokenSpan(name.start, next(ends, name.end))  # the first of several decides
     found = _names(request, name)
     if not found or found[0].fragment:
         return False
@@ -35,13 +35,13 @@ def is_known_place(request: RequestText, name: Span, *, must_be_large: bool = Fa
     return is_written_as_name or spot.population >= _SIZABLE or spot.level <= Level.COUNTRY or " " in found[0].key
 
 
-def is_term(request: RequestText, name: Span) -> bool:
+def is_term(request: RequestText, name: TokenSpan) -> bool:
     """Whether the word files know the words as something else: "Python", "marketing"."""
     wording = vocabulary_of(request.lexicon).read(request.written(*name))
     return any(term.concept != IDIOM and term.end - term.start == len(wording.words) for term in wording.terms)
 
 
-def read_place(request: RequestText, name: Span, is_near: bool = False) -> tuple[str, int]:
+def read_place(request: RequestText, name: TokenSpan, is_near: bool = False) -> tuple[str, int]:
     """The place as a brief keeps it, with what widens it ("and around", "or remote"), and the position after it."""
     place, end = _with_capitals(request, name), request.skip(name.end, "place_suffix")
     if is_near or request.at(end, "around"):
@@ -51,25 +51,25 @@ def read_place(request: RequestText, name: Span, is_near: bool = False) -> tuple
     return place, end
 
 
-def within(request: RequestText, name: Span, distance: Span) -> str:
+def within(request: RequestText, name: TokenSpan, distance: TokenSpan) -> str:
     return f"{_with_capitals(request, name)} ({request.written(*distance)})"
 
 
-def _around(request: RequestText, name: Span) -> str:
+def _around(request: RequestText, name: TokenSpan) -> str:
     """Widen a town, but not the Europe of "around Europe"."""
     widening = [] if is_country(request, name) else request.lexicon.words("request", "around", request.language)[:1]
     return " ".join([_with_capitals(request, name), *widening])
 
 
-def is_country(request: RequestText, name: Span) -> bool:
+def is_country(request: RequestText, name: TokenSpan) -> bool:
     return any(found.spots[0].level <= Level.COUNTRY for found in _names(request, name))
 
 
-def bare_place(request: RequestText, phrase: Span, noun: Span) -> Span | None:
+def bare_place(request: RequestText, phrase: TokenSpan, noun: TokenSpan) -> TokenSpan | None:
     """A place with no "in", beside the noun of a subject: "flats Madrid", "Berlin startups"."""
-    before = [Span(phrase.start, end) for end in range(min(noun.start, phrase.start + 4), phrase.start, -1)]
+    before = [TokenSpan(phrase.start, end) for end in range(min(noun.start, phrase.start + 4), phrase.start, -1)]
     is_name = request.is_name(phrase.start) or request.text.islower() or request.shouts
-    for name in (Span(noun.end, phrase.end), *(before if is_name else ())):
+    for name in (TokenSpan(noun.end, phrase.end), *(before if is_name else ())):
         written = request.written(*name) if name.start < name.end else ""
         names = [*place_names(request.lexicon).in_prose(written), *(_names(request, name) if " " in written else ())]
         if any(found.key == key_of(written) for found in names):
@@ -77,32 +77,32 @@ def bare_place(request: RequestText, phrase: Span, noun: Span) -> Span | None:
     return None
 
 
-def _names(request: RequestText, span: Span) -> tuple[Name, ...]:
+def _names(request: RequestText, span: TokenSpan) -> tuple[Name, ...]:
     written = request.written(*span)
     return place_names(request.lexicon).find(written.upper() if request.at(span.start, "place_initials") else written)
 
 
-def place_at(request: RequestText, start: int) -> Span | None:
+def place_at(request: RequestText, start: int) -> TokenSpan | None:
     """The name of a place, or of several, that starts here: "the Madrid area", "Austin, TX", "Leeds or York"."""
     start = request.skip(start, "place_prefix")
     after = request.at(start, "article")
     if after and not (request.is_name(start) and request.is_name(after)):
         start = start if "articles_in_names" in request.grammar.traits else request.skip(after, "place_prefix")
     end = _name_end(request, start)
-    if end == start or not request.word(start).isalpha() or _is_no_place(request, Span(start, end)):
+    if end == start or not request.word(start).isalpha() or _is_no_place(request, TokenSpan(start, end)):
         return None
     while end - start < _LONGEST_PLACE and (more := _next_name(request, end)):
         end = more.end
     suffix = request.before(end, "place_suffix")
-    return Span(start, end if suffix is None or suffix <= start or request.is_proper_name(suffix) else suffix)
+    return TokenSpan(start, end if suffix is None or suffix <= start or request.is_proper_name(suffix) else suffix)
 
 
-def _next_name(request: RequestText, end: int) -> Span | None:
+def _next_name(request: RequestText, end: int) -> TokenSpan | None:
     """The name that goes on a list of places after a comma or a joiner."""
     after_comma = end + (request.word(end) == ",")
     joined = request.at(after_comma, "or", "and")
     start = request.skip(joined, "in", "definite") if joined else after_comma
-    name = Span(start, _name_end(request, start))
+    name = TokenSpan(start, _name_end(request, start))
     if start == end or name.end == start or _is_no_place(request, name) or request.at(end, "around"):
         return None
     if request.grammar.labels.at(request.words, start) or request.at(start, "feature", "remote"):
@@ -129,7 +129,7 @@ def _name_end(request: RequestText, start: int) -> int:
         if (
             position > start
             and not request.is_name(position)
-            and not _goes_on(request, Span(start, position), is_written_as_name)
+            and not _goes_on(request, TokenSpan(start, position), is_written_as_name)
         ):
             break
         if word[:1].isalpha() or (word == "." and request.word(position - 2) == "."):
@@ -137,7 +137,7 @@ def _name_end(request: RequestText, start: int) -> int:
     return end
 
 
-def _goes_on(request: RequestText, name: Span, is_written_as_name: bool) -> bool:
+def _goes_on(request: RequestText, name: TokenSpan, is_written_as_name: bool) -> bool:
     """Whether the word in small letters after a name is a part of it."""
     position = name.end
     if request.glued(position) or request.at(position, "place_suffix"):
@@ -145,15 +145,15 @@ def _goes_on(request: RequestText, name: Span, is_written_as_name: bool) -> bool
     if is_written_as_name or request.at(position, "feature") or request.is_participle(position):
         return False
     shorter = [found.key for found in _names(request, name)]
-    longer = [found.key for found in _names(request, Span(name.start, position + 1))]
+    longer = [found.key for found in _names(request, TokenSpan(name.start, position + 1))]
     ends_here = bool(shorter) and shorter[-1].endswith(request.word(position - 1)) and longer[: len(shorter)] == shorter
     return not ends_here or any(
         len(found.key) > len(shorter[-1]) and found.key.startswith(shorter[-1])
-        for found in _names(request, Span(name.start, min(len(request), position + 4)))
+        for found in _names(request, TokenSpan(name.start, min(len(request), position + 4)))
     )
 
 
-def _is_no_place(request: RequestText, name: Span) -> bool:
+def _is_no_place(request: RequestText, name: TokenSpan) -> bool:
     """No place is named by "in good condition", "in English", "in euros" or "near me"."""
     if request.at(request.skip(name.start, "article"), "not_a_place") == name.end or period_at(request, name.start):
         return True
@@ -165,7 +165,7 @@ def _is_no_place(request: RequestText, name: Span) -> bool:
     return request.before(name.end, "not_a_place", "feature") is not None and not is_named
 
 
-def _with_capitals(request: RequestText, name: Span) -> str:
+def _with_capitals(request: RequestText, name: TokenSpan) -> str:
     """The place as written, with capitals if it was typed in one case."""
     written = request.written(*name)
     if not (written.islower() or request.shouts):

@@ -20,7 +20,7 @@ from bot.language.requests.place import is_known_place, place_at, read_place
 from bot.language.requests.sources import open_request
 from bot.language.requests.subject import Subject, take_subject
 from bot.language.requests.syntax import starts_limit, starts_verb, words_at
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import ANYTHING, measured_by, topic_of
 
 _LONGEST_DEMAND = 16  # tokens of a sentence of its own. A longer one is more likely about how to answer
@@ -39,7 +39,7 @@ class Criteria:
     leftover: tuple[str, ...]  # words that are no demand
 
 
-class Reading(NamedTuple):
+class RequestReading(NamedTuple):
     brief: Brief
     opening: Opening
     subject: Subject
@@ -54,7 +54,7 @@ def read_request(text: str, lexicon: Lexicon, today: date | None = None) -> Brie
     raise NoSubject("Say what to look for, such as: find land plots in Madrid from 1 ha.")
 
 
-def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Reading | None:
+def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> RequestReading | None:
     request, sources = open_request(text, lexicon, today)
     is_open = request.take_all("whole_web") or sources.are_examples
     declared = take_declared_columns(request)
@@ -73,7 +73,7 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
     reader = DemandReader(request, topic, subject.words, columns, is_searched=not only_sources)
     reader.place, reader.count, reader.is_ranked = subject.place, subject.count, subject.is_ranked
     reader.ranks_down = subject.ranks_down
-    reader.demands += [Demand(each, Span(-9, -9), isinstance(each, Order)) for each in subject.qualities]
+    reader.demands += [Demand(each, TokenSpan(-9, -9), isinstance(each, Order)) for each in subject.qualities]
     _read_sentences(reader, opening, subject)
     place = reader.place or (_mentioned_place(request, reader.chatter) if topic.is_local and not only_sources else None)
     criteria, preferences = sorted_out(reader.demands, currency_of(place, lexicon))
@@ -90,7 +90,7 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Readin
         only_sources=only_sources,
     )
     is_plain = not (reader.chatter or any(each.is_bare for each in reader.demands))
-    return Reading(brief, opening, subject, bool(columns), is_plain)
+    return RequestReading(brief, opening, subject, bool(columns), is_plain)
 
 
 def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Subject | None:
@@ -115,8 +115,8 @@ def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) ->
     request = reader.request
     sentences = list(request.sentences())
     main = next(each for each in sentences if each.start <= subject.span.end - 1 < each.end)
-    reader.read(Span(subject.span.end, main.end), is_predicate="question" in opening.cues)
-    lead_in = Span(main.start, max(main.start, opening.span.start))
+    reader.read(TokenSpan(subject.span.end, main.end), is_predicate="question" in opening.cues)
+    lead_in = TokenSpan(main.start, max(main.start, opening.span.start))
     for span in (each for each in (lead_in, *sentences) if each != main and each.start < each.end):
         is_later = span.start > main.start
         if _is_demand(request, span, is_later=is_later) and not (opening.span.start <= span.start < main.start):
@@ -125,7 +125,7 @@ def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) ->
             reader.read_background(span)
 
 
-def _is_demand(request: RequestText, sentence: Span, *, is_later: bool) -> bool:
+def _is_demand(request: RequestText, sentence: TokenSpan, *, is_later: bool) -> bool:
     """Whether a sentence beside the one that asks says more of what is sought, or is talk."""
     start = sentence.start
     while start < sentence.end and (request.is_break(start) or request.at(start, "courtesy")):
@@ -144,7 +144,7 @@ def _is_demand(request: RequestText, sentence: Span, *, is_later: bool) -> bool:
             sentence, "budget"
         )
     words, is_short = words_at(request, frame.end), sentence.end - start <= _LONGEST_DEMAND
-    if request.holds(Span(start, words.end + 1), "must", "wish_after"):
+    if request.holds(TokenSpan(start, words.end + 1), "must", "wish_after"):
         return is_short or frame.has("must", "modal")
     if (frame.has("pronoun") and not frame.has("wanting")) or request.holds(sentence, "person") or not is_short:
         return False
@@ -159,7 +159,7 @@ def _is_place(request: RequestText, position: int) -> bool:
     return name is not None and (request.is_name(name.start) or is_known_place(request, name))
 
 
-def _mentioned_place(request: RequestText, chatter: Sequence[Span]) -> str | None:
+def _mentioned_place(request: RequestText, chatter: Sequence[TokenSpan]) -> str | None:
     """The Berlin of "I'm moving to Berlin and need a room"."""
     for span in sorted(chatter, key=lambda span: not request.holds(span, "moving")):
         for position in range(*span):
@@ -187,10 +187,10 @@ def read_criteria(text: str, lexicon: Lexicon, brief: Brief | None = None, today
     columns = brief.columns if brief else ()
     topic = measured_by(topic_of(brief, lexicon) if brief else ANYTHING, columns)
     reader = DemandReader(request, topic, brief.subject if brief else "", columns)
-    reader.read(Span(0, len(request)))
+    reader.read(TokenSpan(0, len(request)))
     demands = [each for each in reader.demands if not each.is_bare]
     if reader.place:
-        demands.append(Demand(Place(name=reader.place), Span(0, 0)))
+        demands.append(Demand(Place(name=reader.place), TokenSpan(0, 0)))
     unread = sorted({*reader.chatter, *(each.span for each in reader.demands if each.is_bare)})
     leftover = [request.written(*span) for span in unread] + [reader.deal] * bool(reader.deal)
     return Criteria(*sorted_out(demands, None), reader.count, tuple(leftover))

@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.language.lexicon import Lexicon
-from bot.language.requests.text import ADDRESS, RequestText, Span
+from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
 
 _ADDRESS = re.compile(
     r"""
@@ -29,13 +29,13 @@ _ENDINGS = frozenset(
 _LEAD_INS = ("source", "starting_point", "only", "also", "article", "and", "or")
 
 
-class Sources(NamedTuple):
+class NamedSources(NamedTuple):
     addresses: tuple[str, ...]
     only: bool  # said in so many words
     are_examples: bool = False  # "start with example.com", "also on example.com"
 
 
-def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tuple[RequestText, Sources]:
+def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tuple[RequestText, NamedSources]:
     """Split a request into tokens, and take its sources. An address that it rules out is left in the text."""
     text = _NEXT_ADDRESS.sub(", ", text)
     found = _addresses(text, lexicon)
@@ -52,12 +52,12 @@ def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tupl
         previous = position
         if not ruled_out:
             end = request.at(position + 1, "only", "also") or _verb_end(request, start, position + 1) or position + 1
-            only = only or request.holds(Span(start, end), "only")
-            are_examples = are_examples or request.holds(Span(start, end), "starting_point", "also")
+            only = only or request.holds(TokenSpan(start, end), "only")
+            are_examples = are_examples or request.holds(TokenSpan(start, end), "starting_point", "also")
             addresses.append(by_start[token.start])
             request.take(start, end)
     only = bool(addresses) and (request.take_all("nowhere_else") or only)
-    return request, Sources(tuple(dict.fromkeys(addresses)), only, are_examples)
+    return request, NamedSources(tuple(dict.fromkeys(addresses)), only, are_examples)
 
 
 def _verb_end(request: RequestText, start: int, position: int) -> int | None:
@@ -65,7 +65,7 @@ def _verb_end(request: RequestText, start: int, position: int) -> int | None:
     return request.at(position, "site_verb") if request.before(start, "modal") is not None else None
 
 
-def _addresses(text: str, lexicon: Lexicon) -> dict[Span, str]:
+def _addresses(text: str, lexicon: Lexicon) -> dict[TokenSpan, str]:
     names = {name.lower() for name in lexicon.words("request", "not_a_site")}
     addresses = {}
     for found in _ADDRESS.finditer(text):
@@ -79,7 +79,7 @@ def _addresses(text: str, lexicon: Lexicon) -> dict[Span, str]:
         else:
             continue
         has_more = any(mark in address.partition("://")[2] for mark in "/?#")
-        addresses[Span(found.start(), found.start() + len(written))] = address if has_more else f"{address}/"
+        addresses[TokenSpan(found.start(), found.start() + len(written))] = address if has_more else f"{address}/"
     return addresses
 
 

@@ -10,14 +10,14 @@ from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import as_range, field_named, is_sum
 from bot.language.requests.place import bare_place, is_known_place, is_term, place_at, read_place
 from bot.language.requests.syntax import LONGEST_PHRASE, after_links, starts_limit, starts_verb, words_at
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import ANYTHING, Topic, find_topic
 
 
 @dataclass
 class Subject:
     words: str
-    span: Span
+    span: TokenSpan
     topic: Topic = ANYTHING
     is_known: bool = False  # the word files have its noun
     place: str | None = None
@@ -29,16 +29,16 @@ class Subject:
 
 def take_subject(request: RequestText, start: int, *, is_question: bool = False) -> Subject | None:
     """The noun phrase that starts here. What it says of numbers and ranks is taken out of its words."""
-    subject = Subject("", Span(start, start))
+    subject = Subject("", TokenSpan(start, start))
     if request.has_address and (end_of_who := request.at(start, "who")):
         request.take(start, end_of_who)
-        return Subject(request.lexicon.words("request", "weak_noun", request.language)[0], Span(start, end_of_who))
+        return Subject(request.lexicon.words("request", "weak_noun", request.language)[0], TokenSpan(start, end_of_who))
     first, limits, superlatives = _read_modifiers(request, start, subject)
     limit = limit_at(request, first)
     if limit and not limit.is_year and (not limit.is_plain or _counts_parts(request, limit)):
         return None
     end = _noun_end(request, first, is_question)
-    phrase = request.trimmed(Span(first, end))
+    phrase = request.trimmed(TokenSpan(first, end))
     if phrase is None or not any(word[:1].isalpha() for word in request.words[phrase.start : phrase.end]):
         return None
     is_listed = request.is_stop(end) or request.word(end) == "," or request.at(end, "and")
@@ -47,19 +47,19 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
         return None
     subject.topic, noun = find_topic(request, phrase)
     topic, subject.is_known = subject.topic, noun is not None
-    is_placed = request.holds(Span(end, request.clause_end(end)), "in", "place")
+    is_placed = request.holds(TokenSpan(end, request.clause_end(end)), "in", "place")
     if noun and (topic.is_local or topic.is_generic) and not is_placed and (name := bare_place(request, phrase, noun)):
         subject.place = read_place(request, name)[0]
-        phrase = Span(name.end, phrase.end) if name.start == phrase.start else Span(phrase.start, name.start)
+        phrase = TokenSpan(name.end, phrase.end) if name.start == phrase.start else TokenSpan(phrase.start, name.start)
     elif topic.is_generic:
         end = _complement_end(request, end, is_bare=noun == phrase)
-        phrase = Span(phrase.start, max(phrase.end, end))
+        phrase = TokenSpan(phrase.start, max(phrase.end, end))
     if topic.is_dated and (dated := period_at(request, phrase.start)) and dated.end < phrase.end:  # "2018 Civic"
         subject.qualities.append(dated.period.model_copy(update={"field": "year"}))
-        phrase = Span(dated.end, phrase.end)
+        phrase = TokenSpan(dated.end, phrase.end)
     subject.qualities += [as_range(request, limit, None, topic) for limit in limits]
     subject.qualities += [as_order(request, each.words, topic, points_down=each.points_down) for each in superlatives]
-    subject.words, subject.span = request.name(phrase), Span(start, end)
+    subject.words, subject.span = request.name(phrase), TokenSpan(start, end)
     request.take(start, end)
     return subject
 
@@ -98,7 +98,7 @@ def _read_modifiers(
             subject.ranks_down = request.at(position, "bottom") is not None
             subject.is_ranked, end = True, end + (request.word(end) == "-")
         elif cue == "cheap":
-            superlatives.append(Superlative(Span(position, end), True, end))
+            superlatives.append(Superlative(TokenSpan(position, end), True, end))
         elif cue in ("upcoming", "past"):
             subject.qualities.append(
                 Period(field="date", first=0) if cue == "upcoming" else Period(field="date", last=-1)
@@ -147,9 +147,9 @@ def _modifying_limit(request: RequestText, position: int) -> Limit | None:
         is_measure = (
             is_measure
             and not request.closes(end)
-            and field_named(request, Span(limit.noun.start, end)) not in ("title", "type")
+            and field_named(request, TokenSpan(limit.noun.start, end)) not in ("title", "type")
         )
-        limit.noun, limit.end = (Span(limit.noun.start, end), end) if is_measure else (None, limit.noun.start)
+        limit.noun, limit.end = (TokenSpan(limit.noun.start, end), end) if is_measure else (None, limit.noun.start)
     is_measured = limit.noun or limit.quantity.unit or limit.odd_unit or (limit.relation and is_sum(request, limit))
     if not is_measured or request.closes(limit.end):
         return None
@@ -159,15 +159,15 @@ def _modifying_limit(request: RequestText, position: int) -> Limit | None:
 def _noun_end(request: RequestText, start: int, is_question: bool) -> int:
     end = start
     while end < start + LONGEST_PHRASE:
-        if after := _link_end(request, Span(start, end)):
+        if after := _link_end(request, TokenSpan(start, end)):
             end = after
-        elif request.closes(end) or (end > start and _follows_noun(request, Span(start, end), is_question)):
+        elif request.closes(end) or (end > start and _follows_noun(request, TokenSpan(start, end), is_question)):
             break
         end += 1
     return end
 
 
-def _link_end(request: RequestText, phrase: Span) -> int | None:
+def _link_end(request: RequestText, phrase: TokenSpan) -> int | None:
     """Where the phrase goes on in "hotels, inns and hostels" and in "plots of land"."""
     position = phrase.end
     if position == phrase.start or request.at(position, "deal") or starts_limit(request, position):
@@ -202,7 +202,7 @@ def _is_measure(request: RequestText, position: int) -> bool:
     )
 
 
-def _follows_noun(request: RequestText, phrase: Span, is_question: bool) -> bool:
+def _follows_noun(request: RequestText, phrase: TokenSpan, is_question: bool) -> bool:
     """Whether the word after the phrase is a verb, or opens something else that is said of it."""
     position, traits = phrase.end, request.grammar.traits
     if request.glued(position) or request.is_quoted(position) or request.word(position - 1) in ("-", "'"):

@@ -6,7 +6,7 @@ from bot.language.requests.limits.numbers import comparison_at, limit_at
 from bot.language.requests.limits.orders import superlative_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import field_named, is_sum
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 
 LONGEST_PHRASE = 24  # tokens
 
@@ -51,7 +51,7 @@ def starts_verb(request: RequestText, position: int) -> bool:
     )
 
 
-def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> Span:
+def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> TokenSpan:
     """The words that name one thing, "view of the sea", or else one act: "made the final"."""
     end = start
     while end < start + LONGEST_PHRASE:
@@ -61,7 +61,7 @@ def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> Span:
             and request.at(end, "of")
             and _is_lone_year(request, end + 1)
         ):
-            return Span(start, end + 2)  # "the Great Fire of 1666"
+            return TokenSpan(start, end + 2)  # "the Great Fire of 1666"
         if end > start and (after := request.at(end, "of")) and not starts_limit(request, end):
             if end == start + 1 and request.is_participle(start) and not is_noun:  # "built of stone"
                 break
@@ -79,7 +79,7 @@ def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> Span:
         end += 1
     while end > start and (article := request.before(end, "article")) is not None and not request.is_name(end - 1):
         end = max(article, start)
-    return Span(start, end)
+    return TokenSpan(start, end)
 
 
 def _is_lone_year(request: RequestText, position: int) -> bool:
@@ -96,7 +96,7 @@ def _starts_another(request: RequestText, position: int, is_noun: bool) -> bool:
     return is_ranked or (is_noun and starts_verb(request, position))
 
 
-def is_verb(request: RequestText, words: Span) -> bool:
+def is_verb(request: RequestText, words: TokenSpan) -> bool:
     """Whether the words are a verb with no object: "founded", "set up", "first staged"."""
     start = request.skip(words.start, "adverb")
     start = start if start < words.end else words.start
@@ -105,13 +105,13 @@ def is_verb(request: RequestText, words: Span) -> bool:
 
 
 def options_at(
-    request: RequestText, start: int, first: Span | None = None, *, is_denied: bool = False
-) -> tuple[list[Span], bool]:
+    request: RequestText, start: int, first: TokenSpan | None = None, *, is_denied: bool = False
+) -> tuple[list[TokenSpan], bool]:
     """The items of "red, green or blue" or of "a lift and a pool", and whether one of them is enough."""
     first = first or words_at(request, start)
     if first.end == first.start:
         return [], False
-    options, pending, is_either = [first], list[Span](), False
+    options, pending, is_either = [first], list[TokenSpan](), False
     are_apart = is_denied or request.before(start, "modal") is not None  # "on both Windows and Linux"
     while len(options) + len(pending) < LONGEST_PHRASE:
         last = (pending or options)[-1]
@@ -125,7 +125,7 @@ def options_at(
             continue
         are_names = request.is_proper_name(last.end - 1) and request.is_proper_name(item.start)
         if link == "and" and are_names and item.end == last.end + 2 and not (pending or are_apart):
-            options[-1] = Span(last.start, item.end)  # "Harland and Wolff"
+            options[-1] = TokenSpan(last.start, item.end)  # "Harland and Wolff"
         else:
             options, pending, is_either = [*options, *pending, item], [], link == "or"
         if request.word(item.end) == ",":
@@ -138,7 +138,7 @@ def _after_article(request: RequestText, position: int) -> int:
     return position if is_letter else request.skip(position, "article")
 
 
-def _is_option(request: RequestText, last: Span, item: Span, link: str) -> bool:
+def _is_option(request: RequestText, last: TokenSpan, item: TokenSpan, link: str) -> bool:
     """Words that start a phrase of their own are none: "and built after 1990", "and price under 200k"."""
     if item.end == item.start or item.start in request.quantities or starts_verb(request, item.start):
         return False
@@ -154,29 +154,29 @@ def _is_option(request: RequestText, last: Span, item: Span, link: str) -> bool:
     return not (is_limited or is_verbal or request.at(item.end, "copula"))
 
 
-def may_be_verb(request: RequestText, words: Span) -> bool:
+def may_be_verb(request: RequestText, words: TokenSpan) -> bool:
     """Any one word may be: "which vans carry over 900 kg"."""
     return is_verb(request, words) or (words.end == words.start + 1 and not is_feature(request, words))
 
 
-def is_feature(request: RequestText, words: Span) -> bool:
+def is_feature(request: RequestText, words: TokenSpan) -> bool:
     return request.at(words.start, "feature") == words.end or request.before(words.end, "allowed") is not None
 
 
-def closing_verb(request: RequestText, position: int) -> Span | None:
+def closing_verb(request: RequestText, position: int) -> TokenSpan | None:
     """In German the verb comes last: "die vor 1900 gebaut wurden"."""
     if "verb_last" not in request.grammar.traits or request.is_name(position) or not request.is_content(position):
         return None
-    return Span(position, position + 1) if request.closes(position + 1) else None
+    return TokenSpan(position, position + 1) if request.closes(position + 1) else None
 
 
 def completed(
-    request: RequestText, options: Sequence[Span], names: Sequence[str], *, has_verb: bool = False
+    request: RequestText, options: Sequence[TokenSpan], names: Sequence[str], *, has_verb: bool = False
 ) -> list[str]:
     """The later items of "category A or B" and "offer tours or tastings" take the first one's lead."""
     first = options[0]
     is_coded = len(request.word(first.end - 1)) == 1 or request.word(first.end - 1).isdigit()
     if " " not in names[0] or not (has_verb or is_coded):
         return list(names)
-    lead = request.name(Span(first.start, first.end - 1 if is_coded else first.start + 1))
+    lead = request.name(TokenSpan(first.start, first.end - 1 if is_coded else first.start + 1))
     return [name if " " in name else f"{lead} {name}" for name in names]

@@ -11,9 +11,9 @@ from rapidfuzz.distance import OSA
 
 from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.dates import DateSpan, find_dates
-from bot.language.phrases import Token, tokenize
+from bot.language.phrases import TextToken, tokenize
 from bot.language.quantities.amounts import Quantity, find_quantities
-from bot.language.requests.grammar import Grammar, grammars_of
+from bot.language.requests.grammar import RequestGrammar, grammars_of
 
 ADDRESS = "\ue000"  # stands for a web address, whose dots and digits would read as sentences and numbers
 LINE_BREAK = "¶"
@@ -52,7 +52,7 @@ _CLOSERS = (
 )
 
 
-class Span(NamedTuple):
+class TokenSpan(NamedTuple):
     start: int
     end: int
 
@@ -64,7 +64,7 @@ class RequestText:
         self,
         text: str,
         lexicon: Lexicon,
-        addresses: Sequence[Span] = (),
+        addresses: Sequence[TokenSpan] = (),
         language: str | None = None,
         today: date | None = None,
     ) -> None:
@@ -74,7 +74,7 @@ class RequestText:
             characters[start:end] = ADDRESS.ljust(end - start)
         self.plain = "".join(characters)
         ends = dict(addresses)
-        self.tokens = [Token(word, start, ends.get(start, end)) for word, start, end in tokenize(self.plain)]
+        self.tokens = [TextToken(word, start, ends.get(start, end)) for word, start, end in tokenize(self.plain)]
         self.words = [token.word for token in self.tokens]
         self.taken = [False] * len(self.words)
         grammars = grammars_of(lexicon)
@@ -99,7 +99,7 @@ class RequestText:
     def __len__(self) -> int:
         return len(self.words)
 
-    def _likeness(self, grammar: Grammar) -> int:
+    def _likeness(self, grammar: RequestGrammar) -> int:
         # A name such as Las Vegas says nothing of the language, so capitals count for less.
         return len(grammar.letters.intersection(self.text.lower())) + sum(
             1 if position and self.written(position).istitle() else 2
@@ -309,13 +309,13 @@ class RequestText:
             position = start
         return position
 
-    def find(self, *concepts: str) -> Iterator[Span]:
+    def find(self, *concepts: str) -> Iterator[TokenSpan]:
         """Each free phrase of these concepts, from left to right."""
         position = 0
         while position < len(self):
             end = self.at(position, *concepts)
             if end:
-                yield Span(position, end)
+                yield TokenSpan(position, end)
             position = end or position + 1
 
     def has(self, *concepts: str) -> bool:
@@ -343,20 +343,20 @@ class RequestText:
             found = next(((ending[0], position + 1) for ending in endings if ending), None)
         return found if self.is_free(position) else None
 
-    def clauses(self) -> Iterator[Span]:
+    def clauses(self) -> Iterator[TokenSpan]:
         """The runs of free tokens between punctuation."""
         start = 0
         for position in range(len(self) + 1):
             if self.is_break(position):
                 if start < position:
-                    yield Span(start, position)
+                    yield TokenSpan(start, position)
                 start = position + 1
 
-    def sentences(self) -> Iterator[Span]:
+    def sentences(self) -> Iterator[TokenSpan]:
         stops = [position for position in range(len(self)) if self.is_stop(position)]
         for start, end in zip([-1, *stops], [*stops, len(self)], strict=True):
             if start + 1 < end:
-                yield Span(start + 1, end)
+                yield TokenSpan(start + 1, end)
 
     def clause_start(self, end: int, reach: int) -> int:
         return next(
@@ -377,15 +377,15 @@ class RequestText:
             for each in known
         )
 
-    def holds(self, span: Span, *concepts: str) -> bool:
+    def holds(self, span: TokenSpan, *concepts: str) -> bool:
         return any(self.at(position, *concepts) for position in range(*span))
 
-    def name(self, span: Span) -> str:
+    def name(self, span: TokenSpan) -> str:
         """The words as a brief keeps them: with no quotes, and not in capitals if the whole text is."""
         words = _QUOTED.sub(r"\1", self.written(*span)).strip()
         return words.lower() if self.shouts else words
 
-    def trimmed(self, span: Span, *concepts: str) -> Span | None:
+    def trimmed(self, span: TokenSpan, *concepts: str) -> TokenSpan | None:
         """The span without signs and these concepts at its ends; None if nothing else is in it."""
         start, end = span
         while start < end:
@@ -398,7 +398,7 @@ class RequestText:
             elif self._is_loose_sign(end - 1, end - 1):
                 end -= 1
             else:
-                return Span(start, end)
+                return TokenSpan(start, end)
         return None
 
     def _is_loose_sign(self, position: int, joint: int) -> bool:

@@ -7,7 +7,7 @@ from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon
 from bot.language.pages.fields import dimension_of, other_meanings
 from bot.language.places import place_names
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 
 
 @dataclass(frozen=True)
@@ -57,23 +57,23 @@ def measured_by(topic: Topic, columns: Sequence[Column]) -> Topic:
 
 def topic_of(brief: Brief, lexicon: Lexicon) -> Topic:
     subject = RequestText(brief.subject, lexicon, language=brief.language)
-    return find_topic(subject, Span(0, len(subject)))[0]
+    return find_topic(subject, TokenSpan(0, len(subject)))[0]
 
 
-def find_topic(request: RequestText, phrase: Span) -> tuple[Topic, Span | None]:
+def find_topic(request: RequestText, phrase: TokenSpan) -> tuple[Topic, TokenSpan | None]:
     """The topic of a noun phrase, and the noun that shows it: "jobs" in "car mechanic jobs"."""
     topic, noun, position = ANYTHING, None, phrase.start
     while position < phrase.end and not (request.closes(position) and (noun or position > phrase.start)):
         found = request.subject_at(position)
         if found and found[0] in TOPICS and (TOPICS[found[0]].takes_model or not _qualifies(request, found[1], phrase)):
-            topic, noun = TOPICS[found[0]], Span(position, found[1])
+            topic, noun = TOPICS[found[0]], TokenSpan(position, found[1])
             if "head_first" in request.grammar.traits:
                 break
         position = found[1] if found else position + 1
     return topic, noun
 
 
-def _qualifies(request: RequestText, end: int, phrase: Span) -> bool:
+def _qualifies(request: RequestText, end: int, phrase: TokenSpan) -> bool:
     """A noun in the singular before another, as in "flat screens", is not what is sought."""
     if "noun_modifiers" not in request.grammar.traits or end >= phrase.end or request.is_plural(end - 1):
         return False

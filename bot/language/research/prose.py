@@ -30,7 +30,7 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-class Wordstock:
+class ResearchWords:
     """The words of research in one language. In a language with no word file, English stands in."""
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
@@ -99,8 +99,8 @@ class Wordstock:
 
 
 @lru_cache(maxsize=8 * LEXICONS_KEPT)
-def wordstock(lexicon: Lexicon, language: str | None) -> Wordstock:
-    return Wordstock(lexicon, language if language in lexicon.languages else "en")
+def research_words(lexicon: Lexicon, language: str | None) -> ResearchWords:
+    return ResearchWords(lexicon, language if language in lexicon.languages else "en")
 
 
 def language_of(text: str, lexicon: Lexicon, default: str = "en") -> str:

@@ -7,7 +7,7 @@ from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.language.requests.sources import open_request
 from bot.language.requests.text import ADDRESS
-from bot.language.research.prose import Wordstock, language_of, tidy, wordstock
+from bot.language.research.prose import ResearchWords, language_of, research_words, tidy
 
 MOST_QUESTION_CHARS = 1000
 OVERVIEW = "Overview"
@@ -20,7 +20,7 @@ class NoQuestion(Exception):
     """The message says what to do."""
 
 
-class Angle(NamedTuple):
+class QuestionBranch(NamedTuple):
     """One branch of a question."""
 
     title: str
@@ -35,7 +35,7 @@ def read_question(text: str, lexicon: Lexicon) -> Brief:
     question, addresses, only = without_sites(text, lexicon)
     question = question or "".join(address.split("/")[2] for address in addresses[:1])
     language = language_of(question, lexicon)
-    if not wordstock(lexicon, language).terms(question):
+    if not research_words(lexicon, language).terms(question):
         raise NoQuestion('I can\'t tell what to research. Try: "research how heat pumps cope with cold winters".')
     return Brief(subject=question, sources=addresses, only_sources=only, language=language)
 
@@ -43,12 +43,12 @@ def read_question(text: str, lexicon: Lexicon) -> Brief:
 def widened(request: str, addition: str, lexicon: Lexicon) -> str:
     """A request with the sites, or the further parts, of words such as "also cover noise"."""
     words, addresses, _ = without_sites(addition, lexicon)
-    stock = wordstock(lexicon, language_of(request, lexicon))
+    stock = research_words(lexicon, language_of(request, lexicon))
     parts = parts_of(without_opening(words, stock, "add"), stock)
     return "; ".join([request.rstrip(". "), *parts]) + "".join(f", also {address}" for address in addresses)
 
 
-def without_opening(text: str, stock: Wordstock, concept: str) -> str:
+def without_opening(text: str, stock: ResearchWords, concept: str) -> str:
     return re.sub(rf"^(?:{any_of(stock, concept)}[\s,:]*)+", "", text)
 
 
@@ -58,7 +58,7 @@ def without_sites(text: str, lexicon: Lexicon) -> tuple[str, tuple[str, ...], bo
     A site that is spoken of, as in "the rivals of example.com", stays among the words.
     """
     request, sites = open_request(tidy(text), lexicon)
-    stock, rest = wordstock(lexicon, request.language), request.text
+    stock, rest = research_words(lexicon, request.language), request.text
     lead_in, joiner = any_of(stock, "source"), rf"(?:,|\s|{any_of(stock, 'and')})+"
     for start, end in reversed([(token.start, token.end) for token in request.tokens if token.word == ADDRESS]):
         rest = f"{rest[:start]}{ADDRESS if '/' in rest[start:end] else _NAMED}{rest[start:end]}{_END}{rest[end:]}"
@@ -69,21 +69,24 @@ def without_sites(text: str, lexicon: Lexicon) -> tuple[str, tuple[str, ...], bo
     return rest.strip(" .,;:"), sites.addresses, sites.only
 
 
-def split_question(question: str, stock: Wordstock, most: int) -> list[Angle]:
+def split_question(question: str, stock: ResearchWords, most: int) -> list[QuestionBranch]:
     """The parts that it names; if it names none, the angles from which anything can be looked at."""
     topic, aspects = _aspects(question, stock)
     first, *further = _sentences(topic, stock)
-    angles = _sides(first, stock) or [Angle(OVERVIEW, _queries(first, _query(first, "", stock)))]
+    angles = _sides(first, stock) or [QuestionBranch(OVERVIEW, _queries(first, _query(first, "", stock)))]
     named = [angle_on(each, first, stock) for each in (*further, *aspects) if stock.terms(each) - stock.terms(first)]
     if not named:
         stock_angles = stock.lexicon.table("research_angles", stock.language).items()
-        named = [Angle(title, _queries(_query(first, cues[0], stock)), " ".join(cues)) for title, cues in stock_angles]
+        named = [
+            QuestionBranch(title, _queries(_query(first, cues[0], stock)), " ".join(cues))
+            for title, cues in stock_angles
+        ]
     elif len(angles) == 1 and len(named) >= most:  # what was asked for comes before the overview
         angles = []
     return list({angle.title: angle for angle in (*angles, *named)}.values())[:most]
 
 
-def angle_on(aspect: str, question: str, stock: Wordstock) -> Angle:
+def angle_on(aspect: str, question: str, stock: ResearchWords) -> QuestionBranch:
     """The branch for a part of a question, or for a further question."""
     topic = topic_of(question, stock)
     own = [word for word in stock.key_words(aspect) if not stock.terms(word) <= stock.terms(topic)]
@@ -91,34 +94,36 @@ def angle_on(aspect: str, question: str, stock: Wordstock) -> Angle:
     groups = (" ".join(words) for table in tables for words in stock.lexicon.table(table, stock.language).values())
     kin = [group for group in groups if terms & stock.terms(group)]
     title = re.sub(r"(?i)^(?:the|its|their) ", "", aspect)
-    return Angle(title[:1].upper() + title[1:], _queries(_query(topic, " ".join(own), stock)), " ".join([*own, *kin]))
+    return QuestionBranch(
+        title[:1].upper() + title[1:], _queries(_query(topic, " ".join(own), stock)), " ".join([*own, *kin])
+    )
 
 
-def topic_of(question: str, stock: Wordstock) -> str:
+def topic_of(question: str, stock: ResearchWords) -> str:
     """What all parts of a question are about."""
     return _sentences(_aspects(question, stock)[0], stock)[0]
 
 
-def any_of(stock: Wordstock, *concepts: str) -> str:
+def any_of(stock: ResearchWords, *concepts: str) -> str:
     """A pattern for these concepts' phrases."""
     lexicon, languages = stock.lexicon, {"en", stock.language}
     phrases = {phrase for each in concepts for code in languages for phrase in lexicon.words("research", each, code)}
     return rf"(?<!\w)(?i:{'|'.join(map(re.escape, sorted(phrases, key=len, reverse=True)))})(?![\w-])"
 
 
-def parts_of(text: str, stock: Wordstock) -> list[str]:
+def parts_of(text: str, stock: ResearchWords) -> list[str]:
     """The items of "cost, noise and lifespan". A whole question is one."""
     items = [item.strip(" .?") for item in re.split(rf"[,;] |{any_of(stock, 'and')}", text)]
     is_list = all(len(item.split()) <= _ASPECT_WORDS for item in items)
     return [item for item in (items if is_list else [text.strip(" .")]) if stock.terms(item)]
 
 
-def _sentences(topic: str, stock: Wordstock) -> list[str]:
+def _sentences(topic: str, stock: ResearchWords) -> list[str]:
     sentences = (each.strip(" .") for part in topic.split(";") for each in stock.sentences(part))
     return list(filter(stock.terms, sentences)) or [topic]
 
 
-def _aspects(question: str, stock: Wordstock) -> tuple[str, list[str]]:
+def _aspects(question: str, stock: ResearchWords) -> tuple[str, list[str]]:
     covering, joiner = any_of(stock, "covering"), any_of(stock, "and")
     item = r"[^\s,]+(?: [^\s,]+)?"
     forms = (
@@ -134,7 +139,7 @@ def _aspects(question: str, stock: Wordstock) -> tuple[str, list[str]]:
     return question, []
 
 
-def _sides(question: str, stock: Wordstock) -> list[Angle]:
+def _sides(question: str, stock: ResearchWords) -> list[QuestionBranch]:
     """A comparison, and each thing in it."""
     opened = re.fullmatch(rf"{any_of(stock, 'compare')} (.+)", question)
     between = any_of(stock, "versus", *("and", "with") * bool(opened))
@@ -143,13 +148,13 @@ def _sides(question: str, stock: Wordstock) -> list[Angle]:
     if not sides or not all(0 < len(stock.key_words(side)) <= _ASPECT_WORDS for side in (*sides, last)):
         return []
     each_side = (
-        Angle(side[:1].upper() + side[1:], _queries(_query(side, "".join(setting), stock)), side)
+        QuestionBranch(side[:1].upper() + side[1:], _queries(_query(side, "".join(setting), stock)), side)
         for side in (*sides, last)
     )
-    return [Angle("Comparison", _queries(question, _query(question, "", stock))), *each_side]
+    return [QuestionBranch("Comparison", _queries(question, _query(question, "", stock))), *each_side]
 
 
-def _query(topic: str, more: str, stock: Wordstock) -> str:
+def _query(topic: str, more: str, stock: ResearchWords) -> str:
     return " ".join([*stock.key_words(topic)[:_QUERY_WORDS], *stock.key_words(more)[:_QUERY_WORDS]])
 
 

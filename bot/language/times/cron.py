@@ -3,7 +3,7 @@
 import re
 
 from bot.language.times.display import MONTHS, WEEKDAYS
-from bot.language.times.expression import Clock, Every, Said
+from bot.language.times.expression import Clock, Every, TimeExpression
 from bot.language.times.results import Doubt
 
 _MONTHS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
@@ -25,7 +25,7 @@ def find_cron(text: str) -> re.Match[str] | None:
     return next((line for line in lines if line["word"] or "*" in line["line"].split()[2:]), None)
 
 
-def read_cron(line: re.Match[str]) -> Said:
+def read_cron(line: re.Match[str]) -> TimeExpression:
     if line["more"]:
         raise Doubt("I read cron lines of five fields: minute, hour, day, month and weekday. Which do you mean?")
     fields = line["line"].lower().rstrip(",").split()
@@ -37,7 +37,7 @@ def read_cron(line: re.Match[str]) -> Said:
         raise Doubt("That cron line has both days of the month and weekdays. Which of them should I follow?")
     step = 60 // len(minutes)
     is_even = len(hours) == 24 and minutes == list(range(minutes[0] % step, 60, step)) and 60 % step == 0
-    return Said(
+    return TimeExpression(
         every=Every("minute", step) if is_even else Every("day"),
         past_hour=(minutes[0],) if is_even else (),
         clocks=() if is_even else tuple(Clock(hour, minute, "24") for hour in hours for minute in minutes),

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
 
 from bot.language.times.display import WEEKDAYS, show_day
-from bot.language.times.expression import SEVERAL, WHICH_DAY, Length, Said
+from bot.language.times.expression import SEVERAL, WHICH_DAY, Length, TimeExpression
 from bot.language.times.recurrence import is_nth
 from bot.language.times.results import Doubt
 
@@ -28,14 +28,14 @@ def add_length(moment: datetime, length: Length) -> datetime:
     return (moment.astimezone(UTC) + timedelta(seconds=length.seconds)).astimezone(moment.tzinfo)
 
 
-def one_day(said: Said, today: date) -> date:
+def one_day(said: TimeExpression, today: date) -> date:
     first, last = days_meant(said, today)
     if first != last:
         raise Doubt(WHICH_DAY)
     return first
 
 
-def days_meant(said: Said, today: date) -> tuple[date, date]:
+def days_meant(said: TimeExpression, today: date) -> tuple[date, date]:
     """The first and last day of what is named: one day, or a week, month or year."""
     if len(said.month_days) > 1 or len(said.months) > 1 or len(said.nths) > 1:
         raise Doubt(SEVERAL)
@@ -69,7 +69,7 @@ def days_meant(said: Said, today: date) -> tuple[date, date]:
     return day, day
 
 
-def _months(said: Said, today: date) -> list[date]:
+def _months(said: TimeExpression, today: date) -> list[date]:
     """The first day of each month that the words allow, soonest first."""
     this_month = today.replace(day=1)
     if said.months_ahead is not None:
@@ -83,7 +83,7 @@ def _months(said: Said, today: date) -> list[date]:
     return months
 
 
-def _dated(said: Said, today: date) -> date:
+def _dated(said: TimeExpression, today: date) -> date:
     if said.nths and not (said.months or said.of_the_month or said.months_ahead is not None):
         raise Doubt(WHICH_DAY)
     is_fixed = bool(said.year) or said.months_ahead is not None or said.years_ahead is not None
@@ -102,7 +102,7 @@ def _dated(said: Said, today: date) -> date:
     raise Doubt(f"There is no such date. {WHICH_DAY}")
 
 
-def _weekday(said: Said, today: date) -> date:
+def _weekday(said: TimeExpression, today: date) -> date:
     if not said.weekdays:
         raise Doubt(WHICH_DAY)
     ahead = (said.weekdays[0] - today.weekday()) % 7

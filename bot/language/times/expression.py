@@ -35,7 +35,7 @@ class Every(NamedTuple):
     interval: int = 1
 
 
-class Role(Enum):
+class TimeRole(Enum):
     """What a word such as "until" makes of the words after it."""
 
     EVERY = auto()
@@ -46,7 +46,7 @@ class Role(Enum):
     SHIFT = auto()
 
 
-class Needs(Enum):
+class RequiredContext(Enum):
     """What must stand beside words that are no time by themselves, such as "sat", "night" or "9"."""
 
     NEIGHBOUR = auto()
@@ -55,7 +55,7 @@ class Needs(Enum):
 
 
 @dataclass(frozen=True)
-class Said:
+class TimeExpression:
     clocks: tuple[Clock, ...] = ()
     parts: tuple[str, ...] = ()
     window: tuple[Clock, Clock] | None = None
@@ -88,8 +88,8 @@ class Said:
 
     question: str | None = None
     is_past: bool | None = None
-    role: Role | None = None
-    needs: Needs | None = None
+    role: TimeRole | None = None
+    needs: RequiredContext | None = None
 
     @property
     def has_clock(self) -> bool:
@@ -114,10 +114,10 @@ class Said:
 
 
 _LISTS = ("clocks", "parts", "weekdays")
-_FACTS = [field.name for field in fields(Said) if field.name not in ("role", "needs")]
+_FACTS = [field.name for field in fields(TimeExpression) if field.name not in ("role", "needs")]
 
 
-def combined(saids: Iterable[Said], *, as_list: bool = False) -> Said:
+def combined(saids: Iterable[TimeExpression], *, as_list: bool = False) -> TimeExpression:
     """All that is said. Two values for one thing are a question, except in a list such as "Monday and Friday"."""
     facts: dict[str, Any] = {}
     for said in saids:
@@ -129,14 +129,14 @@ def combined(saids: Iterable[Said], *, as_list: bool = False) -> Said:
                 facts[name] = tuple(dict.fromkeys(facts[name] + value))
             else:
                 facts["question"] = facts.get("question") or SEVERAL
-    return Said(**facts)
+    return TimeExpression(**facts)
 
 
-def settled(said: Said) -> Said:
+def settled(said: TimeExpression) -> TimeExpression:
     if said.question or said.is_past:
         raise Doubt(said.question or PASSED)
     return said
 
 
-def needing(needs: Needs | None, said: Said | None) -> Said | None:
+def needing(needs: RequiredContext | None, said: TimeExpression | None) -> TimeExpression | None:
     return said and replace(said, needs=needs)

@@ -1,6 +1,6 @@
 """From words about the time of day to minutes after midnight. 1440 and more is the night that follows."""
 
-from bot.language.times.expression import SEVERAL, WHICH_TIME, Clock, Said
+from bot.language.times.expression import SEVERAL, WHICH_TIME, Clock, TimeExpression
 from bot.language.times.results import Doubt
 
 DEFAULT_MINUTE = 9 * 60
@@ -52,7 +52,7 @@ def either_half(clock: Clock) -> str:
     return "Do you mean {}:{:02} or {}:{:02}?".format(*(n for half in halves(clock) for n in divmod(half, 60)))
 
 
-def minutes_meant(said: Said, cue: str | None) -> list[int]:
+def minutes_meant(said: TimeExpression, cue: str | None) -> list[int]:
     """Every time of day that is named, for a day that is known."""
     if not said.clocks:
         return [_PART_HOURS[part] * 60 for part in said.parts]

@@ -5,13 +5,13 @@ from difflib import get_close_matches
 from bot.language.times.expression import HOW_OFTEN, WHEN, WHICH_ZONE
 from bot.language.times.results import Doubt
 from bot.language.times.rules.patterns import ends_a_number
-from bot.language.times.sentence import Phrase, Sentence
+from bot.language.times.sentence import Sentence, TimePhrase
 
 _TIMELY = ("whole", "hm", "next", "last", "weekday", "ahead", "month", "holiday", "occasion")
 _MISSPELT = 0.84  # "thursdy" is as close as this to a day's name, and "sundae" is not
 
 
-def check_leftovers(sentence: Sentence, used: list[Phrase], *, day_is_sure: bool, clock_is_sure: bool) -> None:
+def check_leftovers(sentence: Sentence, used: list[TimePhrase], *, day_is_sure: bool, clock_is_sure: bool) -> None:
     """Raise Doubt unless the phrases that were used can stand without the rest."""
     for phrase in used:
         if _is_changed_from_before(sentence, phrase, clock_is_sure) or _goes_on(sentence, phrase):
@@ -28,7 +28,7 @@ def check_leftovers(sentence: Sentence, used: list[Phrase], *, day_is_sure: bool
             raise Doubt(f'Which day do you mean by "{sentence.written(at)}"?')
 
 
-def may_repeat(sentence: Sentence, used: list[Phrase]) -> bool:
+def may_repeat(sentence: Sentence, used: list[TimePhrase]) -> bool:
     """Whether words such as "recurring" or "every full moon" are left over."""
     near = {at for phrase in used for at in (*range(phrase.start - 3, phrase.start), phrase.end)}
     return any(
@@ -37,7 +37,7 @@ def may_repeat(sentence: Sentence, used: list[Phrase]) -> bool:
     )
 
 
-def _is_changed_from_before(sentence: Sentence, phrase: Phrase, clock_is_sure: bool) -> bool:
+def _is_changed_from_before(sentence: Sentence, phrase: TimePhrase, clock_is_sure: bool) -> bool:
     start = sentence.lead(phrase.start)
     before, first = sentence.token(start - 1), sentence.token(start)
     if before.has("before", "after"):  # "after 5pm", but not "the day after at 5pm"
@@ -50,7 +50,7 @@ def _is_changed_from_before(sentence: Sentence, phrase: Phrase, clock_is_sure: b
     return is_part_of_it or before.has("negation", "or", "between", "last", "except", "next")
 
 
-def _goes_on(sentence: Sentence, phrase: Phrase) -> bool:
+def _goes_on(sentence: Sentence, phrase: TimePhrase) -> bool:
     at = phrase.end
     after, second = sentence.token(at), sentence.token(at + 1)
     if after.has("comma"):  # "at 9, no, 10"

@@ -15,8 +15,8 @@ from bot.language.times.expression import (
     WHEN,
     WHICH_TIME,
     Length,
-    Role,
-    Said,
+    TimeExpression,
+    TimeRole,
     combined,
     settled,
 )
@@ -24,7 +24,7 @@ from bot.language.times.hours import DEFAULT_MINUTE, cued_minute, either_half, h
 from bot.language.times.leftovers import check_leftovers, may_repeat
 from bot.language.times.results import Doubt, FoundDuration, FoundMoment, Unsure
 from bot.language.times.schedules import speaks_of_repeating
-from bot.language.times.sentence import Phrase, Sentence
+from bot.language.times.sentence import Sentence, TimePhrase
 
 
 def find_moment(text: str, now: datetime, lexicon: Lexicon) -> FoundMoment | Unsure | None:
@@ -36,9 +36,9 @@ def find_moment(text: str, now: datetime, lexicon: Lexicon) -> FoundMoment | Uns
         if not (phrases := _phrases_meant(sentence)):
             return None
         said = settled(combined(phrase.said for phrase in phrases))
-        if any(piece.said.role is Role.EXCEPT for phrase in phrases for piece in phrase.pieces):
+        if any(piece.said.role is TimeRole.EXCEPT for phrase in phrases for piece in phrase.pieces):
             raise Doubt(WHEN)
-        main = sentence.main.said if sentence.main else Said()
+        main = sentence.main.said if sentence.main else TimeExpression()
         if may_repeat(sentence, phrases) and not main.is_relative:
             raise Doubt(f"Should this happen once, or repeat? {HOW_OFTEN}")
         day_is_sure = main.has_day or said.is_relative or bool(said.months)
@@ -55,7 +55,7 @@ def find_duration(text: str, now: datetime, lexicon: Lexicon) -> FoundDuration |
     """The length in "for 3 hours" or "within 2 days". `now` settles how long a day or a month is."""
     sentence = Sentence(text, lexicon)
     found = [(piece, piece.said.lasting) for phrase in sentence.phrases for piece in phrase.pieces]
-    lengths = [(Phrase((piece,)), length) for piece, length in found if length]
+    lengths = [(TimePhrase((piece,)), length) for piece, length in found if length]
     if len(lengths) != 1:
         return Unsure(SEVERAL) if lengths else None
     phrase, length = lengths[0]
@@ -64,15 +64,15 @@ def find_duration(text: str, now: datetime, lexicon: Lexicon) -> FoundDuration |
     return FoundDuration(add_length(now, length).astimezone(UTC) - now.astimezone(UTC), sentence.spans([phrase]))
 
 
-def _phrases_meant(sentence: Sentence) -> list[Phrase]:
+def _phrases_meant(sentence: Sentence) -> list[TimePhrase]:
     phrases = [
-        Phrase(pieces)
+        TimePhrase(pieces)
         for phrase in sentence.phrases
         if (pieces := tuple(piece for piece in phrase.pieces if not _is_an_amount(piece.said)))
     ]
     if not any(each.said.has_day or each.said.has_time or each.said.question or each.said.is_past for each in phrases):
         return []
-    if all(each.said == Said(year=each.said.year) for each in phrases):
+    if all(each.said == TimeExpression(year=each.said.year) for each in phrases):
         return []  # "cars from 2018"
     if not sentence.main or phrases[0].start != sentence.main.start:
         return phrases
@@ -80,16 +80,16 @@ def _phrases_meant(sentence: Sentence) -> list[Phrase]:
     return [main, *(phrase for phrase in others if _completes(sentence, main, phrase))]
 
 
-def _is_an_amount(said: Said) -> bool:
+def _is_an_amount(said: TimeExpression) -> bool:
     return bool(said.lasting or said.count or said.times_each)
 
 
-def _completes(sentence: Sentence, main: Phrase, other: Phrase) -> bool:
+def _completes(sentence: Sentence, main: TimePhrase, other: TimePhrase) -> bool:
     """Whether a later phrase tells the rest of the time, and is not part of what to be reminded of."""
     if other.said.is_past:
         return False
     if main.said.has_day:
-        is_only_a_zone = other.said == Said(zone=other.said.zone)
+        is_only_a_zone = other.said == TimeExpression(zone=other.said.zone)
         return is_only_a_zone or not (main.said.has_clock or other.said.has_day)
     is_topic = sentence.mentions("topic", main.end, other.start) or sentence.token(other.start - 1).has("for")
     if other.said.has_day and other.said.days_ahead != 0 and (is_topic or sentence.token(other.start).has("for")):
@@ -97,15 +97,15 @@ def _completes(sentence: Sentence, main: Phrase, other: Phrase) -> bool:
     return other.said.has_day or not (main.said.has_clock and other.said.has_clock)
 
 
-def _moment(said: Said, now: datetime, cue: str | None) -> datetime:
+def _moment(said: TimeExpression, now: datetime, cue: str | None) -> datetime:
     if said.window or len(said.clocks) > 1 or len(said.parts) > 1:
         raise Doubt(SEVERAL)
     if said.past_hour:
         raise Doubt(WHICH_TIME)
-    if said.offset and replace(said, zone=None) == Said(offset=said.offset):
+    if said.offset and replace(said, zone=None) == TimeExpression(offset=said.offset):
         return add_length(now, said.offset)
     if said.offset and said.offset.seconds:
-        if replace(said, days_ahead=said.days_ahead or None, parts=()) != Said(offset=said.offset):
+        if replace(said, days_ahead=said.days_ahead or None, parts=()) != TimeExpression(offset=said.offset):
             raise Doubt(SEVERAL)
         return add_length(now, said.offset)
     shift = said.shift or Length()
@@ -120,7 +120,7 @@ def _moment(said: Said, now: datetime, cue: str | None) -> datetime:
     return add_length(at, Length(seconds=shift.seconds))
 
 
-def _on_day(said: Said, day: date, now: datetime, cue: str | None) -> datetime:
+def _on_day(said: TimeExpression, day: date, now: datetime, cue: str | None) -> datetime:
     is_today = day == now.date()
     is_bare_weekday = is_today and said.weekdays and not (said.is_relative or said.month_days or said.nths)
     if is_today and not is_bare_weekday and said.clocks and not (said.clocks[0].half or said.parts):
@@ -143,7 +143,7 @@ def _on_day(said: Said, day: date, now: datetime, cue: str | None) -> datetime:
     return _on_the_clock(day, minute, now)
 
 
-def _next_time(said: Said, now: datetime, cue: str | None) -> datetime:
+def _next_time(said: TimeExpression, now: datetime, cue: str | None) -> datetime:
     """When the clock next shows a time that was named with no day."""
     if not said.has_time:
         raise Doubt(WHEN)

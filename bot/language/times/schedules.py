@@ -6,11 +6,11 @@ from itertools import groupby
 
 from bot.language.lexicon import Lexicon
 from bot.language.times.cron import find_cron, read_cron
-from bot.language.times.expression import HOW_OFTEN, Role, Said, combined, settled
+from bot.language.times.expression import HOW_OFTEN, TimeExpression, TimeRole, combined, settled
 from bot.language.times.leftovers import check_leftovers
 from bot.language.times.results import Doubt, FoundRecurrence, Unsure
-from bot.language.times.sentence import Phrase, Piece, Sentence
-from bot.language.times.timing import Wording, timing_of
+from bot.language.times.sentence import Sentence, TimePhrase, TimePiece
+from bot.language.times.timing import RecurrenceWording, timing_of
 
 _ONCE_OR_MORE = 'Should this happen once, or repeat? Give a date, or say it like "every month on the 1st".'
 
@@ -23,7 +23,7 @@ def find_recurrence(text: str, now: datetime, lexicon: Lexicon) -> FoundRecurren
         return None
     try:
         phrases = _phrases_meant(sentence, has_cron=bool(cron))
-        wording = _wording(phrases, read_cron(cron) if cron else Said())
+        wording = _wording(phrases, read_cron(cron) if cron else TimeExpression())
         has_clock = wording.rhythm.has_clock or wording.start.has_clock
         check_leftovers(sentence, phrases, day_is_sure=wording.rhythm.has_day, clock_is_sure=has_clock)
         if any(token.has("except") for _, token in sentence.unread):
@@ -47,11 +47,11 @@ def speaks_of_repeating(text: str, sentence: Sentence) -> bool:
     return any(_is_asked_for(sentence, piece) or saids for piece in sentence.adjectives if piece.said.every)
 
 
-def _is_asked_for(sentence: Sentence, adjective: Piece) -> bool:
+def _is_asked_for(sentence: Sentence, adjective: TimePiece) -> bool:
     return sentence.token(adjective.start - 1).has("a")
 
 
-def _phrases_meant(sentence: Sentence, *, has_cron: bool) -> list[Phrase]:
+def _phrases_meant(sentence: Sentence, *, has_cron: bool) -> list[TimePhrase]:
     phrases = [phrase for phrase in map(_without_topic, sentence.phrases) if phrase.pieces]
     if sentence.main and sentence.main.said.is_relative and not sentence.main.said.is_recurring:
         raise Doubt(_ONCE_OR_MORE)
@@ -59,8 +59,8 @@ def _phrases_meant(sentence: Sentence, *, has_cron: bool) -> list[Phrase]:
     if not (rhythm.is_recurring or rhythm.of_the_month or has_cron or len(rhythm.weekdays) > 2):
         if not all(_is_asked_for(sentence, piece) for piece in sentence.adjectives):
             raise Doubt(_ONCE_OR_MORE)
-        return [*phrases, *(Phrase((piece,)) for piece in sentence.adjectives)]
-    main = sentence.main.said if sentence.main and sentence.main.said.is_recurring else Said()
+        return [*phrases, *(TimePhrase((piece,)) for piece in sentence.adjectives)]
+    main = sentence.main.said if sentence.main and sentence.main.said.is_recurring else TimeExpression()
     return [
         phrase
         for n, phrase in enumerate(phrases)
@@ -68,29 +68,34 @@ def _phrases_meant(sentence: Sentence, *, has_cron: bool) -> list[Phrase]:
     ]
 
 
-def _has_role(phrase: Phrase) -> bool:
+def _has_role(phrase: TimePhrase) -> bool:
     return any(piece.said.role for piece in phrase.pieces)
 
 
-def _without_topic(phrase: Phrase) -> Phrase:
+def _without_topic(phrase: TimePhrase) -> TimePhrase:
     """In "what was published this week, every Friday", the week says what to send, and not when."""
     pieces = phrase.pieces
-    if len(pieces) > 1 and pieces[0].said.role is Role.START and pieces[1].said.is_past:
+    if len(pieces) > 1 and pieces[0].said.role is TimeRole.START and pieces[1].said.is_past:
         pieces = pieces[1:]
-    if pieces[0].said in (Said(is_past=True), Said(days_ahead=0), Said(weeks_ahead=0), Said(months_ahead=0)):
+    if pieces[0].said in (
+        TimeExpression(is_past=True),
+        TimeExpression(days_ahead=0),
+        TimeExpression(weeks_ahead=0),
+        TimeExpression(months_ahead=0),
+    ):
         pieces = pieces[1:]
-    return Phrase(pieces)
+    return TimePhrase(pieces)
 
 
-def _wording(phrases: list[Phrase], cron: Said) -> Wording:
+def _wording(phrases: list[TimePhrase], cron: TimeExpression) -> RecurrenceWording:
     rhythms = [cron]
-    bounds: dict[Role, list[Said]] = {role: [] for role in Role}
+    bounds: dict[TimeRole, list[TimeExpression]] = {role: [] for role in TimeRole}
     for phrase in phrases:
-        rhythm: list[Said] = []
+        rhythm: list[TimeExpression] = []
         role = None
         for piece in phrase.pieces:
             said = piece.said
-            if said.role in (Role.START, Role.UNTIL, Role.THROUGH, Role.EXCEPT):
+            if said.role in (TimeRole.START, TimeRole.UNTIL, TimeRole.THROUGH, TimeRole.EXCEPT):
                 role = said.role
             elif role and _belongs(said, role, bounds[role]):
                 bounds[role].append(said)
@@ -99,19 +104,19 @@ def _wording(phrases: list[Phrase], cron: Said) -> Wording:
                 rhythm.append(said)
         _check_one_timing(rhythm)
         rhythms.append(_merged(rhythm, as_list=True))
-    ends = [*bounds[Role.START], *bounds[Role.UNTIL]]
-    if len(ends) == 2 and all(said.weekdays and said == Said(weekdays=said.weekdays) for said in ends):
+    ends = [*bounds[TimeRole.START], *bounds[TimeRole.UNTIL]]
+    if len(ends) == 2 and all(said.weekdays and said == TimeExpression(weekdays=said.weekdays) for said in ends):
         raise Doubt('For one week, or every week? Give dates, or say it like "every Monday to Friday".')
-    return Wording(
+    return RecurrenceWording(
         rhythm=settled(_merged(rhythms, as_list=False)),
-        start=settled(combined(bounds[Role.START])),
-        end=settled(combined([*bounds[Role.UNTIL], *bounds[Role.THROUGH]])),
-        includes_end=bool(bounds[Role.THROUGH]),
-        skipped=settled(combined(bounds[Role.EXCEPT], as_list=True)),
+        start=settled(combined(bounds[TimeRole.START])),
+        end=settled(combined([*bounds[TimeRole.UNTIL], *bounds[TimeRole.THROUGH]])),
+        includes_end=bool(bounds[TimeRole.THROUGH]),
+        skipped=settled(combined(bounds[TimeRole.EXCEPT], as_list=True)),
     )
 
 
-def _merged(saids: list[Said], *, as_list: bool) -> Said:
+def _merged(saids: list[TimeExpression], *, as_list: bool) -> TimeExpression:
     """As `combined`, but "every day, every hour" is one rhythm, and so is "daily, every Monday and Friday"."""
     rhythms = {said.every for said in saids if said.every}
     if len(rhythms) == 2 and any(each.unit == "minute" for each in rhythms):
@@ -122,18 +127,18 @@ def _merged(saids: list[Said], *, as_list: bool) -> Said:
     return combined(saids, as_list=as_list)
 
 
-def _belongs(said: Said, role: Role, taken: list[Said]) -> bool:
+def _belongs(said: TimeExpression, role: TimeRole, taken: list[TimeExpression]) -> bool:
     """Whether a piece goes on with what "until" or "except" began."""
     if not taken:
         return True
-    if role is Role.EXCEPT:
+    if role is TimeRole.EXCEPT:
         return bool(said.weekdays or said.months) and not said.every
     if said.is_recurring or not (said.has_day or said.clocks) or (said.has_day and taken[-1].clocks and len(taken) > 1):
         return False
     return not combined([*taken, said]).question
 
 
-def _check_one_timing(rhythm: list[Said]) -> None:
+def _check_one_timing(rhythm: list[TimeExpression]) -> None:
     kinds = ["day" if said.weekdays or said.month_days else "time" for said in rhythm if said.has_day or said.has_time]
     times = {(said.clocks, said.parts) for said in rhythm if said.has_time}
     if len(list(groupby(kinds))) > 3 and len(times) > 1:

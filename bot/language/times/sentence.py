@@ -5,32 +5,32 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.language.lexicon import Lexicon
-from bot.language.times.expression import WHEN, Needs, Role, Said, combined
+from bot.language.times.expression import WHEN, RequiredContext, TimeExpression, TimeRole, combined
 from bot.language.times.results import Spans
 from bot.language.times.rules.clock_rules import CLOCK_RULES
 from bot.language.times.rules.day_rules import DAY_RULES
 from bot.language.times.rules.repeat_rules import REPEAT_RULES
-from bot.language.times.tokens import Token, tokenize
+from bot.language.times.tokens import TimeToken, tokenize
 
 _RULES = [*DAY_RULES, *CLOCK_RULES, *REPEAT_RULES]  # the longest match wins, then the earliest rule
 _LEADS = ("on", "at", "in", "of", "for", "by", "the", "about")
 _GLUE = (*_LEADS, "comma", "dash", "and", "slash", "bracket", "filler")
-_NOTHING = Token("", 0, 0, {})
+_NOTHING = TimeToken("", 0, 0, {})
 
 
 @dataclass(frozen=True)
-class Piece:
+class TimePiece:
     start: int  # positions of tokens
     end: int
-    said: Said
+    said: TimeExpression
     is_adjective: bool = False  # "the weekly report"
 
 
 @dataclass(frozen=True)
-class Phrase:
+class TimePhrase:
     """Pieces that stand side by side."""
 
-    pieces: tuple[Piece, ...]
+    pieces: tuple[TimePiece, ...]
 
     @property
     def start(self) -> int:
@@ -41,7 +41,7 @@ class Phrase:
         return self.pieces[-1].end
 
     @cached_property
-    def said(self) -> Said:
+    def said(self) -> TimeExpression:
         return combined((piece.said for piece in self.pieces), as_list=True)
 
 
@@ -56,7 +56,7 @@ class Sentence:
         self.adjectives = [piece for piece in pieces if piece.is_adjective]
         self.phrases = self._phrases([piece for piece in pieces if not piece.is_adjective])
 
-    def token(self, at: int) -> Token:
+    def token(self, at: int) -> TimeToken:
         return self.tokens[at] if 0 <= at < len(self.tokens) else _NOTHING
 
     def written(self, at: int) -> str:
@@ -72,14 +72,14 @@ class Sentence:
         return cues.pop() if len(cues) == 1 else None
 
     @cached_property
-    def main(self) -> Phrase | None:
+    def main(self) -> TimePhrase | None:
         """The phrase right after "remind me". Other times in such a sentence may belong to the reminder's text."""
         if not self.phrases or self.mentions("correction"):
             return None
         first = self.phrases[0]
         return first if self.token(self.lead(first.start) - 1).has("remind", "reminder") else None
 
-    def spans(self, phrases: Iterable[Phrase]) -> Spans:
+    def spans(self, phrases: Iterable[TimePhrase]) -> Spans:
         stretches = sorted((self.lead(phrase.start), phrase.end) for phrase in phrases)
         spans: list[tuple[int, int]] = []
         for start, end in stretches:
@@ -87,7 +87,7 @@ class Sentence:
             spans.append((max(self.token(start).start, spans[-1][1] if spans else 0), self.token(end - 1).end))
         return tuple(spans)
 
-    def _pieces(self) -> Iterator[Piece]:
+    def _pieces(self) -> Iterator[TimePiece]:
         at = 0
         while at < len(self.tokens):
             readings = (rule.read(self.tokens, at, self._vocabulary.is_day_first) for rule in _RULES)
@@ -96,36 +96,40 @@ class Sentence:
                 at += 1
                 continue
             end, said = found
-            if piece := self._in_context(Piece(at, end, said)):
+            if piece := self._in_context(TimePiece(at, end, said)):
                 yield piece
             at = end
 
-    def _in_context(self, piece: Piece) -> Piece | None:
+    def _in_context(self, piece: TimePiece) -> TimePiece | None:
         before, first, after = self.token(piece.start - 1), self.token(piece.start), self.token(piece.end)
         is_one_word = piece.end - piece.start == 1
         if after.has("possessive") and not piece.said.offset:
-            return replace(piece, said=Said(repeats=True), is_adjective=True) if piece.said.is_recurring else None
+            return (
+                replace(piece, said=TimeExpression(repeats=True), is_adjective=True)
+                if piece.said.is_recurring
+                else None
+            )
         if piece.said.lasting and first.has("for") and before.has("reminder") and piece.said.lasting.seconds:
-            return replace(piece, said=Said(offset=piece.said.lasting))
+            return replace(piece, said=TimeExpression(offset=piece.said.lasting))
         if is_one_word and first.has("day") and before.has("weekday") and after.has("at", "at_hour"):
-            return replace(piece, said=Said(month_days=(int(first.tags["day"]),)))  # "Friday 23 at 4"
-        if piece.said.month_days and piece.said.needs is Needs.NEIGHBOUR and not before.has("every"):
+            return replace(piece, said=TimeExpression(month_days=(int(first.tags["day"]),)))  # "Friday 23 at 4"
+        if piece.said.month_days and piece.said.needs is RequiredContext.NEIGHBOUR and not before.has("every"):
             is_in_words = not self.token(piece.end - 1).has("digits", "day_word", "of")
             if is_in_words and (after.has("common") or (is_one_word and not after.has("of", "in"))):
                 return None  # "at 5pm, first call Ana"
         if is_one_word and first.has("also_a_word") and piece.said.weekdays:
             is_noun = before.has("the") and len(piece.said.weekdays) == 1
-            return None if is_noun else replace(piece, said=replace(piece.said, needs=Needs.NEIGHBOUR))
+            return None if is_noun else replace(piece, said=replace(piece.said, needs=RequiredContext.NEIGHBOUR))
         if is_one_word and first.has("adverb", "unclear_adverb"):
             if after.has("rate"):
                 return None
             is_noun = after.text.isalpha() and (not after.tags or after.has("common", "cue", "city"))
             return replace(piece, is_adjective=is_noun and before.has("the", "a", "owner"))
         if piece.said.nths == (-1,) and first.has("last") and not (before.has("every") or after.has("of", "in")):
-            return replace(piece, said=Said(is_past=True))
+            return replace(piece, said=TimeExpression(is_past=True))
         return piece
 
-    def _touch(self, first: Piece, second: Piece) -> bool:
+    def _touch(self, first: TimePiece, second: TimePiece) -> bool:
         if second.start - first.end > 4:
             return False
         glue = _LEADS if first.said.role else _GLUE
@@ -133,22 +137,22 @@ class Sentence:
         between = self.tokens[first.end : second.start]
         return all(token.has(*glue) or (is_short and token.has("dot")) for token in between)
 
-    def _with_their_needs_met(self, pieces: list[Piece]) -> list[Piece]:
-        kept: list[Piece] = []
+    def _with_their_needs_met(self, pieces: list[TimePiece]) -> list[TimePiece]:
+        kept: list[TimePiece] = []
         for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
             before = kept[-1] if kept and self._touch(kept[-1], piece) else None
             after = following if following and self._touch(piece, following) else None
             if self._has_its_needs(piece, before, after):
                 kept.append(piece)
-        whole: list[Piece] = []
+        whole: list[TimePiece] = []
         for piece in reversed(kept):
             if not piece.said.role or (whole and self._touch(piece, whole[-1]) and _can_be_governed(whole[-1].said)):
                 whole.append(piece)
             elif piece.said.shift and not self.token(piece.end - 1).has("from"):
-                whole.append(replace(piece, said=Said(question=WHEN)))  # "an hour before the flight"
+                whole.append(replace(piece, said=TimeExpression(question=WHEN)))  # "an hour before the flight"
         return whole[::-1]
 
-    def _has_its_needs(self, piece: Piece, before: Piece | None, after: Piece | None) -> bool:
+    def _has_its_needs(self, piece: TimePiece, before: TimePiece | None, after: TimePiece | None) -> bool:
         first, lead = self.token(piece.start), self.token(piece.start - 1)
         if first.has("to") and piece.said.role:
             return before is not None and before.said.has_day and not before.said.is_recurring
@@ -157,13 +161,15 @@ class Sentence:
         if first.has("vague_time") and any(each and each.said.clocks for each in (before, after)):
             return False
         match piece.said.needs:
-            case Needs.NEIGHBOUR:
+            case RequiredContext.NEIGHBOUR:
                 if lead.has("for") and self.token(piece.start - 2).has("reminder"):
                     return True
-                return bool(before or (after and after.said.needs is not Needs.HOUR_CONTEXT and _is_firm(after.said)))
-            case Needs.LEADER:
+                return bool(
+                    before or (after and after.said.needs is not RequiredContext.HOUR_CONTEXT and _is_firm(after.said))
+                )
+            case RequiredContext.LEADER:
                 return before is not None
-            case Needs.HOUR_CONTEXT:
+            case RequiredContext.HOUR_CONTEXT:
                 if lead.has("for"):
                     return self.token(piece.start - 2).has("reminder")
                 if after and (piece.start == 0 or lead.has("remind")):
@@ -173,14 +179,14 @@ class Sentence:
                 )
         return True
 
-    def _phrases(self, pieces: list[Piece]) -> list[Phrase]:
-        groups: list[list[Piece]] = []
+    def _phrases(self, pieces: list[TimePiece]) -> list[TimePhrase]:
+        groups: list[list[TimePiece]] = []
         for piece in pieces:
             if groups and self._touch(groups[-1][-1], piece):
                 groups[-1].append(piece)
             else:
                 groups.append([piece])
-        return [Phrase(tuple(group)) for group in groups]
+        return [TimePhrase(tuple(group)) for group in groups]
 
     def lead(self, start: int) -> int:
         """Where a phrase starts with its prepositions."""
@@ -189,11 +195,11 @@ class Sentence:
         return start
 
 
-def _is_firm(said: Said) -> bool:
+def _is_firm(said: TimeExpression) -> bool:
     return said.needs is None or bool(said.of_the_month or said.repeats or said.weekdays or said.month_days)
 
 
-def _can_be_governed(said: Said) -> bool:
-    if said.role is Role.EVERY:
+def _can_be_governed(said: TimeExpression) -> bool:
+    if said.role is TimeRole.EVERY:
         return False
     return said.has_day or said.has_time or bool(said.question or said.shift or said.is_past)

@@ -6,7 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.language.times.days import DAY, add_days, add_length, days_meant
-from bot.language.times.expression import HOW_OFTEN, SEVERAL, WHICH_TIME, WHICH_ZONE, Every, Length, Said
+from bot.language.times.expression import HOW_OFTEN, SEVERAL, WHICH_TIME, WHICH_ZONE, Every, Length, TimeExpression
 from bot.language.times.hours import DEFAULT_MINUTE, minutes_meant, window_meant
 from bot.language.times.recurrence import Recurrence
 from bot.language.times.results import Doubt
@@ -19,15 +19,15 @@ _INSTANT = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
-class Wording:
-    rhythm: Said
-    start: Said
-    end: Said
+class RecurrenceWording:
+    rhythm: TimeExpression
+    start: TimeExpression
+    end: TimeExpression
     includes_end: bool  # "through March" includes it, and "until March" does not
-    skipped: Said
+    skipped: TimeExpression
 
 
-def timing_of(wording: Wording, now: datetime, cue: str | None) -> tuple[Recurrence, bool]:
+def timing_of(wording: RecurrenceWording, now: datetime, cue: str | None) -> tuple[Recurrence, bool]:
     """The recurrence, and whether its time of day was stated."""
     zone = _zone(wording.rhythm, now)
     now = now.astimezone(ZoneInfo(zone))
@@ -47,7 +47,7 @@ def timing_of(wording: Wording, now: datetime, cue: str | None) -> tuple[Recurre
     return recurrence, said.has_time or every.unit == "minute"
 
 
-def _zone(said: Said, now: datetime) -> str:
+def _zone(said: TimeExpression, now: datetime) -> str:
     if said.zone or isinstance(now.tzinfo, ZoneInfo):
         return said.zone or str(now.tzinfo)
     if now.tzname() == "UTC":
@@ -55,7 +55,7 @@ def _zone(said: Said, now: datetime) -> str:
     raise Doubt(WHICH_ZONE)  # a bare offset does not tell when the clocks change
 
 
-def _with_stray_words_placed(wording: Wording) -> Wording:
+def _with_stray_words_placed(wording: RecurrenceWording) -> RecurrenceWording:
     said, start, end = wording.rhythm, wording.start, wording.end
     if said.shift:
         raise Doubt(HOW_OFTEN)
@@ -63,7 +63,9 @@ def _with_stray_words_placed(wording: Wording) -> Wording:
         # "Every hour tomorrow" and "every day next week" start and end there.
         if start.has_day or end.has_day or said.offset or said.which or said.month_days or said.nths:
             raise Doubt(HOW_OFTEN)
-        period = Said(days_ahead=said.days_ahead, weeks_ahead=said.weeks_ahead, months_ahead=said.months_ahead)
+        period = TimeExpression(
+            days_ahead=said.days_ahead, weeks_ahead=said.weeks_ahead, months_ahead=said.months_ahead
+        )
         period = replace(period, years_ahead=said.years_ahead, year=said.year)
         if said.days_ahead is not None and not (said.every and said.every.unit == "minute"):
             raise Doubt(HOW_OFTEN)
@@ -79,11 +81,11 @@ def _with_stray_words_placed(wording: Wording) -> Wording:
     return replace(wording, rhythm=said, start=start, end=end)
 
 
-def _day_only(said: Said) -> Said:
+def _day_only(said: TimeExpression) -> TimeExpression:
     return replace(said, clocks=(), parts=())
 
 
-def _rhythm(said: Said) -> tuple[Said, Every]:
+def _rhythm(said: TimeExpression) -> tuple[TimeExpression, Every]:
     every = said.every
     if every is None:
         if not said.repeats and said.of_the_month and len(said.month_days) == 1:
@@ -107,14 +109,14 @@ def _midnight(day: date, now: datetime) -> datetime:
     return datetime.combine(day, time(), now.tzinfo)
 
 
-def _bound_day(said: Said, today: date) -> tuple[date, date]:
+def _bound_day(said: TimeExpression, today: date) -> tuple[date, date]:
     if not said.has_day:
         return today, today
     first, last = days_meant(said, today)
     return add_days(first, said.shift or Length()), add_days(last, said.shift or Length())
 
 
-def _begin(start: Said, now: datetime, cue: str | None) -> datetime | None:
+def _begin(start: TimeExpression, now: datetime, cue: str | None) -> datetime | None:
     if start.window:
         raise Doubt(SEVERAL)
     if start.offset and start.offset.seconds:
@@ -126,7 +128,7 @@ def _begin(start: Said, now: datetime, cue: str | None) -> datetime | None:
 
 
 def _elapsed(
-    said: Said, every: Every, start: Said, begin: datetime | None, now: datetime, cue: str | None
+    said: TimeExpression, every: Every, start: TimeExpression, begin: datetime | None, now: datetime, cue: str | None
 ) -> dict[str, Any]:
     if said.parts or len(said.clocks) > 1 or (said.clocks and start.has_time) or (said.times_each or 1) > 1:
         raise Doubt('Between which hours? Say it like "every hour from 9:00 to 17:00".')
@@ -141,7 +143,7 @@ def _elapsed(
     return {"anchor": anchor, "is_aligned": True}
 
 
-def _minutes(said: Said, cue: str | None) -> list[int]:
+def _minutes(said: TimeExpression, cue: str | None) -> list[int]:
     if said.past_hour and not said.step:
         raise Doubt(WHICH_TIME)
     if said.window or said.step:
@@ -159,7 +161,7 @@ def _minutes(said: Said, cue: str | None) -> list[int]:
     return sorted({minute % 1440 for minute in minutes})
 
 
-def _days(said: Said, every: Every, skipped: Said, first: date) -> dict[str, Any]:
+def _days(said: TimeExpression, every: Every, skipped: TimeExpression, first: date) -> dict[str, Any]:
     unit, interval = every
     weekdays, month_days, months = set(said.weekdays), set(said.month_days), set(said.months)
     is_dated = bool(month_days or said.nths)
@@ -177,8 +179,10 @@ def _days(said: Said, every: Every, skipped: Said, first: date) -> dict[str, Any
         named = len(said.clocks or said.parts) if unit == "day" else len(month_days or said.nths or weekdays)
         if named * (len(months) if unit == "year" else 1) != each:
             raise Doubt("At which times?" if unit == "day" else "On which days?")
-    if skipped != Said():
-        if replace(skipped, weekdays=(), months=(), repeats=None) != Said() or (skipped.weekdays and is_dated):
+    if skipped != TimeExpression():
+        if replace(skipped, weekdays=(), months=(), repeats=None) != TimeExpression() or (
+            skipped.weekdays and is_dated
+        ):
             raise Doubt('Which days should I leave out? I can skip weekdays and months, like "except Sundays".')
         weekdays = (weekdays or set(range(7))) - set(skipped.weekdays)
         months = (months or set(range(1, 13))) - set(skipped.months)
@@ -195,7 +199,7 @@ def _days(said: Said, every: Every, skipped: Said, first: date) -> dict[str, Any
     }
 
 
-def _anchored(draft: Recurrence, said: Said, begin: datetime | None, now: datetime) -> Recurrence:
+def _anchored(draft: Recurrence, said: TimeExpression, begin: datetime | None, now: datetime) -> Recurrence:
     """Move the anchor to the first occurrence. "Every other Monday" counts from the first Monday that comes."""
     earliest = begin.astimezone(UTC) - _INSTANT if begin else now
     names_days = draft.unit not in ("minute", "day") and (said.weekdays or said.month_days)
@@ -222,7 +226,9 @@ def _could_start_sooner(recurrence: Recurrence, now: datetime) -> bool:
     return recurrence.model_copy(update={"anchor": earlier}).after(now) != recurrence.anchor
 
 
-def _ended(recurrence: Recurrence, said: Said, wording: Wording, now: datetime, cue: str | None) -> Recurrence:
+def _ended(
+    recurrence: Recurrence, said: TimeExpression, wording: RecurrenceWording, now: datetime, cue: str | None
+) -> Recurrence:
     """Counts and lengths become a last occurrence, so that nothing needs counting later."""
     first = recurrence.anchor.astimezone(now.tzinfo)
     limits = []
@@ -234,7 +240,7 @@ def _ended(recurrence: Recurrence, said: Said, wording: Wording, now: datetime, 
     # "Daily for 20 minutes" tells how long each time takes.
     if said.lasting and (recurrence.unit == "minute" or said.step or not said.lasting.seconds):
         limits.append(add_length(first, said.lasting).astimezone(UTC) - _INSTANT)
-    if wording.end != Said():
+    if wording.end != TimeExpression():
         since = first if wording.start.has_day and not wording.end.is_relative else now
         limits.append(_limit(wording, since, cue).astimezone(UTC))
     if not limits:
@@ -244,7 +250,7 @@ def _ended(recurrence: Recurrence, said: Said, wording: Wording, now: datetime, 
     return recurrence.model_copy(update={"until": _last_until(recurrence, min(limits))})
 
 
-def _limit(wording: Wording, since: datetime, cue: str | None) -> datetime:
+def _limit(wording: RecurrenceWording, since: datetime, cue: str | None) -> datetime:
     end = wording.end
     if end.window:
         raise Doubt(SEVERAL)

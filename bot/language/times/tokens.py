@@ -37,7 +37,7 @@ _FRACTIONS = {"1/2": "0.5", "1/4": "0.25", "3/4": "0.75"}
 
 
 @dataclass(frozen=True)
-class Token:
+class TimeToken:
     text: str  # folded
     start: int
     end: int
@@ -47,9 +47,9 @@ class Token:
         return any(tag in self.tags for tag in tags)
 
 
-def _lex(text: str) -> list[Token]:
+def _lex(text: str) -> list[TimeToken]:
     return [
-        Token(fold(match[0].replace("’", "'")), match.start(), match.end(), {str(match.lastgroup): match[0]})
+        TimeToken(fold(match[0].replace("’", "'")), match.start(), match.end(), {str(match.lastgroup): match[0]})
         for match in _LEXEME.finditer(text)
     ]
 
@@ -61,7 +61,7 @@ def _zone_names() -> list[tuple[str, str, str]]:
     return [*cities, *(("zone_name", zone, zone) for zone in zones)]
 
 
-class Vocabulary:
+class TimeVocabulary:
     """One language's words for times."""
 
     def __init__(self, lexicon: Lexicon, language: str) -> None:
@@ -80,10 +80,10 @@ class Vocabulary:
         for phrase in self._phrases:
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
-    def tokens(self, text: str) -> list[Token]:
+    def tokens(self, text: str) -> list[TimeToken]:
         lexemes = _lex(text)
         words = [lexeme.text for lexeme in lexemes]
-        tokens: list[Token] = []
+        tokens: list[TimeToken] = []
         at = 0
         while at < len(lexemes):
             tags, end = self._phrase(words, at)
@@ -95,7 +95,7 @@ class Vocabulary:
                     tags["unit"] = tags["short_unit"]
             else:
                 tags.pop("short_meridiem", None)
-            tokens.append(Token(" ".join(words[at:end]), lexemes[at].start, lexemes[end - 1].end, tags))
+            tokens.append(TimeToken(" ".join(words[at:end]), lexemes[at].start, lexemes[end - 1].end, tags))
             at = end
         return tokens
 
@@ -110,7 +110,7 @@ class Vocabulary:
                 return tags, end
         return ({_SIGNS[words[at]]: words[at]} if words[at] in _SIGNS else {}), at + 1
 
-    def _number(self, lexemes: list[Token], words: list[str], at: int) -> tuple[Tags, int]:
+    def _number(self, lexemes: list[TimeToken], words: list[str], at: int) -> tuple[Tags, int]:
         word = words[at]
         if lexemes[at].has("digits"):
             tags = _number_tags(word, "digits")
@@ -172,12 +172,12 @@ def _number_tags(number: str, form: str) -> Tags:
 
 
 @cache
-def _vocabularies(lexicon: Lexicon) -> list[Vocabulary]:
+def _vocabularies(lexicon: Lexicon) -> list[TimeVocabulary]:
     languages = sorted(lexicon.languages, key=lambda language: language != "en")
-    return [Vocabulary(lexicon, language) for language in languages if lexicon.table("time_words", language)]
+    return [TimeVocabulary(lexicon, language) for language in languages if lexicon.table("time_words", language)]
 
 
-def tokenize(text: str, lexicon: Lexicon) -> tuple[list[Token], Vocabulary]:
+def tokenize(text: str, lexicon: Lexicon) -> tuple[list[TimeToken], TimeVocabulary]:
     """In the language that knows most of the text, since "am" and "once" mean different things in each."""
     readings = [(vocabulary.tokens(text), vocabulary) for vocabulary in _vocabularies(lexicon)]
     return max(readings, key=lambda reading: sum(len(token.text) for token in reading[0] if token.tags))

@@ -13,7 +13,7 @@ from bot.language.phrases import plain_words
 from bot.language.terms import vocabulary_of
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 
 _MOST_QUERIES, _MOST_WORDS, _MOST_PAGER_WORDS = 12, 60, 6
 _QUERY_CHARS, _WORD_CHARS = 120, 40
@@ -57,7 +57,7 @@ def _checked(brief: Brief, lexicon: Lexicon, answer: Preparation) -> Advice:
         next_page=tuple(_words(answer.next_page))[:_MOST_PAGER_WORDS],
     )
     if not (advice.queries or advice.synonyms):
-        raise Nonsense("it gave no usable query or word")
+        raise BadReply("it gave no usable query or word")
     return advice
 
 

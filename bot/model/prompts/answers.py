@@ -11,7 +11,7 @@ from bot.language.phrases import tokenize
 from bot.language.quantities.numerals import numeral_value
 from bot.model.client import Inquiry
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.quotes import FROM_PAGES
 
 _ANSWER_TOKENS, _LEAST_SECONDS = 1500, 60
@@ -44,7 +44,7 @@ class Prose(BaseModel):
 
 
 @dataclass
-class Facts:
+class AnswerContext:
     today: str
     user: str
     standing_instructions: str
@@ -55,7 +55,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProseAnswer:
     text: str
     cited: list[int]
     dropped: int  # sentences that failed a check
@@ -63,14 +63,14 @@ class Answer:
     body: str = ""
 
 
-def answer_inquiry(message: str, facts: Facts, seconds: float, *, is_mail: bool) -> Inquiry[Prose, Answer]:
+def answer_inquiry(message: str, facts: AnswerContext, seconds: float, *, is_mail: bool) -> Inquiry[Prose, ProseAnswer]:
     material = {name: value for name, value in vars(facts).items() if value}
     material |= {"draft_mail": is_mail, "message": message}
     effort = Effort(_ANSWER_TOKENS, thinks=True, seconds=max(seconds, _LEAST_SECONDS))
     return Inquiry("answering", _INSTRUCTIONS, material, Prose, partial(_checked, message, facts, is_mail), effort)
 
 
-def _checked(message: str, facts: Facts, is_mail: bool, prose: Prose) -> Answer:
+def _checked(message: str, facts: AnswerContext, is_mail: bool, prose: Prose) -> ProseAnswer:
     """A sentence with no citation is held to the rows last cited in its paragraph."""
     check, lines, dropped = _Check(message, facts), [], 0
     for line in prose.reply.strip()[:_REPLY_CHARS].split("\n"):
@@ -86,16 +86,16 @@ def _checked(message: str, facts: Facts, is_mail: bool, prose: Prose) -> Answer:
     cited = sorted(set(_cited(text)))
     if not is_mail:
         if not text:
-            raise Nonsense("the rows bore out nothing that it wrote")
-        return Answer(text, cited, dropped)
+            raise BadReply("the rows bore out nothing that it wrote")
+        return ProseAnswer(text, cited, dropped)
     subject, body = (_CITATION.sub("", each).strip() for each in (" ".join(prose.subject.split()), prose.body))
     if not (body and check.holds(f"{subject}\n{body}", cited)):
-        raise Nonsense("its draft had a number or an address that is not in the rows")
-    return Answer(text, cited, dropped, subject[:_SUBJECT_CHARS], body[:_REPLY_CHARS])
+        raise BadReply("its draft had a number or an address that is not in the rows")
+    return ProseAnswer(text, cited, dropped, subject[:_SUBJECT_CHARS], body[:_REPLY_CHARS])
 
 
 class _Check:
-    def __init__(self, message: str, facts: Facts) -> None:
+    def __init__(self, message: str, facts: AnswerContext) -> None:
         self._rows, self._figures = facts.rows, list(facts.figures.values())
         self._own = " \n ".join([message, *facts.earlier, facts.today, facts.user, *facts.task.values()])
 

@@ -13,7 +13,7 @@ from bot.extraction.page import Cell
 from bot.language.lexicon import fold
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.quotes import FROM_PAGES, Quotable, without_orders
 from bot.wording import shorten
 
@@ -134,7 +134,7 @@ class _ShownList:
         if senses or any(columns.values()) or any(tests.values()):
             return Gloss(columns=columns, tests=tests, senses=senses)
         if has_failed:
-            raise Nonsense("it named columns or values that the list does not have")
+            raise BadReply("it named columns or values that the list does not have")
         return Gloss()  # a model that finds nothing at all is not trusted to take code's guesses away
 
     def _sense(self, phrase: OpenPhrase, said: PhraseMeaning, key: str | None) -> Sense | None:

@@ -4,11 +4,11 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from bot.language.research.prose import Wordstock, tidy
-from bot.language.research.questions import Angle
+from bot.language.research.prose import ResearchWords, tidy
+from bot.language.research.questions import QuestionBranch
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.prompts.claims import addresses_in
 
 _MOST_QUERIES, _MOST_KEYWORDS = 2, 12
@@ -23,27 +23,27 @@ _INSTRUCTIONS = (
 )
 
 
-class Part(BaseModel):
+class OutlinePart(BaseModel):
     title: str
     queries: list[str] = at_most(_MOST_QUERIES)
     keywords: list[str] = at_most(_MOST_KEYWORDS)
 
 
 class Outline(BaseModel):
-    branches: list[Part] = at_most(12)
+    branches: list[OutlinePart] = at_most(12)
 
 
 def outline_inquiry(
-    question: str, most: int, today: str, stock: Wordstock, standing_instructions: str
-) -> Inquiry[Outline, list[Angle]]:
+    question: str, most: int, today: str, stock: ResearchWords, standing_instructions: str
+) -> Inquiry[Outline, list[QuestionBranch]]:
     material = {"question": question, "most_branches": most, "today": today} | (
         {"standing_instructions": standing_instructions} if standing_instructions else {}
     )
     return Inquiry("outlining", _INSTRUCTIONS, material, Outline, partial(_checked, question, most, stock), _EFFORT)
 
 
-def _checked(question: str, most: int, stock: Wordstock, answer: Outline) -> list[Angle]:
-    angles: dict[str, Angle] = {}
+def _checked(question: str, most: int, stock: ResearchWords, answer: Outline) -> list[QuestionBranch]:
+    angles: dict[str, QuestionBranch] = {}
     for part in answer.branches:
         title = tidy(part.title)
         queries = [query for query in map(tidy, part.queries) if 2 < len(query) <= _QUERY_CHARS][:_MOST_QUERIES]
@@ -51,7 +51,7 @@ def _checked(question: str, most: int, stock: Wordstock, answer: Outline) -> lis
         # A title is printed with no quote to bear it out.
         is_plain = len(title) <= _TITLE_CHARS and stock.numbers(title) <= stock.numbers(question)
         if title and queries and is_plain and not addresses_in(title):
-            angles.setdefault(title.casefold(), Angle(title, tuple(queries), " ".join([title, *keywords])))
+            angles.setdefault(title.casefold(), QuestionBranch(title, tuple(queries), " ".join([title, *keywords])))
     if not angles:
-        raise Nonsense("it gave no usable branch")
+        raise BadReply("it gave no usable branch")
     return list(angles.values())[:most]

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
-from bot.language.research.prose import Wordstock, language_of, tidy, wordstock
+from bot.language.research.prose import ResearchWords, language_of, research_words, tidy
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 
 _MOST_CLAIMS, _MOST_QUOTES, _MOST_DISPUTES, _MOST_QUESTIONS = 7, 3, 2, 2
 _CLAIM_CHARS, _QUESTION_CHARS = 500, 160
@@ -39,18 +39,18 @@ class Quote(BaseModel):
     words: str
 
 
-class Claim(BaseModel):
+class CitedClaim(BaseModel):
     quotes: list[Quote] = at_most(_MOST_QUOTES)
     text: str
 
 
 class Disagreement(BaseModel):
-    one: Claim
-    other: Claim
+    one: CitedClaim
+    other: CitedClaim
 
 
-class Draft(BaseModel):
-    claims: list[Claim] = at_most(_MOST_CLAIMS)
+class SectionDraft(BaseModel):
+    claims: list[CitedClaim] = at_most(_MOST_CLAIMS)
     disagreements: list[Disagreement] = at_most(_MOST_DISPUTES)
     open_questions: list[str] = at_most(_MOST_QUESTIONS)
 
@@ -60,7 +60,7 @@ class Support(BaseModel):
     quote: str  # whole sentences, as the page has them
 
 
-class Statement(BaseModel):
+class CitedStatement(BaseModel):
     text: str
     supports: list[Support]
 
@@ -68,8 +68,8 @@ class Statement(BaseModel):
 class Writing(BaseModel):
     """What held of a draft. It is stored."""
 
-    statements: list[Statement] = []
-    disputes: list[tuple[Statement, Statement]] = []
+    statements: list[CitedStatement] = []
+    disputes: list[tuple[CitedStatement, CitedStatement]] = []
     open_questions: list[str] = []
     dropped: int = 0
     fault: str = ""  # why there was no draft
@@ -85,26 +85,28 @@ class Passage:
 
 def section_inquiry(
     question: str, title: str, passages: Sequence[Passage], lexicon: Lexicon, standing_instructions: str
-) -> Inquiry[Draft, Writing]:
+) -> Inquiry[SectionDraft, Writing]:
     material = {
         "question": question,
         "section": title,
         "passages": {number: {"page": each.page, "text": each.text} for number, each in enumerate(passages, 1)},
     } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
-    return Inquiry("writing", _INSTRUCTIONS, material, Draft, partial(checked, question, passages, lexicon), _EFFORT)
+    return Inquiry(
+        "writing", _INSTRUCTIONS, material, SectionDraft, partial(checked, question, passages, lexicon), _EFFORT
+    )
 
 
 def addresses_in(text: str) -> set[str]:
     return set(_ADDRESS.findall(text.lower()))
 
 
-def checked(question: str, passages: Sequence[Passage], lexicon: Lexicon, draft: Draft) -> Writing:
-    """Raises `Nonsense` if there were claims and none held."""
+def checked(question: str, passages: Sequence[Passage], lexicon: Lexicon, draft: SectionDraft) -> Writing:
+    """Raises `BadReply` if there were claims and none held."""
     check = ClaimCheck(question, passages, lexicon)
     claims = [check.statement(claim) for claim in draft.claims[:_MOST_CLAIMS]]
     statements = list({fold(each.text): each for each in claims if each}.values())
     if claims and not statements:
-        raise Nonsense("none of its claims was borne out by a quote")
+        raise BadReply("none of its claims was borne out by a quote")
     pairs = [(check.statement(each.one), check.statement(each.other)) for each in draft.disagreements[:_MOST_DISPUTES]]
     disputes = [(one, other) for one, other in pairs if one and other and _pages(one).isdisjoint(_pages(other))]
     return Writing(
@@ -120,7 +122,7 @@ class ClaimCheck:
         self._question, self._passages, self._lexicon = question, dict(enumerate(passages, 1)), lexicon
         self._language = language_of(question, lexicon)
 
-    def statement(self, claim: Claim) -> Statement | None:
+    def statement(self, claim: CitedClaim) -> CitedStatement | None:
         """One false quote sinks a claim, which may rest on just that one."""
         text = _MARKER.sub("", tidy(claim.text))
         if not (claim.quotes and 0 < len(text) <= _CLAIM_CHARS):
@@ -132,20 +134,22 @@ class ClaimCheck:
                 return None
             cited.append((passage, sentences))
         cited = list(dict.fromkeys(cited))[:_MOST_QUOTES]
-        stock = wordstock(self._lexicon, language_of(text, self._lexicon, self._language))
+        stock = research_words(self._lexicon, language_of(text, self._lexicon, self._language))
         if not (self._has_their_numbers(text, stock, cited) and self._has_their_names(text, stock, cited)):
             return None
-        return Statement(text=text, supports=[Support(article_id=each.article_id, quote=said) for each, said in cited])
+        return CitedStatement(
+            text=text, supports=[Support(article_id=each.article_id, quote=said) for each, said in cited]
+        )
 
     def only_asks(self, text: str) -> bool:
         """An open question has no quote, so it may bring no number, name or address of its own."""
-        stock = wordstock(self._lexicon, self._language)
+        stock = research_words(self._lexicon, self._language)
         if len(text) > _QUESTION_CHARS or not text.endswith("?") or len(stock.sentences(text)) > 1:
             return False
         is_plain = stock.numbers(text) <= stock.numbers(self._question) and not addresses_in(text)
         return is_plain and _names(text, stock) <= stock.terms(self._question)
 
-    def _has_their_numbers(self, text: str, stock: Wordstock, cited: list[tuple[Passage, str]]) -> bool:
+    def _has_their_numbers(self, text: str, stock: ResearchWords, cited: list[tuple[Passage, str]]) -> bool:
         numbers = set().union(*(self._stock(passage).numbers(quote) for passage, quote in cited))
         figures = set().union(*(self._stock(passage).figures(quote) for passage, quote in cited))
         values, plain = {value for value, _ in figures}, {value for value, unit in figures if not unit}
@@ -156,7 +160,7 @@ class ClaimCheck:
             for value, unit in stock.figures(text) - {(1, "")}  # "one guide says"; the digit is among the numbers
         )
 
-    def _has_their_names(self, text: str, stock: Wordstock, cited: list[tuple[Passage, str]]) -> bool:
+    def _has_their_names(self, text: str, stock: ResearchWords, cited: list[tuple[Passage, str]]) -> bool:
         quotes = " ".join(quote for _, quote in cited)
         context = " ".join(f"{passage.page} {passage.text}" for passage, _ in cited)
         if addresses_in(text) - addresses_in(quotes):
@@ -168,11 +172,11 @@ class ClaimCheck:
         roots = {term[:_ROOT_LETTERS] for term in stock.terms(f"{context} {self._question}")}
         return all(name[:_ROOT_LETTERS] in roots for name in _names(text, stock))
 
-    def _stock(self, passage: Passage) -> Wordstock:
-        return wordstock(self._lexicon, passage.language)
+    def _stock(self, passage: Passage) -> ResearchWords:
+        return research_words(self._lexicon, passage.language)
 
 
-def _sentences_with(quote: str, text: str, stock: Wordstock) -> str:
+def _sentences_with(quote: str, text: str, stock: ResearchWords) -> str:
     """The whole sentences that hold a quote, so that none is clipped to say something else. Empty if it isn't there."""
     wanted, sentences = _letters(quote), stock.sentences(text)
     letters = [_letters(sentence) for sentence in sentences]
@@ -191,10 +195,10 @@ def _letters(text: str) -> str:
     return "".join(plain_words(text))
 
 
-def _names(text: str, stock: Wordstock) -> frozenset[str]:
+def _names(text: str, stock: ResearchWords) -> frozenset[str]:
     names = (word for word in _CAPITALISED.findall(text) if word.istitle() and not stock.capitalises_nouns)
     return stock.terms(" ".join(names))
 
 
-def _pages(statement: Statement) -> set[int]:
+def _pages(statement: CitedStatement) -> set[int]:
     return {support.article_id for support in statement.supports}

@@ -7,8 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import BaseModel
 
-from bot.extraction.navigation import Form
-from bot.extraction.page import Link
+from bot.extraction.navigation import PageForm
+from bot.extraction.page import PageLink
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
 from bot.model.quotes import FROM_PAGES, Quotable
@@ -29,12 +29,12 @@ fill in its `form`: for each numbered field that matters, the number of an `opti
 Leave empty what you don't need. {FROM_PAGES}"""
 
 
-class Glance(NamedTuple):
+class PagePreview(NamedTuple):
     """What a model is shown of one page."""
 
     text: str
-    links: Sequence[Link]
-    form: Form | None
+    links: Sequence[PageLink]
+    form: PageForm | None
 
 
 class Direction(NamedTuple):
@@ -45,7 +45,7 @@ class Direction(NamedTuple):
     search_url: str | None = None
 
 
-class Entry(BaseModel):
+class FormEntry(BaseModel):
     field: int
     option: int
     words: str
@@ -57,7 +57,7 @@ class PageAnswer(BaseModel):
     name: str
     quote: str
     links: list[int] = at_most(_MOST_PICKS)
-    form: list[Entry] = at_most(6)
+    form: list[FormEntry] = at_most(6)
 
 
 class PageAnswers(BaseModel):
@@ -65,7 +65,7 @@ class PageAnswers(BaseModel):
 
 
 def steering_inquiry(
-    sought: str, glances: Sequence[Glance], standing_instructions: str
+    sought: str, glances: Sequence[PagePreview], standing_instructions: str
 ) -> Inquiry[PageAnswers, list[Direction]]:
     material = {"sought": sought, "pages": {number: _shown(each) for number, each in enumerate(glances, 1)}} | (
         {"standing_instructions": standing_instructions} if standing_instructions else {}
@@ -74,11 +74,11 @@ def steering_inquiry(
     return Inquiry("steering", _INSTRUCTIONS, material, PageAnswers, partial(_checked, glances), effort)
 
 
-def link_label(link: Link) -> str:
+def link_label(link: PageLink) -> str:
     return f"{shorten(link.text, _LABEL_CHARS)} {shorten(unquote(urlsplit(link.url).path), _LABEL_CHARS)}".strip()
 
 
-def _shown(glance: Glance) -> dict[str, object]:
+def _shown(glance: PagePreview) -> dict[str, object]:
     shown: dict[str, object] = {"text": glance.text, "links": dict(enumerate(map(link_label, glance.links), 1))}
     if form := glance.form:
         fields: list[object] = [
@@ -89,12 +89,12 @@ def _shown(glance: Glance) -> dict[str, object]:
     return shown
 
 
-def _checked(glances: Sequence[Glance], answer: PageAnswers) -> list[Direction]:
+def _checked(glances: Sequence[PagePreview], answer: PageAnswers) -> list[Direction]:
     said = {each.page: each for each in answer.pages}
     return [_direction(each, said[number]) if number in said else Direction() for number, each in enumerate(glances, 1)]
 
 
-def _direction(glance: Glance, said: PageAnswer) -> Direction:
+def _direction(glance: PagePreview, said: PageAnswer) -> Direction:
     if said.kind == "own_site":
         name, quote = map(Quotable(glance.text).as_written, (said.name, said.quote))
         return Direction(said.kind, name, quote) if name and quote and "\n" not in name else Direction()
@@ -105,7 +105,7 @@ def _direction(glance: Glance, said: PageAnswer) -> Direction:
     return Direction(urls=urls, search_url=_search_url(glance.form, said.form) if glance.form else None)
 
 
-def _search_url(form: Form, entries: Sequence[Entry]) -> str | None:
+def _search_url(form: PageForm, entries: Sequence[FormEntry]) -> str | None:
     choices, boxes = dict(enumerate(form.choices, 1)), dict(enumerate(form.boxes, len(form.choices) + 1))
     values = {}
     for entry in entries:

@@ -49,7 +49,7 @@ class Argument(BaseModel):
     value: str
 
 
-class Condition(BaseModel):
+class FlatCondition(BaseModel):
     words: str
     attribute: str
     field: str
@@ -63,7 +63,7 @@ class Condition(BaseModel):
 class CommandCall(BaseModel):
     command: str
     arguments: list[Argument] = at_most(30)
-    conditions: list[Condition] = at_most(16)
+    conditions: list[FlatCondition] = at_most(16)
 
 
 class Meaning(BaseModel):

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from bot.extraction.page import Cell, Link
+from bot.extraction.page import Cell, PageLink
 from bot.language.lexicon import Lexicon, fold
 from bot.language.phrases import plain_words
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.quotes import FROM_PAGES, Quotable
-from bot.model.values import Form, Question, cell_of
+from bot.model.values import AnswerForm, ValueQuestion, cell_of
 
 MOST_ANSWERS = 60
 _LINKS_A_ROW, _TOKENS_AN_ANSWER = 2, 90
@@ -31,7 +31,7 @@ open: for an item with a question left, up to {_LINKS_A_ROW} of its numbered lin
 {FROM_PAGES}"""
 
 
-class Excerpt(NamedTuple):
+class RowExcerpt(NamedTuple):
     """What one page says of a row."""
 
     url: str
@@ -40,15 +40,15 @@ class Excerpt(NamedTuple):
     is_of_list: bool = False  # it is what the row's list says of itself, so no value of the row's is in it
 
 
-class Item(NamedTuple):
+class OpenRow(NamedTuple):
     name: str
-    questions: Sequence[Question]
-    excerpts: Sequence[Excerpt]
-    links: Sequence[Link] = ()
+    questions: Sequence[ValueQuestion]
+    excerpts: Sequence[RowExcerpt]
+    links: Sequence[PageLink] = ()
 
 
-class Findings(NamedTuple):
-    cells: dict[Question, Cell]  # each with its page and its quote. A verdict is a flag
+class ModelFindings(NamedTuple):
+    cells: dict[ValueQuestion, Cell]  # each with its page and its quote. A verdict is a flag
     urls: list[str]  # of the links that may settle the rest
 
 
@@ -70,11 +70,11 @@ class Verdicts(BaseModel):
 
 
 def opinions_inquiry(
-    sought: str, items: Sequence[Item], lexicon: Lexicon, standing_instructions: str
-) -> Inquiry[Verdicts, list[Findings]]:
+    sought: str, items: Sequence[OpenRow], lexicon: Lexicon, standing_instructions: str
+) -> Inquiry[Verdicts, list[ModelFindings]]:
     questions = list(dict.fromkeys(question for item in items for question in item.questions))
-    verdicts = [question for question in questions if question.form is Form.VERDICT]
-    control = Item(_CONTROL_NAME, verdicts[-1:], [Excerpt("", _CONTROL_TEXT)])
+    verdicts = [question for question in questions if question.form is AnswerForm.VERDICT]
+    control = OpenRow(_CONTROL_NAME, verdicts[-1:], [RowExcerpt("", _CONTROL_TEXT)])
     items = [control, *items] if verdicts else items
     material = {
         "sought": sought,
@@ -87,7 +87,7 @@ def opinions_inquiry(
     return Inquiry("judging", _INSTRUCTIONS, material, Verdicts, check, effort)
 
 
-def _shown(item: Item, questions: list[Question]) -> dict[str, object]:
+def _shown(item: OpenRow, questions: list[ValueQuestion]) -> dict[str, object]:
     parts = {
         "name": item.name,
         "asks": [questions.index(question) + 1 for question in item.questions],
@@ -98,16 +98,20 @@ def _shown(item: Item, questions: list[Question]) -> dict[str, object]:
     return {name: part for name, part in parts.items() if part}
 
 
-def _controlled(questions: list[Question], items: Sequence[Item], lexicon: Lexicon, answer: Verdicts) -> list[Findings]:
+def _controlled(
+    questions: list[ValueQuestion], items: Sequence[OpenRow], lexicon: Lexicon, answer: Verdicts
+) -> list[ModelFindings]:
     """A weak model says yes to everything, and quotes whatever is there. The empty first item shows that."""
     control, *findings = _checked(questions, items, lexicon, answer)
     if control.cells or any(each.item == 1 and plain_words(each.answer) == ["yes"] for each in answer.verdicts):
-        raise Nonsense("it gave a verdict on a control item that says nothing")
+        raise BadReply("it gave a verdict on a control item that says nothing")
     return findings
 
 
-def _checked(questions: list[Question], items: Sequence[Item], lexicon: Lexicon, answer: Verdicts) -> list[Findings]:
-    findings = [Findings({}, []) for _ in items]
+def _checked(
+    questions: list[ValueQuestion], items: Sequence[OpenRow], lexicon: Lexicon, answer: Verdicts
+) -> list[ModelFindings]:
+    findings = [ModelFindings({}, []) for _ in items]
     texts = [[Quotable(excerpt.text) for excerpt in item.excerpts] for item in items]
     claims = [each for each in answer.verdicts if fold(each.answer) not in ("", "unknown")]
     for claim in claims:
@@ -118,7 +122,7 @@ def _checked(questions: list[Question], items: Sequence[Item], lexicon: Lexicon,
                     findings[at].cells.setdefault(question, replace(cell, url=excerpt.url))
     # One bad quote among few answers is no sign that the model fails.
     if len(claims) > 1 and not any(each.cells for each in findings):
-        raise Nonsense("its answers had no quote from the page")
+        raise BadReply("its answers had no quote from the page")
     for choice in (each for each in answer.open if 0 < each.item <= len(items)):
         links = dict(enumerate(items[choice.item - 1].links, 1))
         findings[choice.item - 1].urls[:] = [links[each].url for each in choice.links if each in links][:_LINKS_A_ROW]
@@ -126,9 +130,9 @@ def _checked(questions: list[Question], items: Sequence[Item], lexicon: Lexicon,
 
 
 def _cell(
-    claim: Verdict, question: Question, item: Item, excerpt: Excerpt, text: Quotable, lexicon: Lexicon
+    claim: Verdict, question: ValueQuestion, item: OpenRow, excerpt: RowExcerpt, text: Quotable, lexicon: Lexicon
 ) -> Cell | None:
-    if question.form is not Form.VERDICT:
+    if question.form is not AnswerForm.VERDICT:
         span = None if excerpt.is_of_list else next(text.spans(claim.quote), None)
         return span and cell_of(question.form, claim.answer, excerpt.text, span, lexicon, excerpt.language)
     quote, verdict = text.as_written(claim.quote), "".join(plain_words(claim.answer))

@@ -9,12 +9,12 @@ from bot.criteria.words import grammar_of
 from bot.extraction.page import Cell
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
-from bot.model.attribution import Paragraph, passages_of
+from bot.model.attribution import TextParagraph, passages_of
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.quotes import FROM_PAGES, Quotable, Span
-from bot.model.values import Question, cell_of
+from bot.model.values import ValueQuestion, cell_of
 
 _MOST_THINGS, _MOST_FACTS, _NAME_CHARS = 40, 20, 120
 _EFFORT = Effort(6000, is_reading=True)
@@ -46,12 +46,12 @@ class Things(BaseModel):
 class Thing(NamedTuple):
     name: str
     passage: str
-    cells: dict[Question, Cell]
+    cells: dict[ValueQuestion, Cell]
 
 
 class Chunk(NamedTuple):
     title: str  # of its page
-    paragraphs: Sequence[Paragraph]
+    paragraphs: Sequence[TextParagraph]
     language: str | None
 
     @property
@@ -60,7 +60,7 @@ class Chunk(NamedTuple):
 
 
 def prose_inquiry(
-    sought: str, questions: Sequence[Question], chunk: Chunk, lexicon: Lexicon
+    sought: str, questions: Sequence[ValueQuestion], chunk: Chunk, lexicon: Lexicon
 ) -> Inquiry[Things, list[Thing]]:
     material = {
         "sought": sought,
@@ -72,7 +72,7 @@ def prose_inquiry(
 
 
 class _Check:
-    def __init__(self, questions: Sequence[Question], chunk: Chunk, lexicon: Lexicon) -> None:
+    def __init__(self, questions: Sequence[ValueQuestion], chunk: Chunk, lexicon: Lexicon) -> None:
         self._questions, self._chunk, self._lexicon = dict(enumerate(questions, 1)), chunk, lexicon
         self._text = Quotable(chunk.text)
 
@@ -89,10 +89,10 @@ class _Check:
                 passage = "\n".join(self._text.text[start:end].strip() for start, end in spans)
                 things.append(Thing(names[words], passage, dict(self._cells(named.facts[::-1], spans))))
         if answer.things and not things:
-            raise Nonsense("it named things that are not on the page")
+            raise BadReply("it named things that are not on the page")
         return things
 
-    def _cells(self, facts: Sequence[Fact], passage: list[Span]) -> Iterator[tuple[Question, Cell]]:
+    def _cells(self, facts: Sequence[Fact], passage: list[Span]) -> Iterator[tuple[ValueQuestion, Cell]]:
         text, language = self._text, self._chunk.language
         for fact in facts:
             question = self._questions.get(fact.fact)

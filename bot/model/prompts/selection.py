@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.quotes import FROM_PAGES
 
 _MOST_PICKS = 12
@@ -45,5 +45,5 @@ def selection_inquiry(
 def _checked(passages: int, branches: int, answer: Selection) -> dict[int, int]:
     sound = [each for each in answer.picks if 0 < each.passage <= passages and 0 < each.branch <= branches]
     if answer.picks and not sound:
-        raise Nonsense("it picked passages that the page does not have")
+        raise BadReply("it picked passages that the page does not have")
     return {each.passage - 1: each.branch - 1 for each in sound[:_MOST_PICKS]}

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from bot.language.lexicon import Lexicon
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
-from bot.model.faults import Nonsense
-from bot.model.prompts.claims import Claim, ClaimCheck, Passage, Quote
+from bot.model.faults import BadReply
+from bot.model.prompts.claims import CitedClaim, ClaimCheck, Passage, Quote
 from bot.model.quotes import FROM_PAGES
 
 _INSTRUCTIONS = (
@@ -44,8 +44,8 @@ def _checked(posts: Sequence[Passage], lexicon: Lexicon, answer: Summaries) -> d
     check, kept = ClaimCheck("", posts, lexicon), {}
     for summary in answer.summaries:
         quotes = [Quote(passage=summary.post, words=words) for words in summary.quotes]
-        if statement := check.statement(Claim(quotes=quotes, text=summary.text)):
+        if statement := check.statement(CitedClaim(quotes=quotes, text=summary.text)):
             kept[statement.supports[0].article_id] = statement.text
     if answer.summaries and not kept:
-        raise Nonsense("none of its summaries was borne out by a quote")
+        raise BadReply("none of its summaries was borne out by a quote")
     return kept

@@ -30,7 +30,7 @@ _NAME_CHARS = 50
 _WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-class Export:
+class CardExport:
     """Made and used inside one read, so that all its sheets agree."""
 
     def __init__(

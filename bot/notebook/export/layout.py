@@ -53,7 +53,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ExportLayout:
     asked: list[Heading]
     recorded: list[Heading]
     most_links: int
@@ -94,7 +94,7 @@ class _Census:
             )
 
 
-def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bool = False) -> Layout:
+def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bool = False) -> ExportLayout:
     """With `keeps_order`, as for a user's own list, the name is not moved to the front."""
     named = {column.field: column for column in reversed(columns)}
     census = _Census([field for field in named if field != "link"])
@@ -122,7 +122,7 @@ def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bo
         first, *more = _headings(column, main, census.of_matches[field] or shapes[field], shapes[field], taken)
         (asked if field in front else recorded).append(first)
         recorded += more
-    return Layout(asked, recorded, census.most_links, len(unasked) > MAX_FIELDS, copies)
+    return ExportLayout(asked, recorded, census.most_links, len(unasked) > MAX_FIELDS, copies)
 
 
 def _far_ends(field: str, shapes: Mapping[str, Counter[Shape]]) -> list[str]:

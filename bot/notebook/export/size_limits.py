@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from bot.notebook.export.files import Export
+from bot.notebook.export.files import CardExport
 
 
-def pack(export: Export, format: str, folder: Path, max_bytes: int) -> None:
+def pack(export: CardExport, format: str, folder: Path, max_bytes: int) -> None:
     """Fill a new folder, which appears only once it is complete. Its files sort in order."""
     draft = folder.with_suffix(".draft")
     parts = 1

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from bot.extraction.documents.grid import Entry, Row
-from bot.extraction.documents.uploads import Sent, text_of
+from bot.extraction.documents.grid import GridEntry, Row
+from bot.extraction.documents.uploads import UploadedTable, text_of
 from bot.extraction.page import Cell
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon, fold
@@ -22,7 +22,7 @@ from bot.notebook.cards import Card, card_of, edits_of
 from bot.notebook.export.layout import Heading, lay_out
 from bot.notebook.imports.headers import read_headers
 from bot.notebook.imports.hyperlinks import hidden_address
-from bot.notebook.imports.proposals import STATUS, Change, OwnRow, Proposal, Unclear
+from bot.notebook.imports.proposals import STATUS, OwnRow, Proposal, ProposedChange, Unclear
 from bot.notebook.imports.typed_values import (
     is_same_number,
     is_same_text,
@@ -43,14 +43,14 @@ _NOTHING = Cell("", "")
 _Sightings = list[tuple[Seen, Judged]]
 
 
-def keys_in(sent: Sent) -> dict[int, str]:
+def keys_in(sent: UploadedTable) -> dict[int, str]:
     """By row."""
     at = sent.key_column or 0
     return {number: row[at].text.lower() for number, row in sent.rows.items()}
 
 
-class Comparison:
-    def __init__(self, store: Store, lexicon: Lexicon, tasks: Sequence[Task], sent: Sent) -> None:
+class ExportComparison:
+    def __init__(self, store: Store, lexicon: Lexicon, tasks: Sequence[Task], sent: UploadedTable) -> None:
         """Raises `Unclear`, as does `proposal`."""
         self._sent, self._lexicon = sent, lexicon
         agent_id, self._task_ids = tasks[0].agent_id, [task.id for task in tasks]
@@ -78,7 +78,7 @@ class Comparison:
 
     def proposal(self, file: str) -> Proposal:
         self._check_links()
-        changes: dict[tuple[str, str], tuple[int, Change]] = {}
+        changes: dict[tuple[str, str], tuple[int, ProposedChange]] = {}
         added: list[OwnRow] = []
         repeats = Counter(found[0].key for found in self._rows.values() if found)
         for number, row in self._sent.rows.items():
@@ -121,12 +121,12 @@ class Comparison:
                     "sorted. Undo that, or sort all the columns together"
                 )
 
-    def _changes(self, number: int, row: Row, card: Card, sightings: _Sightings) -> Iterator[Change]:
+    def _changes(self, number: int, row: Row, card: Card, sightings: _Sightings) -> Iterator[ProposedChange]:
         name = f" ({shorten(str(card.cells['title']['value']), 40)})" if "title" in card.cells else ""
 
-        def change(field: str, header: str, old: str, cell: Cell, *, is_doubtful: bool = False) -> Change:
+        def change(field: str, header: str, old: str, cell: Cell, *, is_doubtful: bool = False) -> ProposedChange:
             shown = f"Row {number}{name}, {header}: {old} → {_shown(cell)}"
-            return Change(key=sightings[0][0].key, field=field, cell=cell, shown=shown, is_doubtful=is_doubtful)
+            return ProposedChange(key=sightings[0][0].key, field=field, cell=cell, shown=shown, is_doubtful=is_doubtful)
 
         by_field: defaultdict[str, list[tuple[int, Heading]]] = defaultdict(list)
         for at, heading in self._headers.known.items():
@@ -159,7 +159,7 @@ class Comparison:
             had = any(each.get(seen.key, 0) >> status.rank & 1 for each in self._ranks_had for seen, _ in sightings)
             had |= any(judged.rank == status.rank for _, judged in sightings)
             # The reason follows from the status, so with today's reason the file was made with today's status.
-            is_current = reason is not None and is_same_text(Entry(reason), card.reason)
+            is_current = reason is not None and is_same_text(GridEntry(reason), card.reason)
             is_own = reason and not had and _clauses(reason).isdisjoint(_clauses(card.reason)) and not has_aged
             cell = Cell(status.value, reason if is_own and reason and self._is_unique(reason) else "")
             yield change(STATUS, "status", card.status, cell, is_doubtful=had and not is_current)
@@ -177,7 +177,7 @@ class Comparison:
             clause for row, card in rows if row[status].text == card.status for clause in _clauses(row[reason].text)
         )
 
-    def _shows(self, typed: Entry, heading: Heading, cell: Json | None) -> bool:
+    def _shows(self, typed: GridEntry, heading: Heading, cell: Json | None) -> bool:
         shown = heading.value(cell) if cell else None
         if shown is None or shown == "":
             return not text_of(typed)
@@ -188,7 +188,7 @@ class Comparison:
         )
         return any(isinstance(each, float) and is_same_number(typed, each, shown) for each in numbers)
 
-    def _may_have_held(self, typed: Entry, heading: Heading, card: Card, sightings: _Sightings) -> bool:
+    def _may_have_held(self, typed: GridEntry, heading: Heading, card: Card, sightings: _Sightings) -> bool:
         field = heading.field
         cells = [seen.cells[field] for seen, _ in sightings if field in seen.cells]
         cells += [cell for seen, _ in sightings if (cell := seen.origin.get("withdrawn", {}).get(field))]

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.extraction.documents.uploads import Sent
+from bot.extraction.documents.uploads import UploadedTable
 from bot.extraction.page import Cell
 from bot.language.brief import Column
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import unit_named
 from bot.language.requests.columns.names import column_named
-from bot.notebook.export.layout import TEXT, Heading, Layout, Shape
+from bot.notebook.export.layout import TEXT, ExportLayout, Heading, Shape
 from bot.notebook.imports.proposals import Unclear
 from bot.notebook.imports.typed_values import own_column
 
@@ -31,7 +31,7 @@ class Headers:
     new: dict[Column, dict[int, Cell]] = field(default_factory=dict)  # with what the user typed, by row
 
 
-def read_headers(sent: Sent, layout: Layout, columns: Sequence[Column], lexicon: Lexicon) -> Headers:
+def read_headers(sent: UploadedTable, layout: ExportLayout, columns: Sequence[Column], lexicon: Lexicon) -> Headers:
     if not any(sent.headers):
         raise Unclear("The file has no header row. Put it back")
     headers, headings = Headers(), [*layout.asked, *layout.recorded]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.extraction.documents.uploads import Sent
+from bot.extraction.documents.uploads import UploadedTable
 from bot.extraction.page import Cell
 from bot.language.brief import Column
 from bot.language.lexicon import Lexicon, fold
@@ -17,7 +17,7 @@ NAMING_FIELDS = ("title", "location", "website", "link")  # what a row is known 
 _NO_HEADER = "I see no header, so the first line is a row."
 
 
-def propose_list(sent: Sent, file: str, lexicon: Lexicon) -> Proposal:
+def propose_list(sent: UploadedTable, file: str, lexicon: Lexicon) -> Proposal:
     """Its empty columns are to be filled. Raises `Unclear`."""
     has_header, sent = any(sent.headers), with_links_shown(sent, lexicon)
     at_name, role = _naming_column(sent, lexicon)
@@ -70,7 +70,7 @@ def half_filled(proposal: Proposal) -> list[Column]:
     return [each.model_copy(update={"filling": "sought"}) for each in with_gaps]
 
 
-def _naming_column(sent: Sent, lexicon: Lexicon) -> tuple[int, str]:
+def _naming_column(sent: UploadedTable, lexicon: Lexicon) -> tuple[int, str]:
     texts = {at: [row[at].text for row in sent.rows.values() if row[at].text] for at in range(len(sent.headers))}
     worded = [at for at, each in texts.items() if 2 * sum(any(map(str.isalpha, text)) for text in each) > len(each)]
     fields = {at: field_for(sent.headers[at], lexicon) for at in worded}

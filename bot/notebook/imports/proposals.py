@@ -12,7 +12,7 @@ class Unclear(Exception):
     """A file can be read in more ways than one. The message names the row, the value and the fix."""
 
 
-class Change(BaseModel):
+class ProposedChange(BaseModel):
     key: str  # of a sighting on the card, since a card's own key may change
     field: str
     cell: Cell  # an empty value empties the cell. For a status: its name, and the user's reason as the text
@@ -28,7 +28,7 @@ class OwnRow(BaseModel):
 class Proposal(BaseModel):
     file: str
     task_ids: list[int] = []  # none if it starts a task
-    changes: list[Change] = []
+    changes: list[ProposedChange] = []
     rows: list[OwnRow] = []
     columns: list[Column] = []  # all of a new task's, or else the new ones
     sites: tuple[str, ...] = ()

@@ -8,8 +8,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from statistics import median
 
-from bot.extraction.documents.grid import EMPTY, Entry
-from bot.extraction.documents.uploads import Sent, text_of
+from bot.extraction.documents.grid import EMPTY, GridEntry
+from bot.extraction.documents.uploads import UploadedTable, text_of
 from bot.extraction.page import Cell
 from bot.language.brief import Column
 from bot.language.lexicon import Lexicon, fold
@@ -36,7 +36,7 @@ HEADER_CHARS = 80
 _FAR = 30  # two readings of "1.250" are a thousand times apart, so at most one is this near to another value
 
 
-def readings(cell: Entry, mark: str | None, lexicon: Lexicon) -> list[Cell]:
+def readings(cell: GridEntry, mark: str | None, lexicon: Lexicon) -> list[Cell]:
     """As a number, with any unit. There are two for "1.250", unless the decimal `mark` is known."""
     found = _AMOUNT.fullmatch(cell.text.removeprefix("'"))
     if not found:
@@ -55,7 +55,7 @@ def readings(cell: Entry, mark: str | None, lexicon: Lexicon) -> list[Cell]:
     return [Cell(value * scale, text_of(cell), unit, per) for value in sorted(v for v in values if v is not None)]
 
 
-def without_filler(cell: Entry) -> Entry:
+def without_filler(cell: GridEntry) -> GridEntry:
     """In a column of numbers, "NaN" and "n/a" say that there is none."""
     return EMPTY if cell.text.lower() in _NO_NUMBER else cell
 
@@ -67,14 +67,14 @@ def likelier(two: Sequence[Cell], known: Collection[float]) -> list[Cell]:
     return near if len(near) == 1 else list(two)
 
 
-def is_same_number(cell: Entry, typed: float, shown: float) -> bool:
+def is_same_number(cell: GridEntry, typed: float, shown: float) -> bool:
     """A workbook that is saved as CSV keeps only the decimals that it shows."""
     decimals = re.search(r"[.,](\d{2,6})\D*$", cell.text)
     is_rounded = decimals and not cell.is_number and math.isclose(round(shown, len(decimals[1])), typed)
     return bool(is_rounded) or math.isclose(typed, shown, rel_tol=1e-12) or _is_shortened(cell, shown)
 
 
-def is_same_text(cell: Entry, shown: str) -> bool:
+def is_same_text(cell: GridEntry, shown: str) -> bool:
     typed = text_of(cell)
     if typed == shown:
         return True
@@ -97,7 +97,7 @@ def is_same_text(cell: Entry, shown: str) -> bool:
 
 
 def own_column(
-    sent: Sent, at: int, taken: Collection[Column], lexicon: Lexicon, field: str | None = None
+    sent: UploadedTable, at: int, taken: Collection[Column], lexicon: Lexicon, field: str | None = None
 ) -> tuple[Column, dict[int, Cell]]:
     """A column that the user made, with its cells by row. It holds numbers only if all of them are beyond doubt."""
     name = shorten(sent.headers[at], HEADER_CHARS) or f"column {at + 1}"
@@ -109,7 +109,7 @@ def own_column(
     typed = {number: row[at] for number, row in sent.rows.items() if text_of(row[at])}
     is_dated = not addition_words(lexicon).sets["dated"].isdisjoint(plain_words(name))
     if is_dated and all(_DAY_NUMBER.fullmatch(cell.text) for cell in typed.values()):
-        typed = {number: Entry(_as_date(cell.text)) for number, cell in typed.items()}
+        typed = {number: GridEntry(_as_date(cell.text)) for number, cell in typed.items()}
     is_text = field or (is_known and not dimension_of(column.field) and column.field != FOUNDING)
     numbers = None if is_text and typed else _numbers(typed, sent, at, column, lexicon)
     if numbers is None:
@@ -121,7 +121,7 @@ def own_column(
     return column, numbers or {number: text_cell(cell) for number, cell in typed.items()}
 
 
-def text_cell(cell: Entry) -> Cell:
+def text_cell(cell: GridEntry) -> Cell:
     return Cell(text_of(cell), text_of(cell), link=cell.link if is_web_address(cell.link) else None)
 
 
@@ -129,7 +129,9 @@ def is_web_address(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
 
-def _numbers(typed: dict[int, Entry], sent: Sent, at: int, column: Column, lexicon: Lexicon) -> dict[int, Cell] | None:
+def _numbers(
+    typed: dict[int, GridEntry], sent: UploadedTable, at: int, column: Column, lexicon: Lexicon
+) -> dict[int, Cell] | None:
     numbers = {}
     for number, cell in typed.items():
         is_code = _CODE.fullmatch(cell.text) or _SCIENTIFIC.fullmatch(text_of(cell))
@@ -141,7 +143,7 @@ def _numbers(typed: dict[int, Entry], sent: Sent, at: int, column: Column, lexic
     return numbers if len({(cell.unit, cell.per) for cell in numbers.values()}) <= 1 else None
 
 
-def _is_shortened(cell: Entry, shown: float) -> bool:
+def _is_shortened(cell: GridEntry, shown: float) -> bool:
     return bool(_SCIENTIFIC.fullmatch(text_of(cell))) and math.isclose(float(cell.text), shown, rel_tol=0.005)
 
 

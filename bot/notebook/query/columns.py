@@ -21,7 +21,7 @@ from bot.notebook.query.views import BadView
 from bot.notebook.statuses import ResultStatus
 from bot.wording import shorten
 from storage.queries.notebook.results import Seen
-from storage.queries.notebook.views import FOUND, SITE, WORDS, Bound, Part
+from storage.queries.notebook.views import FOUND, SITE, WORDS, Bound, ViewPart
 from storage.store import Store
 from storage.tables import Task
 
@@ -103,16 +103,16 @@ class Columns:
         raise BadView(f"These cards have no field “{field_label(name[:40])}”. They have: {names}.")
 
 
-class Selection:
+class ColumnSelection:
     """Gives out readers of columns, and then fetches the rows that they read."""
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.bounds: list[Bound] = []
-        self._parts: list[Part] = []
+        self._parts: list[ViewPart] = []
 
     def text(self, heading: Heading) -> Callable[[Row], str | None]:
-        at = self._place(Part(heading.field))
+        at = self._place(ViewPart(heading.field))
         return lambda row: None if row[at] is None else str(row[at])
 
     def words(self) -> Callable[[Row], str]:
@@ -121,7 +121,9 @@ class Selection:
         return lambda row: ". ".join(filter(None, (read(row) for read in readers)))
 
     def cell(self, heading: Heading) -> Callable[[Row], Cell | None]:
-        value, unit, per, kind = (self._place(Part(heading.field, name)) for name in ("value", "unit", "per", "kind"))
+        value, unit, per, kind = (
+            self._place(ViewPart(heading.field, name)) for name in ("value", "unit", "per", "kind")
+        )
 
         def read(row: Row) -> Cell | None:
             if (given := row[value]) is None:
@@ -135,7 +137,7 @@ class Selection:
 
     def number(self, heading: Heading) -> Callable[[Row], float | None]:
         """In the heading's unit; None if it is missing, or can't be had in that unit."""
-        value, unit, per = (self._place(Part(heading.field, name)) for name in ("value", "unit", "per"))
+        value, unit, per = (self._place(ViewPart(heading.field, name)) for name in ("value", "unit", "per"))
         _, own_unit, own_per = heading.shape
 
         def read(row: Row) -> float | None:
@@ -161,7 +163,7 @@ class Selection:
         rows = [row for row in views.candidates(task, ranks, self._parts, self.bounds) if row[0] not in composite]
         return rows + list(self._whole(composite, ranks))
 
-    def _place(self, part: Part) -> int:
+    def _place(self, part: ViewPart) -> int:
         if part not in self._parts:
             self._parts.append(part)
         return 2 + self._parts.index(part)
@@ -179,7 +181,7 @@ class Selection:
                 ]
 
 
-def _part_of(card: Card, sightings: list[Seen], part: Part) -> Any:
+def _part_of(card: Card, sightings: list[Seen], part: ViewPart) -> Any:
     if part.field not in (WORDS, SITE, FOUND):
         return card.cells.get(part.field, {}).get(part.name)
     if part.name != "value":

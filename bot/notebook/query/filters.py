@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from bot.criteria.checks import Compiler, Node
+from bot.criteria.checks import CheckNode, Compiler
 from bot.criteria.layouts import Target
 from bot.criteria.places import ADDRESS_KEYS, PlaceCheck
 from bot.criteria.rows import Row as JudgedRow
@@ -15,7 +15,7 @@ from bot.language.pages.fields import field_label
 from bot.language.places import Area
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit
 from bot.notebook.export.layout import Heading
-from bot.notebook.query.columns import Row, Selection
+from bot.notebook.query.columns import ColumnSelection, Row
 from bot.notebook.query.views import RATE, BadView
 from storage.queries.notebook.views import Bound
 
@@ -25,7 +25,7 @@ _CITY_WITH_DISTRICTS = 500_000
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
-def test_of(criterion: Criterion, selection: Selection, compiler: Compiler, *, is_needed: bool = True) -> RowTest:
+def test_of(criterion: Criterion, selection: ColumnSelection, compiler: Compiler, *, is_needed: bool = True) -> RowTest:
     """Raises `BadView`. Only a limit that every row `is_needed` to meet may be left to the database."""
     if isinstance(criterion, Not):
         inner = test_of(criterion.criterion, selection, compiler, is_needed=False)
@@ -54,16 +54,16 @@ def is_slow(criterion: Criterion) -> bool:
     return any(isinstance(test, Place) for test in tests_in(criterion))
 
 
-def ratio(selection: Selection, top: Heading, bottom: Heading) -> Callable[[Row], float | None]:
+def ratio(selection: ColumnSelection, top: Heading, bottom: Heading) -> Callable[[Row], float | None]:
     above, below = selection.number(top), selection.number(bottom)
     return lambda row: None if (number := above(row)) is None or not (divisor := below(row)) else number / divisor
 
 
-def _holds(node: Node, record: Record, bound: Mapping[str, tuple[Target, ...]]) -> bool | None:
+def _holds(node: CheckNode, record: Record, bound: Mapping[str, tuple[Target, ...]]) -> bool | None:
     return node.test(lambda check: check.test(JudgedRow(record), bound.get(check.name, ()))).holds
 
 
-def _cell_test(node: Node, heading: Heading, read: Callable[[Row], Cell | None]) -> RowTest:
+def _cell_test(node: CheckNode, heading: Heading, read: Callable[[Row], Cell | None]) -> RowTest:
     field, target = (
         heading.field,
         Target(keys=(heading.field,), label=heading.header, by="user", unit=heading.shape.unit),
@@ -75,7 +75,7 @@ def _cell_test(node: Node, heading: Heading, read: Callable[[Row], Cell | None])
     return lambda row: holds(read(row))
 
 
-def _bound(limit: Range, heading: Heading, selection: Selection, *, is_needed: bool) -> None:
+def _bound(limit: Range, heading: Heading, selection: ColumnSelection, *, is_needed: bool) -> None:
     """Have the database drop the rows that clearly fail. One in another currency is for the rows in that currency."""
     _, unit, per = heading.shape
     if limit.unit and unit and dimension_of_unit(limit.unit) != dimension_of_unit(unit):
@@ -92,7 +92,7 @@ def _bound(limit: Range, heading: Heading, selection: Selection, *, is_needed: b
         selection.bounds.append(Bound(heading.field, unit, per, low, high))
 
 
-def _rate_test(node: Node, limit: Range, selection: Selection) -> RowTest:
+def _rate_test(node: CheckNode, limit: Range, selection: ColumnSelection) -> RowTest:
     price, area = selection.columns.heading("price"), selection.columns.heading("area")
     unit = limit.unit or price.shape.unit
     rate = ratio(selection, Heading(price.header, price.field, price.shape._replace(unit=unit)), area)
@@ -103,7 +103,7 @@ def _rate_test(node: Node, limit: Range, selection: Selection) -> RowTest:
     return _cell_test(node, Heading(field_label(RATE), RATE, price.shape._replace(unit=unit)), read)
 
 
-def _place_test(node: Node, area: Area, selection: Selection) -> RowTest:
+def _place_test(node: CheckNode, area: Area, selection: ColumnSelection) -> RowTest:
     headings = selection.columns.headings
     keys = [key for key in ADDRESS_KEYS if key in headings] or [selection.columns.heading("location").field]
     readers = [selection.text(selection.columns.heading(key)) for key in keys]

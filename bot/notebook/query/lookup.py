@@ -13,7 +13,7 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.fields import field_label
 from bot.language.quantities.units import unit_label
 from bot.notebook.export.layout import Heading
-from bot.notebook.query.columns import Columns, Row, Selection
+from bot.notebook.query.columns import Columns, ColumnSelection, Row
 from bot.notebook.query.filters import is_slow, ratio, test_of
 from bot.notebook.query.views import STATUSES, BadView, View
 
@@ -21,28 +21,28 @@ _DATES = ("date", "deadline")
 _MOST_FILTERS = 20
 
 
-class Hit(NamedTuple):
+class ViewRow(NamedTuple):
     key: str
     measure: Any  # what it is ordered or summed by
 
 
 @dataclass
-class Findings:
-    hits: list[Hit]  # in the view's order
+class ViewResult:
+    hits: list[ViewRow]  # in the view's order
     unit: str
     left_out: int  # cards that lack a needed value, or have it in a unit that can't be compared
-    groups: dict[str, list[Hit]] = field(default_factory=dict)
+    groups: dict[str, list[ViewRow]] = field(default_factory=dict)
 
     @property
     def keys(self) -> list[str]:
         return [hit.key for hit in self.hits]
 
 
-def look_up(view: View, columns: Columns) -> Findings:
+def look_up(view: View, columns: Columns) -> ViewResult:
     """Raises `BadView`."""
     if len(view.filters) > _MOST_FILTERS:
         raise BadView(f"A view has up to {_MOST_FILTERS} conditions. Leave some out.")
-    selection = Selection(columns)
+    selection = ColumnSelection(columns)
     # Places take longest, so they are tested on the fewest rows.
     tests = [test_of(each, selection, columns.compiler) for each in sorted(view.filters, key=is_slow)]
     measured = _measured(view, columns)
@@ -63,7 +63,7 @@ def look_up(view: View, columns: Columns) -> Findings:
     if view.limit and view.show == "list":
         kept = kept[: max(view.limit, 1)]
     units = (unit_label(heading.shape.unit) for heading in measured)
-    findings = Findings([Hit(row[0], number) for number, row in kept], "/".join(filter(None, units)), left_out)
+    findings = ViewResult([ViewRow(row[0], number) for number, row in kept], "/".join(filter(None, units)), left_out)
     if group_of:
         findings.groups = defaultdict(list)
         for hit, (_, row) in zip(findings.hits, kept, strict=True):
@@ -79,7 +79,7 @@ def _measured(view: View, columns: Columns) -> list[Heading]:
     return [columns.heading(name) for name in (view.field, view.per) if name]
 
 
-def _measure(view: View, measured: list[Heading], selection: Selection) -> Callable[[Row], Any] | None:
+def _measure(view: View, measured: list[Heading], selection: ColumnSelection) -> Callable[[Row], Any] | None:
     texts = [heading for heading in measured if heading.shape.is_text]
     if texts and (view.show != "list" or view.per):
         raise BadView(f"I can add up and divide only numbers, and {field_label(texts[0].field)} is text.")

@@ -15,13 +15,13 @@ from bot.model.client import Inquiry, Shape
 from bot.model.faults import NoAnswer
 from bot.tasks import sign_ins
 from bot.tasks.allowance import Allowance
-from bot.tasks.state import Claim, brief_of
+from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
 from bot.web.fetcher import Fetched
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -35,7 +35,7 @@ def sought_by(brief: Brief) -> str:
 
 
 class Assistant:
-    def __init__(self, tools: Tools, claim: Claim, task: Task, agent: Agent, started: float) -> None:
+    def __init__(self, tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, started: float) -> None:
         self.tools, self.task, self.brief, self.instructions = tools, task, brief_of(task), agent.instructions
         self._claim, self._payer = claim, Payer(agent.id, task.id)
         self._allowance = Allowance(tools.clock, started + _SHARE_OF_A_PASS * tools.settings.pass_seconds)
@@ -86,4 +86,6 @@ class Assistant:
             return None
 
     def _standing(self, site: str, store: Store) -> tuple[bool, SiteAccess | None]:
-        return site in store.sources.barred(self.task), sign_ins.access_for(store, self.tools.vault, self.task, site)
+        return site in store.sources.barred(self.task), sign_ins.access_for(
+            store, self.tools.secret_store, self.task, site
+        )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.criteria.glosses import OpenPhrase, value_key
 from bot.criteria.layouts import Gloss, Layout, texts_of
 from bot.criteria.rows import Row
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 from bot.model.prompts.binding import binding_inquiry
 from bot.notebook.stored import record_of
 from bot.tasks.assistance.assistant import Assistant, sought_by
@@ -103,7 +103,7 @@ async def _glossed(assistant: Assistant, layout: Layout, rows: list[Row], phrase
     inquiry = await assistant.tools.off_loop(
         partial(binding_inquiry, sought_by(assistant.brief), phrases, layout, rows, assistant.instructions)
     )
-    with suppress(Nonsense):
+    with suppress(BadReply):
         new = await assistant.ask(inquiry)
     return Gloss(
         columns={**old.columns, **new.columns},

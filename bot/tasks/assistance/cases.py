@@ -15,9 +15,9 @@ from bot.extraction.lists.groups import RECORD_TEXT
 from bot.extraction.page import Cell
 from bot.extraction.scene import host_of
 from bot.language.lexicon import Lexicon, fold
-from bot.model.prompts.opinions import Excerpt
+from bot.model.prompts.opinions import RowExcerpt
 from bot.model.quotes import without_orders
-from bot.model.values import Question
+from bot.model.values import ValueQuestion
 from bot.notebook.cards import card_of, edits_of
 from bot.notebook.statuses import ResultStatus
 from bot.notebook.stored import stored_cell
@@ -38,7 +38,7 @@ _NEARLY_CUT = 0.9  # of the length at which an item's text is cut, so that its p
 _PAGES_A_ROW, _SIGHTINGS_SHOWN = 4, 5
 
 
-class Slot(NamedTuple):
+class AnswerSlot(NamedTuple):
     """Where an answer goes."""
 
     opinion: str
@@ -52,17 +52,17 @@ class Case:
 
     seen: Seen
     name: str
-    slots: list[tuple[Question, Slot]]
-    excerpts: list[Excerpt]
+    slots: list[tuple[ValueQuestion, AnswerSlot]]
+    excerpts: list[RowExcerpt]
     urls: list[str]  # of its own pages, which say more than is stored
     has_site: bool  # the first of them is its own site's, whose links may be followed
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[ValueQuestion]:
         return list(dict.fromkeys(question for question, _ in self.slots))
 
 
-class Docket:
+class CaseFinder:
     """For one transaction. With `has_own_sites`, a row's website is the row's own, and not its seller's."""
 
     def __init__(self, store: Store, task: Task, lexicon: Lexicon, *, has_own_sites: bool = False) -> None:
@@ -102,7 +102,7 @@ class Docket:
     def _case(self, sightings: list[tuple[Seen, Judged]]) -> Case | None:
         card, (seen, judged) = card_of(sightings), sightings[0]
         edits, (layout, binding) = edits_of(judged for _, judged in sightings), self._layout(*_layout_key(judged))
-        site, slots = self._own_site(card.cells), list[tuple[Question, Slot]]()
+        site, slots = self._own_site(card.cells), list[tuple[ValueQuestion, AnswerSlot]]()
         if card.status is ResultStatus.UNSURE and "status" not in edits:
             slots += self._of_points(judged, layout, binding)
         for column in self._columns:
@@ -120,12 +120,16 @@ class Docket:
             return None
         excerpts = [excerpt for each, _ in sightings[:_SIGHTINGS_SHOWN] for excerpt in stored_excerpts(each)]
         if listing := without_orders(judged.listing):
-            excerpts.append(Excerpt(next(iter(seen.origin.get("lists", ())), seen.origin["url"]), listing, None, True))
+            excerpts.append(
+                RowExcerpt(next(iter(seen.origin.get("lists", ())), seen.origin["url"]), listing, None, True)
+            )
         name = str(card.cells["title"]["value"]) if "title" in card.cells else ""
         # What a user typed is never shown, so a row of their own may have nothing to go by.
         return Case(seen, without_orders(name), slots, excerpts, urls, bool(site)) if excerpts or urls else None
 
-    def _of_points(self, judged: Judged, layout: Layout, binding: Binding) -> Iterator[tuple[Question, Slot]]:
+    def _of_points(
+        self, judged: Judged, layout: Layout, binding: Binding
+    ) -> Iterator[tuple[ValueQuestion, AnswerSlot]]:
         evaluator = self._evaluator
         for point in (each for each in range(min(len(evaluator.points), MOST_POINTS)) if judged.untested >> each & 1):
             measures = [(check, each) for check in evaluator.checks_of(point) if (each := questions.of_measure(check))]
@@ -133,7 +137,7 @@ class Docket:
                 target = next(iter(binding.tests.get(check.name, ())), None)
                 yield question, _slot(check.about, fold(check.about), target, layout)
             if not measures:
-                yield questions.of_point(evaluator, point), Slot(evaluator.points[point])
+                yield questions.of_point(evaluator, point), AnswerSlot(evaluator.points[point])
 
     def _own_site(self, cells: Mapping[str, Json]) -> str | None:
         brief, website = self._evaluator.brief, cells.get("website")
@@ -159,7 +163,7 @@ class Docket:
 
 
 def save_answers(
-    store: Store, lexicon: Lexicon, task: Task, answers: Sequence[tuple[Case, Mapping[Question, Cell]]]
+    store: Store, lexicon: Lexicon, task: Task, answers: Sequence[tuple[Case, Mapping[ValueQuestion, Cell]]]
 ) -> None:
     sightings, changed = store.results.sightings_of_task(task, [case.seen.key for case, _ in answers]), []
     for case, found in answers:
@@ -182,11 +186,11 @@ def save_answers(
     judge_cards(store, lexicon, task, [seen.card_key for seen in changed])
 
 
-def _slot(name: str, key: str, target: Target | None, layout: Layout) -> Slot:
+def _slot(name: str, key: str, target: Target | None, layout: Layout) -> AnswerSlot:
     """In the column that its list has for it, if it has one, so that one binding serves all the rows."""
     if target:
-        return Slot(_VALUE_OF + name, target.keys[0], layout.columns[target.keys[0]].label)
-    return Slot(_VALUE_OF + name, f"{key} in text" if key in layout.columns else key, name)
+        return AnswerSlot(_VALUE_OF + name, target.keys[0], layout.columns[target.keys[0]].label)
+    return AnswerSlot(_VALUE_OF + name, f"{key} in text" if key in layout.columns else key, name)
 
 
 def _is_open(cell: Json | None, site: str | None) -> bool:
@@ -199,7 +203,7 @@ def _is_listed(layout: Layout, target: Target) -> bool:
     return layout.is_table and target.by != "type" and 2 * layout.columns[target.keys[0]].rows > layout.rows
 
 
-def _is_unasked(slot: Slot, seen: Seen) -> bool:
+def _is_unasked(slot: AnswerSlot, seen: Seen) -> bool:
     """A new round withdraws a value that only a model had found, so that is asked for again."""
     opinion = seen.opinions.get(slot.opinion)
     return opinion is None or opinion.get("key") not in (None, *seen.cells)

@@ -6,12 +6,12 @@ from functools import partial
 
 from bot.extraction.reader import read_page
 from bot.model.effort import call_chars
-from bot.model.prompts.directions import MOST_PAGES, Direction, Glance, steering_inquiry
+from bot.model.prompts.directions import MOST_PAGES, Direction, PagePreview, steering_inquiry
 from bot.notebook.statuses import SourceStatus
 from bot.tasks.assistance.assistant import Assistant, sought_by
 from bot.tasks.assistance.excerpts import offered_links, page_excerpts, page_text
 from bot.tasks.coverage import Coverage, update_coverage
-from bot.tasks.listings.frontier import Role, Step, plan
+from bot.tasks.listings.frontier import PlannedVisit, VisitRole, plan
 from bot.tasks.listings.navigation.indexes import is_home
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.tasks.listings.trail import Owner, Trail
@@ -61,14 +61,14 @@ class Steering:
         directions = dict(zip(shown, await assistant.ask(inquiry) if shown else [], strict=True))
         await assistant.write(partial(self._save, [(page, directions.get(page, Direction())) for page in pages]))
 
-    def _glance(self, fetched: Fetched) -> Glance:
+    def _glance(self, fetched: Fetched) -> PagePreview:
         page = page_text(self._tools.lexicon, fetched)
         forms = read_page(fetched.text, fetched.url, self._tools.lexicon).navigation.forms
         form = next(
             (each for each in forms if each.method == "get" and site_of(each.action) == site_of(page.url)), None
         )
         text = "".join(each.text for each in page_excerpts([page], [], _TEXT_CHARS))
-        return Glance(text, offered_links(page, self._relevance, (), _LINKS_SHOWN), form)
+        return PagePreview(text, offered_links(page, self._relevance, (), _LINKS_SHOWN), form)
 
     def _save(self, directions: Sequence[tuple[_Page, Direction]], store: Store, _: Task) -> None:
         for (source_id, url), direction in directions:
@@ -78,18 +78,24 @@ class Steering:
             update_coverage(source, idle_pages=seen)
             steps = [step for step in _steps(url, direction) if step.url == url or not seen.get(step.url)]
             if steps := [step for step in steps if step.url == url or not source.items_read]:
-                store.sources.forget_pages(source.id, {listing_key(step.url) for step in steps}, list(Role), done=True)
+                store.sources.forget_pages(
+                    source.id, {listing_key(step.url) for step in steps}, list(VisitRole), done=True
+                )
                 plan(store, source, steps)
                 if source.status in _WAS_READ and source.pages_read < self._tools.settings.max_site_pages:
                     source.status, source.reason = SourceStatus.NOT_CHECKED, ""
 
 
-def _steps(url: str, direction: Direction) -> list[Step]:
+def _steps(url: str, direction: Direction) -> list[PlannedVisit]:
     if direction.kind == "own_site":
         owner = Owner(name=direction.name, proof=direction.quote)
-        return [Step(url, Role.ENTRY, trail=Trail(told_as=direction.kind, owner=owner))]
+        return [PlannedVisit(url, VisitRole.ENTRY, trail=Trail(told_as=direction.kind, owner=owner))]
     if direction.kind in ("list", "article"):
-        return [Step(url, Role.LEAD, 1, trail=Trail(is_vouched=True, is_promised=True, told_as=direction.kind))]
+        return [
+            PlannedVisit(url, VisitRole.LEAD, 1, trail=Trail(is_vouched=True, is_promised=True, told_as=direction.kind))
+        ]
     picked = Trail(is_promised=True, is_picked=True)
-    steps = [Step(each, Role.LEAD, 1, trail=picked) for each in direction.urls]
-    return steps + ([Step(direction.search_url, Role.FORM, 1, trail=picked)] if direction.search_url else [])
+    steps = [PlannedVisit(each, VisitRole.LEAD, 1, trail=picked) for each in direction.urls]
+    return steps + (
+        [PlannedVisit(direction.search_url, VisitRole.FORM, 1, trail=picked)] if direction.search_url else []
+    )

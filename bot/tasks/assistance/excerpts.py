@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bot.criteria.layouts import LINK
 from bot.criteria.words import Phrase
 from bot.extraction.documents import is_document_link
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.extraction.things.view import PageView
 from bot.language.lexicon import Lexicon
 from bot.model.prompts.directions import link_label
-from bot.model.prompts.opinions import Excerpt
+from bot.model.prompts.opinions import RowExcerpt
 from bot.model.quotes import without_orders
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.web.addresses import listing_key, site_of
@@ -25,7 +25,7 @@ class PageText(NamedTuple):
     url: str
     lines: list[str]
     language: str | None
-    links: list[Link]
+    links: list[PageLink]
 
 
 def page_text(lexicon: Lexicon, fetched: Fetched) -> PageText:
@@ -36,7 +36,7 @@ def page_text(lexicon: Lexicon, fetched: Fetched) -> PageText:
     return PageText(page.url, list(dict.fromkeys(filter(None, lines))), page.language, page.links)
 
 
-def stored_excerpts(seen: Seen) -> list[Excerpt]:
+def stored_excerpts(seen: Seen) -> list[RowExcerpt]:
     """A sighting's cells and text, by the page that each is from."""
     lines: dict[str, list[str]] = {seen.origin["url"]: []}
     for key, cell in seen.cells.items():
@@ -47,10 +47,10 @@ def stored_excerpts(seen: Seen) -> list[Excerpt]:
             lines.setdefault(cell["url"], []).append(f"{label}: {text}" if is_labelled else text)
     lines[seen.origin["url"]].append(seen.text)
     texts = {url: without_orders("\n".join(dict.fromkeys(each))) for url, each in lines.items()}
-    return [Excerpt(url, text, seen.language or None) for url, text in texts.items() if text]
+    return [RowExcerpt(url, text, seen.language or None) for url, text in texts.items() if text]
 
 
-def page_excerpts(pages: Sequence[PageText], phrases: Sequence[Phrase], most_chars: int) -> list[Excerpt]:
+def page_excerpts(pages: Sequence[PageText], phrases: Sequence[Phrase], most_chars: int) -> list[RowExcerpt]:
     """All their lines if there is room. Else first those near a phrase's words, then their ends, then their prose."""
     ranked, known = [], set()
     for number, page in enumerate(pages):
@@ -67,13 +67,13 @@ def page_excerpts(pages: Sequence[PageText], phrases: Sequence[Phrase], most_cha
             chosen[number].append(at)
             most_chars -= size
     return [
-        Excerpt(page.url, "\n".join(page.lines[at] for at in sorted(places)), page.language)
+        RowExcerpt(page.url, "\n".join(page.lines[at] for at in sorted(places)), page.language)
         for page, places in zip(pages, chosen, strict=True)
         if places
     ]
 
 
-def offered_links(page: PageText, relevance: Relevance, read: Collection[str], most: int) -> list[Link]:
+def offered_links(page: PageText, relevance: Relevance, read: Collection[str], most: int) -> list[PageLink]:
     """The page's links to other pages of its site, but for those that do something, such as signing out."""
     known, links = set(map(listing_key, [page.url, *read])), []
     for link in page.links:

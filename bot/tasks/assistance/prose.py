@@ -14,7 +14,7 @@ from bot.extraction.things.view import PageView
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
 from bot.language.phrases import plain_words
-from bot.model.attribution import Paragraph
+from bot.model.attribution import TextParagraph
 from bot.model.effort import call_chars
 from bot.model.faults import NoAnswer, TooLong
 from bot.model.prompts.prose import Chunk, Thing, prose_inquiry
@@ -22,8 +22,8 @@ from bot.model.quotes import without_orders
 from bot.notebook.sightings import keyed
 from bot.tasks.assistance import questions
 from bot.tasks.assistance.assistant import sought_by
-from bot.tasks.coverage import Gap, shown_path
-from bot.tasks.listings.frontier import Role
+from bot.tasks.coverage import CoverageGap, shown_path
+from bot.tasks.listings.frontier import VisitRole
 from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.listings.trail import trail_of
 from bot.tasks.tools import Tools
@@ -59,7 +59,9 @@ class ProseReader:
         page, told_as = survey.page, trail_of(visit).told_as
         if told_as:
             return told_as != "list" or page.kind != "list" or not survey.records
-        is_one_row = visit.role in (Role.ENTRY, Role.DOCUMENT) and page.kind == "item" and bool(survey.records)
+        is_one_row = (
+            visit.role in (VisitRole.ENTRY, VisitRole.DOCUMENT) and page.kind == "item" and bool(survey.records)
+        )
         return is_one_row and not self._nouns.isdisjoint(plain_words(page.heading))
 
     async def read(self, visit: Visit, fetched: Fetched, survey: Survey) -> Survey:
@@ -112,18 +114,18 @@ class ProseReader:
         return Record(cells, thing.passage)
 
 
-def _unread(view: PageView) -> tuple[Gap, str]:
-    return Gap.FAILED_PAGE, f"The model did not read all of {shown_path(view.url)}"
+def _unread(view: PageView) -> tuple[CoverageGap, str]:
+    return CoverageGap.FAILED_PAGE, f"The model did not read all of {shown_path(view.url)}"
 
 
 def _chunks(view: PageView, most_chars: int) -> Iterator[Chunk]:
     """Its visible text but for its menus, cut at a heading where one is near."""
-    title, paragraphs, size = without_orders(view.heading or view.document.title), list[Paragraph](), 0
+    title, paragraphs, size = without_orders(view.heading or view.document.title), list[TextParagraph](), 0
     for line in (line for line in view.lines if not line.in_frame and without_orders(line.text)):
         if paragraphs and size + len(line.text) > most_chars * (_FULL_AT_A_HEADING if line.rank else 1):
             yield Chunk(title, paragraphs, view.language)
             paragraphs, size = [], 0
-        paragraphs.append(Paragraph(line.text, line.rank))
+        paragraphs.append(TextParagraph(line.text, line.rank))
         size += len(line.text) + 1
     if paragraphs:
         yield Chunk(title, paragraphs, view.language)

@@ -8,10 +8,16 @@ from bot.criteria.ranking import OrderCheck
 from bot.criteria.rows import Check
 from bot.language.brief import Brief, Column
 from bot.language.pages.fields import dimension_of
-from bot.model.values import Form, Question
+from bot.model.values import AnswerForm, ValueQuestion
 
 _NEVER_IN_TEXT = (TITLE, LINK, "image")
-_FORMS = {"year": Form.YEAR, "date": Form.DATE, "deadline": Form.DATE, "phone": Form.TEXT, "location": Form.TEXT}
+_FORMS = {
+    "year": AnswerForm.YEAR,
+    "date": AnswerForm.DATE,
+    "deadline": AnswerForm.DATE,
+    "phone": AnswerForm.TEXT,
+    "location": AnswerForm.TEXT,
+}
 
 
 def asked_columns(brief: Brief) -> list[Column]:
@@ -19,23 +25,23 @@ def asked_columns(brief: Brief) -> list[Column]:
     return [each for each in brief.columns if each.filling in fillings and each.field not in _NEVER_IN_TEXT]
 
 
-def of_column(column: Column) -> Question:
+def of_column(column: Column) -> ValueQuestion:
     if column.feature:
-        return Question(column.feature, Form.VERDICT)
+        return ValueQuestion(column.feature, AnswerForm.VERDICT)
     is_number = column.unit or dimension_of(column.field)
-    return Question(column.name, _FORMS.get(column.field, Form.NUMBER if is_number else Form.ANY))
+    return ValueQuestion(column.name, _FORMS.get(column.field, AnswerForm.NUMBER if is_number else AnswerForm.ANY))
 
 
-def of_measure(check: Check) -> Question | None:
+def of_measure(check: Check) -> ValueQuestion | None:
     """A model never compares numbers or dates. It finds the value, and code tests that."""
     if isinstance(check, NumberCheck | OrderCheck | PeriodCheck):
-        form = Form.DATE if isinstance(check, PeriodCheck) else Form.NUMBER
-        return Question(f"{check.about}, to test “{check.name}”", form)
+        form = AnswerForm.DATE if isinstance(check, PeriodCheck) else AnswerForm.NUMBER
+        return ValueQuestion(f"{check.about}, to test “{check.name}”", form)
     return None
 
 
-def of_point(evaluator: Evaluator, point: int) -> Question:
+def of_point(evaluator: Evaluator, point: int) -> ValueQuestion:
     """For a point that turns on words."""
     nouns = " or ".join(evaluator.subject.nouns)
     words = f"is it one of the {nouns or evaluator.brief.subject}?" if point == 0 else evaluator.points[point]
-    return Question(words, Form.VERDICT)
+    return ValueQuestion(words, AnswerForm.VERDICT)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.criteria.words import Phrase, grammar_of
-from bot.extraction.page import Cell, Link
+from bot.extraction.page import Cell, PageLink
 from bot.model.effort import call_chars
 from bot.model.faults import TooLong
 from bot.model.prompts.directions import link_label
-from bot.model.prompts.opinions import MOST_ANSWERS, Excerpt, Findings, Item, opinions_inquiry
-from bot.model.values import Question
+from bot.model.prompts.opinions import MOST_ANSWERS, ModelFindings, OpenRow, RowExcerpt, opinions_inquiry
+from bot.model.values import ValueQuestion
 from bot.tasks.assistance.assistant import Assistant, sought_by
-from bot.tasks.assistance.cases import Case, Docket, save_answers
+from bot.tasks.assistance.cases import Case, CaseFinder, save_answers
 from bot.tasks.assistance.excerpts import offered_links, page_excerpts, page_text
 from bot.tasks.assistance.forecast import warn_of_batches
 from bot.tasks.listings.navigation.relevance import Relevance
@@ -31,7 +31,7 @@ class Review:
 
     async def run(self) -> None:
         """Until nothing is open, or the model fails: an answer may show that more rows are worth asking."""
-        assistant, asked = self._assistant, set[tuple[str, Question]]()
+        assistant, asked = self._assistant, set[tuple[str, ValueQuestion]]()
         while cases := await self._tools.database.read(self._cases):
             cases = [case for case in cases if not asked.issuperset(_pairs(case))]
             asked.update(pair for case in cases for pair in _pairs(case))
@@ -43,7 +43,7 @@ class Review:
                 return
 
     def _cases(self, store: Store) -> list[Case]:
-        return Docket(store, self._assistant.task, self._lexicon, has_own_sites=self._has_own_sites).cases()
+        return CaseFinder(store, self._assistant.task, self._lexicon, has_own_sites=self._has_own_sites).cases()
 
     def _warn(self, cases: Sequence[Case], calls: int, store: Store, task: Task) -> None:
         answers = sum(len(case.questions) for case in cases)
@@ -67,23 +67,23 @@ class Review:
             await self._assistant.write(partial(self._save, batch, [found.cells for found in findings]))
 
     async def _item(
-        self, case: Case, questions: list[Question], urls: Sequence[str], *, is_second: bool = False
-    ) -> Item:
+        self, case: Case, questions: list[ValueQuestion], urls: Sequence[str], *, is_second: bool = False
+    ) -> OpenRow:
         pages = [page for url in urls if (page := await self._assistant.read(url, partial(page_text, self._lexicon)))]
 
-        def item() -> Item:
+        def item() -> OpenRow:
             phrases = [Phrase(each.words, self._grammar) for each in questions]
             excerpts = page_excerpts(pages, phrases, _PAGE_CHARS)
             if is_second:
-                return Item(case.name, questions, excerpts)
+                return OpenRow(case.name, questions, excerpts)
             links = offered_links(pages[0], self._relevance, urls, _LINKS_SHOWN) if pages and case.has_site else []
             stored = [each for each in case.excerpts if each.is_of_list or each.url not in {page.url for page in pages}]
-            labelled = [Link(link.url, link_label(link), link.in_content) for link in links]
-            return Item(case.name, questions, _distinct([*stored, *excerpts]), labelled)
+            labelled = [PageLink(link.url, link_label(link), link.in_content) for link in links]
+            return OpenRow(case.name, questions, _distinct([*stored, *excerpts]), labelled)
 
         return await self._tools.off_loop(item)
 
-    async def _ask(self, items: Sequence[Item]) -> list[Findings]:
+    async def _ask(self, items: Sequence[OpenRow]) -> list[ModelFindings]:
         if not items:
             return []
         assistant = self._assistant
@@ -95,7 +95,7 @@ class Review:
                 raise
             return [*await self._ask(items[:half]), *await self._ask(items[half:])]
 
-    def _save(self, batch: list[Case], found: list[dict[Question, Cell]], store: Store, task: Task) -> None:
+    def _save(self, batch: list[Case], found: list[dict[ValueQuestion, Cell]], store: Store, task: Task) -> None:
         save_answers(store, self._lexicon, task, list(zip(batch, found, strict=True)))
 
 
@@ -115,9 +115,9 @@ def _size(case: Case) -> int:
     return _PAGE_CHARS * bool(case.urls) + sum(len(each.text) for each in case.excerpts if each.url not in case.urls)
 
 
-def _pairs(case: Case) -> list[tuple[str, Question]]:
+def _pairs(case: Case) -> list[tuple[str, ValueQuestion]]:
     return [(case.seen.key, question) for question in case.questions]
 
 
-def _distinct(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+def _distinct(excerpts: Sequence[RowExcerpt]) -> list[RowExcerpt]:
     return list({each.text: each for each in excerpts}.values())

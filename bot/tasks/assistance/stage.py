@@ -8,7 +8,7 @@ from bot.tasks.assistance.binding import bind_layouts
 from bot.tasks.assistance.directions import Steering
 from bot.tasks.assistance.forecast import warn_of_sources
 from bot.tasks.assistance.review import Review
-from bot.tasks.brief_fit import Judge
+from bot.tasks.brief_fit import BriefMatcher
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.tasks.results.reassessment import settle
 
@@ -30,5 +30,5 @@ async def after_filling(assistant: Assistant, *, has_own_sites: bool) -> None:
 
 async def _relevance(assistant: Assistant) -> Relevance:
     brief, lexicon = assistant.brief, assistant.tools.lexicon
-    judge = await assistant.tools.off_loop(partial(Judge, brief, lexicon))
+    judge = await assistant.tools.off_loop(partial(BriefMatcher, brief, lexicon))
     return Relevance(brief, lexicon, judge)

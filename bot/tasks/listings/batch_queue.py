@@ -11,7 +11,7 @@ R = TypeVar("R")
 
 
 @dataclass(order=True, slots=True)
-class Order(Generic[J, R]):
+class QueueEntry(Generic[J, R]):
     turn: tuple[int, int]
     job: J = field(compare=False)
     weight: int = field(compare=False)
@@ -28,7 +28,7 @@ class Order(Generic[J, R]):
 
 class Batches(Generic[J, R]):
     def __init__(self) -> None:
-        self._waiting: list[Order[J, R]] = []
+        self._waiting: list[QueueEntry[J, R]] = []
         self._numbers = count()
         self._arrival = asyncio.Event()
         self.weight = 0
@@ -39,7 +39,7 @@ class Batches(Generic[J, R]):
     async def ask(self, job: J, *, priority: int, weight: int = 1) -> R:
         """The lowest priority goes first."""
         answer: asyncio.Future[R] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, Order((priority, next(self._numbers)), job, weight, answer))
+        heapq.heappush(self._waiting, QueueEntry((priority, next(self._numbers)), job, weight, answer))
         self.weight += weight
         self._arrival.set()
         return await answer
@@ -48,7 +48,7 @@ class Batches(Generic[J, R]):
         self._arrival.clear()
         await self._arrival.wait()
 
-    def take(self, weight: int) -> list[Order[J, R]]:
+    def take(self, weight: int) -> list[QueueEntry[J, R]]:
         """Orders until they reach this weight, but none whose caller has gone."""
         taken = []
         while self._waiting and weight > 0:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.notebook.groups import Grouper
 from bot.notebook.sightings import Notes
-from bot.tasks.listings.batch_queue import Batches, Order
+from bot.tasks.listings.batch_queue import Batches, QueueEntry
 from bot.tasks.sources import count_cards, next_visits
-from bot.tasks.state import Claim, Overtaken
+from bot.tasks.state import Overtaken, PassClaim
 from bot.tasks.tools import Tools
 from storage.errors import StorageError
 from storage.store import Store
@@ -40,8 +40,8 @@ class _Job(NamedTuple):
     keys: Collection[str]
 
 
-class Committer:
-    def __init__(self, tools: Tools, claim: Claim, realm: str, writers: Callable[[], int]) -> None:
+class BatchWriter:
+    def __init__(self, tools: Tools, claim: PassClaim, realm: str, writers: Callable[[], int]) -> None:
         """`writers` says how many may soon have something to commit."""
         self._tools, self._claim, self._writers = tools, claim, writers
         self._batches = Batches[_Job, Any]()
@@ -72,7 +72,7 @@ class Committer:
                         await batches.arrival()
             await self._commit(batches.take(_FULL))
 
-    async def _commit(self, orders: list[Order[_Job, Any]]) -> None:
+    async def _commit(self, orders: list[QueueEntry[_Job, Any]]) -> None:
         jobs = [order.job for order in orders]
         try:
             outcomes = await self._tools.database.write_bulk(partial(self._transact, jobs), self._claim.agent_id)

@@ -14,7 +14,7 @@ GIVEN = 0  # the hops of a source that the user named
 RANKS = 100  # within a role
 
 
-class Role(StrEnum):
+class VisitRole(StrEnum):
     """Why a page is visited, most urgent first. These values are stored."""
 
     ITEM = "item"  # the list left out a needed field
@@ -35,17 +35,17 @@ class Role(StrEnum):
     RESERVE = "reserve"  # a named page's few doubtful records, taken if the site has nothing else
 
 
-PAGING = (Role.NEXT, Role.MORE, Role.WIDE)
-AS_ITEMS = (Role.ITEM, Role.CHAIN)
-PUT_OFF = (Role.CANDIDATE, Role.RESERVE)
-TRIED = (Role.GUESS, Role.WALK, Role.MAPPED)
-_PRIORITY = {role: RANKS * place for place, role in enumerate(Role)}
+PAGING = (VisitRole.NEXT, VisitRole.MORE, VisitRole.WIDE)
+AS_ITEMS = (VisitRole.ITEM, VisitRole.CHAIN)
+PUT_OFF = (VisitRole.CANDIDATE, VisitRole.RESERVE)
+TRIED = (VisitRole.GUESS, VisitRole.WALK, VisitRole.MAPPED)
+_PRIORITY = {role: RANKS * place for place, role in enumerate(VisitRole)}
 
 
 @dataclass(frozen=True)
-class Step:
+class PlannedVisit:
     url: str
-    role: Role
+    role: VisitRole
     depth: int = 0
     barren: int = 0
     sighting_key: str | None = None
@@ -54,20 +54,20 @@ class Step:
     rank: int = 0  # the lowest of a role goes first
 
 
-def plan(store: Store, source: Source, steps: Iterable[Step], *, done: bool = False) -> None:
+def plan(store: Store, source: Source, steps: Iterable[PlannedVisit], *, done: bool = False) -> None:
     """Queue pages, leaving out those already had under any sort order or tracking tag."""
     visits = [_planned(step, url, done=done) for step in steps if (url := clean_url(step.url))]
     if source.hops == GIVEN and source.pages_read > 1:
         # A page that was only to be tried may since have turned out to matter.
         if keys := {visit.key for visit in visits if visit.role not in TRIED}:
             store.sources.forget_pages(source.id, keys, TRIED, done=False)
-        if keys := {visit.key for visit in visits if visit.role in (Role.ITEM, *PAGING)}:
+        if keys := {visit.key for visit in visits if visit.role in (VisitRole.ITEM, *PAGING)}:
             store.sources.forget_pages(source.id, keys, TRIED, done=True)
-            store.sources.forget_pages(source.id, keys, [Role.LEAD], done=False)
+            store.sources.forget_pages(source.id, keys, [VisitRole.LEAD], done=False)
     store.sources.plan_visits(source.id, visits)
 
 
-def drop(store: Store, source: Source, roles: Collection[Role]) -> bool:
+def drop(store: Store, source: Source, roles: Collection[VisitRole]) -> bool:
     """Give up the unread pages that have these roles. Returns whether there were any."""
     has_dropped = False
     for role in roles:
@@ -77,7 +77,7 @@ def drop(store: Store, source: Source, roles: Collection[Role]) -> bool:
     return has_dropped
 
 
-def _planned(step: Step, url: str, *, done: bool) -> Planned:
+def _planned(step: PlannedVisit, url: str, *, done: bool) -> Planned:
     key = listing_key(url) + " again" * (step.role in PUT_OFF)
     priority = _PRIORITY[step.role] + min(max(step.rank, 0), RANKS - 1)
     return Planned(

@@ -2,7 +2,7 @@
 
 from bot.settings import Settings
 from bot.tasks import lifecycle, sources
-from bot.tasks.listings.frontier import Role
+from bot.tasks.listings.frontier import VisitRole
 from storage.store import Store
 from storage.tables import Task
 
@@ -20,7 +20,7 @@ def revisit(store: Store, settings: Settings, task: Task) -> None:
     banned = store.sources.barred(task)
     for source in store.sources.of_task(task.id):
         if source.site not in banned:
-            sources.start_over(store, source, store.watches.visited(source.id, Role.ENTRY) or [source.url])
+            sources.start_over(store, source, store.watches.visited(source.id, VisitRole.ENTRY) or [source.url])
 
 
 def has_only_banned_sites(store: Store, task: Task) -> bool:

@@ -11,36 +11,36 @@ from bot.settings import Settings
 from bot.tasks import sources
 from bot.tasks.assistance.assistant import Assistant
 from bot.tasks.assistance.stage import after_crawl, after_filling
-from bot.tasks.brief_fit import Judge
+from bot.tasks.brief_fit import BriefMatcher
 from bot.tasks.listings.crawl import Crawl
 from bot.tasks.listings.pages.page_loader import Inspector
 from bot.tasks.messages import summaries
 from bot.tasks.search.advice import advised
 from bot.tasks.search.pagination import SearchState, next_search, search_on
-from bot.tasks.state import Claim, brief_of
+from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
 from bot.tasks.things.column_stage import fill
 from bot.tasks.things.gaps import filling_note
 from bot.tasks.tools import Tools
 from bot.wording import counted
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 
-class Listings(Strategy):
+class ListingsStrategy(Strategy):
     has_rows = has_sources = True
     file_format = "xlsx"
     rows_have_sites = False  # a row's website is its own, and not its seller's
 
     def start(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
         if not (brief := brief_of(task)).only_sources:
-            known = sources.known_sources(store, task, Judge(brief, lexicon), lexicon)
+            known = sources.known_sources(store, task, BriefMatcher(brief, lexicon), lexicon)
             sources.add_sources(store, settings, task, known, sources.FOUND)
 
     def go_further(self, store: Store, settings: Settings, task: Task) -> None:
         search_on(task)
 
-    async def work(self, tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: PassOutcome) -> None:
+    async def work(self, tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, outcome: PassOutcome) -> None:
         started = tools.clock()
         if has_model := may_use_model(tools.settings, agent):
             task = await advised(tools, claim, task, agent)

@@ -15,7 +15,7 @@ _ON_ANY_LIST = ("title", "link", "section")
 _SAMPLE, _MOST_KEYS = 30, 12
 
 
-class Measure(NamedTuple):
+class TrailMeasure(NamedTuple):
     unit: str
     per: str | None
     usual: float
@@ -31,7 +31,7 @@ class ListPage(BaseModel):
     heading: str
     language: str
     headers: tuple[str, ...]
-    measures: dict[str, Measure]  # by cell, where all its records agree on the unit
+    measures: dict[str, TrailMeasure]  # by cell, where all its records agree on the unit
 
     @classmethod
     def of(cls, page: Page, headers: tuple[str, ...]) -> Self:
@@ -40,7 +40,7 @@ class ListPage(BaseModel):
             if cell.unit and not isinstance(cell.value, str):
                 amounts[name].append((cell.unit, cell.per, cell.value))
         measures = {
-            name: Measure(found[0][0], found[0][1], median(amount[2] for amount in found))
+            name: TrailMeasure(found[0][0], found[0][1], median(amount[2] for amount in found))
             for name, found in amounts.items()
             if len({amount[:2] for amount in found}) == 1
         }

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.language.brief import Brief
 from bot.language.pages.fields import field_label
 from bot.messages import Span, bold, verbatim
-from bot.notebook.changes import Change, Turnover
+from bot.notebook.changes import CardChange, ChangeKind
 from bot.notebook.export.sheets import Sheet, Url, write_workbook
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.messages.view_text import shown_cell
@@ -21,11 +21,11 @@ _TURNS = {
 }
 
 
-def tally(changes: Sequence[Change]) -> str:
+def tally(changes: Sequence[CardChange]) -> str:
     return ", ".join(f"{len(some):,} {kind}" for kind, some in _by_kind(changes)) or "no change"
 
 
-def listed(changes: Sequence[Change], brief: Brief) -> Iterator[str | Span]:
+def listed(changes: Sequence[CardChange], brief: Brief) -> Iterator[str | Span]:
     for kind, some in _by_kind(changes):
         yield from ("\n\n", bold(kind.title()))
         for change in some[:_SHOWN]:
@@ -34,7 +34,7 @@ def listed(changes: Sequence[Change], brief: Brief) -> Iterator[str | Span]:
             yield f"\nAnd {len(some) - _SHOWN:,} more, in the file."
 
 
-def file_order(changes: Sequence[Change], brief: Brief, task_id: int) -> Json | None:
+def file_order(changes: Sequence[CardChange], brief: Brief, task_id: int) -> Json | None:
     """None if the message shows them all."""
     if all(len(some) <= _SHOWN for _, some in _by_kind(changes)):
         return None
@@ -52,14 +52,14 @@ def write_changes(order: Json, folder: Path) -> None:
     write_workbook(folder / order["name"], [Sheet("Changes", _HEADERS, rows)])
 
 
-def _by_kind(changes: Sequence[Change]) -> Iterator[tuple[Turnover, list[Change]]]:
-    for kind in Turnover:
+def _by_kind(changes: Sequence[CardChange]) -> Iterator[tuple[ChangeKind, list[CardChange]]]:
+    for kind in ChangeKind:
         if some := [change for change in changes if change.kind is kind]:
             yield kind, some
 
 
-def _details(change: Change, brief: Brief) -> str:
-    if change.kind is Turnover.CHANGED:
+def _details(change: CardChange, brief: Brief) -> str:
+    if change.kind is ChangeKind.CHANGED:
         values = "; ".join(f"{name} {old} → {new}" for name, old, new in _moves(change, brief))
         remark = _TURNS[change.status] if change.status is not change.old_status else ""
     else:
@@ -69,7 +69,7 @@ def _details(change: Change, brief: Brief) -> str:
     return f"{': ' * bool(values)}{values}. {remark}".rstrip()
 
 
-def _moves(change: Change, brief: Brief) -> list[tuple[str, str, str]]:
+def _moves(change: CardChange, brief: Brief) -> list[tuple[str, str, str]]:
     names = {column.field: column.name for column in brief.columns}
     return [
         (names.get(name, field_label(name)), _stated(old), _stated(change.cells.get(name)))
@@ -81,16 +81,16 @@ def _stated(cell: Json | None) -> str:
     return shown_cell(cell) if cell else "not stated"
 
 
-def _values(change: Change, brief: Brief) -> str:
+def _values(change: CardChange, brief: Brief) -> str:
     columns = (column for column in brief.columns if column.field not in ("title", "link"))
     return "; ".join(
         f"{each.name} {shown_cell(change.cells[each.field])}" for each in columns if each.field in change.cells
     )
 
 
-def _title(change: Change) -> str:
+def _title(change: CardChange) -> str:
     return shown_cell(change.cells["title"]) if "title" in change.cells else change.key
 
 
-def _link(change: Change) -> str:
+def _link(change: CardChange) -> str:
     return str(change.cells["link"]["value"] if "link" in change.cells else next(iter(change.cells.values()))["url"])

@@ -2,7 +2,7 @@
 
 from bot.agents.credits import describe_cost
 from bot.language.lexicon import load_lexicon
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.messages import Button, Reply, bold, reply
 from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of, export_of, post
@@ -24,7 +24,7 @@ def topic_words(task: Task) -> str:
     """Those by which a user may name it. A question's "how" and "is" name nothing."""
     if strategy_of(task).has_rows:
         return topic_of(task)
-    return " ".join(["research", *wordstock(load_lexicon(), brief_of(task).language).key_words(topic_of(task))])
+    return " ".join(["research", *research_words(load_lexicon(), brief_of(task).language).key_words(topic_of(task))])
 
 
 def name_of(task: Task) -> str:

@@ -12,7 +12,7 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, post
 from bot.settings import Settings
-from bot.tasks.assistance.cases import Docket
+from bot.tasks.assistance.cases import CaseFinder
 from bot.tasks.messages.diagnosis import Diagnosis
 from bot.tasks.messages.reports import buttons_for, cost_line, name_of, tell
 from bot.tasks.messages.shortfalls import shortfall_lines
@@ -77,7 +77,9 @@ def _best(columns: Columns) -> tuple[str, list[str]]:
 def _reviewed(store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> Iterator[str]:
     if store.results.has_opinions(task):
         yield "A model was asked what code could not tell. The Evidence sheet has the quote for each of its answers."
-    if may_use_model(settings, store.agents.get(task.agent_id)) and (left := Docket(store, task, lexicon).unjudged()):
+    if may_use_model(settings, store.agents.get(task.agent_id)) and (
+        left := CaseFinder(store, task, lexicon).unjudged()
+    ):
         yield f"The model failed on {counted(left, 'result')}, left unsure. Continue to try again."
 
 

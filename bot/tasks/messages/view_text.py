@@ -11,7 +11,7 @@ from bot.language.quantities.units import format_quantity
 from bot.messages import Button, Span, bold, verbatim
 from bot.notebook.cards import Card, read_cards
 from bot.notebook.query.columns import Columns
-from bot.notebook.query.lookup import Findings
+from bot.notebook.query.lookup import ViewResult
 from bot.notebook.query.views import View, describe, measure_of
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import export_of
@@ -82,18 +82,18 @@ def is_list(view: View) -> bool:
     return view.show == "list" and not view.group_by
 
 
-def pages_of(found: Findings) -> int:
+def pages_of(found: ViewResult) -> int:
     return max(math.ceil(len(found.hits) / PAGE), 1)
 
 
-def scope(view: View, found: Findings) -> str:
+def scope(view: View, found: ViewResult) -> str:
     text = f"{describe(view)}: {counted(len(found.hits), 'card')}."
     if found.left_out:
         text += f" I left out {found.left_out:,} with a value missing, unclear or in another currency."
     return text
 
 
-def details(view: View, found: Findings, columns: Columns, page: int = 1) -> list[str | Span]:
+def details(view: View, found: ViewResult, columns: Columns, page: int = 1) -> list[str | Span]:
     if not is_list(view):
         return list(_figures(view, found))
     start, task = (page - 1) * PAGE, columns.task
@@ -109,7 +109,7 @@ def details(view: View, found: Findings, columns: Columns, page: int = 1) -> lis
     return pieces
 
 
-def _figures(view: View, found: Findings) -> list[str]:
+def _figures(view: View, found: ViewResult) -> list[str]:
     if view.show not in _SUMMARIES:
         counts = sorted(found.groups.items(), key=lambda group: (-len(group[1]), group[0]))
         lines = [f"\n{shorten(name, 60)}: {len(hits):,}" for name, hits in counts]
@@ -125,5 +125,5 @@ def _figures(view: View, found: Findings) -> list[str]:
     return [*lines[:_MOST_GROUPS], *more]
 
 
-def _amount(number: float, found: Findings) -> str:
+def _amount(number: float, found: ViewResult) -> str:
     return f"{format_quantity(round(number, 2), '')} {found.unit}".rstrip()

@@ -8,10 +8,10 @@ from bot.language.research.prose import tidy
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import sources
-from bot.tasks.research.passages import Pick
+from bot.tasks.research.passages import PickedPassage
 from bot.tasks.research.texts import TITLE_CHARS, Text
 from bot.web.addresses import clean_url, site_of, url_key
-from bot.web.fetcher import Cause, Failed
+from bot.web.fetcher import FetchCause, FetchFailed
 from bot.wording import counted, shorten
 from storage.store import Store
 from storage.tables import Source, Task
@@ -21,7 +21,7 @@ DUE, READ = SourceStatus.NOT_CHECKED, SourceStatus.CHECKED
 _FEWEST_SITES = 6  # that the pages are spread over, where there are so many
 _PAGES_A_SITE = 3  # however few pages there are in all
 _LONGEST_WAIT = 600
-_STATUS_OF = {Cause.FORBIDDEN: SourceStatus.FORBIDDEN, Cause.LOGIN: SourceStatus.LOGIN_NEEDED}
+_STATUS_OF = {FetchCause.FORBIDDEN: SourceStatus.FORBIDDEN, FetchCause.LOGIN: SourceStatus.LOGIN_NEEDED}
 
 
 def take_up(
@@ -71,7 +71,7 @@ def queue_again(store: Store, task: Task, articles: Sequence[Article]) -> None:
 
 
 def save_reading(
-    store: Store, settings: Settings, task: Task, article: Article, text: Text, picks: Sequence[Pick]
+    store: Store, settings: Settings, task: Task, article: Article, text: Text, picks: Sequence[PickedPassage]
 ) -> None:
     """Raises `NotebookFull`."""
     by_key = {_key(pick.quote): pick for pick in picks}
@@ -89,15 +89,18 @@ def save_reading(
     _settle(store, task, article.site)
 
 
-def save_failure(store: Store, settings: Settings, task: Task, article: Article, failed: Failed) -> None:
+def save_failure(store: Store, settings: Settings, task: Task, article: Article, failed: FetchFailed) -> None:
     """Leave the page for a later try, or give it up. A site that has never answered is given up whole."""
-    article.tries += failed.cause is not Cause.LATER
-    is_passing = failed.cause in (Cause.DOWN, Cause.THROTTLED, Cause.LATER) and failed.retry_after <= _LONGEST_WAIT
+    article.tries += failed.cause is not FetchCause.LATER
+    is_passing = (
+        failed.cause in (FetchCause.DOWN, FetchCause.THROTTLED, FetchCause.LATER)
+        and failed.retry_after <= _LONGEST_WAIT
+    )
     if is_passing and article.tries < settings.site_tries:
         article.not_before = store.now + max(failed.retry_after, settings.retry_pause * article.tries)
         return
     of_site = store.research.articles(task.id, article.site)
-    is_dead = failed.cause is Cause.DOWN and all(each.status != READ and each.tries for each in of_site[:2])
+    is_dead = failed.cause is FetchCause.DOWN and all(each.status != READ and each.tries for each in of_site[:2])
     for each in [each for each in of_site if each.status == DUE and (is_dead or each.id == article.id)]:
         each.status = _STATUS_OF.get(failed.cause, SourceStatus.UNREADABLE)
         each.reason = shorten(tidy(failed.detail).rstrip("."), 200)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bot.language.research.questions import Angle
+from bot.language.research.questions import QuestionBranch
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.research import articles
@@ -15,13 +15,13 @@ from storage.tables.research import Branch
 _KEPT_FOR_LINKS = 1 / 6  # of the pages
 
 
-def plant(store: Store, task: Task, angles: Sequence[Angle]) -> None:
+def plant(store: Store, task: Task, angles: Sequence[QuestionBranch]) -> None:
     for angle in angles:
         store.add(_branch(task, angle))
     _share_pages(store, task)
 
 
-def graft(store: Store, settings: Settings, task: Task, angles: Sequence[Angle]) -> None:
+def graft(store: Store, settings: Settings, task: Task, angles: Sequence[QuestionBranch]) -> None:
     """Add branches, with pages of their own. The pages in hand are read again, since they may bear on these too."""
     share = math.ceil(settings.research_pages / settings.research_branches)
     for angle in angles:
@@ -68,7 +68,7 @@ def queries_left(task: Task, branch: Branch) -> list[str]:
     return [] if brief_of(task).only_sources or not branch.room else branch.queries.splitlines()[branch.answered :]
 
 
-def _branch(task: Task, angle: Angle, room: int = 0) -> Branch:
+def _branch(task: Task, angle: QuestionBranch, room: int = 0) -> Branch:
     return Branch(task_id=task.id, title=angle.title, queries="\n".join(angle.queries), cues=angle.cues, room=room)
 
 

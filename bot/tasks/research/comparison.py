@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 from itertools import combinations
 from typing import NamedTuple
 
-from bot.language.research.prose import Wordstock
+from bot.language.research.prose import ResearchWords
 from bot.model.prompts.claims import Support
 from bot.tasks.research.scope import places_in
 from storage.tables.research import Article, Finding
@@ -33,7 +33,11 @@ class _Sentence(NamedTuple):
 
 
 def distinct(
-    findings: Sequence[Finding], articles: Mapping[int, Article], stock: Wordstock, most: int, shown: Sequence[str] = ()
+    findings: Sequence[Finding],
+    articles: Mapping[int, Article],
+    stock: ResearchWords,
+    most: int,
+    shown: Sequence[str] = (),
 ) -> list[Finding]:
     """The best, from as many sites as may be, and none that repeats another or one of those `shown`."""
     waiting, kept = list(findings), list[Finding]()
@@ -52,7 +56,7 @@ def distinct(
 
 
 def clashes(
-    findings: Sequence[Finding], articles: Mapping[int, Article], topic: frozenset[str], stock: Wordstock
+    findings: Sequence[Finding], articles: Mapping[int, Article], topic: frozenset[str], stock: ResearchWords
 ) -> list[tuple[Support, Support]]:
     """Sentences of two pages on one point that give other figures in one unit, or of which one denies it."""
     sentences = [
@@ -70,7 +74,7 @@ def clashes(
     return pairs[:_MOST_CLASHES]
 
 
-def _gist(text: str, stock: Wordstock) -> tuple[frozenset[str], tuple[set[float | str], bool]]:
+def _gist(text: str, stock: ResearchWords) -> tuple[frozenset[str], tuple[set[float | str], bool]]:
     return stock.terms(text), (stock.numbers(text), stock.says(text, "denial"))
 
 
@@ -82,7 +86,7 @@ def _overlap(terms: frozenset[str], other: frozenset[str]) -> float:
     return len(terms & other) / max(min(len(terms), len(other)), 1)
 
 
-def _sentence(support: Support, site: str, stock: Wordstock) -> _Sentence:
+def _sentence(support: Support, site: str, stock: ResearchWords) -> _Sentence:
     quote, figures, years = support.quote, defaultdict(list), set()
     for value, unit in sorted(stock.figures(quote)):
         if not unit and value in _YEARS and f"{value:.0f}" in quote:  # a count of that size has a separator

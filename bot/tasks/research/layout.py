@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bot.model.prompts.claims import Statement
+from bot.model.prompts.claims import CitedStatement
 from bot.tasks.research.report import Report
 
 _OWN_CITATION = re.compile(r"\[(\d[\d,–\s-]{0,12})\]")
 
 
-class Kind(Enum):
+class ParagraphKind(Enum):
     TITLE = auto()
     BYLINE = auto()
     NOTE = auto()
@@ -26,7 +26,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Paragraph:
-    kind: Kind
+    kind: ParagraphKind
     text: str  # plain, whatever it looks like
     marks: Sequence[int] = ()  # the numbers of the sources that it cites, or a source's own
     url: str = ""
@@ -34,35 +34,35 @@ class Paragraph:
 
 
 def paragraphs_of(report: Report) -> Iterator[Paragraph]:
-    yield Paragraph(Kind.TITLE, report.title)
-    yield Paragraph(Kind.BYLINE, report.byline)
-    yield Paragraph(Kind.NOTE, report.method)
+    yield Paragraph(ParagraphKind.TITLE, report.title)
+    yield Paragraph(ParagraphKind.BYLINE, report.byline)
+    yield Paragraph(ParagraphKind.NOTE, report.method)
     if report.in_short:
-        yield Paragraph(Kind.HEADING, "In short")
-        yield from (Paragraph(Kind.BULLET, point.text, report.marks(point)) for point in report.in_short)
+        yield Paragraph(ParagraphKind.HEADING, "In short")
+        yield from (Paragraph(ParagraphKind.BULLET, point.text, report.marks(point)) for point in report.in_short)
     for section in report.sections:
-        yield Paragraph(Kind.HEADING, section.title)
+        yield Paragraph(ParagraphKind.HEADING, section.title)
         for point in section.points:
             yield from _point(report, point)
     if report.sections:
-        yield Paragraph(Kind.HEADING, "Disagreements")
+        yield Paragraph(ParagraphKind.HEADING, "Disagreements")
     if report.sections and not report.disputes:
-        yield Paragraph(Kind.CLAIM, "None was noticed, which does not show that the sources agree.")
+        yield Paragraph(ParagraphKind.CLAIM, "None was noticed, which does not show that the sources agree.")
     for number, (one, other) in enumerate(report.disputes, 1):
-        yield Paragraph(Kind.SUBHEADING, f"{number}. These {'differ' if one.text else 'seem to differ'}")
+        yield Paragraph(ParagraphKind.SUBHEADING, f"{number}. These {'differ' if one.text else 'seem to differ'}")
         yield from (*_point(report, one), *_point(report, other))
-    yield Paragraph(Kind.HEADING, "Gaps")
-    yield from (Paragraph(Kind.BULLET, gap) for gap in report.gaps or ["None was noticed."])
+    yield Paragraph(ParagraphKind.HEADING, "Gaps")
+    yield from (Paragraph(ParagraphKind.BULLET, gap) for gap in report.gaps or ["None was noticed."])
     if report.references:
-        yield Paragraph(Kind.HEADING, "Sources")
+        yield Paragraph(ParagraphKind.HEADING, "Sources")
     for each in report.references.values():
-        yield Paragraph(Kind.SOURCE, each.title, [each.number], each.url, each.dates)
+        yield Paragraph(ParagraphKind.SOURCE, each.title, [each.number], each.url, each.dates)
 
 
-def _point(report: Report, point: Statement) -> Iterator[Paragraph]:
+def _point(report: Report, point: CitedStatement) -> Iterator[Paragraph]:
     if point.text:
-        yield Paragraph(Kind.CLAIM, point.text, report.marks(point))
+        yield Paragraph(ParagraphKind.CLAIM, point.text, report.marks(point))
     for support in point.supports:
         number = report.references[support.article_id].number
         quote = _OWN_CITATION.sub(r"(its note \1)", support.quote)  # or it would pass for one of ours
-        yield Paragraph(Kind.EVIDENCE if point.text else Kind.PASSAGE, f"“{quote}”", [number])
+        yield Paragraph(ParagraphKind.EVIDENCE if point.text else ParagraphKind.PASSAGE, f"“{quote}”", [number])

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from bot.language.lexicon import Lexicon
 from bot.language.places import Where
-from bot.language.research.prose import Wordstock, wordstock
+from bot.language.research.prose import ResearchWords, research_words
 from bot.language.research.questions import topic_of
 from bot.model.quotes import without_orders
 from bot.tasks.research.scope import Scope
@@ -24,17 +24,17 @@ _ENDINGS = tuple('.!。！।۔"”’»)')
 
 
 @dataclass(frozen=True)
-class Pick:
+class PickedPassage:
     branch_id: int
     quote: str
     score: float
 
 
-class Picker:
+class PassagePicker:
     def __init__(self, question: str, language: str | None, branches: Sequence[Branch], lexicon: Lexicon) -> None:
         self._lexicon, self._first = lexicon, branches[0].id
         self._branch_ids, self.titles = [branch.id for branch in branches], [branch.title for branch in branches]
-        stock = wordstock(lexicon, language)
+        stock = research_words(lexicon, language)
         self._topic = stock.terms(topic_of(question, stock))
         self._scope = Scope([question, *(branch.title for branch in branches)], stock)
         queries = [stock.terms(query) for branch in branches for query in branch.queries.splitlines()]
@@ -48,11 +48,11 @@ class Picker:
 
     def fits(self, words: str, language: str) -> bool:
         """Whether a link's words name the topic or a branch."""
-        return not wordstock(self._lexicon, language).terms(words).isdisjoint({*self._topic, *self._sharers})
+        return not research_words(self._lexicon, language).terms(words).isdisjoint({*self._topic, *self._sharers})
 
-    def picks(self, text: Text, *, is_given: bool) -> list[Pick]:
+    def picks(self, text: Text, *, is_given: bool) -> list[PickedPassage]:
         """A page that the user gave is taken to be on the topic."""
-        stock = wordstock(self._lexicon, text.language)
+        stock = research_words(self._lexicon, text.language)
         passages = [(heading, quote, stock.terms(quote)) for heading, quote in _passages(text, stock, self._scope)]
         in_title = stock.terms(text.title)
         on_page = in_title.union(*(terms for _, _, terms in passages))
@@ -68,22 +68,24 @@ class Picker:
             if _covers(terms, topic) or (is_about_it and (named or has_cue)) or (has_cue and named >= _LEAST_NAMED):
                 has_figure = any(map(str.isdigit, quote))
                 score = 2 * named + min(fit, 2) / 2 + _share(in_title, topic) / 2 + has_figure / 2
-                found.append(Pick(branch_id, quote, round(score - _leans(quote, stock) / 2, 3)))
+                found.append(PickedPassage(branch_id, quote, round(score - _leans(quote, stock) / 2, 3)))
         return _best(found)
 
-    def candidates(self, text: Text, picks: Sequence[Pick], most_chars: int) -> list[str]:
+    def candidates(self, text: Text, picks: Sequence[PickedPassage], most_chars: int) -> list[str]:
         """The passages that a model chooses from, in the page's order. Of too many, these `picks` and the first."""
-        stock, picked = wordstock(self._lexicon, text.language), {pick.quote for pick in picks}
+        stock, picked = research_words(self._lexicon, text.language), {pick.quote for pick in picks}
         quotes = list(dict.fromkeys(quote for _, quote in _passages(text, stock, self._scope) if without_orders(quote)))
         likeliest = sorted(quotes, key=lambda quote: quote not in picked)
         sizes = accumulate(map(len, likeliest))
         shown = {quote for quote, size in zip(likeliest, sizes, strict=True) if size <= most_chars}
         return [quote for quote in quotes if quote in shown]
 
-    def chosen(self, quotes: Sequence[str], choices: Mapping[int, int]) -> list[Pick]:
+    def chosen(self, quotes: Sequence[str], choices: Mapping[int, int]) -> list[PickedPassage]:
         """A model's picks, each a passage's index with its branch's, the best first."""
         return [
-            Pick(self._branch_ids[branch], quotes[passage], round(_TOP_SCORE * (1 - place / (2 * _PER_PAGE)), 3))
+            PickedPassage(
+                self._branch_ids[branch], quotes[passage], round(_TOP_SCORE * (1 - place / (2 * _PER_PAGE)), 3)
+            )
             for place, (passage, branch) in enumerate(choices.items())
         ]
 
@@ -97,7 +99,7 @@ class Picker:
         return self._first if compares else best, fits[best]
 
 
-def _passages(text: Text, stock: Wordstock, scope: Scope) -> Iterator[tuple[str, str]]:
+def _passages(text: Text, stock: ResearchWords, scope: Scope) -> Iterator[tuple[str, str]]:
     """Runs of whole sentences, each with the heading that it stands under. None is about another place."""
     heading, of_page = "", scope.of_page(text.title, text.paragraphs)
     where = of_page
@@ -111,7 +113,7 @@ def _passages(text: Text, stock: Wordstock, scope: Scope) -> Iterator[tuple[str,
                 yield heading, quote
 
 
-def _in_scope(paragraph: str, where: Where, stock: Wordstock, scope: Scope) -> Iterator[str]:
+def _in_scope(paragraph: str, where: Where, stock: ResearchWords, scope: Scope) -> Iterator[str]:
     """The paragraph's stretches that are not about another place. A sentence that names none goes on from the last."""
     start = end = 0
     for sentence in stock.sentences(paragraph):
@@ -127,7 +129,7 @@ def _narrowed(context: Where, named: Where) -> Where:
     return context if named is Where.UNKNOWN else named
 
 
-def _runs(paragraph: str, stock: Wordstock) -> Iterator[str]:
+def _runs(paragraph: str, stock: ResearchWords) -> Iterator[str]:
     start = end = 0
     for sentence in stock.sentences(paragraph):
         opens = paragraph.index(sentence, end)
@@ -139,7 +141,7 @@ def _runs(paragraph: str, stock: Wordstock) -> Iterator[str]:
     yield paragraph[start:end]
 
 
-def _leans(sentence: str, stock: Wordstock) -> bool:
+def _leans(sentence: str, stock: ResearchWords) -> bool:
     return stock.says(sentence.partition(" ")[0], "leaning")
 
 
@@ -151,7 +153,7 @@ def _covers(terms: frozenset[str], topic: frozenset[str]) -> bool:
     return _share(terms, topic) >= _LEAST_COVERED
 
 
-def _best(found: list[Pick]) -> list[Pick]:
+def _best(found: list[PickedPassage]) -> list[PickedPassage]:
     """Each branch's best comes before any branch's second."""
     taken: Counter[int] = Counter()
     ranked = []

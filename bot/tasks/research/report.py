@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from bot.clock import local_time
 from bot.language.lexicon import Lexicon
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.language.research.questions import topic_of
-from bot.model.prompts.claims import Statement, Support, Writing
+from bot.model.prompts.claims import CitedStatement, Support, Writing
 from bot.settings import Settings
 from bot.tasks.research.articles import DUE, READ
 from bot.tasks.research.branches import queries_left
@@ -27,12 +27,12 @@ _UNREAD_SHOWN = 20
 @dataclass(frozen=True)
 class Section:
     title: str
-    points: list[Statement]  # in a digest each has no text, and one quote
+    points: list[CitedStatement]  # in a digest each has no text, and one quote
     is_digest: bool
 
 
 @dataclass(frozen=True)
-class Reference:
+class ReportReference:
     number: int
     title: str
     url: str
@@ -44,14 +44,14 @@ class Report:
     title: str
     byline: str
     method: str
-    in_short: list[Statement]
+    in_short: list[CitedStatement]
     sections: list[Section]
-    disputes: list[tuple[Statement, Statement]]
+    disputes: list[tuple[CitedStatement, CitedStatement]]
     gaps: list[str]
-    references: dict[int, Reference]  # by article, in the order of citation
+    references: dict[int, ReportReference]  # by article, in the order of citation
     repeats: int  # the passages left out since an earlier brief had them
 
-    def marks(self, point: Statement) -> list[int]:
+    def marks(self, point: CitedStatement) -> list[int]:
         return sorted({self.references[support.article_id].number for support in point.supports})
 
 
@@ -63,7 +63,7 @@ class _Compiler:
     def __init__(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
         self._task, self._brief, self._now = task, brief_of(task), store.now
         self._zone = store.agents.get(task.agent_id).timezone or settings.timezone
-        self._stock = wordstock(lexicon, self._brief.language)
+        self._stock = research_words(lexicon, self._brief.language)
         self._articles = {article.id: article for article in store.research.articles(task.id)}
         self._read = [article for article in self._articles.values() if article.read_at]
         self._repeats = sum(article.repeats for article in self._read)
@@ -105,7 +105,7 @@ class _Compiler:
                 sections.append(Section(branch.title, points, is_digest=True))
         return sections
 
-    def _disputes(self) -> list[tuple[Statement, Statement]]:
+    def _disputes(self) -> list[tuple[CitedStatement, CitedStatement]]:
         """The model's, and those that rules find, also across branches."""
         disputes = [pair for writing in self._writings.values() for pair in writing.disputes]
         quoted = " ".join(support.quote for pair in disputes for side in pair for support in side.supports)
@@ -176,14 +176,14 @@ class _Compiler:
         if len(failed) > _UNREAD_SHOWN:
             yield f"Not read either: {counted(len(failed) - _UNREAD_SHOWN, 'more page')}."
 
-    def _reference(self, number: int, article: Article) -> Reference:
+    def _reference(self, number: int, article: Article) -> ReportReference:
         published = f"Dated {article.published}; read" if article.published else "Read"
         dates = f"{published} {self._day(article.read_at or self._now)}."
-        return Reference(number, article.title or article.site, article.url, dates)
+        return ReportReference(number, article.title or article.site, article.url, dates)
 
     def _day(self, at: float) -> str:
         return f"{local_time(at, self._zone):%Y-%m-%d}"
 
 
-def _bare(support: Support) -> Statement:
-    return Statement(text="", supports=[support])
+def _bare(support: Support) -> CitedStatement:
+    return CitedStatement(text="", supports=[support])

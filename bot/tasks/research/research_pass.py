@@ -13,8 +13,8 @@ from typing import TypeVar
 from bot.agents.credits import CapReached, Payer
 from bot.clock import local_time
 from bot.extraction.documents import PDF, PDF_PROSE, document_type
-from bot.language.research.prose import wordstock
-from bot.language.research.questions import Angle, split_question
+from bot.language.research.prose import research_words
+from bot.language.research.questions import QuestionBranch, split_question
 from bot.model.client import may_use_model
 from bot.model.effort import call_chars
 from bot.model.faults import NoAnswer
@@ -25,18 +25,18 @@ from bot.tasks import sign_ins
 from bot.tasks.allowance import Allowance
 from bot.tasks.messages import reports
 from bot.tasks.research import articles, branches, sections
-from bot.tasks.research.passages import Pick, Picker
+from bot.tasks.research.passages import PassagePicker, PickedPassage
 from bot.tasks.research.texts import Text, text_of_page, text_of_pdf
 from bot.tasks.search.billing import search_toll
-from bot.tasks.state import Claim, brief_of
+from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed, Fetched
-from bot.web.search import Hit, SearchBlocked, SearchFault, SearchUnavailable, SpendingRefused
+from bot.web.fetcher import FetchCause, Fetched, FetchFailed
+from bot.web.search import SearchBlocked, SearchFault, SearchHit, SearchUnavailable, SpendingRefused
 from storage.errors import StorageError
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 from storage.tables.research import Article, Branch
 
 log = logging.getLogger(__name__)
@@ -45,14 +45,14 @@ T = TypeVar("T")
 _WORTH_WAITING = 20  # seconds; a page that is due later than this is left to a later pass
 _FILES_A_PAGE = 2
 _OBSTACLES = {
-    "login": Failed(Cause.LOGIN, "asks to sign in"),
-    "captcha": Failed(Cause.BLOCKED, "shows a CAPTCHA"),
-    "script": Failed(Cause.UNUSABLE, "shows its content only in a browser"),
+    "login": FetchFailed(FetchCause.LOGIN, "asks to sign in"),
+    "captcha": FetchFailed(FetchCause.BLOCKED, "shows a CAPTCHA"),
+    "script": FetchFailed(FetchCause.UNUSABLE, "shows its content only in a browser"),
 }
 
 
-class Dig:
-    def __init__(self, tools: Tools, claim: Claim, task: Task, agent: Agent) -> None:
+class ResearchPass:
+    def __init__(self, tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent) -> None:
         self._tools, self._settings, self._claim, self._task, self._agent = tools, tools.settings, claim, task, agent
         self._brief, self._payer = brief_of(task), Payer(agent.id, task.id)
         self._has_model = may_use_model(tools.settings, agent)
@@ -66,7 +66,7 @@ class Dig:
         if not parts:
             angles = await self._angles()
             parts, due = await self._write(partial(self._plant, angles))
-        self._picker = Picker(self._brief.subject, self._brief.language, parts, self._tools.lexicon)
+        self._picker = PassagePicker(self._brief.subject, self._brief.language, parts, self._tools.lexicon)
         self._allowance.last_call = self._tools.clock() + self._settings.pass_seconds
         async with asyncio.TaskGroup() as pass_group:
             reporter = pass_group.create_task(self._report())
@@ -97,12 +97,12 @@ class Dig:
         due = [article for article in store.research.articles(task.id) if article.status == articles.DUE]
         return store.research.branches(task.id), due
 
-    def _plant(self, angles: list[Angle], store: Store, task: Task) -> tuple[list[Branch], list[Article]]:
+    def _plant(self, angles: list[QuestionBranch], store: Store, task: Task) -> tuple[list[Branch], list[Article]]:
         branches.plant(store, task, angles)
         return self._resume(store, task)
 
-    async def _angles(self) -> list[Angle]:
-        question, stock = self._brief.subject, wordstock(self._tools.lexicon, self._brief.language)
+    async def _angles(self) -> list[QuestionBranch]:
+        question, stock = self._brief.subject, research_words(self._tools.lexicon, self._brief.language)
         most = min(self._settings.research_branches, self._settings.research_pages)
         if self._has_model:
             today = f"{local_time(self._tools.clock(), self._agent.timezone or self._settings.timezone):%Y-%m-%d}"
@@ -124,9 +124,9 @@ class Dig:
                 if is_last or not (wanted := wanted - len(taken)):
                     break
 
-    async def _hits(self, query: str, number: int) -> list[Hit] | None:
+    async def _hits(self, query: str, number: int) -> list[SearchHit] | None:
         """None if there was no answer, which is never taken for no hits."""
-        toll = partial(search_toll, self._tools.till, self._payer, "search")
+        toll = partial(search_toll, self._tools.billing, self._payer, "search")
         outage: SearchFault | None = None
         for attempt in range(self._settings.site_tries):
             await asyncio.sleep(self._settings.retry_pause * bool(attempt))
@@ -147,7 +147,7 @@ class Dig:
         return None
 
     def _save_hits(
-        self, branch_id: int, hits: list[Hit], wanted: int, is_last: bool, store: Store, task: Task
+        self, branch_id: int, hits: list[SearchHit], wanted: int, is_last: bool, store: Store, task: Task
     ) -> tuple[Branch, list[Article]]:
         links = [(hit.url, hit.title) for hit in hits if document_type("", hit.url) in (None, PDF)]
         branch, taken = store.research.branch(branch_id), articles.take_up(store, self._settings, task, links, wanted)
@@ -175,16 +175,20 @@ class Dig:
     def _prepare(self, article_id: int, store: Store, task: Task) -> tuple[Article, SiteAccess | None]:
         article = store.research.article(article_id)
         if article.site in store.sources.barred(task):
-            articles.save_failure(store, self._settings, task, article, Failed(Cause.FORBIDDEN, "the site is banned"))
-        return article, sign_ins.access_for(store, self._tools.vault, task, article.site)
+            articles.save_failure(
+                store, self._settings, task, article, FetchFailed(FetchCause.FORBIDDEN, "the site is banned")
+            )
+        return article, sign_ins.access_for(store, self._tools.secret_store, task, article.site)
 
-    async def _outcome(self, article: Article, access: SiteAccess | None) -> tuple[Text, list[Pick]] | Failed:
+    async def _outcome(
+        self, article: Article, access: SiteAccess | None
+    ) -> tuple[Text, list[PickedPassage]] | FetchFailed:
         tools = self._tools
         try:
             text = await self._text(await tools.fetcher.fetch(article.url, access))
             if isinstance(text, Text) and text.obstacle == "script" and not tools.browser.missing:
                 text = await self._text(await tools.browser.render(article.url, access))
-            if isinstance(text, Failed):
+            if isinstance(text, FetchFailed):
                 return text
             picks = await tools.off_loop(partial(self._picker.picks, text, is_given=article.is_given))
         except StorageError:
@@ -192,10 +196,10 @@ class Dig:
         except Exception:
             # One page that trips a reader must not stop the task for good.
             log.exception("Could not make sense of %s", article.url)
-            return Failed(Cause.UNUSABLE, "the page could not be read")
+            return FetchFailed(FetchCause.UNUSABLE, "the page could not be read")
         return _OBSTACLES[text.obstacle] if text.obstacle else (text, await self._selected(text, picks))
 
-    async def _selected(self, text: Text, picks: list[Pick]) -> list[Pick]:
+    async def _selected(self, text: Text, picks: list[PickedPassage]) -> list[PickedPassage]:
         """A model's picks by meaning, in place of these by words. Raises `CapReached`."""
         tools, picker = self._tools, self._picker
         shown = partial(picker.candidates, text, picks, call_chars(tools.settings) // 2)
@@ -205,19 +209,21 @@ class Dig:
                 return picker.chosen(quotes, await tools.model.ask(self._payer, inquiry))
         return picks
 
-    async def _text(self, fetched: Fetched | Failed) -> Text | Failed:
+    async def _text(self, fetched: Fetched | FetchFailed) -> Text | FetchFailed:
         tools, read = self._tools, text_of_page
         if isinstance(fetched, Fetched) and fetched.document is not None:
             if fetched.media_type != PDF:
-                return Failed(Cause.UNUSABLE, "it is a spreadsheet, with no prose")
+                return FetchFailed(FetchCause.UNUSABLE, "it is a spreadsheet, with no prose")
             fetched, read = await tools.converter.page(replace(fetched, media_type=PDF_PROSE)), text_of_pdf
-        return fetched if isinstance(fetched, Failed) else await tools.off_loop(partial(read, fetched, tools.lexicon))
+        return (
+            fetched if isinstance(fetched, FetchFailed) else await tools.off_loop(partial(read, fetched, tools.lexicon))
+        )
 
     def _save(
-        self, article_id: int, outcome: tuple[Text, list[Pick]] | Failed, store: Store, task: Task
+        self, article_id: int, outcome: tuple[Text, list[PickedPassage]] | FetchFailed, store: Store, task: Task
     ) -> tuple[Article, list[Article]]:
         article, settings = store.research.article(article_id), self._settings
-        if isinstance(outcome, Failed):
+        if isinstance(outcome, FetchFailed):
             articles.save_failure(store, settings, task, article, outcome)
             return article, []
         text, picks = outcome

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from bot.language.gazetteer import Level, Spot
 from bot.language.places import Area, Where, place_names
-from bot.language.research.prose import Wordstock
+from bot.language.research.prose import ResearchWords
 
 _CITY = 50_000  # the name of a smaller town is as likely a person's or a firm's
 _WORD = re.compile(r"\w+")
 
 
 class Scope:
-    def __init__(self, questions: Sequence[str], stock: Wordstock) -> None:
+    def __init__(self, questions: Sequence[str], stock: ResearchWords) -> None:
         """`questions` are the user's question and its branches' titles."""
         self._stock = stock
         names = list(dict.fromkeys(name for each in questions for name in places_in(each, stock, is_typed=True)))
@@ -34,7 +34,7 @@ class Scope:
         return Where.OUTSIDE if is_elsewhere and Where.INSIDE not in answers else Where.UNKNOWN
 
 
-def places_in(text: str, stock: Wordstock, *, is_typed: bool = False) -> Iterator[str]:
+def places_in(text: str, stock: ResearchWords, *, is_typed: bool = False) -> Iterator[str]:
     """Countries, also by their adjectives, and the regions and cities that follow "in". Users may type no capitals."""
     for name in place_names(stock.lexicon).find(text):
         is_country = name.spots[0].level <= Level.COUNTRY

@@ -1,7 +1,7 @@
 """Which sections a model is still to write, and from which passages."""
 
 from bot.language.lexicon import Lexicon
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.model.prompts.claims import Passage, Writing
 from bot.tasks.research import articles, branches
 from bot.tasks.research.comparison import distinct
@@ -23,7 +23,7 @@ def to_write(lexicon: Lexicon, task: Task, store: Store) -> list[tuple[Branch, l
     if articles.due_times(store, task) or not branches.is_searched_out(store, task):
         return []
     pages = {article.id: article for article in store.research.articles(task.id)}
-    findings, stock = store.research.findings(task.id), wordstock(lexicon, brief_of(task).language)
+    findings, stock = store.research.findings(task.id), research_words(lexicon, brief_of(task).language)
     waiting = []
     for branch in unwritten(store, task):
         best = distinct([each for each in findings if each.branch_id == branch.id], pages, stock, _MOST_PASSAGES)

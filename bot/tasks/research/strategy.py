@@ -7,17 +7,17 @@ from bot.model.client import may_use_model
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.research import articles, branches, sections, summary
-from bot.tasks.research.research_pass import Dig
-from bot.tasks.state import DOCUMENT, Claim
+from bot.tasks.research.research_pass import ResearchPass
+from bot.tasks.state import DOCUMENT, PassClaim
 from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
 from bot.tasks.tools import Tools
 from bot.wording import counted, shorten
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 from storage.tables.research import Study
 
 
-class Research(Strategy):
+class ResearchStrategy(Strategy):
     has_rows, has_sources = False, True
     file_format = DOCUMENT
 
@@ -27,8 +27,8 @@ class Research(Strategy):
     def go_further(self, store: Store, settings: Settings, task: Task) -> None:
         branches.deepen(store, settings, task)
 
-    async def work(self, tools: Tools, claim: Claim, task: Task, agent: Agent, outcome: PassOutcome) -> None:
-        dig = Dig(tools, claim, task, agent)
+    async def work(self, tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, outcome: PassOutcome) -> None:
+        dig = ResearchPass(tools, claim, task, agent)
         await dig.run()
         outcome.search_outage = dig.search_outage
 

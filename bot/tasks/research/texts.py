@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.extraction.reader import read_page
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
-from bot.language.research.prose import language_of, tidy, wordstock
+from bot.language.research.prose import language_of, research_words, tidy
 from bot.web.fetcher import Fetched
 from bot.wording import shorten
 
@@ -39,7 +39,7 @@ class Text:
     paragraphs: list[str]  # with the headings among them
     language: str
     published: str = ""
-    links: list[Link] = field(default_factory=list)
+    links: list[PageLink] = field(default_factory=list)
     obstacle: str | None = None
 
 
@@ -77,7 +77,7 @@ def _language(paragraphs: list[str], lexicon: Lexicon) -> str:
     """Empty if no word file knows it. Templates declare English whatever they hold."""
     sample = " ".join(paragraphs)[:_SAMPLE_CHARS]
     language, words = language_of(sample, lexicon), plain_words(sample)
-    small = wordstock(lexicon, language).marked("small") | set(lexicon.words("language", "common", language))
+    small = research_words(lexicon, language).marked("small") | set(lexicon.words("language", "common", language))
     return language if sum(word in small for word in words) >= _LEAST_SMALL_WORDS * len(words) else ""
 
 

@@ -16,7 +16,7 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from bot.tasks.research.layout import Kind, Paragraph
+from bot.tasks.research.layout import Paragraph, ParagraphKind
 
 _DARK, _GREY, _BLUE = RGBColor(0x1F, 0x38, 0x64), RGBColor(0x55, 0x55, 0x55), RGBColor(0x1A, 0x5F, 0xB4)
 _RULE_COLOUR = "B4C3DC"
@@ -25,16 +25,16 @@ _LONG_TITLE = 90  # characters
 _TITLE_PROPERTY_CHARS = 255
 # A style's name, its size, its space before and after in points, and its colour.
 _STYLES = {
-    Kind.TITLE: ("Title", 22, 0, 6, _DARK),
-    Kind.BYLINE: ("Byline", 9, 0, 8, _GREY),
-    Kind.NOTE: ("Note", 9.5, 0, 6, _GREY),
-    Kind.HEADING: ("Heading 1", 14, 16, 4, _DARK),
-    Kind.SUBHEADING: ("Heading 2", 11, 8, 3, _DARK),
-    Kind.CLAIM: ("Body Text", 11, 7, 3, None),
-    Kind.EVIDENCE: ("Evidence", 9.5, 0, 3, _GREY),
-    Kind.PASSAGE: ("Passage", 10.5, 0, 7, None),
-    Kind.BULLET: ("List Bullet", 10.5, 0, 3, None),
-    Kind.SOURCE: ("Source", 9.5, 0, 4, None),
+    ParagraphKind.TITLE: ("Title", 22, 0, 6, _DARK),
+    ParagraphKind.BYLINE: ("Byline", 9, 0, 8, _GREY),
+    ParagraphKind.NOTE: ("Note", 9.5, 0, 6, _GREY),
+    ParagraphKind.HEADING: ("Heading 1", 14, 16, 4, _DARK),
+    ParagraphKind.SUBHEADING: ("Heading 2", 11, 8, 3, _DARK),
+    ParagraphKind.CLAIM: ("Body Text", 11, 7, 3, None),
+    ParagraphKind.EVIDENCE: ("Evidence", 9.5, 0, 3, _GREY),
+    ParagraphKind.PASSAGE: ("Passage", 10.5, 0, 7, None),
+    ParagraphKind.BULLET: ("List Bullet", 10.5, 0, 3, None),
+    ParagraphKind.SOURCE: ("Source", 9.5, 0, 4, None),
 }
 
 
@@ -48,8 +48,8 @@ def write_word(path: Path, paragraphs: Sequence[Paragraph], made_at: float) -> N
         document.styles["Title"].font.size = Pt(16)
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], paragraphs[0]], strict=True):
         added = document.add_paragraph(style=_STYLES[paragraph.kind][0])
-        (_add_source if paragraph.kind is Kind.SOURCE else _add_text)(added, paragraph)
-        if following.kind is Kind.EVIDENCE:
+        (_add_source if paragraph.kind is ParagraphKind.SOURCE else _add_text)(added, paragraph)
+        if following.kind is ParagraphKind.EVIDENCE:
             added.paragraph_format.keep_with_next = True
     document.save(str(path))
 
@@ -96,7 +96,7 @@ def _blank() -> Document:
         if name not in styles:
             styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
         style, form = styles[name], styles[name].paragraph_format
-        if kind in (Kind.EVIDENCE, Kind.PASSAGE):
+        if kind in (ParagraphKind.EVIDENCE, ParagraphKind.PASSAGE):
             _rule_at_the_left(style.element.get_or_add_pPr())
             form.left_indent, form.keep_together = Cm(0.5), True
         style.font.size, style.font.color.rgb = Pt(size), colour

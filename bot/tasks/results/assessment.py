@@ -7,15 +7,15 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from bot.clock import local_time
-from bot.criteria.evaluator import Evaluator, Verdict
+from bot.criteria.evaluator import Evaluator, PointVerdict
 from bot.criteria.layouts import LINK, Binding, Gloss, Layout
-from bot.criteria.rows import Finding, Row
+from bot.criteria.rows import CheckResult, Row
 from bot.extraction.page import Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon, fold
 from bot.notebook.statuses import BY_RANK, ResultStatus
 from bot.notebook.stored import record_from, stored_cell, with_edits
-from bot.tasks.listings.frontier import Role, Step
+from bot.tasks.listings.frontier import PlannedVisit, VisitRole
 from bot.tasks.sources import GIVEN
 from bot.tasks.state import brief_of
 from bot.web.addresses import clean_url, url_key
@@ -34,7 +34,7 @@ _STATUSES = {True: ResultStatus.MATCHES, None: ResultStatus.UNSURE, False: Resul
 class Ruling:
     judged: Judged
     on_subject: bool | None
-    item_page: Step | None
+    item_page: PlannedVisit | None
     lacking: frozenset[str] = frozenset()  # the fields and the points that more pages might settle
 
 
@@ -133,10 +133,14 @@ class Assessor:
         lacking = frozenset([*filled.lacking, *open_points, *evaluator.guessed(verdict, row, binding)])
         is_open = is_listed and status in (ResultStatus.MATCHES, ResultStatus.UNSURE)
         worth_opening = is_open and lacking - self._sought and LINK in record.cells
-        step = Step(str(record.cells[LINK].value), Role.ITEM, sighting_key=seen.key) if worth_opening else None
+        step = (
+            PlannedVisit(str(record.cells[LINK].value), VisitRole.ITEM, sighting_key=seen.key)
+            if worth_opening
+            else None
+        )
         return Ruling(judged, verdict.on_subject, step, lacking)
 
-    def explain(self, seen: Seen, judged: Judged) -> tuple[Row, Verdict]:
+    def explain(self, seen: Seen, judged: Judged) -> tuple[Row, PointVerdict]:
         """Every point, even after one has failed. Stores nothing."""
         row, binding = self._as_edited(seen, judged, record_from(seen.cells, seen.text), is_final=True)
         return row, self.evaluator.judge(row, binding, opinions_of(seen), is_own=judged.source_id is None, in_full=True)
@@ -169,22 +173,22 @@ def is_named(store: Store, source_id: int | None) -> bool:
     return source_id is None or store.sources.get(source_id).hops == GIVEN
 
 
-def opinions_of(seen: Seen) -> Mapping[str, Finding]:
+def opinions_of(seen: Seen) -> Mapping[str, CheckResult]:
     """A model's verdicts, by point."""
     return {
-        point: Finding(None, f"the page doesn't say: {point}")
+        point: CheckResult(None, f"the page doesn't say: {point}")
         if opinion["holds"] is None
-        else Finding(opinion["holds"], f"{point}: {'yes' if opinion['holds'] else 'no'}, “{opinion['text']}”")
+        else CheckResult(opinion["holds"], f"{point}: {'yes' if opinion['holds'] else 'no'}, “{opinion['text']}”")
         for point, opinion in seen.opinions.items()
     }
 
 
-def _bits(verdict: Verdict, holds: bool | None) -> int:
+def _bits(verdict: PointVerdict, holds: bool | None) -> int:
     findings = enumerate(verdict.findings[:MOST_POINTS])
     return sum(1 << point for point, each in findings if each and each.holds is holds)
 
 
-def _stored(finding: Finding, seen: Seen) -> Json:
+def _stored(finding: CheckResult, seen: Seen) -> Json:
     """A cell that was worked out has the page of the words that it rests on."""
     assert finding.quote is not None
     origin = seen.cells.get(finding.key or "", seen.origin)

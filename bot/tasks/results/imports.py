@@ -8,7 +8,7 @@ from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.cards import edits_of
 from bot.notebook.imports.own_lists import NAMING_FIELDS
-from bot.notebook.imports.proposals import STATUS, Change, OwnRow, Proposal
+from bot.notebook.imports.proposals import STATUS, OwnRow, Proposal, ProposedChange
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
 from bot.notebook.stored import typed_cell
 from bot.tasks.results.assessment import Assessor
@@ -26,9 +26,9 @@ def brief_for(proposal: Proposal) -> Brief:
     return Brief(subject=f"rows of {name}", columns=columns, only_sources=True, own_rows=name, row_sites=sites)
 
 
-def apply_changes(store: Store, lexicon: Lexicon, task: Task, changes: Sequence[Change], user: str) -> None:
+def apply_changes(store: Store, lexicon: Lexicon, task: Task, changes: Sequence[ProposedChange], user: str) -> None:
     sightings = store.results.sightings(task.agent_id, {change.key for change in changes})
-    by_card: defaultdict[str, list[Change]] = defaultdict(list)
+    by_card: defaultdict[str, list[ProposedChange]] = defaultdict(list)
     for change in changes:
         if change.key in sightings:  # unless its card was deleted meanwhile
             by_card[sightings[change.key].card_key].append(change)

@@ -18,7 +18,7 @@ from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
 from bot.notebook.stored import record_from
 from bot.settings import Settings
-from bot.tasks.listings.frontier import Role, Step, plan
+from bot.tasks.listings.frontier import PlannedVisit, VisitRole, plan
 from bot.tasks.messages.reports import name_of, tell
 from bot.tasks.results.assessment import MOST_POINTS, Assessor, evaluator_of, is_named
 from bot.tasks.sources import most_fruitless, reopen
@@ -43,7 +43,7 @@ Surveyed = list[tuple[int | None, str, Layout]]
 def set_brief(store: Store, settings: Settings, lexicon: Lexicon, task: Task, brief: Brief) -> None:
     """A few rows are judged by it at once. With more, `matches_before` stays set until a job has judged them all."""
     store_brief(task, brief)
-    store.sources.forget_items(task.id, Role.ITEM)
+    store.sources.forget_items(task.id, VisitRole.ITEM)
     if len(keys := store.layouts.stale_keys(task, _ROWS_IN_A_TURN + 1)) > _ROWS_IN_A_TURN:
         if task.matches_before is None:
             task.matches_before = store.results.count_sightings(task.id, _MATCHES)
@@ -133,7 +133,7 @@ def _judge(settings: Settings, store: Store, lexicon: Lexicon, task: Task, keys:
     assessor = Assessor(store, task, lexicon)
     rulings = [assessor.rule_on(seen, judged) for seen, judged in _readings(store, task, keys)]
     store.results.update_judgements([ruling.judged for ruling in rulings])
-    steps: defaultdict[int, list[Step]] = defaultdict(list)
+    steps: defaultdict[int, list[PlannedVisit]] = defaultdict(list)
     for ruling in rulings:
         if ruling.item_page and ruling.judged.source_id:
             steps[ruling.judged.source_id].append(ruling.item_page)

@@ -2,17 +2,17 @@
 
 from bot.agents.credits import Payer
 from bot.language.brief import Advice
-from bot.model.faults import NoAnswer, Nonsense
+from bot.model.faults import BadReply, NoAnswer
 from bot.model.prompts.advice import advice_inquiry
 from bot.tasks.results.reassessment import set_brief, settle
 from bot.tasks.search.pagination import search_on
-from bot.tasks.state import Claim, brief_of
+from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.tools import Tools
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 
-async def advised(tools: Tools, claim: Claim, task: Task, agent: Agent) -> Task:
+async def advised(tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent) -> Task:
     """The task with advice in its brief. After an outage it has none, and the next pass asks again."""
     brief = brief_of(task)
     if brief.advice is not None:
@@ -21,7 +21,7 @@ async def advised(tools: Tools, claim: Claim, task: Task, agent: Agent) -> Task:
         advice = await tools.model.ask(
             Payer(agent.id, task.id), advice_inquiry(brief, tools.lexicon, agent.instructions)
         )
-    except Nonsense:
+    except BadReply:
         advice = Advice()
     except NoAnswer:
         return task

@@ -3,17 +3,17 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot.agents.billing import Till
+from bot.agents.billing import Billing
 from bot.agents.credits import CapReached, Cost, NoConsent, Payer
 from bot.web.search import SearchUnavailable, SpendingRefused
 
 
 @asynccontextmanager
-async def search_toll(till: Till, payer: Payer, purpose: str, service: str, price: float) -> AsyncIterator[None]:
+async def search_toll(billing: Billing, payer: Payer, purpose: str, service: str, price: float) -> AsyncIterator[None]:
     """Raises `SpendingRefused`, with the cap or the missing consent as its cause."""
     cost = Cost(0, price)
     try:
-        async with till.charging(payer, service, purpose, cost, is_free=not price) as bill:
+        async with billing.charging(payer, service, purpose, cost, is_free=not price) as bill:
             try:
                 yield
             except SearchUnavailable:

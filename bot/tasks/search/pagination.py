@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 from pydantic import BaseModel
 
 from bot.settings import Settings
-from bot.tasks.search.queries import Query
+from bot.tasks.search.queries import SearchQuery
 from bot.web.addresses import site_of
 from storage.tables import Task
 
 
-class Request(NamedTuple):
-    query: Query
+class SearchRequest(NamedTuple):
+    query: SearchQuery
     page: int
 
 
@@ -43,19 +43,19 @@ class SearchState(BaseModel):
     def save(self, task: Task) -> None:
         task.search = self.model_dump()
 
-    def due(self, queries: Sequence[Query], settings: Settings) -> list[Request]:
+    def due(self, queries: Sequence[SearchQuery], settings: Settings) -> list[SearchRequest]:
         """The next requests: those that must be made even if none brings a new site."""
         if len(self.sites) >= settings.max_sites:
             return []
         begun = {*self.answered, *self.asking}
-        first_pages = [Request(query, 1) for query in queries if query.text not in begun]
+        first_pages = [SearchRequest(query, 1) for query in queries if query.text not in begun]
         if first_pages and self.dry < settings.dry_queries:
             return first_pages[: settings.dry_queries - self.dry]
-        deeper = [Request(query, self.asking[query.text].page) for query in queries if query.text in self.asking]
+        deeper = [SearchRequest(query, self.asking[query.text].page) for query in queries if query.text in self.asking]
         shallowest = min((request.page for request in deeper), default=0)
         return [request for request in deeper if request.page == shallowest]
 
-    def note(self, request: Request, urls: Sequence[str], settings: Settings) -> None:
+    def note(self, request: SearchRequest, urls: Sequence[str], settings: Settings) -> None:
         """Take in a page's hits."""
         new_sites = sorted(set(map(site_of, urls)).difference(self.sites))
         self.sites += new_sites
@@ -69,7 +69,7 @@ class SearchState(BaseModel):
             self.answered.append(request.query.text)
 
 
-def next_search(task: Task, queries: Sequence[Query], settings: Settings) -> Request | None:
+def next_search(task: Task, queries: Sequence[SearchQuery], settings: Settings) -> SearchRequest | None:
     """None when searching is over."""
     return next(iter(SearchState.of(task).due(queries, settings)), None)
 

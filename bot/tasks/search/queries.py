@@ -22,7 +22,7 @@ _SYNONYMS = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class SearchQuery:
     text: str
     language: str | None  # "es", or "es-MX" where it is the place's own
 
@@ -37,7 +37,7 @@ class _Voice:
     patterns: list[str]
 
 
-def queries_for(brief: Brief, lexicon: Lexicon) -> list[Query]:
+def queries_for(brief: Brief, lexicon: Lexicon) -> list[SearchQuery]:
     """The same brief always gives the same queries in the same order, so a task can resume among them."""
     writer = _Writer(brief, lexicon)
     own, foreign = writer.voices()
@@ -49,9 +49,9 @@ def queries_for(brief: Brief, lexicon: Lexicon) -> list[Query]:
     abroad = _in_turn(islice(_synonyms(voice), 2) for voice in foreign)
     varied = _in_turn(streams)
     spare = _in_turn(_phrasings(voice) for voice in foreign)
-    queries: dict[str, Query] = {}
+    queries: dict[str, SearchQuery] = {}
     taught = [_query(own[0], "{}", each.word, own[0].place) for each in brief.synonyms if not each.is_label]
-    advised = [Query(text, writer.local_tag) for text in (brief.advice.queries if brief.advice else ())]
+    advised = [SearchQuery(text, writer.local_tag) for text in (brief.advice.queries if brief.advice else ())]
     first = (next(_synonyms(voice)) for voice in own)
     for query in chain(first, taught, _in_turn([advised, islice(varied, 24)]), abroad, varied, spare):
         queries.setdefault(fold(query.text), query)
@@ -60,22 +60,22 @@ def queries_for(brief: Brief, lexicon: Lexicon) -> list[Query]:
     return list(queries.values())
 
 
-def _query(voice: _Voice, pattern: str, subject: str, place: str) -> Query:
-    return Query(" ".join(f"{pattern.replace('{}', subject)} {place}".split()), voice.tag)
+def _query(voice: _Voice, pattern: str, subject: str, place: str) -> SearchQuery:
+    return SearchQuery(" ".join(f"{pattern.replace('{}', subject)} {place}".split()), voice.tag)
 
 
-def _synonyms(voice: _Voice) -> Iterator[Query]:
+def _synonyms(voice: _Voice) -> Iterator[SearchQuery]:
     return (_query(voice, "{}", subject, voice.place) for subject in voice.subjects)
 
 
-def _phrasings(voice: _Voice) -> Iterator[Query]:
+def _phrasings(voice: _Voice) -> Iterator[SearchQuery]:
     """Every pattern with every subject, changing both from one query to the next."""
     for shift in range(len(voice.subjects)):
         for pattern, subject in zip(voice.patterns, islice(cycle(voice.subjects), shift, None), strict=False):
             yield _query(voice, pattern, subject, voice.place)
 
 
-def _by_town(voice: _Voice, towns: Sequence[str]) -> Iterator[Query]:
+def _by_town(voice: _Voice, towns: Sequence[str]) -> Iterator[SearchQuery]:
     return (_query(voice, "{}", subject, town) for town, subject in zip(towns, cycle(voice.subjects[:2]), strict=False))
 
 

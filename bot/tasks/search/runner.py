@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.agents.credits import CapReached, Payer
-from bot.tasks.listings.batch_writer import Commit, Committer
+from bot.tasks.listings.batch_writer import BatchWriter, Commit
 from bot.tasks.search.billing import search_toll
-from bot.tasks.search.pagination import Outage, Request, SearchState
-from bot.tasks.search.queries import Query
+from bot.tasks.search.pagination import Outage, SearchRequest, SearchState
+from bot.tasks.search.queries import SearchQuery
 from bot.tasks.sources import FOUND, add_sources
 from bot.tasks.tools import Tools
 from bot.web.search import SearchBlocked, SearchFault, SpendingRefused
@@ -16,12 +16,17 @@ from bot.web.search.throttle import searches_at_once
 from storage.tables import Task
 
 
-class Scout:
+class SearchRunner:
     def __init__(
-        self, tools: Tools, committer: Committer, task: Task, queries: Sequence[Query], on_hits: Callable[[], None]
+        self,
+        tools: Tools,
+        batch_writer: BatchWriter,
+        task: Task,
+        queries: Sequence[SearchQuery],
+        on_hits: Callable[[], None],
     ) -> None:
-        self._tools, self._committer, self._queries, self._on_hits = tools, committer, queries, on_hits
-        self._toll = partial(search_toll, tools.till, Payer(task.agent_id, task.id), "search")
+        self._tools, self._batch_writer, self._queries, self._on_hits = tools, batch_writer, queries, on_hits
+        self._toll = partial(search_toll, tools.billing, Payer(task.agent_id, task.id), "search")
         self._state = SearchState.of(task)
         self._unsaved: list[str] = []  # hits
         self._has_changed = False
@@ -49,14 +54,14 @@ class Scout:
             if self.outage:
                 await asyncio.sleep(settings.retry_pause)
 
-    async def _ask(self, request: Request) -> list[str] | SearchFault:
+    async def _ask(self, request: SearchRequest) -> list[str] | SearchFault:
         query, page = request
         try:
             return [hit.url for hit in await self._tools.search.page(query.text, query.language, page, toll=self._toll)]
         except SearchFault as fault:
             return fault
 
-    def _note(self, requests: list[Request], answers: list[list[str] | SearchFault]) -> None:
+    def _note(self, requests: list[SearchRequest], answers: list[list[str] | SearchFault]) -> None:
         self.outage, self._has_changed = None, True
         for request, answer in zip(requests, answers, strict=True):
             if isinstance(answer, SearchFault):
@@ -71,7 +76,7 @@ class Scout:
         """Pages that come while some are being stored go together."""
         while self._has_changed:
             urls, self._unsaved, self._has_changed = self._unsaved, [], False
-            await self._committer.commit(partial(self._save, self._state.model_copy(deep=True), urls))
+            await self._batch_writer.commit(partial(self._save, self._state.model_copy(deep=True), urls))
             self._on_hits()
 
     def _save(self, state: SearchState, urls: list[str], commit: Commit) -> None:

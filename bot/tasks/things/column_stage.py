@@ -23,10 +23,10 @@ from bot.tasks.allowance import Allowance
 from bot.tasks.messages import reports
 from bot.tasks.pause_rules import Stop
 from bot.tasks.results.corrections import judge_cards, spread_edits
-from bot.tasks.state import Claim, brief_of
-from bot.tasks.things.gaps import TO_SEARCH, WORTH_FILLING, Gap, Outcome, Result, gaps_of
-from bot.tasks.things.identity import Identity, website_of
-from bot.tasks.things.lookup import Consulter, NotYet
+from bot.tasks.state import PassClaim, brief_of
+from bot.tasks.things.gaps import TO_SEARCH, WORTH_FILLING, IncompleteRow, Outcome, Result, gaps_of
+from bot.tasks.things.identity import RowIdentity, website_of
+from bot.tasks.things.lookup import NotYet, RowLookup
 from bot.tasks.things.needs import sought_in
 from bot.tasks.things.row_searches import RowSearcher
 from bot.tasks.things.shared_facts import pool_cards, superseding
@@ -35,11 +35,13 @@ from bot.web.addresses import site_of
 from bot.web.search import SearchFault
 from storage.queries.notebook.results import Seen
 from storage.store import Store
-from storage.tables import Agent, Task
+from storage.tables import StoredAgent, Task
 
 T = TypeVar("T")
-_Saved = tuple[Gap, Column, Result]
-_Search = tuple[Identity, dict[Column, list[Gap]]]  # several rows may share one, as jobs share their company
+_Saved = tuple[IncompleteRow, Column, Result]
+_Search = tuple[
+    RowIdentity, dict[Column, list[IncompleteRow]]
+]  # several rows may share one, as jobs share their company
 
 _SEARCHES_AT_ONCE = 4
 _ROWS_A_WRITE = 500
@@ -48,7 +50,7 @@ _OF_THE_OFFER = ("price", "salary", "price_per_area", "availability", "deposit",
 
 
 @dataclass(frozen=True)
-class Rest:
+class StageRemainder:
     """What the stage leaves to the pass."""
 
     is_owed: bool = False
@@ -56,7 +58,7 @@ class Rest:
     search_outage: SearchFault | None = None
 
 
-async def fill(tools: Tools, claim: Claim, agent: Agent, started: float) -> Rest:
+async def fill(tools: Tools, claim: PassClaim, agent: StoredAgent, started: float) -> StageRemainder:
     """Does nothing before the crawl's end, since a later page may bring the values. Raises as `Crawl.run` does."""
 
     def prepare(store: Store) -> Task | None:
@@ -69,15 +71,15 @@ async def fill(tools: Tools, claim: Claim, agent: Agent, started: float) -> Rest
     task = await tools.database.write(prepare)
     gaps = await tools.database.read(partial(gaps_of, lexicon=tools.lexicon, task=task)) if task else []
     if not (task and gaps):
-        return Rest()
+        return StageRemainder()
     seeks_things = sought_in(brief_of(task), tools.lexicon) is not None
     if seeks_things and await tools.database.write(partial(_add_own_sites, tools, claim, gaps)):
-        return Rest(is_owed=True)
+        return StageRemainder(is_owed=True)
     filler = await tools.off_loop(partial(_Filler, tools, claim, task, agent, gaps, started))
     return await filler.run()
 
 
-def _add_own_sites(tools: Tools, claim: Claim, gaps: list[Gap], store: Store) -> bool:
+def _add_own_sites(tools: Tools, claim: PassClaim, gaps: list[IncompleteRow], store: Store) -> bool:
     """The crawl reads the sites that lists name, so that they can be watched. Returns whether any is new."""
     task = claim.task(store)
     urls = [url for gap in gaps if gap.at(Outcome.OPEN) and (url := website_of(gap.record)) and not network_of(url)]
@@ -87,14 +89,16 @@ def _add_own_sites(tools: Tools, claim: Claim, gaps: list[Gap], store: Store) ->
 
 
 class _Filler:
-    def __init__(self, tools: Tools, claim: Claim, task: Task, agent: Agent, gaps: list[Gap], started: float) -> None:
+    def __init__(
+        self, tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, gaps: list[IncompleteRow], started: float
+    ) -> None:
         """Compiles the brief's words, so it is made off the event loop."""
         self._tools, self._settings, self._claim, self._gaps = tools, tools.settings, claim, gaps
         self._brief = brief_of(task)
         self._seeks_things = sought_in(self._brief, tools.lexicon) is not None
         payer = Payer(agent.id, task.id) if may_use_model(tools.settings, agent) else None
-        self._consulter = Consulter(tools, task, payer)
-        self._searcher = RowSearcher(tools, task, self._consulter)
+        self._row_lookup = RowLookup(tools, task, payer)
+        self._searcher = RowSearcher(tools, task, self._row_lookup)
         seconds = self._settings.pass_seconds
         last_call = started + max(seconds - 4 * self._settings.fetch_timeout, seconds / 2)
         self._allowance = Allowance(tools.clock, last_call)
@@ -102,8 +106,8 @@ class _Filler:
         self._has_saved = False  # a pass does one row at least, however late it is
         self._one_write = asyncio.Lock()
 
-    async def run(self) -> Rest:
-        await self._tools.database.read(self._consulter.load)
+    async def run(self) -> StageRemainder:
+        await self._tools.database.read(self._row_lookup.load)
         await self._tools.database.read(self._searcher.load)
         by_site = await self._tools.off_loop(self._by_site)
         await self._work_off(by_site.items(), self._read_site, self._settings.sites_at_once)
@@ -113,7 +117,7 @@ class _Filler:
                 await self._save(hopeless[start : start + _ROWS_A_WRITE])
             await self._work_off(searches, self._search, _SEARCHES_AT_ONCE)
         self._allowance.raise_cap()
-        return Rest(
+        return StageRemainder(
             any(gap.at(Outcome.OPEN, *TO_SEARCH) for gap in self._gaps), self._searcher.stop, self._searcher.outage
         )
 
@@ -134,25 +138,25 @@ class _Filler:
             for _ in range(min(at_once, len(waiting))):
                 group.create_task(worker())
 
-    def _by_site(self) -> dict[str, list[Gap]]:
+    def _by_site(self) -> dict[str, list[IncompleteRow]]:
         """The rows whose own pages are still to be read. One that has none goes straight to the search."""
         by_site = defaultdict(list)
         for gap in self._gaps:
             if not (columns := gap.at(Outcome.OPEN)):
                 continue
-            listed, linked = gap.pages[0][1].site, next(map(site_of, self._consulter.linked_pages(gap)), "")
+            listed, linked = gap.pages[0][1].site, next(map(site_of, self._row_lookup.linked_pages(gap)), "")
             if site := (linked or listed) if self._seeks_things else (listed or linked):
                 by_site[site].append(gap)
             else:
                 gap.outcomes |= dict.fromkeys(columns, Outcome.READ)
         return by_site
 
-    async def _read_site(self, job: tuple[str, list[Gap]]) -> None:
+    async def _read_site(self, job: tuple[str, list[IncompleteRow]]) -> None:
         site, gaps = job
         try:
             with suppress(NotYet):
                 for gap in (gap for gap in gaps if self._may_go_on):
-                    results = await self._consulter.read_own(gap)
+                    results = await self._row_lookup.read_own(gap)
                     await self._save([(gap, column, result) for column, result in results.items()])
         finally:
             await self._tools.fetcher.release(site)
@@ -160,14 +164,14 @@ class _Filler:
     def _searches(self) -> tuple[list[_Search], list[_Saved]]:
         """Also the cells that no search may be made for."""
         brief = self._brief
-        searches: dict[Identity, dict[Column, list[Gap]]] = defaultdict(lambda: defaultdict(list))
+        searches: dict[RowIdentity, dict[Column, list[IncompleteRow]]] = defaultdict(lambda: defaultdict(list))
         hopeless: list[_Saved] = []
         for gap in self._gaps:
             for column in gap.at(*TO_SEARCH):
                 is_barred = not brief.own_rows and (
                     brief.only_sources or (column.field in _OF_THE_OFFER and not self._seeks_things)
                 )
-                if identity := None if is_barred else self._consulter.identity(gap, column):
+                if identity := None if is_barred else self._row_lookup.identity(gap, column):
                     searches[identity][column].append(gap)
                 else:
                     hopeless.append((gap, column, _knowing(gap, column, Result(Outcome.UNSEARCHED))))
@@ -208,7 +212,7 @@ class _Filler:
         judge_cards(store, lexicon, task, card_keys)
         if self._seeks_things:
             pool_cards(store, lexicon, task, card_keys)
-        self._consulter.save_memories(store, {seen.site for gap, _, _ in results for _, seen in gap.pages})
+        self._row_lookup.save_memories(store, {seen.site for gap, _, _ in results for _, seen in gap.pages})
         if self._tools.clock() >= self._next_report:
             self._next_report = self._tools.clock() + self._settings.progress_seconds
             reports.save_progress(store, task)
@@ -217,10 +221,10 @@ class _Filler:
             seen.key for card in cards if all(each.rank not in WORTH_FILLING for _, each in card) for seen, _ in card
         }
 
-    def _put(self, seen: Seen, gap: Gap, column: Column, result: Result, now: float) -> bool:
+    def _put(self, seen: Seen, gap: IncompleteRow, column: Column, result: Result, now: float) -> bool:
         """Returns whether the row has gained anything. What a user typed is never replaced."""
         before = dict(seen.cells)
-        key = self._consulter.needs([column]).key_of(column) if self._seeks_things else column.field
+        key = self._row_lookup.needs([column]).key_of(column) if self._seeks_things else column.field
         if result.cell and key not in seen.cells:
             cell = replace(result.cell, label=column.feature or column.name)
             seen.cells[key] = stored_cell(_as_said(cell), result.url, now)
@@ -235,7 +239,7 @@ def _as_said(cell: Cell) -> Cell:
     return replace(cell, weak=True) if cell.kind == "flag" else cell
 
 
-def _knowing(gap: Gap, column: Column, result: Result) -> Result:
+def _knowing(gap: IncompleteRow, column: Column, result: Result) -> Result:
     """A value is not absent while the row's own page is unread."""
     is_unknown = gap.outcomes.get(column) is Outcome.HALF_READ and result.outcome in (
         Outcome.ABSENT,

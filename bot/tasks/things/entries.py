@@ -9,10 +9,10 @@ from bot.extraction.things import addresses
 from bot.extraction.things.articles import entry_name, record_of
 from bot.extraction.things.cues import cues_of
 from bot.extraction.things.domains import network_of, owner_of
-from bot.extraction.things.passage import Passage
+from bot.extraction.things.passage import ThingText
 from bot.extraction.things.specs import SPECS, FieldSpec, spec_named
 from bot.language.lexicon import Lexicon
-from bot.tasks.things.needs import Needs
+from bot.tasks.things.needs import ColumnNeeds
 
 ENTRIES = "entries"  # the layout of an article's things
 IDENTIFYING = ("website", "phone", "email", "town")
@@ -21,18 +21,18 @@ _TELLING = ("website", "phone", "email", "town", "location", "address", "founded
 _OF_AN_EDITION = ("date", "deadline")
 
 
-def specs_for(needs: Needs, *, is_event: bool) -> list[FieldSpec]:
+def specs_for(needs: ColumnNeeds, *, is_event: bool) -> list[FieldSpec]:
     """With those by which sightings of one thing are recognised."""
     basic = [*IDENTIFYING, *(["date"] if is_event else [])]
     return list(({key: SPECS[key] for key in basic} | {spec.key: spec for spec in needs.specs}).values())
 
 
-def from_prose(passage: Passage, needs: Needs, *, is_event: bool) -> Record:
+def from_prose(passage: ThingText, needs: ColumnNeeds, *, is_event: bool) -> Record:
     record = record_of(passage, specs_for(needs, is_event=is_event))
     return Record(record.cells | needs.flags_in(passage.text, passage.url), record.text, ENTRIES)
 
 
-def standardised(record: Record, url: str, needs: Needs, lexicon: Lexicon) -> Record:
+def standardised(record: Record, url: str, needs: ColumnNeeds, lexicon: Lexicon) -> Record:
     """A list's record under the keys of the field specs, with its town apart and an outward link as its website."""
     cells: dict[str, Cell] = {}
     for key, cell in record.cells.items():
@@ -50,7 +50,7 @@ def standardised(record: Record, url: str, needs: Needs, lexicon: Lexicon) -> Re
     ):
         cells["website"] = replace(link, text=str(link.value), label=SPECS["website"].label, kind="link")
     written = next((cells[key] for key in ("address", "location", "hq") if key in cells), None)
-    found = addresses.location_in(str(written.value), Passage([], url, lexicon)) if written else None
+    found = addresses.location_in(str(written.value), ThingText([], url, lexicon)) if written else None
     if written and found and not written.weak:
         label = next((spec.label for spec in needs.specs if spec.key == "town"), SPECS["town"].label)
         cells.setdefault("town", Cell(found.town, written.text, label=label))

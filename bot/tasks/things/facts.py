@@ -9,7 +9,7 @@ from bot.extraction.things.articles import entries_of, record_of
 from bot.extraction.things.contacts import phone_key
 from bot.extraction.things.domains import owner_of
 from bot.extraction.things.history import YEAR
-from bot.extraction.things.passage import Passage
+from bot.extraction.things.passage import ThingText
 from bot.extraction.things.specs import spec_named
 from bot.extraction.things.view import PageView
 from bot.language.brief import Column
@@ -18,7 +18,7 @@ from bot.language.phrases import plain_words
 from bot.language.requests.columns.additions import want_of
 from bot.tasks.things.entries import is_from_a_sentence
 from bot.tasks.things.identity import Recogniser
-from bot.tasks.things.needs import Needs
+from bot.tasks.things.needs import ColumnNeeds
 
 # In the running text of another's page, these may as well be its publisher's.
 _ONLY_UNDER_A_LABEL = frozenset({"phone", "email", "hours", "social", "facebook", "instagram", "linkedin", "twitter"})
@@ -26,7 +26,7 @@ _OF_THE_ITEM = frozenset({"town", "address", "postcode", "region", "country", "d
 
 
 @dataclass(frozen=True)
-class Statement:
+class RowStatement:
     """What a page or a site that is about the row says of it."""
 
     url: str
@@ -35,25 +35,27 @@ class Statement:
 
 
 def read_statement(
-    html: str, page: PageView, needs: Needs, recogniser: Recogniser, *, is_trusted: bool = False
-) -> Statement | None:
+    html: str, page: PageView, needs: ColumnNeeds, recogniser: Recogniser, *, is_trusted: bool = False
+) -> RowStatement | None:
     """None if the page is not about the row. One that the row itself links to `is_trusted`."""
     url, lexicon = page.url, page.lexicon
     listed = read_page(html, url, lexicon)
     if listed.kind == "list" and (entry := recogniser.entry_in(listed.records)):
-        return Statement(url, stated_in(entry, Passage.of_text(entry.text, url, lexicon, recogniser.name), needs))
+        return RowStatement(url, stated_in(entry, ThingText.of_text(entry.text, url, lexicon, recogniser.name), needs))
     if passage := recogniser.passage_among(entries_of(page)):
-        return Statement(url, stated_in(Record({}), passage, needs))
+        return RowStatement(url, stated_in(Record({}), passage, needs))
     item = listed if listed.kind == "item" else read_page(html, url, lexicon, item=True)
     record = item.records[0] if item.records else Record({})
-    passage = Passage([line for line in page.own if not line.in_frame], url, lexicon, recogniser.name, page.language)
+    passage = ThingText([line for line in page.own if not line.in_frame], url, lexicon, recogniser.name, page.language)
     if not ((is_trusted and listed.kind != "list") or recogniser.is_page_about(item, record, passage.text)):
         return None
     # The labelled values on a list are those of its entries.
-    return Statement(url, stated_in(Record({}) if listed.kind == "list" else record, passage, needs))
+    return RowStatement(url, stated_in(Record({}) if listed.kind == "list" else record, passage, needs))
 
 
-def stated_in(record: Record, passage: Passage, needs: Needs, *, is_its_page: bool = False) -> dict[Column, Cell]:
+def stated_in(
+    record: Record, passage: ThingText, needs: ColumnNeeds, *, is_its_page: bool = False
+) -> dict[Column, Cell]:
     """Under a label, or else in the thing's prose. On a job's own page, "location" is not the company's."""
     specs = [
         spec
@@ -68,7 +70,7 @@ def stated_in(record: Record, passage: Passage, needs: Needs, *, is_its_page: bo
     return {column: cell for column, cell in found if cell}
 
 
-def _labelled(record: Record, column: Column, needs: Needs, lexicon: Lexicon, is_its_page: bool) -> Cell | None:
+def _labelled(record: Record, column: Column, needs: ColumnNeeds, lexicon: Lexicon, is_its_page: bool) -> Cell | None:
     key = needs.key_of(column)
     sure = {name: cell for name, cell in record.cells.items() if not (cell.weak or is_from_a_sentence(cell))}
     by_label = (cell for cell in sure.values() if getattr(spec_named(cell.label, lexicon), "key", None) == key)

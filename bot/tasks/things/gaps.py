@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.extraction.page import Cell, Record
 from bot.extraction.things.domains import home_of
-from bot.extraction.things.kinds import Sought
+from bot.extraction.things.kinds import SoughtKinds
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import Lexicon
-from bot.language.requests.columns.additions import Want, want_of
+from bot.language.requests.columns.additions import WantedColumn, want_of
 from bot.language.requests.columns.names import FOUNDING
 from bot.notebook.cards import card_of, read_cards
 from bot.notebook.statuses import ResultStatus
@@ -19,7 +19,7 @@ from bot.settings import Settings
 from bot.tasks.coverage import Coverage
 from bot.tasks.state import brief_of
 from bot.tasks.things.identity import is_an_offer
-from bot.tasks.things.needs import NEVER_SOUGHT, Needs, asked_columns, sought_in, tested_columns
+from bot.tasks.things.needs import NEVER_SOUGHT, ColumnNeeds, asked_columns, sought_in, tested_columns
 from bot.web.addresses import url_key
 from bot.wording import counted
 from storage.queries.notebook.results import Judged, Seen
@@ -58,7 +58,7 @@ class Result(NamedTuple):
 
 
 @dataclass
-class Gap:
+class IncompleteRow:
     """A row with empty cells."""
 
     key: str  # of the sighting that takes the values
@@ -71,7 +71,7 @@ class Gap:
         return [column for column, outcome in self.outcomes.items() if outcome in outcomes]
 
 
-def gaps_of(store: Store, lexicon: Lexicon, task: Task) -> list[Gap]:
+def gaps_of(store: Store, lexicon: Lexicon, task: Task) -> list[IncompleteRow]:
     brief = brief_of(task)
     if sought := sought_in(brief, lexicon):
         return _gaps_of_things(store, lexicon, task, sought)
@@ -90,11 +90,11 @@ def _worth_filling(store: Store, task: Task) -> Iterator[list[tuple[Seen, Judged
     )
 
 
-def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: Sought) -> list[Gap]:
+def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: SoughtKinds) -> list[IncompleteRow]:
     """Each untested criterion and then each empty column, but not on a site that the crawl has searched for it."""
     brief, lookups = brief_of(task), store.edits.lookups(task.id)
     asked, tested = asked_columns(brief), tested_columns(brief, sought, lexicon)
-    needs = Needs([*asked, *tested], lexicon)
+    needs = ColumnNeeds([*asked, *tested], lexicon)
     tested = [column for column in tested if needs.key_of(column) not in map(needs.key_of, asked)]
     own_sites = {source.id: Coverage.of(source).own_sites for source in store.sources.of_task(task.id)}
     gaps = []
@@ -119,7 +119,7 @@ def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: Sought) 
 
 def _gap(
     sightings: list[tuple[Seen, Judged]], first: Mapping[Column, Outcome], lookups: Mapping[tuple[str, str], str]
-) -> Gap:
+) -> IncompleteRow:
     card = card_of(sightings)
     edited = {name for _, judged in sightings for name in (judged.edits or {}).get("cells", ())}
     outcomes = {}
@@ -130,7 +130,7 @@ def _gap(
             outcomes[column] = outcome
     key = next((seen.key for seen, _ in sightings if any((seen.key, each.field) in lookups for each in first)), None)
     pages = [(judged.source_id, seen) for seen, judged in sightings]
-    return Gap(key or sightings[0][0].key, record_from(card.cells), pages, outcomes)
+    return IncompleteRow(key or sightings[0][0].key, record_from(card.cells), pages, outcomes)
 
 
 def _unlisted(store: Store, lexicon: Lexicon, task: Task, brief: Brief) -> list[Column]:
@@ -145,7 +145,7 @@ def _unlisted(store: Store, lexicon: Lexicon, task: Task, brief: Brief) -> list[
     keys = store.results.card_keys(task.agent_id, [task.id], WORTH_FILLING, 0, _SAMPLE_ROWS)
     rows = [record_from(card.cells) for card in read_cards(store, task.agent_id, [task.id], keys)]
 
-    def is_unlisted(want: Want) -> bool:
+    def is_unlisted(want: WantedColumn) -> bool:
         if sum(want.field in row.cells for row in rows) >= _SELDOM * len(rows):
             return False
         named = [row for row in rows if not is_an_offer(row, brief)]
@@ -155,7 +155,7 @@ def _unlisted(store: Store, lexicon: Lexicon, task: Task, brief: Brief) -> list[
     return [column for column, want in wants.items() if column.field in begun or is_unlisted(want)]
 
 
-def _is_of_an_owner(want: Want) -> bool:
+def _is_of_an_owner(want: WantedColumn) -> bool:
     return len(want.owners) == 1 or want.fact == FOUNDING
 
 

@@ -15,7 +15,7 @@ from bot.extraction.things.cues import cues_of
 from bot.extraction.things.domains import is_front_page, likeness, owner_of
 from bot.extraction.things.history import YEAR
 from bot.extraction.things.names import namings_on
-from bot.extraction.things.passage import Passage
+from bot.extraction.things.passage import ThingText
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
 from bot.language.brief import Brief
@@ -23,7 +23,7 @@ from bot.language.lexicon import Lexicon
 from bot.language.pages.fields import field_for
 from bot.language.phrases import plain_words
 from bot.language.places import Area, Where
-from bot.language.requests.columns.additions import Want, addition_words
+from bot.language.requests.columns.additions import WantedColumn, addition_words
 from bot.notebook.duplicates import same_item
 from bot.tasks.things.needs import sought_in
 from bot.web.addresses import clean_url
@@ -37,7 +37,7 @@ _area = lru_cache(maxsize=256)(Area)
 
 
 @dataclass(frozen=True)
-class Identity:
+class RowIdentity:
     """Rows with an equal one share a search."""
 
     name: str
@@ -53,7 +53,7 @@ class Identity:
         return " ".join(f"{self.name} {self.place} {label}".replace('"', " ").replace(":", " ").split())
 
 
-def identity_of(key: str, record: Record, want: Want, brief: Brief, lexicon: Lexicon) -> Identity | None:
+def identity_of(key: str, record: Record, want: WantedColumn, brief: Brief, lexicon: Lexicon) -> RowIdentity | None:
     """None if nothing in the row says what to search for."""
     texts = {name: str(cell.value)[:_NAME_CHARS] for name, cell in record.cells.items()}
     places = [text for name, text in texts.items() if (field_for(name, lexicon) or name) in _PLACE_FIELDS]
@@ -63,13 +63,13 @@ def identity_of(key: str, record: Record, want: Want, brief: Brief, lexicon: Lex
     owner = next((each for each in want.owners if each in texts and texts[each] != name), None)
     if owner and (is_offer or len(want.owners) == 1 or not name):
         # A dealer is where its goods are, but a company is not where each of its jobs is.
-        return Identity(texts[owner], place if owner == "seller" else "", is_owner=True)
+        return RowIdentity(texts[owner], place if owner == "seller" else "", is_owner=True)
     if is_offer:
-        return Identity(name, place, offer=key, record=record) if name else None
+        return RowIdentity(name, place, offer=key, record=record) if name else None
     if name or website:
-        return Identity(name or host_of(website), place, website, phone_key(texts.get("phone", "")))
+        return RowIdentity(name or host_of(website), place, website, phone_key(texts.get("phone", "")))
     street, _, town = place.partition(",")
-    return Identity(street, town.strip(), is_address=True) if any(map(str.isdigit, street)) else None
+    return RowIdentity(street, town.strip(), is_address=True) if any(map(str.isdigit, street)) else None
 
 
 def is_an_offer(record: Record, brief: Brief) -> bool:
@@ -85,7 +85,7 @@ def website_of(record: Record) -> str:
 
 
 class Recogniser:
-    def __init__(self, identity: Identity, lexicon: Lexicon) -> None:
+    def __init__(self, identity: RowIdentity, lexicon: Lexicon) -> None:
         self._identity, self._lexicon, self._cues = identity, lexicon, cues_of(lexicon)
         self._padding, self._forms = addition_words(lexicon).sets["heading_padding"], self._cues.legal_forms
         self.name, self._name_words = identity.name, self._cues.name_words(identity.name)
@@ -140,7 +140,7 @@ class Recogniser:
             titles.append(str(record.cells["location"].value))
         return any(map(self._is_named, [page.heading, *titles])) and self._is_borne_out(record.cells, text)
 
-    def passage_among(self, entries: Iterable[Passage]) -> Passage | None:
+    def passage_among(self, entries: Iterable[ThingText]) -> ThingText | None:
         """The one entry of an article that is this row."""
         fitting = [each for each in entries if self._is_named(each.name) and self._is_borne_out({}, each.text)]
         return fitting[0] if len(fitting) == 1 and not self._identity.offer else None

@@ -7,14 +7,14 @@ from bot.criteria.rows import listing_of
 from bot.extraction.page import Cell, Record
 from bot.extraction.things.articles import entries_of, is_ranking, subject_of_news
 from bot.extraction.things.domains import is_front_page
-from bot.extraction.things.kinds import Sought
+from bot.extraction.things.kinds import SoughtKinds
 from bot.extraction.things.view import PageView
 from bot.language.lexicon import Lexicon
 from bot.notebook.sightings import keyed
-from bot.tasks.listings.navigation.pagination import Onward
+from bot.tasks.listings.navigation.pagination import Continuation
 from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.things.entries import are_things, from_prose, standardised, title_of, with_labelled
-from bot.tasks.things.needs import Needs
+from bot.tasks.things.needs import ColumnNeeds
 from bot.web.addresses import site_of, url_key
 
 _FEWEST_PHONES = 4  # so many entries with numbers of their own make a directory, whatever its heading
@@ -23,7 +23,7 @@ _FEWEST_PHONES = 4  # so many entries with numbers of their own make a directory
 class ListReader:
     """Each method amends the list reader's survey of a page."""
 
-    def __init__(self, sought: Sought, needs: Needs, realm: str, lexicon: Lexicon) -> None:
+    def __init__(self, sought: SoughtKinds, needs: ColumnNeeds, realm: str, lexicon: Lexicon) -> None:
         self._sought, self._needs, self._realm, self._lexicon = sought, needs, realm, lexicon
 
     def as_list(self, page: PageView, survey: Survey) -> Survey | None:
@@ -60,7 +60,7 @@ class ListReader:
         # Anyone may give grants, but a hotel's site holds no list of dentists.
         if (sought.is_event or not sought.has_editions) and sought.is_other_kind(page):
             return Survey(listed, suits=False)
-        return replace(survey, suits=False, records={}, onward=Onward() if survey.suits else survey.onward)
+        return replace(survey, suits=False, records={}, onward=Continuation() if survey.suits else survey.onward)
 
     def standardised(self, survey: Survey) -> Survey:
         """With its records in a thing's terms. Under "Dentists near you", each is known to be a dental clinic."""

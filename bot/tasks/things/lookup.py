@@ -12,7 +12,7 @@ from bot.extraction.page import Cell, Page, Record
 from bot.extraction.profiles.memory import SiteMemory
 from bot.extraction.scene import host_of
 from bot.extraction.things.domains import home_of, is_front_page, owner_of
-from bot.extraction.things.passage import Passage
+from bot.extraction.things.passage import ThingText
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
 from bot.language.brief import Column
@@ -22,19 +22,19 @@ from bot.language.synonyms import reading_lexicon
 from bot.notebook.sightings import listed_cells
 from bot.notebook.stored import record_of
 from bot.tasks import sign_ins
-from bot.tasks.listings.frontier import Role
-from bot.tasks.listings.pages.page_loader import Site, Visitor
+from bot.tasks.listings.frontier import VisitRole
+from bot.tasks.listings.pages.page_loader import PageLoader, SiteState
 from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.state import brief_of
 from bot.tasks.things.entries import specs_for
-from bot.tasks.things.facts import Statement, agree, read_statement, stated_in
-from bot.tasks.things.gaps import Gap, Outcome, Result
-from bot.tasks.things.identity import Identity, Recogniser, identity_of, website_of
-from bot.tasks.things.needs import NEVER_SOUGHT, Needs, sought_in
-from bot.tasks.things.own_sites import MAY_PASS, Dossier, read_on
+from bot.tasks.things.facts import RowStatement, agree, read_statement, stated_in
+from bot.tasks.things.gaps import IncompleteRow, Outcome, Result
+from bot.tasks.things.identity import Recogniser, RowIdentity, identity_of, website_of
+from bot.tasks.things.needs import NEVER_SOUGHT, ColumnNeeds, sought_in
+from bot.tasks.things.own_sites import MAY_PASS, SiteFacts, read_on
 from bot.tasks.tools import Tools
 from bot.web.addresses import clean_url, listing_key, site_of, url_key
-from bot.web.fetcher import ON_ANOTHER_SITE, Cause, Failed, Fetched
+from bot.web.fetcher import ON_ANOTHER_SITE, FetchCause, Fetched, FetchFailed
 from storage.errors import StorageError
 from storage.queries.notebook.results import Seen
 from storage.store import Store
@@ -51,8 +51,8 @@ class NotYet(Exception):
 
 
 @dataclass
-class Findings:
-    statements: list[Statement] = field(default_factory=list)
+class LookupResult:
+    statements: list[RowStatement] = field(default_factory=list)
     has_failed: bool = False  # a page that may hold a value could not be read
     own_cells: dict[str, Cell] = field(default_factory=dict)  # all that the row's own site says
     owners: set[str] = field(default_factory=set)  # of the sites that were read as a whole
@@ -67,20 +67,20 @@ class Findings:
         stating = [each for each in stating if each.is_own_site] or stating
         if not all(agree(key, stating[0].cells[column], each.cells[column]) for each in stating):
             return Result(Outcome.DISPUTED)
-        return Findings(stating).first(column)
+        return LookupResult(stating).first(column)
 
 
-class Consulter:
+class RowLookup:
     def __init__(self, tools: Tools, task: Task, payer: Payer | None) -> None:
         """With no `payer`, no model is asked."""
         self._tools, self._task = tools, task
         self._brief = brief = brief_of(task)
         self._sought = sought_in(brief, tools.lexicon)
-        self._lexicon, self._visitor = reading_lexicon(brief, tools.lexicon), Visitor(tools, brief, payer)
+        self._lexicon, self._visitor = reading_lexicon(brief, tools.lexicon), PageLoader(tools, brief, payer)
         only_on = brief.row_sites if brief.own_rows else brief.sources if brief.only_sources else ()
         self._only_on = tuple(f".{host_of(site)}" for site in only_on)
         self._sources: dict[int, Source] = {}
-        self._sites: dict[str, Site] = {}
+        self._sites: dict[str, SiteState] = {}
         self._banned: set[str] = set()
         self._failures: Counter[str] = Counter()  # in a row, by site
         self._lists: OrderedDict[str, Page] = OrderedDict()
@@ -90,7 +90,9 @@ class Consulter:
         self._banned = store.sources.barred(task)
         for source in store.sources.of_task(task.id):
             memory = SiteMemory.model_validate(store.sources.card(task.agent_id, source.site).memory or {})
-            self._sites[source.site] = Site(memory, sign_ins.access_for(store, self._tools.vault, task, source.site))
+            self._sites[source.site] = SiteState(
+                memory, sign_ins.access_for(store, self._tools.secret_store, task, source.site)
+            )
             self._sources[source.id] = source
 
     def save_memories(self, store: Store, sites: Iterable[str]) -> None:
@@ -98,25 +100,25 @@ class Consulter:
         for site in self._sites.keys() & sites:
             store.sources.card(self._task.agent_id, site).memory = self._sites[site].memory.model_dump(mode="json")
 
-    def identity(self, gap: Gap, column: Column) -> Identity | None:
+    def identity(self, gap: IncompleteRow, column: Column) -> RowIdentity | None:
         return identity_of(gap.key, gap.record, want_of(column, self._tools.lexicon), self._brief, self._tools.lexicon)
 
-    def needs(self, columns: Iterable[Column]) -> Needs:
-        return Needs(columns, self._tools.lexicon, self._brief.language)
+    def needs(self, columns: Iterable[Column]) -> ColumnNeeds:
+        return ColumnNeeds(columns, self._tools.lexicon, self._brief.language)
 
     def may_read(self, url: str) -> bool:
         is_named = not self._only_on or f".{host_of(url)}".endswith(self._only_on)
         return is_named and site_of(url) not in self._banned
 
-    def linked_pages(self, gap: Gap) -> list[str]:
+    def linked_pages(self, gap: IncompleteRow) -> list[str]:
         """The addresses in a row's cells, other than those of its sightings."""
         link = gap.record.cells.get("link") if gap.pages[0][0] is None else None
         urls = filter(None, [clean_url(str(link.value)) if link else None, website_of(gap.record)])
         return [url for url in dict.fromkeys(urls) if self.may_read(url)]
 
-    async def read_own(self, gap: Gap) -> dict[Column, Result]:
+    async def read_own(self, gap: IncompleteRow) -> dict[Column, Result]:
         """Raises `NotYet` or `CapReached`."""
-        found = Findings()
+        found = LookupResult()
         identities = {column: self.identity(gap, column) for column in gap.at(Outcome.OPEN)}
         for source_id, seen in gap.pages:
             # The crawl has read the rows' pages for the columns of the request, but not their prose.
@@ -139,11 +141,11 @@ class Consulter:
         }
 
     async def read_other(
-        self, url: str, needs: Needs, recogniser: Recogniser, found: Findings, *, is_trusted: bool = False
+        self, url: str, needs: ColumnNeeds, recogniser: Recogniser, found: LookupResult, *, is_trusted: bool = False
     ) -> None:
         """Any page that may be about the row. If it is on the row's own site, the likeliest others follow."""
         off_loop = self._tools.off_loop
-        if owner_of(url) in found.owners or isinstance(fetched := await self._load(found, url), Failed):
+        if owner_of(url) in found.owners or isinstance(fetched := await self._load(found, url), FetchFailed):
             return
         is_trusted = is_trusted and url_key(fetched.url) == url_key(url)
         with _surviving(url, found):
@@ -157,7 +159,7 @@ class Consulter:
             ):
                 found.statements.append(said)
 
-    async def _read_site(self, page: PageView, needs: Needs, recogniser: Recogniser, found: Findings) -> None:
+    async def _read_site(self, page: PageView, needs: ColumnNeeds, recogniser: Recogniser, found: LookupResult) -> None:
         tools, sought, spent = self._tools, self._sought, 1
         is_part = bool(sought and sought.has_editions) and not is_front_page(page.url)
         if not (is_part or is_front_page(page.url) or page.url == recogniser.website):
@@ -170,7 +172,7 @@ class Consulter:
         site = await tools.off_loop(
             partial(OwnSite, page, specs_for(sought_there, is_event=is_event), is_event=is_event, name=name)
         )
-        dossier = Dossier(site, sought_there)
+        dossier = SiteFacts(site, sought_there)
         try:
             await read_on(
                 tools,
@@ -186,13 +188,13 @@ class Consulter:
             cells = dossier.record().cells
             keys = {column: needs.key_of(column) for column in needs.columns}
             found.statements.append(
-                Statement(page.url, {each: cells[key] for each, key in keys.items() if key in cells}, True)
+                RowStatement(page.url, {each: cells[key] for each, key in keys.items() if key in cells}, True)
             )
             if not recogniser.is_elsewhere(site):  # the head office's details are not a branch's
                 found.own_cells = {key: cell for key, cell in cells.items() if key not in NEVER_SOUGHT}
 
     async def _read_listed(
-        self, source: Source, seen: Seen, lacking: dict[Column, Identity | None], found: Findings
+        self, source: Source, seen: Seen, lacking: dict[Column, RowIdentity | None], found: LookupResult
     ) -> None:
         """A listed item's own page, and then the list that showed it."""
         row, shown_on = record_of(seen), next(iter(listed_cells(seen).values() or seen.cells.values()))["url"]
@@ -200,19 +202,19 @@ class Consulter:
 
         def note(url: str, record: Record) -> None:
             for column, identity in lacking.items():
-                passage = Passage.of_text(record.text, url, self._lexicon, identity.name if identity else "")
+                passage = ThingText.of_text(record.text, url, self._lexicon, identity.name if identity else "")
                 found.statements.append(
-                    Statement(url, stated_in(record, passage, self.needs([column]), is_its_page=True))
+                    RowStatement(url, stated_in(record, passage, self.needs([column]), is_its_page=True))
                 )
 
         is_its_site = bool(self._sought) and site_of(link) != seen.site
-        page = await self._visit(source, link, Role.ITEM, found) if link and not is_its_site else None
+        page = await self._visit(source, link, VisitRole.ITEM, found) if link and not is_its_site else None
         # A sold item's address often leads to another.
         if page and page.records and (url_key(page.url) == url_key(link) or _has_same(page.records[0], row, "title")):
             await self._tools.off_loop(partial(note, page.url, page.records[0]))
         if shown_on == link or all(map(found.first, lacking)):
             return
-        if page := self._lists.get(shown_on) or await self._visit(source, shown_on, Role.NEXT, found):
+        if page := self._lists.get(shown_on) or await self._visit(source, shown_on, VisitRole.NEXT, found):
             self._lists[shown_on] = page
             self._lists.move_to_end(shown_on)
             if len(self._lists) > _LISTS_KEPT:
@@ -220,40 +222,40 @@ class Consulter:
             if len(entries := [each for each in page.records if _is_entry(each, row)]) == 1:
                 await self._tools.off_loop(partial(note, page.url, entries[0]))
 
-    async def _load(self, found: Findings, url: str) -> Fetched | Failed:
+    async def _load(self, found: LookupResult, url: str) -> Fetched | FetchFailed:
         tools, site = self._tools, self._sites.get(site_of(url))
         if not self._is_up(url, found):
-            return Failed(Cause.DOWN, "Its site is down")
+            return FetchFailed(FetchCause.DOWN, "Its site is down")
         fetched = await tools.fetcher.fetch(url, site.access if site else None)
         fetched = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
         self._count(url, fetched, found)
-        return fetched if isinstance(fetched, Failed) or self.may_read(fetched.url) else ON_ANOTHER_SITE
+        return fetched if isinstance(fetched, FetchFailed) or self.may_read(fetched.url) else ON_ANOTHER_SITE
 
-    async def _visit(self, source: Source, url: str, role: Role, found: Findings) -> Page | None:
+    async def _visit(self, source: Source, url: str, role: VisitRole, found: LookupResult) -> Page | None:
         if not self._is_up(url, found):
             return None
         visit = Visit(source_id=source.id, key=listing_key(url), url=url, role=role, depth=0, barren=0, label="")
         outcome: object = None
         with _surviving(url, found):
             outcome = await self._visitor.visit(source, visit, self._sites[source.site])
-        if isinstance(outcome, Failed) and outcome.cause is Cause.LATER:
+        if isinstance(outcome, FetchFailed) and outcome.cause is FetchCause.LATER:
             raise NotYet
         self._count(url, outcome, found)
         return outcome.page if isinstance(outcome, Survey) else None
 
-    def _is_up(self, url: str, found: Findings) -> bool:
+    def _is_up(self, url: str, found: LookupResult) -> bool:
         is_down = self._failures[site_of(url)] >= 2 * self._tools.settings.site_tries
         found.has_failed |= is_down
         return not is_down
 
-    def _count(self, url: str, outcome: object, found: Findings) -> None:
-        has_failed = isinstance(outcome, Failed) and outcome.cause in MAY_PASS
+    def _count(self, url: str, outcome: object, found: LookupResult) -> None:
+        has_failed = isinstance(outcome, FetchFailed) and outcome.cause in MAY_PASS
         self._failures[site_of(url)] = self._failures[site_of(url)] + 1 if has_failed else 0
         found.has_failed |= has_failed
 
 
 @contextmanager
-def _surviving(url: str, found: Findings) -> Iterator[None]:
+def _surviving(url: str, found: LookupResult) -> Iterator[None]:
     """One page that trips the reader must not stop the task for good."""
     try:
         yield

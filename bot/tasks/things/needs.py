@@ -7,7 +7,7 @@ from functools import lru_cache
 from bot.criteria.features import find_feature
 from bot.extraction.page import Cell
 from bot.extraction.things.cues import cues_of
-from bot.extraction.things.kinds import Sought
+from bot.extraction.things.kinds import SoughtKinds
 from bot.extraction.things.specs import SPECS, FieldSpec, labelled_spec, spec_named
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Feature, FreeText, Period, Place, Range, Test, Value, tests_in
@@ -22,7 +22,7 @@ _OF_AN_ORGANISATION = frozenset({"phone", "email", "website", "hours", "founder"
 _WITH_OWN_SITES = frozenset({"company", "venue", "lodging", "event", "grant"})  # the other kinds are offers
 
 
-class Needs:
+class ColumnNeeds:
     """Columns, each with the way to read it from a thing's pages. A criterion is a column that is not shown."""
 
     def __init__(self, columns: Iterable[Column], lexicon: Lexicon, language: str | None = None) -> None:
@@ -52,11 +52,11 @@ class Needs:
 
 
 @lru_cache(maxsize=64)
-def sought_in(brief: Brief, lexicon: Lexicon) -> Sought | None:
+def sought_in(brief: Brief, lexicon: Lexicon) -> SoughtKinds | None:
     """None if the brief is for offers, such as flats or jobs, or for the rows of one named list."""
     if brief.own_rows or len(brief.sources) == 1:
         return None
-    sought, subject = Sought(brief.subject, lexicon), read_subject(brief.subject, lexicon)
+    sought, subject = SoughtKinds(brief.subject, lexicon), read_subject(brief.subject, lexicon)
     if subject.deal or "salary" in brief.needed_fields:
         return None
     is_offer = any(family_of(kind) not in _WITH_OWN_SITES for kind in subject.kinds)
@@ -70,7 +70,7 @@ def sought_in(brief: Brief, lexicon: Lexicon) -> Sought | None:
     return sought if asks_contact and sought.noun and not (is_offer or is_priced) else None
 
 
-def tested_columns(brief: Brief, sought: Sought, lexicon: Lexicon) -> list[Column]:
+def tested_columns(brief: Brief, sought: SoughtKinds, lexicon: Lexicon) -> list[Column]:
     """What the place, the criteria and the subject's other words need to know of a thing."""
     tests = [
         *([Place(name=brief.place)] if brief.place else []),
@@ -86,7 +86,7 @@ def asked_columns(brief: Brief) -> list[Column]:
     return [each for each in brief.columns if each.filling != "never" and each.field not in NEVER_SOUGHT]
 
 
-def _columns_for(test: Test, sought: Sought, lexicon: Lexicon) -> Iterator[Column]:
+def _columns_for(test: Test, sought: SoughtKinds, lexicon: Lexicon) -> Iterator[Column]:
     match test:
         case Place():
             yield from map(_column, (SPECS["town"], SPECS["country"]))

@@ -8,23 +8,23 @@ from bot.extraction.page import Cell, Record
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.view import PageView
 from bot.tasks.listings.pages.page_loader import Load
-from bot.tasks.things.needs import Needs
+from bot.tasks.things.needs import ColumnNeeds
 from bot.tasks.tools import Tools
 from bot.web.addresses import site_of
-from bot.web.fetcher import Cause, Failed, Fetched
+from bot.web.fetcher import FetchCause, Fetched, FetchFailed
 
 PAGES_A_THING = 6
-MAY_PASS = (Cause.DOWN, Cause.THROTTLED, Cause.LATER, Cause.BLOCKED, Cause.LOGIN)
+MAY_PASS = (FetchCause.DOWN, FetchCause.THROTTLED, FetchCause.LATER, FetchCause.BLOCKED, FetchCause.LOGIN)
 
 
 @dataclass
-class Dossier:
+class SiteFacts:
     """What a site has told so far."""
 
     site: OwnSite
-    needs: Needs
+    needs: ColumnNeeds
     flags: dict[str, Cell] = field(default_factory=dict)
-    failure: Failed | None = None  # of a page that may hold a value, and may be there later
+    failure: FetchFailed | None = None  # of a page that may hold a value, and may be there later
     is_cut_short: bool = False  # since the thing has failed a criterion
 
     @property
@@ -45,7 +45,7 @@ class Dossier:
         return self.site.next_page([spec.key for spec in self.needs.spec_of.values()], phrases)
 
 
-async def read_on(tools: Tools, dossier: Dossier, load: Load, has_failed: Callable[[], bool], spent: int = 1) -> None:
+async def read_on(tools: Tools, dossier: SiteFacts, load: Load, has_failed: Callable[[], bool], spent: int = 1) -> None:
     """`spent` is how many pages the thing has had. `has_failed` is called off the event loop."""
 
     def advance(fetched: Fetched | None) -> str | None:
@@ -59,7 +59,7 @@ async def read_on(tools: Tools, dossier: Dossier, load: Load, has_failed: Callab
     url = await tools.off_loop(partial(advance, None))
     while url and spent < PAGES_A_THING:
         fetched, spent = await load(url), spent + 1
-        if isinstance(fetched, Failed) and fetched.cause in MAY_PASS and fetched.cause is not Cause.LOGIN:
+        if isinstance(fetched, FetchFailed) and fetched.cause in MAY_PASS and fetched.cause is not FetchCause.LOGIN:
             dossier.failure = fetched
             return
         # A link may lead on to a booking service, whose details are not the thing's.

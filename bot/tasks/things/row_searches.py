@@ -14,10 +14,10 @@ from bot.tasks.pause_rules import Stop
 from bot.tasks.search.billing import search_toll
 from bot.tasks.state import brief_of
 from bot.tasks.things.gaps import Outcome, Result
-from bot.tasks.things.identity import Identity, Recogniser
-from bot.tasks.things.lookup import Consulter, Findings
+from bot.tasks.things.identity import Recogniser, RowIdentity
+from bot.tasks.things.lookup import LookupResult, RowLookup
 from bot.tasks.tools import Tools
-from bot.web.search import Hit, SearchFault, SpendingRefused
+from bot.web.search import SearchFault, SearchHit, SpendingRefused
 from storage.store import Store
 from storage.tables import Task
 
@@ -26,8 +26,8 @@ _FRUITLESS_SEARCHES = 20
 
 
 class RowSearcher:
-    def __init__(self, tools: Tools, task: Task, consulter: Consulter) -> None:
-        self._tools, self._settings, self._task, self._consulter = tools, tools.settings, task, consulter
+    def __init__(self, tools: Tools, task: Task, row_lookup: RowLookup) -> None:
+        self._tools, self._settings, self._task, self._row_lookup = tools, tools.settings, task, row_lookup
         self._brief = brief_of(task)
         self._searches = 0
         self._fruitless: Counter[str] = Counter()
@@ -44,12 +44,12 @@ class RowSearcher:
         )
 
     async def results(
-        self, identity: Identity, columns: Sequence[Column]
-    ) -> AsyncIterator[tuple[Column, Result, Findings]]:
+        self, identity: RowIdentity, columns: Sequence[Column]
+    ) -> AsyncIterator[tuple[Column, Result, LookupResult]]:
         """Ends early if search gives no answer, so that an outage is never taken for absence. Raises `CapReached`."""
-        found, read, searches = Findings(), set[str](), 0
+        found, read, searches = LookupResult(), set[str](), 0
         recogniser = Recogniser(identity, self._tools.lexicon)
-        needs = self._consulter.needs(columns)
+        needs = self._row_lookup.needs(columns)
         for column in columns:
             # A page that was read for an earlier column may have had this one too.
             key = needs.key_of(column)
@@ -59,10 +59,10 @@ class RowSearcher:
             if result is None and not is_spent and (result := self._reason_not_to_search(identity, column)) is None:
                 if (hits := await self._hits(identity, column)) is None:
                     return
-                hits = [hit for hit in hits if hit.url not in read and self._consulter.may_read(hit.url)]
+                hits = [hit for hit in hits if hit.url not in read and self._row_lookup.may_read(hit.url)]
                 for hit in self._likeliest(hits, recogniser, column):
                     read.add(hit.url)
-                    await self._consulter.read_other(hit.url, needs, recogniser, found)
+                    await self._row_lookup.read_other(hit.url, needs, recogniser, found)
                 result = (found.agreed(column, key) or _nothing(found))._replace(searches=1)
                 self._fruitless[column.field], searches = (
                     0 if result.cell else self._fruitless[column.field] + 1,
@@ -73,13 +73,13 @@ class RowSearcher:
             yield column, result or _nothing(found), found
 
     @staticmethod
-    def _likeliest(hits: list[Hit], recogniser: Recogniser, column: Column) -> list[Hit]:
+    def _likeliest(hits: list[SearchHit], recogniser: Recogniser, column: Column) -> list[SearchHit]:
         likely = [hit for hit in hits if recogniser.is_mentioned_in(f"{hit.title} {hit.snippet} {hit.url}")]
         if column.filling == "listed" and recogniser.website:  # its own site has been read
             return [hit for hit in likely if owner_of(hit.url) != owner_of(recogniser.website)][: _HITS_READ - 1]
         return (likely or hits)[:_HITS_READ]
 
-    def _reason_not_to_search(self, identity: Identity, column: Column) -> Result | None:
+    def _reason_not_to_search(self, identity: RowIdentity, column: Column) -> Result | None:
         if self._searches >= self._settings.max_row_searches:
             return Result(Outcome.OVER_LIMIT)
         is_long_shot = identity.offer or (column.filling == "listed" and column.field not in self._fruitful)
@@ -87,10 +87,10 @@ class RowSearcher:
             Result(Outcome.GIVEN_UP) if is_long_shot and self._fruitless[column.field] >= _FRUITLESS_SEARCHES else None
         )
 
-    async def _hits(self, identity: Identity, column: Column) -> list[Hit] | None:
+    async def _hits(self, identity: RowIdentity, column: Column) -> list[SearchHit] | None:
         sites = " OR ".join(f"site:{host_of(site)}" for site in self._brief.row_sites)
         label = column.feature or field_label(want_of(column, self._tools.lexicon).fact)
-        toll = partial(search_toll, self._tools.till, Payer(self._task.agent_id, self._task.id), "search")
+        toll = partial(search_toll, self._tools.billing, Payer(self._task.agent_id, self._task.id), "search")
         self._searches += 1
         try:
             return await self._tools.search.page(
@@ -106,5 +106,5 @@ class RowSearcher:
         return None
 
 
-def _nothing(found: Findings) -> Result:
+def _nothing(found: LookupResult) -> Result:
     return Result(Outcome.FAILED if found.has_failed else Outcome.ABSENT)

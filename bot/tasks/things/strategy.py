@@ -4,7 +4,7 @@ from datetime import date
 
 from bot.notebook.sightings import realm_of
 from bot.tasks.listings.pages.page_loader import Inspector
-from bot.tasks.listings.strategy import Listings
+from bot.tasks.listings.strategy import ListingsStrategy
 from bot.tasks.state import brief_of
 from bot.tasks.things.candidates import CandidateFinder
 from bot.tasks.things.gaps import filling_note
@@ -14,7 +14,7 @@ from storage.store import Store
 from storage.tables import Task
 
 
-class Things(Listings):
+class ThingsStrategy(ListingsStrategy):
     """Organisations, events and programmes. They come from lists too, but also from articles and their own sites."""
 
     rows_have_sites = True
@@ -25,7 +25,7 @@ class Things(Listings):
         return CandidateFinder(tools, brief, sought, realm_of(task), today) if sought else None
 
 
-class OwnRows(Listings):
+class OwnRowsStrategy(ListingsStrategy):
     """The things come from a user's file, and only their values are looked for."""
 
     has_sources, rows_have_sites = False, True

@@ -15,6 +15,6 @@ class Actions:
 
 
 @dataclass(frozen=True, slots=True)
-class Views:
+class BrowserViews:
     pages: list[Fetched]  # several if a press replaced what was shown
     is_exhausted: bool = False  # the control worked, and then had no more

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Self
 from bot.settings import Settings
 from bot.web.access import SiteAccess
 from bot.web.browser import chromium
-from bot.web.browser.actions import Actions, Views
+from bot.web.browser.actions import Actions, BrowserViews
 from bot.web.browser.script_cache import ScriptCache
 from bot.web.client import user_agent
-from bot.web.fetcher import Cause, Failed, Fetched, Fetcher, outcome_of
+from bot.web.fetcher import FetchCause, Fetched, Fetcher, FetchFailed, outcome_of
 from bot.web.request import Request
 
 if TYPE_CHECKING:
@@ -56,37 +56,39 @@ class Browser:
 
     async def render(
         self, url: str, access: SiteAccess | None = None, sites: frozenset[str] | None = None
-    ) -> Fetched | Failed:
+    ) -> Fetched | FetchFailed:
         """As `Fetcher.fetch`, with the page as its scripts leave it."""
         views = await self.act(url, access, sites, Actions())
-        return views if isinstance(views, Failed) else views.pages[-1]
+        return views if isinstance(views, FetchFailed) else views.pages[-1]
 
     async def act(
         self, url: str, access: SiteAccess | None, sites: frozenset[str] | None, actions: Actions
-    ) -> Views | Failed:
+    ) -> BrowserViews | FetchFailed:
         """As `render`, with the page's controls worked."""
         if reason := self.missing:
-            return Failed(Cause.UNUSABLE, reason)
+            return FetchFailed(FetchCause.UNUSABLE, reason)
         from bot.web.browser.relay import Relay
 
         answer = await self._fetcher.send(
             Request(url, self._settings.max_page_bytes, access, readable_only=True, sites=sites)
         )
-        if isinstance(answer, Failed):
+        if isinstance(answer, FetchFailed):
             return answer
         plain = outcome_of(answer)
-        if isinstance(plain, Failed):
+        if isinstance(plain, FetchFailed):
             return plain
         if plain.document is not None:
-            return Views([plain])
+            return BrowserViews([plain])
         async with self._slots:
             process = await self._running()
             if process is None:
-                return Failed(Cause.UNUSABLE, _NO_START)
+                return FetchFailed(FetchCause.UNUSABLE, _NO_START)
             relay = Relay(self._fetcher, self._scripts, answer, access, self._settings.max_page_bytes, sites)
             return await self._visit(process, relay, answer.url, actions)
 
-    async def _visit(self, process: "Process", relay: "Relay", url: str, actions: Actions) -> Views | Failed:
+    async def _visit(
+        self, process: "Process", relay: "Relay", url: str, actions: Actions
+    ) -> BrowserViews | FetchFailed:
         from bot.web.browser.renderer import rendered
 
         context = None
@@ -100,8 +102,8 @@ class Browser:
             if context is None:
                 self._discard(process)
             elif isinstance(error, TimeoutError):
-                return Failed(Cause.UNUSABLE, f"its scripts did not finish in {PAGE_SECONDS:g} s")
-            return relay.verdict or Failed(Cause.DOWN, "the browser crashed on it")
+                return FetchFailed(FetchCause.UNUSABLE, f"its scripts did not finish in {PAGE_SECONDS:g} s")
+            return relay.verdict or FetchFailed(FetchCause.DOWN, "the browser crashed on it")
         finally:
             await relay.close()
             try:

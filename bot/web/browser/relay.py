@@ -14,8 +14,8 @@ from playwright.async_api import Request as Asked
 from bot.web.access import SiteAccess
 from bot.web.addresses import origin_of, request_url, site_of
 from bot.web.browser.script_cache import ScriptCache
-from bot.web.client import Answer
-from bot.web.fetcher import ON_ANOTHER_SITE, SENT_TO_SIGN_IN, Cause, Failed, Fetcher, is_sign_in, outcome_of
+from bot.web.client import HttpResponse
+from bot.web.fetcher import ON_ANOTHER_SITE, SENT_TO_SIGN_IN, FetchCause, Fetcher, FetchFailed, is_sign_in, outcome_of
 from bot.web.request import Request
 
 MAX_REQUESTS = 100
@@ -37,7 +37,7 @@ class Relay:
         self,
         fetcher: Fetcher,
         scripts: ScriptCache,
-        first: Answer,
+        first: HttpResponse,
         access: SiteAccess | None,
         max_bytes: int,
         sites: frozenset[str] | None,
@@ -54,8 +54,8 @@ class Relay:
         self._pending: set[asyncio.Task[None]] = set()
         self._last_busy = time.monotonic()
         self._closed = False
-        self.verdict: Failed | None = None  # what ends the visit, whatever is shown
-        self.loss: Failed | None = None  # what explains a page that stays empty
+        self.verdict: FetchFailed | None = None  # what ends the visit, whatever is shown
+        self.loss: FetchFailed | None = None  # what explains a page that stays empty
         self.losses = 0  # requests of its scripts for data on its own site that failed
 
     @property
@@ -111,7 +111,7 @@ class Relay:
         covered = self._access is not None and self._access.covers(frame.url)
         return covered and (frame.parent_frame is None or self._is_signed_in(frame.parent_frame))
 
-    async def _answer(self, asked: Asked, request: Request) -> Answer | None:
+    async def _answer(self, asked: Asked, request: Request) -> HttpResponse | None:
         is_script = asked.resource_type == "script"
         if asked.is_navigation_request() and request.url in self._held:
             return self._held.pop(request.url)
@@ -120,10 +120,10 @@ class Relay:
             return kept
         moves_on = asked.is_navigation_request() and asked.frame.parent_frame is None
         answer = await (self._move_on(request) if moves_on else self._send(request))
-        if isinstance(answer, Failed):
+        if isinstance(answer, FetchFailed):
             self._note(request, answer, moves_on=moves_on)
             return None
-        if answer.status >= 300 and isinstance(failure := outcome_of(answer), Failed):
+        if answer.status >= 300 and isinstance(failure := outcome_of(answer), FetchFailed):
             self.losses += asked.resource_type in _DATA and site_of(request.url) == self._site
             self._note(request, failure, moves_on=moves_on)
         elif is_script:
@@ -137,23 +137,23 @@ class Relay:
             else answer
         )
 
-    async def _move_on(self, request: Request) -> Answer | Failed:
+    async def _move_on(self, request: Request) -> HttpResponse | FetchFailed:
         if is_sign_in(request.url):
             return SENT_TO_SIGN_IN
         if self._sites and site_of(request.url) not in self._sites:
             return ON_ANOTHER_SITE
         return await self._send(replace(request, sites=self._sites))
 
-    async def _send(self, request: Request) -> Answer | Failed:
+    async def _send(self, request: Request) -> HttpResponse | FetchFailed:
         if self._asked.total() > MAX_REQUESTS + 1:  # the page itself is not counted
-            return Failed(Cause.UNUSABLE, f"more than {MAX_REQUESTS} requests")
+            return FetchFailed(FetchCause.UNUSABLE, f"more than {MAX_REQUESTS} requests")
         async with self._turns[site_of(request.url)]:
             if self._bytes_left <= 0:
-                return Failed(Cause.UNUSABLE, f"more than {MAX_PAGES_OF_BYTES * self._max_bytes:,} bytes")
+                return FetchFailed(FetchCause.UNUSABLE, f"more than {MAX_PAGES_OF_BYTES * self._max_bytes:,} bytes")
             if not await self._may_post(request):
-                return Failed(Cause.BLOCKED, "another site does not take its requests")
+                return FetchFailed(FetchCause.BLOCKED, "another site does not take its requests")
             answer = await self._fetcher.send(request)
-        self._bytes_left -= len(answer.body) if isinstance(answer, Answer) else 0
+        self._bytes_left -= len(answer.body) if isinstance(answer, HttpResponse) else 0
         return answer
 
     async def _may_post(self, request: Request) -> bool:
@@ -170,17 +170,17 @@ class Relay:
         }
         preflight = replace(request, method="OPTIONS", withheld=True, headers=tuple(asking.items()), body=b"")
         answer = await self._fetcher.send(preflight)
-        return isinstance(answer, Answer) and answer.headers.get(_ALLOW_ORIGIN) in ("*", origin)
+        return isinstance(answer, HttpResponse) and answer.headers.get(_ALLOW_ORIGIN) in ("*", origin)
 
-    def _note(self, request: Request, failure: Failed, *, moves_on: bool) -> None:
+    def _note(self, request: Request, failure: FetchFailed, *, moves_on: bool) -> None:
         at_home = site_of(request.url) == self._site
-        if moves_on or (at_home and failure.cause in (Cause.THROTTLED, Cause.LATER)):
+        if moves_on or (at_home and failure.cause in (FetchCause.THROTTLED, FetchCause.LATER)):
             self.verdict = self.verdict or failure
         elif at_home and not self.loss:
             self.loss = replace(failure, detail=f"what its scripts asked for failed: {failure.detail}")
 
 
-async def _deliver(route: Route, request: Request, answer: Answer, held: dict[str, Answer]) -> None:
+async def _deliver(route: Route, request: Request, answer: HttpResponse, held: dict[str, HttpResponse]) -> None:
     if route.request.is_navigation_request() and answer.url != request.url:
         # Chromium would follow a real redirect by itself. This way, the page still gets its true address.
         held[answer.url] = answer

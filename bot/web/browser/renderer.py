@@ -8,9 +8,9 @@ from functools import partial
 from playwright.async_api import BrowserContext, Error, Frame, Page
 
 from bot.web.addresses import request_url
-from bot.web.browser.actions import Actions, Views
+from bot.web.browser.actions import Actions, BrowserViews
 from bot.web.browser.relay import Relay
-from bot.web.fetcher import SENT_TO_SIGN_IN, Cause, Failed, Fetched, is_sign_in
+from bot.web.fetcher import SENT_TO_SIGN_IN, FetchCause, Fetched, FetchFailed, is_sign_in
 
 QUIET_SECONDS = 0.5  # with no request and no change in the text
 EMPTY_SECONDS = 4  # how long a page with little text is given, for a script on a timer
@@ -71,7 +71,7 @@ _CONTENT = """([limit, framed]) => {
 
 async def rendered(
     context: BrowserContext, relay: Relay, url: str, actions: Actions, seconds: float, max_chars: int
-) -> Views | Failed:
+) -> BrowserViews | FetchFailed:
     """At the deadline, what is shown by then is taken."""
     deadline = time.monotonic() + seconds
     await context.add_init_script(_WITHOUT_SOCKETS)
@@ -100,16 +100,16 @@ async def rendered(
     if relay.verdict:
         return relay.verdict
     if address is None:
-        return Failed(Cause.UNUSABLE, "its scripts lead to something that is not a web page")
+        return FetchFailed(FetchCause.UNUSABLE, "its scripts lead to something that is not a web page")
     if is_sign_in(address) and not is_sign_in(url):
         return SENT_TO_SIGN_IN
     if html is None:
-        return Failed(Cause.UNUSABLE, f"larger than {max_chars:,} characters once its scripts have run")
+        return FetchFailed(FetchCause.UNUSABLE, f"larger than {max_chars:,} characters once its scripts have run")
     if length < LITTLE_TEXT and relay.is_waiting:
-        return Failed(Cause.DOWN, f"what its scripts asked for did not come in {seconds:g} s")
+        return FetchFailed(FetchCause.DOWN, f"what its scripts asked for did not come in {seconds:g} s")
     if length < NO_TEXT and relay.loss:
         return relay.loss
-    return Views([Fetched(address, f"<!doctype html>{each}") for each in (*earlier, html)], is_exhausted)
+    return BrowserViews([Fetched(address, f"<!doctype html>{each}") for each in (*earlier, html)], is_exhausted)
 
 
 async def _pressed(

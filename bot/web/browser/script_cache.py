@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from dataclasses import replace
 
-from bot.web.client import Answer
+from bot.web.client import HttpResponse
 from bot.web.request import Request
 
 LIFETIME = 900
@@ -16,14 +16,14 @@ class ScriptCache:
     """Kept apart for each sign-in. The oldest go first."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[Request, tuple[float, Answer]] = OrderedDict()
+        self._kept: OrderedDict[Request, tuple[float, HttpResponse]] = OrderedDict()
         self._bytes = 0
 
-    def get(self, request: Request) -> Answer | None:
+    def get(self, request: Request) -> HttpResponse | None:
         expires_at, answer = self._kept.get(replace(request, headers=()), (0, None))
         return answer if time.monotonic() < expires_at else None
 
-    def put(self, request: Request, answer: Answer) -> None:
+    def put(self, request: Request, answer: HttpResponse) -> None:
         control = answer.headers.get("cache-control", "").lower()
         if answer.status != 200 or "no-store" in control or "no-cache" in control or "set-cookie" in answer.headers:
             return

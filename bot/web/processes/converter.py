@@ -4,9 +4,9 @@ import asyncio
 import io
 
 from bot.extraction.documents import UnreadableDocument
-from bot.extraction.documents.uploads import Sent
+from bot.extraction.documents.uploads import UploadedTable
 from bot.settings import Settings
-from bot.web.outcomes import Cause, Failed, Fetched
+from bot.web.outcomes import FetchCause, Fetched, FetchFailed
 from bot.web.processes import converter_child
 from bot.web.processes.children import python_child
 from bot.web.processes.usage import limited
@@ -22,21 +22,21 @@ class Converter:
         self._settings = settings
         self._slots = asyncio.Semaphore(AT_ONCE)
 
-    async def page(self, fetched: Fetched) -> Fetched | Failed:
+    async def page(self, fetched: Fetched) -> Fetched | FetchFailed:
         """A document with its HTML as `text`; a page as it is. Safe to cancel."""
         if fetched.document is None:
             return fetched
         try:
             html = await self._convert(fetched.document, fetched.media_type, self._settings.max_document_rows)
         except UnreadableDocument as reason:
-            return Failed(Cause.UNUSABLE, str(reason))
+            return FetchFailed(FetchCause.UNUSABLE, str(reason))
         return Fetched(fetched.url, html.decode(), media_type=fetched.media_type, conditions=fetched.conditions)
 
-    async def upload(self, data: bytes) -> Sent:
+    async def upload(self, data: bytes) -> UploadedTable:
         """Raises `UnreadableDocument`."""
         limits = self._settings.max_upload_rows, self._settings.max_unpacked_bytes
         packed = await self._convert(data, converter_child.UPLOAD, *limits)
-        return await asyncio.to_thread(Sent.unpacked, io.BytesIO(packed))
+        return await asyncio.to_thread(UploadedTable.unpacked, io.BytesIO(packed))
 
     async def _convert(self, data: bytes, media_type: str, *limits: int) -> bytes:
         arguments = ("-m", converter_child.__name__, str(SECONDS + 5), media_type, *map(str, limits))

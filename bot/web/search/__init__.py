@@ -2,13 +2,13 @@
 
 from bot.web.search.catalog import service_names
 from bot.web.search.client import Search
-from bot.web.search.service import Hit, SearchBlocked, SearchFault, SearchUnavailable, SpendingRefused, Toll
+from bot.web.search.service import SearchBlocked, SearchFault, SearchHit, SearchUnavailable, SpendingRefused, Toll
 
 __all__ = [
-    "Hit",
     "Search",
     "SearchBlocked",
     "SearchFault",
+    "SearchHit",
     "SearchUnavailable",
     "SpendingRefused",
     "Toll",

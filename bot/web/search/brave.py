@@ -6,7 +6,7 @@ from pydantic import BaseModel, SecretStr
 
 from bot.settings import Settings
 from bot.web.search.paid_service import PaidService, shortened
-from bot.web.search.service import Hit, Results
+from bot.web.search.service import SearchHit, SearchResults
 
 ORIGIN = "https://api.search.brave.com"
 PATH = "/res/v1/web/search"
@@ -59,7 +59,7 @@ class Brave(PaidService):
         self.price = settings.brave_price
         self._url = (settings.brave_url or ORIGIN).rstrip("/").removesuffix(PATH) + PATH
 
-    async def page(self, query: str, language: str | None, number: int) -> Results:
+    async def page(self, query: str, language: str | None, number: int) -> SearchResults:
         parameters = {
             "q": shortened(query),
             "count": str(PAGE_SIZE),
@@ -69,6 +69,6 @@ class Brave(PaidService):
         }
         reply = await self._call(_Reply, self._url, parameters=parameters | _locale(language))
         results = reply.web.results if reply.web else []
-        hits = [Hit(result.url, result.title or "", result.description or "") for result in results if result.url]
+        hits = [SearchHit(result.url, result.title or "", result.description or "") for result in results if result.url]
         has_ended = reply.query is not None and reply.query.more_results_available is False
-        return Results(hits, is_last=has_ended or number >= LAST_PAGE)
+        return SearchResults(hits, is_last=has_ended or number >= LAST_PAGE)

@@ -7,7 +7,7 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from bot.web.search.service import Hit
+from bot.web.search.service import SearchHit
 from storage.database import Database
 from storage.errors import StorageError
 from storage.store import Store
@@ -18,7 +18,7 @@ KEEP_SECONDS = 23 * 3600  # just under a day, so that a daily schedule searches 
 
 class ResultPage(BaseModel):
     service: str
-    hits: list[Hit]
+    hits: list[SearchHit]
     is_last: bool
 
 

@@ -12,9 +12,9 @@ from bot.web.search.cache import ResultCache, ResultPage, key_of
 from bot.web.search.catalog import services_for
 from bot.web.search.service import (
     CONTROL_QUERY,
-    Hit,
     SearchBlocked,
     SearchFault,
+    SearchHit,
     SearchService,
     SearchUnavailable,
     SpendingRefused,
@@ -49,7 +49,7 @@ class Search:
         for throttle in self._throttles:
             await throttle.service.close()
 
-    async def page(self, query: str, language: str | None, number: int, *, toll: Toll | None = None) -> list[Hit]:
+    async def page(self, query: str, language: str | None, number: int, *, toll: Toll | None = None) -> list[SearchHit]:
         """A page of hits, counted from 1. Empty only if there truly are none.
 
         Raises `SpendingRefused` if the toll refused every service, and otherwise `SearchUnavailable`.
@@ -100,7 +100,7 @@ class Search:
                 continue
             self._rests_until[throttle] = 0
             page = ResultPage(service=service.name, hits=results.hits, is_last=results.is_last)
-            addresses = page.model_copy(update={"hits": [Hit(hit.url, "", "") for hit in page.hits]})
+            addresses = page.model_copy(update={"hits": [SearchHit(hit.url, "", "") for hit in page.hits]})
             return page, page if service.may_store_text else addresses
         if faults:
             raise _combined(faults)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.settings import Settings
 from bot.web.processes.children import python_child
-from bot.web.search.service import Hit, Results, SearchService, SearchUnavailable
+from bot.web.search.service import SearchHit, SearchResults, SearchService, SearchUnavailable
 
 log = getLogger(__name__)
 
@@ -37,7 +37,7 @@ class DdgsEngine(SearchService):
         self.deepest_page = 1 if engine == "duckduckgo" else None
         self._engine, self._lifetime = engine, settings.search_timeout
 
-    async def page(self, query: str, language: str | None, number: int) -> Results:
+    async def page(self, query: str, language: str | None, number: int) -> SearchResults:
         question = {
             "engine": self._engine,
             "query": query,
@@ -50,6 +50,6 @@ class DdgsEngine(SearchService):
         if child.returncode:
             log.info("%s failed: %s", self.name, errors.decode(errors="replace").strip().rpartition("\n")[2])
             raise SearchUnavailable(f"The public search engines can't be reached. Check the connection. {_ADVICE}")
-        hits = [Hit(hit["href"], hit["title"], hit["body"]) for hit in json.loads(output)]
+        hits = [SearchHit(hit["href"], hit["title"], hit["body"]) for hit in json.loads(output)]
         # ddgs reports a refusal and an empty page in the same words.
-        return Results(hits, suspicion=f"The public search engines are refusing this machine. {_ADVICE}")
+        return SearchResults(hits, suspicion=f"The public search engines are refusing this machine. {_ADVICE}")

@@ -5,7 +5,7 @@ from pydantic import BaseModel, ValidationError
 
 from bot.settings import Settings
 from bot.web.client import user_agent
-from bot.web.search.service import Hit, Results, SearchBlocked, SearchService, SearchUnavailable
+from bot.web.search.service import SearchBlocked, SearchHit, SearchResults, SearchService, SearchUnavailable
 
 _CHECK_URL = "Check SPADEWORK_SEARXNG_URL and that the server is running."
 _ADVICE = {
@@ -34,9 +34,11 @@ class Searxng(SearchService):
         self._url = url.rstrip("/").removesuffix("/search") + "/search"
         self._http = httpx.AsyncClient(headers={b"User-Agent": user_agent(settings)}, timeout=None, trust_env=False)
 
-    async def page(self, query: str, language: str | None, number: int) -> Results:
+    async def page(self, query: str, language: str | None, number: int) -> SearchResults:
         reply = await self._ask(query, language, number)
-        hits = [Hit(result.url, result.title or "", result.content or "") for result in reply.results if result.url]
+        hits = [
+            SearchHit(result.url, result.title or "", result.content or "") for result in reply.results if result.url
+        ]
         # Most servers have some engine failing at any time; that is a block only if the others are silent too.
         failing = "; ".join(
             ": ".join(map(str, engine)) if isinstance(engine, list) else engine for engine in reply.unresponsive_engines
@@ -45,7 +47,7 @@ class Searxng(SearchService):
             f"SearXNG's engines are not answering ({failing[:200]}). "
             "If that happens often, raise SPADEWORK_SEARCH_DELAY or enable other engines in its settings.yml."
         )
-        return Results(hits, suspicion=suspicion if failing else "")
+        return SearchResults(hits, suspicion=suspicion if failing else "")
 
     async def close(self) -> None:
         await self._http.aclose()

@@ -13,17 +13,17 @@ Toll = Callable[[str, float], AbstractAsyncContextManager[None]]
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class SearchHit:
     url: str
     title: str
     snippet: str
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
+class SearchResults:
     """One page of a service's hits."""
 
-    hits: list[Hit]
+    hits: list[SearchHit]
     is_last: bool = False
     suspicion: str = ""  # for an empty page that may be a block: what to say if it is one
 
@@ -51,7 +51,7 @@ class SearchService(ABC):
     may_store_text = True  # its titles and snippets
 
     @abstractmethod
-    async def page(self, query: str, language: str | None, number: int) -> Results:
+    async def page(self, query: str, language: str | None, number: int) -> SearchResults:
         """One request for a page, counted from 1. Raises `SearchUnavailable`."""
 
     async def close(self) -> None:  # noqa: B027

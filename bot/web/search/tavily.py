@@ -4,7 +4,7 @@ from pydantic import BaseModel, SecretStr
 
 from bot.settings import Settings
 from bot.web.search.paid_service import PaidService, shortened
-from bot.web.search.service import Hit, Results
+from bot.web.search.service import SearchHit, SearchResults
 
 ORIGIN = "https://api.tavily.com"
 PATH = "/search"
@@ -29,9 +29,11 @@ class Tavily(PaidService):
         self.price = settings.tavily_price
         self._url = (settings.tavily_url or ORIGIN).rstrip("/").removesuffix(PATH) + PATH
 
-    async def page(self, query: str, language: str | None, number: int) -> Results:
+    async def page(self, query: str, language: str | None, number: int) -> SearchResults:
         # The deeper search costs double for longer excerpts, and only the addresses are used.
         body = {"query": shortened(query), "max_results": PAGE_SIZE, "search_depth": "basic"}
         reply = await self._call(_Reply, self._url, body=body)
-        hits = [Hit(result.url, result.title or "", result.content or "") for result in reply.results if result.url]
-        return Results(hits, is_last=True)
+        hits = [
+            SearchHit(result.url, result.title or "", result.content or "") for result in reply.results if result.url
+        ]
+        return SearchResults(hits, is_last=True)

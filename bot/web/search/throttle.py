@@ -8,7 +8,15 @@ from dataclasses import replace
 from bot.settings import Settings
 from bot.web.addresses import clean_url
 from bot.web.pacing import Pace, Turns, TurnTooFarError
-from bot.web.search.service import CONTROL_QUERY, Hit, Results, SearchBlocked, SearchService, SearchUnavailable, Toll
+from bot.web.search.service import (
+    CONTROL_QUERY,
+    SearchBlocked,
+    SearchHit,
+    SearchResults,
+    SearchService,
+    SearchUnavailable,
+    Toll,
+)
 
 _UNPACED_AT_ONCE = 4
 
@@ -25,16 +33,16 @@ class Throttle:
         self._queue = asyncio.Semaphore(searches_at_once(settings))
         self._pace = Pace(settings.search_delay, turns, f"search {service.name}") if settings.search_delay else None
 
-    async def page(self, query: str, language: str | None, number: int, toll: Toll | None = None) -> Results:
+    async def page(self, query: str, language: str | None, number: int, toll: Toll | None = None) -> SearchResults:
         """Empty only if there truly are no hits. Raises a `SearchFault`."""
         results = await self._request(query, language, number, toll)
         if results.suspicion and not results.hits:
             is_control = query == CONTROL_QUERY
             if is_control or not (await self._request(CONTROL_QUERY, language, 1, toll)).hits:
                 raise SearchBlocked(results.suspicion)
-        return Results(_usable(results.hits), results.is_last or not results.hits)
+        return SearchResults(_usable(results.hits), results.is_last or not results.hits)
 
-    async def _request(self, query: str, language: str | None, number: int, toll: Toll | None) -> Results:
+    async def _request(self, query: str, language: str | None, number: int, toll: Toll | None) -> SearchResults:
         name, price = self.service.name, self.service.price
         try:
             async with (
@@ -63,8 +71,8 @@ class Throttle:
             yield
 
 
-def _usable(hits: list[Hit]) -> list[Hit]:
-    by_url: dict[str, Hit] = {}
+def _usable(hits: list[SearchHit]) -> list[SearchHit]:
+    by_url: dict[str, SearchHit] = {}
     for hit in hits:
         if url := clean_url(hit.url):
             by_url.setdefault(url, replace(hit, url=url))

@@ -9,7 +9,7 @@ from storage.tables import Json, Judgement, Outgoing, Sighting, Task
 from storage.tables.edits import Lookup, Upload
 
 
-class Edits(Queries):
+class EditQueries(Queries):
     def save(self, task_id: int, edits: Mapping[str, Json | None]) -> None:
         """Replace a task's edits of these sightings."""
         that = and_(Judgement.task_id == task_id, Judgement.sighting_key == bindparam("that"))

@@ -17,7 +17,7 @@ _OF_TASK = select(StoredLayout).where(StoredLayout.task_id == bindparam("task"))
 _OF_SOURCES = OfKeys(lambda among: _OF_TASK.where(among(StoredLayout.source_id)))
 
 
-class Layouts(Queries):
+class LayoutQueries(Queries):
     def get(self, task_id: int, source_id: int, name: str) -> StoredLayout | None:
         return self._session.get(StoredLayout, (task_id, source_id, name))
 

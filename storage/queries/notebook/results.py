@@ -97,7 +97,7 @@ _RANK_BIT = case({rank: 1 << rank for rank in range(4)}, value=Judgement.rank)  
 _REJUDGE = update(Judgement).where(_THAT_JUDGEMENT).values(ranks_had=Judgement.ranks_had.bitwise_or(_RANK_BIT))
 
 
-class Results(Queries):
+class ResultQueries(Queries):
     def sightings(self, agent_id: int, keys: Collection[str]) -> dict[str, Seen]:
         """As any task last read them."""
         return {row[0]: _seen(row) for row in self._among(_BY_KEY, keys, agent=agent_id)}

@@ -20,7 +20,7 @@ WORDS, SITE, FOUND = ":words", ":site", ":found"
 _BATCH = 500
 
 
-class Part(NamedTuple):
+class ViewPart(NamedTuple):
     field: str
     name: str = "value"  # or "unit", "per" or "kind"
 
@@ -35,7 +35,7 @@ class Bound(NamedTuple):
     high: float | None
 
 
-class Views(Queries):
+class ViewQueries(Queries):
     def get(self, view_id: int) -> StoredView | None:
         return self._session.get(StoredView, view_id)
 
@@ -47,7 +47,7 @@ class Views(Queries):
         """Keys are hashes, so the first ones are a fair sample."""
         query = _of_task(task, Sighting.card_key).order_by(Judgement.sighting_key).limit(count)
         if having:
-            query = query.where(self._part(Part(having)).is_not(None))
+            query = query.where(self._part(ViewPart(having)).is_not(None))
         return list(dict.fromkeys(self._session.scalars(query)))
 
     def card_of(self, task: Task, sighting_key: str) -> str | None:
@@ -63,7 +63,7 @@ class Views(Queries):
         return {*self._session.scalars(shared.having(func.count() > 1)), *self._session.scalars(of_edited)}
 
     def candidates(
-        self, task: Task, ranks: Collection[int], parts: Sequence[Part], bounds: Sequence[Bound]
+        self, task: Task, ranks: Collection[int], parts: Sequence[ViewPart], bounds: Sequence[Bound]
     ) -> Sequence[Sequence[Any]]:
         """The card's key, the rank and these parts, of each sighting that no bound rules out.
 
@@ -107,11 +107,11 @@ class Views(Queries):
     def _is_sqlite(self) -> bool:
         return self._session.get_bind().dialect.name == "sqlite"
 
-    def _part(self, part: Part) -> ColumnElement[Any]:
+    def _part(self, part: ViewPart) -> ColumnElement[Any]:
         if part.field in (WORDS, SITE, FOUND) and part.name != "value":
             return null()
         if part.field == WORDS:
-            return func.coalesce(self._part(Part("title")), "", type_=Text) + " " + OWN_TEXT
+            return func.coalesce(self._part(ViewPart("title")), "", type_=Text) + " " + OWN_TEXT
         if part.field in (SITE, FOUND):
             return Sighting.site.expression if part.field == SITE else OWN_ORIGIN["at"].as_float()
         if self._is_sqlite:
@@ -119,7 +119,7 @@ class Views(Queries):
         return func.json_extract_path_text(OWN_CELLS, *part)
 
     def _may_pass(self, bound: Bound) -> ColumnElement[bool]:
-        part = Part(bound.field)
+        part = ViewPart(bound.field)
         if self._is_sqlite:
             number, kind = self._part(part), _in_sqlite(func.json_type, part)
         else:
@@ -129,8 +129,8 @@ class Views(Queries):
         within += [number <= bound.high] if bound.high is not None else []
         return or_(
             and_(*within),
-            self._part(Part(bound.field, "unit")).is_distinct_from(bound.unit),
-            self._part(Part(bound.field, "per")).is_distinct_from(bound.per),
+            self._part(ViewPart(bound.field, "unit")).is_distinct_from(bound.unit),
+            self._part(ViewPart(bound.field, "per")).is_distinct_from(bound.per),
             func.coalesce(kind, "").not_in(["integer", "real", "number"]),
         )
 
@@ -140,7 +140,7 @@ def _of_task(task: Task, *columns: Any) -> Select[Any]:
     return select(*columns).join_from(Sighting, Judgement, of_agent).where(Judgement.task_id == task.id)
 
 
-def _in_sqlite(function: Callable[..., ColumnElement[Any]], part: Part) -> ColumnElement[Any]:
+def _in_sqlite(function: Callable[..., ColumnElement[Any]], part: ViewPart) -> ColumnElement[Any]:
     """SQLite before 3.45 compares a key as it is stored, which may be with escapes or without."""
     spellings = (json.dumps(part.field, ensure_ascii=escaped)[1:-1] for escaped in (False, True))
     keys = dict.fromkeys(key.replace('\\"', "\\u0022") for key in spellings)

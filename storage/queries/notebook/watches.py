@@ -20,13 +20,13 @@ _WITH_COPIES = (
 )
 
 
-class Known(NamedTuple):
+class BaselineRow(NamedTuple):
     sighting_key: str
     rank: int
     cells: Json
 
 
-class Watches(Queries):
+class WatchQueries(Queries):
     def copy(self, source_id: int, key: str) -> Copy | None:
         return self._session.get(Copy, (source_id, key))
 
@@ -46,11 +46,13 @@ class Watches(Queries):
         query = select(Judgement.sighting_key).where(Judgement.task_id == task.id, Judgement.source_id.is_not(None))
         return list(self._session.scalars(query.where(Judgement.round != task.round, Judgement.rank != gone_rank)))
 
-    def baseline(self, schedule_id: int, keys: Collection[str]) -> dict[str, Known]:
+    def baseline(self, schedule_id: int, keys: Collection[str]) -> dict[str, BaselineRow]:
         query = select(Baseline.sighting_key, Baseline.rank, Baseline.cells).where(Baseline.schedule_id == schedule_id)
-        return {row[0]: Known(*row) for row in self._session.execute(query.where(Baseline.sighting_key.in_(keys)))}
+        return {
+            row[0]: BaselineRow(*row) for row in self._session.execute(query.where(Baseline.sighting_key.in_(keys)))
+        }
 
-    def move_baseline(self, schedule_id: int, rows: Sequence[Known]) -> None:
+    def move_baseline(self, schedule_id: int, rows: Sequence[BaselineRow]) -> None:
         for start in range(0, len(rows), _BATCH):
             batch = rows[start : start + _BATCH]
             those = Baseline.sighting_key.in_([known.sighting_key for known in batch])

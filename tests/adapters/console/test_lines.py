@@ -13,7 +13,7 @@ from tests.platforms.recording_host import RecordingHost
 def take(tmp_path):
     async def take(**line):
         bot = SimpleNamespace(engine=RecordingHost())
-        await session._take(bot, JsonLines(tmp_path), session.Line.model_validate_json(json.dumps(line)))
+        await session._take(bot, JsonLines(tmp_path), session.InputLine.model_validate_json(json.dumps(line)))
         return bot.engine.events
 
     return take

@@ -7,7 +7,7 @@ import pytest
 
 from bot.extraction.things.articles import entries_of, is_ranking, record_of, subject_of_news
 from bot.extraction.things.domains import home_of, owner_of
-from bot.extraction.things.kinds import Sought
+from bot.extraction.things.kinds import SoughtKinds
 from bot.extraction.things.site import OwnSite
 from bot.extraction.things.specs import SPECS, labelled_spec, spec_named
 from bot.extraction.things.view import PageView
@@ -189,7 +189,7 @@ def test_only_the_pages_that_may_hold_an_open_field_are_opened_and_each_value_ke
 )
 def test_a_site_shows_its_kind_in_its_own_words(subject, title, text, is_one):
     front = view(f"<p>{text}</p>", title)
-    assert bool(Sought(subject, LEXICON).shown_by(front, title.partition(" | ")[0])) is is_one
+    assert bool(SoughtKinds(subject, LEXICON).shown_by(front, title.partition(" | ")[0])) is is_one
 
 
 def test_each_entry_of_an_article_keeps_its_own_values():
@@ -224,7 +224,7 @@ def test_news_is_about_the_thing_that_its_headline_names():
         "<article><h1>Pump startup Kiva Labs Raises €3 Million To Grow</h1><p>Kiva Labs was founded in 2022.</p>"
         "<p>Beta Capital, founded in 1990, led the round.</p></article>"
     )
-    passage = subject_of_news(view(body, url="https://news.example/a"), Sought("startups", LEXICON))
+    passage = subject_of_news(view(body, url="https://news.example/a"), SoughtKinds("startups", LEXICON))
     cells = record_of(passage, list(SPECS.values())).cells
     assert [cells[key].value for key in ("title", "founded", "funding")] == ["Kiva Labs", 2022, 3_000_000]
 

@@ -9,7 +9,7 @@ import pytest
 from bot.language.lexicon import load_lexicon
 from bot.language.plans.research import read_order
 from bot.language.plans.words import words_of
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.language.research.questions import NoQuestion, read_question, split_question
 
 LEXICON = load_lexicon()
@@ -18,7 +18,7 @@ NOW = datetime(2027, 1, 13, 12, tzinfo=UTC)
 
 def titles(text, most=6):
     brief = read_question(text, LEXICON)
-    return [angle.title for angle in split_question(brief.subject, wordstock(LEXICON, brief.language), most)]
+    return [angle.title for angle in split_question(brief.subject, research_words(LEXICON, brief.language), most)]
 
 
 @pytest.mark.parametrize(
@@ -89,5 +89,5 @@ def test_any_text_is_refused_or_has_a_branch_that_can_be_searched():
         text = " ".join(chance.choices(pieces, k=chance.randint(0, chance.choice((6, 60)))))
         with suppress(NoQuestion):
             brief = read_question(text, LEXICON)
-            angles = split_question(brief.subject, wordstock(LEXICON, brief.language), 4)
+            angles = split_question(brief.subject, research_words(LEXICON, brief.language), 4)
             assert 0 < len(angles) <= 4 and all(angle.title and angle.queries for angle in angles), text

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.model.attribution import Paragraph, passages_of
-from bot.model.values import Form, cell_of
+from bot.model.attribution import TextParagraph, passages_of
+from bot.model.values import AnswerForm, cell_of
 from tests.pages import only_on
 from tests.scripted_model import directions
 
@@ -97,7 +97,7 @@ async def test_it_is_metered_and_stops_at_the_cap(bot, model, server):
     ],
 )
 def test_a_things_passage(lines, own):
-    paragraphs = [Paragraph(line.lstrip("# "), 2 * line.startswith("#")) for line in lines]
+    paragraphs = [TextParagraph(line.lstrip("# "), 2 * line.startswith("#")) for line in lines]
     text, (spans, _) = (
         "\n".join(each.text for each in paragraphs),
         passages_of(paragraphs, ["Acme Works", "Zeta"], frozenset({"it"})),
@@ -108,12 +108,12 @@ def test_a_things_passage(lines, own):
 @pytest.mark.parametrize(
     ("form", "value", "read"),
     [
-        (Form.NUMBER, "2.5", (2_500_000, "EUR")),
-        (Form.NUMBER, "5", None),
-        (Form.ANY, "3 May 2027", ("2027-05-03", None)),
-        (Form.YEAR, "May 2027", (2027, None)),
-        (Form.DATE, "raised", None),
-        (Form.ANY, "ann LEE", ("Ann Lee", None)),
+        (AnswerForm.NUMBER, "2.5", (2_500_000, "EUR")),
+        (AnswerForm.NUMBER, "5", None),
+        (AnswerForm.ANY, "3 May 2027", ("2027-05-03", None)),
+        (AnswerForm.YEAR, "May 2027", (2027, None)),
+        (AnswerForm.DATE, "raised", None),
+        (AnswerForm.ANY, "ann LEE", ("Ann Lee", None)),
     ],
 )
 def test_code_reads_the_value_from_the_pages_words(form, value, read):

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from bot.tasks.listings.batch_writer import Committer
-from bot.tasks.state import Claim, Overtaken
+from bot.tasks.listings.batch_writer import BatchWriter
+from bot.tasks.state import Overtaken, PassClaim
 from tests.pages import HEADING, only_on
 
 
@@ -25,16 +25,16 @@ async def test_failed_work_undoes_only_itself_and_nothing_commits_after_a_pause(
 
     await bot.say(bot.web.request)
     task = await bot.parts.database.read(lambda store: store.tasks.existing(1))
-    committer = Committer(bot.parts.tools, Claim(1, task.id, task.seq, task.attempt), "", writers=lambda: 3)
-    running = asyncio.create_task(committer.run())
+    batch_writer = BatchWriter(bot.parts.tools, PassClaim(1, task.id, task.seq, task.attempt), "", writers=lambda: 3)
+    running = asyncio.create_task(batch_writer.run())
 
-    shared = (committer.commit(noting(word)) for word in ("one ", "bad ", "two"))
+    shared = (batch_writer.commit(noting(word)) for word in ("one ", "bad ", "two"))
     one, bad, two = await asyncio.gather(*shared, return_exceptions=True)
     assert (one, type(bad), two) == ("one ", ValueError, "two")
     assert await note() == "one two"
 
     await bot.say("/pause 1")
-    late = asyncio.create_task(committer.commit(noting("late")))
+    late = asyncio.create_task(batch_writer.commit(noting("late")))
     with pytest.raises(Overtaken):
         await running
     late.cancel()

@@ -4,7 +4,7 @@ from collections import Counter
 
 import psutil
 
-from adapters.demo.world import Layout, Trouble
+from adapters.demo.world import DemoLayout, Trouble
 from bot.tasks.listings import crawl
 from tests.harness import eventually
 from tests.pages import listing, only_on, plot, serve_pages, site_of
@@ -45,7 +45,7 @@ async def test_a_whole_web_with_every_layout_pager_and_trouble(new_bot, new_web,
         if site.readable:
             assert max(Counter(paths).values()) == 1
             assert sources[name]["items read"] == len(site.plots)
-        if site.layout is not Layout.TEASERS:
+        if site.layout is not DemoLayout.TEASERS:
             unpriced = sum(plot.price is None for plot in site.plots.values())
             assert sum(site.url + path in item_links for path in paths) <= unpriced
         if site.trouble is Trouble.FORBIDDEN:

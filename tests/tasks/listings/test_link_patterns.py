@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from bot.extraction.page import Link, Page
+from bot.extraction.page import Page, PageLink
 from bot.language.lexicon import load_lexicon
 from bot.language.pages.navigation import navigation_words
-from bot.tasks.listings.navigation.indexes import Sort, is_beside, parts_in
+from bot.tasks.listings.navigation.indexes import IndexKind, is_beside, parts_in
 from bot.tasks.listings.pages.fragments import fragment_of
 from bot.tasks.listings.trail import ListPage
 
@@ -17,20 +17,20 @@ LIST_PAGE = ListPage.of(Page(f"{SITE}/list"), ())
 
 
 def parts_of(targets):
-    links = [Link(SITE + url, text, True) for text, url in targets.items()]
+    links = [PageLink(SITE + url, text, True) for text, url in targets.items()]
     return parts_in(links, navigation_words(load_lexicon()))
 
 
 @pytest.mark.parametrize(
     ("targets", "sort", "labels"),
     [
-        ({"A–F": "/by/a-f", "G–P": "/by/g-p", "Q–Z": "/by/q-z"}, Sort.LETTER, ["", "", ""]),
-        ({"H": "/l.php?k=H", "L": "/l.php?k=L", "P": "/l.php?k=P", "#": "/l.php?k=num"}, Sort.LETTER, [""] * 4),
-        ({"Mai 2021 (4)": "/2021/05/", "Juni 2021 (2)": "/2021/06/"}, Sort.PERIOD, ["Mai 2021", "Juni 2021"]),
-        ({"Friday": "/plan/friday/", "Saturday": "/plan/saturday/"}, Sort.PERIOD, ["Friday", "Saturday"]),
-        ({"Day 1": "/day-1", "Day 2": "/day-2"}, Sort.PERIOD, ["Day 1", "Day 2"]),
-        ({"#soups": "/tag/soups", "Cakes 12": "/?category=9"}, Sort.TAG, ["soups", "Cakes"]),
-        ({"Red": "/l?colour=r", "Blue": "/l?colour=b", "Cheapest": "/l?sort=low"}, Sort.FILTER, ["Red", "Blue"]),
+        ({"A–F": "/by/a-f", "G–P": "/by/g-p", "Q–Z": "/by/q-z"}, IndexKind.LETTER, ["", "", ""]),
+        ({"H": "/l.php?k=H", "L": "/l.php?k=L", "P": "/l.php?k=P", "#": "/l.php?k=num"}, IndexKind.LETTER, [""] * 4),
+        ({"Mai 2021 (4)": "/2021/05/", "Juni 2021 (2)": "/2021/06/"}, IndexKind.PERIOD, ["Mai 2021", "Juni 2021"]),
+        ({"Friday": "/plan/friday/", "Saturday": "/plan/saturday/"}, IndexKind.PERIOD, ["Friday", "Saturday"]),
+        ({"Day 1": "/day-1", "Day 2": "/day-2"}, IndexKind.PERIOD, ["Day 1", "Day 2"]),
+        ({"#soups": "/tag/soups", "Cakes 12": "/?category=9"}, IndexKind.TAG, ["soups", "Cakes"]),
+        ({"Red": "/l?colour=r", "Blue": "/l?colour=b", "Cheapest": "/l?sort=low"}, IndexKind.FILTER, ["Red", "Blue"]),
     ],
 )
 def test_the_parts_of_an_index(targets, sort, labels):

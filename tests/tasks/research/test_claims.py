@@ -5,15 +5,15 @@ import random
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.research.prose import tidy, wordstock
-from bot.model.faults import Nonsense
-from bot.model.prompts.claims import Draft, Passage, checked
+from bot.language.research.prose import research_words, tidy
+from bot.model.faults import BadReply
+from bot.model.prompts.claims import Passage, SectionDraft, checked
 from bot.tasks.research.comparison import clashes, distinct
 from storage.tables.research import Article, Finding
 from tests.tasks.research.library import claim, draft
 
 LEXICON = load_lexicon()
-STOCK = wordstock(LEXICON, "en")
+STOCK = research_words(LEXICON, "en")
 DOUBT = "It is not true that the scheme is a failure, says the Energy Office."
 SALES = "Sales rose by 20 to 30 percent in 2024, to 3.5 million units at €1,200 each."
 PASSAGES = [
@@ -24,8 +24,8 @@ PASSAGES = [
 
 def kept(text, words, passage=1):
     try:
-        writing = checked("heat pump sales", PASSAGES, LEXICON, Draft(**draft(claim(text, passage, words))))
-    except Nonsense:
+        writing = checked("heat pump sales", PASSAGES, LEXICON, SectionDraft(**draft(claim(text, passage, words))))
+    except BadReply:
         return None
     return writing.statements[0].supports[0].quote
 
@@ -104,9 +104,9 @@ def test_any_quote_that_is_kept_is_in_its_passage():
         text = tidy("".join(chance.choices(pieces, k=chance.randint(1, 25))))
         assert "".join(STOCK.sentences(text)).replace(" ", "") == text.replace(" ", "")
         start = chance.randrange(len(text) + 1)
-        made = Draft(**draft(claim("Heat pumps work well.", 1, text[start : start + 40])))
+        made = SectionDraft(**draft(claim("Heat pumps work well.", 1, text[start : start + 40])))
         try:
             writing = checked("heat pumps", [Passage(1, "", text, "en")], LEXICON, made)
-        except Nonsense:
+        except BadReply:
             continue
         assert writing.statements[0].supports[0].quote in text

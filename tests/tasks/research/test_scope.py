@@ -3,9 +3,9 @@
 import pytest
 
 from bot.language.lexicon import load_lexicon
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.tasks.research.comparison import clashes
-from bot.tasks.research.passages import Picker
+from bot.tasks.research.passages import PassagePicker
 from bot.tasks.research.texts import Text
 from storage.tables.research import Article, Branch, Finding
 
@@ -18,7 +18,7 @@ NOWHERE = "The heat pump subsidy is paid out once the installer has sent in the 
 
 def quoted(question, title, *paragraphs):
     branches = [Branch(id=1, title="Overview", queries="", cues="")]
-    picker = Picker(question, "en", branches, load_lexicon())
+    picker = PassagePicker(question, "en", branches, load_lexicon())
     return " ".join(pick.quote for pick in picker.picks(Text(title, list(paragraphs), "en"), is_given=True))
 
 
@@ -68,7 +68,7 @@ def test_a_wider_question_keeps_it(question):
     ],
 )
 def test_like_sentences_with_other_figures_disagree(one, other, differ):
-    stock = wordstock(load_lexicon(), "en")
+    stock = research_words(load_lexicon(), "en")
     findings = [Finding(article_id=number, quote=quote) for number, quote in enumerate((one, other))]
     articles = {number: Article(site=f"{number}.example") for number in (0, 1)}
     assert len(clashes(findings, articles, stock.terms("heat pump subsidy"), stock)) == differ

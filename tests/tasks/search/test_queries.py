@@ -2,7 +2,7 @@ import pytest
 
 from bot.language.brief import Brief
 from bot.language.lexicon import fold, load_lexicon
-from bot.tasks.search.queries import Query, queries_for
+from bot.tasks.search.queries import SearchQuery, queries_for
 
 LEXICON = load_lexicon()
 
@@ -22,7 +22,7 @@ def test_there_are_many_different_queries_in_a_fixed_order(subject, place):
 
 def test_the_places_own_language_and_name_come_second():
     queries = queries_for(Brief(subject="flats to rent", place="Munich"), LEXICON)
-    assert queries[:2] == [Query("flats to rent Munich", "en"), Query("Wohnung mieten München", "de-DE")]
+    assert queries[:2] == [SearchQuery("flats to rent Munich", "en"), SearchQuery("Wohnung mieten München", "de-DE")]
     assert texts("used cars", "Spain")[1] == "coche de segunda mano España"
 
 

@@ -13,7 +13,7 @@ from bot.web.access import parse_access
 from bot.web.browser import chromium
 from bot.web.browser import driver as browser_module
 from bot.web.browser.driver import Browser
-from bot.web.fetcher import Cause, Fetched, Fetcher
+from bot.web.fetcher import FetchCause, Fetched, Fetcher
 from tests.extraction.reading import read, values
 from tests.server import Server
 
@@ -187,10 +187,10 @@ async def test_a_list_that_grows_when_scrolled_is_scrolled(browser, sites):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ('location = "/login"', Cause.LOGIN),
-        ('text("/closed")', Cause.FORBIDDEN),
-        ('show(filler); text("/busy")', Cause.THROTTLED),
-        ("show(filler.repeat(500))", Cause.UNUSABLE),
+        ('location = "/login"', FetchCause.LOGIN),
+        ('text("/closed")', FetchCause.FORBIDDEN),
+        ('show(filler); text("/busy")', FetchCause.THROTTLED),
+        ("show(filler.repeat(500))", FetchCause.UNUSABLE),
     ],
 )
 async def test_a_page_that_cannot_be_shown_says_why(browser, sites, script, cause):
@@ -242,5 +242,5 @@ async def test_a_crashed_browser_is_started_again(browser, sites):
     session = await browser._process.new_browser_cdp_session()
     processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
     os.kill(next(one["id"] for one in processes if one["type"] == "browser"), getattr(signal, "SIGKILL", 9))
-    assert (await visit).cause is Cause.DOWN
+    assert (await visit).cause is FetchCause.DOWN
     assert FILLER in (await browser.render(site.url)).text

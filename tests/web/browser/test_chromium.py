@@ -6,7 +6,7 @@ import pytest
 from bot.settings import Settings
 from bot.web.browser import chromium
 from bot.web.browser.driver import Browser
-from bot.web.fetcher import Cause, Failed
+from bot.web.fetcher import FetchCause, FetchFailed
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ async def test_a_missing_browser_says_how_to_get_one(server, fetcher, monkeypatc
     monkeypatch.setattr(chromium, "_NAMES", ("absent/chrome",))
     async with Browser(Settings(**settings), fetcher) as browser:
         assert advice in browser.missing
-        assert await browser.render(server.url) == Failed(Cause.UNUSABLE, browser.missing)
+        assert await browser.render(server.url) == FetchFailed(FetchCause.UNUSABLE, browser.missing)
     assert server.paths == []
 
 

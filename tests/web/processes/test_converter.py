@@ -1,6 +1,6 @@
 from bot.extraction.documents import CSV, PDF
 from bot.settings import Settings
-from bot.web.fetcher import Cause, Failed, Fetched
+from bot.web.fetcher import FetchCause, Fetched, FetchFailed
 from bot.web.processes import converter
 from bot.web.processes.converter import Converter
 from tests.extraction.reading import read, values
@@ -19,7 +19,7 @@ async def test_a_linked_file_is_fetched_and_read_as_records(server, fetcher):
 async def test_an_unreadable_file_fails_with_its_reason():
     fetched = Fetched("https://land.example/", "", b"Name,Price\nMill,5\nPine,6", CSV)
     failure = await Converter(Settings(max_document_rows=1)).page(fetched)
-    assert failure == Failed(Cause.UNUSABLE, "the file has more than 1 rows")
+    assert failure == FetchFailed(FetchCause.UNUSABLE, "the file has more than 1 rows")
 
 
 async def test_a_file_that_takes_too_long_is_given_up(monkeypatch):

@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from bot.settings import Settings
-from bot.web.search import Hit, SearchBlocked, SearchUnavailable
+from bot.web.search import SearchBlocked, SearchHit, SearchUnavailable
 from bot.web.search.ddgs_engine import ENGINES, DdgsEngine, region_of
 from bot.web.search.service import CONTROL_QUERY
 
@@ -72,7 +72,7 @@ def ddgs(stub, new_search):
 
 
 async def test_it_is_the_default_and_asks_one_engine_for_a_whole_page(ddgs, stub):
-    assert await ddgs.page("Alcalá", "es", 1) == [Hit(f"https://{FIRST}.example/", "Alcalá", "text")]
+    assert await ddgs.page("Alcalá", "es", 1) == [SearchHit(f"https://{FIRST}.example/", "Alcalá", "text")]
     asked = [stub.calls(field) for field in ("backend", "region", "page", "max_results")]
     assert asked == [[FIRST], ["es-es"], [1], [None]]
 
@@ -152,7 +152,7 @@ async def test_the_real_library_leaves_an_address_as_the_engine_gave_it(server, 
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("DDGS_PROXY", server.url)
     results = await DdgsEngine("duckduckgo", Settings()).page("land", None, 1)
-    assert results.hits == [Hit(address, "Plots", "For sale")]
+    assert results.hits == [SearchHit(address, "Plots", "For sale")]
 
 
 def test_the_region_follows_the_language():

@@ -6,10 +6,10 @@ import pytest
 from aiohttp import web
 
 from bot.settings import Settings
-from bot.web.search import Hit, SearchBlocked, SearchUnavailable, SpendingRefused, paid_service, service_names
+from bot.web.search import SearchBlocked, SearchHit, SearchUnavailable, SpendingRefused, paid_service, service_names
 
 BRAVE, TAVILY = "/res/v1/web/search", "/search"
-FROM_BRAVE, FROM_TAVILY = Hit("https://a.example/", "A", "Plots"), Hit("https://b.example/", "B", "Farms")
+FROM_BRAVE, FROM_TAVILY = SearchHit("https://a.example/", "A", "Plots"), SearchHit("https://b.example/", "B", "Farms")
 
 
 def brave_reply(*, more=True):
@@ -70,7 +70,7 @@ async def test_brave_gets_the_querys_country_if_it_knows_it(server, paid, tag, l
 
 async def test_only_braves_addresses_are_kept(paid):
     search = paid()
-    assert [await search.page("land", None, 1) for _ in range(2)] == [[FROM_BRAVE], [Hit(FROM_BRAVE.url, "", "")]]
+    assert [await search.page("land", None, 1) for _ in range(2)] == [[FROM_BRAVE], [SearchHit(FROM_BRAVE.url, "", "")]]
 
 
 async def test_a_key_backs_up_searxng_and_without_consent_the_block_is_still_told(new_server, paid):
@@ -93,9 +93,9 @@ async def test_tavily_is_asked_in_its_own_terms_and_for_one_page_only(server, pa
 
 async def test_no_page_is_bought_after_braves_last(server, paid):
     server.reply(BRAVE, brave_reply(more=False))
-    search, till = paid(), Till()
-    assert [await search.page("land", None, number, toll=till) for number in (1, 2)] == [[FROM_BRAVE], []]
-    assert till.paid == [("Brave", 0.005)]
+    search, billing = paid(), Till()
+    assert [await search.page("land", None, number, toll=billing) for number in (1, 2)] == [[FROM_BRAVE], []]
+    assert billing.paid == [("Brave", 0.005)]
 
 
 async def test_no_hits_is_an_answer(server, paid):
@@ -120,11 +120,11 @@ async def test_trouble_is_explained_unpaid_and_shows_no_key(server, paid, caplog
     caplog.set_level(logging.DEBUG)
     for path in (BRAVE, TAVILY):
         server.reply(path, '{"detail": {"error": "hidden-1 hidden-2"}}', status, {"Location": "/elsewhere"})
-    till = Till()
+    billing = Till()
     with pytest.raises(SearchUnavailable, match=advice) as trouble:
-        await paid(service).page("land", None, 1, toll=till)
+        await paid(service).page("land", None, 1, toll=billing)
     assert "hidden" not in str(trouble.value) + caplog.text
-    assert till.paid == []
+    assert billing.paid == []
     assert "/elsewhere" not in server.paths
 
 
@@ -133,16 +133,16 @@ async def test_a_burst_that_is_refused_is_tried_once_more_and_paid_once(server, 
         server.reply(BRAVE, brave_reply())
         return web.Response(status=429)
 
-    server.handlers[BRAVE], till = busy_once, Till()
-    assert await paid().page("land", None, 1, toll=till) == [FROM_BRAVE]
-    assert len(till.paid) == 1
+    server.handlers[BRAVE], billing = busy_once, Till()
+    assert await paid().page("land", None, 1, toll=billing) == [FROM_BRAVE]
+    assert len(billing.paid) == 1
 
 
 async def test_the_next_service_takes_over_and_only_it_is_paid(server, paid):
     server.reply(BRAVE, status=503)
-    till = Till()
-    assert await paid().page("land", None, 1, toll=till) == [FROM_TAVILY]
-    assert till.paid == [("Tavily", 0.008)]
+    billing = Till()
+    assert await paid().page("land", None, 1, toll=billing) == [FROM_TAVILY]
+    assert billing.paid == [("Tavily", 0.008)]
 
 
 async def test_an_outage_on_a_later_page_is_not_the_end_of_the_hits(server, paid):

@@ -4,10 +4,10 @@ import json
 import pytest
 from aiohttp import web
 
-from bot.web.search import Hit, SearchBlocked, SearchUnavailable
-from bot.web.search.service import CONTROL_QUERY, Results, SearchService
+from bot.web.search import SearchBlocked, SearchHit, SearchUnavailable
+from bot.web.search.service import CONTROL_QUERY, SearchResults, SearchService
 
-HIT = Hit("https://land.example/", "Land", "Plots for sale")
+HIT = SearchHit("https://land.example/", "Land", "Plots for sale")
 RESULT = {"url": HIT.url, "title": HIT.title, "content": HIT.snippet}
 
 
@@ -22,7 +22,7 @@ class Scripted(SearchService):
             await asyncio.Event().wait()
         if isinstance(self.answer, str):
             raise SearchUnavailable(self.answer)
-        return Results(self.answer)
+        return SearchResults(self.answer)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 from bot.agents import codes
 from bot.agents.roles import Role, accounts_of, is_admin, note_membership
 from bot.conversation.command import Command, Effect
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn, private_line
 from bot.messages import verbatim
 from storage.tables import Space
@@ -159,39 +159,39 @@ class SetVisitors(AdminCommand):
 
 
 @slash("whoami", HelpTopic.YOU, "Show your id, role and agent")
-def _whoami(line: Line) -> Command:
+def _whoami(line: SlashArguments) -> Command:
     return WhoAmI()
 
 
 @slash("pair", HelpTopic.YOU, "Become an admin with the pairing code", "code")
-def _pair(line: Line) -> Command:
+def _pair(line: SlashArguments) -> Command:
     return Pair(code=line.text)
 
 
 @slash("link", HelpTopic.YOU, "Link your accounts on different platforms", "code")
-def _link(line: Line) -> Command:
+def _link(line: SlashArguments) -> Command:
     return Unlink() if line.words == ["off"] else Link(code=line.text)
 
 
 @slash("enable", HelpTopic.ADMIN, "Let this workspace, server or group use me")
-def _enable(line: Line) -> Command:
+def _enable(line: SlashArguments) -> Command:
     return EnableSpace(enabled=True)
 
 
 @slash("disable", HelpTopic.ADMIN, "Stop this workspace, server or group from using me")
-def _disable(line: Line) -> Command:
+def _disable(line: SlashArguments) -> Command:
     return EnableSpace(enabled=False)
 
 
 @slash("admins", HelpTopic.ADMIN, "List admins, or add or remove one", "change")
-def _admins(line: Line) -> Command:
+def _admins(line: SlashArguments) -> Command:
     if line.verb not in ("", "add", "remove"):
         raise Refusal(_ADMINS_USAGE)
     return SetAdmin(user=line.rest, is_admin=line.verb == "add") if line.verb else ListAdmins()
 
 
 @slash("visitors", HelpTopic.ADMIN, "Open this agent to anyone (on), or close it (off)", "setting")
-def _visitors(line: Line) -> Command:
+def _visitors(line: SlashArguments) -> Command:
     if line.words not in ([], ["on"], ["off"]):
         raise Refusal("Send /visitors on or /visitors off.")
     return SetVisitors(welcome=line.verb == "on" if line.verb else None)

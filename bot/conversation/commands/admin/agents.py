@@ -6,11 +6,11 @@ from typing import Literal
 from bot.clock import find_zone, local_time
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.access import AdminCommand
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import bold, verbatim
 from bot.wording import counted
-from storage.tables import Agent, ChatAgent, ProblemChat
+from storage.tables import ChatAgent, ProblemChat, StoredAgent
 
 UNKNOWN_ZONE = "I don't know that time zone. Name it like Europe/Madrid or America/New_York."
 _AGENT_NAME = re.compile(r"[\w-]{1,40}")
@@ -37,7 +37,7 @@ class NewAgent(AdminCommand):
         name = _checked(self.name)
         if turn.store.agents.named(name):
             raise Refusal(f"There is already an agent {name}. Send /agent use {name} to talk to it here.")
-        turn.store.add(Agent(name=name))
+        turn.store.add(StoredAgent(name=name))
         turn.say(f"Agent {name} is made, with an empty notebook. Send /agent use {name} in each chat that is its.")
 
 
@@ -101,7 +101,7 @@ class ListProblems(AdminCommand):
 
 
 @slash("agent", HelpTopic.ADMIN, "List agents; 'new NAME' makes one, 'use NAME' picks this chat's", "change")
-def _agent(line: Line) -> Command:
+def _agent(line: SlashArguments) -> Command:
     match line.words:
         case []:
             return ListAgents()
@@ -113,17 +113,17 @@ def _agent(line: Line) -> Command:
 
 
 @slash("timezone", HelpTopic.ADMIN, "Set this agent's time zone", "zone")
-def _timezone(line: Line) -> Command:
+def _timezone(line: SlashArguments) -> Command:
     return SetAgentZone(zone=line.text)
 
 
 @slash("instructions", HelpTopic.ADMIN, "Set this agent's standing instructions", "text")
-def _instructions(line: Line) -> Command:
+def _instructions(line: SlashArguments) -> Command:
     return SetInstructions(text=line.text)
 
 
 @slash("problems", HelpTopic.ADMIN, "List open problems; 'here' sends new ones to this chat", "where")
-def _problems(line: Line) -> Command:
+def _problems(line: SlashArguments) -> Command:
     if line.words not in ([], ["here"], ["off"]):
         raise Refusal("Send /problems to list them, /problems here to hear of new ones in this chat, or /problems off.")
     return ListProblems.model_validate({"where": line.verb})

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.agents.allow_list import AllowedChat, allow_list_of
 from bot.conversation.command import Command
 from bot.conversation.commands.admin.access import AdminCommand
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.web.addresses import site_of
 
@@ -42,7 +42,7 @@ class Allow(AdminCommand):
 
 
 @slash("allow", HelpTopic.ADMIN, "Let flows send to this chat ('chat NAME') or to a 'host HOST'", "change")
-def _allow(line: Line) -> Command:
+def _allow(line: SlashArguments) -> Command:
     match line.words:
         case []:
             return Allow()

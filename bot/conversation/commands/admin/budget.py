@@ -8,7 +8,7 @@ from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.access import AdminCommand
 from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.language.quantities.amounts import find_quantities
 from bot.messages import bold
@@ -77,12 +77,12 @@ ALLOW = Credits(allow=True).button("Allow spending")
 
 
 @slash("cost", HelpTopic.TASKS, "Show what the model and paid searches have cost", numbers="task")
-def _cost(line: Line) -> Command:
+def _cost(line: SlashArguments) -> Command:
     return ShowCost(task=line.number)
 
 
 @slash("credits", HelpTopic.ADMIN, "Allow or stop spending, or set a cap: 'task 2', 'month 50'", "change")
-def _credits(line: Line) -> Command:
+def _credits(line: SlashArguments) -> Command:
     match line.words:
         case []:
             return Credits()

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bot.agents.roles import TERMINAL_USER, Role, accounts_of
 from bot.conversation.command import Command, Effect
 from bot.conversation.pending import No, confirm
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.execution import runs
 from bot.flows.graph import STANDING, RunStatus
@@ -69,7 +69,7 @@ class DescribeData(Command):
 
 
 @slash("forgetme forget", HelpTopic.YOU, "Delete all that I keep about you; an admin may name a user", "user")
-def _forgetme(line: Line) -> Command:
+def _forgetme(line: SlashArguments) -> Command:
     match line.words:
         case [] | ["me" | "yes" | "please" | "confirm" | "all"] | ["yes", _, *_]:
             return ForgetUser()

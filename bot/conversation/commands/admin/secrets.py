@@ -1,4 +1,4 @@
-"""Takes a key or password in private. Its text goes straight to the vault, and into no other row."""
+"""Takes a key or password in private. Its text goes straight to the secret store, and into no other row."""
 
 import re
 
@@ -10,7 +10,7 @@ from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.access import AdminCommand
 from bot.conversation.commands.admin.allow_list import site_named
 from bot.conversation.pending import PendingQuestion
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.messages import Form, Receipt
@@ -113,7 +113,7 @@ class EnterSecret(Command):
 
 
 @slash("secret", HelpTopic.ADMIN, "Store a key privately ('NAME for HOST'), or list them", "name")
-def _secret(line: Line) -> Command:
+def _secret(line: SlashArguments) -> Command:
     match line.text.lower().replace(",", " ").split():
         case []:
             return ListSecrets()
@@ -177,7 +177,7 @@ def keep(turn: Turn, name: str, value: str, *, typed: bool) -> None:
             sign_ins.access_of(sign_in, value)
         except ValueError as fault:
             raise Refusal(f"{fault} I stored nothing. Press the button to try again.") from None
-    turn.vault.keep(turn.store, turn.agent.id, name, value.strip())
+    turn.secret_store.keep(turn.store, turn.agent.id, name, value.strip())
     if sign_in:
         sign_ins.renew(turn.store, sign_in)
         use = "It goes to that site alone. Continue a finished task to read the site with it."
@@ -223,7 +223,7 @@ def _keep_mail_account(turn: Turn, value: str, tidy: str) -> None:
         raise Refusal(f"{fault}. I stored nothing; press the button to try again.{tidy}") from None
     for account in turn.store.people.linked(turn.origin.user):
         account.mail_account = None
-    turn.store.people.account(turn.origin.user).mail_account = turn.vault.encrypt(value.strip())
+    turn.store.people.account(turn.origin.user).mail_account = turn.secret_store.encrypt(value.strip())
     if probe := turn.store.agents.probes().get(f"mail {turn.origin.user}"):
         turn.store.delete(probe)
     turn.say(f"Your mail account is stored, encrypted. Your e-mail will go from {sender}.{tidy}")

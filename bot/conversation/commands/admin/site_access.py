@@ -5,7 +5,7 @@ from typing import Literal
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.access import AdminCommand
 from bot.conversation.commands.admin.secrets import invite
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.tasks.sign_ins import clear_failure, secret_name, standing_of
 from bot.web.addresses import origin_of, site_of
@@ -51,7 +51,7 @@ class SetSignIn(AdminCommand):
 
 
 @slash("access", HelpTopic.ADMIN, "Give me a cookie or password for one site, or list those", "site")
-def _access(line: Line) -> Command:
+def _access(line: SlashArguments) -> Command:
     match line.words:
         case []:
             return ListSignIns()

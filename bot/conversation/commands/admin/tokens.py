@@ -4,7 +4,7 @@ from bot.agents import programs
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.access import AdminCommand
 from bot.conversation.pending import confirm
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import bold
 from bot.wording import counted
@@ -45,7 +45,7 @@ class RevokeToken(AdminCommand):
 
 
 @slash("token tokens", HelpTopic.ADMIN, "List the HTTP API's tokens, or 'revoke NAME'", "change")
-def _token(line: Line) -> Command:
+def _token(line: SlashArguments) -> Command:
     match line.words:
         case [] | ["list"]:
             return ListTokens()

@@ -27,7 +27,7 @@ from bot.language.lexicon import fold
 from bot.messages import Button, Receipt, bold
 from bot.model.client import may_use_model
 from bot.wording import counted
-from storage.tables import Draft, Json, SavedFlow
+from storage.tables import FlowDraft, Json, SavedFlow
 
 NEW, CHANGE = "new flow", "change flow"  # the purposes of messages that wait for a model
 BY_HAND = (
@@ -43,7 +43,7 @@ _ADD = re.compile(r"(\w+)(?:\s+as\s+(\w+))?(?:\s+(after|in)\s+(?:step\s+)?([\w.]
 _PLAIN_DATA = re.compile(r"-?\d+(?:\.\d+)?|true|false|\[[^*&!]{0,2000}\]|\{(?![{%])[^*&!]{0,2000}\}", re.DOTALL)
 
 
-def draft_of(turn: Turn) -> Draft | None:
+def draft_of(turn: Turn) -> FlowDraft | None:
     return turn.store.runs.draft(turn.agent.id, turn.origin.user)
 
 
@@ -211,9 +211,9 @@ def upload(turn: Turn, text: str) -> None:
         _save(turn, flow, saved.id if saved else None, version)
 
 
-def begin(turn: Turn, flow: Flow, base: SavedFlow | None) -> Draft:
+def begin(turn: Turn, flow: Flow, base: SavedFlow | None) -> FlowDraft:
     """In place of any other draft."""
-    draft = Draft(agent_id=turn.agent.id, author=turn.origin.user, flow=flow.model_dump(mode="json"))
+    draft = FlowDraft(agent_id=turn.agent.id, author=turn.origin.user, flow=flow.model_dump(mode="json"))
     draft.flow_id, draft.version = (base.id, base.version) if base else (None, None)
     turn.store.put(draft)
     return draft
@@ -224,7 +224,7 @@ def keep(turn: Turn, flow: Flow, base: SavedFlow | None, remark: str = "") -> No
     _show(turn, begin(turn, flow, base), remark, undo)
 
 
-def replace_flow(turn: Turn, draft: Draft, flow: Flow, remark: str = "") -> None:
+def replace_flow(turn: Turn, draft: FlowDraft, flow: Flow, remark: str = "") -> None:
     if len(list(numbered(flow.steps))) > _MOST_STEPS:
         raise Refusal(f"A flow has up to {_MOST_STEPS} steps. Make it two.")
     undo = keep_undo(turn)
@@ -283,7 +283,7 @@ def require_rights(turn: Turn, saved: SavedFlow) -> None:
         )
 
 
-def current(turn: Turn) -> Draft:
+def current(turn: Turn) -> FlowDraft:
     if draft := draft_of(turn):
         return draft
     raise Refusal("You have no draft. Start one with /draft new NAME, /draft example NAME or /flows NUMBER edit.")
@@ -337,12 +337,12 @@ def _value(text: str) -> Any:
 def obstacles(turn: Turn, flow: Flow) -> list[str]:
     """What keeps a flow that is written rightly from running here."""
     has_model, chats = may_use_model(turn.settings, turn.agent), [chat.name for chat in allow_list_of(turn.agent).chats]
-    has_mail = bool(mail_account_of(turn.store, turn.vault, turn.origin.user))
+    has_mail = bool(mail_account_of(turn.store, turn.secret_store, turn.origin.user))
     faults = setup_faults(flow, has_model=has_model, chats=chats, has_mail=has_mail)
     return ["It can't run yet:", *map(str, faults[:_FAULTS_SHOWN])] if faults else []
 
 
-def _show(turn: Turn, draft: Draft, remark: str = "", undo: tuple[Button, ...] = ()) -> None:
+def _show(turn: Turn, draft: FlowDraft, remark: str = "", undo: tuple[Button, ...] = ()) -> None:
     flow = Flow.model_validate(draft.flow)
     faults = faults_of(flow) or rights_faults(flow, turn.settings, is_admin=turn.person.role is Role.ADMIN)
     state = ["Still to mend:", *map(str, faults[:_FAULTS_SHOWN])] if faults else obstacles(turn, flow)

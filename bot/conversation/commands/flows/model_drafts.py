@@ -13,7 +13,7 @@ from bot.flows.files import FlowError, flow_text, read_flow
 from bot.flows.graph import Flow, RunStatus
 from bot.flows.steps import KINDS
 from bot.model.client import Inquiry, ModelClient
-from bot.model.faults import Nonsense
+from bot.model.faults import BadReply
 
 _TRIES = 3
 _TRACE_CHARS = 3000
@@ -31,12 +31,12 @@ class Written(BaseModel):
 
 
 @dataclass(frozen=True)
-class Commission:
+class DraftRequest:
     payer: Payer
     material: dict[str, str]
 
 
-def commission(turn: Turn, wish: str, purpose: str) -> Commission:
+def draft_request(turn: Turn, wish: str, purpose: str) -> DraftRequest:
     material = {"wish": wish}
     if purpose == drafts.CHANGE and (draft := drafts.draft_of(turn)):
         material["draft"] = flow_text(Flow.model_validate(draft.flow))
@@ -44,10 +44,10 @@ def commission(turn: Turn, wish: str, purpose: str) -> Commission:
         for run in turn.store.runs.history(saved, 1) if saved else ():
             if run.status in (RunStatus.FAILED, RunStatus.NOT_DONE):
                 material["last_run"] = f"{run.note}\n{trace_of(turn.store, run)[0]}"[:_TRACE_CHARS]
-    return Commission(Payer(turn.agent.id), material)
+    return DraftRequest(Payer(turn.agent.id), material)
 
 
-async def write(model: ModelClient, order: Commission) -> Flow:
+async def write(model: ModelClient, order: DraftRequest) -> Flow:
     """A valid flow. The model is shown its own faults, and tries again. Raises `NoAnswer` or `CapReached`."""
     material = order.material
     for _ in range(_TRIES):
@@ -58,7 +58,7 @@ async def write(model: ModelClient, order: Commission) -> Flow:
             return read_flow(text)
         except FlowError as error:
             material = material | {"draft": text, "faults": str(error)}
-    raise Nonsense(f"it wrote no valid flow in {_TRIES} tries")
+    raise BadReply(f"it wrote no valid flow in {_TRIES} tries")
 
 
 def take(flow: Flow, purpose: str, turn: Turn) -> None:

@@ -1,7 +1,7 @@
 """One run of a flow, step by step."""
 
 from bot.conversation.command import Command, Effect, Number
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.execution import runs
 from bot.flows.execution.trace import record_of, trace_of
@@ -46,7 +46,7 @@ class CancelRun(Command):
 
 
 @slash("runs", HelpTopic.FLOWS, "Show a run's steps; 'file' gets them all, 'cancel' stops it", "action", numbers="run")
-def _runs(line: Line) -> Command:
+def _runs(line: SlashArguments) -> Command:
     if line.verb in ("cancel", "stop"):
         return CancelRun(number=line.number or 0)
     return ShowRun(number=line.number or 0, as_file=line.verb == "file")

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from bot.agents.roles import Role
-from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.command import Command, Effect, Number, WorkType
 from bot.conversation.commands.flows import drafts
 from bot.conversation.commands.flows.guide import OfferSteps, StartGuide
 from bot.conversation.commands.flows.run_details import CancelRun, ShowRun
@@ -11,14 +11,14 @@ from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.schedules.management import history_line
 from bot.conversation.pending import Choose, Fill, choice, confirm
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows import schedules
 from bot.flows.editor.edits import examples
 from bot.flows.editor.validation import schedule_faults
 from bot.flows.execution import runs
 from bot.flows.goals import Goal
-from bot.flows.graph import STANDING, Cause, Flow, RunStatus, ScheduleStatus
+from bot.flows.graph import STANDING, Flow, RunCause, RunStatus, ScheduleStatus
 from bot.language.lexicon import fold
 from bot.language.times import FoundRecurrence, find_recurrence
 from bot.messages import bold
@@ -34,7 +34,7 @@ _USAGE = "Send /flows NUMBER and one of: run [TEXT], test [TEXT], schedule WHEN,
 
 class FlowCommand(Command, abstract=True):
     role = Role.MEMBER
-    about = Work.FLOW
+    about = WorkType.FLOW
 
     flow: Number | None = None
 
@@ -108,7 +108,7 @@ class RunFlow(FlowCommand):
 
     def run_on(self, turn: Turn, saved: SavedFlow) -> None:
         drafts.require_rights(turn, saved)
-        _run(turn, saved, Cause.TEST if self.test else Cause.MANUAL, self.text)
+        _run(turn, saved, RunCause.TEST if self.test else RunCause.MANUAL, self.text)
 
 
 class ScheduleFlow(FlowCommand):
@@ -121,7 +121,7 @@ class ScheduleFlow(FlowCommand):
 
     def fits(self, situation: Situation) -> bool:
         is_timing = self.is_sure or find_recurrence(self.timing, situation.now, situation.lexicon) is not None
-        return bool(situation.of(Work.FLOW)) and is_timing
+        return bool(situation.of(WorkType.FLOW)) and is_timing
 
     def run_on(self, turn: Turn, saved: SavedFlow) -> None:
         drafts.require_rights(turn, saved)
@@ -165,7 +165,7 @@ class TestDraft(drafts.DraftCommand):
     def edit(self, turn: Turn) -> None:
         if current := drafts.draft_of(turn):
             _require_idle(turn, turn.store.runs.flow(current.flow_id or 0))
-        _run(turn, drafts.save(turn, quietly=True), Cause.TEST, self.text)
+        _run(turn, drafts.save(turn, quietly=True), RunCause.TEST, self.text)
 
 
 class ScheduleDraft(drafts.DraftCommand):
@@ -182,14 +182,14 @@ class ScheduleDraft(drafts.DraftCommand):
     "action",
     numbers="flow",
 )
-def _flows(line: Line) -> Command:
+def _flows(line: SlashArguments) -> Command:
     if line.number is None:
         return UseNamedFlow(line=line.text) if line.text else ListFlows()
     return _use(line.number, line.text)
 
 
 @slash("draft", HelpTopic.FLOWS, "Build a flow: new, example, add, set, connect, remove, save, test", "change")
-def _draft(line: Line) -> Command:
+def _draft(line: SlashArguments) -> Command:
     if line.words in (["step"], ["schedule"], ["guide"]):
         return {"step": OfferSteps(), "schedule": ScheduleDraft(), "guide": StartGuide()}[line.verb]
     return TestDraft(text=line.rest) if line.verb == "test" else drafts.command_for(line.text)
@@ -232,7 +232,7 @@ def _require_idle(turn: Turn, saved: SavedFlow | None) -> None:
         raise Refusal(f"A flow has one run at a time, and run {active[0].id} is going. /runs {active[0].id} shows it.")
 
 
-def _run(turn: Turn, saved: SavedFlow, cause: Cause, text: str) -> None:
+def _run(turn: Turn, saved: SavedFlow, cause: RunCause, text: str) -> None:
     _require_idle(turn, turn.store.runs.flow(saved.id))
     known = {"flow_id": saved.id, "saved_by": saved.saved_by, "inputs": {"text": text} if text else {}}
     run = runs.new_run(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.clock import local_time
-from bot.conversation.command import Work
+from bot.conversation.command import WorkType
 from bot.conversation.commands.plans import creation
 from bot.conversation.commands.plans.management import PlanCommand, RestorePlan, cancel, start_again
 from bot.conversation.commands.schedules import proposals
@@ -12,8 +12,8 @@ from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.goals import Goal, reported
-from bot.flows.graph import Cause, Flow, Step, StepStatus
-from bot.language.plans import Query
+from bot.flows.graph import Flow, RunCause, Step, StepStatus
+from bot.language.plans import Ambiguous
 from bot.language.plans.changes import Shift, is_a_time, is_bare_hour, moved, repeated
 from bot.language.plans.timing import names_a_time
 from bot.language.plans.words import unquoted
@@ -35,9 +35,9 @@ class MovePlan(PlanCommand):
     was: str = ""  # the old time, if the user named it
 
     def fits(self, situation: Situation) -> bool:
-        is_clear = situation.is_about(Work.PLAN) or not is_bare_hour(self.time)
+        is_clear = situation.is_about(WorkType.PLAN) or not is_bare_hour(self.time)
         is_time = not self.time or is_a_time(self.time, self.shift, situation.now, situation.lexicon)
-        return is_clear and is_time and bool(situation.of(Work.PLAN) or self.plan is not None)
+        return is_clear and is_time and bool(situation.of(WorkType.PLAN) or self.plan is not None)
 
     def run(self, turn: Turn) -> None:
         """The plan is made anew, since a run keeps the steps that it began with."""
@@ -49,7 +49,7 @@ class MovePlan(PlanCommand):
         steps, rows = Flow.model_validate(old.flow).steps, turn.store.runs.steps(old.id)
         due = steps[0].at
         is_movable = all(step.at == due for step in steps) and all(row.status == StepStatus.DUE for row in rows)
-        if not (due and is_movable and old.cause == Cause.PLAN):
+        if not (due and is_movable and old.cause == RunCause.PLAN):
             raise Refusal(f"Plan {old.id} has no one time that I could move. Cancel it, and say it again in full.")
         was, now = local_time(due, turn.zone), turn.local_now
         try:
@@ -57,7 +57,7 @@ class MovePlan(PlanCommand):
                 _repeat(turn, old, steps, recurrence)
             else:
                 _move(turn, old, steps, moved(was, self.time, self.shift, now, turn.lexicon))
-        except Query as query:
+        except Ambiguous as query:
             raise Refusal(f"Plan {old.id} is as it was. {query}") from None
 
 
@@ -67,7 +67,7 @@ class RewordPlan(PlanCommand):
     text: str
 
     def fits(self, situation: Situation) -> bool:
-        return bool(situation.of(Work.PLAN)) and not names_a_time(self.text, situation.now, situation.lexicon)
+        return bool(situation.of(WorkType.PLAN)) and not names_a_time(self.text, situation.now, situation.lexicon)
 
     def run(self, turn: Turn) -> None:
         if (old := self.chosen(turn)) is None:

@@ -3,7 +3,7 @@
 import re
 
 from bot.agents.profiles import mail_account_of
-from bot.conversation.command import Command, Number, Work
+from bot.conversation.command import Command, Number, WorkType
 from bot.conversation.commands.plans.management import (
     EXAMPLE,
     CancelPlan,
@@ -17,15 +17,15 @@ from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.tasks.control import Resume
 from bot.conversation.pending import PendingQuestion
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.execution import approvals, runs
-from bot.flows.graph import Cause, Flow, Step
+from bot.flows.graph import Flow, RunCause, Step
 from bot.flows.step_kind import APPROVAL, shown_time
 from bot.flows.steps.email import DRAFT_SECONDS
 from bot.language.phrases import plain_words
-from bot.language.plans import Act, Clause, Query, read_plan, with_answer
+from bot.language.plans import Act, Ambiguous, Clause, read_plan, with_answer
 from bot.language.plans.timing import names_a_time
 from bot.language.plans.words import search, whole, words_of
 from bot.messages import Button, bold
@@ -55,7 +55,7 @@ class Remind(Command):
     def fits(self, situation: Situation) -> bool:
         """Its examples are follow-ups, such as "another one at 5 to buy bread"."""
         words = words_of(situation.lexicon)
-        is_timed = situation.is_about(Work.PLAN) and names_a_time(self.reminder, situation.now, situation.lexicon)
+        is_timed = situation.is_about(WorkType.PLAN) and names_a_time(self.reminder, situation.now, situation.lexicon)
         return is_timed and not search(
             rf"^{words('remind', 'reminder', 'send', 'seek', 'tell', 'email')}", self.reminder
         )
@@ -75,19 +75,19 @@ class When(PendingQuestion):
         for attempt in (*attempts, MakePlan(request=self.request, time=said.text)):
             try:
                 read_plan(attempt.request, turn.local_now, turn.lexicon, attempt.time)
-            except Query:
+            except Ambiguous:
                 continue
             return (attempt,)
         return ()
 
 
 @slash("remind", HelpTopic.LATER, "Set a reminder: 'tomorrow at 9 to call the notary'", "reminder")
-def _remind(line: Line) -> Command:
+def _remind(line: SlashArguments) -> Command:
     return Remind(reminder=line.text)
 
 
 @slash("plan schedule", HelpTopic.LATER, "Do something later, follow it up, or repeat it on a schedule", "request")
-def _plan(line: Line) -> Command:
+def _plan(line: SlashArguments) -> Command:
     return MakePlan(request=line.text)
 
 
@@ -117,7 +117,7 @@ class Decide(Command):
 
 
 @slash("decide")
-def _decide(line: Line) -> Command:
+def _decide(line: SlashArguments) -> Command:
     if not (said := re.fullmatch(r"([0-9]{1,9}) ([0-9]{1,9}) (yes|no)", line.text)):
         raise Refusal("Only the person who set that work can answer it.")
     return Decide(step=int(said[1]), asking=int(said[2]), approved=said[3] == "yes")
@@ -126,7 +126,7 @@ def _decide(line: Line) -> Command:
 def _read(turn: Turn, text: str, answer: str) -> None:
     try:
         clauses = read_plan(text, turn.local_now, turn.lexicon, answer)
-    except Query as query:
+    except Ambiguous as query:
         if not query.about_time:
             raise Refusal(f"{query} I planned nothing.") from None
         turn.ask(When(request=text), f"{query} Your time zone is {turn.zone}.")
@@ -154,10 +154,12 @@ def _start(turn: Turn, clauses: list[Clause]) -> None:
     require_room(turn)
     title = shorten(described(turn, next((step for step in steps if step.kind != "wait"), steps[0])), 80)
     flow, consent = Flow(name=title, steps=tuple(steps)), composer.consent
-    run = runs.new_run(turn.store, turn.origin, turn.agent.id, Cause.PLAN, flow, turn.zone, inputs=consent.model_dump())
+    run = runs.new_run(
+        turn.store, turn.origin, turn.agent.id, RunCause.PLAN, flow, turn.zone, inputs=consent.model_dump()
+    )
     is_mail_for_now = len(steps) == 1 and steps[0].kind == "email" and not consent.approved
     lacks_account = any(step.kind == "email" for step in steps) and not mail_account_of(
-        turn.store, turn.vault, run.author
+        turn.store, turn.secret_store, run.author
     )
     if is_mail_for_now and lacks_account:
         raise Refusal("I send e-mail only from your own account. Send me /mail to set it, then say that again.")

@@ -2,11 +2,11 @@
 
 from bot.conversation.command import Command, Number
 from bot.conversation.pending import PendingQuestion
-from bot.conversation.slash import Line, slash
+from bot.conversation.slash import SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.flows.execution import runs
-from bot.flows.graph import Cause, StepStatus
+from bot.flows.graph import RunCause, StepStatus
 from bot.flows.mail_edits import await_send, rewrite
 from bot.flows.steps.email import Email, edit_button
 from storage.tables import Run, StepRun
@@ -55,14 +55,14 @@ class RewriteMail(Command):
 
 
 @slash("reword", numbers="step")
-def _reword(line: Line) -> Command:
+def _reword(line: SlashArguments) -> Command:
     return EditMail(step=line.number or 0)
 
 
 def _unsent_mail(turn: Turn, number: int) -> tuple[Run, StepRun]:
     row = turn.store.runs.step(number)
     run = turn.store.runs.locked(row.run_id) if row else None
-    if not (row and run and run.cause == Cause.PLAN and row.step["kind"] == Email.name and turn.person.owns(run)):
+    if not (row and run and run.cause == RunCause.PLAN and row.step["kind"] == Email.name and turn.person.owns(run)):
         raise Refusal("Only the person who planned that e-mail can edit it.")
     if row.status not in _UNSENT:
         raise Refusal(f"That e-mail can no longer be changed: its step is {row.status}.")

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.command import Command, Effect, Number, WorkType
 from bot.conversation.commands.schedules.management import SteerSchedule
 from bot.conversation.pending import Choose, choice
 from bot.conversation.situation import active_plans, own_schedules
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.flows.execution import runs
-from bot.flows.graph import OPEN, PLANS, Cause, Flow, RunStatus, ScheduleStatus, Step, StepStatus
+from bot.flows.graph import OPEN, PLANS, Flow, RunCause, RunStatus, ScheduleStatus, Step, StepStatus
 from bot.flows.schedules import name_of
 from bot.flows.step_kind import shown_time
 from bot.flows.steps import description_of, kind_of
@@ -26,7 +26,7 @@ _PLANS_SHOWN, _BUTTONS = 15, 8
 
 
 class PlanCommand(Command, abstract=True):
-    about = Work.PLAN
+    about = WorkType.PLAN
 
     plan: Number | None = None
 
@@ -67,7 +67,7 @@ class ShowPlans(PlanCommand):
         count = counted(len(active), "active plan") if active else "no active plans"
         pieces: list[str | Span] = [bold(f"You have {count}."), "" if active else f' Try: "{EXAMPLE}".']
         for run in active[:_PLANS_SHOWN]:
-            whose = ", which I made myself" if run.cause == Cause.AGENT else ""
+            whose = ", which I made myself" if run.cause == RunCause.AGENT else ""
             pieces += ["\n\n", bold(f"Plan {run.id}"), whose, *lines_of(turn, run, brief=True)]
         if others := ", ".join(str(run.id) for run in active[_PLANS_SHOWN:]):
             pieces.append(f"\n\nAlso: {others}. /plans NUMBER shows one.")
@@ -139,12 +139,12 @@ class RestorePlan(PlanCommand):
     "number",
     numbers="plan",
 )
-def _plans(line: Line) -> Command:
+def _plans(line: SlashArguments) -> Command:
     return ShowPlans(plan=line.number)
 
 
 @slash("unplan", HelpTopic.LATER, "Cancel one of your plans, or 'all'", "which", numbers="plan")
-def _unplan(line: Line) -> Command:
+def _unplan(line: SlashArguments) -> Command:
     if line.number is None and line.words in (["all"], ["everything"]):
         return CancelPlan(all=True)
     return CancelPlan(plan=line.number, words=line.text)
@@ -169,7 +169,9 @@ def cancel(turn: Turn, run: Run) -> None:
 
 def start_again(turn: Turn, old: Run, steps: Sequence[Step]) -> Run:
     flow = Flow.model_validate(old.flow).model_copy(update={"steps": tuple(steps)})
-    run = runs.new_run(turn.store, origin_of(old), turn.agent.id, Cause(old.cause), flow, turn.zone, inputs=old.inputs)
+    run = runs.new_run(
+        turn.store, origin_of(old), turn.agent.id, RunCause(old.cause), flow, turn.zone, inputs=old.inputs
+    )
     run.held_steps = old.held_steps
     runs.start(turn.store, turn.settings, run)
     return run

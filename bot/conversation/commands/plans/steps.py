@@ -10,7 +10,7 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.flows.graph import Step
 from bot.flows.steps.email import MailConsent
-from bot.language.mail_drafts import Draft, draft
+from bot.language.mail_drafts import MailDraft, draft
 from bot.language.plans import Act, Clause, Cue
 from bot.language.plans.clause import ANYONE, EVERYONE, ME, SAME_PERSON
 from bot.language.plans.words import words_of
@@ -26,7 +26,7 @@ Settings = dict[str, Any]
 _SUBJECT_CHARS = 60
 _RECENT_MESSAGES = 10
 _REMINDER = "Reminder: "
-_ONLY_A_FILE = Draft("The spreadsheet", "The spreadsheet is attached.")
+_ONLY_A_FILE = MailDraft("The spreadsheet", "The spreadsheet is attached.")
 
 
 @dataclass
@@ -212,7 +212,7 @@ class Composer:
 
     def _own_address(self) -> str:
         store, user = self.turn.store, self.turn.origin.user
-        account = mail_account_of(store, self.turn.vault, user)
+        account = mail_account_of(store, self.turn.secret_store, user)
         if address := notice_address_of(store, user) or (account and parse_account(account).sender):
             return address
         raise Refusal("I don't know your address. Write it out, or send /mail to set your account.")

@@ -1,10 +1,10 @@
 """Reads the filters of a question: on numbers, dates, a column's text, the place, the site and any words."""
 
-from bot.conversation.commands.results.tokens import Wording
+from bot.conversation.commands.results.tokens import QuestionTokens
 from bot.language.criteria import Criterion, Mention, Not, Period, Place, Range
 from bot.language.requests.columns.names import FOUNDING
 from bot.language.requests.demands import DemandReader
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import Topic
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import RATE, STATUSES
@@ -16,7 +16,7 @@ _QUOTES = {'"': '"', "“": "”", "«": "»"}
 
 
 class Conditions:
-    def __init__(self, wording: Wording, columns: Columns) -> None:
+    def __init__(self, wording: QuestionTokens, columns: Columns) -> None:
         self._wording, self._text, self._columns = wording, wording.text, columns
         self.filters: list[Criterion] = []
         if sites := [site_of(address) for address in wording.sources.addresses]:
@@ -47,12 +47,12 @@ class Conditions:
                 self.filters.append(Place(name=text.written(span.start, name.end)))
                 text.take(span.start, name.end)
         reader = DemandReader(text, topic, brief.subject, brief.columns)
-        reader.read(Span(next((at for at in range(opening, len(text)) if text.is_free(at)), 0), len(text)))
+        reader.read(TokenSpan(next((at for at in range(opening, len(text)) if text.is_free(at)), 0), len(text)))
         for criterion, span, _, limit, _ in reader.demands:
             if isinstance(criterion, Range | Period):
                 self._take_limit(criterion, span, (limit or span).start)
 
-    def _take_limit(self, criterion: Range | Period, span: Span, comparison: int) -> None:
+    def _take_limit(self, criterion: Range | Period, span: TokenSpan, comparison: int) -> None:
         """Words before the `comparison` are taken only if they name the column."""
         text = self._text
         if named := self._wording.column_before(text.skip_back(comparison, "of", "copula", "negation", "lacking")):
@@ -117,7 +117,7 @@ class Conditions:
         mention = Mention(field=field, words=words)
         self.filters.append(Not(criterion=mention) if is_denied else mention)
 
-    def _value_at(self, start: int) -> Span | None:
+    def _value_at(self, start: int) -> TokenSpan | None:
         """Words up to the next part of the question. "Getafe or Pinto" is one value."""
         text, wording = self._text, self._wording
         start = end = text.skip(start, "article")
@@ -130,4 +130,4 @@ class Conditions:
             end += 1
         while end > start and (filler := wording.before(end, "filler")) is not None:
             end = filler
-        return Span(start, end) if any(text.word(at)[:1].isalnum() for at in range(start, end)) else None
+        return TokenSpan(start, end) if any(text.word(at)[:1].isalnum() for at in range(start, end)) else None

@@ -11,7 +11,7 @@ from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task
 from bot.conversation.commands.tasks.control import Resume
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import No, confirm
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number
 from bot.flows.schedules import goal_of
@@ -81,7 +81,7 @@ class PruneApproved(TaskCommand):
 
 
 @slash("prune", HelpTopic.RESULTS, "Delete old cards, once you approve: 'older than 90 days'", "which", numbers="task")
-def _prune(line: Line) -> Command:
+def _prune(line: SlashArguments) -> Command:
     text = " ".join(line.words)
     if approval := _APPROVAL.fullmatch(text):
         return PruneApproved(task=line.number, status=approval[1], before=int(approval[2]), seal=approval[3])

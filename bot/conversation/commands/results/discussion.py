@@ -7,7 +7,7 @@ from bot.agents.profiles import mail_account_of
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.plans.single_steps import Later
 from bot.conversation.commands.results import answers
-from bot.conversation.commands.results.dossier import Dossier, dossier_of
+from bot.conversation.commands.results.dossier import RowContext, dossier_of
 from bot.conversation.commands.results.rows import listed_rows
 from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task
 from bot.conversation.deferral import ANSWERING, Details, pose
@@ -17,7 +17,7 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.language.plans.acts import ADDRESS
 from bot.messages import Span, bold, verbatim
-from bot.model.prompts.answers import Answer
+from bot.model.prompts.answers import ProseAnswer
 from bot.notebook.query.views import View
 from bot.tasks.messages.view_text import why_buttons
 from bot.tasks.strategy import strategy_of
@@ -41,13 +41,13 @@ class Discuss(TaskCommand):
         task = self._task(turn)
         pose(turn, self.question, ANSWERING, Details(command=self.but(task=task.id if task else None)))
 
-    def dossier(self, turn: Turn) -> Dossier:
+    def dossier(self, turn: Turn) -> RowContext:
         """Raises `Refusal`."""
         task = None if self.task is None else numbered_task(turn, self.task, manage=False)
         listed = {number: why.row for number, why in listed_rows(turn).items() if why.task == self.task}
         return dossier_of(turn, task, self.view, listed, recent_messages(turn, self.question))
 
-    def show(self, dossier: Dossier, answer: Answer, turn: Turn) -> None:
+    def show(self, dossier: RowContext, answer: ProseAnswer, turn: Turn) -> None:
         task = None if self.task is None else numbered_task(turn, self.task, manage=False)
         pieces: list[str | Span] = [verbatim(answer.text)]
         cited = {number: dossier.entries[number] for number in answer.cited}
@@ -80,7 +80,7 @@ class Discuss(TaskCommand):
 
     def _offer_mail(self, turn: Turn, mail: Later) -> None:
         """An e-mail with no time is shown in full, and waits for Send."""
-        has_account = mail_account_of(turn.store, turn.vault, turn.origin.user)
+        has_account = mail_account_of(turn.store, turn.secret_store, turn.origin.user)
         if mail.who and has_account:
             turn.run(mail)
             return

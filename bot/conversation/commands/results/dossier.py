@@ -10,13 +10,13 @@ from bot.language.pages.fields import field_label
 from bot.language.quantities.units import format_quantity
 from bot.language.requests.description import describe
 from bot.model.effort import call_chars
-from bot.model.prompts.answers import Facts
+from bot.model.prompts.answers import AnswerContext
 from bot.model.quotes import without_orders
 from bot.notebook.cards import Card, card_of
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.query import views
 from bot.notebook.query.columns import Columns
-from bot.notebook.query.lookup import Findings, look_up
+from bot.notebook.query.lookup import ViewResult, look_up
 from bot.notebook.query.views import BadView, View
 from bot.notebook.stored import evidence_of
 from bot.tasks.messages.diagnosis import Diagnosis
@@ -30,7 +30,7 @@ _MOST_ROWS, _MOST_CELLS, _MOST_FIGURES = 30, 25, 4
 _TEXT_CHARS, _CELL_CHARS = 600, 200
 
 
-class Entry(NamedTuple):
+class CitedRow(NamedTuple):
     """How a cited row is shown."""
 
     title: str
@@ -39,12 +39,12 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Dossier:
-    facts: Facts
-    entries: dict[int, Entry] = field(default_factory=dict)
+class RowContext:
+    facts: AnswerContext
+    entries: dict[int, CitedRow] = field(default_factory=dict)
     room: int = 0  # characters
 
-    def add(self, number: int, entry: Entry, row: dict[str, str]) -> None:
+    def add(self, number: int, entry: CitedRow, row: dict[str, str]) -> None:
         """Unless the call is full."""
         row = {name: kept for name, text in row.items() if (kept := without_orders(text))}
         if self.room > 0:
@@ -52,10 +52,12 @@ class Dossier:
             self.entries[number], self.facts.rows[number] = entry, row
 
 
-def dossier_of(turn: Turn, task: Task | None, view: View | None, listed: dict[int, str], earlier: list[str]) -> Dossier:
+def dossier_of(
+    turn: Turn, task: Task | None, view: View | None, listed: dict[int, str], earlier: list[str]
+) -> RowContext:
     """With no view, the rows just `listed` come first, under the numbers that the user saw."""
-    facts = Facts(f"{turn.local_now:%A %Y-%m-%d}", turn.origin.name, turn.agent.instructions, earlier)
-    dossier = Dossier(facts, room=call_chars(turn.settings))
+    facts = AnswerContext(f"{turn.local_now:%A %Y-%m-%d}", turn.origin.name, turn.agent.instructions, earlier)
+    dossier = RowContext(facts, room=call_chars(turn.settings))
     if task is None:
         return dossier
     facts.task.update(describe(brief_of(task)), number=str(task.id), status=task.status)
@@ -69,11 +71,11 @@ def dossier_of(turn: Turn, task: Task | None, view: View | None, listed: dict[in
         findings = sorted(turn.store.research.findings(task.id), key=lambda each: -each.score)
         for number, finding in enumerate(findings[:_MOST_ROWS], 1):
             article = turn.store.research.article(finding.article_id)
-            dossier.add(number, Entry(article.title, article.url), {"page": article.title, "text": finding.quote})
+            dossier.add(number, CitedRow(article.title, article.url), {"page": article.title, "text": finding.quote})
     return dossier
 
 
-def _add_rows(dossier: Dossier, columns: Columns, asked: View | None, listed: dict[int, str]) -> None:
+def _add_rows(dossier: RowContext, columns: Columns, asked: View | None, listed: dict[int, str]) -> None:
     task, (view, found) = columns.task, _looked_up(columns, asked)
     others = [key for key in found.keys[:_MOST_ROWS] if key not in listed.values()]
     keys = listed | dict(enumerate(others[: _MOST_ROWS - len(listed)], max(listed, default=0) + 1))
@@ -81,7 +83,7 @@ def _add_rows(dossier: Dossier, columns: Columns, asked: View | None, listed: di
         for sightings in filter(None, columns.store.results.cards(task.agent_id, [task.id], [key])):
             card = card_of(sightings)
             text = " ".join(dict.fromkeys(without_orders(seen.text) for seen, _ in sightings))
-            dossier.add(number, Entry(title_of(card), card.links[0], key), _row(card, text))
+            dossier.add(number, CitedRow(title_of(card), card.links[0], key), _row(card, text))
     shown = f"{len(dossier.entries)} shown, of {len(found.hits)}: {views.describe(view)}"
     dossier.facts.task["rows"] = f"{shown}. Rows {list(listed)} are those that the user just saw" if listed else shown
     numeric = (each for each in columns.brief.columns if each.field in columns.headings)
@@ -92,7 +94,7 @@ def _add_rows(dossier: Dossier, columns: Columns, asked: View | None, listed: di
                 dossier.facts.figures[column.name] = figures
 
 
-def _looked_up(columns: Columns, asked: View | None) -> tuple[View, Findings]:
+def _looked_up(columns: Columns, asked: View | None) -> tuple[View, ViewResult]:
     """A column that the cards lack may still be in their text, so the model then gets them unfiltered."""
     for view in filter(None, (asked, View(**merit_of(columns)[0]), View())):
         with suppress(BadView):
@@ -117,7 +119,7 @@ def _row(card: Card, text: str) -> dict[str, str]:
     return row | {"verdict": f"{card.status}: {card.reason}", "quotes": quotes, "text": shorten(text, _TEXT_CHARS)}
 
 
-def _figures(found: Findings) -> str:
+def _figures(found: ViewResult) -> str:
     if not (numbers := [hit.measure for hit in found.hits]):
         return ""
     middle = {"median": statistics.median(numbers), "average": statistics.fmean(numbers)}

@@ -10,7 +10,7 @@ from bot.conversation.commands.results.saved_views import SCROLLBACK, last_shown
 from bot.conversation.commands.results.tokens import may_be_question
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.pending import Fill
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.goals import Goal, reported
@@ -62,7 +62,7 @@ class Publish(Command):
 
 
 @slash("publish", HelpTopic.RESULTS, "Post a view on a schedule: 'NAME every Monday at 9 to CHAT'", "request")
-def _publish(line: Line) -> Command:
+def _publish(line: SlashArguments) -> Command:
     return Publish(request=line.text)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.conversation.commands.results.conditions import Conditions
-from bot.conversation.commands.results.tokens import Wording
+from bot.conversation.commands.results.tokens import QuestionTokens
 from bot.conversation.understanding.references import stems
 from bot.language.pages.fields import dimension_of, field_for
 from bot.language.requests.columns.names import FOUNDING
@@ -22,7 +22,7 @@ _SUMMARIES = ("count", "average", "median", "sum")
 
 
 @dataclass(frozen=True)
-class Question:
+class ViewQuestion:
     view: View  # its `model_fields_set` tells what was said from what is a default
     cues: frozenset[str]  # the kinds of word that it has: "rows", "those", "csv", "superlative", "subject"...
     page: int
@@ -34,18 +34,18 @@ class Question:
         return next((format for format in ("csv", "xlsx") if format in self.cues), None)
 
 
-def read_question(text: str, columns: Columns, now: datetime) -> Question:
+def read_question(text: str, columns: Columns, now: datetime) -> ViewQuestion:
     return _Reader(text, columns).read(now)
 
 
 class _Reader:
     def __init__(self, text: str, columns: Columns) -> None:
-        self._wording = Wording(text, columns)
+        self._wording = QuestionTokens(text, columns)
         self._text, self._columns = self._wording.text, columns
         self._topic = measured_by(topic_of(columns.brief, columns.lexicon), columns.brief.columns)
         self._said: dict[str, Any] = {}
 
-    def read(self, now: datetime) -> Question:
+    def read(self, now: datetime) -> ViewQuestion:
         wording, said, start = self._wording, self._said, 0
         while not (opening := wording.cue_at(start, *_OPENINGS)) and (end := wording.at(start, *_LEAD)):
             start = end
@@ -77,7 +77,7 @@ class _Reader:
         stray = [words for words in stray if any(map(str.isalnum, words))]
         if opening and self._text.word(opening[1] - 1) in _SINGULARS and self._text.is_content(opening[1]):
             opening = None
-        return Question(
+        return ViewQuestion(
             View.model_validate(said), frozenset(wording.heard), page, stray, opening[0] if opening else None
         )
 

@@ -9,7 +9,7 @@ from bot.conversation.commands.results.saved_views import SCROLLBACK
 from bot.conversation.commands.tasks.choice import TaskCommand
 from bot.conversation.pending import Choose, choice
 from bot.conversation.situation import Situation, recent_buttons
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number, without_task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
@@ -149,7 +149,7 @@ class ShowEvidence(RowCommand):
 
 
 @slash("why", HelpTopic.RESULTS, "Show a row's verdicts, quotes and history", "row")
-def _why(line: Line) -> Command:
+def _why(line: SlashArguments) -> Command:
     if _NUMBER.fullmatch(line.text):
         return Why(row=line.text)
     return Why(task=task_number(line.text, line.lexicon), row=without_task_number(line.text, line.lexicon))

@@ -12,7 +12,7 @@ from bot.conversation.commands.results.answers import task_meant
 from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task, require_not_cancelled
 from bot.conversation.commands.tasks.control import slots_refusal
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.step_kind import shown_time
 from bot.language.requests.sources import open_request
@@ -131,7 +131,7 @@ class BanSite(SiteCommand):
     "action",
     numbers="task",
 )
-def _sources(line: Line) -> Command:
+def _sources(line: SlashArguments) -> Command:
     if listing := _LISTING.fullmatch(" ".join(line.words)):
         return ListSources.model_validate({"task": line.number, "which": listing[1] or "all", "page": listing[2] or 1})
     actions = {

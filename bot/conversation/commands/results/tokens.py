@@ -7,7 +7,7 @@ from bot.language.lexicon import Lexicon
 from bot.language.pages.fields import field_label
 from bot.language.phrases import Phrases, table_phrases, token_words
 from bot.language.requests.sources import open_request
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES
 
@@ -42,7 +42,7 @@ def speaks_of_results(text: str, lexicon: Lexicon) -> bool:
     return any(any(each.scan(words)) for each in (_orders(lexicon), *(cues[cue] for cue in (*STATUSES, "rows"))))
 
 
-class Wording:
+class QuestionTokens:
     """Positions count tokens, and a phrase is found only while no reader has taken it."""
 
     def __init__(self, text: str, columns: Columns) -> None:
@@ -68,12 +68,12 @@ class Wording:
         end, cue = max((self.at(start, cue) or 0, cue) for cue in cues)
         return (cue, end) if end else None
 
-    def find(self, *cues: str) -> Iterator[tuple[str, Span]]:
+    def find(self, *cues: str) -> Iterator[tuple[str, TokenSpan]]:
         """Each free phrase from left to right, with its cue."""
         position = 0
         while position < len(self.text):
             if found := self.cue_at(position, *cues):
-                yield found[0], Span(position, found[1])
+                yield found[0], TokenSpan(position, found[1])
             position = found[1] if found else position + 1
 
     def take_all(self, *cues: str) -> list[str]:
@@ -83,10 +83,10 @@ class Wording:
             self.heard.add(cue)
         return [cue for cue, _ in found]
 
-    def superlatives(self) -> Iterator[tuple[str, Span]]:
+    def superlatives(self) -> Iterator[tuple[str, TokenSpan]]:
         for meaning, start, end in self._orders.scan(self.text.words):
             if self.text.stands_alone(start, end) and self.text.word(start - 1) != "at":  # "at most"
-                yield meaning, Span(start, end)
+                yield meaning, TokenSpan(start, end)
 
     def column_at(self, start: int, *, or_any: bool = False) -> tuple[str, int] | None:
         """The field named here, and the position after its name. `or_any` also takes one that the cards lack."""

@@ -5,18 +5,18 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.commands.help import VIEW_EXAMPLE
 from bot.conversation.commands.results import saved_views
 from bot.conversation.commands.results.answers import ShowStoredView, answer, list_tasks, task_meant
-from bot.conversation.commands.results.questions import Question, read_question
+from bot.conversation.commands.results.questions import ViewQuestion, read_question
 from bot.conversation.commands.results.saved_views import DeleteView, SaveView, last_shown, recall, remember
 from bot.conversation.commands.results.tokens import may_be_question, speaks_of_results
 from bot.conversation.commands.tasks.choice import TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise, change_in, opens_with_an_amount
 from bot.conversation.pending import choice
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
@@ -77,7 +77,7 @@ class HideRows(TaskCommand):
 
     def fits(self, situation: Situation) -> bool:
         """While a task runs, such words change its criteria."""
-        return any(self.is_suited_to(task.status) for task in situation.of(Work.TASK))
+        return any(self.is_suited_to(task.status) for task in situation.of(WorkType.TASK))
 
     def run(self, turn: Turn) -> None:
         columns, question = asked(turn, f"of those, {self.rows}", self.task)
@@ -124,7 +124,7 @@ class ListViews(Command):
     "question",
     numbers="task",
 )
-def _view(line: Line) -> Command:
+def _view(line: SlashArguments) -> Command:
     if stored := _STORED.fullmatch(line.text):
         return ShowStoredView.model_validate({"view": stored[1], "page": stored[2] or 1, "format": stored[3] or ""})
     return (
@@ -133,7 +133,7 @@ def _view(line: Line) -> Command:
 
 
 @slash("views", HelpTopic.RESULTS, "List saved views; 'save NAME', 'delete NAME', or NAME to see it", "action")
-def _views(line: Line) -> Command:
+def _views(line: SlashArguments) -> Command:
     match line.verb:
         case "":
             return ListViews()
@@ -146,7 +146,7 @@ def _views(line: Line) -> Command:
     return ShowSavedView(name=line.rest if line.verb == "show" else line.text)
 
 
-def asked(turn: Turn, text: str, number: int | None = None) -> tuple[Columns, Question]:
+def asked(turn: Turn, text: str, number: int | None = None) -> tuple[Columns, ViewQuestion]:
     if len(text) > _LONGEST:
         raise Refusal(f"A question has up to {_LONGEST} characters. Ask a shorter one, such as: {VIEW_EXAMPLE}")
     task = task_meant(turn, number or task_number(text, turn.lexicon), text)
@@ -154,7 +154,7 @@ def asked(turn: Turn, text: str, number: int | None = None) -> tuple[Columns, Qu
     return columns, read_question(text, columns, turn.local_now)
 
 
-def whole_view(turn: Turn, columns: Columns, question: Question) -> View:
+def whole_view(turn: Turn, columns: Columns, question: ViewQuestion) -> View:
     """With stray words as words to look for, and with what it takes over from the view before."""
     if numbers := [words for words in question.stray if _has_number(words)]:
         raise Refusal(
@@ -216,7 +216,7 @@ def may_be_asked(turn: Turn, text: str) -> bool:
     return len(text) <= _LONGEST and bool(list_tasks(turn)) and is_visible
 
 
-def is_question(turn: Turn, columns: Columns, question: Question, rival: Rival) -> bool:
+def is_question(turn: Turn, columns: Columns, question: ViewQuestion, rival: Rival) -> bool:
     """It must speak of the results or rank them, and say more than other commands know how to do."""
     cues, said, stray = question.cues, question.view, " ".join(question.stray)
     if stray and "changing" in cues:
@@ -238,14 +238,14 @@ def is_question(turn: Turn, columns: Columns, question: Question, rival: Rival) 
     return not cues.isdisjoint(_LOOKING) or bool(said.limit)
 
 
-def _only_picks_rows(question: Question, rival: Rival) -> bool:
+def _only_picks_rows(question: ViewQuestion, rival: Rival) -> bool:
     """Words of the cards, as in "diesel only"."""
     return rival is not Rival.REQUEST and (
         "only" in question.cues or (rival is Rival.NOTHING and "subject" in question.cues)
     )
 
 
-def _needs_mending(turn: Turn, question: Question, rival: Rival) -> bool:
+def _needs_mending(turn: Turn, question: ViewQuestion, rival: Rival) -> bool:
     """Whether it is a question in spite of words that mean nothing here, as "matches under 12" is."""
     said, speaks_of_results = question.view, question.opening in _RESULTS
     if rival is Rival.CHANGE:  # looking is never to change the task

@@ -1,6 +1,6 @@
 """Changing a schedule in words, and the /schedules command."""
 
-from bot.conversation.command import Command, Work
+from bot.conversation.command import Command, WorkType
 from bot.conversation.commands.schedules.management import (
     Action,
     ListSchedules,
@@ -10,10 +10,10 @@ from bot.conversation.commands.schedules.management import (
 )
 from bot.conversation.commands.schedules.proposals import ChangeSchedule, ConfirmSchedule, replace_with
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.schedules import goal_of, name_of, recurrence_of
-from bot.language.plans import Query
+from bot.language.plans import Ambiguous
 from bot.language.plans.changes import Shift, is_a_time, is_bare_hour, rescheduled
 
 _ACTIONS: dict[str, Action] = {
@@ -30,16 +30,16 @@ class MoveSchedule(ScheduleCommand):
     was: str = ""  # the old time, if the user named it
 
     def fits(self, situation: Situation) -> bool:
-        is_clear = situation.is_about(Work.SCHEDULE) or not is_bare_hour(self.time)
+        is_clear = situation.is_about(WorkType.SCHEDULE) or not is_bare_hour(self.time)
         is_time = is_a_time(self.time, self.shift, situation.now, situation.lexicon)
-        return bool(situation.of(Work.SCHEDULE)) and is_clear and is_time
+        return bool(situation.of(WorkType.SCHEDULE)) and is_clear and is_time
 
     def run(self, turn: Turn) -> None:
         if (schedule := self.chosen(turn, must_own=True)) is None:
             return
         try:
             recurrence = rescheduled(recurrence_of(schedule), self.time, self.shift, turn.local_now, turn.lexicon)
-        except Query as query:
+        except Ambiguous as query:
             raise Refusal(f"{name_of(schedule)} is as it was. {query}") from None
         replace_with(turn, schedule, goal_of(schedule), recurrence)
 
@@ -75,7 +75,7 @@ class RenameSchedule(ScheduleCommand):
     "action",
     numbers="schedule",
 )
-def _schedules(line: Line) -> Command:
+def _schedules(line: SlashArguments) -> Command:
     number, rest = line.number, line.rest
     match line.verb:
         case "":

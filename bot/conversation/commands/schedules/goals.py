@@ -11,7 +11,7 @@ from bot.flows.graph import Step
 from bot.language.lexicon import fold
 from bot.language.plans import Act, Clause, read_plan
 from bot.language.plans.acts import act_of
-from bot.language.plans.briefings import Coverage, coverage_of
+from bot.language.plans.briefings import BriefingScope, coverage_of
 from bot.language.plans.changes import retimed
 from bot.language.plans.research import read_order
 from bot.language.plans.words import search, unquoted, whole, words_of
@@ -104,7 +104,7 @@ def _of_news(turn: Turn, clause: Clause) -> Goal:
     return _digest(f"digest of {clause.text}" if clause.text else "digest", covered.sites, covered.names)
 
 
-def _is_only_of_competitors(turn: Turn, question: str, covered: Coverage) -> bool:
+def _is_only_of_competitors(turn: Turn, question: str, covered: BriefingScope) -> bool:
     """Unlike "how small firms beat their competitors"."""
     return bool(covered) or not search(rf"^{words_of(turn.lexicon)('question', 'asks')}", question)
 

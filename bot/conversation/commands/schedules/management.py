@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.command import Command, Effect, Number, WorkType
 from bot.conversation.pending import Choose, choice, confirm
 from bot.conversation.situation import active_plans, own_schedules
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.flows import schedules
 from bot.flows.execution import runs
-from bot.flows.graph import STANDING, Cause, RunStatus, ScheduleStatus
+from bot.flows.graph import STANDING, RunCause, RunStatus, ScheduleStatus
 from bot.flows.schedules import name_of, recurrence_of
 from bot.flows.step_kind import shown_time
 from bot.messages import Button, Span, bold
@@ -23,7 +23,7 @@ _EXAMPLE = 'Try: "send me a digest of example.com, Mondays at nine".'
 
 
 class ScheduleCommand(Command, abstract=True):
-    about = Work.SCHEDULE
+    about = WorkType.SCHEDULE
 
     schedule: Number | None = None
     words: str = ""  # of its name
@@ -155,7 +155,7 @@ def history_line(turn: Turn, run: Run) -> str:
         when = f"{run.occurrences:,} times from {when} to {shown_time(run.ended_at or 0, turn.zone, turn.store.now)}"
     report = run.note or (run.report or {}).get("text", "")
     status = f"{run.status}, with gaps" if run.status == RunStatus.DONE and run.note else run.status
-    how = {Cause.MANUAL: ", by hand", Cause.TEST: ", a test"}.get(Cause(run.cause), "")
+    how = {RunCause.MANUAL: ", by hand", RunCause.TEST: ", a test"}.get(RunCause(run.cause), "")
     return f"\n{when}{how}: {status}. {shorten(report, 140)}".rstrip()
 
 
@@ -173,7 +173,7 @@ def _run_now(turn: Turn, schedule: Schedule) -> None:
     if schedules.active_run(turn.store, schedule):
         raise Refusal(f"{name_of(schedule)} is running now, and has one run at a time.")
     try:
-        schedules.start_run(turn.store, turn.settings, schedule, Cause.MANUAL, turn.store.now)
+        schedules.start_run(turn.store, turn.settings, schedule, RunCause.MANUAL, turn.store.now)
     except schedules.CannotRun as why:
         raise Refusal(f"{name_of(schedule)} can't run. {why}") from None
     history = ShowSchedule(schedule=schedule.id, history=True).button("History")

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from bot.conversation.command import Command, Effect, Number, Work
+from bot.conversation.command import Command, Effect, Number, WorkType
 from bot.conversation.commands.plans.management import RestorePlan, cancel
 from bot.conversation.commands.schedules import goals, start_cards
 from bot.conversation.commands.schedules.management import ScheduleCommand, SteerSchedule, buttons_for, entry
@@ -18,7 +18,7 @@ from bot.flows.goals import Goal
 from bot.flows.graph import STANDING, ScheduleStatus
 from bot.flows.schedules import goal_of, name_of, recurrence_of
 from bot.flows.step_kind import shown_time
-from bot.language.plans import Clause, Query
+from bot.language.plans import Ambiguous, Clause
 from bot.language.requests.parser import read_request
 from bot.language.times import Recurrence
 from bot.messages import bold
@@ -39,7 +39,7 @@ class StartCard(PendingQuestion):
         if said.agrees:
             return (ConfirmSchedule(schedule=self.schedule),)
         other, card = said.command, turn.store.runs.schedule(self.schedule)
-        is_other = other and (other.effect is not Effect.CHANGES or other.about is Work.TASK)
+        is_other = other and (other.effect is not Effect.CHANGES or other.about is WorkType.TASK)
         may_list_names = not (other or said.is_question or said.is_remark or said.orders_search)
         if (
             is_other
@@ -203,7 +203,7 @@ def revised(
 ) -> tuple[Goal, Recurrence] | None:
     try:
         return goals.revised(turn, goal_of(schedule), recurrence_of(schedule), text, may_list_names=may_list_names)
-    except Query as query:
+    except Ambiguous as query:
         turn.await_answer(StartCard(schedule=schedule.id))
         raise Refusal(f"{query} Say the change again in full.") from None
 

@@ -1,12 +1,12 @@
 """Setting a task."""
 
 from bot.agents.roles import Role
-from bot.conversation.command import Command, Work
+from bot.conversation.command import Command, WorkType
 from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
 from bot.conversation.commands.help import REQUEST_EXAMPLE
 from bot.conversation.commands.tasks.control import Cancel, slots_refusal
 from bot.conversation.pending import Fill, choice
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
@@ -90,7 +90,7 @@ class FindAtPlace(Command):
 
 
 @slash("find", HelpTopic.TASKS, "Start a search that ends in a spreadsheet", "request")
-def _find(line: Line) -> Command:
+def _find(line: SlashArguments) -> Command:
     return Find(request=line.text)
 
 
@@ -98,10 +98,10 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """In a thread, people also tell each other what they want, so there only an order counts."""
     if not (said.orders_search or (said.addressed and said.is_request)):
         return None
-    if not said.orders_search and said.situation.of(Work.TASK) and _is_vague(said):
+    if not said.orders_search and said.situation.of(WorkType.TASK) and _is_vague(said):
         return None
     # "What do the plots in Getafe cost?" may be about the results in hand.
-    topics = stems(" ".join(item.name for item in said.situation.of(Work.TASK))) - {"in", "for", "on"}
+    topics = stems(" ".join(item.name for item in said.situation.of(WorkType.TASK))) - {"in", "for", "on"}
     may_be_question = "?" in said.text and not said.orders_search and not topics.isdisjoint(stems(said.text))
     return reading(Find(request=said.text), is_loose=may_be_question or not is_within_grammar(said.text, turn.lexicon))
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.tasks.choice import TaskCommand, choose
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import Span, bold
 from bot.notebook.cards import read_cards
@@ -45,7 +45,7 @@ class ShowCards(TaskCommand):
 
 
 @slash("cards", HelpTopic.RESULTS, "Page through a task's results or sources", "which", numbers="task")
-def _cards(line: Line) -> Command:
+def _cards(line: SlashArguments) -> Command:
     numbers = [word for word in line.words if re.fullmatch("[0-9]{1,9}", word)]
     if set(line.words) - {*_TABS, *numbers, "page", "all"}:
         raise Refusal(f"I can show {', '.join(_TABS)}, a page at a time. For example: /cards 3 matches 2.")

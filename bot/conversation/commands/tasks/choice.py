@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.conversation.command import Command, Effect, Number, Work
-from bot.conversation.pending import Choice, Choose, choice
+from bot.conversation.command import Command, Effect, Number, WorkType
+from bot.conversation.pending import AnswerOption, Choose, choice
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.outbox import address_of
@@ -16,7 +16,7 @@ _MOST_CHOICES = 8
 
 
 class TaskCommand(Command, abstract=True):
-    about = Work.TASK
+    about = WorkType.TASK
 
     task: Number | None = None
 
@@ -42,7 +42,7 @@ def choose(
     command: TaskCommand,
     *preferences: Collection[str],
     among: Sequence[Task] = (),
-    others: Sequence[Choice] = (),
+    others: Sequence[AnswerOption] = (),
 ) -> list[Task]:
     """The task that is meant, or several if the user said "all". Empty if they had to be asked.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.conversation.command import Command, Work
+from bot.conversation.command import Command, WorkType
 from bot.conversation.commands.tasks.choice import (
     NOT_CANCELLED,
     TaskCommand,
@@ -14,7 +14,7 @@ from bot.conversation.commands.tasks.control import Resume, slots_refusal
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.language.brief import Brief, Column
 from bot.language.lexicon import fold
@@ -42,7 +42,7 @@ class AddColumns(TaskCommand):
     columns: str = ""  # "phone and website"
 
     def fits(self, situation: Situation) -> bool:
-        return bool(situation.of(Work.TASK)) or not self.columns
+        return bool(situation.of(WorkType.TASK)) or not self.columns
 
     def run(self, turn: Turn) -> None:
         for task in choose(turn, self, NOT_CANCELLED):
@@ -81,7 +81,7 @@ class DropColumns(TaskCommand):
 
 
 @slash("columns", HelpTopic.RESULTS, "Add columns to a task, and fill them", "columns", numbers="task")
-def _columns(line: Line) -> Command:
+def _columns(line: SlashArguments) -> Command:
     return AddColumns(task=line.number, columns=line.text)
 
 

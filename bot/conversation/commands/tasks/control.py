@@ -1,11 +1,11 @@
 """Pausing, continuing and cancelling."""
 
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, choose
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import confirm
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Turn
 from bot.tasks import lifecycle
 from bot.tasks.messages.reports import name_of, status_of, topic_of
@@ -84,7 +84,7 @@ class Cancel(TaskCommand):
     all: bool = False
 
     def fits(self, situation: Situation) -> bool:
-        return not self.all or bool(situation.of(Work.TASK))
+        return not self.all or bool(situation.of(WorkType.TASK))
 
     def run(self, turn: Turn) -> None:
         tasks = choose(turn, self, UNFINISHED)
@@ -117,7 +117,7 @@ class Keep(TaskCommand):
 
 
 @slash("pause stop", HelpTopic.TASKS, "Pause a task", numbers="task")
-def _pause(line: Line) -> Command:
+def _pause(line: SlashArguments) -> Command:
     return Pause(task=line.number, all="all" in line.words)
 
 
@@ -128,12 +128,12 @@ def _pause(line: Line) -> Command:
     "how",
     numbers="task",
 )
-def _continue(line: Line) -> Command:
+def _continue(line: SlashArguments) -> Command:
     return Resume(task=line.number, again=line.words == ["again"], all="all" in line.words)
 
 
 @slash("cancel", HelpTopic.TASKS, "Cancel a task for good; its cards stay", numbers="task")
-def _cancel(line: Line) -> Command:
+def _cancel(line: SlashArguments) -> Command:
     answer = line.words if line.number is not None else []
     return Keep(task=line.number) if answer == ["no"] else Cancel(task=line.number, confirmed=answer == ["yes"])
 

@@ -8,7 +8,7 @@ from bot.conversation.commands.results.saved_views import last_shown
 from bot.conversation.commands.tasks import research_results
 from bot.conversation.commands.tasks.choice import TaskCommand, choose
 from bot.conversation.pending import choice
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import bold
 from bot.outbox import export_of
@@ -71,7 +71,7 @@ class Export(TaskCommand):
 
 
 @slash("export", HelpTopic.RESULTS, "Get Excel or CSV, for a task or for all", "format", numbers="task")
-def _export(line: Line) -> Command:
+def _export(line: SlashArguments) -> Command:
     words = set(line.text.lower().replace(".", " ").split())
     if words - _FORMAT_WORDS.keys() - _WHOLE_WORDS:
         raise Refusal(

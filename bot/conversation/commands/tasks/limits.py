@@ -1,6 +1,6 @@
 """A new amount for a limit, in words that the grammar of changes lacks: "we can stretch to 600k"."""
 
-from bot.conversation.command import Work
+from bot.conversation.command import WorkType
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.situation import Situation
@@ -24,7 +24,7 @@ class SetLimit(TaskCommand):
         return f"Change the limit to {self.amount}"
 
     def fits(self, situation: Situation) -> bool:
-        return bool(situation.of(Work.TASK)) and amount_in(self.amount, situation.lexicon) == self.amount
+        return bool(situation.of(WorkType.TASK)) and amount_in(self.amount, situation.lexicon) == self.amount
 
     def run(self, turn: Turn) -> None:
         change = f"price at most {self.amount}" if self.is_budget else f"make it {self.amount}"

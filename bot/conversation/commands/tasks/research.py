@@ -8,14 +8,14 @@ from bot.conversation.commands.tasks.control import Cancel
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.keywords import are_all_known
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief
 from bot.language.plans.research import is_shopping, read_argument, read_order
 from bot.language.plans.words import words_of
-from bot.language.research.prose import wordstock
+from bot.language.research.prose import research_words
 from bot.language.research.questions import NoQuestion, read_question, split_question
 from bot.messages import bold
 from bot.model.client import may_use_model
@@ -52,7 +52,7 @@ class Research(Command):
 
 
 @slash("research", HelpTopic.TASKS, "Research a question in depth, and get a cited document", "question")
-def _research(line: Line) -> Command:
+def _research(line: SlashArguments) -> Command:
     return Research(question=line.text, may_name_time=True)
 
 
@@ -78,7 +78,7 @@ def _start(turn: Turn, request: str, brief: Brief) -> None:
         lines.append(ending)
     else:
         most = min(settings.research_branches, settings.research_pages)
-        angles = split_question(brief.subject, wordstock(turn.lexicon, brief.language), most)
+        angles = split_question(brief.subject, research_words(turn.lexicon, brief.language), most)
         lines.append(f"Branches: {'; '.join(angle.title for angle in angles)}")
         lines.append(f"{ending} With no model, it will be a digest of the most relevant passages.")
     buttons = [Revise(task=task.id).button("Change focus"), Cancel(task=task.id).button("Cancel")]

@@ -3,7 +3,7 @@
 import re
 
 from bot.conversation.turn import Refusal, Turn
-from bot.language.research.prose import Wordstock, wordstock
+from bot.language.research.prose import ResearchWords, research_words
 from bot.language.research.questions import (
     MOST_QUESTION_CHARS,
     angle_on,
@@ -40,7 +40,7 @@ def focus_question(turn: Turn, task: Task) -> str:
 def refocus(turn: Turn, task: Task, change: str) -> None:
     """Add or drop branches, or name sites to read."""
     store, brief = turn.store, brief_of(task)
-    stock = wordstock(turn.lexicon, brief.language)
+    stock = research_words(turn.lexicon, brief.language)
     if len(change) > MOST_QUESTION_CHARS:
         raise Refusal(f"That is too long, so task {task.id} is as it was. Say it like {_CHANGE_EXAMPLE}.")
     if not store.research.branches(task.id):
@@ -59,7 +59,7 @@ def refocus(turn: Turn, task: Task, change: str) -> None:
     turn.say(bold(f"Task {task.id}"), done, _branches_line(turn, task), f"\n{_go_on(turn, task)}")
 
 
-def _add(turn: Turn, task: Task, words: str, stock: Wordstock) -> str:
+def _add(turn: Turn, task: Task, words: str, stock: ResearchWords) -> str:
     held, question = turn.store.research.branches(task.id), brief_of(task).subject
     parts = [] if re.match(r"\W*(?:\w+ ){0,2}\W?\d", words) else parts_of(words, stock)  # "under 900" is for a list
     angles = [angle_on(part, question, stock) for part in parts]
@@ -73,7 +73,7 @@ def _add(turn: Turn, task: Task, words: str, stock: Wordstock) -> str:
     return "; ".join(angle.title for angle in new)
 
 
-def _drop(turn: Turn, task: Task, words: str, stock: Wordstock) -> None:
+def _drop(turn: Turn, task: Task, words: str, stock: ResearchWords) -> None:
     held = turn.store.research.branches(task.id)
     named: list[Branch] = [
         branch

@@ -1,6 +1,6 @@
 """Changing a task's brief, and changing it back."""
 
-from bot.conversation.command import Command, Effect, Work
+from bot.conversation.command import Command, Effect, WorkType
 from bot.conversation.commands.help import CHANGE_EXAMPLE
 from bot.conversation.commands.tasks import briefs, columns, research_results
 from bot.conversation.commands.tasks.cards import ShowCards
@@ -17,7 +17,7 @@ from bot.conversation.commands.tasks.control import Resume, slots_refusal
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import Fill, confirm
 from bot.conversation.situation import Situation
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
@@ -99,7 +99,7 @@ class FindSame(TaskCommand):
 
     def fits(self, situation: Situation) -> bool:
         return (
-            bool(situation.of(Work.TASK))
+            bool(situation.of(WorkType.TASK))
             and self.change[:1].isupper()
             and narrowed_request(f"find things in {self.change}", situation.lexicon) is not None
         )
@@ -119,7 +119,7 @@ class Suppose(TaskCommand):
     change: str
 
     def fits(self, situation: Situation) -> bool:
-        return bool(situation.of(Work.TASK))
+        return bool(situation.of(WorkType.TASK))
 
     def run(self, turn: Turn) -> None:
         if not looks_like_revision(self.change, turn.lexicon):
@@ -156,11 +156,11 @@ class RestoreBrief(TaskCommand):
 
 
 @slash("criteria", HelpTopic.TASKS, "Change a task's criteria", "change", numbers="task")
-def _criteria(line: Line) -> Command:
+def _criteria(line: SlashArguments) -> Command:
     return Revise(change=line.whole) if opens_with_an_amount(line) else Revise(task=line.number, change=line.text)
 
 
-def opens_with_an_amount(line: Line) -> bool:
+def opens_with_an_amount(line: SlashArguments) -> bool:
     """Tells "2 ha or more" and "3 bedrooms" from "2 under 500", which names task 2."""
     first = next(iter(find_quantities(line.whole, line.lexicon)), None)
     if first and first.start == 0 and first.unit and first.unit != "in" and not line.text[:1].isdigit():
@@ -185,7 +185,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         return None
     named = named_by(stems(change), lists) if len(lists) > 1 else []
     number = said.task or (named[0].id if len(named) == 1 else None)
-    if number is None and said.situation.is_reply and said.situation.is_about(Work.TASK):
+    if number is None and said.situation.is_reply and said.situation.is_about(WorkType.TASK):
         number = said.situation.focus[0].number
     if said.has("same") and said.addressed:
         return reading(FindSame(task=number, change=change))

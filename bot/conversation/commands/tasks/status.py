@@ -6,7 +6,7 @@ from bot.conversation.commands.schedules.management import standing
 from bot.conversation.commands.tasks.choice import TaskCommand, choose
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.situation import active_plans
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Turn
 from bot.messages import Button, Reply, bold, reply
 from bot.tasks.messages.reports import name_of, progress_reply, results_line
@@ -41,12 +41,12 @@ class ShowTasks(Command):
 
 
 @slash("status progress", HelpTopic.TASKS, "Show a task's progress", numbers="task")
-def _status(line: Line) -> Command:
+def _status(line: SlashArguments) -> Command:
     return ShowStatus(task=line.number, all="all" in line.words)
 
 
 @slash("tasks panel", HelpTopic.TASKS, "Show what I am working on")
-def _tasks(line: Line) -> Command:
+def _tasks(line: SlashArguments) -> Command:
     return ShowTasks()
 
 

@@ -3,14 +3,14 @@
 import re
 from typing import Literal
 
-from bot.conversation.command import Command, Work
+from bot.conversation.command import Command, WorkType
 from bot.conversation.commands.schedules import goals, management, proposals
 from bot.conversation.commands.schedules.management import ShowSchedule, SteerSchedule
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, named_by, numbered_task
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.pending import Confirm, No, choice
 from bot.conversation.situation import Situation, own_schedules
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.flows.goals import Goal
@@ -64,7 +64,7 @@ class WatchFor(TaskCommand):
 
     def fits(self, situation: Situation) -> bool:
         is_new = stems(self.condition) <= stems(" ".join(situation.lexicon.words("watches", "padding"))) | {"else"}
-        return bool(situation.of(Work.TASK)) and not is_new
+        return bool(situation.of(WorkType.TASK)) and not is_new
 
     def run(self, turn: Turn) -> None:
         task = _task(turn, self.task, "")
@@ -87,7 +87,7 @@ class SteerWatch(TaskCommand):
 
 
 @slash("watch", HelpTopic.RESULTS, "Repeat a finished task on a schedule, and report changes", "timing", numbers="task")
-def _watch_line(line: Line) -> Command:
+def _watch_line(line: SlashArguments) -> Command:
     if line.verb in _STEERING:
         return SteerWatch(task=line.number, action=_STEERING[line.verb], words=line.rest)
     return Watch(task=line.number, timing=line.text)

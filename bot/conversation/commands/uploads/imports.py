@@ -8,7 +8,7 @@ from bot.conversation.commands.tasks import briefs
 from bot.conversation.commands.tasks.choice import numbered_task
 from bot.conversation.commands.tasks.columns import AddColumns, checked_width, fill_gaps, how_filled
 from bot.conversation.pending import PendingQuestion
-from bot.conversation.slash import HelpTopic, Line, slash
+from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.language.requests.columns.additions import read_additions
@@ -16,7 +16,7 @@ from bot.language.requests.columns.names import column_named
 from bot.language.requests.parser import narrowed_request
 from bot.messages import bold
 from bot.notebook.imports.own_lists import NAMING_FIELDS, with_asked, with_header
-from bot.notebook.imports.proposals import STATUS, Change, Proposal
+from bot.notebook.imports.proposals import STATUS, Proposal, ProposedChange
 from bot.notebook.progress import progress_of, tally
 from bot.tasks.results.imports import add_rows, apply_changes, brief_for
 from bot.tasks.things.columns import widen
@@ -126,7 +126,7 @@ class UploadShown(PendingQuestion):
 
 
 @slash("upload", HelpTopic.RESULTS, "Apply or drop the spreadsheet that you sent", "action", numbers="upload")
-def _upload(line: Line) -> Command:
+def _upload(line: SlashArguments) -> Command:
     match line.verb:
         case "" | "mark":
             return ExplainUploads(row=line.text)
@@ -232,13 +232,13 @@ def _check_room(turn: Turn, proposal: Proposal) -> None:
         )
 
 
-def _examples(changes: Sequence[Change]) -> Iterator[str]:
+def _examples(changes: Sequence[ProposedChange]) -> Iterator[str]:
     yield from (f"• {change.shown}" for change in changes[:_EXAMPLES])
     if len(changes) > _EXAMPLES:
         yield f"• and {len(changes) - _EXAMPLES:,} more"
 
 
-def _counts(changes: Sequence[Change]) -> str:
+def _counts(changes: Sequence[ProposedChange]) -> str:
     statuses = sum(change.field == STATUS for change in changes)
     counts = [(statuses, "status", "statuses"), (len(changes) - statuses, "cell", "cells")]
     return " and ".join(counted(*each) for each in counts if each[0])

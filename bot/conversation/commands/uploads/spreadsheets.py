@@ -4,9 +4,9 @@ import re
 
 from bot.conversation.commands.tasks.choice import numbered_task
 from bot.conversation.turn import Refusal, Turn
-from bot.extraction.documents.uploads import Sent
+from bot.extraction.documents.uploads import UploadedTable
 from bot.language.requests.columns.additions import read_additions
-from bot.notebook.imports.differences import Comparison, keys_in
+from bot.notebook.imports.differences import ExportComparison, keys_in
 from bot.notebook.imports.own_lists import half_filled, propose_list, with_asked
 from bot.notebook.imports.proposals import Proposal, Unclear
 from bot.tasks.results.imports import unknown_rows
@@ -18,14 +18,14 @@ _TASK = re.compile(r"(?:\btask[ _-]?#?|^/upload )([0-9]{1,9})\b", re.IGNORECASE)
 _SAMPLE_KEYS = 500
 
 
-def proposal_for(turn: Turn, sent: Sent, name: str, caption: str) -> Proposal:
+def proposal_for(turn: Turn, sent: UploadedTable, name: str, caption: str) -> Proposal:
     asked, sites = read_additions(_TASK.sub("this", caption), turn.lexicon, is_list=False)
     if {"change", "key", "old value", "new value"} <= set(sent.headers):
         raise Refusal(f"{name} is a watch's list of changes, so I read no edits in it. Edit an export: /export")
     try:
         if tasks := _exported_tasks(turn, sent, name, caption):
             sent = _part_of(sent, tasks)
-            proposal = Comparison(turn.store, turn.lexicon, tasks, sent).proposal(name)
+            proposal = ExportComparison(turn.store, turn.lexicon, tasks, sent).proposal(name)
             proposal.rows = unknown_rows(turn.store, tasks[-1], proposal.rows)
         else:
             proposal = propose_list(sent, name, turn.lexicon)
@@ -45,7 +45,7 @@ def proposal_for(turn: Turn, sent: Sent, name: str, caption: str) -> Proposal:
     return with_asked(proposal, asked)
 
 
-def _part_of(sent: Sent, tasks: list[Task]) -> Sent:
+def _part_of(sent: UploadedTable, tasks: list[Task]) -> UploadedTable:
     """A whole notebook's file without the rows of other tasks, and the columns that only those fill."""
     numbers = {task.id for task in tasks}
     others = {at for at, listed in _tasks_by_row(sent).items() if listed and listed.isdisjoint(numbers)}
@@ -57,7 +57,7 @@ def _part_of(sent: Sent, tasks: list[Task]) -> Sent:
         for column in range(len(sent.headers))
         if any(row[column].text for row in rows.values()) or not any(sent.rows[at][column].text for at in others)
     ]
-    return Sent(
+    return UploadedTable(
         [sent.headers[column] for column in columns],
         {at: [row[column] for column in columns] for at, row in rows.items()},
         columns.index(sent.key_column) if sent.key_column in columns else None,
@@ -66,7 +66,7 @@ def _part_of(sent: Sent, tasks: list[Task]) -> Sent:
     )
 
 
-def _tasks_by_row(sent: Sent) -> dict[int, set[int]]:
+def _tasks_by_row(sent: UploadedTable) -> dict[int, set[int]]:
     """Empty unless it is a whole notebook's file."""
     if "tasks" not in (headers := [header.lower() for header in sent.headers]):
         return {}
@@ -74,7 +74,7 @@ def _tasks_by_row(sent: Sent) -> dict[int, set[int]]:
     return {at: set(map(int, _TASK.findall(row[column].text))) for at, row in sent.rows.items()}
 
 
-def _exported_tasks(turn: Turn, sent: Sent, name: str, caption: str) -> list[Task]:
+def _exported_tasks(turn: Turn, sent: UploadedTable, name: str, caption: str) -> list[Task]:
     """Tasks share cards, so the caption or the file's name decides between those that have its rows."""
     if sent.key_column is None:
         return []

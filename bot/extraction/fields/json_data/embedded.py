@@ -27,12 +27,12 @@ def best_collection(scene: Scene, roots: list[Json]) -> list[Record]:
     holders = (holder for _, holder in _containers(scene, roots) if holder is not roots)
     arrays = [members for members in map(_members, holders) if members]
     arrays.sort(key=lambda members: -len(members) * min(len(members[0]), 12))
-    best, best_merit = None, 0.0
+    best, best_score = None, 0.0
     for members in arrays[:_MOST_SAMPLED]:
         sample = [read_fields(scene, member) for member in members[:: max(len(members) // 3, 1)][:3]]
-        merit = min(len(members), 60) * sum(_merit(cells) for cells in sample) / len(sample)
-        if merit > best_merit:
-            best, best_merit = members[:_MOST_RECORDS], merit
+        score = min(len(members), 60) * sum(_score(cells) for cells in sample) / len(sample)
+        if score > best_score:
+            best, best_score = members[:_MOST_RECORDS], score
     return [_record(cells) for member in best or [] if _is_record(cells := read_object(scene, member))]
 
 
@@ -101,7 +101,7 @@ def _is_record(cells: dict[str, Cell]) -> bool:
     return (len(cells) > 1 and ("title" in cells or "link" in cells)) or count_facts(cells) > 2
 
 
-def _merit(cells: dict[str, Cell]) -> float:
+def _score(cells: dict[str, Cell]) -> float:
     if not _is_record(cells):
         return 0
     return min(count_facts(cells), 4) ** 2 * (1 + ("link" in cells) + ("title" in cells))

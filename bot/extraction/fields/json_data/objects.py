@@ -20,7 +20,7 @@ from bot.extraction.html.parser import tidy_text
 from bot.extraction.html.scripts import CONTAINERS, Json
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
-from bot.extraction.vocabulary import Vocabulary, name_words
+from bot.extraction.vocabulary import PageVocabulary, name_words
 from bot.language.lexicon import LEXICONS_KEPT, fold
 from bot.language.memo import remembering
 from bot.language.pages.fields import dimension_of
@@ -156,12 +156,12 @@ def _pair(holder: dict[str, Json]) -> tuple[str | None, Json]:
 
 
 @lru_cache(maxsize=LEXICONS_KEPT)
-def _key_reader(vocabulary: Vocabulary) -> Callable[[str], tuple[str | None, float]]:
+def _key_reader(vocabulary: PageVocabulary) -> Callable[[str], tuple[str | None, float]]:
     """Tells the field that a key names, and how doubtful that is."""
     return remembering(partial(_field_of_key, vocabulary))
 
 
-def _field_of_key(vocabulary: Vocabulary, key: str) -> tuple[str | None, float]:
+def _field_of_key(vocabulary: PageVocabulary, key: str) -> tuple[str | None, float]:
     if len(key) > 60:
         return None, 0
     concepts = vocabulary.named(key)

@@ -3,19 +3,19 @@
 from bot.language.brief import Column, Correction
 from bot.language.criteria import Range
 from bot.language.lexicon import fold
-from bot.language.requests.changes.draft import Draft
+from bot.language.requests.changes.draft import BriefDraft
 from bot.language.requests.columns.lists import take_asked_columns, take_declared_columns, take_listed_columns
 from bot.language.requests.columns.names import column_for, settled
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.place import is_known_place, place_at
 from bot.language.requests.syntax import words_at
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import find_topic
 
 _NO_LABEL = ("negation", "vague", "unimportant", "wrong")
 
 
-def correct_binding(draft: Draft) -> None:
+def correct_binding(draft: BriefDraft) -> None:
     """Read "deadline is the Closes column" and "use the Closes column for deadline"."""
     request, start = draft.request, draft.lead_end()
     cue = next(request.find("column"), None)
@@ -26,7 +26,7 @@ def correct_binding(draft: Draft) -> None:
     link = next((each for each in links if start < each.start < end), None)
     if link is None:
         return
-    left, right = Span(request.skip(start, "use"), link.start), Span(link.end, end)
+    left, right = TokenSpan(request.skip(start, "use"), link.start), TokenSpan(link.end, end)
     sides = (right, left) if cue.start < link.start else (left, right)
     phrase, label = (request.trimmed(side, "article", "column", "courtesy", "in", "called") for side in sides)
     if phrase and label and not (request.holds(phrase, *_NO_LABEL) or request.holds(label, *_NO_LABEL)):
@@ -35,7 +35,7 @@ def correct_binding(draft: Draft) -> None:
         draft.done(0, end)
 
 
-def revise_columns(draft: Draft) -> None:
+def revise_columns(draft: BriefDraft) -> None:
     request, is_only = draft.request, draft.request.has("only")
     is_other = request.has("about_the_bot", "must") or (is_only and not request.has("asking", "wanting"))
     declared = take_declared_columns(request)
@@ -56,7 +56,7 @@ def revise_columns(draft: Draft) -> None:
             draft.columns[index] = column
 
 
-def _named_as_column(draft: Draft) -> list[Column]:
+def _named_as_column(draft: BriefDraft) -> list[Column]:
     """Read "add a column for road access" and "a zoning column too"."""
     request, start = draft.request, draft.lead_end()
     cue = next(request.find("column"), None)
@@ -64,7 +64,7 @@ def _named_as_column(draft: Draft) -> list[Column]:
         return []
     end = request.clause_end(cue.end)
     padding = ("also", "add", "article", "column", "column_lead", "preposition", "having", "courtesy", "asking")
-    name = request.trimmed(Span(start, end), *padding)
+    name = request.trimmed(TokenSpan(start, end), *padding)
     if name is None or request.holds(name, "about_the_bot", "column"):
         return []
     columns = take_listed_columns(request, name)
@@ -72,7 +72,7 @@ def _named_as_column(draft: Draft) -> list[Column]:
     return columns
 
 
-def _adds_subject_or_place(draft: Draft) -> bool:
+def _adds_subject_or_place(draft: BriefDraft) -> bool:
     """As "also include Toledo" and "add houses" do."""
     request = draft.request
     start = request.skip(draft.lead_end(), "asking", "article")
@@ -82,7 +82,7 @@ def _adds_subject_or_place(draft: Draft) -> bool:
     return bool(find_topic(request, words)[1] or (name and is_known_place(request, name)))
 
 
-def settled_columns(draft: Draft) -> tuple[Column, ...]:
+def settled_columns(draft: BriefDraft) -> tuple[Column, ...]:
     """A new limit gets a column, and a column follows the unit of its limit."""
     old, lexicon = draft.old, draft.request.lexicon
     if draft.columns == list(old.columns) and draft.criteria == list(old.criteria):

@@ -13,7 +13,7 @@ from bot.language.requests.changes.bounds import (
     period_meant,
     stepped,
 )
-from bot.language.requests.changes.draft import PADDING, Draft, stems
+from bot.language.requests.changes.draft import PADDING, BriefDraft, stems
 from bot.language.requests.changes.drops import drop_place
 from bot.language.requests.columns.names import FOUNDING
 from bot.language.requests.limits.currencies import currency_of, in_currency
@@ -21,12 +21,12 @@ from bot.language.requests.limits.numbers import Limit, comparison_at, limit_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import as_range
 from bot.language.requests.phrases.findings import Demand
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 
 _LINKS = ("to", "step", "copula", "pronoun", "having", "preposition", "modal", "speaker")
 
 
-def set_numbers(draft: Draft) -> None:
+def set_numbers(draft: BriefDraft) -> None:
     """Read the changes that only a brief makes sense of: "make it 5,000", "raise the minimum to 2 ha"."""
     request = draft.request
     for clause in list(request.clauses()):
@@ -34,7 +34,7 @@ def set_numbers(draft: Draft) -> None:
         number = next((n for n in range(start, clause.end) if n in request.quantities), None)
         if number is None or (limit := limit_at(request, number)) is None:
             continue
-        lead, whole = Span(start, number), Span(clause.start, number)
+        lead, whole = TokenSpan(start, number), TokenSpan(clause.start, number)
         compared = (n for n in range(*lead) if comparison_at(request, n)[0] or request.at(n, "between"))
         if any(not request.at(n, "minimum", "maximum") for n in compared) or request.holds(lead, "ranking"):
             continue
@@ -48,7 +48,7 @@ def set_numbers(draft: Draft) -> None:
             draft.done(clause.start, limit.end)
 
 
-def _set_year(draft: Draft, limit: Limit, name: Span | None) -> bool:
+def _set_year(draft: BriefDraft, limit: Limit, name: TokenSpan | None) -> bool:
     dated = period_at(draft.request, limit.start) if limit.is_year and limit.is_plain else None
     olds = [each for each in draft.criteria if isinstance(each, Period) and (name is None or draft.names(name, each))]
     if dated and len(olds) == 1:
@@ -56,7 +56,7 @@ def _set_year(draft: Draft, limit: Limit, name: Span | None) -> bool:
     return bool(dated) and len(olds) == 1
 
 
-def _set_number(draft: Draft, limit: Limit, name: Span | None, side: str, sign: int) -> bool:
+def _set_number(draft: BriefDraft, limit: Limit, name: TokenSpan | None, side: str, sign: int) -> bool:
     """`sign` is 1 or -1 if the number is a step up or down."""
     request, ranges = draft.request, [each for each in draft.criteria if isinstance(each, Range)]
     if (limit.noun and request.at(limit.noun.start, "rows")) or (name and request.at(name.start, "rows")):
@@ -74,19 +74,19 @@ def _set_number(draft: Draft, limit: Limit, name: Span | None, side: str, sign: 
     else:
         limit.relation = limit.relation or {"low": "at_least", "high": "at_most"}.get(side, "")
         add_demand(
-            draft, Demand(as_range(request, limit, name, draft.topic), Span(limit.start, limit.end), limit=limit)
+            draft, Demand(as_range(request, limit, name, draft.topic), TokenSpan(limit.start, limit.end), limit=limit)
         )
     return True
 
 
-def is_meant(draft: Draft, demand: Demand) -> bool:
+def is_meant(draft: BriefDraft, demand: Demand) -> bool:
     """Bare words are a criterion only in place of another: "CD instead of vinyl", "owner is the church"."""
     attribute = demand.criterion.attribute if isinstance(demand.criterion, Value) else ""
     is_known = bool(attribute) and (draft.is_setting or any(_is_on(each, attribute) for each in draft.criteria))
     return not demand.is_bare or draft.former_criterion is not None or is_known
 
 
-def add_demand(draft: Draft, demand: Demand) -> None:
+def add_demand(draft: BriefDraft, demand: Demand) -> None:
     new, draft.names_change = demand.criterion, True
     priced = in_currency(new, currency_of(draft.brief.place, draft.request.lexicon))
     if isinstance(new, Order) or demand.is_wish:
@@ -104,7 +104,7 @@ def add_demand(draft: Draft, demand: Demand) -> None:
         draft.put(*_in_place_of(draft, cast(Criterion, priced)))
 
 
-def _on_founding(draft: Draft, period: Period) -> Period:
+def _on_founding(draft: BriefDraft, period: Period) -> Period:
     """Where the only year is that of founding, "after 1985" limits it."""
     names = {column.field: column.name for column in draft.columns}
     if (
@@ -117,7 +117,7 @@ def _on_founding(draft: Draft, period: Period) -> Period:
     return period.model_copy(update={"attribute": names[FOUNDING], "field": FOUNDING})
 
 
-def _in_place_of(draft: Draft, new: Criterion) -> tuple[Criterion | None, Criterion]:
+def _in_place_of(draft: BriefDraft, new: Criterion) -> tuple[Criterion | None, Criterion]:
     """The criterion that a new one contradicts or replaces, and the new one as it is then meant."""
     old, draft.former_criterion = draft.former_criterion, None
     if isinstance(old, Value) and isinstance(new, Value) and not new.attribute:

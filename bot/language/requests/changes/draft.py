@@ -11,7 +11,7 @@ from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.sources import open_request
 from bot.language.requests.syntax import starts_limit
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import measured_by, topic_of
 from bot.language.terms import stem
 
@@ -21,7 +21,7 @@ LEAD = (*ORDERS, "courtesy", "preamble", "also", "add", "and", "same", "afresh",
 PADDING = ("article", "definite", "limit", "column", "courtesy", "change", "of", "filler", "also", "minimum", "maximum")
 
 
-class Draft:
+class BriefDraft:
     """With no brief, a reading only finds out whether the message names a change."""
 
     def __init__(self, brief: Brief | None, text: str, lexicon: Lexicon, today: date | None = None) -> None:
@@ -32,7 +32,7 @@ class Draft:
         self.criteria, self.preferences = list(self.brief.criteria), list(self.brief.preferences)
         self.columns = list(self.brief.columns)
         self.names_change = False
-        self.leftover: list[Span] = []
+        self.leftover: list[TokenSpan] = []
         self.is_addition = self.request.has("also", "add") and not self.request.has("instead")
         self.is_setting = self.request.has("instead", "set")
         self.is_marked = self.is_addition or self.is_setting or self.request.has("change", "same", "afresh")
@@ -71,7 +71,7 @@ class Draft:
             position = after or position + 1
         return position
 
-    def names(self, words: Span, criterion: Preference) -> bool:
+    def names(self, words: TokenSpan, criterion: Preference) -> bool:
         """Whether the words mean this criterion, by its attribute, its value, its field or its number."""
         request = self.request
         limit = next(filter(None, (limit_at(request, position) for position in range(*words))), None)

@@ -4,34 +4,34 @@ from bot.language.criteria import Order, Period, Preference, Range
 from bot.language.lexicon import fold
 from bot.language.pages.fields import dimension_of, field_for
 from bot.language.requests.changes.bounds import holder_of
-from bot.language.requests.changes.draft import PADDING, Draft, stems
+from bot.language.requests.changes.draft import PADDING, BriefDraft, stems
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.syntax import starts_limit, words_at
-from bot.language.requests.text import ADDRESS, RequestText, Span
+from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
 
 _LONGEST_NAME = 12  # tokens
 
 
-def drop_named(draft: Draft) -> None:
+def drop_named(draft: BriefDraft) -> None:
     request = draft.request
     for cue in list(request.find("drop", "lacking", "any")):
         kind, start = request.cue_at(cue.start, "drop", "any", "lacking")[0], cue.end
         end = request.clause_end(start, reach=_LONGEST_NAME) if kind else start
         for position in range(start + 1, end + 1):
             if position == end or request.at(position, "and"):
-                if not _drop(draft, Span(start, position), kind):
+                if not _drop(draft, TokenSpan(start, position), kind):
                     break
                 draft.done(request.skip_back(cue.start, "person", "pronoun", "modal"), position)
                 start = position + 1
     for cue in list(request.find("unimportant")):
         start = request.clause_start(cue.start, reach=_LONGEST_NAME)
-        if _drop(draft, Span(min(draft.lead_end(start), cue.start), cue.start), "drop"):
+        if _drop(draft, TokenSpan(min(draft.lead_end(start), cue.start), cue.start), "drop"):
             draft.done(start, cue.end)
 
 
-def _drop(draft: Draft, span: Span, kind: str) -> bool:
+def _drop(draft: BriefDraft, span: TokenSpan, kind: str) -> bool:
     request = draft.request
     of_limit, of_column = request.holds(span, "limit", "minimum", "maximum"), request.holds(span, "column")
     is_other = ADDRESS in request.words[span.start : span.end] or request.holds(span, "pro_form")
@@ -49,7 +49,7 @@ def _drop(draft: Draft, span: Span, kind: str) -> bool:
     )
 
 
-def _drop_column(draft: Draft, name: Span) -> bool:
+def _drop_column(draft: BriefDraft, name: TokenSpan) -> bool:
     request, label = draft.request, draft.request.written(*name)
     if not draft.has_brief:
         return not (request.has("about_the_bot", "vague") or request.quantities)
@@ -59,7 +59,7 @@ def _drop_column(draft: Draft, name: Span) -> bool:
     return len(draft.columns) < count
 
 
-def _drop_rank(draft: Draft, name: Span) -> bool:
+def _drop_rank(draft: BriefDraft, name: TokenSpan) -> bool:
     if draft.request.holds(name, "order_word"):
         draft.preferences = [each for each in draft.preferences if not isinstance(each, Order)]
     elif draft.request.at(name.start, "ranking") or draft.request.at(name.start, "rows") == name.end:
@@ -69,7 +69,7 @@ def _drop_rank(draft: Draft, name: Span) -> bool:
     return True
 
 
-def drop_place(draft: Draft, name: str) -> bool:
+def drop_place(draft: BriefDraft, name: str) -> bool:
     """Take one of "Madrid or Toledo" away."""
     place = RequestText(draft.brief.place or "", draft.request.lexicon, language=draft.brief.language)
     if not place.take_all("or", "and"):
@@ -81,7 +81,7 @@ def drop_place(draft: Draft, name: str) -> bool:
     return bool(kept) and kept != parts
 
 
-def _drop_criteria(draft: Draft, span: Span, name: Span | None, *, is_sure: bool) -> bool:
+def _drop_criteria(draft: BriefDraft, span: TokenSpan, name: TokenSpan | None, *, is_sure: bool) -> bool:
     """`is_sure` says that the words mean a criterion, even one that the brief lacks."""
     request = draft.request
     if name and is_sure and request.at(name.start, "place_word") == name.end:
@@ -105,7 +105,7 @@ def _drop_criteria(draft: Draft, span: Span, name: Span | None, *, is_sure: bool
     return bool(meant) or (is_sure and bool(is_limit))
 
 
-def take_former(draft: Draft) -> None:
+def take_former(draft: BriefDraft) -> None:
     """Take the "not Madrid", "instead of 10,000" or "from 10,000 to" that repeats what the brief has."""
     request = draft.request
     for cue in list(request.find("from")) if request.has("set", "raise", "lower") else ():
@@ -121,7 +121,7 @@ def take_former(draft: Draft) -> None:
             draft.is_marked = True
 
 
-def _former_end(draft: Draft, cue: Span) -> int | None:
+def _former_end(draft: BriefDraft, cue: TokenSpan) -> int | None:
     request, is_sure = draft.request, draft.request.at(cue.start, "instead") is not None
     if deal := request.at(cue.end, "deal"):
         return deal

@@ -8,52 +8,52 @@ from bot.language.criteria import Order, Value
 from bot.language.lexicon import Lexicon
 from bot.language.requests.changes.columns import correct_binding, revise_columns, settled_columns
 from bot.language.requests.changes.criteria import add_demand, is_meant, set_numbers
-from bot.language.requests.changes.draft import ORDERS, Draft
+from bot.language.requests.changes.draft import ORDERS, BriefDraft
 from bot.language.requests.changes.drops import drop_named, take_former
 from bot.language.requests.changes.scope import revise_named_place, revise_sources, revise_subject, set_deal, set_place
 from bot.language.requests.demands import DemandReader
 from bot.language.requests.phrases.findings import Demand
 from bot.language.requests.phrases.frames import frame_at
 from bot.language.requests.syntax import starts_limit
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.synonyms import MOST_SYNONYMS, added_synonyms
 
 
-class Change(NamedTuple):
+class BriefChange(NamedTuple):
     brief: Brief  # with what was understood
     names_change: bool
     leftover: tuple[str, ...] = ()  # words that are no part of any change
 
 
-def read_change(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Change:
+def read_change(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> BriefChange:
     if synonyms := added_synonyms(brief, text, lexicon):
         kept = tuple(dict.fromkeys(brief.synonyms + synonyms))[-MOST_SYNONYMS:]
-        return Change(brief.model_copy(update={"synonyms": kept}), names_change=True)
-    return apply(Draft(brief, text, lexicon, today))
+        return BriefChange(brief.model_copy(update={"synonyms": kept}), names_change=True)
+    return apply(BriefDraft(brief, text, lexicon, today))
 
 
-def apply(draft: Draft) -> Change:
+def apply(draft: BriefDraft) -> BriefChange:
     request = draft.request
     if request.at(request.skip_lead("courtesy", "and"), "inquiry") and not request.has("set", "asking"):
-        return Change(draft.old, names_change=False, leftover=(request.text.strip(),))
+        return BriefChange(draft.old, names_change=False, leftover=(request.text.strip(),))
     for step in _STEPS:
         step(draft)
     criteria, preferences = (tuple(dict.fromkeys(each)) for each in (draft.criteria, draft.preferences))
     changes = {"criteria": criteria, "preferences": preferences, "columns": settled_columns(draft)}
     leftover = tuple(request.written(*span) for span in sorted(set(draft.leftover)))
-    return Change(draft.brief.model_copy(update=changes), draft.names_change, leftover)
+    return BriefChange(draft.brief.model_copy(update=changes), draft.names_change, leftover)
 
 
-def _read_demands(draft: Draft) -> None:
+def _read_demands(draft: BriefDraft) -> None:
     """What is left reads as the same words would in a request."""
     request = draft.request
     request.take_all("instead", "afresh", "same")
     for clause in list(request.clauses()):
-        lead = Span(clause.start, min(draft.lead_end(clause.start), clause.end))
+        lead = TokenSpan(clause.start, min(draft.lead_end(clause.start), clause.end))
         if request.holds(lead, *ORDERS) or not request.holds(lead, "person"):
             request.take(lead.start, next((n for n in range(*lead) if request.at(n, "wanting")), lead.end))
     reader = DemandReader(request, draft.topic, draft.brief.subject, draft.columns)
-    reader.read(Span(0, len(request)))
+    reader.read(TokenSpan(0, len(request)))
     draft.leftover += reader.chatter
     meant = [each for each in reader.demands if is_meant(draft, each) and not _is_about_something_else(request, each)]
     draft.leftover += [each.span for each in reader.demands if each not in meant]
@@ -74,7 +74,7 @@ def _read_demands(draft: Draft) -> None:
 def _is_about_something_else(request: RequestText, demand: Demand) -> bool:
     """As "don't cancel it", "tell me more about the first one" and the "serach" of "serach over 5 ha" are."""
     start = frame_at(request, demand.span.start).end
-    if request.holds(Span(demand.span.start, start), "having"):
+    if request.holds(TokenSpan(demand.span.start, start), "having"):
         return False
     if isinstance(demand.criterion, Value) and demand.criterion.value[:1].isdigit() and not demand.criterion.attribute:
         return True

@@ -3,17 +3,17 @@
 from bot.language.criteria import Order
 from bot.language.lexicon import fold
 from bot.language.requests.changes.criteria import add_demand
-from bot.language.requests.changes.draft import Draft, stems
+from bot.language.requests.changes.draft import BriefDraft, stems
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import Demand
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
 from bot.language.requests.subject import take_subject
 from bot.language.requests.syntax import starts_limit, words_at
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import find_topic
 
 
-def revise_sources(draft: Draft) -> None:
+def revise_sources(draft: BriefDraft) -> None:
     addresses, only, _ = draft.sources
     if only or (addresses and draft.request.has("instead")):
         draft.change(sources=addresses, only_sources=only or draft.brief.only_sources)
@@ -23,7 +23,7 @@ def revise_sources(draft: Draft) -> None:
         draft.change(only_sources=False)
 
 
-def revise_subject(draft: Draft) -> None:
+def revise_subject(draft: BriefDraft) -> None:
     request = draft.request
     start = request.skip(draft.lead_end(), "asking", "article")
     words = words_at(request, start)
@@ -53,7 +53,7 @@ def revise_subject(draft: Draft) -> None:
         add_demand(draft, Demand(each, subject.span, isinstance(each, Order)))
 
 
-def _names_a_subject(draft: Draft, words: Span) -> bool:
+def _names_a_subject(draft: BriefDraft, words: TokenSpan) -> bool:
     request, name = draft.request, place_at(draft.request, words.start)
     is_place = name and name.end >= words.end and is_known_place(request, name)
     if draft.former_criterion or field_named(request, words) or is_place:
@@ -62,16 +62,16 @@ def _names_a_subject(draft: Draft, words: Span) -> bool:
         return True
     if find_topic(request, words)[1]:
         return draft.is_marked or request.has("fine")
-    is_sought = draft.is_marked and request.holds(Span(0, words.start), "search", "same")
+    is_sought = draft.is_marked and request.holds(TokenSpan(0, words.start), "search", "same")
     is_swapped = request.has("instead", "fine") and not request.is_participle(words.start)
     return request.is_plural(words.end - 1) and not request.at(words.end - 1, "pro_form") and (is_sought or is_swapped)
 
 
-def set_deal(draft: Draft, deal: str) -> None:
+def set_deal(draft: BriefDraft, deal: str) -> None:
     draft.change(subject=f"{_noun_and_deal(draft)[0]} {deal}".strip())
 
 
-def _noun_and_deal(draft: Draft) -> tuple[str, str]:
+def _noun_and_deal(draft: BriefDraft) -> tuple[str, str]:
     """The "plots" and the "for sale" of the subject."""
     words = draft.brief.subject
     subject = RequestText(words, draft.request.lexicon, language=draft.brief.language)
@@ -80,7 +80,7 @@ def _noun_and_deal(draft: Draft) -> tuple[str, str]:
     return words[:cut].strip(), words[cut:]
 
 
-def revise_named_place(draft: Draft) -> None:
+def revise_named_place(draft: BriefDraft) -> None:
     """Read a place with no "in": "try Toledo", "change the place to Toledo", "the same for Valencia"."""
     request = draft.request
     first = request.skip(draft.lead_end(), "asking", "article")
@@ -98,7 +98,7 @@ def revise_named_place(draft: Draft) -> None:
         draft.done(0, request.skip(end, "fine"))
 
 
-def set_place(draft: Draft, place: str) -> None:
+def set_place(draft: BriefDraft, place: str) -> None:
     old = draft.brief.place
     if draft.is_addition and old and not draft.has_new_subject:
         place = old if stems(place) <= stems(old) else f"{old} or {place}"

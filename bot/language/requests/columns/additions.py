@@ -23,7 +23,7 @@ _SENTENCE_END = re.compile(r"[.?!;](?:\s|$)")
 
 
 @dataclass(frozen=True)
-class Want:
+class WantedColumn:
     field: str  # under which the value is stored
     fact: str  # the field that states it on a page about its subject
     owners: tuple[str, ...] = ()  # the row's cells that may name that subject, as "company" does for a job
@@ -76,12 +76,12 @@ def as_added(column: Column, lexicon: Lexicon) -> Column:
     return column.model_copy(update={"field": field, "filling": "sought"})
 
 
-def want_of(column: Column, lexicon: Lexicon) -> Want:
+def want_of(column: Column, lexicon: Lexicon) -> WantedColumn:
     first, *rest = [word for word in plain_words(column.name) if word != "s"] or [""]
     owner = field_for(first, lexicon) if rest else None
     is_owned = owner in OWNER_FIELDS and column.field not in OWNER_FIELDS
     fact = column_named(" ".join(rest), lexicon)[0].field if is_owned else column.field
     fact = FOUNDING if asks_founding(column.name, lexicon) else fact
     if owner and is_owned:
-        return Want(column.field, fact, (owner,))
-    return Want(column.field, fact, OWNER_FIELDS[:3] if fact in _OF_ORGANISATIONS else ())
+        return WantedColumn(column.field, fact, (owner,))
+    return WantedColumn(column.field, fact, OWNER_FIELDS[:3] if fact in _OF_ORGANISATIONS else ())

@@ -13,7 +13,7 @@ from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.orders import superlative_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.syntax import words_at
-from bot.language.requests.text import ADDRESS, LINE_BREAK, RequestText, Span
+from bot.language.requests.text import ADDRESS, LINE_BREAK, RequestText, TokenSpan
 
 _LONGEST_NAME = 14  # tokens
 _LONGEST_LEAD = 12  # tokens between "columns" and its colon
@@ -32,7 +32,7 @@ _OTHER_LEADS = (
 
 
 class _Item(NamedTuple):
-    span: Span  # with the separator and the article before it
+    span: TokenSpan  # with the separator and the article before it
     column: Column
     is_value: bool  # it surely names a value: "phone", "opening date", "their size", "whether they deliver"
     is_feature: bool  # it reads as a demand: "a garden", "parking"
@@ -51,12 +51,14 @@ def take_declared_columns(request: RequestText) -> list[Column]:
         if items and (is_declared or len(items) > 1 or items[0].is_value):
             first = request.skip_back(cue.start, "asking", "wanting", "having", "article", "column_lead")
             request.take(first, items[-1].span.end)
-            is_again = len(items) > 1 and len(columns) > 1 and not request.holds(Span(first - 2, cue.start), "also")
+            is_again = (
+                len(items) > 1 and len(columns) > 1 and not request.holds(TokenSpan(first - 2, cue.start), "also")
+            )
             columns = [*([] if is_again else columns), *(item.column for item in items)]
     return columns
 
 
-def take_listed_columns(request: RequestText, names: Span) -> list[Column]:
+def take_listed_columns(request: RequestText, names: TokenSpan) -> list[Column]:
     """For words that are known to name columns."""
     items = _items(request, *names, is_declared=True)
     request.take(*names)
@@ -129,7 +131,7 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     is_order = is_order or request.before(position, "and", "courtesy", "also", "preamble", "change") is not None
     is_other = request.at(position, "asking") == position + 1 and not is_order
     for cue in () if is_other else ("asking", "wanting"):
-        if request.holds(Span(position, first), cue) and not request.before(position, "negation"):
+        if request.holds(TokenSpan(position, first), cue) and not request.before(position, "negation"):
             return cue, request.skip(first, "having")
     if after := request.at(first, "with"):
         return "site with" if request.has_address and request.word(position - 1) == "," else "having", after
@@ -173,7 +175,7 @@ def _items(
         first = _after_separators(request, position, on_lines)
         end = _name_end(request, first, limit, is_declared)
         is_share = items and first < end and request.words[end - 1] == "%" and end - first <= 2  # "%", "yes %"
-        name = Span(first, end) if is_share else request.trimmed(Span(first, end), *_PADDING)
+        name = TokenSpan(first, end) if is_share else request.trimmed(TokenSpan(first, end), *_PADDING)
         if name is None and first < end <= first + _LONGEST_NAME and items:
             position = end
             continue
@@ -186,25 +188,25 @@ def _items(
         ):
             break
         closes_bracket = "(" in request.words[name.start : name.end] and ")" in request.words[name.end : end]
-        name = Span(name.start, request.words.index(")", name.end) + 1) if closes_bracket else name
-        is_last = request.holds(Span(position, first), "and")
+        name = TokenSpan(name.start, request.words.index(")", name.end) + 1) if closes_bracket else name
+        is_last = request.holds(TokenSpan(position, first), "and")
         for part in _names_run_together(request, name):
-            items.append(_Item(Span(position, end), *_read_name(request, first, part, subject), is_last))
+            items.append(_Item(TokenSpan(position, end), *_read_name(request, first, part, subject), is_last))
         if end < limit and (each := request.at(end, "for_each", "of_each")):
-            items[-1] = items[-1]._replace(span=Span(position, end := max(each, words_at(request, each).end)))
+            items[-1] = items[-1]._replace(span=TokenSpan(position, end := max(each, words_at(request, each).end)))
         position = end
         if _after_separators(request, end, on_lines) == end:
             break
     return items
 
 
-def _read_name(request: RequestText, first: int, name: Span, subject: str) -> tuple[Column, bool, bool]:
+def _read_name(request: RequestText, first: int, name: TokenSpan, subject: str) -> tuple[Column, bool, bool]:
     written = request.written(*name)
     if after := request.at(name.start, "whether"):
-        said = request.trimmed(Span(after, name.end), "pronoun", "copula", "having", "article", "or_not") or name
+        said = request.trimmed(TokenSpan(after, name.end), "pronoun", "copula", "having", "article", "or_not") or name
         return Column(name=written, field=fold(written), feature=request.name(said)), True, False
     column, is_known = column_named(written, request.lexicon)
-    lead = Span(first, name.start)
+    lead = TokenSpan(first, name.start)
     is_definite = request.holds(lead, "definite")
     if request.at(name.start, "feature") == name.end and not is_definite:
         return column, False, True
@@ -215,7 +217,7 @@ def _read_name(request: RequestText, first: int, name: Span, subject: str) -> tu
     return column, is_value, not is_value and request.holds(lead, "article")
 
 
-def _is_no_name(request: RequestText, name: Span, *, is_declared: bool, is_first: bool) -> bool:
+def _is_no_name(request: RequestText, name: TokenSpan, *, is_declared: bool, is_first: bool) -> bool:
     """Once a list is under way, only what is plainly a demand ends it."""
     if request.at(name.start, "whether", "value_lead"):
         return not is_declared and request.holds(name, "speaker", "person")
@@ -240,7 +242,7 @@ def _is_no_name(request: RequestText, name: Span, *, is_declared: bool, is_first
     return any(_is_demanding(request, name, position, is_first=is_first) for position in range(*name))
 
 
-def _is_demanding(request: RequestText, name: Span, position: int, *, is_first: bool) -> bool:
+def _is_demanding(request: RequestText, name: TokenSpan, position: int, *, is_first: bool) -> bool:
     limit, is_inside = limit_at(request, position), position > name.start
     is_part = request.is_proper_name(position - 1) or request.glued(position)  # "Group 1", "CO2"
     if limit and not (limit.is_plain and (limit.is_year or is_part or not (is_first or limit.noun))):
@@ -258,17 +260,17 @@ def _is_demanding(request: RequestText, name: Span, position: int, *, is_first: 
     return bool(is_ranked or is_said or (is_value and request.written(name.start).islower()))
 
 
-def _names_run_together(request: RequestText, span: Span) -> list[Span]:
+def _names_run_together(request: RequestText, span: TokenSpan) -> list[TokenSpan]:
     """Split "price area location", typed with no commas. Two labels in a row are one name: "seller phone"."""
     slashes = [position for position in range(*span) if request.words[position] == "/"]
     if len(slashes) > 1 and "(" not in request.words[span.start : span.end]:  # "title/author/year"
-        parts = map(Span, [span.start, *(slash + 1 for slash in slashes)], [*slashes, span.end])
+        parts = map(TokenSpan, [span.start, *(slash + 1 for slash in slashes)], [*slashes, span.end])
         return [part for part in parts if part.start < part.end]
     found = list(request.grammar.labels.scan(request.words[span.start : span.end]))
     is_all_labels = sum(end - start for _, start, end in found) == span.end - span.start
     if len(found) < 3 or not is_all_labels or _is_known(request, *span) or request.word(span.start - 1) == ",":
         return [span]
-    return [Span(span.start + start, span.start + end) for _, start, end in found]
+    return [TokenSpan(span.start + start, span.start + end) for _, start, end in found]
 
 
 def _after_separators(request: RequestText, position: int, on_lines: bool) -> int:

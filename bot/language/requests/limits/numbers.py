@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.language.pages.fields import dimension_of, field_in_unit
 from bot.language.quantities.amounts import Quantity, find_quantities
 from bot.language.quantities.units import convert, tidy
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 
 LOWER, UPPER = ("at_least", "more"), ("at_most", "less")
 IN_TIME = {"after": "more", "since": "at_least", "before": "less", "until": "at_most"}
@@ -21,8 +21,8 @@ class Limit:
     quantity: Quantity
     top: Quantity | None = None  # the other end of "between"
     relation: str = ""  # one of LOWER, UPPER or IN_TIME, "about" or "exactly"
-    adjective: Span | None = None  # "deeper" in "deeper than 200 m"
-    noun: Span | None = None  # what follows the number: "beds", "tall"
+    adjective: TokenSpan | None = None  # "deeper" in "deeper than 200 m"
+    noun: TokenSpan | None = None  # what follows the number: "beds", "tall"
     odd_unit: str = ""  # as written, if it can't be converted: "%", "g/cm3"
 
     @property
@@ -40,7 +40,7 @@ def is_year(quantity: Quantity) -> bool:
     return is_plain and 1000 <= quantity.value <= 2100
 
 
-def comparison_at(request: RequestText, start: int) -> tuple[str, Span | None, int]:
+def comparison_at(request: RequestText, start: int) -> tuple[str, TokenSpan | None, int]:
     """The relation that is worded here, empty if none, with its adjective and the position after it."""
     listed = request.grammar.comparisons.at(request.words, start)
     if listed and request.stands_alone(start, listed[1]) and request.before(listed[1], "not_a_comparison") is None:
@@ -52,10 +52,12 @@ def comparison_at(request: RequestText, start: int) -> tuple[str, Span | None, i
     if not (is_comparative and end and request.word(adjective).isalpha() and request.is_free(adjective)):
         return "", None, start
     points_down = (request.adjective_at(adjective) or ("", False))[1] != (degree == "less")
-    return _or_equal(request, "less" if points_down else "more", Span(adjective, adjective + 1), end)
+    return _or_equal(request, "less" if points_down else "more", TokenSpan(adjective, adjective + 1), end)
 
 
-def _or_equal(request: RequestText, relation: str, adjective: Span | None, end: int) -> tuple[str, Span | None, int]:
+def _or_equal(
+    request: RequestText, relation: str, adjective: TokenSpan | None, end: int
+) -> tuple[str, TokenSpan | None, int]:
     after = request.at(end, "or_equal")
     return (
         ({"more": "at_least", "less": "at_most"}.get(relation, relation), adjective, after)
@@ -64,7 +66,7 @@ def _or_equal(request: RequestText, relation: str, adjective: Span | None, end: 
     )
 
 
-def afterthought_at(request: RequestText, start: int) -> tuple[str, Span | None, int]:
+def afterthought_at(request: RequestText, start: int) -> tuple[str, TokenSpan | None, int]:
     """The same for what follows a number: "or more", "max", "or newer"."""
     listed = request.grammar.afterthoughts.at(request.words, start)
     if listed and request.stands_alone(start, listed[1]):
@@ -82,7 +84,7 @@ def afterthought_at(request: RequestText, start: int) -> tuple[str, Span | None,
         if adjective and is_comparative and not is_own:
             return (
                 "at_most" if adjective[1] != (degree == "less") else "at_least",
-                Span(position, position + 1),
+                TokenSpan(position, position + 1),
                 position + 1,
             )
     return "", None, start
@@ -122,7 +124,9 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
     return limit
 
 
-def _label_before_number(request: RequestText, relation: str, adjective: Span | None, position: int) -> Span | None:
+def _label_before_number(
+    request: RequestText, relation: str, adjective: TokenSpan | None, position: int
+) -> TokenSpan | None:
     """The "magnitude" of "above magnitude 7". Which way an unknown adjective such as "brighter" points is not known."""
     quantity, _ = request.quantities.get(position + 1, (None, 0))
     is_sure = relation in ("more", "less") and (
@@ -131,7 +135,7 @@ def _label_before_number(request: RequestText, relation: str, adjective: Span | 
     is_label = (
         request.is_content(position) and request.written(position).islower() and position not in request.quantities
     )
-    return Span(position, position + 1) if quantity and not quantity.unit and is_sure and is_label else None
+    return TokenSpan(position, position + 1) if quantity and not quantity.unit and is_sure and is_label else None
 
 
 def _read_top(request: RequestText, limit: Limit, *, is_announced: bool) -> None:
@@ -174,7 +178,7 @@ def _read_base(request: RequestText, limit: Limit) -> None:
     base, end = request.quantities.get(start or -1, (None, 0))
     if base and not base.unit and base.value in _BASES:
         limit.end = end + _goes_on(request, end, is_first=True)
-        limit.noun = limit.noun and Span(limit.noun.start, limit.end)
+        limit.noun = limit.noun and TokenSpan(limit.noun.start, limit.end)
 
 
 def _read_odd_unit(request: RequestText, limit: Limit) -> None:
@@ -195,9 +199,9 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
     """Read the "parking spaces" of "500 parking spaces", the "tall" of "120 m tall" and "of ascent"."""
     start = limit.end
     if request.word(start) == "-" and request.glued(start) and request.glued(start + 1):  # "4-star"
-        noun = Span(start + 1, start + 2) if request.word(start + 1).isalpha() else None
+        noun = TokenSpan(start + 1, start + 2) if request.word(start + 1).isalpha() else None
     elif total := request.at(start, "total"):
-        noun = Span(total - 1, total)
+        noun = TokenSpan(total - 1, total)
     elif comparison_at(request, start)[1]:  # "Route 66 longer than 100 m"
         noun = None
     elif limit.quantity.unit or limit.quantity.per or limit.odd_unit:
@@ -209,7 +213,7 @@ def _read_noun(request: RequestText, limit: Limit) -> None:
         limit.noun, limit.end = noun, noun.end + bool(is_idle)  # "40 storeys high"
 
 
-def _counted_noun(request: RequestText, limit: Limit) -> Span | None:
+def _counted_noun(request: RequestText, limit: Limit) -> TokenSpan | None:
     start = (request.at(limit.end, "of") if limit.quantity.value >= _MILLION else None) or limit.end
     if request.at(start, "most", "least") or request.is_superlative(start):  # "the 5 largest"
         return None
@@ -225,23 +229,29 @@ def _counted_noun(request: RequestText, limit: Limit) -> Span | None:
         # "300 students enrolled", but not "300 branches founded before 1950".
         is_named_group = request.is_proper_name(start) and not comparison_at(request, end + 1)[0]
         end += request.is_break(end + 1) or is_named_group
-    return None if limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1)) else Span(start, end)
+    return (
+        None
+        if limit.is_year and (limit.relation in IN_TIME or not request.is_plural(end - 1))
+        else TokenSpan(start, end)
+    )
 
 
-def _measured_noun(request: RequestText, limit: Limit) -> Span | None:
+def _measured_noun(request: RequestText, limit: Limit) -> TokenSpan | None:
     quantity, (link, start) = limit.quantity, request.cue_at(limit.end, "of", "measure_link")
     start = request.skip(start, "article") if link and limit.odd_unit == "%" else start or limit.end
     end = _label_end(request, limit, start)
     if end and not _starts_own_limit(request, end, quantity):
-        return Span(start, request.at(end, "money_noun") or end)  # "prize money"
+        return TokenSpan(start, request.at(end, "money_noun") or end)  # "prize money"
     if quantity.dimension == "money":
-        return Span(start, start + 1) if link and request.at(start, "money_noun") else None  # "$1 billion in assets"
+        return (
+            TokenSpan(start, start + 1) if link and request.at(start, "money_noun") else None
+        )  # "$1 billion in assets"
     if (adjective := request.adjective_at(start)) and not adjective[0] and not request.is_superlative(start):
-        return Span(start, start + 1)  # "100 m high"
+        return TokenSpan(start, start + 1)  # "100 m high"
     # Only "900 m of ascent" and "with a 200 m² garden" have a noun that no word file knows.
     is_framed = link == "of" or (not link and request.before(limit.start, "having", "article") is not None)
     is_other = request.is_name(start) or (request.is_participle(start) and not link)
-    return Span(start, _words_end(request, start)) if is_framed and not is_other else None
+    return TokenSpan(start, _words_end(request, start)) if is_framed and not is_other else None
 
 
 def _label_end(request: RequestText, limit: Limit, start: int) -> int | None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from bot.language.criteria import Order
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.ranges import field_named
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import Topic
 
 _MOST_ROWS = 100_000
@@ -13,7 +13,7 @@ _ASCENDING = ("price", "price_per_area", "fees", "distance", "mileage")
 
 
 class Superlative(NamedTuple):
-    words: Span  # "cheapest", or the "populous" of "most populous"
+    words: TokenSpan  # "cheapest", or the "populous" of "most populous"
     points_down: bool
     end: int
     is_degree: bool = False  # formed with "most" or "least"
@@ -27,9 +27,9 @@ def superlative_at(request: RequestText, start: int) -> Superlative | None:
         if not is_word or request.at(after + 1, "than") or request.before(after, "not_a_superlative") is not None:
             return None
         if request.at(after, "adverb") and request.is_participle(after + 1):  # "most recently opened"
-            return Superlative(Span(after + 1, after + 2), degree == "least", after + 2, is_degree=True)
+            return Superlative(TokenSpan(after + 1, after + 2), degree == "least", after + 2, is_degree=True)
         points_down = (degree == "least") != bool(adjective and adjective[1])
-        return Superlative(Span(after, after + 1), points_down, after + 1, is_degree=True)
+        return Superlative(TokenSpan(after, after + 1), points_down, after + 1, is_degree=True)
     is_name = request.is_name(start) and not request.is_stop(start - 1)  # "Best Picture"
     if is_name or not request.is_superlative(start):
         return None
@@ -37,8 +37,8 @@ def superlative_at(request: RequestText, start: int) -> Superlative | None:
     verb = start + 1 + (request.word(start + 1) == "-")
     is_graded = request.has_ending(verb, "participle") and adjective[0] in ("", "rating")  # not "cheapest used cars"
     if is_graded or (verb > start + 1 and request.word(verb).isalpha()):
-        return Superlative(Span(verb, verb + 1), adjective[1], verb + 1)  # "highest rated", "best-selling"
-    return Superlative(Span(start, start + 1), adjective[1], start + 1)
+        return Superlative(TokenSpan(verb, verb + 1), adjective[1], verb + 1)  # "highest rated", "best-selling"
+    return Superlative(TokenSpan(start, start + 1), adjective[1], start + 1)
 
 
 def count_at(request: RequestText, start: int) -> tuple[int, int] | None:
@@ -50,7 +50,7 @@ def count_at(request: RequestText, start: int) -> tuple[int, int] | None:
     return (int(quantity.value), end) if request.is_free(start) and not is_part else None
 
 
-def as_order(request: RequestText, words: Span, topic: Topic, *, points_down: bool | None = None) -> Order:
+def as_order(request: RequestText, words: TokenSpan, topic: Topic, *, points_down: bool | None = None) -> Order:
     """With no direction, prices, dates and texts go up and all else goes down."""
     if request.at(words.start, "youngest") and not topic.is_dated:
         return Order(attribute=request.name(words), field="age", best="lowest")

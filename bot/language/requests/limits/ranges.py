@@ -9,7 +9,7 @@ from bot.language.pages.fields import dimension_of, field_in_unit
 from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import convert, dimension_of_unit, tidy
 from bot.language.requests.limits.numbers import IN_TIME, LOWER, UPPER, Limit, fits
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import Topic
 
 C = TypeVar("C", bound=Preference)
@@ -27,7 +27,7 @@ _LESS_IS_WELCOME = ("mileage", "hours", "distance")
 _FIELD_UNITS = {"mileage": ("km", "mi"), "length": ("m", "ft", "cm", "mm"), "screen_size": ("in",), "hours": ("hour",)}
 
 
-def field_named(request: RequestText, words: Span | None) -> str:
+def field_named(request: RequestText, words: TokenSpan | None) -> str:
     """The field that the word files know these words for, as a label or as an adjective."""
     if words is None:
         return ""
@@ -45,7 +45,7 @@ def is_sum(request: RequestText, limit: Limit) -> bool:
     return last.unit is None and last.value >= _LEAST_BARE_SUM and is_round
 
 
-def as_range(request: RequestText, limit: Limit, words: Span | None, topic: Topic) -> Range:
+def as_range(request: RequestText, limit: Limit, words: TokenSpan | None, topic: Topic) -> Range:
     """`words` are those before the limit that say what it is on."""
     words = limit.noun or words or limit.adjective
     named = field_named(request, words) or field_named(request, limit.adjective) * (words == limit.adjective)
@@ -126,7 +126,7 @@ def _as_meant(request: RequestText, quantity: Quantity, named: str, topic: Topic
     return quantity
 
 
-def _field(request: RequestText, limit: Limit, named: str, words: Span | None, topic: Topic) -> str:
+def _field(request: RequestText, limit: Limit, named: str, words: TokenSpan | None, topic: Topic) -> str:
     quantity = limit.quantity
     named = "price" if named == "salary" and topic.is_known and topic.money == "price" else named  # "I can pay"
     if named == "year" and not limit.is_year:

@@ -10,19 +10,19 @@ from bot.language.requests.limits.numbers import Limit
 from bot.language.requests.limits.periods import opposite_period
 from bot.language.requests.limits.ranges import opposite
 from bot.language.requests.phrases.frames import Frame
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import ANYTHING, Topic
 
 
 class Demand(NamedTuple):
     criterion: Preference
-    span: Span
+    span: TokenSpan
     is_wish: bool = False  # it orders the rows and rejects none
     limit: Limit | None = None  # as it was worded, if it is on a number
     is_bare: bool = False  # mere words, with nothing to show that they are a demand
 
 
-class Findings:
+class PhraseFindings:
     def __init__(
         self,
         request: RequestText,
@@ -36,24 +36,24 @@ class Findings:
         self.is_searched = is_searched  # then a name after "in" is a place, even if the gazetteer lacks it
         self.demands: list[Demand] = []
         self.place: str | None = None
-        self.bare_place: Span | None = None  # where it stands, if it has no "in"
+        self.bare_place: TokenSpan | None = None  # where it stands, if it has no "in"
         self.anywhere = False
         self.deal = ""  # "for sale"
         self.count: int | None = None
         self.is_ranked = False  # "top" was said, so a "by" says by what
         self.ranks_down = False  # it was "bottom"
-        self.chatter: list[Span] = []
+        self.chatter: list[TokenSpan] = []
         self.is_wishing = False  # from "ideally" to the end of its clause
         self.is_relative = False  # from "that" or "where" to the end of its clause
         self._nouns = {word.rstrip("s") for word in plain_words(subject)}
 
-    def is_subject(self, words: Span) -> bool:
+    def is_subject(self, words: TokenSpan) -> bool:
         """Whether the words only repeat what is sought, as in "no flats under 50 m²"."""
         is_pro_form = self.request.at(words.start, "pro_form", "rows") == words.end
         said = self.request.words[words.start : words.end]
         return is_pro_form or (bool(said) and all(word.rstrip("s") in self._nouns for word in said))
 
-    def is_column(self, words: Span) -> bool:
+    def is_column(self, words: TokenSpan) -> bool:
         said = plain_words(self.request.written(*words))
         return any(plain_words(column.name) == said for column in self.columns)
 
@@ -81,13 +81,15 @@ class Findings:
         if last and not isinstance(last.criterion, Order):
             earlier = _options(last.criterion)
             either = AnyOf(options=(*earlier, *_options(_alike(criteria[0], earlier[-1]))))
-            self.demands[-1] = last._replace(criterion=either, span=Span(last.span.start, end), limit=None)
+            self.demands[-1] = last._replace(criterion=either, span=TokenSpan(last.span.start, end), limit=None)
             return end
-        self.demands += [Demand(each, Span(frame.start, end), self.is_wishing, limit, is_bare) for each in criteria]
+        self.demands += [
+            Demand(each, TokenSpan(frame.start, end), self.is_wishing, limit, is_bare) for each in criteria
+        ]
         return end
 
     def add_order(self, frame: Frame, order: Order, end: int) -> int:
-        self.demands.append(Demand(order, Span(frame.start, end), is_wish=True))
+        self.demands.append(Demand(order, TokenSpan(frame.start, end), is_wish=True))
         return end
 
     def add_place(self, frame: Frame, place: str, end: int, attribute: str | None = None) -> int:

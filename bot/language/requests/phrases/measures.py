@@ -6,7 +6,7 @@ from bot.language.phrases import plain_words
 from bot.language.requests.limits.numbers import IN_TIME, LOWER, Limit, fits, limit_at
 from bot.language.requests.limits.periods import Dated, period_at
 from bot.language.requests.limits.ranges import as_range, field_named, is_sum, opposite, with_other_bound
-from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.values import add_words
 from bot.language.requests.place import is_known_place, place_at, read_place, within
@@ -20,7 +20,7 @@ from bot.language.requests.syntax import (
     starts_verb,
     words_at,
 )
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 
 _DATE_FIELDS = ("year", "date", "deadline", "availability")
 _DAYS_A_YEAR = 365.25
@@ -31,7 +31,7 @@ _WIDEST_RATIO = 10  # between two numbers that are on the same thing
 
 
 def read_limit(
-    found: Findings, frame: Frame, start: int, words: Span | None = None, *, is_linked: bool = False
+    found: PhraseFindings, frame: Frame, start: int, words: TokenSpan | None = None, *, is_linked: bool = False
 ) -> int | None:
     """`words` stand before the limit. `is_linked` says that an "is" joins the two."""
     request, linked = found.request, after_links(found.request, start)
@@ -47,7 +47,7 @@ def read_limit(
     if is_hyphenated and request.is_content(limit.end) and not field_named(request, limit.noun):
         return None  # "a two-thirds majority"
     if limit.relation in IN_TIME and not limit.is_year:  # "before 500 BC" is no date that a criterion can hold
-        said = Span(words.start if words else limit.start, words_at(request, limit.end).end)
+        said = TokenSpan(words.start if words else limit.start, words_at(request, limit.end).end)
         return found.add(frame, [FreeText(text=request.name(said))], said.end)
     if words and limit.noun and request.at(limit.noun.start, "weak_noun") and _starts_with_verb(request, frame, words):
         limit.noun = None
@@ -70,7 +70,7 @@ def read_limit(
     return _read_edition(found, limit.end)
 
 
-def read_numbered_label(found: Findings, frame: Frame) -> int | None:
+def read_numbered_label(found: PhraseFindings, frame: Frame) -> int | None:
     """Read a limit on something whose name has a number: "a 2020 population over 10,000", "a 100 m time under 11"."""
     request, start = found.request, frame.end
     if not (frame.is_possessive or frame.has("whose")):
@@ -90,22 +90,24 @@ def read_numbered_label(found: Findings, frame: Frame) -> int | None:
         return None
     is_edition = numbers[0].is_year and numbers[0].is_plain and not (numbers[0].noun or found.topic.is_dated)
     is_other = found.topic.is_known or limit.quantity.dimension == "money" or not frame.has("article", "whose")
-    return None if is_other and not is_edition else read_limit(found, frame, linked, Span(start, end), is_linked=True)
+    return (
+        None if is_other and not is_edition else read_limit(found, frame, linked, TokenSpan(start, end), is_linked=True)
+    )
 
 
-def read_numbered(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_numbered(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     """Read "sleeps 4" and "dated 1920", but not "Windows 11"."""
     request = found.request
     number = next((n for n in range(words.start + 1, words.end) if n in request.quantities), None)
     if number is None or request.glued(number):
         return None
-    lead, limit = Span(words.start, number), limit_at(request, number)
+    lead, limit = TokenSpan(words.start, number), limit_at(request, number)
     is_named = field_named(request, lead) or found.is_column(lead) or is_verb(request, lead)
     is_counted = limit and limit.noun and not request.is_proper_name(number - 1)
     return read_limit(found, frame, number, lead) if is_named or is_counted else None
 
 
-def read_distance(found: Findings, frame: Frame) -> int | None:
+def read_distance(found: PhraseFindings, frame: Frame) -> int | None:
     """Read "within 30 km of Lyon", which is a place, and "under 500 m from the beach", which is a limit."""
     request = found.request
     limit = limit_at(request, after_links(request, frame.end))
@@ -119,21 +121,21 @@ def read_distance(found: Findings, frame: Frame) -> int | None:
     name = place_at(request, start)
     if name and is_known_place(request, name) and limit.relation not in LOWER and not limit.top:
         if limit.quantity.dimension == "length":
-            return found.add_place(frame, within(request, name, Span(limit.start, limit.end)), name.end)
+            return found.add_place(frame, within(request, name, TokenSpan(limit.start, limit.end)), name.end)
         found.add_place(frame, read_place(request, name, is_near=True)[0], name.end)
         # Nothing here knows how long a journey takes.
-        return found.add(frame, [FreeText(text=request.name(Span(limit.start, name.end)))], name.end)
+        return found.add(frame, [FreeText(text=request.name(TokenSpan(limit.start, name.end)))], name.end)
     end = max(start, words_at(request, request.skip(start, "article")).end)
-    limit.noun, limit.end, limit.relation = Span(limit.end, end), end, limit.relation or "at_most"
+    limit.noun, limit.end, limit.relation = TokenSpan(limit.end, end), end, limit.relation or "at_most"
     add_limit(found, frame, limit, None)
     return end
 
 
-def _starts_with_verb(request: RequestText, frame: Frame, words: Span) -> bool:
+def _starts_with_verb(request: RequestText, frame: Frame, words: TokenSpan) -> bool:
     return request.is_participle(words.start) or (frame.has("relative") and not frame.is_possessive)
 
 
-def _measure_after(found: Findings, limit: Limit) -> Span | None:
+def _measure_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
     """The "elevation" of "above 1,000 m elevation". With flats or cars, such a word is more often another demand."""
     request, words = found.request, words_at(found.request, limit.end)
     if words.end == words.start or starts_limit(request, words.end):
@@ -160,7 +162,7 @@ def _noun_as_unit(request: RequestText, limit: Limit) -> None:
             limit.odd_unit, limit.noun = request.written(*noun), None
 
 
-def _is_on(found: Findings, frame: Frame, limit: Limit, words: Span) -> bool:
+def _is_on(found: PhraseFindings, frame: Frame, limit: Limit, words: TokenSpan) -> bool:
     """Whether the limit is on these words, as in "with a wingspan over 30 m" but not "with a pool under 300k"."""
     request, field = found.request, field_named(found.request, words)
     is_own_count = limit.noun and (field_named(request, limit.noun) or limit.is_plain or not frame.is_possessive)
@@ -179,7 +181,7 @@ def _is_on(found: Findings, frame: Frame, limit: Limit, words: Span) -> bool:
     return is_its_verb or not (is_priced or request.holds(words, "feature"))
 
 
-def add_limit(found: Findings, frame: Frame, limit: Limit, words: Span | None) -> None:
+def add_limit(found: PhraseFindings, frame: Frame, limit: Limit, words: TokenSpan | None) -> None:
     request, previous = found.request, found.just_before(frame)
     is_counted_too = previous and previous.limit and previous.limit.noun and limit.is_plain and limit.noun
     if previous and previous.limit and is_counted_too and frame.has("and"):
@@ -212,7 +214,7 @@ def _lacks_noun(earlier: Preference, later: Range) -> bool:
     return with_other_bound(later, earlier) is not None
 
 
-def _continued(found: Findings, frame: Frame, limit: Limit, criterion: Range, previous: Range) -> Range:
+def _continued(found: PhraseFindings, frame: Frame, limit: Limit, criterion: Range, previous: Range) -> Range:
     """The second number of "at least 1 ha but no more than 3" and of "over 50 beds, ideally around 80"."""
     alike = criterion.model_copy(update=previous.model_dump(include={"attribute", "field", "unit", "per"}))
     bound = (opposite(alike) if frame.is_negated else alike) or alike
@@ -222,7 +224,7 @@ def _continued(found: Findings, frame: Frame, limit: Limit, criterion: Range, pr
     return alike if is_joined and (is_other_end or 1 / _WIDEST_RATIO <= ratio <= _WIDEST_RATIO) else criterion
 
 
-def _as_listed(found: Findings, criterion: Range) -> Criterion:
+def _as_listed(found: PhraseFindings, criterion: Range) -> Criterion:
     """Listings of cars and houses give a year, not an age."""
     if (criterion.field, criterion.unit) != ("age", "year") or not found.topic.is_dated:
         return criterion
@@ -230,7 +232,7 @@ def _as_listed(found: Findings, criterion: Range) -> Criterion:
     return Period(field="year", first=first, last=last)
 
 
-def _read_edition(found: Findings, position: int) -> int:
+def _read_edition(found: PhraseFindings, position: int) -> int:
     """The year in "a turnover above 5 million in the 2020 report" says which turnover, and limits nothing."""
     request, last, dated = found.request, found.demands[-1], period_at(found.request, position)
     if not (dated and isinstance(last.criterion, Range) and last.criterion.attribute) or dated.has_direction:
@@ -247,7 +249,7 @@ def _read_edition(found: Findings, position: int) -> int:
     return end
 
 
-def _is_date(found: Findings, frame: Frame, dated: Dated, limit: Limit, words: Span | None) -> bool:
+def _is_date(found: PhraseFindings, frame: Frame, dated: Dated, limit: Limit, words: TokenSpan | None) -> bool:
     """Whether "from 2000" is a year, or a number."""
     request, field = found.request, field_named(found.request, words)
     if dated.is_sure or field in _DATE_FIELDS:
@@ -264,14 +266,14 @@ def _is_date(found: Findings, frame: Frame, dated: Dated, limit: Limit, words: S
     return not is_round and min(ends) >= _EARLIEST_BARE_YEAR and (is_priced or not words)
 
 
-def _add_period(found: Findings, frame: Frame, dated: Dated, words: Span | None, is_linked: bool) -> int:
+def _add_period(found: PhraseFindings, frame: Frame, dated: Dated, words: TokenSpan | None, is_linked: bool) -> int:
     request, end, period = found.request, dated.end, dated.period
     if dated.alone and not (found.topic.is_dated or words):
         period = dated.alone
     is_quality = words and frame.has("copula") and not is_verb(request, words) and not is_linked
     if words and (is_quality or request.at(words.start, "open")) and (period.weekdays or period.months):
         # "Open on Sundays" and "free in May" are no dates.
-        return found.add(frame, [Feature(name=request.name(Span(words.start, end)))], end)
+        return found.add(frame, [Feature(name=request.name(TokenSpan(words.start, end)))], end)
     if words and not (is_linked or _names_a_date(request, frame, dated, words)):
         add_words(found, frame, [words])
         frame, words = Frame(words.end, words.end), None
@@ -294,7 +296,7 @@ def _next_year(request: RequestText, position: int) -> Dated | None:
     return dated if dated and not dated.has_direction else None
 
 
-def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: Span) -> bool:
+def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: TokenSpan) -> bool:
     if is_feature(request, words):
         return False
     if field_named(request, words) in _DATE_FIELDS or request.holds(words, "date_noun"):

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from bot.language.criteria import Criterion, Feature, Value
 from bot.language.requests.limits.ranges import field_named
-from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.phrases.prepositions import read_bare_place, read_preposition
 from bot.language.requests.syntax import is_verb, options_at, starts_limit
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 
 
-def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_predicate(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     request, has_colon = found.request, found.request.word(words.end) == ":"
     inner = frame_at(request, words.end + has_colon)
     if has_colon and request.is_stop(words.end + 1):  # a heading: "Requirements:"
@@ -41,7 +41,7 @@ def read_predicate(found: Findings, frame: Frame, words: Span) -> int | None:
     return found.add(frame, criteria, options[-1].end, is_either=is_either, is_bare=is_remark)
 
 
-def _is_role(request: RequestText, words: Span, position: int) -> bool:
+def _is_role(request: RequestText, words: TokenSpan, position: int) -> bool:
     """Whether the name comes first and its attribute second: "where Dutch is the main language"."""
     if request.before(position, "indefinite") is not None:
         return request.is_name(words.start)
@@ -49,7 +49,7 @@ def _is_role(request: RequestText, words: Span, position: int) -> bool:
     return is_named and request.before(position, "definite") is not None and not request.is_name(position)
 
 
-def _joins(request: RequestText, frame: Frame, words: Span, inner: Frame) -> bool:
+def _joins(request: RequestText, frame: Frame, words: TokenSpan, inner: Frame) -> bool:
     """Whether the small words after `words` say something of them, and not of what is sought."""
     position = words.end
     if frame.has("having") and inner.has("except") and request.before(inner.end, "than") is not None:

@@ -8,7 +8,7 @@ from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.orders import count_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import field_named, is_sum
-from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.place import is_known_place, is_term, place_at, read_place
@@ -21,10 +21,10 @@ from bot.language.requests.syntax import (
     starts_limit,
     words_at,
 )
-from bot.language.requests.text import ADDRESS, RequestText, Span
+from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
 
 
-def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | None = None) -> int | None:
+def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: TokenSpan | None = None) -> int | None:
     """`verb` stands before the preposition, as "operated" does in "operated by"."""
     request = found.request
     cue, after = request.cue_at(start, "outside", "in", "place", "preposition", "of", "with")
@@ -32,8 +32,8 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
         return None
     if not verb and (end := request.at(start, "state")):
         dated = period_at(request, end)  # "in service since 1985"
-        limited = read_limit(found, frame, end, Span(start, end), is_linked=True) if dated else None
-        return limited or found.add(frame, [Feature(name=request.name(Span(start, end)))], end)
+        limited = read_limit(found, frame, end, TokenSpan(start, end), is_linked=True) if dated else None
+        return limited or found.add(frame, [Feature(name=request.name(TokenSpan(start, end)))], end)
     ranking = request.at(request.skip(after, "article"), "ranking")
     if verb and ranking and (count := count_at(request, ranking)):  # "ranked in the top 50"
         return found.add(frame, [Range(attribute=request.name(verb), high=count[0])], count[1])
@@ -44,7 +44,7 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
         if verb is None or (request.at(verb.start, "located") == verb.end and not request.at(start, "with", "by"))
         else verb
     )
-    lead = Span(verb.start if verb else start, verb.end if verb and cue == "outside" else after)
+    lead = TokenSpan(verb.start if verb else start, verb.end if verb and cue == "outside" else after)
     if name := _place_after(found, start, after, has_verb=verb is not None):
         place, end = read_place(request, name, is_near=cue == "place")
         if closing := None if verb else closing_verb(request, end):
@@ -67,13 +67,16 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
     if not verb and (earlier := _earlier_verb(found, frame, request.name(lead))):
         attribute = earlier
     if "verb_last" in request.grammar.traits and last.end > last.start + 1 and closing_verb(request, last.end - 1):
-        options[-1], attribute = Span(last.start, last.end - 1), f"{request.written(last.end - 1)} {request.name(lead)}"
+        options[-1], attribute = (
+            TokenSpan(last.start, last.end - 1),
+            f"{request.written(last.end - 1)} {request.name(lead)}",
+        )
     is_telling = request.at(start, "telling_preposition") and not request.is_name(last.start)
     criteria: list[Criterion]
     if request.word(last.start) == ADDRESS:  # "not on example.com"
         criteria = [Value(attribute="link", field="link", value=request.name(each)) for each in options]
     elif cue == "place" or (not verb and is_telling):  # "near the sea", "under repair"
-        words = request.name(Span(lead.start, options[0].start))
+        words = request.name(TokenSpan(lead.start, options[0].start))
         names = (request.name(each) if is_verb(request, each) else f"{words} {request.name(each)}" for each in options)
         criteria = [Feature(name=name) for name in names]
     else:
@@ -83,19 +86,19 @@ def read_preposition(found: Findings, frame: Frame, start: int, verb: Span | Non
     return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
 
 
-def _are_names(request: RequestText, options: Sequence[Span]) -> bool:
+def _are_names(request: RequestText, options: Sequence[TokenSpan]) -> bool:
     """Books "by Jane Austen and George Eliot" are by either."""
     return bool(options) and all(request.is_proper_name(each.start) for each in options)
 
 
-def _earlier_verb(found: Findings, frame: Frame, preposition: str) -> str:
+def _earlier_verb(found: PhraseFindings, frame: Frame, preposition: str) -> str:
     """The second "by" of "signed by France but not by Spain" has the verb of the first."""
     last = found.just_before(frame)
     attribute = getattr(last.criterion, "attribute", "") if last and frame.has("and", "or") else ""
     return attribute if attribute.endswith(f" {preposition}") else ""
 
 
-def _is_limited(found: Findings, words: Span) -> bool:
+def _is_limited(found: PhraseFindings, words: TokenSpan) -> bool:
     """As in "at a price under 50", "at an altitude above 700 m" and "for ages 8-12"."""
     request = found.request
     limit = limit_at(request, after_links(request, words.end))
@@ -108,20 +111,20 @@ def _is_limited(found: Findings, words: Span) -> bool:
     return bool(field_named(request, words)) or found.is_column(words) or is_measured or is_spanned
 
 
-def _without_suffix(request: RequestText, words: Span) -> str:
+def _without_suffix(request: RequestText, words: TokenSpan) -> str:
     """The "area" of "the Mill Street area" is on no page."""
     suffix = request.before(words.end, "place_suffix")
     is_spare = suffix is not None and suffix > words.start and not request.is_name(suffix)
-    return request.name(Span(words.start, suffix) if suffix and is_spare else words)
+    return request.name(TokenSpan(words.start, suffix) if suffix and is_spare else words)
 
 
-def is_placed(found: Findings, position: int) -> bool:
+def is_placed(found: PhraseFindings, position: int) -> bool:
     """Whether a place with its preposition starts here."""
     after = found.request.at(position, "in", "place", "outside", "origin")
     return after is not None and _place_after(found, position, after, has_verb=False) is not None
 
 
-def _place_after(found: Findings, start: int, after: int, *, has_verb: bool) -> Span | None:
+def _place_after(found: PhraseFindings, start: int, after: int, *, has_verb: bool) -> TokenSpan | None:
     request = found.request
     is_cue = request.at(start, "in", "place", "outside") is not None
     is_loose_cue = request.at(start, "origin") or (
@@ -149,7 +152,7 @@ def _place_after(found: Findings, start: int, after: int, *, has_verb: bool) -> 
     )
 
 
-def read_bare_place(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_bare_place(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     """As in "used cars, Leeds" and "except India"."""
     request = found.request
     name = None if frame.has("having") or is_verb(request, words) else place_at(request, words.start)

@@ -2,13 +2,13 @@
 
 from bot.language.criteria import Order
 from bot.language.requests.limits.orders import as_order, count_at, superlative_at
-from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.syntax import words_at
-from bot.language.requests.text import Span
+from bot.language.requests.text import TokenSpan
 
 
-def read_rank(found: Findings, frame: Frame) -> int | None:
+def read_rank(found: PhraseFindings, frame: Frame) -> int | None:
     request, start = found.request, frame.end
     if frame.has("whose") or frame.is_negated:  # "where the largest party is Labour", "that aren't the largest"
         return None
@@ -25,20 +25,20 @@ def read_rank(found: Findings, frame: Frame) -> int | None:
         found.count = count[0] if count else found.count
         return end
     if (cheap := request.at(start, "cheap")) and request.closes(cheap):
-        return found.add_order(frame, as_order(request, Span(start, cheap), found.topic, points_down=True), cheap)
+        return found.add_order(frame, as_order(request, TokenSpan(start, cheap), found.topic, points_down=True), cheap)
     if count and (ranking or request.at(count[1], "rows")) and request.closes(end := request.skip(count[1], "rows")):
         found.count, found.is_ranked, found.ranks_down = count[0], True, request.at(start, "bottom") is not None
         return end
     return None
 
 
-def _vague_order(found: Findings) -> Order | None:
+def _vague_order(found: PhraseFindings) -> Order | None:
     """The "largest" of "the largest dams by capacity", which the "by" makes exact."""
     orders = (each.criterion for each in found.demands if isinstance(each.criterion, Order))
     return next((order for order in orders if order.best != "nearest"), None)
 
 
-def _read_superlative(found: Findings, frame: Frame, start: int) -> int | None:
+def _read_superlative(found: PhraseFindings, frame: Frame, start: int) -> int | None:
     request, superlative = found.request, superlative_at(found.request, start)
     if superlative is None:
         return None
@@ -47,13 +47,13 @@ def _read_superlative(found: Findings, frame: Frame, start: int) -> int | None:
         found.count, end = count
     elif not request.at(end, "first", "pro_form") and (rest := words_at(request, end)).end > end:
         end = request.before(rest.end, "first") or rest.end
-        if not found.is_subject(Span(rest.start, end)):  # "the highest tower", "the most hospital beds"
-            words = Span(words.start if superlative.is_degree else rest.start, end)
+        if not found.is_subject(TokenSpan(rest.start, end)):  # "the highest tower", "the most hospital beds"
+            words = TokenSpan(words.start if superlative.is_degree else rest.start, end)
     found.add_order(frame, as_order(request, words, found.topic, points_down=superlative.points_down), end)
     return request.skip(end, "pro_form", "first")
 
 
-def _read_sort(found: Findings, frame: Frame, start: int) -> int | None:
+def _read_sort(found: PhraseFindings, frame: Frame, start: int) -> int | None:
     """Read the "price, highest first" of "sorted by price, highest first"."""
     request, words = found.request, words_at(found.request, start)
     end = next((n for n in range(start + 1, words.end) if request.at(n, "ascending", "descending")), words.end)
@@ -69,5 +69,5 @@ def _read_sort(found: Findings, frame: Frame, start: int) -> int | None:
         points_down = vague.best == "lowest" if points_down is None else points_down
     elif points_down is None and found.is_ranked and request.at(frame.end, "by"):
         points_down = found.ranks_down
-    found.add_order(frame, as_order(request, Span(start, end), found.topic, points_down=points_down), end)
+    found.add_order(frame, as_order(request, TokenSpan(start, end), found.topic, points_down=points_down), end)
     return after or end

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from bot.language.criteria import Criterion, Feature, FreeText, Value
 from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.ranges import field_named
-from bot.language.requests.phrases.findings import Findings
+from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.syntax import completed, options_at, starts_limit, words_at
-from bot.language.requests.text import RequestText, Span
+from bot.language.requests.text import RequestText, TokenSpan
 
 _MOST_WORDS = 7  # of a feature or a value. More are a sentence that the grammar did not follow
 _OWN_PHRASES = ("aside", "deal", "place", "anywhere", "sort", "courtesy", "output", "filler", "wish_after")
 
 
-def read_role(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_role(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     """Read a value that stands before its attribute: "have Jane Doe as writer", "with 'graph' in the title"."""
     request = found.request
     link, after = request.cue_at(words.end, "as", "in", "preposition")
@@ -29,7 +29,7 @@ def read_role(found: Findings, frame: Frame, words: Span) -> int | None:
     return found.add(frame, [Value(attribute=request.name(attribute), value=request.name(words))], attribute.end)
 
 
-def read_labelled(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_labelled(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     """Read a name after its attribute: "with music by Bernstein", "with a status of Closed", "with the surname Lee"."""
     request = found.request
     if not frame.has("having") or request.is_participle(words.start):
@@ -39,7 +39,7 @@ def read_labelled(found: Findings, frame: Frame, words: Span) -> int | None:
     )
     if start is None or not (request.is_proper_name(start) or request.is_quoted(start)):
         return None
-    attribute = request.trimmed(Span(words.start, start), "of", "by", "article")
+    attribute = request.trimmed(TokenSpan(words.start, start), "of", "by", "article")
     options, is_either = options_at(request, start)
     if not (attribute and options) or request.written(options[0].end - 1).islower():  # "with a large English garden"
         return None
@@ -56,7 +56,7 @@ def _starts_name(request: RequestText, position: int) -> bool:
     )
 
 
-def read_agent(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_agent(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     """Read names before their verb: "that Jane Campion directed", "did Lang or Murnau direct"."""
     request = found.request
     if not request.is_proper_name(words.start) or frame.has("copula", "whose") or request.before(frame.end, "with"):
@@ -66,12 +66,12 @@ def read_agent(found: Findings, frame: Frame, words: Span) -> int | None:
     is_verb = request.written(verb).islower() and (request.is_participle(verb) or frame.has("relative", "modal"))
     if not (is_verb and verb > options[-1].start and request.is_proper_name(verb - 1)) or request.at(verb, "allowed"):
         return None
-    names = [*options[:-1], Span(options[-1].start, verb)]
+    names = [*options[:-1], TokenSpan(options[-1].start, verb)]
     values = [Value(attribute=request.written(verb), value=request.name(each)) for each in names]
     return found.add(frame, values, verb + 1, is_either=is_either)
 
 
-def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
+def read_named(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
     """Read a value after a verb or a column's name: "starring Tom Hanks", "called Ada", "status open"."""
     request, start = found.request, words.start + 1
     is_name = request.is_proper_name(start) or request.is_quoted(start) or request.at(words.start, "called")
@@ -82,12 +82,12 @@ def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
         is_passive
         and words.end == start + 1
         and not request.at(start, "particle", "pro_form")
-        and not found.is_subject(Span(start, start + 1))
+        and not found.is_subject(TokenSpan(start, start + 1))
     )  # "rated easy"
     is_said = (is_name or is_graded) and request.is_participle(words.start)
     if frame.has("whose") and "verb_last" in request.grammar.traits:  # "deren Sportart Handball ist"
         is_said, start = True, request.skip(start, "article")
-    elif frame.has("having") and found.is_column(Span(words.start, start)) and not request.closes(start):
+    elif frame.has("having") and found.is_column(TokenSpan(words.start, start)) and not request.closes(start):
         is_said = True
     if start >= words.end or not is_said:
         return None
@@ -96,7 +96,7 @@ def read_named(found: Findings, frame: Frame, words: Span) -> int | None:
     return found.add(frame, values, options[-1].end, is_either=is_either) if options else None
 
 
-def read_list(found: Findings, frame: Frame, words: Span, is_placed: Callable[[int], bool]) -> int:
+def read_list(found: PhraseFindings, frame: Frame, words: TokenSpan, is_placed: Callable[[int], bool]) -> int:
     """Read "a lift and a pool" or "red or blue". The last may go on, as "access to the beach" does."""
     request = found.request
     options, is_either = options_at(request, words.start, first=words, is_denied=frame.is_negated)
@@ -104,7 +104,7 @@ def read_list(found: Findings, frame: Frame, words: Span, is_placed: Callable[[i
     after = request.at(last.end, "preposition", "in")
     if after and not is_placed(last.end) and not _starts_another(request, last.end, after):
         rest = words_at(request, request.skip(after, "article"))
-        options[-1] = Span(last.start, rest.end) if rest.end > rest.start else last
+        options[-1] = TokenSpan(last.start, rest.end) if rest.end > rest.start else last
     return add_words(found, frame, options, is_either=is_either)
 
 
@@ -113,7 +113,7 @@ def _starts_another(request: RequestText, position: int, after: int) -> bool:
     return is_limit or (request.at(position, *_OWN_PHRASES) or 0) > after
 
 
-def add_words(found: Findings, frame: Frame, options: Sequence[Span], *, is_either: bool = False) -> int:
+def add_words(found: PhraseFindings, frame: Frame, options: Sequence[TokenSpan], *, is_either: bool = False) -> int:
     request, end = found.request, options[-1].end
     criteria = [criterion for words in options if (criterion := _as_criterion(found, frame, words))]
     is_verbal = request.is_participle(options[0].start) or frame.has("relative", "modal")
@@ -124,7 +124,7 @@ def add_words(found: Findings, frame: Frame, options: Sequence[Span], *, is_eith
     return found.add(frame, criteria, end, is_either=is_either, is_bare=not _is_demanded(request, frame, options))
 
 
-def _is_demanded(request: RequestText, frame: Frame, options: Sequence[Span]) -> bool:
+def _is_demanded(request: RequestText, frame: Frame, options: Sequence[TokenSpan]) -> bool:
     """Whether anything shows that the words are a demand. "I need" does not: "I need a coffee"."""
     first, end = options[0], options[-1].end
     if frame.has("wanting") and not frame.has("having", "modal", "only", "negation"):
@@ -134,10 +134,10 @@ def _is_demanded(request: RequestText, frame: Frame, options: Sequence[Span]) ->
     return frame.is_marked or bool(is_closed) or (is_verbal and not request.holds(first, "vague", "pro_form"))
 
 
-def _as_criterion(found: Findings, frame: Frame, words: Span) -> Criterion | None:
+def _as_criterion(found: PhraseFindings, frame: Frame, words: TokenSpan) -> Criterion | None:
     request = found.request
-    is_kind = found.is_subject(Span(words.end - 1, words.end))  # "no red ones"
-    words = Span(words.start, words.end - 1) if is_kind and not frame.has("having", "relative") else words
+    is_kind = found.is_subject(TokenSpan(words.end - 1, words.end))  # "no red ones"
+    words = TokenSpan(words.start, words.end - 1) if is_kind and not frame.has("having", "relative") else words
     if words.end == words.start or request.at(words.start, "vague", "about_the_bot", "pro_form") == words.end:
         return None
     name, inside = request.name(words), range(*words)
@@ -154,9 +154,9 @@ def _as_criterion(found: Findings, frame: Frame, words: Span) -> Criterion | Non
     return Value(value=name)
 
 
-def read_free_text(found: Findings, frame: Frame) -> int:
+def read_free_text(found: PhraseFindings, frame: Frame) -> int:
     request, end = found.request, found.request.clause_end(frame.end)
-    words = request.trimmed(Span(frame.end, end), "courtesy", "filler", "asking", "output", "copula")
+    words = request.trimmed(TokenSpan(frame.end, end), "courtesy", "filler", "asking", "output", "copula")
     if words and any(map(request.is_content, range(*words))):
         found.add(frame, [FreeText(text=request.name(words))], end, is_bare=not frame.is_marked)
     return end

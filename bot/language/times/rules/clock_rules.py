@@ -9,12 +9,12 @@ from bot.language.times.expression import (
     WHICH_ZONE,
     Clock,
     Length,
-    Needs,
-    Role,
-    Said,
+    RequiredContext,
+    TimeExpression,
+    TimeRole,
     needing,
 )
-from bot.language.times.rules.patterns import Match, Rule
+from bot.language.times.rules.patterns import PatternMatch, PatternRule
 
 _UNITS = {
     "second": Length(seconds=1),
@@ -43,7 +43,7 @@ _AMOUNT = "(a? amount (and a amount | quarters)? (of? a)? | a) more? dash? unit 
 LENGTH = f"{_AMOUNT} ((and | comma)? {_AMOUNT} ((and | comma)? {_AMOUNT})?)?"
 
 
-def _clock(match: Match) -> Clock | None:
+def _clock(match: PatternMatch) -> Clock | None:
     """None for a time that no clock shows."""
     half = match.value("meridiem", "short_meridiem") or match.value("part", "in_part")
     written = match.value("hm", "dotted").replace(".", ":") or match.value("hour", "named_hour")
@@ -66,35 +66,37 @@ def _clock(match: Match) -> Clock | None:
     return Clock(hour, -minute if is_before else minute, half, bool(rest))
 
 
-def _time(match: Match) -> Said:
+def _time(match: PatternMatch) -> TimeExpression:
     clock = _clock(match)
-    return Said(clocks=(clock,)) if clock else Said(question=f"No clock shows that time. {WHICH_TIME}")
+    return (
+        TimeExpression(clocks=(clock,)) if clock else TimeExpression(question=f"No clock shows that time. {WHICH_TIME}")
+    )
 
 
-def _with_half_hour(match: Match) -> Said | None:
+def _with_half_hour(match: PatternMatch) -> TimeExpression | None:
     """Spanish "las ocho y media" arrives as the number 8.5."""
     hour, rest = divmod(float(match.value("amount")), 1)
     if rest != 0.5 or not 1 <= hour <= 12:
         return None
-    return Said(clocks=(Clock(int(hour), 30, match.value("part", "in_part")),))
+    return TimeExpression(clocks=(Clock(int(hour), 30, match.value("part", "in_part")),))
 
 
-def _window(match: Match) -> Said:
+def _window(match: PatternMatch) -> TimeExpression:
     first, last = map(_clock, match.split("to", "dash", "and", "until", "through"))
-    return Said(window=(first, last)) if first and last else Said(question=WHICH_TIME)
+    return TimeExpression(window=(first, last)) if first and last else TimeExpression(question=WHICH_TIME)
 
 
-def _zone(match: Match) -> Said:
+def _zone(match: PatternMatch) -> TimeExpression:
     zone = match.value("zone", "zone_name", "city")
     if match.has("sign", "dash"):
         hours, _, minutes = match.value("hour", "hm").partition(":")
         east = int(hours) * (1 if match.has("sign") else -1)
         # The sign of an Etc zone is the reverse of the usual one.
         zone = f"Etc/GMT{-east:+}" if zone == "UTC" and -12 <= east <= 14 and not int(minutes[:2] or 0) else "unclear"
-    return Said(question=WHICH_ZONE) if zone == "unclear" else Said(zone=zone)
+    return TimeExpression(question=WHICH_ZONE) if zone == "unclear" else TimeExpression(zone=zone)
 
 
-def length_of(match: Match) -> Length | None:
+def length_of(match: PatternMatch) -> Length | None:
     """None for what a calendar can't count, such as half a month."""
     months = days = seconds = 0.0
     amount, is_counted, unit = 0.0, False, Length()
@@ -118,64 +120,70 @@ def length_of(match: Match) -> Length | None:
     return Length(int(months), int(days), round(seconds + days % 1 * 86400))
 
 
-def _offset(match: Match) -> Said:
+def _offset(match: PatternMatch) -> TimeExpression:
     length = length_of(match)
-    return Said(offset=length) if length else Said(question=WHEN)
+    return TimeExpression(offset=length) if length else TimeExpression(question=WHEN)
 
 
-def _lasting(match: Match) -> Said:
+def _lasting(match: PatternMatch) -> TimeExpression:
     length = length_of(match)
-    return Said(lasting=length) if length else Said(question=HOW_LONG)
+    return TimeExpression(lasting=length) if length else TimeExpression(question=HOW_LONG)
 
 
-def _shift(match: Match) -> Said:
+def _shift(match: PatternMatch) -> TimeExpression:
     if not (length := length_of(match)):
-        return Said(question=WHEN)
-    return Said(shift=Length(*(-part for part in length)) if match.has("before") else length, role=Role.SHIFT)
+        return TimeExpression(question=WHEN)
+    return TimeExpression(
+        shift=Length(*(-part for part in length)) if match.has("before") else length, role=TimeRole.SHIFT
+    )
 
 
-def _part(match: Match) -> Said:
-    said = Said(parts=(match.value("part", "in_part", "today_part"),))
+def _part(match: PatternMatch) -> TimeExpression:
+    said = TimeExpression(parts=(match.value("part", "in_part", "today_part"),))
     if match.has("this", "today_part", "ahead"):
         return replace(said, days_ahead=match.number("ahead") or 0)
     return said
 
 
 CLOCK_RULES = [
-    Rule(f"{_AT}? {_RELATIVE} ({_HALF} | $)", _time),
-    Rule(f"{_AT} fives to (hour | named_hour) ({_HALF} | $)", _time),
-    Rule(f"fives to hour {_HALF}", lambda match: Said(question=WHICH_TIME)),
-    Rule(
+    PatternRule(f"{_AT}? {_RELATIVE} ({_HALF} | $)", _time),
+    PatternRule(f"{_AT} fives to (hour | named_hour) ({_HALF} | $)", _time),
+    PatternRule(f"fives to hour {_HALF}", lambda match: TimeExpression(question=WHICH_TIME)),
+    PatternRule(
         f"{_AT}? (hm | {_FACE} {_HALF} | hm short_meridiem | hour oclock mm {_PART}? $ | (hour | hm)? named_hour)",
         _time,
     ),
-    Rule(f"{_AT} ({_FACE} short_meridiem | (hour mm | half hour) ({_HALF} | $))", _time),
-    Rule(f"(at | by | at_hour) about? {_FACE} $ | at_hour {_FACE} | about (hour | {_SPOKEN}) $", _time),
-    Rule(f"at_hour hour (plus (quarter | spoken_mm) | minus (quarter | minute)) {_PART}?", _time),
-    Rule(f"at_hour amount {_PART}?", _with_half_hour),
-    Rule(f"{_SPOKEN} $ | dotted $", lambda match: needing(Needs.NEIGHBOUR, _time(match))),
-    Rule("(hour | hhmm) $", lambda match: needing(Needs.HOUR_CONTEXT, _time(match))),
-    Rule(f"from {_BEGIN} (to | dash | until | through) {_END} | between {_BEGIN} and {_END}", _window),
-    Rule(f"at? {_BEGIN} (to | dash) {_FIRM_END}", _window),
-    Rule("working_hours", Said(window=(Clock(9, 0, "24"), Clock(17, 0, "24")))),
-    Rule(f"{_PART} | today_part | (this | ahead | on) (early | late)? part", _part),
-    Rule("(early | late)? part", lambda match: needing(Needs.LEADER, _part(match))),
-    Rule("zone ((sign | dash) (hour | hm) | time | $)", lambda match: needing(Needs.LEADER, _zone(match))),
-    Rule("zone_name | (city | zone) time | time of city", _zone),
-    Rule("own_zone", Said(needs=Needs.LEADER)),
-    Rule(f"(in | after) (about | another)? {LENGTH} (mm $ | possessive? time | from now)?", _offset),
-    Rule(f"{LENGTH} (from now | later)", _offset),
-    Rule("in another unit", _offset),
-    Rule(f"in? ({LENGTH} | the unit) (before | after) | in? {LENGTH} from", _shift),
-    Rule(f"({LENGTH} | vague of? unit) ago | ago_first {LENGTH} | the? last amount? unit", Said(is_past=True)),
-    Rule(
+    PatternRule(f"{_AT} ({_FACE} short_meridiem | (hour mm | half hour) ({_HALF} | $))", _time),
+    PatternRule(f"(at | by | at_hour) about? {_FACE} $ | at_hour {_FACE} | about (hour | {_SPOKEN}) $", _time),
+    PatternRule(f"at_hour hour (plus (quarter | spoken_mm) | minus (quarter | minute)) {_PART}?", _time),
+    PatternRule(f"at_hour amount {_PART}?", _with_half_hour),
+    PatternRule(f"{_SPOKEN} $ | dotted $", lambda match: needing(RequiredContext.NEIGHBOUR, _time(match))),
+    PatternRule("(hour | hhmm) $", lambda match: needing(RequiredContext.HOUR_CONTEXT, _time(match))),
+    PatternRule(f"from {_BEGIN} (to | dash | until | through) {_END} | between {_BEGIN} and {_END}", _window),
+    PatternRule(f"at? {_BEGIN} (to | dash) {_FIRM_END}", _window),
+    PatternRule("working_hours", TimeExpression(window=(Clock(9, 0, "24"), Clock(17, 0, "24")))),
+    PatternRule(f"{_PART} | today_part | (this | ahead | on) (early | late)? part", _part),
+    PatternRule("(early | late)? part", lambda match: needing(RequiredContext.LEADER, _part(match))),
+    PatternRule(
+        "zone ((sign | dash) (hour | hm) | time | $)", lambda match: needing(RequiredContext.LEADER, _zone(match))
+    ),
+    PatternRule("zone_name | (city | zone) time | time of city", _zone),
+    PatternRule("own_zone", TimeExpression(needs=RequiredContext.LEADER)),
+    PatternRule(f"(in | after) (about | another)? {LENGTH} (mm $ | possessive? time | from now)?", _offset),
+    PatternRule(f"{LENGTH} (from now | later)", _offset),
+    PatternRule("in another unit", _offset),
+    PatternRule(f"in? ({LENGTH} | the unit) (before | after) | in? {LENGTH} from", _shift),
+    PatternRule(
+        f"({LENGTH} | vague of? unit) ago | ago_first {LENGTH} | the? last amount? unit", TimeExpression(is_past=True)
+    ),
+    PatternRule(
         f"(for | within | during) (up_to | about | another)? ({LENGTH} | the? next {LENGTH} | the next unit)", _lasting
     ),
-    Rule("for (the? next | a)? vague unit", Said(question=HOW_LONG)),
-    Rule(f"in the next {LENGTH}", _lasting),
-    Rule(
+    PatternRule("for (the? next | a)? vague unit", TimeExpression(question=HOW_LONG)),
+    PatternRule(f"in the next {LENGTH}", _lasting),
+    PatternRule(
         f"{LENGTH} (early | late) | (in | after | within) a? (vague | amount (to | or | dash) amount) of? unit",
-        Said(question=WHEN),
+        TimeExpression(question=WHEN),
     ),
-    Rule("vague_time | vague_day", Said(question=WHEN, needs=Needs.NEIGHBOUR)),
+    PatternRule("vague_time | vague_day", TimeExpression(question=WHEN, needs=RequiredContext.NEIGHBOUR)),
 ]

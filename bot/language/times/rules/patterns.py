@@ -7,19 +7,19 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.language.times.expression import Said
-from bot.language.times.tokens import Token
+from bot.language.times.expression import TimeExpression
+from bot.language.times.tokens import TimeToken
 
 _Taken = tuple[tuple[str, str], ...]  # the tag under which each token matched, and its value
 _States = dict[int, _Taken]  # by the position reached, so that no position is tried twice
-_Step = Callable[[Sequence[Token], _States], _States]
+_Step = Callable[[Sequence[TimeToken], _States], _States]
 _LONGEST_LIST = 60
 _COUNTABLE = ("unit", "times", "time", "amount", "reminder", "rate", "meridiem", "oclock")
 _ENDS = frozenset(".,;:!?)")
 
 
 @dataclass(frozen=True)
-class Match:
+class PatternMatch:
     taken: _Taken
     is_day_first: bool
 
@@ -38,28 +38,32 @@ class Match:
     def number(self, *tags: str) -> int | None:
         return next(iter(self.numbers(*tags)), None)
 
-    def split(self, *tags: str) -> tuple["Match", "Match"]:
+    def split(self, *tags: str) -> tuple["PatternMatch", "PatternMatch"]:
         """What stands before and after the first of these tags."""
         at = next(n for n, (tag, _) in enumerate(self.taken) if tag in tags)
-        return Match(self.taken[:at], self.is_day_first), Match(self.taken[at + 1 :], self.is_day_first)
+        return PatternMatch(self.taken[:at], self.is_day_first), PatternMatch(self.taken[at + 1 :], self.is_day_first)
 
 
-class Rule:
+class PatternRule:
     """A pattern and its meaning. A meaning of None says that the words are no time after all."""
 
-    def __init__(self, pattern: str, meaning: Callable[[Match], Said | None] | Said) -> None:
+    def __init__(self, pattern: str, meaning: Callable[[PatternMatch], TimeExpression | None] | TimeExpression) -> None:
         self._step = _choice(re.findall(r"\w+|\S", pattern)[::-1])
         self._meaning = meaning
 
-    def read(self, tokens: Sequence[Token], start: int, is_day_first: bool) -> tuple[int, Said] | None:
+    def read(self, tokens: Sequence[TimeToken], start: int, is_day_first: bool) -> tuple[int, TimeExpression] | None:
         if not (states := self._step(tokens, {start: ()})):
             return None
         end = max(states)
-        said = self._meaning if isinstance(self._meaning, Said) else self._meaning(Match(states[end], is_day_first))
+        said = (
+            self._meaning
+            if isinstance(self._meaning, TimeExpression)
+            else self._meaning(PatternMatch(states[end], is_day_first))
+        )
         return None if said is None else (end, said)
 
 
-def ends_a_number(tokens: Sequence[Token], at: int) -> bool:
+def ends_a_number(tokens: Sequence[TimeToken], at: int) -> bool:
     if at >= len(tokens) or tokens[at].text in _ENDS:
         return True
     following = tokens[at]
@@ -73,7 +77,7 @@ def _choice(symbols: list[str]) -> _Step:
     while symbols and symbols.pop() == "|":
         options.append(_sequence(symbols))
 
-    def step(tokens: Sequence[Token], states: _States) -> _States:
+    def step(tokens: Sequence[TimeToken], states: _States) -> _States:
         reached: _States = {}
         for option in options:
             if more := option(tokens, states):
@@ -92,7 +96,7 @@ def _sequence(symbols: list[str]) -> _Step:
         else:
             parts.append(_choice(symbols) if symbol == "(" else _boundary if symbol == "$" else _tag(symbol))
 
-    def step(tokens: Sequence[Token], states: _States) -> _States:
+    def step(tokens: Sequence[TimeToken], states: _States) -> _States:
         for part in parts:
             if not (states := part(tokens, states)):
                 break
@@ -102,7 +106,7 @@ def _sequence(symbols: list[str]) -> _Step:
 
 
 def _repeated(part: _Step, most: int) -> _Step:
-    def step(tokens: Sequence[Token], states: _States) -> _States:
+    def step(tokens: Sequence[TimeToken], states: _States) -> _States:
         reached = states
         for _ in range(most):
             if not (states := part(tokens, states)):
@@ -114,7 +118,7 @@ def _repeated(part: _Step, most: int) -> _Step:
 
 
 def _tag(tag: str) -> _Step:
-    def step(tokens: Sequence[Token], states: _States) -> _States:
+    def step(tokens: Sequence[TimeToken], states: _States) -> _States:
         reached = {}
         for at, taken in states.items():
             if at < len(tokens) and tag in tokens[at].tags:
@@ -124,5 +128,5 @@ def _tag(tag: str) -> _Step:
     return step
 
 
-def _boundary(tokens: Sequence[Token], states: _States) -> _States:
+def _boundary(tokens: Sequence[TimeToken], states: _States) -> _States:
     return {at: taken for at, taken in states.items() if ends_a_number(tokens, at)}

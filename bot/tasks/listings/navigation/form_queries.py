@@ -3,7 +3,7 @@
 from itertools import islice, product
 from typing import NamedTuple
 
-from bot.extraction.navigation import Choice, Form, Option
+from bot.extraction.navigation import FormChoice, Option, PageForm
 from bot.language.brief import Brief
 from bot.tasks.listings.navigation.indexes import label_of
 from bot.tasks.listings.navigation.relevance import Relevance
@@ -12,13 +12,13 @@ _MOST_QUERIES, _MOST_OPTIONS_TRIED = 60, 60
 _HEAD_COMES_FIRST = ("es", "fr")
 
 
-class Query(NamedTuple):
+class FormQuery(NamedTuple):
     values: dict[str, str]
     labels: tuple[str, ...]  # of the options that were chosen
     names_subject: bool  # by an option; words in a box may find anything
 
 
-def queries_for(form: Form, brief: Brief, relevance: Relevance) -> list[Query]:
+def queries_for(form: PageForm, brief: Brief, relevance: Relevance) -> list[FormQuery]:
     """Those that between them should show every wanted item. None if the form is for something else."""
     words = relevance.words
     choices = [choice for choice in form.choices if "presentation" not in words.mentions(choice.name)]
@@ -38,15 +38,15 @@ def queries_for(form: Form, brief: Brief, relevance: Relevance) -> list[Query]:
             | dict(zip(picks, (each.value for each in options), strict=True))
         )
         labels = tuple(label_of(option.label) for option in options if not _is_any(option, relevance))
-        queries.append(Query(values, labels, bool(kinds)))
+        queries.append(FormQuery(values, labels, bool(kinds)))
     return queries
 
 
-def _of_subject(choice: Choice, relevance: Relevance) -> list[Option]:
+def _of_subject(choice: FormChoice, relevance: Relevance) -> list[Option]:
     return [option for option in choice.options if option.value and relevance.fit(option.label).subject]
 
 
-def _others(choice: Choice, relevance: Relevance) -> list[Option]:
+def _others(choice: FormChoice, relevance: Relevance) -> list[Option]:
     """A value that rows must have; or else "any"; or where there is no such option, each in turn."""
     if demanded := [option for option in choice.options if relevance.is_demanded(label_of(option.label))]:
         return demanded[:1]
@@ -63,7 +63,7 @@ def _is_any(option: Option, relevance: Relevance) -> bool:
     return not option.value or "any" in relevance.words.opens(option.label)
 
 
-def _typed(form: Form, brief: Brief, relevance: Relevance) -> dict[str, str]:
+def _typed(form: PageForm, brief: Brief, relevance: Relevance) -> dict[str, str]:
     """The subject's noun alone, since most searches demand every word, and the place."""
     typed: dict[str, str] = {}
     for box in form.boxes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.language.pages.navigation import NavigationWords
 from bot.language.phrases import plain_words
 from bot.web.addresses import listing_key
@@ -20,40 +20,40 @@ _WILD = re.compile(r"(?:\0|\d+)(?:[^a-z]?(?:\0|\d+))*")
 _LONGEST_LABEL, _MOST_PERIOD_WORDS, _LONGEST_ODD_LETTER = 50, 4, 6
 
 
-class Sort(Enum):
+class IndexKind(Enum):
     LETTER = auto()
     PERIOD = auto()  # a year, a month or a day
     TAG = auto()  # or a category
     FILTER = auto()  # one value of a parameter
 
 
-_FEWEST = {Sort.LETTER: 3, Sort.PERIOD: 2, Sort.TAG: 1, Sort.FILTER: 2}  # links in a run
+_FEWEST = {IndexKind.LETTER: 3, IndexKind.PERIOD: 2, IndexKind.TAG: 1, IndexKind.FILTER: 2}  # links in a run
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class IndexPart:
     url: str
     label: str  # empty for a letter, which says nothing about a record
-    sort: Sort
+    sort: IndexKind
     pattern: str = ""  # what the addresses of its run share, with \0 for what varies
 
 
-def parts_in(links: Sequence[Link], words: NavigationWords) -> list[Part]:
+def parts_in(links: Sequence[PageLink], words: NavigationWords) -> list[IndexPart]:
     """Among links to one site. Letters and periods count only in a run whose addresses differ in them alone."""
-    runs: dict[tuple[Sort, str], dict[str, Part]] = defaultdict(dict)
+    runs: dict[tuple[IndexKind, str], dict[str, IndexPart]] = defaultdict(dict)
     for link in links:
         if 0 < len(link.text) <= _LONGEST_LABEL and (part := _part(link, words)):
             runs[part.sort, part.pattern].setdefault(part.url, part)
     parts = [part for (sort, _), run in runs.items() if len(run) >= _FEWEST[sort] for part in run.values()]
-    alphabets = Counter(part.pattern for part in parts if part.sort is Sort.LETTER)
+    alphabets = Counter(part.pattern for part in parts if part.sort is IndexKind.LETTER)
     parts += _odd_letters(links, alphabets.most_common(1)[0][0]) if alphabets else ()
     return list({part.url: part for part in parts}.values())
 
 
-def is_beside(part: Part, url: str) -> bool:
+def is_beside(part: IndexPart, url: str) -> bool:
     """Whether a letter or a period divides the page at this address, or the list of which that page is one part."""
     here = _target(url)
-    varying = r"[^/]{1,3}" if part.sort is Sort.LETTER else r"\d+" if part.label.isdigit() else r"[a-z\d/-]{1,14}"
+    varying = r"[^/]{1,3}" if part.sort is IndexKind.LETTER else r"\d+" if part.label.isdigit() else r"[a-z\d/-]{1,14}"
     is_member = bool(part.pattern) and re.fullmatch(re.escape(part.pattern).replace("\0", varying), here)
     return bool(is_member) or is_under(part.url, url)
 
@@ -82,20 +82,24 @@ def label_of(text: str) -> str:
     return _COUNT.sub("", text.rpartition(": ")[2]).lstrip("#").strip()[:_LONGEST_LABEL]
 
 
-def _part(link: Link, words: NavigationWords) -> Part | None:
+def _part(link: PageLink, words: NavigationWords) -> IndexPart | None:
     text = link.text.strip("[]() ") if len(link.text) <= _LONGEST_ODD_LETTER else link.text
     if _LETTERS.fullmatch(text):
-        return Part(link.url, "", Sort.LETTER, pattern) if (pattern := _pattern(link.url, text)) else None
+        return IndexPart(link.url, "", IndexKind.LETTER, pattern) if (pattern := _pattern(link.url, text)) else None
     period = text if "day" in words.opens(text) else label_of(text)
     if _is_period(period, words) and (pattern := _pattern(link.url, period)):
-        return Part(link.url, period, Sort.PERIOD, pattern)
+        return IndexPart(link.url, period, IndexKind.PERIOD, pattern)
     label = label_of(text)
     if not any(map(str.isalpha, label)) or words.says(label) or words.opens(label) & {"neighbour", "all", "load"}:
         return None
     if is_tag_page(link.url, words):
-        return Part(link.url, label, Sort.TAG)
+        return IndexPart(link.url, label, IndexKind.TAG)
     path, _, query = listing_key(link.url).partition("?")
-    return Part(link.url, label, Sort.FILTER, f"{path} {[name for name, _ in parse_qsl(query)]}") if query else None
+    return (
+        IndexPart(link.url, label, IndexKind.FILTER, f"{path} {[name for name, _ in parse_qsl(query)]}")
+        if query
+        else None
+    )
 
 
 def _is_period(text: str, words: NavigationWords) -> bool:
@@ -114,12 +118,12 @@ def _pattern(url: str, label: str) -> str:
     return target if "\0" in target else ""
 
 
-def _odd_letters(links: Sequence[Link], pattern: str) -> list[Part]:
+def _odd_letters(links: Sequence[PageLink], pattern: str) -> list[IndexPart]:
     """The "0–9", "#" or "Other" of an alphabet."""
     alike = re.compile(re.escape(pattern).replace("\0", r"[^/]{1,8}"))
     short = (link for link in links if 0 < len(link.text) <= _LONGEST_ODD_LETTER)
     odd = (link for link in short if not link.text.isalpha() or link.text.lower() in ("other", "others"))
-    return [Part(link.url, "", Sort.LETTER, pattern) for link in odd if alike.fullmatch(_target(link.url))]
+    return [IndexPart(link.url, "", IndexKind.LETTER, pattern) for link in odd if alike.fullmatch(_target(link.url))]
 
 
 def _target(url: str) -> str:

@@ -5,20 +5,20 @@ from functools import cache, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from bot.criteria.words import grammar_of
-from bot.extraction.page import Link
+from bot.extraction.page import PageLink
 from bot.language.brief import Brief
 from bot.language.criteria import Criterion, Feature, Period, Place, Value, tests_in
 from bot.language.lexicon import Lexicon
 from bot.language.pages.navigation import navigation_words
 from bot.language.phrases import Phrases, plain_words
-from bot.tasks.brief_fit import Judge
+from bot.tasks.brief_fit import BriefMatcher
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SUBJECT, _PLACE, _VALUE, _WORD, _LISTING, _ELSEWHERE = 4, 2, 2, 1, 1, -3
 
 
 class Relevance:
-    def __init__(self, brief: Brief, lexicon: Lexicon, judge: Judge) -> None:
+    def __init__(self, brief: Brief, lexicon: Lexicon, judge: BriefMatcher) -> None:
         self.fit, self.words = judge.fit, navigation_words(lexicon)
         self._grammar, self._never = grammar_of(lexicon, brief.language), _never(lexicon)
         self.stems = lru_cache(maxsize=4096)(self._stems)
@@ -29,7 +29,7 @@ class Relevance:
         self._place = self.stems(brief.place or "")
         self._demanded = [self._place, *(self.stems(_value_of(each)) for each in brief.criteria)]
 
-    def score(self, link: Link) -> int:
+    def score(self, link: PageLink) -> int:
         """Above zero, it fits."""
         text = f"{link.text} {path_of(link.url)}"
         fit = self.fit(text)
@@ -41,7 +41,7 @@ class Relevance:
             + _ELSEWHERE * fit.elsewhere
         )
 
-    def names_subject(self, link: Link) -> bool:
+    def names_subject(self, link: PageLink) -> bool:
         return self.fit(f"{link.text} {path_of(link.url)}").subject
 
     def shares_subject(self, text: str) -> bool:
@@ -71,7 +71,7 @@ class Relevance:
         year, ends = int(found[0]), [(period.first, period.last) for period in self._periods]
         return any(getattr(first, "year", year) <= year <= getattr(last, "year", year) for first, last in ends)
 
-    def is_off_limits(self, link: Link) -> bool:
+    def is_off_limits(self, link: PageLink) -> bool:
         """Whether it does something, or is a page that no list is on."""
         parts = urlsplit(link.url)
         if any("deed" in self.words.mentions(unquote(text)) for text in (parts.path, parts.query)):

@@ -11,7 +11,7 @@ from bot.extraction.profiles.memory import SiteMemory
 from bot.language.brief import Brief
 from bot.tasks.assistance.prose import ProseReader
 from bot.tasks.coverage import Coverage
-from bot.tasks.listings.frontier import AS_ITEMS, GIVEN, PUT_OFF, Role
+from bot.tasks.listings.frontier import AS_ITEMS, GIVEN, PUT_OFF, VisitRole
 from bot.tasks.listings.pages.fragments import fragment_of
 from bot.tasks.listings.pages.page_cache import copy_of, page_in
 from bot.tasks.listings.pages.page_reader import PageReader
@@ -24,24 +24,24 @@ from bot.tasks.sources import allowed_sites
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
-from bot.web.fetcher import ON_ANOTHER_SITE, SENT_TO_SIGN_IN, Cause, Failed, Fetched, is_sign_in, outcome_of
+from bot.web.fetcher import ON_ANOTHER_SITE, SENT_TO_SIGN_IN, FetchCause, Fetched, FetchFailed, is_sign_in, outcome_of
 from bot.web.request import Request
 from bot.web.sitemaps import sitemap_urls
 from storage.tables import Source, Visit
 from storage.tables.watches import Copy
 
 _OBSTACLES = {
-    "login": Failed(Cause.LOGIN, "Asks to sign in"),
-    "captcha": Failed(Cause.BLOCKED, "Shows a CAPTCHA"),
-    "script": Failed(Cause.UNUSABLE, "Shows no content, even in a browser"),
+    "login": FetchFailed(FetchCause.LOGIN, "Asks to sign in"),
+    "captcha": FetchFailed(FetchCause.BLOCKED, "Shows a CAPTCHA"),
+    "script": FetchFailed(FetchCause.UNUSABLE, "Shows no content, even in a browser"),
 }
 _PAGES_KEPT = 8
-_TOO_MANY_REFRESHES = Failed(Cause.UNUSABLE, "too many redirects")
+_TOO_MANY_REFRESHES = FetchFailed(FetchCause.UNUSABLE, "too many redirects")
 _AS_A_SCRIPT = (("X-Requested-With", "XMLHttpRequest"),)  # some sites give the fragment only to this
 
 
 @dataclass
-class Site:
+class SiteState:
     """What a pass knows of the site in hand."""
 
     memory: SiteMemory
@@ -63,7 +63,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Mapped:
+class SitemapUrls:
     urls: list[str]
 
 
@@ -75,12 +75,12 @@ class Skipped:
 class _Call:
     source: Source
     visit: Visit
-    site: Site
+    site: SiteState
     sites: frozenset[str] | None  # the only ones that it may lead to
 
 
-Outcome = Survey | Mapped | Skipped | Failed
-Load = Callable[[str], Awaitable[Fetched | Failed]]
+Outcome = Survey | SitemapUrls | Skipped | FetchFailed
+Load = Callable[[str], Awaitable[Fetched | FetchFailed]]
 
 
 class Inspector(Protocol):
@@ -90,11 +90,11 @@ class Inspector(Protocol):
 
     async def inspect(
         self, source: Source, visit: Visit, fetched: Fetched, survey: Survey, load: Load
-    ) -> Survey | Failed:
+    ) -> Survey | FetchFailed:
         """`load` gets another page of the site."""
 
 
-class Visitor:
+class PageLoader:
     def __init__(
         self, tools: Tools, brief: Brief, payer: Payer | None, realm: str = "", inspector: Inspector | None = None
     ) -> None:
@@ -104,21 +104,21 @@ class Visitor:
         self._inspector = inspector
         self.reader = PageReader(tools, brief)
 
-    async def visit(self, source: Source, visit: Visit, site: Site) -> Outcome:
+    async def visit(self, source: Source, visit: Visit, site: SiteState) -> Outcome:
         """Raises `CapReached` if a model is needed and may not be paid for."""
         trail = trail_of(visit)
-        sites = None if visit.role == Role.ENTRY else allowed_sites(self._brief, source)
+        sites = None if visit.role == VisitRole.ENTRY else allowed_sites(self._brief, source)
         if sites and site_of(visit.url) not in sites:
-            return Skipped() if visit.role == Role.ITEM else ON_ANOTHER_SITE
+            return Skipped() if visit.role == VisitRole.ITEM else ON_ANOTHER_SITE
         if _is_outdone(source, visit, trail) or (self._inspector and self._inspector.skips(source, visit)):
             return Skipped()
         call = _Call(source, visit, site, sites)
-        if visit.role == Role.SITEMAP:
-            return Mapped(await self._mapped(call) if lacks_listing(source) else [])
+        if visit.role == VisitRole.SITEMAP:
+            return SitemapUrls(await self._mapped(call) if lacks_listing(source) else [])
         if trail.list_page:
             return await self._visit_fragment(call, trail.list_page)
         survey = await self._visit_page(call, visit.url, self._tools.settings.max_redirects)
-        if isinstance(survey, Failed) or visit.role in AS_ITEMS:
+        if isinstance(survey, FetchFailed) or visit.role in AS_ITEMS:
             return survey
         if survey.probe_url and await self._shows_items(call, survey.probe_url):
             return await self._survey_again(call, survey.page, leads_to_lists=True)
@@ -126,14 +126,14 @@ class Visitor:
             site.keep(visit.url, survey.page)
         return await self._with_controls(call, survey)
 
-    async def _visit_page(self, call: _Call, url: str, refreshes_left: int) -> Survey | Failed:
+    async def _visit_page(self, call: _Call, url: str, refreshes_left: int) -> Survey | FetchFailed:
         browser, site = self._tools.browser, call.site
         fetched = await (browser.render(url, site.access, call.sites) if site.needs_browser else self._fetch(call, url))
         if isinstance(fetched, Page):
             return await self._survey_again(call, fetched)
         if isinstance(fetched, Fetched):
             fetched = await self._tools.converter.page(fetched)
-        if isinstance(fetched, Failed):
+        if isinstance(fetched, FetchFailed):
             return fetched
         survey = await self._survey(call, fetched, item=call.visit.role in AS_ITEMS)
         page = survey.page
@@ -147,7 +147,7 @@ class Visitor:
             return await self._visit_page(call, target, refreshes_left - 1) if refreshes_left else _TOO_MANY_REFRESHES
         if page.obstacle == "script" and not site.needs_browser:
             if browser.missing:
-                return Failed(Cause.UNUSABLE, f"Needs a browser to show its content. {browser.missing}")
+                return FetchFailed(FetchCause.UNUSABLE, f"Needs a browser to show its content. {browser.missing}")
             site.needs_browser = True
             return await self._visit_page(call, url, refreshes_left)
         if page.obstacle:
@@ -156,7 +156,7 @@ class Visitor:
             return await self._read_better(call, fetched, survey)
         site.fresh_copy = None  # a copy holds only what the list reader saw
         outcome = await self._inspector.inspect(call.source, call.visit, fetched, survey, partial(self._load, call))
-        if isinstance(outcome, Failed) or outcome.page is not page:
+        if isinstance(outcome, FetchFailed) or outcome.page is not page:
             return outcome
         return await self._read_better(call, fetched, outcome)
 
@@ -168,12 +168,12 @@ class Visitor:
             return await self._prose.read(call.visit, fetched, survey)
         return survey
 
-    async def _load(self, call: _Call, url: str) -> Fetched | Failed:
+    async def _load(self, call: _Call, url: str) -> Fetched | FetchFailed:
         if call.site.needs_browser:
             return await self._tools.browser.render(url, call.site.access, call.sites)
         return await self._tools.fetcher.fetch(url, call.site.access, sites=call.sites)
 
-    async def _visit_fragment(self, call: _Call, list_page: ListPage) -> Survey | Failed:
+    async def _visit_fragment(self, call: _Call, list_page: ListPage) -> Survey | FetchFailed:
         request = Request(
             call.visit.url,
             self._tools.settings.max_page_bytes,
@@ -182,8 +182,8 @@ class Visitor:
             headers=_AS_A_SCRIPT,
         )
         answer = await self._tools.fetcher.send(request)
-        fetched = answer if isinstance(answer, Failed) else outcome_of(answer)
-        if isinstance(fetched, Failed):
+        fetched = answer if isinstance(answer, FetchFailed) else outcome_of(answer)
+        if isinstance(fetched, FetchFailed):
             return fetched
         fragment = await self._tools.off_loop(partial(fragment_of, fetched.text, fetched.url, list_page))
         page = await self._read(call, Fetched(fetched.url if fragment.is_whole_page else list_page.url, fragment.html))
@@ -191,7 +191,7 @@ class Visitor:
 
     async def _shows_items(self, call: _Call, url: str) -> bool:
         fetched = await self._tools.fetcher.fetch(url, call.site.access, sites=call.sites)
-        if isinstance(fetched, Failed) or not fetched.text:
+        if isinstance(fetched, FetchFailed) or not fetched.text:
             return False
         page = await self._read(call, fetched)
         if page.kind == "list":
@@ -210,7 +210,7 @@ class Visitor:
             page = await filtered(page, *setting, act, partial(self._read, call)) if setting else page
         return survey if page is survey.page else await self._survey_again(call, page)
 
-    async def _fetch(self, call: _Call, url: str) -> Fetched | Failed | Page:
+    async def _fetch(self, call: _Call, url: str) -> Fetched | FetchFailed | Page:
         """Gives what was read before, if the site says that the page has not changed."""
         tools, visit, site, copy = self._tools, call.visit, call.site, None
         if visit.role not in AS_ITEMS and (known := site.looked_at.pop(url, None)):
@@ -220,7 +220,7 @@ class Visitor:
         if not (copy and (page := page_in(copy, visit, site.reader))):
             return await tools.fetcher.fetch(url, site.access, sites=call.sites)
         fetched = await tools.fetcher.fetch(url, site.access, tuple(copy.conditions.items()), sites=call.sites)
-        if not (isinstance(fetched, Failed) and fetched.cause is Cause.UNCHANGED):
+        if not (isinstance(fetched, FetchFailed) and fetched.cause is FetchCause.UNCHANGED):
             return fetched
         if holder != visit.source_id:
             site.fresh_copy = copy_of(visit, site.reader, copy.conditions, page, tools.clock())
@@ -258,12 +258,12 @@ class Visitor:
 
 def _is_outdone(source: Source, visit: Visit, trail: Trail) -> bool:
     """Whether records that were put off have lost to better ones."""
-    if visit.role == Role.CANDIDATE and (coverage := Coverage.of(source)).has_list:
+    if visit.role == VisitRole.CANDIDATE and (coverage := Coverage.of(source)).has_list:
         return not are_akin(trail.shape, coverage.shape)
-    return visit.role == Role.RESERVE and source.items_read > 0
+    return visit.role == VisitRole.RESERVE and source.items_read > 0
 
 
 def _is_link_in_chain(call: _Call, survey: Survey) -> bool:
     """Whether a named page with no list is an item after all, since it leads to the one before and the one after."""
-    is_named = call.source.hops == GIVEN and call.visit.role == Role.ENTRY
+    is_named = call.source.hops == GIVEN and call.visit.role == VisitRole.ENTRY
     return is_named and survey.page.kind == "other" and bool(survey.page.navigation.neighbours)

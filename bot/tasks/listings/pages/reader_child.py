@@ -13,7 +13,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.extraction.page import Cell, Link, Page, Record
+from bot.extraction.page import Cell, Page, PageLink, Record
 from bot.extraction.profiles.memory import SiteMemory, read_on_site
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon, load_lexicon
@@ -60,7 +60,7 @@ def start(words: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the bot, which then ends the pool
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.set_threshold(_YOUNG_OBJECTS)
-    for kind in (Cell, Link, Record):  # by default, each object's slots are looked up and sent by name
+    for kind in (Cell, PageLink, Record):  # by default, each object's slots are looked up and sent by name
         copyreg.pickle(kind, partial(_reduced, kind, attrgetter(*kind.__match_args__)))
     _lexicon(words)
     gc.freeze()

@@ -9,10 +9,10 @@ from bot.language.lexicon import Lexicon
 from bot.tasks.listings.navigation.form_queries import queries_for
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.tasks.listings.trail import Trail, shape_of
-from bot.web.browser.actions import Actions, Views
-from bot.web.outcomes import Failed, Fetched
+from bot.web.browser.actions import Actions, BrowserViews
+from bot.web.outcomes import Fetched, FetchFailed
 
-Act = Callable[[Actions], Awaitable[Views | Failed]]
+Act = Callable[[Actions], Awaitable[BrowserViews | FetchFailed]]
 Read = Callable[[Fetched], Awaitable[Page]]
 
 
@@ -26,7 +26,7 @@ async def with_more(page: Page, act: Act, read: Read, actions: Actions | None = 
     """The page with all that its control brings. The control stays on it unless it was pressed to the end."""
     control = page.navigation.control
     views = await act(replace(actions or Actions(), more_label=control.label)) if control else None
-    if not isinstance(views, Views):
+    if not isinstance(views, BrowserViews):
         return page
     expected, shown = Trail(shape=shape_of(page)), [await read(view) for view in views.pages]
     lists = [each for each in shown if expected.is_shape_of(each)]
@@ -50,7 +50,7 @@ def filter_for(page: Page, brief: Brief, relevance: Relevance, lexicon: Lexicon)
 async def filtered(page: Page, actions: Actions, words: str, act: Act, read: Read) -> Page:
     """The page under that setting, or as it was if the setting changed nothing."""
     views = await act(actions)
-    after = await read(views.pages[-1]) if isinstance(views, Views) else page
+    after = await read(views.pages[-1]) if isinstance(views, BrowserViews) else page
     if not after.records or after.records == page.records:
         return page
     after = replace(after, heading=f"{after.heading} | {words}")

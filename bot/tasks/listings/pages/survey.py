@@ -10,12 +10,12 @@ from bot.language.lexicon import Lexicon
 from bot.notebook.sightings import keyed
 from bot.notebook.stored import SECTION
 from bot.tasks import sources
-from bot.tasks.brief_fit import Judge
-from bot.tasks.coverage import Coverage, Gap, shown_path
-from bot.tasks.listings.frontier import GIVEN, PAGING, Role, Step
+from bot.tasks.brief_fit import BriefMatcher
+from bot.tasks.coverage import Coverage, CoverageGap, shown_path
+from bot.tasks.listings.frontier import GIVEN, PAGING, PlannedVisit, VisitRole
 from bot.tasks.listings.navigation.indexes import is_tag_page, is_under, label_of
 from bot.tasks.listings.navigation.link_policy import address_score
-from bot.tasks.listings.navigation.pagination import Onward, breakage, onward, quoted
+from bot.tasks.listings.navigation.pagination import Continuation, breakage, onward, quoted
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.tasks.listings.navigation.routes import Router
 from bot.tasks.listings.records.admission import Admission, Approach, admission_of, is_plainly_index, is_worth_probing
@@ -38,19 +38,19 @@ class OwnPages(NamedTuple):
 class Survey:
     page: Page
     suits: bool
-    leads: list[Step] = field(default_factory=list)
+    leads: list[PlannedVisit] = field(default_factory=list)
     other_sites: list[str] = field(default_factory=list)
     records: dict[str, Record] = field(default_factory=dict)  # those to keep, by their sightings' keys
     section: str = ""  # what they are under
-    onward: Onward = field(default_factory=Onward)
-    gaps: list[tuple[Gap, str]] = field(default_factory=list)
+    onward: Continuation = field(default_factory=Continuation)
+    gaps: list[tuple[CoverageGap, str]] = field(default_factory=list)
     probe_url: str | None = None  # a look at this page would tell whether the records are items or categories
     listing: str = ""  # what the page says of its records, if that is more than its heading and title
     own: OwnPages | None = None
 
     @property
     def has_unused_form(self) -> bool:
-        return any(gap is Gap.UNUSED_FORM for gap, _ in self.gaps)
+        return any(gap is CoverageGap.UNUSED_FORM for gap, _ in self.gaps)
 
 
 def lacks_listing(source: Source) -> bool:
@@ -60,7 +60,7 @@ def lacks_listing(source: Source) -> bool:
 
 class Surveyor:
     def __init__(self, brief: Brief, lexicon: Lexicon, realm: str) -> None:
-        self._brief, self._realm, self._judge = brief, realm, Judge(brief, lexicon)
+        self._brief, self._realm, self._judge = brief, realm, BriefMatcher(brief, lexicon)
         self.relevance = Relevance(brief, lexicon, self._judge)
         self.address_score = partial(address_score, relevance=self.relevance)
 
@@ -85,10 +85,10 @@ class Surveyor:
             page = replace(page, heading=f"{visit.label} | {page.heading}")
         if page.obstacle:
             return Survey(page, suits=False)
-        if visit.role == Role.ITEM:  # a sold item often leads back to a listing, which is not followed
+        if visit.role == VisitRole.ITEM:  # a sold item often leads back to a listing, which is not followed
             return Survey(page, suits=True)
         trail = trail_of(visit)
-        if visit.role == Role.SECTION and page.kind != "list" and page.navigation.is_bare:
+        if visit.role == VisitRole.SECTION and page.kind != "list" and page.navigation.is_bare:
             page = _as_short_list(page, trail.shape or Coverage.of(source).shape)
         if visit.role in PAGING and source.items_read and not trail.is_doubtful:
             if page.kind == "item" and trail.is_shape_of(page):
@@ -112,16 +112,16 @@ class Surveyor:
         return replace(survey, probe_url=router.probe_url) if is_worth_probing(page, approach, appraisal) else survey
 
     def _explore(self, page: Page, approach: Approach, appraisal: Appraisal, router: Router) -> Survey:
-        visit, explorer, suits = approach.visit, router.explorer, router.admission is Admission.KEEP
+        visit, link_policy, suits = approach.visit, router.link_policy, router.admission is Admission.KEEP
         gaps = _row_cap(page) if suits else self._gaps(page, approach, router)
-        if visit.role == Role.DOCUMENT or (visit.role == Role.MAPPED and page.kind != "list"):
+        if visit.role == VisitRole.DOCUMENT or (visit.role == VisitRole.MAPPED and page.kind != "list"):
             return Survey(page, suits, gaps=gaps)
         leads = list(router.steps)
-        if visit.role == Role.CHAIN:
+        if visit.role == VisitRole.CHAIN:
             return Survey(page, suits, leads, gaps=gaps)
-        others = explorer.other_sites(suits=suits) if approach.may_leave and visit.role != Role.WALK else []
+        others = link_policy.other_sites(suits=suits) if approach.may_leave and visit.role != VisitRole.WALK else []
         on_topic = router.is_on_topic and not others
-        files = explorer.documents(suits=suits, on_topic=on_topic)
+        files = link_policy.documents(suits=suits, on_topic=on_topic)
         leads += [
             step
             for step in files
@@ -129,35 +129,35 @@ class Surveyor:
         ]
         is_cut_off = suits and not appraisal.is_paged and (page.stated_total or 0) > 2 * len(page.records)
         if is_cut_off or (on_topic and not suits) or (suits and page.kind == "item"):
-            leads.append(Step(f"{origin_of(page.url)}/sitemap.xml", Role.SITEMAP))
-        further, section = Onward(), ""
+            leads.append(PlannedVisit(f"{origin_of(page.url)}/sitemap.xml", VisitRole.SITEMAP))
+        further, section = Continuation(), ""
         if page.kind == "list" and (suits or not approach.is_named):
-            further = onward(visit, approach.trail, page, suits=suits, is_midway=bool(explorer.first_page()))
+            further = onward(visit, approach.trail, page, suits=suits, is_midway=bool(link_policy.first_page()))
             section = approach.trail.section
         return Survey(page, suits, leads, others, section=section, onward=further, gaps=gaps)
 
     def _section(self, visit: Visit, trail: Trail, page: Page) -> str:
         """A link's label holds only if the site did select by it."""
-        if visit.role == Role.ENTRY and is_tag_page(page.url, self.relevance.words):
+        if visit.role == VisitRole.ENTRY and is_tag_page(page.url, self.relevance.words):
             return label_of(page.heading)
         is_moved = listing_key(page.url) != listing_key(visit.url) and not is_under(page.url, visit.url)
         return "" if not trail.section or is_moved or digest_of(page) == trail.unfiltered else trail.section
 
-    def _gaps(self, page: Page, approach: Approach, router: Router) -> list[tuple[Gap, str]]:
+    def _gaps(self, page: Page, approach: Approach, router: Router) -> list[tuple[CoverageGap, str]]:
         """Why a page that gave nothing does not show that there is nothing."""
         navigation, gaps = page.navigation, []
         trail = approach.trail
         is_expected = (
-            approach.visit.role == Role.ENTRY or trail.is_promised or (trail.is_vouched and not trail.only_labels)
+            approach.visit.role == VisitRole.ENTRY or trail.is_promised or (trail.is_vouched and not trail.only_labels)
         )
         if is_expected and navigation.is_bare and len(page.records) < FEW and not navigation.says_empty:
-            is_part = approach.visit.role in (Role.SECTION, Role.CHAIN)
+            is_part = approach.visit.role in (VisitRole.SECTION, VisitRole.CHAIN)
             words = f"{shown_path(approach.visit.url)} showed only a few words, {quoted(page)}, and no list"
-            gaps.append((Gap.NO_LIST if is_part else Gap.NOTICE, words))
+            gaps.append((CoverageGap.NO_LIST if is_part else CoverageGap.NOTICE, words))
         if router.is_on_topic and any(form.method != "get" and form.choices for form in navigation.forms):
-            gaps.append((Gap.UNUSED_FORM, "Its list may be behind a form that I could not use"))
+            gaps.append((CoverageGap.UNUSED_FORM, "Its list may be behind a form that I could not use"))
         if (control := navigation.control) and page.kind == "list" and (approach.is_named or not control.url):
-            gaps.append((Gap.UNTRIED, f"I did not see what is behind “{control.label or 'Load more'}”"))
+            gaps.append((CoverageGap.UNTRIED, f"I did not see what is behind “{control.label or 'Load more'}”"))
         return gaps
 
 
@@ -172,9 +172,9 @@ def _as_short_list(page: Page, shape: tuple[str, ...]) -> Page:
     return replace(page, kind="list", records=records) if records else page
 
 
-def _row_cap(page: Page) -> list[tuple[Gap, str]]:
+def _row_cap(page: Page) -> list[tuple[CoverageGap, str]]:
     words = f"{shown_path(page.url)} is too long: only its first {len(page.records):,} items were read"
-    return [(Gap.ROW_CAP, words)] * page.is_cut
+    return [(CoverageGap.ROW_CAP, words)] * page.is_cut
 
 
 def _under(section: str, record: Record) -> Record:

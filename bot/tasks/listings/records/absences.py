@@ -19,7 +19,7 @@ from bot.tasks.state import brief_of
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of, url_key
-from bot.web.outcomes import Cause, Failed
+from bot.web.outcomes import FetchCause, FetchFailed
 from storage.queries.notebook.results import Seen
 from storage.store import Store
 from storage.tables import Task
@@ -28,7 +28,7 @@ _GONE = ResultStatus.GONE.rank
 _CHECKS_A_SITE = 100  # of items' own pages, in one run
 _NAMING_SHARE = 0.8  # of a title's words
 _OFF_THE_MARKET = ("out of stock", *TAKEN.values())
-_OF_ONE_PAGE = (Cause.FORBIDDEN, Cause.UNUSABLE)  # after any other failure, the site is left alone
+_OF_ONE_PAGE = (FetchCause.FORBIDDEN, FetchCause.UNUSABLE)  # after any other failure, the site is left alone
 
 
 @dataclass
@@ -93,7 +93,7 @@ def _missing(tools: Tools, task: Task, store: Store) -> tuple[Absences, dict[str
                 absences.unread[source.site] = "It shows no items any more" if is_checked else source.reason
         elif (site := site_of(_own_page(seen))) and site in (allowed_sites(brief, source) or [site]):
             if site not in by_site and site not in barred:
-                by_site[site] = _Checks(sign_ins.access_for(store, tools.vault, task, site))
+                by_site[site] = _Checks(sign_ins.access_for(store, tools.secret_store, task, site))
             if site in by_site:
                 by_site[site].items.append(seen)
         elif not any(windows.scan(token_words(judged.listing))):  # a row leaves "the latest five" by growing old
@@ -112,8 +112,8 @@ async def _without_a_page(tools: Tools, checks: _Checks) -> list[str]:
     gone = []
     for seen in checks.items[:_CHECKS_A_SITE]:
         answer = await tools.fetcher.fetch(_own_page(seen), checks.access)
-        if isinstance(answer, Failed):
-            if answer.cause is Cause.MISSING:
+        if isinstance(answer, FetchFailed):
+            if answer.cause is FetchCause.MISSING:
                 gone.append(seen.key)
             elif answer.cause not in _OF_ONE_PAGE:
                 break

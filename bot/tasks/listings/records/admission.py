@@ -6,7 +6,7 @@ from enum import Enum, auto
 from bot.extraction.page import Page
 from bot.language.pages.navigation import NavigationWords
 from bot.tasks.coverage import Coverage
-from bot.tasks.listings.frontier import PUT_OFF, TRIED, Role
+from bot.tasks.listings.frontier import PUT_OFF, TRIED, VisitRole
 from bot.tasks.listings.navigation.indexes import is_home, is_index, is_tag_page, is_under
 from bot.tasks.listings.records.suitability import FEW, SEVERAL, Appraisal, link_of
 from bot.tasks.listings.trail import Trail, are_akin, shape_of
@@ -27,7 +27,9 @@ class Approach:
     @property
     def is_given(self) -> bool:
         """Whether the user named it, or what it is a part of."""
-        return self.trail.is_vouched or (self.is_named and self.visit.role in (Role.ENTRY, Role.DOCUMENT, *PUT_OFF))
+        return self.trail.is_vouched or (
+            self.is_named and self.visit.role in (VisitRole.ENTRY, VisitRole.DOCUMENT, *PUT_OFF)
+        )
 
 
 class Admission(Enum):
@@ -40,18 +42,22 @@ class Admission(Enum):
 def admission_of(page: Page, approach: Approach, appraisal: Appraisal, words: NavigationWords) -> Admission:
     role, trail = approach.visit.role, approach.trail
     is_open = (
-        approach.is_named and page.kind == "list" and role not in (*PUT_OFF, Role.DOCUMENT, Role.SECTION, Role.FORM)
+        approach.is_named
+        and page.kind == "list"
+        and role not in (*PUT_OFF, VisitRole.DOCUMENT, VisitRole.SECTION, VisitRole.FORM)
     )
     if is_open:
         return (
-            _of_entry(page, approach, appraisal, words) if role == Role.ENTRY else _of_find(page, approach, appraisal)
+            _of_entry(page, approach, appraisal, words)
+            if role == VisitRole.ENTRY
+            else _of_find(page, approach, appraisal)
         )
-    if role == Role.SECTION and trail.shape:
+    if role == VisitRole.SECTION and trail.shape:
         suits = trail.is_shape_of(page) and page.kind == "list"
-    elif page.kind == "item" and approach.is_named and role in (Role.ENTRY, Role.LEAD, *TRIED):
+    elif page.kind == "item" and approach.is_named and role in (VisitRole.ENTRY, VisitRole.LEAD, *TRIED):
         return _of_item(page, approach, appraisal)
     else:
-        is_part = approach.is_named and trail.is_promised and role in (Role.SECTION, Role.FORM)
+        is_part = approach.is_named and trail.is_promised and role in (VisitRole.SECTION, VisitRole.FORM)
         suits = appraisal.suits(given=approach.is_given or is_part)
     return Admission.KEEP if suits else Admission.LEAVE
 
@@ -95,11 +101,11 @@ def _of_find(page: Page, approach: Approach, appraisal: Appraisal) -> Admission:
 
 def _of_item(page: Page, approach: Approach, appraisal: Appraisal) -> Admission:
     """On a named site. Almost any page can be read as one thing, and the site's name says nothing about which."""
-    if approach.visit.role != Role.ENTRY:
+    if approach.visit.role != VisitRole.ENTRY:
         is_sought = appraisal.has_most_facts and appraisal.suits(given=False)
         is_sought |= appraisal.names_subject and appraisal.has_facts and not _is_folder(page)
         # Where there is a list, it says which items there are. A sitemap is read only if it falls short.
-        is_listed = approach.coverage.has_list and approach.visit.role != Role.MAPPED
+        is_listed = approach.coverage.has_list and approach.visit.role != VisitRole.MAPPED
         return Admission.KEEP if is_sought and not is_listed else Admission.LEAVE
     if not (appraisal.suits(given=True) and (appraisal.has_facts or page.navigation.neighbours)):
         return Admission.LEAVE
@@ -124,7 +130,11 @@ def is_plainly_index(page: Page, approach: Approach, appraisal: Appraisal, words
 def is_worth_probing(page: Page, approach: Approach, appraisal: Appraisal) -> bool:
     """Whether one of its entries should be opened, to see if they are categories."""
     role, trail = approach.visit.role, approach.trail
-    if not approach.is_named or trail.shape or role not in (Role.ENTRY, Role.LEAD, Role.GUESS, Role.SECTION):
+    if (
+        not approach.is_named
+        or trail.shape
+        or role not in (VisitRole.ENTRY, VisitRole.LEAD, VisitRole.GUESS, VisitRole.SECTION)
+    ):
         return False
     is_hopeful = approach.is_given or trail.is_promised or appraisal.fit.subject or appraisal.fit.listing
     return is_hopeful and appraisal.may_be_index and not _has_siblings_only(page)

@@ -33,7 +33,7 @@ _Part = str | int  # a parameter's name, or a place in the path
 
 
 @dataclass(eq=False)
-class Item:
+class KeyedItem:
     key: str
     title: str
     address: str  # of its own page; "" if it has none
@@ -58,7 +58,7 @@ class Item:
         return frozenset((part, self.parts[part]) for part in self.parts.keys() - parts)
 
 
-def known_items(store: Store, task: Task, site: str) -> list[Item]:
+def known_items(store: Store, task: Task, site: str) -> list[KeyedItem]:
     """All that the task's realm has of a site. Those that are likeliest to be current come last."""
     latest = store.results.sightings_of_site(task.agent_id, site, author=task.author if realm_of(task) else None)
     own, items = store.results.readings(task.id, latest), []
@@ -76,15 +76,15 @@ def known_items(store: Store, task: Task, site: str) -> list[Item]:
 class ItemKeys:
     """For one site, while one pass reads it."""
 
-    def __init__(self, known: Sequence[Item], lexicon: Lexicon) -> None:
+    def __init__(self, known: Sequence[KeyedItem], lexicon: Lexicon) -> None:
         self._lexicon, self._loads = lexicon, count(-1, -1)
-        self._by_key: dict[str, Item] = {}
-        self._index: defaultdict[tuple[object, ...], list[Item]] = defaultdict(list)
+        self._by_key: dict[str, KeyedItem] = {}
+        self._index: defaultdict[tuple[object, ...], list[KeyedItem]] = defaultdict(list)
         self._changed, self._proven, self._steady = Counter[_Part](), Counter[_Part](), Counter[_Part]()
         self._relinked = self._kept_links = 0
         self._has_unmet = not all(item.is_met for item in known)
         self._earlier = [item for item in known if not item.is_met and item.address]
-        self._by_identity: dict[frozenset[_Part], dict[object, Item]] = {}
+        self._by_identity: dict[frozenset[_Part], dict[object, KeyedItem]] = {}
         self._distinct: dict[tuple[object, ...], bool] = {}
         for item in known:
             self._note(item)
@@ -119,7 +119,7 @@ class ItemKeys:
             self._note(item)
         return result
 
-    def _note(self, item: Item) -> None:
+    def _note(self, item: KeyedItem) -> None:
         self._by_key[item.key] = item
         self._index["content", item.content].append(item)
         self._index["title", item.title].append(item)
@@ -129,12 +129,12 @@ class ItemKeys:
             if item.load >= 0:
                 self._index["load", item.page, item.load].append(item)
 
-    def _current(self, *entry: object) -> list[Item]:
+    def _current(self, *entry: object) -> list[KeyedItem]:
         """The likeliest first."""
         found = self._index.get(entry, [])[-_MOST_COMPARED:]
         return [item for item in reversed(found) if self._by_key[item.key] is item]
 
-    def _unchanged(self, item: Item, *, has_link: bool) -> Item | None:
+    def _unchanged(self, item: KeyedItem, *, has_link: bool) -> KeyedItem | None:
         if not has_link:
             return next(iter(self._current("content", item.content)), None)
         old = self._by_key.get(item.key)
@@ -145,7 +145,7 @@ class ItemKeys:
             return linking[0]
         return old if old and not old.is_met and old.title == item.title else None
 
-    def _learn(self, linked: list[Item], same: dict[Item, Item]) -> None:
+    def _learn(self, linked: list[KeyedItem], same: dict[KeyedItem, KeyedItem]) -> None:
         taken = set(same.values())
         for item in linked:
             if old := same.get(item):
@@ -161,7 +161,7 @@ class ItemKeys:
                 namesakes = [old for old in self._current("title", item.title) if not old.is_met and old not in taken]
                 self._relinked += any(old.page == item.page and self._agree(item, old) for old in namesakes)
 
-    def _twin(self, item: Item, taken: set[Item]) -> Item | None:
+    def _twin(self, item: KeyedItem, taken: set[KeyedItem]) -> KeyedItem | None:
         """One with its title, whose link differs in parts that the site's lists can do without.
 
         Two lists may well have namesakes that are different items, so from another list only parameters may differ,
@@ -181,7 +181,7 @@ class ItemKeys:
         parts = _differing(item, twin)
         return twin if self._can_spare(parts, item) and self._can_spare(parts, twin) else None
 
-    def _can_spare(self, parts: frozenset[_Part], item: Item) -> bool:
+    def _can_spare(self, parts: frozenset[_Part], item: KeyedItem) -> bool:
         """Whether the links beside this item's are still distinct without these parts."""
         entry = (parts, item.page, item.load)
         if entry not in self._distinct:
@@ -189,14 +189,14 @@ class ItemKeys:
             self._distinct[entry] = len({each.without(parts) for each in links}) >= _DISTINCT_SHARE * len(links)
         return self._distinct[entry]
 
-    def _by_link(self, item: Item) -> Item | None:
+    def _by_link(self, item: KeyedItem) -> KeyedItem | None:
         if old := self._by_naming_parts(item):
             return old
         if (twin := self._twin(item, set())) and self._agree(item, twin):
             return twin
         return self._by_serial(item) if self._earlier else None
 
-    def _by_naming_parts(self, item: Item) -> Item | None:
+    def _by_naming_parts(self, item: KeyedItem) -> KeyedItem | None:
         if not (idle := self._idle_parts()):
             return None
         if idle not in self._by_identity:
@@ -207,7 +207,7 @@ class ItemKeys:
         _, differing = self._compared(item, self._by_key[old.key])
         return old if not old.is_met or (old.title == item.title and not differing) else None
 
-    def _by_serial(self, item: Item) -> Item | None:
+    def _by_serial(self, item: KeyedItem) -> KeyedItem | None:
         """The words in a link may follow the title or the price, while its number stays."""
         for serial in _serials(item):
             match self._index.get(("serial", serial)):
@@ -224,7 +224,7 @@ class ItemKeys:
             if times > self._steady[part] or self._proven[part] >= _ENOUGH_PROOFS
         )
 
-    def _by_title(self, item: Item, *, has_link: bool, is_only: bool) -> Item | None:
+    def _by_title(self, item: KeyedItem, *, has_link: bool, is_only: bool) -> KeyedItem | None:
         """For a row that no link identifies. Among namesakes, most of its facts must be as they were."""
         if not self._has_unmet:
             return None
@@ -243,11 +243,11 @@ class ItemKeys:
         likely = [old for old, (agreeing, differing) in scores.items() if agreeing > differing]
         return max(likely, key=lambda old: scores[old][0] - scores[old][1], default=None)
 
-    def _agree(self, item: Item, old: Item) -> bool:
+    def _agree(self, item: KeyedItem, old: KeyedItem) -> bool:
         agreeing, differing = self._compared(item, old)
         return bool(agreeing) and not differing
 
-    def _compared(self, item: Item, old: Item) -> tuple[int, int]:
+    def _compared(self, item: KeyedItem, old: KeyedItem) -> tuple[int, int]:
         """How many of the facts that both state agree, and how many differ."""
         agreeing = differing = 0
         for name in item.facts.keys() & old.facts.keys():
@@ -260,16 +260,16 @@ class ItemKeys:
         return agreeing, differing
 
 
-def _item(key: str, record: Record, page: str, load: float) -> Item:
+def _item(key: str, record: Record, page: str, load: float) -> KeyedItem:
     title, link = record.cells.get("title"), record.cells.get("link")
     facts = {name: cell for name, cell in record.cells.items() if name not in _NOT_FACTS}
     address = url_key(str(link.value)) if link else ""
-    return Item(key, fold(str(title.value)) if title else "", address, facts, page, load, is_met=True)
+    return KeyedItem(key, fold(str(title.value)) if title else "", address, facts, page, load, is_met=True)
 
 
-def _differing(one: Item, other: Item) -> frozenset[_Part]:
+def _differing(one: KeyedItem, other: KeyedItem) -> frozenset[_Part]:
     return frozenset(part for part, _ in one.parts.items() ^ other.parts.items())
 
 
-def _serials(item: Item) -> set[str]:
+def _serials(item: KeyedItem) -> set[str]:
     return set(_SERIAL.findall(item.path.partition("/")[2]))

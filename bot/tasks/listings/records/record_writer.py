@@ -8,11 +8,11 @@ from bot.extraction.page import Page, Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.bindings import with_binding
-from bot.notebook.sightings import Reading
+from bot.notebook.sightings import SightingOrigin
 from bot.notebook.statuses import ResultStatus
-from bot.tasks.brief_fit import Judge
+from bot.tasks.brief_fit import BriefMatcher
 from bot.tasks.listings.batch_writer import Commit
-from bot.tasks.listings.frontier import Role, Step
+from bot.tasks.listings.frontier import PlannedVisit, VisitRole
 from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.results.assessment import Assessor, Ruling
 from storage.queries.notebook.results import Judged, Seen
@@ -21,13 +21,13 @@ from storage.tables import Source
 _UNSURE = ResultStatus.UNSURE.rank
 
 
-class RecordKeeper:
+class RecordWriter:
     def __init__(self, lexicon: Lexicon, brief: Brief) -> None:
         self._brief, self._lexicon = brief, lexicon
-        self.judge = Judge(brief, lexicon)
+        self.judge = BriefMatcher(brief, lexicon)
         self._latest: tuple[Commit, Assessor] | None = None
 
-    def keep(self, commit: Commit, source: Source, survey: Survey) -> tuple[list[Ruling], list[Step]]:
+    def keep(self, commit: Commit, source: Source, survey: Survey) -> tuple[list[Ruling], list[PlannedVisit]]:
         """Returns the rulings on the records that this round had not seen yet, and the items' pages worth opening."""
         page, task, notes, assessor = survey.page, commit.task, commit.notes, self._assessor(commit)
         reading = _reading(source, page, own_page=False)
@@ -39,7 +39,7 @@ class RecordKeeper:
         for name, records in layouts.items():
             assessor.note(source.id, name, records)
         new: list[Ruling] = []
-        own_pages: list[Step] = []
+        own_pages: list[PlannedVisit] = []
         for key, record in survey.records.items():
             seen, earlier = notes.add(reading, key, record), notes.judgements.get(key)
             is_met_again = earlier is not None and earlier.round == task.round
@@ -78,12 +78,12 @@ class RecordKeeper:
         return self._latest[1]
 
     @staticmethod
-    def _own_page(seen: Seen) -> Iterator[Step]:
+    def _own_page(seen: Seen) -> Iterator[PlannedVisit]:
         """If it gave values in an earlier round, since the list can't show that these have changed."""
         link = seen.cells.get(LINK)
         if link and (seen.origin["own"] or any(cell["url"] != link["url"] for cell in seen.cells.values())):
-            yield Step(link["value"], Role.ITEM, sighting_key=seen.key)
+            yield PlannedVisit(link["value"], VisitRole.ITEM, sighting_key=seen.key)
 
 
-def _reading(source: Source, page: Page, *, own_page: bool) -> Reading:
-    return Reading(source.site, page.url, page.language or "", own_page)
+def _reading(source: Source, page: Page, *, own_page: bool) -> SightingOrigin:
+    return SightingOrigin(source.site, page.url, page.language or "", own_page)

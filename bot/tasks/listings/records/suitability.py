@@ -7,7 +7,7 @@ from bot.criteria.rows import listing_of
 from bot.extraction.page import Page, Record
 from bot.language.brief import Brief
 from bot.language.lexicon import fold
-from bot.tasks.brief_fit import Fit, Judge
+from bot.tasks.brief_fit import BriefMatcher, Fit
 from bot.tasks.listings.frontier import RANKS
 from bot.tasks.listings.navigation.relevance import Relevance, path_of
 from bot.web.addresses import site_of, url_key
@@ -34,7 +34,7 @@ def states_facts(record: Record) -> bool:
 class Appraisal:
     """Of one page, against the brief."""
 
-    def __init__(self, page: Page, brief: Brief, judge: Judge, relevance: Relevance) -> None:
+    def __init__(self, page: Page, brief: Brief, judge: BriefMatcher, relevance: Relevance) -> None:
         self._page, self._brief, self._judge, self._relevance = page, brief, judge, relevance
         self._facts = judge.fact_count
         self._records = page.records[:: len(page.records) // _MOST_WEIGHED + 1]
@@ -128,11 +128,11 @@ class Appraisal:
 
     def rank(self, *, is_promised: bool) -> int:
         """Among a site's plausible lists. The lowest is the likeliest."""
-        merit = (
+        score = (
             _FOR_FACTS * self._share_of_facts + _FOR_VALUES * self._has_values + _FOR_SUBJECT * self._share_on_subject
         )
-        merit += _FOR_LINK * is_promised
-        return RANKS - 1 - int(merit + _FOR_LENGTH * min(len(self._page.records) / _LONG_LIST, 1))
+        score += _FOR_LINK * is_promised
+        return RANKS - 1 - int(score + _FOR_LENGTH * min(len(self._page.records) / _LONG_LIST, 1))
 
     @property
     def may_be_index(self) -> bool:
