@@ -59,6 +59,7 @@ class Database:
         self.fault = ""  # why a transaction failed, until whoever watches has seen the database work again
         self._writer = WriterQueue()
         self._readers = ThreadPoolExecutor(_READERS, "database-reader")
+        self._urgent_reader = ThreadPoolExecutor(1, "database-urgent-reader")
         self._mail_signals: WeakSet[asyncio.Event] = WeakSet()
         self._open_async_engine = partial(async_engine_for, url, worker or "spadework")
         self._async_engine: AsyncEngine | None = None
@@ -133,12 +134,15 @@ class Database:
 
     async def read(self, work: Callable[[Store], T]) -> T:
         """Run on one snapshot, beside any writer. Nothing is committed."""
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self._look, work)
 
-        def look() -> T:
-            with self._watched(), Session(self._engine, autoflush=False) as session:
-                return work(Store(session, None, self._clock()))
+    async def read_urgent(self, work: Callable[[Store], T]) -> T:
+        """For small queries that a reply waits for. `read_short` takes many loop turns, which a crawl slows."""
+        return await asyncio.get_running_loop().run_in_executor(self._urgent_reader, self._look, work)
 
-        return await asyncio.get_running_loop().run_in_executor(self._readers, look)
+    def _look(self, work: Callable[[Store], T]) -> T:
+        with self._watched(), Session(self._engine, autoflush=False) as session:
+            return work(Store(session, None, self._clock()))
 
     async def read_short(self, work: Callable[[Store], T]) -> T:
         """As `read`, for a few small queries. They queue behind no export, but `work` runs on the event loop."""
@@ -177,6 +181,7 @@ class Database:
         """Enough unless `read_short` was used."""
         self._writer.close()
         self._readers.shutdown()
+        self._urgent_reader.shutdown()
         self._engine.dispose()
         self._writing.dispose()
 

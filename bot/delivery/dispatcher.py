@@ -38,7 +38,7 @@ class Dispatcher:
             while True:
                 self._mail.clear()
                 try:
-                    mail = await self._database.read_short(partial(self._mail_for_idle_chats, frozenset(self._busy)))
+                    mail = await self._database.read_urgent(partial(self._mail_for_idle_chats, frozenset(self._busy)))
                 except StorageError:
                     await asyncio.sleep(_POLL_SECONDS)
                     continue
@@ -55,7 +55,7 @@ class Dispatcher:
             await asyncio.sleep(_LOOK_SECONDS / 5)
 
     async def _chats_with_mail(self) -> list[str]:
-        return await self._database.read_short(lambda store: store.chats.chats_with_mail(self._outlet.platform))
+        return await self._database.read_urgent(lambda store: store.chats.chats_with_mail(self._outlet.platform))
 
     def _mail_for_idle_chats(self, busy: frozenset[str], store: Store) -> dict[str, list[Outgoing]]:
         platform = self._outlet.platform
@@ -92,7 +92,7 @@ class Dispatcher:
         self._mail.set()  # mail may have come since the last look
 
     async def _pending(self, chat: str) -> list[Outgoing]:
-        return await self._database.read_short(lambda store: store.chats.pending(self._outlet.platform, chat))
+        return await self._database.read_urgent(lambda store: store.chats.pending(self._outlet.platform, chat))
 
     def _claim_edit(self, chat: str) -> float:
         """Take the platform's next turn to edit, or else return the seconds until it."""

@@ -35,5 +35,5 @@ async def test_a_short_read_sees_what_a_long_one_does_and_outlives_its_cancelled
         for _ in range(steps):
             await asyncio.sleep(0)
         reading.cancel()
-    assert await database.read_short(look) == await database.read(look)
+    assert await database.read_short(look) == await database.read_urgent(look) == await database.read(look)
     assert await database.read_short(lambda store: threading.current_thread()) is threading.main_thread()

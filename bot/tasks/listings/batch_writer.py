@@ -20,7 +20,7 @@ from storage.tables import Source, Task, Visit
 T = TypeVar("T")
 
 # Work is weighed in records. Large transactions cost less, but a chat message may have to wait for one.
-_FULL, _BARE_WEIGHT = 100, 4
+_FULL, _BARE_WEIGHT = 60, 4
 _GATHER_SECONDS = 0.08
 URGENT = -1
 
