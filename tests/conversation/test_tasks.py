@@ -259,3 +259,7 @@ async def test_a_fault_in_a_handler_changes_nothing_and_shows_no_traceback(bot, 
     assert "nothing has changed" in answer and "inner detail" not in answer
     assert not bot.jobs
     assert "No unfinished tasks" in await bot.say("/tasks")
+
+
+async def test_a_last_column_is_not_taken_for_small_talk(bot):
+    assert "rent, waiting list" in await bot.say("find allotments in Leeds, with rent and waiting list")

@@ -123,6 +123,11 @@ def _may_follow(part: Utterance, first: Command, later: Utterance, second: Comma
         if isinstance(second, Find):
             return later.orders_search and is_new_sentence
         return isinstance(second, MakePlan) and are_reminders and not search(words("again", "later"), later.text)
+    if isinstance(first, Find) and second.effect is Effect.TALKS and not is_new_sentence:
+        # A column's name may resemble small talk, as "waiting list" does "wait".
+        is_exact = any(match.is_exact and match.command.effect is Effect.TALKS for match in later.matches)
+        if not (is_exact or later.bare in ("", *part.situation.lexicon.words("chat_words", "interjecting"))):
+            return False
     if second.effect is Effect.TALKS or first.effect is Effect.TALKS:
         return not isinstance(second, No) or first.effect is Effect.TALKS  # "cancel it, no, never mind"
     if isinstance(second, Find):

@@ -94,7 +94,10 @@ class Cancel(TaskCommand):
             return
         for task in tasks:
             if task.status not in UNFINISHED:
-                turn.say(f"{name_of(task)} is already {task.status}. To delete its cards, send /prune {task.id} all.")
+                lead = f"Your last change was to start task {task.id}. " if turn.is_undoing else ""
+                turn.say(
+                    f"{lead}{name_of(task)} is already {task.status}. To delete its cards, send /prune {task.id} all."
+                )
             elif self.confirmed:
                 lifecycle.cancel(turn.store, task)
                 excel = Export(task=task.id, format="xlsx").button("Excel")
