@@ -135,6 +135,7 @@ class ColumnFinder:
         wants_time = column.field in ("year", "date") or bool(
             self.labels.groups(column.name) & {"time.any", "time.start"}
         )
+        wants_time &= "time" not in stand_ins(column.field)  # a "start time" is no date
         is_doer = self.labels.names_a_doer(column.name)
         found = []
         for each in self.candidates(column.name, column.field, lambda _: True, column.unit):

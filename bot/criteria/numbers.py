@@ -187,6 +187,8 @@ def _compared(limit: Range, name: str, cell: Cell, key: str | None = None) -> Ch
 
 def _in_terms_of(limit: Range, number: float, cell: Cell, key: str | None) -> float | None:
     """A limit with no period is in the page's own."""
+    if key == "price" and number == 0 and cell.unit is None:  # "Free", in any currency
+        return 0
     value = number if limit.unit is None else convert(number, cell.unit, limit.unit)
     if value is None or (cell.per and limit.per):
         return value and convert_rate(value, cell.per, limit.per)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.extraction.fields.amounts import give_currency_to_free
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.controls import navigation_of
 from bot.extraction.html.heading import main_heading
@@ -114,6 +115,7 @@ def _as_item(page: Page, item: PageItem) -> Page:
 
 def _as_list(scene: Scene, page: Page, groups: list[Group]) -> Page:
     records = [record for group in groups for record in group.records]
+    give_currency_to_free(records)
     first = groups[0]
     return replace(
         page,

@@ -207,3 +207,8 @@ def test_words_that_name_a_limited_column_do_not_rule_out_a_zero():
 def test_a_column_is_found_under_its_usual_other_label(asked, label):
     page = table(f"Name | {label} | Price\nAlder | Hills | €4\nBirch | Coast | €5\nCedar | Hills | €6")
     assert Outcome(f"honeys. Columns: name, {asked}", page).labels[asked] == label
+
+
+def test_what_is_free_is_under_any_price():
+    page = table("Talk | Price\nAlders | Free\nBirches | £4\nCedars | £12\nDamsons | Free for members", heading="Talks")
+    assert Outcome("talks under £10", page).having(YES) == ["Alders", "Birches"]

@@ -135,6 +135,8 @@ def test_a_short_programme_with_no_links_is_a_list():
     )
     assert column(rows, "title") == NAMES
     assert column(rows, "price") == [8] * 6
+    free = records("".join(sessions).replace("£8 (£5 concessions)", "Free", 1))[0]["price"]
+    assert (free.value, free.unit) == (0, "GBP")
 
 
 def test_the_letters_of_an_index_are_no_records():

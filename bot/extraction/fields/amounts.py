@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.extraction.fields.claims import Basis, FieldClaim
 from bot.extraction.fields.values import is_cut
+from bot.extraction.page import Record
 from bot.extraction.scene import Scene
 
 _BESIDE, _NEARBY = 3, 8  # pieces of text
@@ -24,6 +25,15 @@ def settled(scene: Scene, best: dict[str, FieldClaim], claims: Sequence[FieldCla
         floors = (c for c in claims if c.field == "area" and c.basis >= Basis.SHAPE and not _is_of_the_plot(scene, c))
         better["area"] = next((c for c in floors if abs(c.position - best["area"].position) < 10), best["area"])
     return best | better
+
+
+def give_currency_to_free(records: Sequence[Record]) -> None:
+    """What is free costs zero in the currency of the others, so that it stands in their column."""
+    prices = [record.cells["price"] for record in records if "price" in record.cells]
+    unit = next((cell.unit for cell in prices if cell.unit), None)
+    for cell in prices:
+        if cell.value == 0 and cell.unit is None:
+            cell.unit = unit
 
 
 def _is_paid_off_by(scene: Scene, other: FieldClaim, price: FieldClaim) -> bool:

@@ -76,7 +76,9 @@ def unlabelled_cells(
         ):
             continue
         cell = _together(key, alike)
-        if dimension_of(key) and isinstance(cell.value, str):
+        if scene.field(key) == "price" and "price" not in known and "no_charge" in scene.vocabulary.says(cell.text):
+            cells["price"] = Cell(0.0, cell.text)
+        elif dimension_of(key) and isinstance(cell.value, str):
             cells[f"{key} text"] = cell  # such as "$$" for a price
         elif key not in known or _is_better_date(cell, known[key]) or (known[key].weak and key != "availability"):
             cells[free_key(key, ())] = cell

@@ -31,6 +31,8 @@ def cell_for(scene: Scene, field: str, text: str, unit: Unit | None = None) -> C
     if field == "year":
         found = YEAR.search(text[:40])
         return Cell(float(found[0]), text) if found else None
+    if field == "price" and "no_charge" in scene.vocabulary.says(text):
+        return Cell(0.0, text)
     if dimension_of(field):
         quantity = _quantity_for(field, scene.quantities(text), text)
         return measured(field, quantity, text, unit) if quantity else None

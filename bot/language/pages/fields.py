@@ -55,6 +55,7 @@ _STAND_INS = {
     "mpn": ("sku",),
     "ean": ("isbn",),
     "date": ("year",),
+    "time": ("start time", "starting time"),
     "region": ("location",),
     "title": ("model",),
 }
