@@ -37,7 +37,12 @@ def shape_claims(scene: Scene, text: str, position: int) -> list[FieldClaim]:
     claims: list[FieldClaim] = []
     if len(text) > _LONGEST:
         return claims
-    if " " in text and text[0].isalpha() and (claim := _after_bare_label(scene, text, position)):
+    if (
+        " " in text
+        and text[0].isalpha()
+        and _may_follow_label(scene, text)
+        and (claim := _after_bare_label(scene, text, position))
+    ):
         claims.append(claim)
     address = _with_next_lines(scene, text, position)
     for part in _parts(_CLOSING_YEAR.sub("", address)):
@@ -53,6 +58,10 @@ def shape_claims(scene: Scene, text: str, position: int) -> list[FieldClaim]:
 
 def _parts(text: str) -> list[str]:
     return _PART.split(text) if "|" in text or "·" in text or "•" in text else [text]
+
+
+def _may_follow_label(scene: Scene, text: str) -> bool:
+    return _DIGIT.search(text) is not None or "by" in scene.vocabulary.mentions(text)
 
 
 def _after_bare_label(scene: Scene, text: str, position: int) -> FieldClaim | None:

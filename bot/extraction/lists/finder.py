@@ -15,6 +15,7 @@ from bot.extraction.page import Record
 from bot.extraction.scene import Scene
 
 _FEW, _FEWEST_BARE_BESIDE = 3, 8
+_MOST_OF_THE_PAGE = 0.6
 _LEAST_SHARE = 0.15  # of the content, for lines beside another list
 
 
@@ -42,6 +43,8 @@ def _read(scene: Scene, blocks: list[Block]) -> Group:
 def _lines_beside(scene: Scene, repeats: Repeats, groups: list[Group]) -> Group | None:
     """One-line entries, unless they are parts of cards, or are cards with nothing more to be read in them."""
     taken = covered([block for group in groups for block in group.blocks if not is_line(scene, block)])
+    if len(taken) > _MOST_OF_THE_PAGE * scene.content_before[-1]:
+        return None
     least = _LEAST_SHARE * scene.content_before[-1] if taken else 0
     lines = line_group(scene, [node for node in repeats.nodes if node.start not in taken], least)
     if lines is None or not lines.records or are_tiers(scene, lines):

@@ -31,7 +31,7 @@ _MOST = 0.7  # of the entries
 def line_group(scene: Scene, nodes: list[Node], least: float) -> Group | None:
     """The longest such list in the page's content, if it has at `least` so many pieces of text."""
     runs = [run for run in _runs(scene, nodes) if sum(block.end - block.start for block in run) >= least]
-    runs.sort(key=len, reverse=True)
+    runs = sorted((run for run in runs if not _are_bare_links(run)), key=len, reverse=True)
     return next(filter(None, (_read(scene, run[:MAX_RECORDS]) for run in runs[:3] if len(run) >= _FEWEST)), None)
 
 
@@ -52,6 +52,11 @@ def _runs(scene: Scene, nodes: list[Node]) -> list[list[Block]]:
             if is_line and not document.is_jump(node) and node.parent and node.parent.size > 2 * node.size:
                 runs[node.path, node.kind].append(Block(node, node))
     return list(runs.values())
+
+
+def _are_bare_links(blocks: list[Block]) -> bool:
+    """These are read as cards."""
+    return all(block.first.size == 1 and block.first.end_anchor > block.first.first_anchor for block in blocks)
 
 
 def _line(holder: Node, start: int, end: int) -> Block:

@@ -28,6 +28,8 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Gro
     for blocks in runs:
         if any(len(blocks) <= len(known) and _is_complete(run) and overlap(known, blocks) for _, known, run in tried):
             continue
+        if blocks[0].first.zone >= FRAME and any(_is_complete(run) for _, _, run in tried):
+            continue
         sample = read_cards(scene, _spread(blocks), most=_SAMPLED_PIECES)
         score = _score(scene, sample, blocks) * max(len(blocks) / _SAMPLE, 1) ** ListChoice.LENGTH_POWER
         if score:
