@@ -17,7 +17,7 @@ WHILE_SEARCHING = {
     "ShowStatus": ["hows it goign", "you still at it?", "¿algo nuevo?", "wie weit bist du denn?"],
     "Pause": ["could u pls pasue it", "stop the land search for now", "mach bitte mal Pause"],
     "Cancel": ["please call off that search", "I changed my mind, cancel it"],
-    "Revise": ["I meant Barcelona", "also get the agent's name", "remove the size filter"],
+    "Revise": ["I meant Barcelona", "also get the agent's name", "remove the size filter", "spoke to Jo, max 90k"],
     "SetLimit": ["ok we can stretch to €600k"],
     "Export": ["spreadhseet please", "mándame el excel porfa"],
     "Pause Export": ["pause it and send me the csv"],
@@ -25,7 +25,12 @@ WHILE_SEARCHING = {
     "SmallTalk": ["thanks a bunch!!", "who created you?"],
 }
 AFTER_A_REMINDER = {
-    "MovePlan": ["wait no, 8am", "not tomorrow, thursday", "bring it forward by an hour"],
+    "MovePlan": [
+        "wait no, 8am",
+        "not tomorrow, thursday",
+        "bring it forward by an hour",
+        "move the dentist thing to 5pm",
+    ],
     "CancelPlan": ["delete that pls", "get rid of the dentist reminder", "bórralo"],
     "ShowPlans": ["¿qué recordatorios tengo?"],
 }
@@ -35,6 +40,7 @@ NO_ORDERS = [
     "what happens if I cancel?",
     "my sister pays 900 a month",
     "the bus stop is far away",
+    "I find these prices odd",
     "I had to cancel my gym membership",
 ]
 
@@ -109,3 +115,13 @@ def test_an_action_that_the_bot_never_offers_is_no_command():
     internal = [f"!{name}{{}}" for name, kind in COMMAND_TYPES.items() if kind.internal]
     broken = ["", "!", "!Pause", "!Pause{", '!Pause{"task":-1}', '!Pause{"other":1}', "!Nothing{}", "xPause{}"]
     assert internal and not any(map(decode, internal + broken))
+
+
+async def test_a_statement_before_a_bare_reminder_is_its_text(bot):
+    assert "Reminder: My licence runs out" in await bot.say("My licence runs out. Can you remind me on Friday at 9?")
+    assert "Reminder: call her" in await bot.say("I wrote to Jo today. remind me to call her in 3 days")
+
+
+async def test_a_time_that_is_turned_down_is_not_taken_for_the_new_one(bot):
+    await bot.say(REMINDER)
+    assert "10:00" not in await bot.say("10 wont do, make it 12:15")

@@ -23,7 +23,7 @@ migration = import_module("storage.migrations.versions.0014_view_criteria")
         ("words", "lacks", "auction", "not mentioning “auction”"),
         ("phone", "given", "", "with phone"),
         ("price", "missing", "", "with no price"),
-        ("location", "outside", "near Getafe", "not in near Getafe"),
+        ("location", "outside", "near Getafe", "not near Getafe"),
         ("price", "under", "a fortune", "price under a fortune"),
     ],
 )

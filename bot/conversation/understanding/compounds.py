@@ -47,7 +47,8 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
         head, tail = said.part(said.text[:start]), said.part(said.text[end:])
         for clear, rest in ((head, tail), (tail, head)):
             command = parts.command(clear)
-            if command is None or (clear.command is None and not isinstance(command, ShowView)):
+            is_order = clear is tail and not rest.is_denial and _is_plain_order(clear, command)
+            if command is None or not (clear.command or is_order or isinstance(command, ShowView)):
                 continue
             is_tied = rest.has("condition") or rest.has_digits or rest.has("singling") or rest.is_about_later
             if (
@@ -57,6 +58,11 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
             ):
                 return Reading((command,), left_out=() if rest.is_remark else (rest.text,), is_loose=True)
     return None
+
+
+def _is_plain_order(part: Utterance, command: Command | None) -> bool:
+    """One that stands without the remark before it: "talked to the bank, nothing over 350k"."""
+    return (isinstance(command, Revise) and part.has_digits) or (isinstance(command, Find) and part.orders_search)
 
 
 def _is_surely_one(said: Utterance) -> bool:

@@ -134,7 +134,7 @@ class _Sentence:
     def _only_points(self, term: SentenceTerm) -> bool:
         """Unlike "a" in "set an alarm"."""
         is_padding = not term.weight and term.key not in self._dialect.keys("indefinite")
-        return is_padding or term.key in self._dialect.keys("pointing")
+        return is_padding or term.key in self._dialect.keys("pointing") | self._dialect.keys("placeholder")
 
     def _options(self, example: Example) -> tuple[dict[str, str], frozenset[SentenceTerm]]:
         """The fields that single words set, as "csv" sets the format, and those words."""

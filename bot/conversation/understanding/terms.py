@@ -94,6 +94,11 @@ class Dialect:
     def endings(self, concept: str) -> tuple[str, ...]:
         return tuple(self._words.get(concept, ()))
 
+    def longhand(self, word: str) -> str:
+        """For "u" and "gimme". A capital, as in "U Bahn", may be a name."""
+        full = " ".join(self._spellings.get(word if len(word) == 1 else word.lower(), ()))
+        return full if full in self._lexicon.table("chat_cues", self.language).get("shortened", ()) else word
+
     def knows(self, text: str) -> bool:
         """Whether its word files have every word."""
         return all(word in self._spelled_set for word in plain_words(text))

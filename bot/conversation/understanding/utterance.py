@@ -52,7 +52,8 @@ class Utterance:
             is_verb = position < _OPENING_TERMS and term.key in dialect.keys("verbs")
             if term.is_mended and (is_verb or term.key in dialect.keys("respelled")):
                 text = f"{text[: term.start]}{term.word}{text[term.end :]}"
-        return text
+        words = re.split(r"(\s+)", text, maxsplit=_OPENING_TERMS)
+        return "".join([*map(dialect.longhand, words[:-1]), words[-1]])
 
     @cached_property
     def matches(self) -> list[ExampleMatch]:
@@ -147,7 +148,7 @@ class Utterance:
     @cached_property
     def orders_search(self) -> bool:
         """Whether it opens with a verb such as "find"."""
-        for dialect, terms in self._spoken:
+        for dialect, terms in () if self._is_opinion else self._spoken:
             order = list(dropwhile(lambda term: not term.weight or term.key in dialect.keys("ordering"), terms))  # noqa: B023
             if dialect.has_cue("seeking", order, opening=True) and not self.is_question:
                 return self.task is None
@@ -155,7 +156,7 @@ class Utterance:
 
     @cached_property
     def is_request(self) -> bool:
-        return self.task is None and looks_like_request(self.text, self.situation.lexicon)
+        return self.task is None and not self._is_opinion and looks_like_request(self.text, self.situation.lexicon)
 
     @cached_property
     def is_revision(self) -> bool:
@@ -176,6 +177,10 @@ class Utterance:
     @property
     def has_digits(self) -> bool:
         return re.search(r"\d", self.typed) is not None
+
+    @property
+    def _is_opinion(self) -> bool:
+        return any(dialect.has_cue("opining", terms, opening=True) for dialect, terms in self._spoken)
 
     @cached_property
     def _spoken(self) -> list[tuple[Dialect, list[SentenceTerm]]]:

@@ -8,7 +8,7 @@ from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, new_list, the_task
 from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Ambiguous, Clause, Cue
 from bot.language.plans.cues import as_condition, take_cue
-from bot.language.plans.reminders import before_event, parted
+from bot.language.plans.reminders import after_statement, before_event, parted
 from bot.language.plans.research import read_order
 from bot.language.plans.timing import Found, Timing, answered_time, timing_of
 from bot.language.plans.words import Words, masked, reworded, search, whole, words_of
@@ -25,7 +25,9 @@ def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> l
     """None if the message is not about the future. Raises `Ambiguous`; `answer` replies to one about a time."""
     reader = _Reader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
     spelled = _spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words)
-    first, *others = reader.pieces(parted(before_event(spelled, now, reader.words), now, reader.words))
+    for rewrite in (before_event, after_statement, parted):
+        spelled = rewrite(spelled, now, reader.words)
+    first, *others = reader.pieces(spelled)
     texts = [first]
     for piece in others:
         if reader.stands_alone(piece, texts[-1]):

@@ -42,6 +42,19 @@ def _on_the_day(day: datetime, text: str, timing: Timing, now: datetime) -> str:
     return text.replace(time, f"on {day:%Y-%m-%d} {time}", 1)
 
 
+def after_statement(text: str, now: datetime, words: Words) -> str:
+    """In "I have to renew my passport. Remind me on Friday", the statement is what the reminder says."""
+    said = whole(
+        rf"(?P<fact>{words('stating')}\s[^.;!]{{1,200}}?)[,.;!]\s+(?:{words('lead')}\s+)*"
+        rf"{words('remind')}\s+{words('me')}(?:\s+(?:of|about)\s+(?:it|that))?\s+(?P<rest>.+?)[.!?]*",
+        text,
+    )
+    if said is None or search(words("if", "when", "unless", "remind", "seek", "asking_for"), said["fact"]):
+        return text
+    is_bare = not timing_of(said["rest"], now, words).rest.strip(" ,")
+    return f"remind me {said['rest']}: {said['fact']}" if is_bare else f"remind me {said['rest']}"
+
+
 def before_event(text: str, now: datetime, words: Words) -> str:
     """Spells out "my flight is on Friday at 6, remind me two hours before"."""
     said = whole(

@@ -43,7 +43,8 @@ def describe_criterion(criterion: Preference) -> str:
         case Feature(name=text) | FreeText(text=text):
             return text
         case Place(attribute=attribute, name=name):
-            return f"{attribute or 'in'} {name}"
+            is_distance = name.lower().startswith(("near ", "within "))
+            return name if is_distance and not attribute else f"{attribute or 'in'} {name}"
         case Mention() | Not(criterion=Mention()):
             return _mention(criterion)
         case AnyOf(options=options):

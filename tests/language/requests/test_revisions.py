@@ -36,6 +36,9 @@ def changed_lines(text, brief=BRIEF):
         ("change the price limit to 250k", "Criteria", f"{AREA}; price under 250,000 EUR"),
         ("raise the budget by 50k", "Criteria", f"{AREA}; price under 350,000 EUR"),
         ("reduce the price limit by 10%", "Criteria", f"{AREA}; price under 270,000 EUR"),
+        ("we cant go over 350k", "Criteria", f"{AREA}; price at most 350,000 EUR"),
+        ("que no pase de 350.000 euros", "Criteria", f"{AREA}; price at most 350,000 EUR"),
+        ("limit the area to 4 ha", "Criteria", f"area from 1 ha to 4 ha; {PRICE}"),
         ("I can pay up to 350k", "Criteria", f"{AREA}; price at most 350,000 EUR"),
         ("drop the price limit", "Criteria", AREA),
         ("any price", "Criteria", AREA),
@@ -97,6 +100,11 @@ def test_a_column_follows_the_unit_of_its_criterion():
 def test_a_bare_sum_is_the_salary_of_a_job():
     brief = read_request("find jobs paying at least €70k", LEXICON)
     assert changed_lines("make it 80k", brief) == {"Criteria": "salary (paying) at least 80,000 EUR"}
+
+
+def test_a_range_in_pounds_is_a_price_as_one_bound_is():
+    brief = read_request("find boats between 10 and 15 thousand pounds", LEXICON)
+    assert dict(describe(brief))["Criteria"] == "price from 10,000 GBP to 15,000 GBP"
 
 
 def test_a_search_limited_to_its_sources_can_be_opened():

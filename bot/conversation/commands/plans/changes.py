@@ -37,6 +37,7 @@ class MovePlan(PlanCommand):
     def fits(self, situation: Situation) -> bool:
         is_clear = situation.is_about(WorkType.PLAN) or not is_bare_hour(self.time)
         is_time = not self.time or is_a_time(self.time, self.shift, situation.now, situation.lexicon)
+        is_time = is_time and (not self.was or is_a_time(self.was, "", situation.now, situation.lexicon))
         return is_clear and is_time and bool(situation.of(WorkType.PLAN) or self.plan is not None)
 
     def run(self, turn: Turn) -> None:

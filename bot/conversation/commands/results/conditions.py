@@ -12,6 +12,7 @@ from bot.web.addresses import site_of
 
 _ENDS_A_VALUE = ("inside", "outside", "around", "contains", "lacks", "rows", "order", "xlsx", "csv", *STATUSES)
 _DATES = ("deadline", "date", "year", FOUNDING)
+_CLAUSE_OPENERS = ("i", "we", "you")  # "sites you could not read" has no value in it
 _QUOTES = {'"': '"', "“": "”", "«": "»"}
 
 
@@ -121,6 +122,8 @@ class Conditions:
         """Words up to the next part of the question. "Getafe or Pinto" is one value."""
         text, wording = self._text, self._wording
         start = end = text.skip(start, "article")
+        if text.word(start) in _CLAUSE_OPENERS:
+            return None
         while not (text.is_break(end) or text.word(end) in ("and", "but") or wording.at(end, *_ENDS_A_VALUE)):
             is_next_column = (
                 end > start and (named := wording.column_at(end)) and wording.at(named[1], "equals", "contains")

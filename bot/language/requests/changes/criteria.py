@@ -41,7 +41,8 @@ def set_numbers(draft: BriefDraft) -> None:
         name = request.trimmed(lead, *PADDING, *_LINKS)
         is_set = request.holds(whole, "set", "raise", "lower") or request.holds(lead, "limit", "minimum", "maximum")
         is_bare = name is None and (draft.former_bound or (limit.is_plain and not limit.noun and len(request) > 1))
-        side = "low" if request.holds(lead, "minimum") else "high" if request.holds(lead, "maximum", "budget") else ""
+        is_cap = request.holds(lead, "maximum", "budget") or (name and request.at(start, "capping"))
+        side = "low" if request.holds(lead, "minimum") else "high" if is_cap else ""
         is_step = request.holds(whole, "raise", "lower") and request.before(number, "step") is not None
         sign = (1 if request.holds(whole, "raise") else -1) if is_step else 0
         if (is_set or is_bare) and (_set_year(draft, limit, name) or _set_number(draft, limit, name, side, sign)):

@@ -1,5 +1,6 @@
 """Turn a limit into a criterion on a number, with a hint at its field."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
@@ -116,7 +117,8 @@ def _as_meant(request: RequestText, quantity: Quantity, named: str, topic: Topic
     if is_named and not is_money:
         return quantity
     may_be_weight = not is_money and quantity.value < _LEAST_BARE_PRICE and "weight" in topic.measures
-    if quantity.unit == "lb" and "pound" in written.lower() and not may_be_weight:
+    spelling = re.search(r"pound|lb", request.plain[quantity.start :].lower())  # a range names its unit at its end
+    if quantity.unit == "lb" and spelling and spelling[0] == "pound" and not may_be_weight:
         return replace(quantity, unit="GBP", dimension="money")
     if quantity.unit == "m" and (is_money or (topic.is_known and "length" not in topic.measures)):
         if quantity.value < _MOST_MILLIONS and written.lstrip("0123456789.,") in ("m", ""):
