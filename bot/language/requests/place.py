@@ -35,6 +35,18 @@ def is_known_place(request: RequestText, name: TokenSpan, *, must_be_large: bool
     return is_written_as_name or spot.population >= _SIZABLE or spot.level <= Level.COUNTRY or " " in found[0].key
 
 
+def owned_part(request: RequestText, name: TokenSpan) -> tuple[TokenSpan, int] | None:
+    """The town of "Leeds's north ward" and where its part starts, if the gazetteer knows only the town."""
+    mark = next((n for n in range(name.start + 1, name.end) if request.words[n : n + 2] == ["'", "s"]), None)
+    if mark is None or not request.is_content(mark + 2):
+        return None
+    owner, part = TokenSpan(name.start, mark), TokenSpan(mark + 2, name.end)
+    is_one_name = any(len(found.key) > len(key_of(request.written(*owner))) for found in _names(request, name)[:1])
+    if is_one_name or not is_known_place(request, owner) or (part.start < part.end and is_known_place(request, part)):
+        return None
+    return owner, part.start
+
+
 def is_term(request: RequestText, name: TokenSpan) -> bool:
     """Whether the word files know the words as something else: "Python", "marketing"."""
     wording = vocabulary_of(request.lexicon).read(request.written(*name))

@@ -183,7 +183,12 @@ def _read_base(request: RequestText, limit: Limit) -> None:
 
 def _read_odd_unit(request: RequestText, limit: Limit) -> None:
     last = limit.top or limit.quantity
-    if last.per and last.unit and last.dimension not in ("money", "time"):
+    base, base_end = request.quantities.get(limit.end + 1, (None, 0))
+    is_rate = request.word(limit.end) == "/" or request.at(limit.end, "rate_link")
+    if is_rate and base and base.unit and base.value in _BASES and last.unit and last.dimension != "money":
+        amount = request.text[last.start : last.end].lstrip("0123456789.,- ")  # "kWh per 100 km"
+        limit.odd_unit, limit.end = f"{amount}/{request.written(limit.end + 1, base_end)}", base_end
+    elif last.per and last.unit and last.dimension not in ("money", "time"):
         limit.odd_unit = request.text[last.start : last.end].lstrip("0123456789.,- ")
     elif last.unit is None and (end := request.at(limit.end, "odd_unit", "percent")):
         limit.odd_unit, limit.end = "%" if request.at(limit.end, "percent") else request.written(limit.end, end), end

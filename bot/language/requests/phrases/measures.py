@@ -1,5 +1,7 @@
 """Phrases that limit a number or a date, and which of the words before them say what they are on."""
 
+from dataclasses import replace
+
 from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Preference, Range
 from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
@@ -66,6 +68,8 @@ def read_limit(
             frame, words = Frame(words.end, words.end), None
     if not (words or limit.noun or limit.adjective) and (noun := _measure_after(found, limit)):
         limit.noun, limit.end = noun, noun.end
+    if not (words or limit.noun) and (scale := _scale_after(found, limit)):
+        limit.noun, limit.end = scale, scale.end
     add_limit(found, frame, limit, words)
     return _read_edition(found, limit.end)
 
@@ -149,6 +153,22 @@ def _measure_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
     )
     is_loose = is_lone_noun and not (found.topic.is_known or is_feature(request, words)) and request.is_break(words.end)
     return words if is_loose or found.is_column(words) else None
+
+
+def _scale_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
+    """What a number that is on nothing else is scored on: "7 or more on the Mohs scale"."""
+    request, after = found.request, found.request.at(limit.end, "on_scale")
+    if not after or limit.quantity.unit or limit.is_year or limit.odd_unit not in ("", "%"):
+        return None
+    words = words_at(request, request.skip(after, "article", "definite"))
+    end = request.skip_back(words.end, "scale")
+    if end <= words.start:
+        return None
+    said = set(plain_words(request.written(words.start, end)))
+    is_sure = end < words.end or any(said <= set(plain_words(column.name)) for column in found.columns)
+    is_price = as_range(request, replace(limit), None, found.topic).field == found.topic.money  # "under 50 on eBay"
+    is_bare_name = request.is_proper_name(words.start) and not (is_price or field_named(request, limit.adjective))
+    return words if is_bare_name or (is_sure and not (is_price and found.topic.is_known)) else None
 
 
 def _noun_as_unit(request: RequestText, limit: Limit) -> None:

@@ -11,7 +11,7 @@ from bot.language.requests.limits.ranges import field_named, is_sum
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
-from bot.language.requests.place import is_known_place, is_term, place_at, read_place
+from bot.language.requests.place import is_known_place, is_term, owned_part, place_at, read_place
 from bot.language.requests.syntax import (
     after_links,
     closing_verb,
@@ -46,6 +46,8 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
     )
     lead = TokenSpan(verb.start if verb else start, verb.end if verb and cue == "outside" else after)
     if name := _place_after(found, start, after, has_verb=verb is not None):
+        if cue != "place" and not verb and (owned := owned_part(request, name)):
+            return _read_part(found, frame, *owned)
         place, end = read_place(request, name, is_near=cue == "place")
         if closing := None if verb else closing_verb(request, end):
             verb, lead, end = None if request.at(end, "located") else closing, closing, closing.end
@@ -84,6 +86,17 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
         criteria = [Value(attribute=attribute, value=value) for value in values]
     is_bare = not (frame.is_marked or verb is None or is_verb(request, verb))
     return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
+
+
+def _read_part(found: PhraseFindings, frame: Frame, owner: TokenSpan, start: int) -> int:
+    """A part of a town is a value of its own, or else all of the town would match."""
+    request = found.request
+    options, is_either = options_at(request, start, is_denied=frame.is_negated)
+    if not frame.is_negated:
+        found.add_place(frame, read_place(request, owner)[0], start)
+    names = completed(request, options, [_without_suffix(request, each) for each in options])
+    end = options[-1].end if options else start
+    return found.add(frame, [Value(value=name) for name in names], end, is_either=is_either)
 
 
 def _are_names(request: RequestText, options: Sequence[TokenSpan]) -> bool:

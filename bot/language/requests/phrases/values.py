@@ -115,6 +115,10 @@ def _starts_another(request: RequestText, position: int, after: int) -> bool:
 
 def add_words(found: PhraseFindings, frame: Frame, options: Sequence[TokenSpan], *, is_either: bool = False) -> int:
     request, end = found.request, options[-1].end
+    if (start := _after_idle_verb(request, frame, options[0])) is not None:
+        carried = [TokenSpan(start, options[0].end), *options[1:]]
+        features = [Feature(name=name) for name in completed(request, carried, [request.name(x) for x in carried])]
+        return found.add(frame, features, end, is_either=is_either)
     criteria = [criterion for words in options if (criterion := _as_criterion(found, frame, words))]
     is_verbal = request.is_participle(options[0].start) or frame.has("relative", "modal")
     has_verb = is_verbal and not (frame.is_possessive or frame.has("copula"))
@@ -122,6 +126,14 @@ def add_words(found: PhraseFindings, frame: Frame, options: Sequence[TokenSpan],
         names = completed(request, options, [request.name(each) for each in options], has_verb=True)
         criteria = [Feature(name=name) for name in names]
     return found.add(frame, criteria, end, is_either=is_either, is_bare=not _is_demanded(request, frame, options))
+
+
+def _after_idle_verb(request: RequestText, frame: Frame, words: TokenSpan) -> int | None:
+    """A list gives only the "tea" of "that stock tea". In "with a play area" the word is no verb."""
+    start = request.at(words.start, "carrying")
+    is_verbal = frame.has("relative", "modal") or request.has_ending(words.start, "gerund")
+    is_idle = is_verbal and not (frame.is_possessive or frame.has("copula", "whose", "article", "lacking"))
+    return start if is_idle and start and start < words.end <= start + _MOST_WORDS else None
 
 
 def _is_demanded(request: RequestText, frame: Frame, options: Sequence[TokenSpan]) -> bool:
