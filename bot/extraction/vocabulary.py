@@ -19,6 +19,7 @@ from bot.language.quantities.words import quantity_words
 ASIDE = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME_PART = re.compile(r"__|--|/")
+_RATE_BASE = re.compile(r"(?:/|\bper) ?100+ (\S+)$")  # "kWh/100 km" is no length
 _THOUSANDS = re.compile(r"(?<![\d,.])['’x×]? ?(?:1[,.]?)?000(?:s|\))|\((?:in )?thousands\)", re.IGNORECASE)
 _GENERATED = re.compile(r"\d[a-zA-Z]|[a-z]\d\d|[A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z]|^(?:css|sc|jsx)-")  # by a build tool
 _SIGNS = frozenset({"tick", "cross", "bullet"})
@@ -98,6 +99,8 @@ class PageVocabulary:
         """The unit, period and scale that a label gives its values: "Height in metres (ft)", "Sales ($ million)"."""
         words = ASIDE.sub(" ", label).replace(",", " ").split()
         endings = [" ".join(words[cut:]) for cut in range(max(len(words) - 3, 0), len(words))]
+        if base := _RATE_BASE.search(" ".join(words)):
+            endings = [each for each in endings if each != base[1]]
         asides = [part.strip() for aside in ASIDE.findall(label) for part in aside.split(",") if part.strip()]
         units = quantity_words(self.lexicon, None)
         scale = 1000.0 if _THOUSANDS.search(label) else 1.0
