@@ -1,6 +1,8 @@
 """Judges a row against a brief. Each point holds, fails or can't be told, and only all holding is a match."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
@@ -24,10 +26,13 @@ from bot.language.criteria import Order, Place
 from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.fields import field_label
 from bot.language.phrases import plain_words
+from bot.language.quantities.units import convert
 from bot.language.requests.description import describe_criterion
 
 _NO_OPINIONS: Mapping[str, CheckResult] = {}
 _LINK_FIELDS = ("website", "image")
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_ROUNDING = 0.01  # the most by which a page's own conversion differs
 
 
 class PointVerdict(NamedTuple):
@@ -280,4 +285,14 @@ def _as_asked(column: Column, cell: Cell) -> Cell | None:
         return Cell(cell.link, cell.text, label=cell.label, kind="link")
     if column.field == "year" and cell.kind == "date" and len(column.name.split()) == 1:
         return Cell(float(str(cell.value)[:4]), cell.text, label=cell.label)
-    return None
+    return _in_asked_unit(column, cell)
+
+
+def _in_asked_unit(column: Column, cell: Cell) -> Cell | None:
+    """The page's own figure, where it gives both: the 98 of "30 m (98 ft)"."""
+    if isinstance(cell.value, str) or cell.end or not (cell.unit and column.unit) or cell.unit == column.unit:
+        return None
+    exact = convert(cell.value, cell.unit, column.unit)
+    figures = [float(each.replace(",", "")) for each in _FIGURE.findall(cell.text)]
+    stated = [each for each in figures[1:] if exact and abs(each / exact - 1) <= _ROUNDING]
+    return replace(cell, value=stated[0], unit=column.unit) if stated else None

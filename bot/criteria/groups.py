@@ -23,7 +23,9 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
     longest = max(map(len, groups.values()))
     # A short list beside a long one must answer clearly more.
     fits = {name: fit - _SHORTNESS * (len(groups[name]) < _NEARLY_AS_LONG * longest) for name, fit in fits.items()}
-    best = max(fits, key=lambda name: (fits[name] + _AS_TABLE * layouts[name].is_table, len(groups[name])))
+    # A lone record with no name is the page's box of facts, which is no answer however well it fits.
+    named = [name for name, each in groups.items() if len(each) > 1 or TITLE in each[0].cells] or list(groups)
+    best = max(named, key=lambda name: (fits[name] + _AS_TABLE * layouts[name].is_table, len(groups[name])))
     is_short = {name: len(each) < _NEARLY_AS_LONG * len(groups[best]) for name, each in groups.items()}
     kept = {
         name

@@ -30,10 +30,11 @@ _SHORTENED, _DERIVED, _RELATED = 0.95, 0.88, 0.78
 
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _PLURAL_MARK = re.compile(r"\((?:i?e?s|n|en|x)\)", re.IGNORECASE)
+_CUT_SHORT = re.compile(r"\b([^\W\d]{3,})\.(?!\w)")
 _ROOT_LETTERS, _ENDING_LETTERS, _SHORT_LETTERS, _MOST_INITIALS = 4, 5, 3, 5
 _ENDINGS = re.compile(
     "|[eaoiy]|[eo]?s|e?d|ings?|[eo]rs?|[ai]?t?ions?|[ae]nts?|ments?|als?|ures?|ences?|ances?|ous|ity|age|ur|ung|ado|ada"
-    "|cion|t|th|ee|[dnptgl](?:ed|ing|er)|uction|oyed"
+    "|cion|t|th|ees?|[dnptgl](?:ed|ing|er)|uction|oyed"
 )
 _AGENT = re.compile(r"\w{3}(?:[eo]r|eur)s?$")
 
@@ -83,6 +84,8 @@ class Labels:
     def _score(self, phrase: str, label: str) -> float:
         if fold(phrase) == fold(label):
             return EXACT
+        if (full := _written_out(label, phrase)) != label:
+            return _SHORTENED * self._score(phrase, full)
         asked, whole, main = self._words(phrase), self._words(label), self._words(_ASIDE.sub(" ", label))
         main = main or whole
         if not (asked and whole):
@@ -124,7 +127,8 @@ class Labels:
             return kinship * (HOLDS_PHRASE + _COVERAGE * label_share + _SAME_HEAD * is_head) + bonus
         # A year or a measure that the label lacks makes it another column: "atomic weight" is not "Atomic number".
         lacking = [word for word, is_found in zip(telling, found, strict=True) if not is_found]
-        is_other_measure = not found[-1] and (self.groups(telling[-1]) or main[-1] in padding)
+        is_graded = telling[-1] in self._grammar.grades
+        is_other_measure = not found[-1] and ((self.groups(telling[-1]) and not is_graded) or main[-1] in padding)
         if label_share == 1 and not is_other_measure and not any(map(str.isdigit, lacking)):
             return kinship * (PART_OF_PHRASE + _COVERAGE * share + _SAME_HEAD * bool(found[-1])) + bonus
         return 0
@@ -152,6 +156,17 @@ class Labels:
         ):
             return _RELATED
         return _RELATED if groups else 0
+
+
+def _written_out(label: str, phrase: str) -> str:
+    """With the phrase's "diameter" in place of the label's "Diam."."""
+
+    def in_full(short: re.Match[str]) -> str:
+        start = fold(short[1])
+        longer = (word for word in plain_words(phrase) if word.startswith(start) and len(word) > len(start) + 1)
+        return next(longer, short[0])
+
+    return _CUT_SHORT.sub(in_full, label)
 
 
 def _are_endings(one: str, other: str) -> bool:

@@ -128,7 +128,9 @@ class NumberCheck:
         elif (
             limit.unit
             and convert(1, cell.unit, limit.unit) is None
-            and _names_unit(given.label if cell.unit else f"{given.label} {given.text}", limit.unit)
+            and _names_unit(
+                given.label if cell.unit and "/" not in limit.unit else f"{given.label} {given.text}", limit.unit
+            )
         ):
             cell = replace(cell, unit=limit.unit)
         finding = _compared(limit, name, cell, key)
@@ -148,7 +150,9 @@ class NumberCheck:
 def _names_unit(text: str, unit: str) -> bool:
     """For a unit that no word file knows, or knows only without its suffix: "Density (g/cm³)", "Output (MWe)"."""
     is_telling = len(unit) > 1 or not unit.isalpha()
-    return is_telling and re.search(rf"(?<![^\W\d]){re.escape(fold(unit))}\w?(?!\w)", fold(text)) is not None
+    parts = re.findall(r"\d+|[^\W\d]+|\S", fold(unit))
+    spelling = " ?".join("(?:/|per)" if part == "/" else re.escape(part) for part in parts)
+    return is_telling and re.search(rf"(?<![^\W\d]){spelling}\w?(?!\w)", fold(text)) is not None
 
 
 def _top_of_range(cell: Cell, lexicon: Lexicon) -> float | None:

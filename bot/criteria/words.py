@@ -43,7 +43,7 @@ class WordRules:
         own_joiners = frozenset(map(fold, lexicon.words("subjects", "and", language)))
         self.joiners = self.vocabulary.joiners - self.vocabulary.marked("prepositions") | own_joiners
         self._denying = self.negations | self.denials | self.no | self.lacking
-        self.either = marked("or")
+        self.either, self.grades = marked("or"), marked("grade")
         self._stemmer = _STEMMERS.get(language, "english")
         self._equals: dict[str, list[str]] = {}
         self.countries: dict[str, str] = {}  # by their adjectives
@@ -51,6 +51,9 @@ class WordRules:
             for adjective in map(fold, adjectives):
                 self._equate(adjective, fold(country))
                 self.countries.setdefault(adjective, country)
+        for noun, shortened in lexicon.table("counted").items():
+            for short in shortened:
+                self._equate(noun, short)
         for number, word in enumerate(lexicon.words("criteria", "numbers", language), 1):
             self._equate(word, str(number))
         for number, word in enumerate(lexicon.words("criteria", "ordinals", "en")[:_NUMBERED], 1):
@@ -71,7 +74,7 @@ class WordRules:
         return re.split(rf"\s+(?:{either})\s+", text) if either else [text]
 
     def stand_ins(self, word: str) -> list[str]:
-        """A country for its adjective, a figure for its word, and the reverse."""
+        """A country for its adjective, a figure for its word, "pp" for "pages", and the reverse."""
         return self._equals.get(word, [])
 
     def _equate(self, word: str, other: str) -> None:

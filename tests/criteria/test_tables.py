@@ -1,0 +1,106 @@
+"""Requests and tables whose words differ in ways that a person reads past."""
+
+import pytest
+
+from bot.criteria.evaluator import Evaluator
+from bot.criteria.groups import chosen_records
+from bot.criteria.rows import Row
+from bot.extraction.page import Cell, Record
+from bot.extraction.reader import read_page
+from bot.language.criteria import Feature, Value
+from bot.language.requests.parser import read_request
+from tests.criteria.rows import LEXICON, NO, TODAY, YES, Outcome, table
+
+KIOSKS = table(
+    """
+    Kiosk | District | Goods | Tastewise | Crumbly
+    Alder Kiosk | North | Tea and coffee | 4.5/5 | 61
+    Birch Kiosk | South | Coffee | 3.9/5 | 88
+    Cedar Kiosk | North | Coffee | 4/5 | 93
+    Damson Kiosk | West | Tea and coffee | 2.5/5 | 40
+    """,
+    heading="Kiosks in Leeds",
+)
+
+
+def records(text):
+    return read_page(table(text), "http://list.example/", LEXICON).records
+
+
+@pytest.mark.parametrize(
+    ("asked", "names"),
+    [
+        ("kiosks in Leeds's north district", "Alder Cedar"),
+        ("kiosks in Leeds's south or west district", "Birch Damson"),
+        ("kiosks outside Leeds's north district", "Birch Damson"),
+        ("kiosks that stock tea", "Alder Damson"),
+        ("kiosks that don't stock tea", "Birch Cedar"),
+        ("kiosks with 4 or higher on Tastewise", "Alder Cedar"),
+        ("kiosks with over 80 on the Crumbly index", "Birch Cedar"),
+    ],
+)
+def test_the_rows_that_a_person_would_choose(asked, names):
+    outcome = Outcome(asked, KIOSKS)
+    assert sorted(name.split()[0] for name in outcome.having(YES)) == names.split()
+    assert len(outcome.having(NO)) == 2
+
+
+@pytest.mark.parametrize("place", ["King's Lynn", "St John's", "Bishop's Stortford", "Martha's Vineyard"])
+def test_an_apostrophe_in_a_name_parts_nothing(place):
+    brief = read_request(f"kiosks in {place}", LEXICON)
+    assert (brief.place, brief.criteria) == (place, ())
+
+
+def test_a_noun_is_no_idle_verb_and_a_shop_is_no_scale():
+    assert read_request("pubs with a play area", LEXICON).criteria == (Feature(name="play area"),)
+    assert Value(value="Bidwell") in read_request("kettles under 50 on Bidwell", LEXICON).criteria
+
+
+@pytest.mark.parametrize("limit", ["15 kWh/100 km", "15 kWh per 100 km", "15 kWh/100km"])
+def test_a_unit_per_hundred_of_another_is_one_unit(limit):
+    rows = "Van | kWh/100 km | Range (km)\nAnt | 14.2 | 300\nBee | 18.0 | 12\nCicada | 12.9 | 410"
+    outcome = Outcome(f"vans under {limit}", table(rows, "Vans"))
+    assert (sorted(outcome.having(YES)), outcome.having(NO)) == (["Ant", "Cicada"], ["Bee"])
+    assert next(cell for cell in records(rows)[0].cells.values() if cell.value == 14.2).unit != "km"
+
+
+@pytest.mark.parametrize(
+    ("asked", "label", "value", "is_bound"),
+    [
+        ("circumference", "Circ.", "4", True),
+        ("circumference", "Circus", "4", False),
+        ("storeys", "Floors", "4", True),
+        ("comfort rating", "Comfort", "4", True),
+        ("comfort change", "Comfort", "4", False),
+        ("pages", "Extent", "4 pp", True),
+    ],
+)
+def test_a_column_under_a_shorter_name(asked, label, value, is_bound):
+    rows = "\n".join(f"Thing {n} | {n}{value}" for n in range(1, 5))
+    outcome = Outcome(f"things. Columns: name, {asked}", table(f"Name | {label}\n{rows}"))
+    assert outcome.labels[asked] == (label if is_bound else None)
+
+
+def test_the_pages_own_conversion_is_kept():
+    items = records("Mast | Height\nAlder | 98 ft (30 m)\nBirch | 66 ft (1921)\nCedar | 131 ft (40 m)")
+    evaluator = Evaluator(read_request("masts. Columns: name, height (m)", LEXICON), LEXICON, TODAY)
+    binding = evaluator.bind(evaluator.layout_of(items))
+    made = [evaluator.fill(Row(each), binding).made.get("height") for each in items]
+    assert [each and (each.quote.value, each.quote.unit) for each in made] == [(30, "m"), None, (40, "m")]
+
+
+@pytest.mark.parametrize(
+    ("times", "unit"),
+    [("3:47 2:12 5:03 4:31 3:09", "minute"), ("7:30 6:15 9:00 8:45 7:00", None), ("6:02 6:19 6:41 7:03 7:28", None)],
+)
+def test_a_column_of_times_may_hold_lengths(times, unit):
+    rows = "\n".join(f"Tune {n} | {time}" for n, time in enumerate(times.split()))
+    cells = [each.cells["duration" if unit else "time"] for each in records(f"Title | Time\n{rows}")]
+    assert {cell.unit for cell in cells} == {unit}
+
+
+def test_a_nameless_box_of_facts_does_not_displace_the_list():
+    tunes = records("Title | Key\nAlder Reel | D\nBirch Jig | G\nCedar Air | A")
+    box = Record({"duration": Cell(40.0, "40 min", "minute", label="Duration")}, "", "page")
+    brief = read_request("tunes longer than 4 minutes. Columns: title, duration", LEXICON)
+    assert chosen_records(Evaluator(brief, LEXICON, TODAY), [*tunes, box]) == tunes
