@@ -122,8 +122,9 @@ async def test_a_kill_in_it_is_interrupted_pauses_the_schedule_and_never_runs_it
 
 async def test_it_dies_with_a_bot_that_is_killed(tmp_path):
     starter = (
-        "import asyncio, pathlib, sys; from bot.flows.agent_tools.programs import Program, Settings, run_program; "
-        "asyncio.run(run_program(Settings(), Program(sys.argv[1], 'shell', 60, pathlib.Path(sys.argv[2]))))"
+        "import asyncio, pathlib, sys; "
+        "from bot.flows.agent_tools.programs import ProgramSpec, Settings, run_program; "
+        "asyncio.run(run_program(Settings(), ProgramSpec(sys.argv[1], 'shell', 60, pathlib.Path(sys.argv[2]))))"
     )
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-c", starter, f"{LINGERING}wait", tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}
