@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from bot.extraction.html.forms import forms_in
 from bot.extraction.html.limits import tamed
-from bot.extraction.html.tree import SIDE, Document, Node, Piece
+from bot.extraction.html.tree import HEADINGS, SIDE, Document, Node, Piece
 from bot.language.memo import remembering
 
 MAX_CHARS = 8_000_000
@@ -39,6 +39,8 @@ _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|:(?:block|flex|inli
 _HIDING_RULE = re.compile(r"\s*(?:\.[\w-]+\s*,\s*)*\.[\w-]+\s*")
 _FOLDED = re.compile(r"(?<![a-z])tabs?[-_]{0,2}(?:pane|content|body)|accordion", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"\[.*\]|[*†‡§]+")
+_MARKS = frozenset({"sup", "a"})
+_PERMALINK_SIGNS = frozenset("#¶§🔗")
 _PAGER = re.compile("pag(?:er|in)|next|more", re.IGNORECASE)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _SMALL_SHEET = 4000
@@ -141,7 +143,7 @@ class _Builder:
                     else:
                         pieces.append(unbroken := Piece(text, node, line, spaced))
                     spaced = raw[-1].isspace()
-            elif tag not in _UNSEEN and not (tag == "sup" and _is_footnote_mark(source)):
+            elif tag not in _UNSEEN and not (tag in _MARKS and _is_mark(source, tag, node)):
                 names, kind, is_hidden = "", "", False
                 if attributes := source.attributes:
                     if names := attributes.get("class") or "":
@@ -204,6 +206,13 @@ def _is_hidden(attributes: dict[str, str | None], *, by_class: bool) -> bool:
         fades_in = hiding[0].startswith("opacity") and ("transform" in style or "transition" in style)
         return not fades_in and attributes.get("id") not in MOUNT_POINTS
     return by_class
+
+
+def _is_mark(element: LexborNode, tag: str, parent: Node) -> bool:
+    """A footnote's mark, or the sign by which a heading links to itself."""
+    if tag == "sup":
+        return _is_footnote_mark(element)
+    return parent.tag in HEADINGS and element.text(strip=True) in _PERMALINK_SIGNS
 
 
 def _is_footnote_mark(raised: LexborNode) -> bool:

@@ -89,8 +89,8 @@ def _similar_sections(document: Document, vocabulary: PageVocabulary, main: Node
         if heading is None and (piece.node.tag == "li" or len(piece.text.split()) > 6):
             continue
         top = wrapper(heading or piece.node)
-        while top.parent and top.parent.size <= 4 and top.parent.start == top.start:
-            top = top.parent  # a title bar with a "see all" link
+        while top.parent and top.parent.start == top.start and _is_title_bar(document, top.parent):
+            top = top.parent
         if top.parent is None or (heading and heading.end_anchor > heading.first_anchor):
             continue
         for sibling in document.onward(top):
@@ -100,3 +100,14 @@ def _similar_sections(document: Document, vocabulary: PageVocabulary, main: Node
             sections.append(sibling)
             reached = sibling.end
     return sections
+
+
+def _is_title_bar(document: Document, node: Node) -> bool:
+    """A heading with perhaps a "see all" link, and not a small box that holds its whole list."""
+    return node.size <= 4 and not any(
+        outer.tag == "li" and node.holds(outer)
+        for piece in document.pieces[node.start + 1 : node.end]
+        if any(map(str.isalpha, piece.text))
+        for outer in piece.node.lineage(4)
+        if outer.start > node.start
+    )
