@@ -13,7 +13,8 @@ from bot.language.quantities.units import dimension_of_unit
 Unit = tuple[str, str | None]  # and its `per`
 
 LONGEST_VALUE = 200
-YEAR = re.compile(r"(?<![\w,])(?<!\d\.\d\.)(?:1[6-9]|20)\d\d(?![\d]|[.,]\d)")
+COUNT_SIGNS = "★☆⭐♥❤👍"  # a number after one counts stars or likes
+YEAR = re.compile(rf"(?<![\w,{COUNT_SIGNS}])(?<!^[{COUNT_SIGNS}] )(?<!\d\.\d\.)(?:1[6-9]|20)\d\d(?![\d]|[.,]\d)")
 _PHONE = re.compile(r"\+?\(?\d[\d ()./-]{5,20}\d(?: ?(?:x|ext\.?) ?\d{1,5}\b)?")
 _CODE = re.compile(r"(?<![\w./-])(?=[\w./-]*\d)\w[\w./-]*(?: \d+\b)*")
 _WHOLE_CODE = re.compile(r"(?=.{4,30}$)[A-Z0-9]+(?:[ _./-][A-Z0-9]+){0,4}")

@@ -10,6 +10,7 @@ _NUMBER = re.compile(r"\d[\d.,' ]*[-–—]?")
 _FRACTION = re.compile(r"[.,] ?(?:\d{1,3}|[-–—]{1,2})(?: ?[^\w\s])?")
 _CENTS = re.compile(r"\d\d(?: ?[€$£])?")
 _CENTS_NAME = re.compile("cent|decimal|fraction", re.IGNORECASE)
+_CLOSING_DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?([/.])\d\d?\1\d{4})$")
 _LONGEST_UNIT = 14
 _LABEL_TAGS = ("dt", "th", "label")
 
@@ -74,7 +75,7 @@ def _after_number(last: Piece, piece: Piece, following: Piece | None, dimension:
         return "," if "." in last.text else "."
     if len(text) > _LONGEST_UNIT or text[0].isdigit() or piece.node.tag in _LABEL_TAGS:
         return None
-    if (measured := dimension(text)) is None:
+    if (measured := dimension(text)) is None or _CLOSING_DATE.search(last.text):
         return None
     if following and _NUMBER.fullmatch(following.text):
         ahead, behind = common_ancestor(piece.node, following.node), common_ancestor(piece.node, last.node)

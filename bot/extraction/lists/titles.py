@@ -35,6 +35,7 @@ class OwnLink:
 def own_links(scene: Scene, blocks: list[Block]) -> list[OwnLink]:
     targets = [_targets(scene, block) for block in blocks]
     shared = Counter(chain.from_iterable(targets))
+    targets = _without_categories(scene, blocks, targets, shared)
     scores = [{url: _link_score(scene, url, nodes, shared) for url, nodes in anchors.items()} for anchors in targets]
     sections = Counter(section_of(max(score, key=score.__getitem__)) for score in scores if score)
     links = []
@@ -45,6 +46,29 @@ def own_links(scene: Scene, blocks: list[Block]) -> list[OwnLink]:
         best = max(score, key=score.__getitem__, default=None)
         links.append(OwnLink(best, anchors[best]) if best else OwnLink(_scripted_link(scene, block), []))
     return links
+
+
+def _without_categories(
+    scene: Scene, blocks: list[Block], targets: list[dict[str, list[Node]]], shared: Counter[str]
+) -> list[dict[str, list[Node]]]:
+    """A category that only one card has looks like those that many share, and is in their folder."""
+
+    def style(url: str, anchor: Node) -> tuple[object, ...]:
+        return section_of(url), anchor.path, anchor.kind, anchor.parent and anchor.parent.kind
+
+    balance: Counter[tuple[object, ...]] = Counter()
+    for anchors in targets:
+        for url, nodes in anchors.items():
+            balance[style(url, nodes[0])] += 1 if shared[url] > 2 else -1
+
+    def is_category(block: Block, url: str, anchor: Node) -> bool:
+        is_rare = shared[url] <= 2 and balance[style(url, anchor)] > 0 and all(section_of(url))
+        return is_rare and host_of(url) == scene.host and anchor.start > block.start and not _is_headline(scene, anchor)
+
+    return [
+        {url: nodes for url, nodes in anchors.items() if len(nodes) > 1 or not is_category(block, url, nodes[0])}
+        for block, anchors in zip(blocks, targets, strict=True)
+    ]
 
 
 @lru_cache(maxsize=1024)

@@ -78,6 +78,13 @@ def locations(passage: ThingText) -> Iterator[Vote]:
     yield from _in_prose(passage)
 
 
+def postcode_in(address: str) -> str:
+    """Empty if it has none. A number that opens it is the house's."""
+    parts = _parts(address)
+    is_house = len(parts) > 1 and address[:1].isdigit() and address.startswith(parts[0].postcode)
+    return next((part.postcode for part in reversed(parts[is_house:]) if part.postcode), "")
+
+
 def location_in(text: str, passage: ThingText) -> Location | None:
     """For a text that is known to be an address or a place."""
     parts = _parts(text)
