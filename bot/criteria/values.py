@@ -1,7 +1,7 @@
 """Tests a phrase: a category, a name or a feature. The list decides which of these it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from bot.criteria.rows import CheckResult, Row, agreed, quoted
 from bot.criteria.words import Phrase, WordRules
 from bot.extraction.page import Cell
 from bot.language.lexicon import fold
+from bot.language.pages.dates import weekday_named
 from bot.language.pages.fields import field_label
 from bot.language.terms import words_of
 
@@ -78,6 +79,7 @@ class PhraseCheck:
         self.is_feature, self._is_denied = is_feature, is_denied
         self.phrase = Phrase(text, grammar)
         self.about, self.phrases = attribute or text, [self.phrase]
+        self._is_open = self._state_in(self.phrase.words) if len(self.phrase.words) > 1 else None
         self.listed = lru_cache(maxsize=512)(self._listed)
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
@@ -89,6 +91,8 @@ class PhraseCheck:
             )
         if named and (target := self._in_named(finder, named)):
             return (target,)
+        if day := self._day_column(finder):
+            return (day,)
         flag = self._flag(finder)
         if flag and (flag.is_firm or not any(self._strong_hits(finder))):
             return (flag,)
@@ -127,6 +131,30 @@ class PhraseCheck:
         if named.by == "user" and self.is_feature:
             return named.model_copy(update={"test": "flag", "covers": phrase.all, "is_firm": True})
         return None
+
+    def _state_in(self, words: Sequence[str]) -> bool | None:
+        """Whether the first word is "open" or "closed"."""
+        for state in ("open", "closed"):
+            if words and words[0] in map(fold, self._grammar.lexicon.words("criteria", state)):
+                return state == "open"
+        return None
+
+    def _day_column(self, finder: ColumnFinder) -> Target | None:
+        """For "open on Mondays", the hours under that day."""
+        if self._is_open is None or len(self.phrase.words) != 2:
+            return None
+        for key, column in finder.layout.columns.items():
+            if weekday_named(column.label, self._grammar.lexicon) and self.phrase.bits(column.label):
+                update = {"test": "flag", "covers": self.phrase.all, "is_firm": True}
+                return finder.target([key], "label").model_copy(update=update)
+        return None
+
+    def _answer(self, cell: Cell) -> bool | None:
+        answer = flag_of(cell, self._grammar)
+        if self._is_open is None or answer is None or self.phrase.bits(cell.label) & 1:
+            return answer
+        is_open = answer and self._state_in(words_of(cell.text)) is not False
+        return is_open == self._is_open if weekday_named(cell.label, self._grammar.lexicon) else answer
 
     def _flag(self, finder: ColumnFinder) -> Target | None:
         """The column that the whole phrase names, as "pets allowed" does "Pets"."""
@@ -230,7 +258,9 @@ class PhraseCheck:
         if said := self.in_words(row, left if finding.holds else self.phrase.all):
             return said
         is_telling = any(target.test == "mention" and any(row.cells(target)) for target in targets)
-        if self._is_denied and is_telling and not self.is_feature:
+        # A name among a column's values is a category, so a row with other values there is not of it.
+        is_category = self.phrase.proper == self.phrase.all and all(target.is_firm for target in targets)
+        if self._is_denied and is_telling and (is_category or not self.is_feature):
             return CheckResult(False, f"it doesn't mention {self.phrase.text}", targets[0].keys[0])
         if finding.holds is None and finding.reason:
             return finding
@@ -287,6 +317,7 @@ class PhraseCheck:
                 for at, beyond in sides
             )
             is_tail = f"-{words[hit.start]}" in folded and hit.start - 1 not in inside and not _SLUG.search(folded)
+            is_tail = is_tail and hit.bits.bit_count() <= hit.end - hit.start  # a whole compound stands by itself
             if not (is_joined or is_tail) and is_affirmed(phrase, text, hit):
                 bits |= hit.bits
         return bits
@@ -317,7 +348,7 @@ class PhraseCheck:
 
     def _of_flag(self, row: Row, target: Target) -> CheckResult:
         findings = [
-            CheckResult(flag_of(cell, self._grammar), f"{_name(key, cell)}: {quoted(cell.text)}", key)
+            CheckResult(self._answer(cell), f"{_name(key, cell)}: {quoted(cell.text)}", key)
             for key, cell in row.cells(target)
         ]
         if findings:

@@ -1,0 +1,45 @@
+"""Phrases that one column answers without repeating their words."""
+
+import pytest
+
+from bot.language.requests.parser import read_request
+from tests.criteria.rows import LEXICON, NO, TODAY, YES, Outcome, record, table, verdict
+
+BATHS = table(
+    """
+    Name | Monday | Tuesday
+    Alder Baths | 9am to 5pm | Closed
+    Birch Baths | Closed | 9am to 1pm
+    Cedar Baths | 8am to 6pm, closed for lunch | 9am to 5pm
+    """,
+    heading="Baths",
+)
+
+
+@pytest.mark.parametrize(
+    ("state", "matching", "failing"),
+    [
+        ("open", ["Alder Baths", "Cedar Baths"], ["Birch Baths"]),
+        ("closed", ["Birch Baths"], ["Alder Baths", "Cedar Baths"]),
+    ],
+)
+def test_the_hours_under_a_day_say_whether_it_is_open(state, matching, failing):
+    outcome = Outcome(f"baths that are {state} on Mondays", BATHS)
+    assert (outcome.having(YES), outcome.having(NO)) == (matching, failing)
+
+
+def test_a_row_with_other_names_in_a_column_lacks_the_excluded_one():
+    systems = {"Alder": "Linux", "Birch": "Windows", "Cedar": "Haiku", "Damson": "Windows", "Elder": "Linux"}
+    cards = "".join(
+        f'<article><h2><a href="/{name}">{name}</a></h2><span class="platform">{system}</span></article>'
+        for name, system in systems.items()
+    )
+    outcome = Outcome("editors, no Windows", f'<html lang="en"><h1>Editors</h1><div>{cards}</div></html>')
+    assert outcome.having(YES) == ["Alder", "Cedar", "Elder"]
+    assert outcome.having(NO) == ["Birch", "Damson"]
+
+
+@pytest.mark.parametrize(("site", "holds"), [("best-handmade", YES), ("non-handmade", None)])
+def test_a_compound_in_the_sites_name_holds_for_its_rows(site, holds):
+    brief = read_request("hand-made whistles", LEXICON, TODAY)
+    assert verdict(brief, record("Alder whistle"), f"Whistles | {site} | /list").holds is holds
