@@ -13,7 +13,9 @@ from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import CheckResult, Row, quoted
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, WordRules
+from bot.extraction.html.sections import self_descriptions
 from bot.extraction.page import Cell
+from bot.extraction.vocabulary import vocabulary_of
 from bot.language.brief import Brief
 from bot.language.criteria import Place
 from bot.language.kinds import Need, SubjectKinds, read_subject
@@ -335,12 +337,14 @@ class SubjectTest:
         return CheckResult(None, f"it doesn't mention {modifier.name}")
 
     def _is_introduced(self, check: PhraseCheck, intro: str, *, is_varied: bool) -> bool:
-        """An introduction tells of much besides its list, so the word must be a name, or stand by the noun."""
+        """An introduction tells of much else, so the word must be a name, be by the noun, or say what the site is."""
         if check.listed(intro) != check.phrase.all:
             return False
         nouns = [hit.start for noun in self._noun_checks for hit in noun.phrase.hits(intro)]
         is_near = any(abs(hit.start - at) <= _NEAR_NOUN for hit in check.phrase.hits(intro) for at in nouns)
-        return is_near or (not is_varied and self._capitals.issuperset(check.phrase.words))
+        own = (noun for _, noun, _ in self_descriptions(intro, vocabulary_of(self._grammar.lexicon)))
+        is_own = any(check.phrase.bits(noun) == check.phrase.all for noun in own)
+        return is_near or is_own or (not is_varied and self._capitals.issuperset(check.phrase.words))
 
     def _of_denied(self, modifier: Modifier, row: Row, item: RecordWords, present: CheckResult | None) -> CheckResult:
         """A trait with rivals, such as a fuel, is absent unless it is named. Any other must be denied."""

@@ -43,3 +43,14 @@ def test_a_row_with_other_names_in_a_column_lacks_the_excluded_one():
 def test_a_compound_in_the_sites_name_holds_for_its_rows(site, holds):
     brief = read_request("hand-made whistles", LEXICON, TODAY)
     assert verdict(brief, record("Alder whistle"), f"Whistles | {site} | /list").holds is holds
+
+
+@pytest.mark.parametrize(("sentence", "matches"), [("This newsletter is for growers", 3), ("Get our newsletter", 0)])
+def test_a_site_that_says_what_it_is_speaks_for_its_rows(sentence, matches):
+    texts = ["Notes from a walled garden in the north.", f"{sentence} of any age.", "Look below for what came out."]
+    cards = "".join(
+        f'<article><h2><a href="/read/{name}">{name}</a></h2><p>{day} May 2021</p></article>'
+        for day, name in enumerate(["Late frost", "Sowing beans", "Slug season"], 3)
+    )
+    html = f'<html lang="en"><h1>Issues</h1><p>{"</p><p>".join(texts)}</p><div>{cards}</div></html>'
+    assert len(Outcome("newsletter issues", html).having(YES)) == matches

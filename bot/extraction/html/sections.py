@@ -11,6 +11,7 @@ from bot.extraction.fields.forms import Hints, as_date, list_cell
 from bot.extraction.html.tree import CONTENT, HEADINGS, SIDE, Block, Node, wrapper
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
+from bot.extraction.vocabulary import PageVocabulary
 
 _SCOPES = frozenset({"section", "article", "aside", "details", "li", "td", "fieldset", "dl"})
 _TAB_REFERENCES = ("href", "data-target", "data-bs-target", "aria-controls")
@@ -18,6 +19,7 @@ _TAB_NAME = re.compile(r"(?<![a-z])tabs?(?![a-z])", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _TAB_RANK, _DIVIDER_RANK = 0, 7
 _LONGEST_HEADING, _LONGEST_DIVIDER = 120, 50
+_OPENING_PARAGRAPHS = 6
 _LONGEST_INTRO, _SHORTEST_LEAD = 400, 25
 
 
@@ -138,7 +140,17 @@ def intro_of(scene: Scene, caption: str, before: int) -> str:
     ]
     texts = [document.text(node, _LONGEST_INTRO) for node in paragraphs[:1]] or [document.meta.get("description", "")]
     last = document.text(paragraphs[-1], 4 * _LONGEST_INTRO).rpartition(". ")[2] if len(paragraphs) > 1 else ""
-    return " ".join(filter(None, (caption, last[: _LONGEST_INTRO // 2], *texts)))[:_LONGEST_INTRO]
+    opening = (document.text(node, _LONGEST_INTRO) for node in paragraphs[1:_OPENING_PARAGRAPHS])
+    own = next((" ".join(said) for text in opening for said in self_descriptions(text, scene.vocabulary)), "")
+    return " ".join(filter(None, (caption, own, last[: _LONGEST_INTRO // 2], *texts)))[:_LONGEST_INTRO]
+
+
+def self_descriptions(text: str, vocabulary: PageVocabulary) -> Iterator[list[str]]:
+    """The three words in which a site says what it is, such as "this newsletter is"."""
+    words = text.split()
+    for at, word in enumerate(words[:-2]):
+        if "itself" in vocabulary.says(word) and "copula" in vocabulary.says(words[at + 2]):
+            yield words[at : at + 3]
 
 
 def _outranks(old: _Heading, new: _Heading) -> bool:
