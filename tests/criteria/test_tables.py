@@ -53,6 +53,8 @@ def test_an_apostrophe_in_a_name_parts_nothing(place):
 
 def test_a_noun_is_no_idle_verb_and_a_shop_is_no_scale():
     assert read_request("pubs with a play area", LEXICON).criteria == (Feature(name="play area"),)
+    assert Feature(name="field") not in read_request("schools, playing field", LEXICON).criteria
+    assert read_request("firms that carry out repairs", LEXICON).criteria == (Feature(name="carry out repairs"),)
     assert Value(value="Bidwell") in read_request("kettles under 50 on Bidwell", LEXICON).criteria
 
 

@@ -131,9 +131,12 @@ def add_words(found: PhraseFindings, frame: Frame, options: Sequence[TokenSpan],
 def _after_idle_verb(request: RequestText, frame: Frame, words: TokenSpan) -> int | None:
     """A list gives only the "tea" of "that stock tea". In "with a play area" the word is no verb."""
     start = request.at(words.start, "carrying")
-    is_verbal = frame.has("relative", "modal") or request.has_ending(words.start, "gerund")
+    if start is None or request.at(start, "particle"):  # "carry out"
+        return None
+    follows_noun = not request.is_break(words.start - 1)
+    is_verbal = frame.has("relative", "modal") or (follows_noun and request.has_ending(words.start, "gerund"))
     is_idle = is_verbal and not (frame.is_possessive or frame.has("copula", "whose", "article", "lacking"))
-    return start if is_idle and start and start < words.end <= start + _MOST_WORDS else None
+    return start if is_idle and start < words.end <= start + _MOST_WORDS else None
 
 
 def _is_demanded(request: RequestText, frame: Frame, options: Sequence[TokenSpan]) -> bool:
