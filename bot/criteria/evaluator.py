@@ -21,6 +21,7 @@ from bot.criteria.subject import SubjectTest
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, grammar_of
 from bot.extraction.page import Cell, Record
+from bot.extraction.things.addresses import postcode_in
 from bot.language.brief import Brief, Column, Correction
 from bot.language.criteria import Order, Place
 from bot.language.lexicon import Lexicon, fold
@@ -204,6 +205,9 @@ class Evaluator:
             if target and target.is_doubt and len({cell.value for _, cell in found}) > 1:
                 found = []
             key, cell = found[0] if found else ("", None)
+            if cell is None and column.field == "postcode" and (shown := _postcode_of(cells.get("location"))):
+                filled.made[column.field] = CheckResult(True, key="location", quote=shown)
+                continue
             if cell and (shown := _as_asked(column, cell)):
                 filled.made[column.field] = CheckResult(True, key=key, quote=shown)
             elif key != column.field and (key or column.field in cells):
@@ -279,9 +283,15 @@ def _lacks_street(column: Column, cell: Cell) -> bool:
     )
 
 
+def _postcode_of(address: Cell | None) -> Cell | None:
+    postcode = postcode_in(str(address.value)) if address else ""
+    return Cell(postcode, address.text) if address and postcode else None
+
+
 def _as_asked(column: Column, cell: Cell) -> Cell | None:
     """The address behind "Official site" for a website, and the year of a date for a year."""
-    if column.field in _LINK_FIELDS and cell.link and cell.kind != "link" and "://" not in str(cell.value):
+    is_link = column.field in _LINK_FIELDS or fold(cell.text) == fold(column.name)
+    if is_link and cell.link and cell.kind != "link" and "://" not in str(cell.value):
         return Cell(cell.link, cell.text, label=cell.label, kind="link")
     if column.field == "year" and cell.kind == "date" and len(column.name.split()) == 1:
         return Cell(float(str(cell.value)[:4]), cell.text, label=cell.label)

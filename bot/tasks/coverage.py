@@ -63,6 +63,7 @@ class Coverage(_Stored):
     is_enumerated: bool = False  # a sitemap or a chain of links names its items one by one
     left_wider_list: bool = False  # for one that is limited to what was asked
     idle_pages: dict[str, bool] = {}  # ways in that gave no row, and whether a model has looked at each
+    self_description: str = ""  # such as "this newsletter is", which holds for all its lists
     aliases: tuple[str, ...] = ()  # the sites to which its ways in redirect
     own_sites: dict[str, tuple[str, ...]] = {}  # things' front pages, each with the cells that were looked for below it
 

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
+from bot.criteria.rows import listing_of
+from bot.extraction.html.pager import page_number
 from bot.extraction.page import Cell, Page, Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
+from bot.language.phrases import plain_words
 from bot.notebook.sightings import keyed
 from bot.notebook.stored import SECTION
 from bot.tasks import sources
@@ -91,6 +94,8 @@ class Surveyor:
         if visit.role == VisitRole.SECTION and page.kind != "list" and page.navigation.is_bare:
             page = _as_short_list(page, trail.shape or Coverage.of(source).shape)
         if visit.role in PAGING and source.items_read and not trail.is_doubtful:
+            if visit.role == VisitRole.NEXT and self._is_other_tag(trail, page):
+                return Survey(page, suits=False)
             if page.kind == "item" and trail.is_shape_of(page):
                 short = _as_short_list(page, trail.shape)
                 page = short if len(short.records) == 1 else page
@@ -142,6 +147,13 @@ class Surveyor:
             return label_of(page.heading)
         is_moved = listing_key(page.url) != listing_key(visit.url) and not is_under(page.url, visit.url)
         return "" if not trail.section or is_moved or digest_of(page) == trail.unfiltered else trail.section
+
+    def _is_other_tag(self, trail: Trail, page: Page) -> bool:
+        """On a site that is laid out like a book, "next" leads from one tag's page to the following tag's."""
+        is_numbered = page_number(page.url) > 1 or "?" in page.url
+        if not trail.section or is_numbered or not is_tag_page(page.url, self.relevance.words):
+            return False
+        return not set(plain_words(trail.section)) <= set(plain_words(listing_of(page).partition("\n")[0]))
 
     def _gaps(self, page: Page, approach: Approach, router: Router) -> list[tuple[CoverageGap, str]]:
         """Why a page that gave nothing does not show that there is nothing."""

@@ -1,16 +1,20 @@
 """Stores and judges the records of one page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.criteria.layouts import LINK
 from bot.criteria.rows import listing_of
+from bot.extraction.html.sections import self_descriptions
 from bot.extraction.page import Page, Record
+from bot.extraction.vocabulary import vocabulary_of
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
 from bot.notebook.bindings import with_binding
 from bot.notebook.sightings import SightingOrigin
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.brief_fit import BriefMatcher
+from bot.tasks.coverage import Coverage, update_coverage
 from bot.tasks.listings.batch_writer import Commit
 from bot.tasks.listings.frontier import PlannedVisit, VisitRole
 from bot.tasks.listings.pages.survey import Survey
@@ -31,7 +35,7 @@ class RecordWriter:
         """Returns the rulings on the records that this round had not seen yet, and the items' pages worth opening."""
         page, task, notes, assessor = survey.page, commit.task, commit.notes, self._assessor(commit)
         reading = _reading(source, page, own_page=False)
-        listing = survey.listing or (listing_of(page) if page.kind == "list" else "")
+        listing = survey.listing or (self._listing(source, page) if page.kind == "list" else "")
         layouts: dict[str, list[Record]] = {}
         for key, record in survey.records.items():
             earlier = notes.judgements.get(key)
@@ -71,6 +75,15 @@ class RecordWriter:
             shown[column.field]["url"] == survey.page.url for column in self._brief.columns if column.field in shown
         )
         return any(gave) or judged.untested != earlier.untested or (not ruling.lacking and bool(record.text))
+
+    def _listing(self, source: Source, page: Page) -> str:
+        """What a site says that it is on one list's page holds for those that are read later."""
+        known = Coverage.of(source).self_description
+        if said := next(self_descriptions(page.intro, vocabulary_of(self._lexicon)), None):
+            update_coverage(source, self_description=known or " ".join(said))
+        elif known:
+            page = replace(page, intro=f"{known} {page.intro}")
+        return listing_of(page)
 
     def _assessor(self, commit: Commit) -> Assessor:
         if self._latest is None or self._latest[0] is not commit:
