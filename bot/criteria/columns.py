@@ -163,7 +163,7 @@ class ColumnFinder:
     def _only_fit(self, column: Column, *, wants_time: bool) -> str | None:
         def suits(profile: ColumnProfile) -> bool:
             if column.unit:
-                return convert(1, profile.unit, column.unit) is not None
+                return convert(1, profile.unit, column.unit) is not None or f"({column.unit})" in profile.label
             return wants_time and profile.type in ("date", "year")
 
         target = self.by_type(column.name, column.field, suits, column.unit)

@@ -72,7 +72,8 @@ class Check(Protocol):
 def listing_of(page: Page) -> str:
     """What a page says of itself. The heading comes first and is trusted most: the site's name and slogan follow it."""
     path = unquote(urlsplit(page.url).path)
-    heading = " | ".join(" ".join(part.split()) for part in (page.heading, page.title, path) if part)[:_LISTING_CHARS]
+    parts = (page.heading, page.title, page.masthead, path)
+    heading = " | ".join(" ".join(part.split()) for part in parts if part)[:_LISTING_CHARS]
     return f"{heading}\n{page.intro[:_INTRO_CHARS]}" if page.intro else heading
 
 

@@ -51,6 +51,7 @@ class Page:
     kind: Literal["list", "item", "other"] = "other"
     title: str = ""
     heading: str = ""
+    masthead: str = ""  # the site's name, where the page shows it and its title doesn't
     language: str | None = None  # "es"
     records: list[Record] = field(default_factory=list)
     next_url: str | None = None

@@ -10,6 +10,7 @@ from bot.extraction.html.scripts import Data
 from bot.extraction.html.tree import HEADINGS, Block
 from bot.extraction.items.item import PageItem, is_marked_as_item, read_item
 from bot.extraction.lists.groups import Group
+from bot.extraction.lists.lookalikes import are_headed_items
 from bot.extraction.lists.scores import covered
 from bot.extraction.lists.titles import section_of
 from bot.extraction.page import Record
@@ -158,6 +159,7 @@ def _sure_facts(item: PageItem) -> float:
 
 def _fills_the_page(scene: Scene, group: Group) -> bool:
     is_headed = bool(group.blocks) and group.blocks[0].first.tag in (*HEADINGS, "dt")
+    is_headed = is_headed or are_headed_items(scene, group.blocks)
     if is_headed and group.size >= ListChoice.FEWEST_PROSE_ENTRIES and _share(scene, group) >= _NEARLY_ALL:
         return True
     is_of_things = group.leads_elsewhere or group.is_regular

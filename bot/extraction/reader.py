@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.extraction.fields.amounts import give_currency_to_free
 from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.controls import navigation_of
-from bot.extraction.html.heading import main_heading
+from bot.extraction.html.heading import main_heading, masthead_of
 from bot.extraction.html.outline import language_of, links_of, obstacle_of, stated_total
 from bot.extraction.html.pager import next_page
 from bot.extraction.html.parser import parse
@@ -57,6 +57,7 @@ def outline_of(scene: Scene, *, item: bool) -> Page:
         url=scene.url,
         title=document.title,
         heading=document.text(scene.heading) if scene.heading else "",
+        masthead=masthead_of(document, scene.url),
         language=scene.language,
         next_url=None if item else next_page(scene),
         links=links_of(scene),

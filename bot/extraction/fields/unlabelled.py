@@ -33,6 +33,7 @@ _CONTROLS = frozenset({"button", "label", "option"})
 _FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
 _FIRMS_AND_PLACES = ("title", "company", "seller", "provider", "brand", "region", "country", "website")
 _MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
+_CLOSING_PERCENTAGE = re.compile(r"[^%]+, ((\d{1,3}(?:[.,]\d{1,2})?) ?%)\.?(?: ?\([^()%]*\)?)?")
 _PROSE = 90  # characters
 _LONGEST_LEAF = 10
 _MOST_CELLS = 24
@@ -59,6 +60,8 @@ def unlabelled_cells(
             found.setdefault("duration", []).append(duration)
             continue
         excerpt = excerpt_between(scene, start, end)
+        if "%" in excerpt.text and (share := _CLOSING_PERCENTAGE.fullmatch(excerpt.text)):
+            found["percentage"] = [Cell(float(share[2].replace(",", ".")), share[1], label="Percentage (%)")]
         parts = _parts(excerpt)
         for number, part in enumerate(parts):
             spot = _place(block, node, number)

@@ -1,6 +1,7 @@
 """Finds the element that names a page."""
 
 import re
+from urllib.parse import urlsplit
 
 from bot.extraction.html.tree import HEADINGS, Document, Node
 from bot.extraction.scene import host_of
@@ -36,6 +37,21 @@ def name_in_title(document: Document, url: str) -> str:
     """For a page with no heading: the first part of its title that is not the site's name."""
     parts = _PARTS.split(document.meta.get("og:title") or document.title)
     return next((part for part in parts if not _names_the_site(document, part, url)), parts[0])
+
+
+def masthead_of(document: Document, url: str) -> str:
+    """The site's name, as the top heading or the header's logo that leads home gives it, unless the title has it."""
+    path = urlsplit(url).path or "/"
+    for anchor in document.anchors[:_MOST_CANDIDATES]:
+        home = anchor.get("href")
+        if not (home.endswith("/") and path.startswith(home)):
+            continue
+        name = document.text(anchor) if any(node.tag == "h1" for node in anchor.lineage(3)) else ""
+        if not name and any(node.tag == "header" for node in anchor.lineage(6)):
+            name = next((node.get("alt") for node in document.children(anchor, 2) if node.tag == "img"), "")
+        if name:
+            return "" if name.casefold() in document.title.casefold() else name
+    return ""
 
 
 def _names_the_site(document: Document, text: str, url: str) -> bool:

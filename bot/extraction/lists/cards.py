@@ -178,7 +178,18 @@ def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurrin
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
         cells |= filled(cells, link_cells(scene, others, captions))
         sections.add_to(cells, section)
+        if section and (key := _kind_of_section(scene, block, section[-1])):
+            cells.setdefault(key, Cell(section[-1], section[-1]))
         card.record.group = group
+
+
+def _kind_of_section(scene: Scene, block: Block, heading: str) -> str | None:
+    """In a list of lists, the outer item's class says what its heading names, such as a "publisher"."""
+    outer = next((node for node in block.first.lineage(5)[1:] if node.tag == "li"), None)
+    if outer is None or scene.document.pieces[outer.start].text != heading:
+        return None
+    key = scene.vocabulary.class_key(outer.names)
+    return key if key and scene.field(key) is None else None
 
 
 def _captions(scene: Scene, links: list[list[Node]], recurring: set[str]) -> set[str]:

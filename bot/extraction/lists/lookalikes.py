@@ -46,6 +46,15 @@ def are_tiers(scene: Scene, group: Group) -> bool:
     return len(group.records) <= 12 and tiers > len(group.records) / 2 and not group.leads_elsewhere
 
 
+def are_headed_items(scene: Scene, blocks: list[Block]) -> bool:
+    """Whether they are list items that open with a heading and mostly say more, unlike chapters and menus."""
+    pieces, sample = scene.document.pieces, blocks[:20]
+    return 2 * sum(block.end - block.start > 1 for block in sample) > len(sample) and all(
+        block.first.tag == "li" and any(node.tag in HEADINGS for node in pieces[block.start].node.lineage(3))
+        for block in sample
+    )
+
+
 def is_line(scene: Scene, block: Block) -> bool:
     pieces = scene.document.pieces
     return block.end > block.start and pieces[block.start].line == pieces[block.end - 1].line

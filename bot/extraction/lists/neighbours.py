@@ -116,7 +116,7 @@ def _guess_firms(scene: Scene, name: str, cards: list[CardBlock], slots: list[di
 
 
 def _may_be_firm(scene: Scene, text: str) -> bool:
-    if len(text) > 60 or text.count(" ") > 7 or text[-1] in ":!?…" or 2 * sum(map(str.isalpha, text)) <= len(text):
+    if len(text) > 60 or text.count(" ") > 7 or text[-1] in ":!?…%" or 2 * sum(map(str.isalpha, text)) <= len(text):
         return False
     if scene.vocabulary.says(text) or scene.field(text) or is_moment(scene, text) or date_in(scene, text):
         return False

@@ -6,7 +6,7 @@ from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block
 from bot.extraction.lists.cards import CardRun, read_cards
 from bot.extraction.lists.groups import RECORD_TEXT, Group, most_shared
-from bot.extraction.lists.lookalikes import is_prose
+from bot.extraction.lists.lookalikes import are_headed_items, is_prose
 from bot.extraction.lists.neighbours import CardBlock
 from bot.extraction.lists.repeats import Repeats, lone_blocks
 from bot.extraction.lists.scores import covered, overlap, score_of
@@ -23,7 +23,7 @@ _Trial = tuple[float, list[Block], CardRun]  # a run's merit, its blocks, and a 
 
 def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Group]:
     """The best run, and the others that hold data and stand apart from it, each with a few of its records."""
-    runs = repeats.likeliest(_RUNS_TRIED)
+    runs = [_entries_within(scene, run) or run for run in repeats.likeliest(_RUNS_TRIED)]
     tried: list[_Trial] = []
     for blocks in runs:
         if any(len(blocks) <= len(known) and _is_complete(run) and overlap(known, blocks) for _, known, run in tried):
@@ -111,6 +111,23 @@ def _is_section_of(outer: _Trial, inner: _Trial) -> bool:
     return len(around & within) >= len(around) - 1.5 * len(outer[1]) > 0
 
 
+def _entries_within(scene: Scene, outer: list[Block]) -> list[Block]:
+    """If each block is just a name over a list of entries, which have headings and words of their own."""
+    document = scene.document
+    if not any(node.tag == "li" and node.start > outer[0].start for node in document.inside(outer[0])):
+        return []
+    inner: list[Block] = []
+    for block in outer:
+        for node in document.inside(block):
+            if node.tag == "li" and node.size and node.start > block.start and not (inner and inner[-1].holds(node)):
+                inner.append(Block(node, node))
+    if len(inner) < max(1.5 * len(outer), ListChoice.FEWEST_PROSE_ENTRIES) or not are_headed_items(scene, inner):
+        return []
+    if len({document.pieces[block.start].text for block in inner}) < 0.7 * len(inner):
+        return []  # the same headings in each block are its labels
+    return inner if len(covered(outer) - covered(inner)) <= 1.5 * len(outer) else []
+
+
 def _with_its_like(blocks: list[Block], runs: list[list[Block]]) -> list[Block]:
     """The richest cards of a list, which may have a class of their own, are only a part of it."""
     chosen = {(block.start, block.end) for block in blocks}
@@ -124,7 +141,9 @@ def _with_its_like(blocks: list[Block], runs: list[list[Block]]) -> list[Block]:
 def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
     """A list's last page may hold one item."""
     for block in dict.fromkeys(lone_blocks(scene)):
-        is_real = best and sum(map(_is_real, best[2].cards)) > 1
+        is_real = best and (
+            sum(map(_is_real, best[2].cards)) > 1 or (len(best[1]) > _SAMPLE + 1 and are_headed_items(scene, best[1]))
+        )
         if best and is_real and overlap(best[1], [block]):
             continue
         lone = read_cards(scene, [block])
@@ -158,5 +177,6 @@ def _are_entries(scene: Scene, run: CardRun, blocks: list[Block]) -> bool:
     is_prose = all(
         card.record.text.endswith((".", "!", "?")) or len(card.record.text) == RECORD_TEXT for card in run.cards
     )
+    is_prose = is_prose or are_headed_items(scene, blocks)
     is_headed = is_headed and is_prose and (proper >= 0.7 * len(names) or blocks[0].first.tag == "dt")
     return is_headed and len(set(names)) >= ListChoice.FEWEST_PROSE_ENTRIES and topics <= len(names) / 10

@@ -256,6 +256,8 @@ def _measured_noun(request: RequestText, limit: Limit) -> TokenSpan | None:
     # Only "900 m of ascent" and "with a 200 m² garden" have a noun that no word file knows.
     is_framed = link == "of" or (not link and request.before(limit.start, "having", "article") is not None)
     is_other = request.is_name(start) or (request.is_participle(start) and not link)
+    if limit.odd_unit == "%" and request.is_content(start) and request.written(start).isupper() and not request.shouts:
+        return TokenSpan(start, start + 1)  # "5% APR"
     return TokenSpan(start, _words_end(request, start)) if is_framed and not is_other else None
 
 
