@@ -144,3 +144,9 @@ def test_the_letters_of_an_index_are_no_records():
     assert records(f"<ul>{letters}</ul>") == []
     names = each('<li><a href="/choir/{n}">{name}</a></li>', "<ul>{}</ul>")
     assert column(records(f"<ul>{letters}</ul>{names}"), "title") == NAMES
+
+
+def test_a_long_list_of_unlinked_fact_sheets_is_not_one_item():
+    sheet = "<div><h2>Almanac {n}</h2><ul><li>ID: {n}</li><li>Author: Ada Quill</li><li>Publisher: Fen Press {n}</li><li>Year: 19{n}</li><li>Keywords: tides, moons</li></ul></div>"
+    rows = records("".join(sheet.format(n=n) for n in range(10, 40)))
+    assert column(rows, "title") == [f"Almanac {n}" for n in range(10, 40)]

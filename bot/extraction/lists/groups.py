@@ -39,7 +39,8 @@ class Group:
         if not (self.has_header or self.leads_elsewhere):
             names = {record.cells["title"].value for record in self.records if "title" in record.cells}
             entries = sum(map(_is_entry, self.records))
-            if len(names) < max(4, 0.8 * len(self.records)) or (entries < 0.8 * len(names) and len(names) < 12):
+            is_short = len(names) + self.unread < 4 or len(names) < 0.8 * len(self.records)
+            if is_short or (entries < 0.8 * len(names) and len(names) < 12):
                 return False
         if len(self.records) <= 2 and any(block.end - block.start > 20 for block in self.blocks):
             return False
