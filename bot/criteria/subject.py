@@ -275,7 +275,8 @@ class SubjectTest:
                     return CheckResult(True, f"it is listed as {quoted(text)}", key)
             if any(map(self.kinds.names_kind, texts_of(cell))) and not target.is_firm:
                 return None
-            if key != SECTION or not any(check.phrase.bits(row.title) for check in self._noun_checks):
+            is_loose = key == SECTION or cell.weak
+            if not is_loose or not any(check.phrase.bits(row.title) for check in self._noun_checks):
                 # A "cable car" may be a sort of lift, as a "ski lift" is.
                 holds = False if target.is_firm or key == SECTION else None
                 return CheckResult(holds, f"it is listed as {quoted(texts_of(cell)[-1])}", key)

@@ -215,7 +215,8 @@ class PhraseCheck:
         target = finder.target(list(dict.fromkeys([best.key, *alike])), "values")
         is_firm = best.is_labelled or best.is_category or (is_usual)
         update = {"bits": best.bits, "covers": best.covers, "is_firm": is_firm}
-        update["is_the_rule"] = is_usual and column.is_category and best.rows >= _RULE_SHARE * column.rows
+        is_the_rule = is_usual and column.is_category and best.rows >= _RULE_SHARE * column.rows
+        update["is_the_rule"] = is_the_rule and not is_open  # a missing tag denies nothing that the heading says
         return target.model_copy(update=update | {"test": "value" if decides else "mention"})
 
     def _holders(self, finder: ColumnFinder, left: int) -> Iterator[_Holder]:
