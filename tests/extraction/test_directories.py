@@ -31,3 +31,15 @@ def test_a_date_takes_no_unit_from_the_badge_after_it():
 def test_a_rare_category_is_not_an_entrys_own_page():
     rows = directory(lambda n: f'<span class="system"><a href="/systems/{min(n, 2)}">System {min(n, 2)}</a></span>')
     assert not any("/systems/" in str(link) for link in column(rows, "link")[:2])
+
+
+def test_a_count_of_stars_is_no_year():
+    rows = directory(lambda n: f'<span class="stars">★{1500 + 100 * n}</span>')
+    assert column(rows, "stars") == [1500 + 100 * n for n in range(12)]
+    assert not any(column(rows, "year"))
+
+
+def test_a_caption_that_few_entries_have_still_names_their_links():
+    addresses = [f"https://try{n}.example/category/all" for n in range(3)]
+    rows = directory(lambda n: f'<a href="{addresses[n]}">Sandbox</a>' if n < 3 else "")
+    assert column(rows, "sandbox")[:4] == [*addresses, None]

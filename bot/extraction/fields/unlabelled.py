@@ -12,7 +12,7 @@ from bot.extraction.fields.excerpts import Excerpt, excerpt_between
 from bot.extraction.fields.forms import Hints, as_duration, list_cell, typed
 from bot.extraction.fields.labels import RESERVED, TIMED_FIELDS, free_key
 from bot.extraction.fields.markup import icons_before, names_of
-from bot.extraction.fields.values import date_in, without_ornaments
+from bot.extraction.fields.values import COUNT_SIGNS, date_in, without_ornaments
 from bot.extraction.html.tree import Block, Node, common_ancestor
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
@@ -67,6 +67,7 @@ def unlabelled_cells(
             spot = _place(block, node, number)
             places[spot] += 1
             for key, cell in cells_by_form(scene, part, hints):
+                key = None if key == "year" and text[0] in COUNT_SIGNS else key
                 key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
                 key = key or ("description" if _is_prose(cell.text) else _numbered(spot, places[spot]))

@@ -28,7 +28,7 @@ from bot.language.lexicon import fold
 
 _RECURRING = 0.3  # the share of a list's cards that have a label
 _MOST_PIECES = 300
-_MANY = 5  # cards
+_FEW, _MANY = 3, 5  # cards
 _LONGEST_FACET = 200
 _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
@@ -199,9 +199,17 @@ def _captions(scene: Scene, links: list[list[Node]], recurring: set[str]) -> set
     """
     addresses: dict[str, list[str]] = defaultdict(list)
     for anchor in (anchor for anchors in links for anchor in anchors if anchor.size == 1):
-        if (text := scene.document.pieces[anchor.start].text) in recurring and not _is_tag(anchor):
+        text = scene.document.pieces[anchor.start].text
+        is_outside = host_of(address_of(scene, anchor) or scene.url) != scene.host
+        if is_outside or (text in recurring and not _is_tag(anchor)):
             addresses[text].append(anchor.get("href"))
-    return {text for text, found in addresses.items() if len(set(found)) > 1 or len(found) >= max(len(links), _MANY)}
+
+    def is_caption(text: str, found: list[str]) -> bool:
+        if text not in recurring:  # only a few have a "Demo", but each has its own
+            return len(set(found)) == len(found) >= _FEW and " " not in text
+        return len(set(found)) > 1 or len(found) >= max(len(links), _MANY)
+
+    return {text for text, found in addresses.items() if is_caption(text, found)}
 
 
 def _filtered_by(scene: Scene, card: Node, cells: dict[str, Cell]) -> Iterator[tuple[str, Cell]]:
