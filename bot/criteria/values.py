@@ -172,8 +172,9 @@ class PhraseCheck:
                     "is_firm": is_flag or is_counted,
                 }
                 return target.model_copy(update=update)
-        if self.is_feature and self._field in finder.layout.columns:
-            return finder.target([self._field], "hint").model_copy(update={"test": "flag", "covers": self.phrase.all})
+        is_link = words in finder.layout.columns and finder.layout.columns[words].type == "link"  # by its caption
+        if self.is_feature and (key := words if is_link else self._field) in finder.layout.columns:
+            return finder.target([key], "hint").model_copy(update={"test": "flag", "covers": self.phrase.all})
         return None
 
     def _flag_for_a_word(self, finder: ColumnFinder) -> Target | None:
@@ -215,8 +216,7 @@ class PhraseCheck:
         target = finder.target(list(dict.fromkeys([best.key, *alike])), "values")
         is_firm = best.is_labelled or best.is_category or (is_usual)
         update = {"bits": best.bits, "covers": best.covers, "is_firm": is_firm}
-        is_the_rule = is_usual and column.is_category and best.rows >= _RULE_SHARE * column.rows
-        update["is_the_rule"] = is_the_rule and not is_open  # a missing tag denies nothing that the heading says
+        update["is_the_rule"] = is_usual and column.is_category and best.rows >= _RULE_SHARE * column.rows
         return target.model_copy(update=update | {"test": "value" if decides else "mention"})
 
     def _holders(self, finder: ColumnFinder, left: int) -> Iterator[_Holder]:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from bot.criteria.evaluator import Evaluator
+from bot.criteria.rows import Row
+from bot.extraction.page import Cell
 from bot.language.requests.parser import read_request
 from tests.criteria.rows import LEXICON, NO, TODAY, YES, Outcome, record, table, verdict
 
@@ -54,3 +57,15 @@ def test_a_site_that_says_what_it_is_speaks_for_its_rows(sentence, matches):
     )
     html = f'<html lang="en"><h1>Issues</h1><p>{"</p><p>".join(texts)}</p><div>{cards}</div></html>'
     assert len(Outcome("newsletter issues", html).having(YES)) == matches
+
+
+def test_a_link_under_a_features_name_is_a_yes():
+    row = record("Alder editor", demo=Cell("https://alder.example/try", "Demo", kind="link"))
+    assert verdict(read_request("editors that have a demo", LEXICON, TODAY), row, "Editors").holds is YES
+
+
+def test_a_title_outweighs_a_guessed_category():
+    evaluator = Evaluator(read_request("lidos", LEXICON, TODAY), LEXICON, TODAY)
+    rows = [record(name, company=Cell("Lidos", "Lidos", weak=True)) for name in ("Alder", "Birch", "Cedar")]
+    rows.append(record("Damson Lido", company=Cell("Swim Club", "Swim Club", weak=True)))
+    assert evaluator.judge(Row(rows[-1]), evaluator.bind(evaluator.layout_of(rows))).holds is YES

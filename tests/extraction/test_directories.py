@@ -43,3 +43,8 @@ def test_a_caption_that_few_entries_have_still_names_their_links():
     addresses = [f"https://try{n}.example/category/all" for n in range(3)]
     rows = directory(lambda n: f'<a href="{addresses[n]}">Sandbox</a>' if n < 3 else "")
     assert column(rows, "sandbox")[:4] == [*addresses, None]
+
+
+def test_an_address_does_not_run_on_into_a_date():
+    rows = directory(lambda _: "<span>Mill Street, York, England</span> <span>Fri, 7 May 2021</span>")
+    assert set(column(rows, "location")) == {"Mill Street, York, England"}

@@ -88,6 +88,8 @@ def _with_next_lines(scene: Scene, text: str, position: int) -> str:
         return text
     for end in range(position + 2, min(row.end, position + 6) + 1):
         longer = document.text_between(position, end)
+        if date_in(scene, document.pieces[end - 1].text):
+            break
         is_complete = longer[-1].isdigit() or text[-1] == "," or end == row.end
         if is_complete and longer[-1] != "," and place_in(scene, longer):
             return longer
