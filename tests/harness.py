@@ -11,11 +11,12 @@ from textwrap import dedent
 from uuid import uuid4
 
 from openpyxl import load_workbook
-from sqlalchemy import event
+from sqlalchemy import event, select
 
 from adapters.wiring import assembled
 from bot.messages import Address, Attachment, Message, Origin, Press, Submission
 from bot.settings import Settings
+from storage.tables import Table
 
 ADMIN = "console:me"
 
@@ -232,6 +233,12 @@ class Harness:
     async def rows(self, which="", user=ADMIN, **where):
         await self.say(f"/export {which} csv", user, **where)
         return csv_rows(self.shown[-1].file)
+
+    async def rows_by_table(self):
+        def read(store):
+            return {table.name: store._session.execute(select(table)).all() for table in Table.metadata.sorted_tables}
+
+        return await self.parts.database.read(read)
 
     async def sources(self, which=""):
         await self.say(f"/export {which} xlsx")

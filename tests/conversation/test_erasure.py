@@ -1,12 +1,10 @@
 import os
 
-from sqlalchemy import select
-
 from bot.agents import programs
 from bot.agents.problems import open_problem
 from bot.maintenance.retention import prune
 from bot.tasks.state import PASS_JOB
-from storage.tables import Charge, Table
+from storage.tables import Charge
 from tests.harness import ADMIN
 from tests.pages import listing, only_on, plot, serve_pages, site_of
 
@@ -19,15 +17,8 @@ async def tidy(bot, seconds):
     await prune(bot.parts.settings, bot.parts.database)
 
 
-async def rows_by_table(bot):
-    def read(store):
-        return {table.name: store._session.execute(select(table)).all() for table in Table.metadata.sorted_tables}
-
-    return await bot.parts.database.read(read)
-
-
 async def traces(bot, *words):
-    places = {name: repr(rows).encode() for name, rows in (await rows_by_table(bot)).items()}
+    places = {name: repr(rows).encode() for name, rows in (await bot.rows_by_table()).items()}
     places |= {str(file): bytes(file) + file.read_bytes() for file in bot.home.rglob("*") if file.is_file()}
     return {(place, word) for place, held in places.items() for word in words if word.encode() in held.lower()}
 
@@ -44,7 +35,7 @@ async def test_nothing_is_left_of_someone_who_asked_to_be_forgotten(bot, server)
     serve_pages(server, lambda page: listing(map(plot, range(4))))
     await bot.say("/problems here")
     await bot.find(user="ben")
-    bens, cards = await bot.rows("1"), (await rows_by_table(bot))["agents"][0].card_count
+    bens, cards = await bot.rows("1"), (await bot.rows_by_table())["agents"][0].card_count
     code = (await bot.say("/link", ZELDA)).split()[-1]
     await bot.say(f"/link {code}", TWIN)
     for admin in ("slack:U1", ZELDA):
@@ -87,7 +78,7 @@ async def test_nothing_is_left_of_someone_who_asked_to_be_forgotten(bot, server)
     await tidy(bot, 3601)
 
     assert len(bot.shown) == shown and await traces(bot, *words) == set()
-    stored = await rows_by_table(bot)
+    stored = await bot.rows_by_table()
     assert stored["agents"][0].card_count == cards and [charge.dollars for charge in stored["charges"]] == [2]
     assert await bot.rows("1") == bens and "Task 2" not in await bot.say("/tasks")
     assert "Task 5 has started" in await bot.say("find nurse jobs in Berlin", ZELDA)
@@ -120,7 +111,7 @@ async def test_a_watch_does_not_bring_a_deleted_task_back(bot, server):
     for text, user in (("/watch 1 every day at 9", ADMIN), ("yes", ADMIN), ("/forgetme", "ana"), ("yes", "ana")):
         await bot.say(text, user)
     await bot.work(within=4 * DAY)
-    assert (await rows_by_table(bot))["sources"] == [] and "is paused" in await bot.say("/schedules")
+    assert (await bot.rows_by_table())["sources"] == [] and "is paused" in await bot.say("/schedules")
 
 
 async def test_old_rows_and_files_are_pruned_and_what_is_still_needed_stays(bot):
@@ -132,17 +123,17 @@ async def test_old_rows_and_files_are_pruned_and_what_is_still_needed_stays(bot)
     await bot.work()
     for user in ("discord:7", f"{programs.PLATFORM}:crm"):  # no courier runs for these
         await bot.say("hello", user)
-    before = await rows_by_table(bot)
+    before = await bot.rows_by_table()
     (waiting,) = (row for row in before["outbox"] if row.platform == "discord")
     kept, orphan = left_behind(bot, waiting.key), left_behind(bot, "0123.draft")
 
     await tidy(bot, 29 * DAY)
-    recent = await rows_by_table(bot)
+    recent = await bot.rows_by_table()
     assert [len(before[name]) - len(recent[name]) for name in ("inbox", "outbox", "runs", "schedules")] == [0, 1, 0, 0]
     assert kept.exists() and not orphan.exists()
 
     await tidy(bot, 2 * DAY)
-    old = await rows_by_table(bot)
+    old = await bot.rows_by_table()
     assert before["runs"] and not any(old[name] for name in ("inbox", "remarks", "questions", "runs", "copies"))
     assert old["outbox"] == [waiting] and kept.exists() and [row.status for row in old["schedules"]] == ["active"]
     assert await bot.rows("1") == results

@@ -16,7 +16,8 @@ async def test_it_is_not_stored_repeated_or_shown_to_the_model(new_bot, model):
         assert "I stored nothing" in await bot.say(text) and bot.receipt.erase
     assert "I stored nothing" in await save(bot, "http", url="https://example.com", headers={"X-Key": KEY})
     assert not await bot.say(f"Anna, the key is {KEY}", addressed=False, chat="team") and not bot.receipt.erase
-    stored = b"".join(file.read_bytes() for file in bot.home.glob("spadework.db*")).decode("latin-1") + str(bot.shown)
+    stored = b"".join(file.read_bytes() for file in bot.home.glob("spadework.db*")).decode("latin-1")
+    stored += f"{await bot.rows_by_table()} {bot.shown}"
     assert "Anna, the key is" in stored and "hunter22" not in stored and KEY not in stored and not bot.jobs
 
 
