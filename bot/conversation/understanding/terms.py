@@ -64,6 +64,7 @@ class Dialect:
         meanings += [(phrase, "_".join(self._stems(phrase))) for phrases in self._words.values() for phrase in phrases]
         cues = lexicon.table("chat_cues", language)
         self._cues = {cue: Phrases((self._stems(phrase), cue) for phrase in phrases) for cue, phrases in cues.items()}
+        self._shortened = frozenset(cues.get("shortened", ()))
         self._keys = Phrases((self._stems(phrase), key) for phrase, key in meanings)
         self._weights = dict.fromkeys(self.keys("light"), LIGHT) | dict.fromkeys(self.keys("padding"), PADDING)
         places = lexicon.table("chat_places", language)
@@ -97,7 +98,7 @@ class Dialect:
     def longhand(self, word: str) -> str:
         """For "u" and "gimme". A capital, as in "U Bahn", may be a name."""
         full = " ".join(self._spellings.get(word if len(word) == 1 else word.lower(), ()))
-        return full if full in self._lexicon.table("chat_cues", self.language).get("shortened", ()) else word
+        return full if full in self._shortened else word
 
     def knows(self, text: str) -> bool:
         """Whether its word files have every word."""
