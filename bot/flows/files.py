@@ -46,7 +46,7 @@ class FlowError(Exception):
 
 def read_flow(text: str) -> Flow:
     """A flow that has passed its checks. Raises `FlowError`."""
-    reader = _Reader()
+    reader = _FlowReader()
     try:
         flow = reader.flow(_heading_of(text))
     except Unreadable as fault:
@@ -117,7 +117,7 @@ def _version(heading: _Entries) -> int | None:
     return int(text) if text else None
 
 
-class _Reader:
+class _FlowReader:
     """Builds the flow, and remembers where each part of it stood."""
 
     def __init__(self) -> None:

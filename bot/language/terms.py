@@ -52,7 +52,7 @@ class FoldedWords(NamedTuple):
         return " ".join(self.words[term.start : term.end])
 
 
-class _Entry(NamedTuple):
+class _TermEntry(NamedTuple):
     words: tuple[str, ...]
     concept: str
     is_kind: bool
@@ -96,7 +96,7 @@ def sound(word: str) -> str:
 class TermVocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._entries: dict[str, list[_Entry]] = {}  # by first word
+        self._entries: dict[str, list[_TermEntry]] = {}  # by first word
         self._spellings: dict[tuple[str, str], list[str]] = {}
         self._endings: dict[str, list[tuple[str, str]]] = {"": [("", "s")]}
         self._small_words: dict[str, set[str]] = {}  # word -> its languages
@@ -155,7 +155,7 @@ class TermVocabulary:
 
     def _add(self, phrase: str, concept: str, table: str, language: str) -> tuple[str, ...]:
         if words := words_of(phrase):
-            self._entries.setdefault(words[0], []).append(_Entry(words, concept, table == "kinds", language))
+            self._entries.setdefault(words[0], []).append(_TermEntry(words, concept, table == "kinds", language))
             self._spellings.setdefault((concept, language), []).append(phrase)
         return words
 
@@ -168,7 +168,7 @@ class TermVocabulary:
                     bases.add((word.removesuffix(ending) + base, language))
         return frozenset(bases)
 
-    def _find_openings(self, word: str) -> tuple[_Entry, ...]:
+    def _find_openings(self, word: str) -> tuple[_TermEntry, ...]:
         """The entries that may start with this word, and those of its parts if it is a compound."""
         if word.isdigit():
             return tuple(self._entries.get(word, ()))
@@ -181,7 +181,7 @@ class TermVocabulary:
         families = {family_of(entry.concept) for entry in whole}
         return (*entries, *(entry for entry in self._split(word) if family_of(entry.concept) not in families))
 
-    def _split(self, word: str) -> list[_Entry]:
+    def _split(self, word: str) -> list[_TermEntry]:
         cuts = range(_SHORTEST_PART - 1, min(len(word), _LONGEST_WORD) - _SHORTEST_PART + 1)
         at, end = next(((cut, found) for cut in cuts if (found := self._as_part(word[cut:]))), (0, ()))
         front = tuple(entry for entry in self._starting(word[:at]) if len(entry.words) == 1)
@@ -193,11 +193,11 @@ class TermVocabulary:
             for entry in found
         ]
 
-    def _starting(self, word: str) -> tuple[_Entry, ...]:
+    def _starting(self, word: str) -> tuple[_TermEntry, ...]:
         bases = sorted(self._bases(word))
         return tuple(entry for base, code in bases for entry in self._entries.get(base, ()) if entry.language == code)
 
-    def _as_part(self, word: str) -> tuple[_Entry, ...]:
+    def _as_part(self, word: str) -> tuple[_TermEntry, ...]:
         whole = (entry for entry in self._starting(word) if len(entry.words) == 1)
         parts = tuple(entry for entry in whole if (entry.words[0], entry.language) in self._parts)
         return tuple(entry for entry in parts if entry.concept == IDIOM) or parts
@@ -211,13 +211,13 @@ class TermVocabulary:
                     if end <= start + 2 or self._continues(entry, words[start + 2 : end]):
                         yield Term(entry.concept, entry.is_kind, start, end, entry.language, entry.part)
 
-    def _find_pairs(self, word: str, following: str) -> tuple[_Entry, ...]:
+    def _find_pairs(self, word: str, following: str) -> tuple[_TermEntry, ...]:
         """The entries that these two words may open."""
         bases = self._bases(following)
         entries = self._openings(word)
         return tuple(entry for entry in entries if len(entry.words) == 1 or (entry.words[1], entry.language) in bases)
 
-    def _continues(self, entry: _Entry, words: Sequence[str]) -> bool:
+    def _continues(self, entry: _TermEntry, words: Sequence[str]) -> bool:
         pairs = zip(entry.words[2:], words, strict=False)
         is_whole = len(words) == len(entry.words) - 2
         return is_whole and all((base, entry.language) in self._bases(word) for base, word in pairs)

@@ -27,7 +27,7 @@ class Grouper:
 
     def regroup(self, store: Store, agent_id: int, fresh: dict[str, Seen], changed: Collection[str]) -> int:
         """Place new and changed sightings. Returns by how many that lessened the cards."""
-        finder = _Finder(store, agent_id, self._lexicon, self._realm, self._common)
+        finder = _GroupFinder(store, agent_id, self._lexicon, self._realm, self._common)
         connected = finder.spread(fresh, changed)
         card_keys = {seen.key: card[0].key for card in finder.cards(connected) for seen in card}
         moved = {key: card_key for key, card_key in card_keys.items() if card_key != connected[key].card_key}
@@ -35,7 +35,7 @@ class Grouper:
         return len({seen.card_key for seen in connected.values()}) - len(set(card_keys.values()))
 
 
-class _Finder:
+class _GroupFinder:
     def __init__(
         self, store: Store, agent_id: int, lexicon: Lexicon, realm: str, common: defaultdict[int, set[str]]
     ) -> None:

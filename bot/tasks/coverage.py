@@ -38,11 +38,11 @@ class CoverageGap(StrEnum):
 _WHILE_EMPTY = (CoverageGap.UNUSED_FORM, CoverageGap.UNTRIED, CoverageGap.NOTICE)
 
 
-class _Stored(BaseModel):
+class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Failure(_Stored):
+class Failure(_Frozen):
     """The last that bears on the source's status."""
 
     cause: str  # the name of a `Cause`
@@ -54,7 +54,7 @@ class Failure(_Stored):
         return cls.model_validate(source.last_failure) if source.last_failure else None
 
 
-class Coverage(_Stored):
+class Coverage(_Frozen):
     """Of the present round."""
 
     gaps: dict[CoverageGap, str] = {}  # each with the words for its first case

@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from bot.conversation.command import Command, Number
 from bot.conversation.commands.approvals import AskForYes
-from bot.conversation.commands.plans.single_steps import Later as LaterStep
-from bot.conversation.commands.plans.single_steps import StepParts
+from bot.conversation.commands.plans.single_steps import Later, StepParts
 from bot.conversation.commands.results import answers, discussion
 from bot.conversation.commands.results.saved_views import last_shown, recall
 from bot.conversation.commands.tasks.typed_briefs import AmendBrief, Amendment, StartBrief
@@ -30,7 +29,7 @@ _SUBJECT_CHARS = 120
 
 
 class CommandForm(BaseModel):
-    """Its name and docstring are what the model is told."""
+    """Its name, without "Form", and its docstring are what the model is told."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -65,7 +64,7 @@ class _BriefForm(CommandForm):
         return sites, bool(sites) and (named.only or not (self.also_web or named.are_examples))
 
 
-class Find(_BriefForm):
+class FindForm(_BriefForm):
     """Start a new search for a list. subject: the things, with no place or condition: "flats to rent". count: as in
     "top 20". column: only those asked for. Sites in the message are read, and no others unless also_web. language: the
     message's, as "en". english: the subject in English, if it is not."""
@@ -106,7 +105,7 @@ class Find(_BriefForm):
         )
 
 
-class Revise(_BriefForm):
+class ReviseForm(_BriefForm):
     """Change what a list task seeks. Give only what is new. drop: the number of a criterion that goes or is replaced.
     A new place replaces the old. as_new: start another task so, and keep this one."""
 
@@ -160,7 +159,7 @@ class _ViewForm(CommandForm):
         return View.model_validate(said | ({"filters": filters} if filters else {}))
 
 
-class LookUp(_ViewForm):
+class LookUpForm(_ViewForm):
     """Show, order, count or sum up the rows that a task has found, and change nothing. field: what to sum up. per:
     what to divide it, or the order's field, by. of_last: narrow or reorder the rows just shown."""
 
@@ -180,7 +179,7 @@ class LookUp(_ViewForm):
         return answers.LookUp(task=task.id, view=last.model_copy(update=changes))
 
 
-class Answer(_ViewForm):
+class AnswerForm(_ViewForm):
     """Reply in prose, and change nothing: to compare, recommend, summarise, explain a word, answer a question about
     the bot, or meet a remark. The writer sees a task's rows, narrowed by any conditions. Give `task` if it is about
     one. mail: draft an e-mail, which goes only on Send. to: its address, if the message has one."""
@@ -199,7 +198,7 @@ class Answer(_ViewForm):
         )
 
 
-class Later(CommandForm, StepParts):
+class LaterForm(CommandForm, StepParts):
     """Do one thing at a time, or on a rhythm. text: what to remind of; an e-mail's words, copied exactly; or what to
     search for, research or digest. who: an e-mail's addresses, or whom to remind if not the user. An e-mail with no
     `when` is for now."""
@@ -212,10 +211,10 @@ class Later(CommandForm, StepParts):
             grounds.require_echo(self.subject)
         if not (self.when or self.text or self.act == "email"):
             raise Unfounded("nothing to do later")
-        return LaterStep(**self.model_dump())
+        return Later(**self.model_dump())
 
 
-class Yes(CommandForm):
+class YesForm(CommandForm):
     """Agree to what the bot has just asked."""
 
     def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:

@@ -71,8 +71,8 @@ _OFFERED: dict[WorkType | None, dict[str, str]] = {
     WorkType.FLOW: {"ShowFlow": "flow part", "RunFlow": "flow text", "ScheduleFlow": "flow timing"},
 }
 _FORMS: dict[WorkType | None, tuple[Kind, ...]] = {
-    None: (forms.Find, forms.Later, forms.Answer, forms.Yes),
-    WorkType.TASK: (forms.Revise, forms.LookUp),
+    None: (forms.FindForm, forms.LaterForm, forms.AnswerForm, forms.YesForm),
+    WorkType.TASK: (forms.ReviseForm, forms.LookUpForm),
 }
 _QUOTED_FIELDS = ("site", "sites")  # a bare name would be taken for a host
 _OWN_WORDS_FIELDS = ("question", "wish", "text", "name")
@@ -80,7 +80,7 @@ _OWN_WORDS_FIELDS = ("question", "wish", "text", "name")
 
 class Menu:
     def __init__(self, offered: Iterable[tuple[Kind, Iterable[str]]]) -> None:
-        self._offered = {kind.__name__: (kind, tuple(fields)) for kind, fields in offered}
+        self._offered = {kind.__name__.removesuffix("Form"): (kind, tuple(fields)) for kind, fields in offered}
 
     @property
     def text(self) -> str:

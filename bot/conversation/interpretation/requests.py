@@ -19,7 +19,7 @@ from bot.model.prompts.meaning import Meaning, meaning_inquiry
 from bot.tasks.tools import Tools
 from storage.tables import StoredAgent
 
-_MENU = Menu([(forms.Find, forms.Find.model_fields)])
+_MENU = Menu([(forms.FindForm, forms.FindForm.model_fields)])
 
 
 async def brief_for(request: str, agent: StoredAgent, tools: Tools) -> Brief:
@@ -40,7 +40,7 @@ def _brief(request: str, meaning: Meaning, lexicon: Lexicon, today: date) -> Bri
         with suppress(ValueError):
             grounds = Grounds(request, lexicon)
             form = _MENU.filled(call, grounds)
-            assert isinstance(form, forms.Find)
+            assert isinstance(form, forms.FindForm)
             if not falls_short(brief := form.brief(call.conditions, grounds), request, lexicon):
                 return brief
     return read_request(request, lexicon, today)

@@ -37,7 +37,7 @@ def find_pairs(scene: Scene, positions: Sequence[int], recurring: Container[str]
 
     `recurring` are the texts that most records of a list have, as labels do. It is None for an item's own page.
     """
-    return _Finder(scene, positions, recurring).pairs() if positions else []
+    return _PairFinder(scene, positions, recurring).pairs() if positions else []
 
 
 def headed_pairs(
@@ -77,7 +77,7 @@ def _may_be_label(text: str) -> bool:
     return len(text) <= _LONGEST_LABEL and text[0].isalpha() and text.count(" ") <= 5
 
 
-class _Finder:
+class _PairFinder:
     def __init__(self, scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> None:
         self._scene, self._pieces, self._recurring = scene, scene.document.pieces, recurring
         self._positions, self._free = positions, set(positions)

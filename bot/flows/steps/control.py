@@ -34,7 +34,7 @@ class Condition(StepKind):
         return StepWork(partial(_choose, self.test, context.variables, yes, no))
 
 
-class Confirm(StepKind):
+class ConfirmStep(StepKind):
     """Show `text` and wait for Approve (branch `yes`) or Reject (`no`, as is no answer in time)."""
 
     name = "confirm"

@@ -19,7 +19,7 @@ from storage.tables import Json, StoredAgent
 from storage.tables.views import StoredView
 
 
-class Publish(StepKind):
+class PublishStep(StepKind):
     """Post the saved `view` of that name with its file: here, or in the chat that an admin named `to`."""
 
     name = "publish"

@@ -128,7 +128,7 @@ class LongTask(_Starting):
         return {"text": text, "export": reports.file_of(task)} | _rows(context.store, task)
 
 
-class Research(_Starting):
+class ResearchStep(_Starting):
     """Research a question in depth. Its output has the cited document, and the `count` of findings."""
 
     name = "research"
@@ -212,7 +212,7 @@ class TaskReport(StepKind):
         return Done({"text": text, "export": export}, reports.results_line(context.store, task))
 
 
-class RetrySites(StepKind):
+class RetrySitesStep(StepKind):
     """Try a task's dead sites again, and reopen the task if any answers."""
 
     name = "retry_sites"

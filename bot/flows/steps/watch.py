@@ -21,7 +21,7 @@ _RUNS_UNREAD = 3  # in a row, before a site's silence is itself news
 _SITES_NAMED = 3
 
 
-class Watch(StepKind):
+class WatchStep(StepKind):
     """Repeat a finished task from its known sources, and post its new, changed and gone rows."""
 
     name = "watch"

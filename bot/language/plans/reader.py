@@ -23,7 +23,7 @@ _WHEN = 'When? For example: "tomorrow at 9", "in 20 minutes" or "every Monday at
 
 def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> list[Clause] | None:
     """None if the message is not about the future. Raises `Ambiguous`; `answer` replies to one about a time."""
-    reader = _Reader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
+    reader = _PlanReader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
     spelled = _spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words)
     for rewrite in (before_event, after_statement, parted):
         spelled = rewrite(spelled, now, reader.words)
@@ -93,7 +93,7 @@ def _spelled_out(text: str, words: Words) -> str:
     return reworded(text, forms, opening=rf"(?:{words('lead')},?\s+){{0,3}}") or text
 
 
-class _Reader:
+class _PlanReader:
     def __init__(self, now: datetime, words: Words, answer: Found | None) -> None:
         self.words, self._now, self._answer = words, now, answer
 

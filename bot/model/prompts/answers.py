@@ -72,7 +72,7 @@ def answer_inquiry(message: str, facts: AnswerContext, seconds: float, *, is_mai
 
 def _checked(message: str, facts: AnswerContext, is_mail: bool, prose: Prose) -> ProseAnswer:
     """A sentence with no citation is held to the rows last cited in its paragraph."""
-    check, lines, dropped = _Check(message, facts), [], 0
+    check, lines, dropped = _AnswerCheck(message, facts), [], 0
     for line in prose.reply.strip()[:_REPLY_CHARS].split("\n"):
         kept, rows = [], _cited(line)
         for sentence in filter(None, _SENTENCE_END.split(_LIST_MARK.sub("- ", line))):
@@ -94,7 +94,7 @@ def _checked(message: str, facts: AnswerContext, is_mail: bool, prose: Prose) ->
     return ProseAnswer(text, cited, dropped, subject[:_SUBJECT_CHARS], body[:_REPLY_CHARS])
 
 
-class _Check:
+class _AnswerCheck:
     def __init__(self, message: str, facts: AnswerContext) -> None:
         self._rows, self._figures = facts.rows, list(facts.figures.values())
         self._own = " \n ".join([message, *facts.earlier, facts.today, facts.user, *facts.task.values()])

@@ -68,10 +68,10 @@ def prose_inquiry(
         "page": chunk.title,
         "text": chunk.text,
     }
-    return Inquiry("reading", _INSTRUCTIONS, material, Things, _Check(questions, chunk, lexicon).things, _EFFORT)
+    return Inquiry("reading", _INSTRUCTIONS, material, Things, _QuoteCheck(questions, chunk, lexicon).things, _EFFORT)
 
 
-class _Check:
+class _QuoteCheck:
     def __init__(self, questions: Sequence[ValueQuestion], chunk: Chunk, lexicon: Lexicon) -> None:
         self._questions, self._chunk, self._lexicon = dict(enumerate(questions, 1)), chunk, lexicon
         self._text = Quotable(chunk.text)

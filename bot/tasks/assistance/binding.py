@@ -22,7 +22,7 @@ _FEWEST_ROWS, _ROWS_SHOWN, _ROWS_TESTED = 3, 2000, 200  # fewer rows are judged 
 _GROWTH = 4  # times its rows, after which a layout may show values that its first page lacked
 
 
-class _Job(NamedTuple):
+class _LayoutToBind(NamedTuple):
     source_id: int
     name: str
     layout: Layout
@@ -33,7 +33,7 @@ async def bind_layouts(assistant: Assistant) -> None:
     sites = await assistant.tools.database.read(partial(_changed_layouts, task=assistant.task))
     has_changed = False
 
-    async def bind_site(site: tuple[int, list[_Job]]) -> None:
+    async def bind_site(site: tuple[int, list[_LayoutToBind]]) -> None:
         nonlocal has_changed
         calls, jobs = site
         for job in jobs:
@@ -48,9 +48,9 @@ async def bind_layouts(assistant: Assistant) -> None:
         await settle(assistant.tools, assistant.task.id)
 
 
-def _changed_layouts(store: Store, task: Task) -> list[tuple[int, list[_Job]]]:
+def _changed_layouts(store: Store, task: Task) -> list[tuple[int, list[_LayoutToBind]]]:
     """For each site, the calls that it has had, and its layouts that have changed since, the longest first."""
-    jobs: dict[int, list[_Job]] = {}
+    jobs: dict[int, list[_LayoutToBind]] = {}
     calls: Counter[int] = Counter()
     for stored in store.layouts.of_task(task.id):
         layout = Layout.model_validate(stored.columns)
@@ -58,11 +58,11 @@ def _changed_layouts(store: Store, task: Task) -> list[tuple[int, list[_Job]]]:
         calls[stored.source_id] += gloss.calls if gloss.edition == task.edition else 0
         is_known = (gloss.edition, gloss.width) == (task.edition, len(layout.columns))
         if stored.source_id and layout.rows >= _FEWEST_ROWS and not (is_known and layout.rows < _GROWTH * gloss.rows):
-            jobs.setdefault(stored.source_id, []).append(_Job(stored.source_id, stored.name, layout))
+            jobs.setdefault(stored.source_id, []).append(_LayoutToBind(stored.source_id, stored.name, layout))
     return [(calls[source_id], sorted(each, key=lambda job: -job.layout.rows)) for source_id, each in jobs.items()]
 
 
-def _open_phrases(assistant: Assistant, job: _Job, store: Store) -> tuple[list[Row], list[OpenPhrase]]:
+def _open_phrases(assistant: Assistant, job: _LayoutToBind, store: Store) -> tuple[list[Row], list[OpenPhrase]]:
     """No phrases, unless one is worth a call that the model has not answered already."""
     task, layout = assistant.task, job.layout
     keys = store.layouts.keys_of(task.id, job.source_id, job.name, _ROWS_SHOWN)
@@ -115,7 +115,7 @@ async def _glossed(assistant: Assistant, layout: Layout, rows: list[Row], phrase
     )
 
 
-def _save(assistant: Assistant, job: _Job, gloss: Gloss, store: Store, task: Task) -> None:
+def _save(assistant: Assistant, job: _LayoutToBind, gloss: Gloss, store: Store, task: Task) -> None:
     if stored := store.layouts.get(task.id, job.source_id, job.name):
         layout, calls = Layout.model_validate(stored.columns), gloss.calls * (gloss.edition == task.edition)
         seen = {"edition": task.edition, "calls": calls, "width": len(job.layout.columns), "rows": job.layout.rows}

@@ -22,7 +22,7 @@ _YEARS = range(1000, 2200)
 _MOST_CLASHES = 5
 
 
-class _Sentence(NamedTuple):
+class _SourcedSentence(NamedTuple):
     support: Support
     site: str
     terms: frozenset[str]
@@ -86,7 +86,7 @@ def _overlap(terms: frozenset[str], other: frozenset[str]) -> float:
     return len(terms & other) / max(min(len(terms), len(other)), 1)
 
 
-def _sentence(support: Support, site: str, stock: ResearchWords) -> _Sentence:
+def _sentence(support: Support, site: str, stock: ResearchWords) -> _SourcedSentence:
     quote, figures, years = support.quote, defaultdict(list), set()
     for value, unit in sorted(stock.figures(quote)):
         if not unit and value in _YEARS and f"{value:.0f}" in quote:  # a count of that size has a separator
@@ -97,10 +97,10 @@ def _sentence(support: Support, site: str, stock: ResearchWords) -> _Sentence:
         " ".join(stock.marked("hedges"))
     )
     places = frozenset(places_in(quote, stock))
-    return _Sentence(support, site, terms, dict(figures), frozenset(years), places, stock.says(quote, "denial"))
+    return _SourcedSentence(support, site, terms, dict(figures), frozenset(years), places, stock.says(quote, "denial"))
 
 
-def _clash(one: _Sentence, other: _Sentence, topic: frozenset[str]) -> float:
+def _clash(one: _SourcedSentence, other: _SourcedSentence, topic: frozenset[str]) -> float:
     """How alike two sentences are in all but what they disagree on; 0 if they don't disagree."""
     shared = one.terms & other.terms
     if not shared or one.support.article_id == other.support.article_id or _are_apart(one.places, other.places):

@@ -30,21 +30,21 @@ def _locale(language: str | None) -> dict[str, str]:
     return locale
 
 
-class _Result(BaseModel):
+class _BraveResult(BaseModel):
     url: str | None = None
     title: str | None = None
     description: str | None = None
 
 
 class _Web(BaseModel):
-    results: list[_Result] = []
+    results: list[_BraveResult] = []
 
 
 class _Query(BaseModel):
     more_results_available: bool | None = None
 
 
-class _Reply(BaseModel):
+class _BraveReply(BaseModel):
     type: Literal["search"]
     query: _Query | None = None
     web: _Web | None = None  # left out when there are no hits
@@ -67,7 +67,7 @@ class Brave(PaidService):
             "result_filter": "web",
             "text_decorations": "false",
         }
-        reply = await self._call(_Reply, self._url, parameters=parameters | _locale(language))
+        reply = await self._call(_BraveReply, self._url, parameters=parameters | _locale(language))
         results = reply.web.results if reply.web else []
         hits = [SearchHit(result.url, result.title or "", result.description or "") for result in results if result.url]
         has_ended = reply.query is not None and reply.query.more_results_available is False

@@ -14,14 +14,14 @@ _ADVICE = {
 }
 
 
-class _Result(BaseModel):
+class _SearxngResult(BaseModel):
     url: str | None = None
     title: str | None = None
     content: str | None = None
 
 
-class _Reply(BaseModel):
-    results: list[_Result]
+class _SearxngReply(BaseModel):
+    results: list[_SearxngResult]
     unresponsive_engines: list[list[object] | str] = []
 
 
@@ -52,7 +52,7 @@ class Searxng(SearchService):
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def _ask(self, query: str, language: str | None, number: int) -> _Reply:
+    async def _ask(self, query: str, language: str | None, number: int) -> _SearxngReply:
         parameters = {"q": query, "format": "json", "pageno": str(number), "language": language or "all"}
         try:
             response = await self._http.get(self._url, params=parameters)
@@ -63,6 +63,6 @@ class Searxng(SearchService):
             fault = SearchBlocked if status == 429 else SearchUnavailable
             raise fault(f"SearXNG answered {status}. {_ADVICE.get(status, _CHECK_URL)}")
         try:
-            return _Reply.model_validate_json(response.content)
+            return _SearxngReply.model_validate_json(response.content)
         except ValidationError as error:
             raise SearchUnavailable(f"SearXNG's answer was not a list of results. {_CHECK_URL}") from error

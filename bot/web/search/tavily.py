@@ -11,14 +11,14 @@ PATH = "/search"
 PAGE_SIZE = 20
 
 
-class _Result(BaseModel):
+class _TavilyResult(BaseModel):
     url: str | None = None
     title: str | None = None
     content: str | None = None
 
 
-class _Reply(BaseModel):
-    results: list[_Result]
+class _TavilyReply(BaseModel):
+    results: list[_TavilyResult]
 
 
 class Tavily(PaidService):
@@ -32,7 +32,7 @@ class Tavily(PaidService):
     async def page(self, query: str, language: str | None, number: int) -> SearchResults:
         # The deeper search costs double for longer excerpts, and only the addresses are used.
         body = {"query": shortened(query), "max_results": PAGE_SIZE, "search_depth": "basic"}
-        reply = await self._call(_Reply, self._url, body=body)
+        reply = await self._call(_TavilyReply, self._url, body=body)
         hits = [
             SearchHit(result.url, result.title or "", result.content or "") for result in reply.results if result.url
         ]

@@ -35,10 +35,10 @@ class ViewQuestion:
 
 
 def read_question(text: str, columns: Columns, now: datetime) -> ViewQuestion:
-    return _Reader(text, columns).read(now)
+    return _QuestionReader(text, columns).read(now)
 
 
-class _Reader:
+class _QuestionReader:
     def __init__(self, text: str, columns: Columns) -> None:
         self._wording = QuestionTokens(text, columns)
         self._text, self._columns = self._wording.text, columns

@@ -39,7 +39,7 @@ _READ = (SourceStatus.CHECKED, SourceStatus.NOT_CHECKED)
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _SiteEntry:
     site: Site
     sources: list[Source]  # in each task that the user may see, oldest first
     matches: int
@@ -147,7 +147,7 @@ def _sources(line: SlashArguments) -> Command:
     return command.but(task=line.number, site="" if site in ("all", "failed") else site)
 
 
-def _entries(turn: Turn, number: int | None) -> list[_Entry]:
+def _entries(turn: Turn, number: int | None) -> list[_SiteEntry]:
     """Those with the most matches first."""
     tasks = turn.visible_tasks() if number is None else [numbered_task(turn, number, manage=False)]
     ids, by_site = {task.id for task in tasks}, defaultdict(list)
@@ -158,7 +158,7 @@ def _entries(turn: Turn, number: int | None) -> list[_Entry]:
     sees_all = number is None and turn.person.role >= Role.MEMBER
     sites = (site for site in turn.store.views.registry(turn.agent.id).values() if sees_all or site.name in by_site)
     return sorted(
-        (_Entry(site, by_site[site.name], matches.get(site.name, 0)) for site in sites), key=lambda e: -e.matches
+        (_SiteEntry(site, by_site[site.name], matches.get(site.name, 0)) for site in sites), key=lambda e: -e.matches
     )
 
 
@@ -187,7 +187,7 @@ def _list(turn: Turn, listing: ListSources) -> None:
     turn.say(bold(f"Sources of task {number}" if number else "Sources"), counts, listed, *lines, buttons=tuple(buttons))
 
 
-def _lines(turn: Turn, entry: _Entry) -> list[str | Span]:
+def _lines(turn: Turn, entry: _SiteEntry) -> list[str | Span]:
     site, last = entry.site, entry.sources[-1] if entry.sources else None
     status = "banned" if site.banned else f"{last.status}; {shorten(last.reason, 160)}" if last else "never read"
     text = f": {status.rstrip('.; ')}."
