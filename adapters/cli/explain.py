@@ -26,6 +26,7 @@ from bot.language.times import (
     find_recurrence,
     show_moment,
 )
+from bot.language.times.description import describe_recurrence
 
 
 class _Asked(BaseModel):
@@ -78,7 +79,7 @@ def _explain_times(text: str, now: datetime, lexicon: Lexicon) -> Iterator[tuple
             yield "Time", f"unclear, so I would ask: {found.question}"
             return
         case FoundRecurrence():
-            yield "Repeats", found.recurrence.describe()
+            yield "Repeats", describe_recurrence(found.recurrence)
             yield "Next", "; ".join(show_moment(each, now) for each in found.recurrence.upcoming(now, 3))
         case FoundMoment():
             yield "Time", show_moment(found.at, now) + ("" if found.has_time else ", with no time of day given")

@@ -3,17 +3,15 @@
 import hashlib
 import json
 from collections.abc import Collection
-from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from enum import Enum, auto
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
 from bot.agents.roles import Role
+from bot.conversation.situation import Situation, WorkType
+from bot.conversation.turn import Turn
 from bot.messages import Button
-
-if TYPE_CHECKING:
-    from bot.conversation.situation import Situation
-    from bot.conversation.turn import Turn
 
 ACTION_BYTES = 64  # the most that every platform keeps with a button
 PLAIN_MARK, FORM_MARK = "!", "?"  # what a button's action starts with
@@ -27,15 +25,6 @@ class Effect(Enum):
     TALKS = auto()
     SHOWS = auto()
     CHANGES = auto()
-
-
-class WorkType(StrEnum):
-    """What a command may be about. Its field of this name holds the number."""
-
-    TASK = "task"
-    PLAN = "plan"
-    SCHEDULE = "schedule"
-    FLOW = "flow"
 
 
 class Command(BaseModel):
@@ -71,6 +60,13 @@ class Command(BaseModel):
 
     def is_suited_to(self, status: str) -> bool:
         return not self.suits or status in self.suits
+
+    @property
+    def makes_changes(self) -> bool:
+        return self.effect is Effect.CHANGES
+
+    def stored(self) -> dict[str, Any]:
+        return dump(self)
 
     @property
     def label(self) -> str:

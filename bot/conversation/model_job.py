@@ -17,8 +17,8 @@ from bot.conversation.interpretation.context import context_of
 from bot.conversation.interpretation.grounds import Grounds, Unfounded
 from bot.conversation.interpretation.menu import menu_for
 from bot.conversation.pending import Fill
+from bot.conversation.recent_work import situation_of
 from bot.conversation.router import follow, is_for_the_model, read
-from bot.conversation.situation import situation_of
 from bot.conversation.turn import OUR_FAULT, Refusal, Turn
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.messages import Origin

@@ -1,79 +1,17 @@
 """The question that the bot has open for a user, and how their next message answers it."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from bot.agents.roles import Role
-from bot.conversation.command import ACTION_BYTES, AnyCommand, Command, Effect, key_of
-from bot.conversation.slash import SlashArguments, slash
-from bot.conversation.turn import Refusal, Turn
+from bot.conversation.command import AnyCommand, Command, Effect, key_of
+from bot.conversation.options import AnswerOption, No, choice
+from bot.conversation.turn import Turn
+from bot.conversation.understanding.utterance import Utterance
 from bot.messages import Button
-from bot.wording import shorten
 from storage.tables import StoredQuestion
 
-if TYPE_CHECKING:
-    from bot.conversation.understanding.utterance import Utterance
-
-LABEL_CHARS = 40
 _QUESTION_TYPES: dict[str, type["PendingQuestion"]] = {}
-
-
-class Yes(Command):
-    """Agreement, with no question open."""
-
-    effect = Effect.TALKS
-
-    def run(self, turn: Turn) -> None:
-        turn.say("All right. I had no question open for you, so nothing has changed.")
-
-
-class No(Command):
-    """Leave things as they are."""
-
-    role = Role.STRANGER
-    effect = Effect.TALKS
-
-    def run(self, turn: Turn) -> None:
-        turn.say("All right, nothing has changed.")
-
-
-class Pick(Command):
-    """A button whose commands wait with the presser's own open question."""
-
-    role = Role.STRANGER
-    effect = Effect.TALKS  # what it picks may do more
-
-    key: str
-
-    def run(self, turn: Turn) -> None:
-        choices = turn.question.choices if turn.question else ()
-        picked = next((choice for choice in choices if key_of(choice.commands) == self.key), None)
-        if picked is None:
-            raise Refusal("That question was not for you, or is no longer open. Tell me again what you want.")
-        for command in picked.commands:
-            turn.run(command)
-
-
-@slash("pick")
-def _pick(line: SlashArguments) -> Command:
-    return Pick(key=line.text)
-
-
-class AnswerOption(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    label: str
-    commands: tuple[AnyCommand, ...]
-
-    def button(self) -> Button:
-        first, *others = self.commands
-        is_short = not (others or first.internal) and len(first.as_action()) <= ACTION_BYTES
-        return (first if is_short else Pick(key=key_of(self.commands))).button(shorten(self.label, LABEL_CHARS))
-
-
-def choice(label: str, *commands: Command) -> AnswerOption:
-    return AnswerOption(label=label, commands=commands)
 
 
 class PendingQuestion(BaseModel):
@@ -92,6 +30,9 @@ class PendingQuestion(BaseModel):
 
     def buttons(self) -> tuple[Button, ...]:
         return tuple(each.button() for each in self.choices)
+
+    def picked(self, key: str) -> tuple[Command, ...]:
+        return next((each.commands for each in self.choices if key_of(each.commands) == key), ())
 
     def answer(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
         """Empty if the message is no answer, and so is read like any other."""
@@ -179,6 +120,10 @@ class Dictate(PendingQuestion):
 
     def read(self, turn: Turn, said: "Utterance") -> tuple[Command, ...]:
         return (No(),) if said.calls_off else (self.command.with_text(said.typed),)
+
+
+def open_question(turn: Turn) -> PendingQuestion | None:
+    return turn.question if isinstance(turn.question, PendingQuestion) else None
 
 
 def question_of(row: StoredQuestion) -> PendingQuestion | None:

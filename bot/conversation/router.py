@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.agents.roles import Role
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
-from bot.conversation.command import Command, Effect, WorkType, decode
+from bot.conversation.command import Command, Effect, decode
 from bot.conversation.commands.admin.access import Pair
 from bot.conversation.commands.results.answers import recognise_page
 from bot.conversation.commands.results.views import recognise_saved
@@ -13,8 +13,9 @@ from bot.conversation.commands.tasks.briefs import FindAtPlace, FindSubject
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.commands.tasks.typed_briefs import StartBrief
 from bot.conversation.deferral import pose_message, unread
-from bot.conversation.pending import Fill
-from bot.conversation.situation import Situation, situation_of
+from bot.conversation.pending import Fill, open_question
+from bot.conversation.recent_work import situation_of
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import NO_SUCH_COMMAND, looks_like_slash, read_slash, slash_named
 from bot.conversation.turn import Refusal, Turn, private_line
 from bot.conversation.understanding import doubts
@@ -75,7 +76,7 @@ def is_for_the_model(turn: Turn, said: Utterance) -> bool:
     if turn.person.role is Role.STRANGER:
         return False
     if answer(turn, said):
-        question = turn.question
+        question = open_question(turn)
         is_label = question is not None and any(said.is_label(each.label) for each in question.choices)
         return isinstance(question, Fill) and isinstance(question.command, _OF_A_BRIEF) and not is_label
     is_exact = any(each.is_exact and each.is_whole for each in said.matches)

@@ -1,23 +1,20 @@
 """One user's event, with all that a command needs. Whatever a command does commits together with its replies."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import ClassVar, Protocol
 
 from bot.agents.profiles import zone_of
 from bot.agents.roles import Person, Role
 from bot.agents.secrets import SecretStore
 from bot.clock import local_time
-from bot.conversation.command import Command, Effect, dump
 from bot.language.lexicon import Lexicon
 from bot.messages import Button, Origin, Receipt, Reply, Span, reply
 from bot.outbox import post
 from bot.settings import Settings
 from storage.store import Store
 from storage.tables import Json, StoredAgent, StoredQuestion, Task, UndoStep
-
-if TYPE_CHECKING:
-    from bot.conversation.pending import PendingQuestion
 
 OUR_FAULT = "Something went wrong on my side, and nothing has changed. Try again; the bot's log has the cause."
 _ROLE_REFUSALS = {
@@ -34,6 +31,32 @@ class Refusal(Exception):
         self.erase = erase  # the user's message may hold a secret
 
 
+class Runnable(Protocol):
+    """What a turn needs of a `Command`."""
+
+    role: ClassVar[Role]
+
+    @property
+    def makes_changes(self) -> bool: ...
+
+    def run(self, turn: "Turn") -> None: ...
+
+    def stored(self) -> Json: ...
+
+
+class Askable(Protocol):
+    """What a turn needs of a `PendingQuestion`."""
+
+    is_secret: ClassVar[bool]
+    takes_any_text: ClassVar[bool]
+
+    def buttons(self) -> tuple[Button, ...]: ...
+
+    def picked(self, key: str) -> Sequence[Runnable]: ...
+
+    def model_dump_json(self, *, exclude_defaults: bool = False) -> str: ...
+
+
 def private_line(user: str) -> str:
     return f"This bot is private. Its admin can let you in; your id is {user}."
 
@@ -48,7 +71,7 @@ class Turn:
     agent: StoredAgent
     person: Person
     can_show_form: bool = False
-    question: "PendingQuestion | None" = None  # what the bot had asked this user in this chat
+    question: "Askable | None" = None  # what the bot had asked this user in this chat
     receipt: Receipt = field(default_factory=Receipt)
     is_undoing: bool = False
     has_undone: bool = False
@@ -63,14 +86,14 @@ class Turn:
     def local_now(self) -> datetime:
         return local_time(self.store.now, self.zone)
 
-    def run(self, command: Command) -> None:
+    def run(self, command: Runnable) -> None:
         """With the speaker's rights, however the command was made. Raises `Refusal`."""
         if self.person.role < command.role:
             is_stranger = self.person.role is Role.STRANGER
             raise Refusal(private_line(self.origin.user) if is_stranger else _ROLE_REFUSALS[command.role])
         command.run(self)
         is_accounted = self.undo_steps or self.has_asked or self.is_undoing or self.has_undone
-        if command.effect is Effect.CHANGES and not is_accounted:
+        if command.makes_changes and not is_accounted:
             self.store.chats.overtake_undo_steps(self.origin.user, self.origin.address)
 
     def refuse(self, refusal: Refusal) -> None:
@@ -87,7 +110,7 @@ class Turn:
 
     def ask(
         self,
-        question: "PendingQuestion",
+        question: "Askable",
         *pieces: str | Span,
         buttons: tuple[Button, ...] = (),
         export: Json | None = None,
@@ -96,13 +119,13 @@ class Turn:
         self.await_answer(question)
         self.say(*pieces, buttons=(*question.buttons(), *buttons), export=export)
 
-    def await_answer(self, question: "PendingQuestion") -> None:
+    def await_answer(self, question: "Askable") -> None:
         origin, self.has_asked = self.origin, True
         self.store.chats.forget_question(origin.user, origin.address)
         stored = {"kind": type(question).__name__, "about": question.model_dump_json()}
         self.store.add(StoredQuestion(**vars(origin.address), **stored, user=origin.user, asked_at=self.store.now))
 
-    def undoable(self, change: str, *inverse: Command) -> tuple[Button, ...]:
+    def undoable(self, change: str, *inverse: Runnable) -> tuple[Button, ...]:
         """Keep the commands that take back a change, such as "the pause of task 3". Returns the Undo button."""
         if self.is_undoing or not inverse:
             return ()
@@ -110,7 +133,7 @@ class Turn:
             **vars(self.origin.address),
             user=self.origin.user,
             change=change,
-            inverse={"commands": [dump(command) for command in inverse]},
+            inverse={"commands": [command.stored() for command in inverse]},
             at=self.store.now,
         )
         self.store.add(step)

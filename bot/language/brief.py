@@ -58,6 +58,18 @@ class Brief(Stored):
         return self.synonyms + (self.advice.synonyms if self.advice else ())
 
     @property
+    def lookup_sites(self) -> tuple[str, ...]:
+        """The only sites on which a row's values may be looked for. Empty if any will do."""
+        if self.own_rows:
+            return self.row_sites
+        return self.sources if self.only_sources else ()
+
+    @property
+    def may_search_for_values(self) -> bool:
+        """`only_sources` also bars this, except where the rows were given and no source is read."""
+        return not self.only_sources or bool(self.own_rows)
+
+    @property
     def needed_fields(self) -> tuple[str, ...]:
         """The fields that a record needs, to fill the columns and to be judged."""
         fields = [column.field for column in self.columns if column.filling != "never"]

@@ -8,12 +8,13 @@ from bot.messages import Address
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import sign_ins, sources
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages import reports
 from bot.tasks.pause_rules import Stop
 from bot.tasks.results.reassessment import set_brief
 from bot.tasks.search.pagination import search_on
 from bot.tasks.state import Recipe, Status, brief_of, end_pass, schedule_pass
-from bot.tasks.strategy import strategy_of
+from bot.tasks.strategies import strategy_of
 from storage.store import Store
 from storage.tables import Task
 
@@ -121,7 +122,7 @@ def read_again(store: Store, task: Task) -> None:
     task.round += 1
     if task.status == Status.RUNNING:
         schedule_pass(store, task)
-    for source in store.sources.of_task(task.id) if strategy_of(task).has_rows else ():
+    for source in store.sources.of_task(task.id) if task_kind(task).has_rows else ():
         sources.restart(store, source)
 
 

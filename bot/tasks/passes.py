@@ -10,12 +10,14 @@ from bot.agents.credits import CapReached
 from bot.notebook.progress import progress_of
 from bot.settings import Settings
 from bot.tasks import lifecycle
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages import reports
 from bot.tasks.pause_rules import Stop, notebook_is_full, reason_to_pause, search_is_down
 from bot.tasks.results.reassessment import repair_judging, settle
 from bot.tasks.search.outages import note_outage
 from bot.tasks.state import PASS_JOB, NotebookFull, Overtaken, PassClaim, Status, schedule_pass
-from bot.tasks.strategy import PassOutcome, strategy_of
+from bot.tasks.strategies import strategy_of
+from bot.tasks.strategy import PassOutcome
 from bot.tasks.tools import Tools
 from storage.database import Database
 from storage.errors import StorageError
@@ -71,13 +73,13 @@ async def repair(database: Database, lost: Callable[[Collection[Job]], Awaitable
 
 async def _work(tools: Tools, claim: PassClaim, task: Task, agent: StoredAgent, outcome: _Outcome) -> None:
     strategy = strategy_of(task)
-    if strategy.has_rows:
+    if task_kind(task).has_rows:
         await settle(tools, task.id)
     try:
         await strategy.work(tools, claim, task, agent, outcome)
     except CapReached as cap:
         outcome.stop = Stop(cap.reason, f"{cap.advice} Then continue.")
-    if strategy.has_rows:
+    if task_kind(task).has_rows:
         await settle(tools, task.id)
 
 
@@ -102,7 +104,7 @@ def _begin(job: Job, store: Store) -> tuple[Task, StoredAgent, _Outcome] | None:
 def _end(
     store: Store, settings: Settings, task: Task, outcome: _Outcome, finished: Callable[[Store, Task], None]
 ) -> None:
-    task.note = strategy_of(task).note(store, task)
+    task.note = task_kind(task).note(store, task)
     idle = outcome.before == _standing(store, task)
     task.failed_passes = task.failed_passes + 1 if outcome.failed else 0
     task.idle_passes = task.idle_passes + 1 if idle and not (outcome.failed or outcome.search_outage) else 0

@@ -9,11 +9,11 @@ from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.brief_fit import BriefMatcher
 from bot.tasks.coverage import Coverage, CoverageGap, Failure, conclusion, note_gap, shown_path
+from bot.tasks.kinds import task_kind
 from bot.tasks.listings.frontier import GIVEN as GIVEN
 from bot.tasks.listings.frontier import PAGING, TRIED, PlannedVisit, VisitRole, drop, plan
 from bot.tasks.listings.trail import trail_of
 from bot.tasks.state import NotebookFull, brief_of
-from bot.tasks.strategy import strategy_of
 from bot.tasks.things.needs import sought_in
 from bot.web.addresses import clean_url, listing_key, site_of
 from bot.web.fetcher import ON_ANOTHER_SITE, FetchCause, FetchFailed
@@ -97,7 +97,7 @@ def known_sources(store: Store, task: Task, judge: BriefMatcher, lexicon: Lexico
     for earlier in store.tasks.of_agent(task.agent_id):
         brief = brief_of(earlier)
         may_see = task.may_sign_in or earlier.author == task.author  # an address may be private
-        if may_see and earlier.id != task.id and strategy_of(earlier).has_rows and is_akin(brief):
+        if may_see and earlier.id != task.id and task_kind(earlier).has_rows and is_akin(brief):
             same_place = brief.place is None or place is None or judge.fit(brief.place).place
             for source in store.sources.of_task(earlier.id):
                 is_list = source.sites_linked or (source.items_read and not Coverage.of(source).own_sites)

@@ -22,6 +22,7 @@ from bot.language.requests.columns.additions import read_additions
 from bot.language.research.prose import research_words
 from bot.language.research.questions import NoQuestion, read_question, split_question
 from bot.language.times import FoundMoment, FoundRecurrence, find_duration, find_moment, find_recurrence
+from bot.language.times.description import describe_recurrence
 from bot.notebook.export.layout import lay_out
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import BadView
@@ -89,7 +90,7 @@ def times():
         if isinstance(found := find_moment(text, NOW, LEXICON), FoundMoment):
             assert found.at.timestamp() >= NOW.timestamp()
         if isinstance(found := find_recurrence(text, NOW, LEXICON), FoundRecurrence):
-            assert found.recurrence.describe() and found.recurrence.upcoming(NOW, 3)
+            assert describe_recurrence(found.recurrence) and found.recurrence.upcoming(NOW, 3)
 
     return Parser(read, TIMES, LONGEST, TIME_SCRAPS)
 

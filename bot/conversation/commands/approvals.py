@@ -1,7 +1,8 @@
 """What a model may not settle for the user."""
 
 from bot.conversation.command import AnyCommand, Command, Effect
-from bot.conversation.pending import Yes, confirm
+from bot.conversation.options import Yes
+from bot.conversation.pending import confirm, open_question
 from bot.conversation.turn import Turn
 
 
@@ -24,7 +25,7 @@ class AskForYes(Command):
     effect = Effect.TALKS
 
     def run(self, turn: Turn) -> None:
-        if turn.question and turn.question.choices:
-            turn.ask(turn.question, "To go ahead, press the button, or write “yes”.")
+        if (question := open_question(turn)) and question.choices:
+            turn.ask(question, "To go ahead, press the button, or write “yes”.")
         else:
             turn.run(Yes())

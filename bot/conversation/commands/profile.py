@@ -4,10 +4,11 @@ from bot.agents import codes
 from bot.agents.profiles import mail_account_of, notice_address_of, set_notice_address
 from bot.agents.roles import Role
 from bot.clock import find_zone
-from bot.conversation.command import Command, Effect, WorkType
+from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.agents import UNKNOWN_ZONE
 from bot.conversation.commands.admin.secrets import MAIL, invite
-from bot.conversation.situation import Situation, active_plans, own_schedules
+from bot.conversation.recent_work import active_plans, own_schedules
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.execution.deferred_work import verify_address

@@ -9,8 +9,8 @@ from bot.conversation.commands.tasks.revisions import ReviseByForm
 from bot.conversation.turn import Turn
 from bot.model.client import may_use_model
 from bot.model.pricing import costs_money
+from bot.tasks.kinds import task_kind
 from bot.tasks.state import Status
-from bot.tasks.strategy import strategy_of
 
 _REPLIES = {
     "greeting": f"Hello. Tell me what to look for, and I'll send a spreadsheet. For example: {REQUEST_EXAMPLE}",
@@ -75,7 +75,7 @@ class Glossary(Command):
 
 
 def _apologise(turn: Turn) -> None:
-    lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows and task.status != Status.CANCELLED]
+    lists = [task for task in turn.own_tasks() if task_kind(task).has_rows and task.status != Status.CANCELLED]
     if not lists:
         turn.say(
             "I'm sorry. Tell me what you are after in other words, and I'll try again.", buttons=(Help().button(),)

@@ -1,8 +1,8 @@
 """Takes back a change. Each command that makes one leaves its inverse with `Turn.undoable`."""
 
-from bot.conversation.command import Command, Number, WorkType, load
+from bot.conversation.command import Command, Number, load
 from bot.conversation.pending import confirm
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 

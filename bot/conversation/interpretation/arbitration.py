@@ -12,7 +12,7 @@ from bot.conversation.commands.tasks.briefs import Find, FindAtPlace, FindSubjec
 from bot.conversation.commands.tasks.columns import AddColumns
 from bot.conversation.commands.tasks.revisions import FindSame, Revise
 from bot.conversation.commands.tasks.typed_briefs import AmendBrief, StartBrief
-from bot.conversation.pending import AnswerOption, choice
+from bot.conversation.options import AnswerOption, choice
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.brief import Brief
 from bot.language.criteria import AnyOf, Not, Order, Period, Place, Preference, Range

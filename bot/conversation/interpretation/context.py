@@ -7,19 +7,20 @@ that other people wrote. A name that a flow or a model may have made from a page
 from collections.abc import Iterator
 
 from bot.clock import local_time
-from bot.conversation.command import WorkType
 from bot.conversation.commands.results.rows import listed_rows
 from bot.conversation.history import own_messages, recent_messages
-from bot.conversation.situation import Situation, WorkItem, active_plans, own_schedules
+from bot.conversation.recent_work import active_plans, own_schedules
+from bot.conversation.situation import Situation, WorkItem, WorkType
 from bot.conversation.turn import Turn
 from bot.flows.graph import Flow
 from bot.flows.schedules import recurrence_of
 from bot.language.pages.fields import field_for, field_label
 from bot.language.phrases import plain_words
 from bot.language.requests.description import describe_criterion
+from bot.language.times.description import describe_recurrence
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import topic_of
 from bot.tasks.state import brief_of
-from bot.tasks.strategy import strategy_of
 from storage.tables import Task
 
 _MOST_OF_A_KIND = 8
@@ -50,7 +51,7 @@ def _work(turn: Turn, situation: Situation, known: frozenset[str]) -> Iterator[d
         due = [f"{local_time(at, turn.zone):%A %Y-%m-%d %H:%M}" for at in times]
         yield {"plan": run.id, "words": names.get((WorkType.PLAN, run.id), ""), "due": due}
     for schedule in own_schedules(turn)[-_MOST_OF_A_KIND:]:
-        words, rhythm = _own_words(schedule.title, known), recurrence_of(schedule).describe()
+        words, rhythm = _own_words(schedule.title, known), describe_recurrence(recurrence_of(schedule))
         yield {"schedule": schedule.id, "status": schedule.status, "words": words, "runs": rhythm}
     for flow in _named_flows(situation, known)[-_MOST_OF_A_KIND:]:
         yield {"flow": flow.number, "words": names[WorkType.FLOW, flow.number]}
@@ -58,8 +59,8 @@ def _work(turn: Turn, situation: Situation, known: frozenset[str]) -> Iterator[d
 
 def _task(turn: Turn, task: Task, known: frozenset[str]) -> dict[str, object]:
     is_own, brief = turn.person.owns(task), brief_of(task)
-    kind: dict[str, object] = {"kind": "list" if strategy_of(task).has_rows else "research"}
-    if not (is_own and task.has_own_words) or brief.own_rows:
+    kind: dict[str, object] = {"kind": "list" if task_kind(task).has_rows else "research"}
+    if not (is_own and task.has_own_words) or not task_kind(task).has_sources:
         return kind | {"words": _own_words(topic_of(task), known)} | ({} if is_own else {"is_someone_elses": True})
     known |= frozenset(plain_words(task.request))
     columns = (

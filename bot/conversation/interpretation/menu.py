@@ -6,13 +6,13 @@ from typing import Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from bot.conversation import catalogue  # noqa: F401 (the catalogue declares the commands)
-from bot.conversation.command import COMMAND_TYPES, Command, WorkType
+from bot.conversation.command import COMMAND_TYPES, Command
 from bot.conversation.commands.approvals import AskFirst
 from bot.conversation.commands.flows.saved import RunFlow
 from bot.conversation.commands.schedules.management import SteerSchedule
 from bot.conversation.interpretation import forms
 from bot.conversation.interpretation.grounds import Grounds, Unfounded
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.turn import Turn
 from bot.model.prompts.meaning import MOST_CALLS, CommandCall, Meaning
 

@@ -14,7 +14,7 @@ from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.commands.tasks.research import Research
 from bot.conversation.commands.tasks.revisions import Revise
 from bot.conversation.commands.tasks.watches import Watch
-from bot.conversation.pending import No
+from bot.conversation.options import No
 from bot.conversation.turn import Refusal
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.lexicon import Lexicon

@@ -2,7 +2,7 @@
 
 import math
 
-from bot.conversation.command import Command, Effect, WorkType
+from bot.conversation.command import Command, Effect
 from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
 from bot.conversation.commands.help import Help
 from bot.conversation.commands.small_talk import SmallTalk
@@ -10,13 +10,15 @@ from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.limits import SetLimit, amount_in
 from bot.conversation.commands.tasks.research import Research
 from bot.conversation.commands.tasks.revisions import Revise
-from bot.conversation.pending import AnswerOption, Choose, choice
+from bot.conversation.options import AnswerOption, choice
+from bot.conversation.pending import Choose
+from bot.conversation.situation import WorkType
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import keywords
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.requests.parser import NoSubject, read_request, revise
+from bot.tasks.kinds import task_kind
 from bot.tasks.state import UNFINISHED, Status, brief_of
-from bot.tasks.strategy import strategy_of
 from bot.wording import shorten
 
 _MOST_GUESSES = 3
@@ -87,7 +89,7 @@ def offer(turn: Turn, unsure: Reading) -> None:
 def _from_its_words(turn: Turn, said: Utterance) -> list[AnswerOption]:
     """A change, a search or a question that the message could be, if it was meant as one."""
     choices, size = [], len(said.text.split())
-    lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows and task.status != Status.CANCELLED]
+    lists = [task for task in turn.own_tasks() if task_kind(task).has_rows and task.status != Status.CANCELLED]
     if lists and revise(brief_of(lists[-1]), said.text, turn.lexicon) not in (None, brief_of(lists[-1])):
         choices.append(choice(f"Change task {lists[-1].id} so", Revise(task=lists[-1].id, change=said.text)))
     elif lists and (amount := amount_in(said.text, turn.lexicon)):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from bot.conversation.command import Command, Effect, WorkType
-from bot.conversation.situation import Situation
+from bot.conversation.command import Command, Effect
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.understanding.examples import WORK_SLOT, Example, ExampleIndex, ExampleSlot, indexes, is_question
 from bot.conversation.understanding.references import WorkReference, refer
 from bot.conversation.understanding.slots import fillings, text_of

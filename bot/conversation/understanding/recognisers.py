@@ -9,8 +9,9 @@ from bot.conversation.commands.results.tokens import speaks_of_results
 from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks import briefs, research, revisions
 from bot.conversation.commands.undo import Undo
-from bot.conversation.pending import Yes, choice
-from bot.conversation.situation import recent_buttons
+from bot.conversation.options import Yes, choice
+from bot.conversation.pending import open_question
+from bot.conversation.recent_work import recent_buttons
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import compounds, doubts
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
@@ -43,7 +44,8 @@ def recognise_alone(said: Utterance) -> Command | None:
 
 def answer(turn: Turn, said: Utterance) -> Reading | None:
     """To the question that the bot has open."""
-    commands = turn.question.answer(turn, said) if turn.question else ()
+    question = open_question(turn)
+    commands = question.answer(turn, said) if question else ()
     return Reading(commands, is_answer=True) if commands else None
 
 

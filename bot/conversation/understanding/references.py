@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from bot.conversation.command import WorkType
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.understanding.terms import CONTENT, Dialect, SentenceTerm
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words

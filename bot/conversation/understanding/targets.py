@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.conversation.command import Command, Effect, WorkType
-from bot.conversation.situation import Situation, WorkItem
+from bot.conversation.command import Command, Effect
+from bot.conversation.situation import Situation, WorkItem, WorkType
 from bot.conversation.understanding.references import WorkReference
 
 # Added to a match's score, to rank those that are about as good.

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import dropwhile
 
 from bot.conversation.command import Command, Effect
-from bot.conversation.pending import AnswerOption, No, Yes
+from bot.conversation.options import AnswerOption, No, Yes
 from bot.conversation.situation import Situation
 from bot.conversation.understanding.examples import is_question
 from bot.conversation.understanding.matcher import ExampleMatch, matches

@@ -15,9 +15,9 @@ from bot.flows.steps.tasks import task_for
 from bot.language.mail_drafts import instruction_in
 from bot.messages import Button
 from bot.notebook.export.files import CardExport
+from bot.tasks.kinds import task_kind
 from bot.tasks.research.files import write_files
 from bot.tasks.state import DOCUMENT
-from bot.tasks.strategy import strategy_of
 from bot.web.addresses import site_of
 from bot.web.mail import Mail, MailAccount, MailError, SignInRefused, parse_account
 from storage.store import Store
@@ -112,7 +112,7 @@ class Email(StepKind):
     def _files(self, context: Context, folder: Path, store: Store) -> list[Path]:
         if self.attach is None:
             return []
-        if not strategy_of(store.tasks.existing(self.attach)).has_rows:
+        if not task_kind(store.tasks.existing(self.attach)).has_rows:
             format = DOCUMENT if self.format == "xlsx" else self.format
             return write_files(store, context.tools.settings, self.attach, format, folder)
         export = CardExport(store, context.tools.settings, context.run.agent_id, [self.attach])

@@ -18,10 +18,10 @@ from bot.notebook.cards import read_cards
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, export_of
 from bot.tasks import lifecycle, sources
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages import reports, summaries
 from bot.tasks.research.summary import summary as research_summary
 from bot.tasks.state import Recipe, Status, brief_of
-from bot.tasks.strategy import strategy_of
 from bot.web.addresses import site_of
 from bot.web.fetcher import Fetched
 from storage.store import Store
@@ -205,7 +205,7 @@ class TaskReport(StepKind):
             return StepFailed(f"You have no task {number or self.task}.")
         text = reports.progress_reply(context.store, task).text
         export = export_of(task.agent_id, [task.id], self.format) if self.format else None
-        if self.format == "xlsx" and not strategy_of(task).has_rows:
+        if self.format == "xlsx" and not task_kind(task).has_rows:
             export = reports.file_of(task)
         if context.run.cause in PLANS:
             context.say(text, context.lateness, export=export)

@@ -20,6 +20,7 @@ from bot.language.times import (
     find_recurrence,
     without_spans,
 )
+from bot.language.times.description import describe_recurrence
 
 Shift = Literal["", "later", "earlier"]  # with one, the time is a length
 
@@ -89,13 +90,13 @@ def rescheduled(old: Recurrence, time: str, shift: Shift, now: datetime, lexicon
 
 def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tuple[Recurrence | None, str]:
     """A new timing and the other words. "Tuesdays" keeps the old hour, "at 10" the old days. Raises `Ambiguous`."""
-    found, hours = find_recurrence(text, now, lexicon), _DESCRIBED_HOURS.search(old.describe())
+    found, hours = find_recurrence(text, now, lexicon), _DESCRIBED_HOURS.search(describe_recurrence(old))
     if isinstance(found, FoundRecurrence):
         rest = without_spans(text, found.spans)
         with_hours = find_recurrence(text + hours[0], now, lexicon) if hours and not found.has_time else None
         return (with_hours if isinstance(with_hours, FoundRecurrence) else found).recurrence, rest
     if found is None and hours and (hour := _corrected_hour(text, lexicon)):
-        found = find_recurrence(old.describe().replace(hours[0], f" at {hour}"), now, lexicon)
+        found = find_recurrence(describe_recurrence(old).replace(hours[0], f" at {hour}"), now, lexicon)
         if isinstance(found, FoundRecurrence):
             return found.recurrence, ""
     if isinstance(found, Unsure):
@@ -104,14 +105,14 @@ def retimed(old: Recurrence, text: str, now: datetime, lexicon: Lexicon) -> tupl
 
 
 def _shifted(old: Recurrence, length: timedelta, now: datetime, lexicon: Lexicon) -> Recurrence:
-    hours = _DESCRIBED_HOURS.search(old.describe())
+    hours = _DESCRIBED_HOURS.search(describe_recurrence(old))
     times = [
         datetime.combine(now.date(), clock_time.fromisoformat(hour), UTC)
         for hour in re.findall(r"\d\d:\d\d", hours[0] if hours else "")
     ]
     if hours and all((at + length).date() == at.date() for at in times):
         later = " and ".join(_clock(at + length) for at in times)
-        found = find_recurrence(old.describe().replace(hours[0], f" at {later}"), now, lexicon)
+        found = find_recurrence(describe_recurrence(old).replace(hours[0], f" at {later}"), now, lexicon)
         if isinstance(found, FoundRecurrence):
             return found.recurrence
     raise Ambiguous('Give its new timing in full, such as "Fridays at 15:00".')

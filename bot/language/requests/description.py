@@ -16,7 +16,7 @@ _SHARED_LETTERS = 3  # "beds" needs no "bedrooms" beside it
 
 def describe(brief: Brief) -> list[tuple[str, str]]:
     """The brief as labels and texts. What is empty is left out."""
-    sources = ", ".join(brief.row_sites if brief.own_rows else brief.sources)
+    sources = ", ".join(brief.row_sites or brief.sources)
     lines = [
         ("Rows from", brief.own_rows) if brief.own_rows else ("Looking for", brief.subject),
         ("Also called", ", ".join(map(_synonym, brief.synonyms))),

@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from itertools import pairwise
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from bot.language.times.display import MONTHS, WEEKDAYS, show_day
-
-if TYPE_CHECKING:
-    from bot.language.times.recurrence import Recurrence
+from bot.language.times.recurrence import Recurrence
 
 _WORKING_DAYS = (0, 1, 2, 3, 4)
 _LONGEST_LIST = 12
 
 
-def describe(recurrence: "Recurrence") -> str:
+def describe_recurrence(recurrence: Recurrence) -> str:
+    """`find_recurrence` reads this back to the same timing."""
     zone, is_elapsed = ZoneInfo(recurrence.zone), recurrence.unit == "minute"
     words = _days(recurrence) if is_elapsed else _days(recurrence) + _times(recurrence.times)
     if recurrence.is_delayed or (recurrence.is_aligned if is_elapsed else recurrence.interval > 1):

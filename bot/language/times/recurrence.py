@@ -9,8 +9,6 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from bot.language.times.description import describe
-
 Unit = Literal["minute", "day", "week", "month", "year"]
 _DAY = timedelta(days=1)
 _LONGEST_GAP = 41 * 366  # days; a fifth Monday in February can be 40 years off
@@ -74,10 +72,6 @@ class Recurrence(BaseModel):
             if occurrence > latest:
                 latest = occurrence
                 yield occurrence
-
-    def describe(self) -> str:
-        """Plain English, which `find_recurrence` reads back to the same timing."""
-        return describe(self)
 
     def timing_key(self) -> str:
         """Equal for two wordings of one timing, even if they were said at different moments."""

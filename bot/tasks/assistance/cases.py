@@ -142,7 +142,7 @@ class CaseFinder:
     def _own_site(self, cells: Mapping[str, Json]) -> str | None:
         brief, website = self._evaluator.brief, cells.get("website")
         url = clean_url(str(website.get("link") or website["value"])) if website and self._has_own_sites else None
-        only_on = brief.row_sites if brief.own_rows else brief.sources * brief.only_sources
+        only_on = brief.lookup_sites
         is_named = f".{host_of(url or '')}".endswith(tuple(f".{host_of(site)}" for site in only_on))
         return url if is_named or not only_on else None
 

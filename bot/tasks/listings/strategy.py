@@ -5,7 +5,6 @@ from datetime import date
 from bot.clock import local_time
 from bot.language.lexicon import Lexicon
 from bot.model.client import may_use_model
-from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import sources
@@ -16,20 +15,16 @@ from bot.tasks.listings.crawl import Crawl
 from bot.tasks.listings.pages.page_loader import Inspector
 from bot.tasks.messages import summaries
 from bot.tasks.search.advice import advised
-from bot.tasks.search.pagination import SearchState, next_search, search_on
+from bot.tasks.search.pagination import next_search, search_on
 from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
 from bot.tasks.things.column_stage import fill
-from bot.tasks.things.gaps import filling_note
 from bot.tasks.tools import Tools
-from bot.wording import counted
 from storage.store import Store
 from storage.tables import StoredAgent, Task
 
 
 class ListingsStrategy(Strategy):
-    has_rows = has_sources = True
-    file_format = "xlsx"
     rows_have_sites = False  # a row's website is its own, and not its seller's
 
     def start(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
@@ -69,23 +64,5 @@ class ListingsStrategy(Strategy):
         due_times = store.sources.due_times(task.id, SourceStatus.NOT_CHECKED).values()
         return WorkLeft(outcome.is_searched_out, due_times, outcome.owes_more)
 
-    def note(self, store: Store, task: Task) -> str:
-        return f"{_crawl_note(store, task)} {filling_note(store, task)}".rstrip()
-
-    def results_line(self, store: Store, task: Task) -> str:
-        return tally(progress_of(store, task).results)
-
     def post_summary(self, store: Store, settings: Settings, task: Task) -> None:
         summaries.post_summary(store, settings, task)
-
-
-def _crawl_note(store: Store, task: Task) -> str:
-    left = store.sources.counts(task.id).get(SourceStatus.NOT_CHECKED, 0)
-    note = f"Read {counted(store.sources.pages_read(task.id), 'page')}; {counted(left, 'source')} to go."
-    if brief_of(task).only_sources:
-        return note
-    search = SearchState.of(task)
-    note += f" {counted(len(search.answered) + len(search.asking), 'search', 'searches')} done"
-    if search.dry:
-        note += f", the last {search.dry} with no new site"
-    return f"{note}; {len(search.sites):,} sites found."

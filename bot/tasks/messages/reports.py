@@ -6,10 +6,10 @@ from bot.language.research.prose import research_words
 from bot.messages import Button, Reply, bold, reply
 from bot.notebook.progress import progress_of, tally
 from bot.outbox import address_of, export_of, post
+from bot.tasks.kinds import task_kind
 from bot.tasks.pause_rules import Stop
 from bot.tasks.search.outages import outage_note
 from bot.tasks.state import UNFINISHED, Status, brief_of
-from bot.tasks.strategy import strategy_of
 from bot.wording import shorten
 from storage.store import Store
 from storage.tables import Json, Task
@@ -22,7 +22,7 @@ def topic_of(task: Task) -> str:
 
 def topic_words(task: Task) -> str:
     """Those by which a user may name it. A question's "how" and "is" name nothing."""
-    if strategy_of(task).has_rows:
+    if task_kind(task).has_rows:
         return topic_of(task)
     return " ".join(["research", *research_words(load_lexicon(), brief_of(task).language).key_words(topic_of(task))])
 
@@ -36,20 +36,20 @@ def status_of(task: Task) -> str:
 
 
 def results_line(store: Store, task: Task) -> str:
-    return strategy_of(task).results_line(store, task)
+    return task_kind(task).results_line(store, task)
 
 
 def file_of(task: Task) -> Json:
     """An order for what the task delivers."""
-    return export_of(task.agent_id, [task.id], strategy_of(task).file_format)
+    return export_of(task.agent_id, [task.id], task_kind(task).file_format)
 
 
 def progress_reply(store: Store, task: Task) -> Reply:
     progress = progress_of(store, task)
-    results = tally(progress.results) if strategy_of(task).has_rows else results_line(store, task)
+    results = tally(progress.results) if task_kind(task).has_rows else results_line(store, task)
     lines = [
         f": {status_of(task)}, pass {task.pass_number}",
-        *[f"Sources: {tally(progress.sources)}"] * strategy_of(task).has_sources,
+        *[f"Sources: {tally(progress.sources)}"] * task_kind(task).has_sources,
         f"Results: {results}",
         f"Note: {task.note or 'Nothing read yet.'}",
     ]
@@ -61,7 +61,7 @@ def progress_reply(store: Store, task: Task) -> Reply:
 
 
 def buttons_for(task: Task) -> tuple[Button, ...]:
-    is_list, is_finished = strategy_of(task).has_rows, task.status == Status.FINISHED
+    is_list, is_finished = task_kind(task).has_rows, task.status == Status.FINISHED
     offered = {
         "Pause": (task.status == Status.RUNNING, "/pause {}"),
         "Continue": (task.status == Status.PAUSED, "/continue {}"),
@@ -73,14 +73,14 @@ def buttons_for(task: Task) -> tuple[Button, ...]:
         "Excel": (is_list, "/export {} xlsx"),
         "CSV": (is_list, "/export {} csv"),
         "Document": (not is_list, "/export {}"),
-        "Watch this": (is_finished and strategy_of(task).can_be_watched, "/watch {}"),
+        "Watch this": (is_finished and task_kind(task).can_be_watched, "/watch {}"),
         "Cancel": (task.status in UNFINISHED, "/cancel {}"),
     }
     return tuple(Button(label, action.format(task.id)) for label, (shown, action) in offered.items() if shown)
 
 
 def save_progress(store: Store, task: Task) -> None:
-    task.note = strategy_of(task).note(store, task)
+    task.note = task_kind(task).note(store, task)
     post_progress(store, task)
 
 

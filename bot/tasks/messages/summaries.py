@@ -13,12 +13,12 @@ from bot.notebook.statuses import ResultStatus
 from bot.outbox import address_of, post
 from bot.settings import Settings
 from bot.tasks.assistance.cases import CaseFinder
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.diagnosis import Diagnosis
 from bot.tasks.messages.reports import buttons_for, cost_line, name_of, tell
 from bot.tasks.messages.shortfalls import shortfall_lines
 from bot.tasks.messages.view_text import entry, merit_of, why_buttons
 from bot.tasks.state import brief_of
-from bot.tasks.strategy import strategy_of
 from bot.tasks.things.gaps import filling_lines
 from bot.wording import counted
 from storage.store import Store
@@ -38,7 +38,7 @@ def _summary(store: Store, settings: Settings, task: Task, progress: Progress) -
     untestable = diagnosis.untestable()
     lines = [f" is finished: {counted(matches, 'match', 'matches')}.", *untestable.lines]
     lines += [f"Sources: {tally(progress.sources)}", f"Results: {tally(progress.results)}"]
-    sources, is_own_file = store.sources.of_task(task.id), not strategy_of(task).has_sources
+    sources, is_own_file = store.sources.of_task(task.id), not task_kind(task).has_sources
     if is_own_file:
         lines = [f" is finished: {counted(sum(progress.results.values()), 'row')}.", *untestable.lines]
     elif not sources:
@@ -86,7 +86,7 @@ def _reviewed(store: Store, settings: Settings, lexicon: Lexicon, task: Task) ->
 def post_summary(store: Store, settings: Settings, task: Task) -> None:
     """The chart is only ordered here. It is worked out and drawn if it is delivered."""
     progress = progress_of(store, task)
-    if progress.results[ResultStatus.MATCHES] >= FEWEST_ROWS and strategy_of(task).has_sources:
+    if progress.results[ResultStatus.MATCHES] >= FEWEST_ROWS and task_kind(task).has_sources:
         caption, to = reply(f"The matches of task {task.id} at a glance."), address_of(task)
         post(store, to, caption, requester=task.author, agent_id=task.agent_id, export={"chart": task.id})
     tell(store, task, _summary(store, settings, task, progress), with_file=True)

@@ -6,11 +6,11 @@ from pathlib import Path
 from bot.language.lexicon import fold, load_lexicon
 from bot.notebook.export.sheets import Sheet, Url, Value, write_csv, write_workbook
 from bot.settings import Settings
+from bot.tasks.kinds import task_kind
 from bot.tasks.research.layout import paragraphs_of
 from bot.tasks.research.markdown import write_markdown
 from bot.tasks.research.report import report_on
 from bot.tasks.state import DOCUMENT, brief_of
-from bot.tasks.strategy import strategy_of
 from storage.store import Store
 from storage.tables import Json, Task
 
@@ -20,7 +20,7 @@ _NAME_CHARS = 50
 def is_research(store: Store, order: Json) -> bool:
     """Whether an order for a file is that of one research task."""
     tasks = [store.tasks.get(number) for number in order.get("tasks", ())[:2]]
-    return len(tasks) == 1 and tasks[0] is not None and not strategy_of(tasks[0]).has_rows
+    return len(tasks) == 1 and tasks[0] is not None and not task_kind(tasks[0]).has_rows
 
 
 def write_files(store: Store, settings: Settings, task_id: int, format: str, folder: Path) -> list[Path]:

@@ -1,26 +1,19 @@
 """The strategy that answers a question with a document."""
 
-from collections import Counter
-
 from bot.language.lexicon import Lexicon
 from bot.model.client import may_use_model
-from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.research import articles, branches, sections, summary
 from bot.tasks.research.research_pass import ResearchPass
-from bot.tasks.state import DOCUMENT, PassClaim
+from bot.tasks.state import PassClaim
 from bot.tasks.strategy import PassOutcome, Strategy, WorkLeft
 from bot.tasks.tools import Tools
-from bot.wording import counted, shorten
 from storage.store import Store
 from storage.tables import StoredAgent, Task
 from storage.tables.research import Study
 
 
 class ResearchStrategy(Strategy):
-    has_rows, has_sources = False, True
-    file_format = DOCUMENT
-
     def start(self, store: Store, settings: Settings, lexicon: Lexicon, task: Task) -> None:
         store.add(Study(task_id=task.id, pages=settings.research_pages))
 
@@ -36,16 +29,6 @@ class ResearchStrategy(Strategy):
         due_times, has_model = articles.due_times(store, task), may_use_model(settings, store.agents.get(task.agent_id))
         owes_sections = has_model and not due_times and bool(sections.unwritten(store, task))
         return WorkLeft(branches.is_searched_out(store, task), due_times, owes_sections)
-
-    def note(self, store: Store, task: Task) -> str:
-        left = sum(article.status == SourceStatus.NOT_CHECKED for article in store.research.articles(task.id))
-        found = Counter(finding.branch_id for finding in store.research.findings(task.id))
-        titles = [f"{shorten(each.title, 50)} ({found[each.id]})" for each in store.research.branches(task.id)]
-        note = f"Read {counted(store.sources.pages_read(task.id), 'page')}; {left:,} to go."
-        return f"{note} Findings by branch: {'; '.join(titles)}." if titles else note
-
-    def results_line(self, store: Store, task: Task) -> str:
-        return counted(store.research.count(task.id), "finding")
 
     def post_summary(self, store: Store, settings: Settings, task: Task) -> None:
         summary.post_summary(store, settings, task)

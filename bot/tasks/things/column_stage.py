@@ -27,7 +27,7 @@ from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.things.gaps import TO_SEARCH, WORTH_FILLING, IncompleteRow, Outcome, Result, gaps_of
 from bot.tasks.things.identity import RowIdentity, website_of
 from bot.tasks.things.lookup import NotYet, RowLookup
-from bot.tasks.things.needs import sought_in
+from bot.tasks.things.needs import rows_are_things, sought_in
 from bot.tasks.things.row_searches import RowSearcher
 from bot.tasks.things.shared_facts import pool_cards, superseding
 from bot.tasks.tools import Tools
@@ -163,14 +163,12 @@ class _Filler:
 
     def _searches(self) -> tuple[list[_Search], list[_Saved]]:
         """Also the cells that no search may be made for."""
-        brief = self._brief
+        brief, are_things = self._brief, rows_are_things(self._brief, self._tools.lexicon)
         searches: dict[RowIdentity, dict[Column, list[IncompleteRow]]] = defaultdict(lambda: defaultdict(list))
         hopeless: list[_Saved] = []
         for gap in self._gaps:
             for column in gap.at(*TO_SEARCH):
-                is_barred = not brief.own_rows and (
-                    brief.only_sources or (column.field in _OF_THE_OFFER and not self._seeks_things)
-                )
+                is_barred = not brief.may_search_for_values or (column.field in _OF_THE_OFFER and not are_things)
                 if identity := None if is_barred else self._row_lookup.identity(gap, column):
                     searches[identity][column].append(gap)
                 else:

@@ -25,7 +25,7 @@ from bot.language.phrases import plain_words
 from bot.language.places import Area, Where
 from bot.language.requests.columns.additions import WantedColumn, addition_words
 from bot.notebook.duplicates import same_item
-from bot.tasks.things.needs import sought_in
+from bot.tasks.things.needs import rows_are_things
 from bot.web.addresses import clean_url
 
 _PLACE_FIELDS = ("location", "town", "region", "country")
@@ -59,7 +59,7 @@ def identity_of(key: str, record: Record, want: WantedColumn, brief: Brief, lexi
     places = [text for name, text in texts.items() if (field_for(name, lexicon) or name) in _PLACE_FIELDS]
     place = texts.get("town") or ", ".join(dict.fromkeys(places)) or brief.place or ""
     name, website = texts.get("title", ""), website_of(record)
-    is_offer = not (brief.own_rows or sought_in(brief, lexicon)) and is_an_offer(record, brief)
+    is_offer = not rows_are_things(brief, lexicon) and is_an_offer(record, brief)
     owner = next((each for each in want.owners if each in texts and texts[each] != name), None)
     if owner and (is_offer or len(want.owners) == 1 or not name):
         # A dealer is where its goods are, but a company is not where each of its jobs is.

@@ -77,8 +77,7 @@ class RowLookup:
         self._brief = brief = brief_of(task)
         self._sought = sought_in(brief, tools.lexicon)
         self._lexicon, self._visitor = reading_lexicon(brief, tools.lexicon), PageLoader(tools, brief, payer)
-        only_on = brief.row_sites if brief.own_rows else brief.sources if brief.only_sources else ()
-        self._only_on = tuple(f".{host_of(site)}" for site in only_on)
+        self._only_on = tuple(f".{host_of(site)}" for site in brief.lookup_sites)
         self._sources: dict[int, Source] = {}
         self._sites: dict[str, SiteState] = {}
         self._banned: set[str] = set()

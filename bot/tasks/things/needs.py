@@ -70,6 +70,11 @@ def sought_in(brief: Brief, lexicon: Lexicon) -> SoughtKinds | None:
     return sought if asks_contact and sought.noun and not (is_offer or is_priced) else None
 
 
+def rows_are_things(brief: Brief, lexicon: Lexicon) -> bool:
+    """Whether a row is known by its name, as a firm is, and not only by its page, as an offer is."""
+    return bool(brief.own_rows or sought_in(brief, lexicon))
+
+
 def tested_columns(brief: Brief, sought: SoughtKinds, lexicon: Lexicon) -> list[Column]:
     """What the place, the criteria and the subject's other words need to know of a thing."""
     tests = [

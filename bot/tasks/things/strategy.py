@@ -7,10 +7,8 @@ from bot.tasks.listings.pages.page_loader import Inspector
 from bot.tasks.listings.strategy import ListingsStrategy
 from bot.tasks.state import brief_of
 from bot.tasks.things.candidates import CandidateFinder
-from bot.tasks.things.gaps import filling_note
 from bot.tasks.things.needs import sought_in
 from bot.tasks.tools import Tools
-from storage.store import Store
 from storage.tables import Task
 
 
@@ -28,7 +26,4 @@ class ThingsStrategy(ListingsStrategy):
 class OwnRowsStrategy(ListingsStrategy):
     """The things come from a user's file, and only their values are looked for."""
 
-    has_sources, rows_have_sites = False, True
-
-    def note(self, store: Store, task: Task) -> str:
-        return filling_note(store, task)
+    rows_have_sites = True

@@ -15,6 +15,7 @@ from bot.language.times import (
     find_recurrence,
     show_moment,
 )
+from bot.language.times.description import describe_recurrence
 
 LEXICON = load_lexicon()
 # Clocks that change at midnight, by half an hour, in the southern summer, and never.
@@ -67,7 +68,7 @@ def test_any_words_give_a_future_time_a_question_or_nothing():
         if isinstance(moment, FoundMoment):
             assert moment.at.timestamp() > now.timestamp(), text
         if isinstance(repeated, FoundRecurrence):
-            assert repeated.recurrence.after(now) and repeated.recurrence.describe(), text
+            assert repeated.recurrence.after(now) and describe_recurrence(repeated.recurrence), text
         for found in filter(None, (moment, repeated, find_duration(text, now, LEXICON))):
             if isinstance(found, Unsure):
                 assert "?" in found.question, text
@@ -87,10 +88,10 @@ def test_a_shown_moment_reads_back():
 
 def test_a_description_and_a_stored_record_read_back():
     for recurrence, now in some_recurrences(3, 250):
-        again = find_recurrence(recurrence.describe(), now, LEXICON)
-        assert isinstance(again, FoundRecurrence), recurrence.describe()
-        assert again.recurrence.timing_key() == recurrence.timing_key(), (recurrence.describe(), now)
-        assert again.recurrence.upcoming(now, 4) == recurrence.upcoming(now, 4), (recurrence.describe(), now)
+        again = find_recurrence(describe_recurrence(recurrence), now, LEXICON)
+        assert isinstance(again, FoundRecurrence), describe_recurrence(recurrence)
+        assert again.recurrence.timing_key() == recurrence.timing_key(), (describe_recurrence(recurrence), now)
+        assert again.recurrence.upcoming(now, 4) == recurrence.upcoming(now, 4), (describe_recurrence(recurrence), now)
         assert Recurrence.model_validate_json(recurrence.model_dump_json()) == recurrence
 
 
@@ -145,6 +146,6 @@ def test_after_agrees_with_watching_the_clock():
         while (following := recurrence.after(found[-1].astimezone(now.tzinfo))) and following <= end:
             found.append(following)
         assert all(earlier < later for earlier, later in pairwise(found))
-        assert found[1:] == list(walk(recurrence, start, end)), (recurrence.describe(), now)
+        assert found[1:] == list(walk(recurrence, start, end)), (describe_recurrence(recurrence), now)
         compared += len(found) - 1
     assert compared > 1000

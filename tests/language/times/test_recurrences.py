@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from adapters.cli.explain import explain, explain_batch
 from bot.language.lexicon import load_lexicon
 from bot.language.times import Recurrence, find_recurrence, without_spans
+from bot.language.times.description import describe_recurrence
 
 LEXICON = load_lexicon()
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -88,7 +89,7 @@ QUESTIONS = """
 
 @pytest.mark.parametrize(("text", "expected"), cases(TIMINGS))
 def test_timings(text, expected):
-    assert read(text).describe() == f"{expected} (Europe/Berlin)"
+    assert describe_recurrence(read(text)) == f"{expected} (Europe/Berlin)"
 
 
 @pytest.mark.parametrize(("text", "asked"), cases(QUESTIONS))

@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from bot.agents.roles import TERMINAL_USER, Role, accounts_of
 from bot.conversation.command import Command, Effect
-from bot.conversation.pending import No, confirm
+from bot.conversation.options import No
+from bot.conversation.pending import confirm
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.execution import runs

@@ -13,7 +13,7 @@ from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect
 from bot.conversation.deferral import pose
 from bot.conversation.pending import PendingQuestion
-from bot.conversation.situation import recent_buttons
+from bot.conversation.recent_work import recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.flows.editor import edits

@@ -6,7 +6,8 @@ from bot.agents.allow_list import allow_list_of
 from bot.agents.roles import Role
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.flows import drafts
-from bot.conversation.pending import Choose, Dictate, choice
+from bot.conversation.options import choice
+from bot.conversation.pending import Choose, Dictate
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.editor import edits, recipes
 from bot.flows.editor.recipes import CHECKS, RECIPES

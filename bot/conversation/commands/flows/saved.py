@@ -3,14 +3,15 @@
 from typing import Literal
 
 from bot.agents.roles import Role
-from bot.conversation.command import Command, Effect, Number, WorkType
+from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.flows import drafts
 from bot.conversation.commands.flows.guide import OfferSteps, StartGuide
 from bot.conversation.commands.flows.run_details import CancelRun, ShowRun
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.schedules.management import history_line
-from bot.conversation.pending import Choose, Fill, choice, confirm
-from bot.conversation.situation import Situation
+from bot.conversation.options import choice
+from bot.conversation.pending import Choose, Fill, confirm
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows import schedules

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.clock import local_time
-from bot.conversation.command import WorkType
 from bot.conversation.commands.plans import creation
 from bot.conversation.commands.plans.management import PlanCommand, RestorePlan, cancel, start_again
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.pending import Fill
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.goals import Goal, reported
 from bot.flows.graph import Flow, RunCause, Step, StepStatus

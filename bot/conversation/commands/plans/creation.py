@@ -3,7 +3,7 @@
 import re
 
 from bot.agents.profiles import mail_account_of
-from bot.conversation.command import Command, Number, WorkType
+from bot.conversation.command import Command, Number
 from bot.conversation.commands.plans.management import (
     EXAMPLE,
     CancelPlan,
@@ -16,7 +16,7 @@ from bot.conversation.commands.plans.steps import Composer
 from bot.conversation.commands.schedules import proposals
 from bot.conversation.commands.tasks.control import Resume
 from bot.conversation.pending import PendingQuestion
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Reading, Utterance, reading

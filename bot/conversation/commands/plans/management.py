@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.conversation.command import Command, Effect, Number, WorkType
+from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.schedules.management import SteerSchedule
-from bot.conversation.pending import Choose, choice
-from bot.conversation.situation import active_plans, own_schedules
+from bot.conversation.options import choice
+from bot.conversation.pending import Choose
+from bot.conversation.recent_work import active_plans, own_schedules
+from bot.conversation.situation import WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems

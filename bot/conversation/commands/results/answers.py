@@ -8,7 +8,7 @@ from typing import Literal
 from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.results.saved_views import SaveView, last_shown, recall, remember
 from bot.conversation.commands.tasks.choice import TaskCommand, named_by, numbered_task
-from bot.conversation.situation import recent_buttons
+from bot.conversation.recent_work import recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
@@ -17,10 +17,10 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import look_up
 from bot.notebook.query.views import BadView, View
 from bot.outbox import address_of
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages import view_text
 from bot.tasks.messages.reports import name_of
 from bot.tasks.state import UNFINISHED
-from bot.tasks.strategy import strategy_of
 from storage.tables import Task
 
 _PAGE = re.compile(r"(?:go to |show )?page ([0-9]{1,9})")
@@ -112,14 +112,14 @@ def recognise_page(turn: Turn, said: Utterance) -> Reading | None:
 
 def list_tasks(turn: Turn) -> list[Task]:
     """Those that a question with no task's number may be about."""
-    return [task for task in turn.own_tasks() or turn.visible_tasks() if strategy_of(task).has_rows]
+    return [task for task in turn.own_tasks() or turn.visible_tasks() if task_kind(task).has_rows]
 
 
 def task_meant(turn: Turn, number: int | None, text: str = "") -> Task:
     """The one numbered, or named, or looked at last, or set in this thread, or else the latest."""
     if number is not None:
         task = numbered_task(turn, number, manage=False)
-        if not strategy_of(task).has_rows:
+        if not task_kind(task).has_rows:
             raise Refusal(f"{name_of(task)} is research, which has findings and no rows. /cards {task.id} shows them.")
         return task
     if not (tasks := list_tasks(turn)):

@@ -11,10 +11,10 @@ from bot.conversation.turn import Turn
 from bot.messages import bold
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.diagnosis import Diagnosis
 from bot.tasks.messages.reports import name_of, results_line
 from bot.tasks.state import Status
-from bot.tasks.strategy import strategy_of
 
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve", "twenty")
 
@@ -35,7 +35,7 @@ class ExplainCount(TaskCommand):
             progress = progress_of(turn.store, task)
             lines = [f": {results_line(turn.store, task)}.", f"Sites: {tally(progress.sources)}."]
             buttons = []
-            if strategy_of(task).has_rows and (any(progress.results.values()) or task.status == Status.FINISHED):
+            if task_kind(task).has_rows and (any(progress.results.values()) or task.status == Status.FINISHED):
                 diagnosis = Diagnosis(turn.store, task, turn.lexicon)
                 untestable = diagnosis.untestable()
                 lines += [*untestable.lines, *diagnosis.causes()]
@@ -45,7 +45,7 @@ class ExplainCount(TaskCommand):
             buttons.append(ListSources(task=task.id).button("Sites"))
             if progress.results[ResultStatus.DOES_NOT_MATCH]:
                 buttons.append(ShowCards(task=task.id, tab="rejected").button("Rejected"))
-            if strategy_of(task).has_rows and task.status != Status.CANCELLED:
+            if task_kind(task).has_rows and task.status != Status.CANCELLED:
                 buttons.append(ReviseByForm(task=task.id).button("Change criteria"))
             if task.status in (Status.FINISHED, Status.PAUSED):
                 buttons.append(Resume(task=task.id).button("Look further"))

@@ -10,7 +10,8 @@ from bot.conversation.commands.schedules.management import standing
 from bot.conversation.commands.tasks.choice import TaskCommand, numbered_task
 from bot.conversation.commands.tasks.control import Resume
 from bot.conversation.commands.tasks.exports import Export
-from bot.conversation.pending import No, confirm
+from bot.conversation.options import No
+from bot.conversation.pending import confirm
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number
@@ -18,9 +19,9 @@ from bot.flows.schedules import goal_of
 from bot.flows.step_kind import digest
 from bot.messages import bold
 from bot.notebook.query.views import STATUSES
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import name_of, post_progress
 from bot.tasks.state import Status
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -111,7 +112,7 @@ def _choose(turn: Turn, number: int | None, status: str, before: int) -> _Choice
     spared = 0
     for task in (task for task in tasks if task.status != Status.RUNNING):
         if (
-            not strategy_of(task).has_rows
+            not task_kind(task).has_rows
             and status == "all"
             and (keys := turn.store.research.all_older(task.id, before))
         ):
@@ -147,7 +148,7 @@ def _offer(turn: Turn, number: int | None, choice: _Choice, opening: str = "") -
 def _delete(turn: Turn, choice: _Choice) -> None:
     store = turn.store
     freed = sum(
-        store.views.delete_cards(task, keys) if strategy_of(task).has_rows else store.research.forget(task.id)
+        store.views.delete_cards(task, keys) if task_kind(task).has_rows else store.research.forget(task.id)
         for task, keys in choice.cards.items()
     )
     size = store.agents.count_cards(turn.agent.id, -freed)

@@ -19,8 +19,8 @@ from bot.language.plans.acts import ADDRESS
 from bot.messages import Span, bold, verbatim
 from bot.model.prompts.answers import ProseAnswer
 from bot.notebook.query.views import View
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.view_text import why_buttons
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -65,14 +65,14 @@ class Discuss(TaskCommand):
     def do_without(self, why: str, turn: Turn) -> None:
         """With no answer, the rows are the next best thing."""
         turn.say(f"I can't answer that in words just now. {why}")
-        if self.task is not None and not self.is_mail and strategy_of(turn.store.tasks.existing(self.task)).has_rows:
+        if self.task is not None and not self.is_mail and task_kind(turn.store.tasks.existing(self.task)).has_rows:
             turn.run(answers.LookUp(task=self.task, view=self.view or View()))
 
     def _task(self, turn: Turn) -> Task | None:
         if self.task is not None:
             return numbered_task(turn, self.task, manage=False)
         latest = turn.own_tasks()[-1:]
-        if latest and not strategy_of(latest[0]).has_rows:
+        if latest and not task_kind(latest[0]).has_rows:
             return latest[0]
         with suppress(Refusal):
             return answers.task_meant(turn, None, self.question)

@@ -19,10 +19,10 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.query.lookup import ViewResult, look_up
 from bot.notebook.query.views import BadView, View
 from bot.notebook.stored import evidence_of
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.diagnosis import Diagnosis
 from bot.tasks.messages.view_text import merit_of, shown_cell, title_of
 from bot.tasks.state import brief_of
-from bot.tasks.strategy import strategy_of
 from bot.wording import shorten
 from storage.tables import Task
 
@@ -63,7 +63,7 @@ def dossier_of(
     facts.task.update(describe(brief_of(task)), number=str(task.id), status=task.status)
     progress = progress_of(turn.store, task)
     facts.task["sites"] = tally(progress.sources)
-    if strategy_of(task).has_rows:
+    if task_kind(task).has_rows:
         facts.task["results"] = tally(progress.results)
         facts.task["causes"] = " ".join(Diagnosis(turn.store, task, turn.lexicon).causes())
         _add_rows(dossier, Columns(turn.store, task, turn.lexicon), view, {} if view else listed)

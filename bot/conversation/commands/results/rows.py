@@ -7,8 +7,10 @@ from bot.conversation.commands.results.answers import task_meant
 from bot.conversation.commands.results.reasons import explain
 from bot.conversation.commands.results.saved_views import SCROLLBACK
 from bot.conversation.commands.tasks.choice import TaskCommand
-from bot.conversation.pending import Choose, choice
-from bot.conversation.situation import Situation, recent_buttons
+from bot.conversation.options import choice
+from bot.conversation.pending import Choose
+from bot.conversation.recent_work import recent_buttons
+from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number, without_task_number

@@ -2,7 +2,7 @@
 
 from bot.conversation.command import Command, Number
 from bot.conversation.pending import Fill
-from bot.conversation.situation import RECENT_MESSAGES, recent_buttons
+from bot.conversation.recent_work import RECENT_MESSAGES, recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.steps.publish import saved_view
 from bot.language.plans.words import unquoted

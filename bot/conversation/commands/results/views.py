@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
-from bot.conversation.command import Command, Effect, WorkType
+from bot.conversation.command import Command, Effect
 from bot.conversation.commands.help import VIEW_EXAMPLE
 from bot.conversation.commands.results import saved_views
 from bot.conversation.commands.results.answers import ShowStoredView, answer, list_tasks, task_meant
@@ -14,8 +14,8 @@ from bot.conversation.commands.results.saved_views import DeleteView, SaveView, 
 from bot.conversation.commands.results.tokens import may_be_question, speaks_of_results
 from bot.conversation.commands.tasks.choice import TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise, change_in, opens_with_an_amount
-from bot.conversation.pending import choice
-from bot.conversation.situation import Situation
+from bot.conversation.options import choice
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import task_number

@@ -1,6 +1,6 @@
 """Changing a schedule in words, and the /schedules command."""
 
-from bot.conversation.command import Command, WorkType
+from bot.conversation.command import Command
 from bot.conversation.commands.schedules.management import (
     Action,
     ListSchedules,
@@ -9,7 +9,7 @@ from bot.conversation.commands.schedules.management import (
     SteerSchedule,
 )
 from bot.conversation.commands.schedules.proposals import ChangeSchedule, ConfirmSchedule, replace_with
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.flows.schedules import goal_of, name_of, recurrence_of

@@ -18,7 +18,7 @@ from bot.language.plans.words import search, unquoted, whole, words_of
 from bot.language.requests.parser import needs_place, read_request
 from bot.language.research.questions import read_question, widened
 from bot.language.times import Recurrence
-from bot.tasks.strategy import strategy_of
+from bot.tasks.kinds import task_kind
 from bot.wording import shorten
 
 WATCH_DELIVERABLE = "a message with the new, changed and gone rows, and none if nothing has changed"
@@ -39,7 +39,7 @@ def goal_for(turn: Turn, clause: Clause) -> Goal:
         return _of_news(turn, clause)
     if clause.act is Act.SEARCH:
         repeated = None if clause.text else composer.task(clause, manage=False)
-        if repeated and not strategy_of(repeated).has_rows:
+        if repeated and not task_kind(repeated).has_rows:
             return _research(turn, repeated.request)
         request = composer.request(repeated.request if repeated else clause.text)
         return search_goal(turn, request, only_news=clause.only_news)

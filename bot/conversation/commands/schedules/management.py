@@ -2,9 +2,11 @@
 
 from typing import Literal
 
-from bot.conversation.command import Command, Effect, Number, WorkType
-from bot.conversation.pending import Choose, choice, confirm
-from bot.conversation.situation import active_plans, own_schedules
+from bot.conversation.command import Command, Effect, Number
+from bot.conversation.options import choice
+from bot.conversation.pending import Choose, confirm
+from bot.conversation.recent_work import active_plans, own_schedules
+from bot.conversation.situation import WorkType
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.flows import schedules
@@ -12,6 +14,7 @@ from bot.flows.execution import runs
 from bot.flows.graph import STANDING, RunCause, RunStatus, ScheduleStatus
 from bot.flows.schedules import name_of, recurrence_of
 from bot.flows.step_kind import shown_time
+from bot.language.times.description import describe_recurrence
 from bot.messages import Button, Span, bold
 from bot.wording import counted, shorten
 from storage.tables import Run, Schedule
@@ -165,7 +168,7 @@ def entry(turn: Turn, schedule: Schedule) -> list[str | Span]:
     whose = "" if turn.person.owns(schedule) else f" Set by {turn.name_of(schedule.author)}."
     return [
         bold(name_of(schedule)),
-        f" is {schedule.status}: {recurrence.describe()}.{coming}{whose} {schedule.pause_reason}".rstrip(),
+        f" is {schedule.status}: {describe_recurrence(recurrence)}.{coming}{whose} {schedule.pause_reason}".rstrip(),
     ]
 
 

@@ -2,14 +2,16 @@
 
 from datetime import UTC, datetime
 
-from bot.conversation.command import Command, Effect, Number, WorkType
+from bot.conversation.command import Command, Effect, Number
 from bot.conversation.commands.plans.management import RestorePlan, cancel
 from bot.conversation.commands.schedules import goals, start_cards
 from bot.conversation.commands.schedules.management import ScheduleCommand, SteerSchedule, buttons_for, entry
 from bot.conversation.commands.tasks.briefs import new_task
 from bot.conversation.commands.tasks.control import Cancel
-from bot.conversation.pending import PendingQuestion, choice
-from bot.conversation.situation import active_plans, own_schedules
+from bot.conversation.options import choice
+from bot.conversation.pending import PendingQuestion
+from bot.conversation.recent_work import active_plans, own_schedules
+from bot.conversation.situation import WorkType
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Utterance
@@ -21,6 +23,7 @@ from bot.flows.step_kind import shown_time
 from bot.language.plans import Ambiguous, Clause
 from bot.language.requests.parser import read_request
 from bot.language.times import Recurrence
+from bot.language.times.description import describe_recurrence
 from bot.messages import bold
 from bot.outbox import address_of, authored_by
 from bot.wording import counted
@@ -214,7 +217,7 @@ def _points_to_a_twin(turn: Turn, goal: Goal, recurrence: Recurrence) -> bool:
     if twin is None:
         return False
     is_paused = twin.status == ScheduleStatus.PAUSED
-    state = "it is paused" if is_paused else f"it runs {recurrence_of(twin).describe()}"
+    state = "it is paused" if is_paused else f"it runs {describe_recurrence(recurrence_of(twin))}"
     buttons = (SteerSchedule(schedule=twin.id, action="enable").button("Enable"),) if is_paused else ()
     turn.say(bold(name_of(twin)), f" already does that; {state}. Nothing has changed.", buttons=buttons)
     return True

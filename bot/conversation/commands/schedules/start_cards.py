@@ -15,6 +15,7 @@ from bot.flows.schedules import goal_of, recurrence_of
 from bot.flows.step_kind import shown_time
 from bot.flows.steps import KINDS
 from bot.language.requests.parser import describe, read_request
+from bot.language.times.description import describe_recurrence
 from bot.messages import Span, bold, verbatim
 from bot.wording import counted, shorten
 from storage.tables import Schedule
@@ -51,7 +52,7 @@ def show(turn: Turn, card: Schedule, question: PendingQuestion) -> None:
         *(line for brief in searches for line in describe(brief)),
         ("Deliverable", goal.deliverable),
         ("Where", _where(card, goal)),
-        ("When", f"{recurrence.describe()}. Next: {'; '.join(times)}"),
+        ("When", f"{describe_recurrence(recurrence)}. Next: {'; '.join(times)}"),
         ("Your choice", CHOICES.get(goal.choice, "")),
         ("Still to set up", " ".join(to_set_up)),
         ("Optional", " ".join(optional)),

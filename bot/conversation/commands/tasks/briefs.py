@@ -1,11 +1,13 @@
 """Setting a task."""
 
 from bot.agents.roles import Role
-from bot.conversation.command import Command, WorkType
+from bot.conversation.command import Command
 from bot.conversation.commands.admin.budget import ALLOW, consent_wanted
 from bot.conversation.commands.help import REQUEST_EXAMPLE
 from bot.conversation.commands.tasks.control import Cancel, slots_refusal
-from bot.conversation.pending import Fill, choice
+from bot.conversation.options import choice
+from bot.conversation.pending import Fill
+from bot.conversation.situation import WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems

@@ -13,10 +13,10 @@ from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of
 from bot.notebook.query.views import STATUSES
 from bot.notebook.statuses import ResultStatus
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import name_of
 from bot.tasks.messages.view_text import PAGE, entry, why_buttons
 from bot.tasks.state import Status, brief_of
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten
 from storage.tables import Source, Task
 
@@ -38,7 +38,7 @@ class ShowCards(TaskCommand):
 
     def run(self, turn: Turn) -> None:
         for task in choose(turn, self, list(Status)):
-            if strategy_of(task).has_rows:
+            if task_kind(task).has_rows:
                 _show(turn, task, self.tab, self.page)
             else:
                 _show_findings(turn, task, self.tab, self.page)
@@ -72,7 +72,7 @@ def _show(turn: Turn, task: Task, view: str, page: int) -> None:
     buttons += why_buttons(task, keys, start + 1)
     needless = {
         "gone": not progress.results[ResultStatus.GONE],
-        "sources": not strategy_of(task).has_sources,
+        "sources": not task_kind(task).has_sources,
         view: True,
     }
     tabs = [tab for tab in _TABS if page == 1 and not needless.get(tab)]

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.conversation.command import Command, Effect, Number, WorkType
-from bot.conversation.pending import AnswerOption, Choose, choice
+from bot.conversation.command import Command, Effect, Number
+from bot.conversation.options import AnswerOption, choice
+from bot.conversation.pending import Choose
+from bot.conversation.situation import WorkType
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.outbox import address_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.conversation.command import Command, WorkType
+from bot.conversation.command import Command
 from bot.conversation.commands.tasks.choice import (
     NOT_CANCELLED,
     TaskCommand,
@@ -13,7 +13,7 @@ from bot.conversation.commands.tasks.choice import (
 from bot.conversation.commands.tasks.control import Resume, slots_refusal
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import Fill
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.language.brief import Brief, Column
@@ -21,9 +21,9 @@ from bot.language.lexicon import fold
 from bot.language.requests.columns.additions import asks_for_gaps, read_additions
 from bot.messages import Button, bold
 from bot.tasks import lifecycle
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import name_of
 from bot.tasks.state import Status, brief_of
-from bot.tasks.strategy import strategy_of
 from bot.tasks.things.columns import MAX_COLUMNS, start_filling, widen
 from bot.tasks.things.gaps import gaps_of
 from bot.wording import counted
@@ -46,7 +46,7 @@ class AddColumns(TaskCommand):
 
     def run(self, turn: Turn) -> None:
         for task in choose(turn, self, NOT_CANCELLED):
-            if not strategy_of(task).has_rows:
+            if not task_kind(task).has_rows:
                 raise Refusal(f"{name_of(task)} is a report, and has no columns. Name a task that made a table.")
             require_not_cancelled(task)
             asked, _ = read_additions(self.columns, turn.lexicon, is_list=True)
@@ -133,7 +133,7 @@ def fill_gaps(turn: Turn, task: Task, *, is_asked: bool = True) -> tuple[str, tu
 
 
 def how_filled(brief: Brief) -> str:
-    if brief.only_sources and not brief.own_rows:
+    if not brief.may_search_for_values:
         return "I read each row's own pages. I don't search, since the task is limited to its sites."
     where = f" on {', '.join(brief.row_sites)}" if brief.row_sites else ""
     return f"I read each row's own pages, and search{where} for the row if they don't tell."

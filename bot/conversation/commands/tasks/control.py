@@ -1,16 +1,16 @@
 """Pausing, continuing and cancelling."""
 
-from bot.conversation.command import Command, Effect, WorkType
+from bot.conversation.command import Command, Effect
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, choose
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import confirm
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Turn
 from bot.tasks import lifecycle
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import name_of, status_of, topic_of
 from bot.tasks.state import UNFINISHED, Status
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -58,7 +58,7 @@ class Resume(TaskCommand):
 
     def _resume(self, turn: Turn, task: Task) -> None:
         was, pause = task.status, Pause(task=task.id)
-        is_read = was == Status.FINISHED and strategy_of(task).can_be_watched
+        is_read = was == Status.FINISHED and task_kind(task).can_be_watched
         lifecycle.resume(turn.store, turn.settings, task)
         outlook = ""
         if is_read and self.again:

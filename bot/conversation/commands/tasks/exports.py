@@ -7,14 +7,14 @@ from bot.conversation.commands.results.answers import ShowStoredView
 from bot.conversation.commands.results.saved_views import last_shown
 from bot.conversation.commands.tasks import research_results
 from bot.conversation.commands.tasks.choice import TaskCommand, choose
-from bot.conversation.pending import choice
+from bot.conversation.options import choice
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import bold
 from bot.outbox import export_of
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import name_of, results_line
 from bot.tasks.state import DOCUMENT, UNFINISHED, Status
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 
 _FORMAT_WORDS = {
@@ -51,7 +51,7 @@ class Export(TaskCommand):
     def _send_one(self, turn: Turn, table: str) -> None:
         whole = choice("Whole notebook", Export(format=self.format, notebook=True))
         for task in choose(turn, self, list(Status), others=[whole]):
-            if not strategy_of(task).has_rows:
+            if not task_kind(task).has_rows:
                 research_results.send_files(turn, task, self.format or DOCUMENT)
             elif self.format not in ("", table):
                 raise Refusal(f"{name_of(task)} is a list, which comes as Excel or CSV: /export {task.id} xlsx")
@@ -63,7 +63,7 @@ class Export(TaskCommand):
         visible = turn.visible_tasks()
         if not visible:
             raise Refusal("The notebook is empty. Tell me what to look for, and I'll start a task.")
-        if lists := [task.id for task in visible if strategy_of(task).has_rows]:
+        if lists := [task.id for task in visible if task_kind(task).has_rows]:
             order = export_of(turn.agent.id, lists, table)
             turn.say(bold("The notebook"), f": every card of {counted(len(lists), 'task')}.", export=order)
         else:

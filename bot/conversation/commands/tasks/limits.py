@@ -1,9 +1,8 @@
 """A new amount for a limit, in words that the grammar of changes lacks: "we can stretch to 600k"."""
 
-from bot.conversation.command import WorkType
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand
 from bot.conversation.commands.tasks.revisions import Revise
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.turn import Turn
 from bot.language.lexicon import Lexicon
 from bot.language.quantities.amounts import find_quantities

@@ -1,6 +1,6 @@
 """Changing a task's brief, and changing it back."""
 
-from bot.conversation.command import Command, Effect, WorkType
+from bot.conversation.command import Command, Effect
 from bot.conversation.commands.help import CHANGE_EXAMPLE
 from bot.conversation.commands.tasks import briefs, columns, research_results
 from bot.conversation.commands.tasks.cards import ShowCards
@@ -16,7 +16,7 @@ from bot.conversation.commands.tasks.confirmations import doubt_about
 from bot.conversation.commands.tasks.control import Resume, slots_refusal
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.pending import Fill, confirm
-from bot.conversation.situation import Situation
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
@@ -34,8 +34,8 @@ from bot.language.synonyms import names_synonyms
 from bot.messages import Form, Receipt, bold
 from bot.notebook.progress import progress_of, tally
 from bot.tasks import lifecycle
+from bot.tasks.kinds import task_kind
 from bot.tasks.state import Status, brief_of
-from bot.tasks.strategy import strategy_of
 from storage.tables import Task
 
 
@@ -50,10 +50,10 @@ class Revise(TaskCommand):
     is_sure: bool = True  # else a change that looks like a slip is asked about first
 
     def run(self, turn: Turn) -> None:
-        lists = [] if self.is_sure else [task for task in turn.own_tasks() if strategy_of(task).has_rows]
+        lists = [] if self.is_sure else [task for task in turn.own_tasks() if task_kind(task).has_rows]
         for task in choose(turn, self, NOT_CANCELLED, among=lists):
             require_not_cancelled(task)
-            if not strategy_of(task).has_rows:
+            if not task_kind(task).has_rows:
                 self._refocus(turn, task)
             elif self.change:
                 self._revise(turn, task)
@@ -105,7 +105,7 @@ class FindSame(TaskCommand):
         )
 
     def run(self, turn: Turn) -> None:
-        lists = [task for task in turn.own_tasks() if strategy_of(task).can_be_watched]
+        lists = [task for task in turn.own_tasks() if task_kind(task).can_be_watched]
         for task in choose(turn, self, among=lists):
             brief = _revised(turn, task, f"in {self.change} instead" if self.in_place else self.change)
             briefs.start_like(turn, task, self.change, brief)
@@ -172,7 +172,7 @@ def opens_with_an_amount(line: SlashArguments) -> bool:
 def recognise_refocus(turn: Turn, said: Utterance) -> Reading | None:
     """After research, "also cover noise" is about that."""
     latest = turn.own_tasks()[-1:] if whole(rf"{words_of(turn.lexicon)('refocus')}\s.+", said.text) else []
-    if said.addressed and latest and not strategy_of(latest[0]).has_rows:
+    if said.addressed and latest and not task_kind(latest[0]).has_rows:
         return reading(Revise(task=said.task or latest[0].id, change=said.text))
     return None
 
@@ -180,7 +180,7 @@ def recognise_refocus(turn: Turn, said: Utterance) -> Reading | None:
 def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if (change := change_in(said)) is None:
         return None
-    lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows]
+    lists = [task for task in turn.own_tasks() if task_kind(task).has_rows]
     if said.task is None and not lists and (said.is_request or said.situation.focus or not said.has("requiring")):
         return None
     named = named_by(stems(change), lists) if len(lists) > 1 else []
@@ -226,7 +226,7 @@ def take_brief(turn: Turn, task: Task, brief: Brief) -> None:
     elif added := _only_added(old, brief):
         columns.add_columns(turn, task, [as_added(each, turn.lexicon) for each in added])
     else:
-        change_brief(turn, task, _for_own_rows(turn, old, brief) if brief.own_rows else brief)
+        change_brief(turn, task, brief if task_kind(task).has_sources else _for_own_rows(turn, old, brief))
 
 
 def change_brief(turn: Turn, task: Task, brief: Brief) -> None:

@@ -5,7 +5,7 @@ from bot.conversation.command import Command, Effect
 from bot.conversation.commands.schedules.management import standing
 from bot.conversation.commands.tasks.choice import TaskCommand, choose
 from bot.conversation.commands.tasks.exports import Export
-from bot.conversation.situation import active_plans
+from bot.conversation.recent_work import active_plans
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Turn
 from bot.messages import Button, Reply, bold, reply

@@ -12,7 +12,8 @@ from bot.conversation.commands.tasks.choice import (
     require_not_cancelled,
 )
 from bot.conversation.commands.tasks.revisions import take_brief
-from bot.conversation.pending import Fill, choice
+from bot.conversation.options import choice
+from bot.conversation.pending import Fill
 from bot.conversation.turn import Turn
 from bot.language.brief import Brief, Column
 from bot.language.criteria import Criterion, Order, Preference, Range, Stored
@@ -22,8 +23,8 @@ from bot.language.requests.limits.currencies import currency_of, in_currency
 from bot.language.requests.limits.ranges import is_on_same, with_other_bound
 from bot.language.requests.parser import needs_place, with_place
 from bot.language.requests.topics import topic_of
+from bot.tasks.kinds import task_kind
 from bot.tasks.state import brief_of
-from bot.tasks.strategy import strategy_of
 
 
 class StartBrief(Command):
@@ -107,7 +108,7 @@ class AmendBrief(TaskCommand):
             task = numbered_task(turn, self.task or 0, manage=False)
             briefs.start_like(turn, task, self.words, self.amendment.apply(brief_of(task), turn.lexicon))
             return
-        lists = [task for task in turn.own_tasks() if strategy_of(task).has_rows]
+        lists = [task for task in turn.own_tasks() if task_kind(task).has_rows]
         for task in choose(turn, self, NOT_CANCELLED, among=lists):
             require_not_cancelled(task)
             take_brief(turn, task, self.amendment.apply(brief_of(task), turn.lexicon))

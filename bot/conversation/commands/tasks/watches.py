@@ -3,13 +3,15 @@
 import re
 from typing import Literal
 
-from bot.conversation.command import Command, WorkType
+from bot.conversation.command import Command
 from bot.conversation.commands.schedules import goals, management, proposals
 from bot.conversation.commands.schedules.management import ShowSchedule, SteerSchedule
 from bot.conversation.commands.tasks.choice import NOT_CANCELLED, TaskCommand, named_by, numbered_task
 from bot.conversation.commands.tasks.revisions import Revise
-from bot.conversation.pending import Confirm, No, choice
-from bot.conversation.situation import Situation, own_schedules
+from bot.conversation.options import No, choice
+from bot.conversation.pending import Confirm
+from bot.conversation.recent_work import own_schedules
+from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
@@ -20,9 +22,9 @@ from bot.language.plans.words import words_of
 from bot.language.requests.parser import narrowed_request
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
+from bot.tasks.kinds import task_kind
 from bot.tasks.messages.reports import name_of, topic_of
 from bot.tasks.state import Status
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted, shorten
 from storage.tables import Task
 
@@ -101,9 +103,9 @@ def _watch(turn: Turn, number: int | None, text: str) -> None:
     task = _task(turn, number, rest)
     if task.status == Status.CANCELLED:
         raise Refusal(f"{name_of(task)} is cancelled. Ask for it again, and watch the new task.")
-    if not strategy_of(task).has_rows:
+    if not task_kind(task).has_rows:
         raise Refusal(f'{name_of(task)} is research. For news on it, say "send me a weekly brief on" and the subject.')
-    if not strategy_of(task).has_sources:
+    if not task_kind(task).has_sources:
         raise Refusal(f"The rows of {name_of(task)} come from your file, so it has no sites to watch.")
     goal = Goal(title=f"watch {topic_of(task)}", deliverable=goals.WATCH_DELIVERABLE, steps=goals.watch_steps(task.id))
     proposals.offer(turn, goal, recurrence)

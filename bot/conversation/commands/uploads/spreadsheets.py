@@ -9,8 +9,8 @@ from bot.language.requests.columns.additions import read_additions
 from bot.notebook.imports.differences import ExportComparison, keys_in
 from bot.notebook.imports.own_lists import half_filled, propose_list, with_asked
 from bot.notebook.imports.proposals import Proposal, Unclear
+from bot.tasks.kinds import task_kind
 from bot.tasks.results.imports import unknown_rows
-from bot.tasks.strategy import strategy_of
 from bot.wording import counted
 from storage.tables import Task
 
@@ -81,7 +81,7 @@ def _exported_tasks(turn: Turn, sent: UploadedTable, name: str, caption: str) ->
     results, agent_id = turn.store.results, turn.agent.id
     known = results.sightings(agent_id, list(keys_in(sent).values())[:_SAMPLE_KEYS])
     sightings = results.sightings_of_cards(agent_id, {seen.card_key for seen in known.values()})
-    tasks = [task for task in turn.visible_tasks() if strategy_of(task).has_rows]
+    tasks = [task for task in turn.visible_tasks() if task_kind(task).has_rows]
     shared = {
         task.id: len({sightings[key].card_key for key in results.judgements(task.id, sightings)}) for task in tasks
     }
