@@ -17,7 +17,7 @@ _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _RANGE_SIGN_CHARS = 5  # " to ", " – ", " bis "
 
 
-class AnswerForm(StrEnum):
+class ValueType(StrEnum):
     """Of the answer to a question. A model is shown these words."""
 
     VERDICT = "yes or no"
@@ -30,12 +30,10 @@ class AnswerForm(StrEnum):
 
 class ValueQuestion(NamedTuple):
     words: str
-    form: AnswerForm
+    form: ValueType
 
 
-def cell_of(
-    form: AnswerForm, value: str, text: str, quote: Span, lexicon: Lexicon, language: str | None
-) -> Cell | None:
+def cell_of(form: ValueType, value: str, text: str, quote: Span, lexicon: Lexicon, language: str | None) -> Cell | None:
     """None unless the value stands within that span of the text, and has the form."""
     quoted = text[quote[0] : quote[1]]
     inside = next(Quotable(quoted).spans(value), None)
@@ -46,15 +44,15 @@ def cell_of(
     offset = max(quote[0] + inside[0] - _AROUND, text.rfind("\n", 0, quote[0] + inside[0]) + 1)
     span = quote[0] + inside[0] - offset, quote[0] + inside[1] - offset
     around = text[offset : offset + span[1] + _AROUND]
-    least = _MOST_OF_IT * len(written) if form is AnswerForm.ANY else 1
-    if form in (AnswerForm.ANY, AnswerForm.DATE):
+    least = _MOST_OF_IT * len(written) if form is ValueType.ANY else 1
+    if form in (ValueType.ANY, ValueType.DATE):
         for found in find_dates(around, lexicon):
             if _overlap(found.at, span) >= least:
                 return Cell(found.start, evidence, kind="date", end=found.end)
-    if form in (AnswerForm.DATE, AnswerForm.YEAR):
+    if form in (ValueType.DATE, ValueType.YEAR):
         year = _YEAR.search(written)
         return year and Cell(float(year[0]), evidence)
-    if form in (AnswerForm.ANY, AnswerForm.NUMBER):
+    if form in (ValueType.ANY, ValueType.NUMBER):
         numbers = [
             each for each in find_quantities(around, lexicon, language) if _overlap((each.start, each.end), span)
         ]
@@ -63,7 +61,7 @@ def cell_of(
         if (len(numbers) == 1 or is_range) and _overlap((numbers[0].start, numbers[-1].end), span) >= least:
             low = numbers[0]
             return Cell(low.value, evidence, low.unit, low.per, end=numbers[1].value if is_range else None)
-        if form is AnswerForm.NUMBER:
+        if form is ValueType.NUMBER:
             return None
     return Cell(" ".join(written.split()), evidence, kind="email" if _EMAIL.fullmatch(written) else None)
 

@@ -14,7 +14,7 @@ from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
 from bot.model.faults import BadReply
 from bot.model.quotes import FROM_PAGES, Quotable
-from bot.model.values import AnswerForm, ValueQuestion, cell_of
+from bot.model.values import ValueQuestion, ValueType, cell_of
 
 MOST_ANSWERS = 60
 _LINKS_A_ROW, _TOKENS_AN_ANSWER = 2, 90
@@ -73,7 +73,7 @@ def opinions_inquiry(
     sought: str, items: Sequence[OpenRow], lexicon: Lexicon, standing_instructions: str
 ) -> Inquiry[Verdicts, list[ModelFindings]]:
     questions = list(dict.fromkeys(question for item in items for question in item.questions))
-    verdicts = [question for question in questions if question.form is AnswerForm.VERDICT]
+    verdicts = [question for question in questions if question.form is ValueType.VERDICT]
     control = OpenRow(_CONTROL_NAME, verdicts[-1:], [RowExcerpt("", _CONTROL_TEXT)])
     items = [control, *items] if verdicts else items
     material = {
@@ -132,7 +132,7 @@ def _checked(
 def _cell(
     claim: Verdict, question: ValueQuestion, item: OpenRow, excerpt: RowExcerpt, text: Quotable, lexicon: Lexicon
 ) -> Cell | None:
-    if question.form is not AnswerForm.VERDICT:
+    if question.form is not ValueType.VERDICT:
         span = None if excerpt.is_of_list else next(text.spans(claim.quote), None)
         return span and cell_of(question.form, claim.answer, excerpt.text, span, lexicon, excerpt.language)
     quote, verdict = text.as_written(claim.quote), "".join(plain_words(claim.answer))

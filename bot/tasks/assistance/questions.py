@@ -8,15 +8,15 @@ from bot.criteria.ranking import OrderCheck
 from bot.criteria.rows import Check
 from bot.language.brief import Brief, Column
 from bot.language.pages.fields import dimension_of
-from bot.model.values import AnswerForm, ValueQuestion
+from bot.model.values import ValueQuestion, ValueType
 
 _NEVER_IN_TEXT = (TITLE, LINK, "image")
 _FORMS = {
-    "year": AnswerForm.YEAR,
-    "date": AnswerForm.DATE,
-    "deadline": AnswerForm.DATE,
-    "phone": AnswerForm.TEXT,
-    "location": AnswerForm.TEXT,
+    "year": ValueType.YEAR,
+    "date": ValueType.DATE,
+    "deadline": ValueType.DATE,
+    "phone": ValueType.TEXT,
+    "location": ValueType.TEXT,
 }
 
 
@@ -27,15 +27,15 @@ def asked_columns(brief: Brief) -> list[Column]:
 
 def of_column(column: Column) -> ValueQuestion:
     if column.feature:
-        return ValueQuestion(column.feature, AnswerForm.VERDICT)
+        return ValueQuestion(column.feature, ValueType.VERDICT)
     is_number = column.unit or dimension_of(column.field)
-    return ValueQuestion(column.name, _FORMS.get(column.field, AnswerForm.NUMBER if is_number else AnswerForm.ANY))
+    return ValueQuestion(column.name, _FORMS.get(column.field, ValueType.NUMBER if is_number else ValueType.ANY))
 
 
 def of_measure(check: Check) -> ValueQuestion | None:
     """A model never compares numbers or dates. It finds the value, and code tests that."""
     if isinstance(check, NumberCheck | OrderCheck | PeriodCheck):
-        form = AnswerForm.DATE if isinstance(check, PeriodCheck) else AnswerForm.NUMBER
+        form = ValueType.DATE if isinstance(check, PeriodCheck) else ValueType.NUMBER
         return ValueQuestion(f"{check.about}, to test “{check.name}”", form)
     return None
 
@@ -44,4 +44,4 @@ def of_point(evaluator: Evaluator, point: int) -> ValueQuestion:
     """For a point that turns on words."""
     nouns = " or ".join(evaluator.subject.nouns)
     words = f"is it one of the {nouns or evaluator.brief.subject}?" if point == 0 else evaluator.points[point]
-    return ValueQuestion(words, AnswerForm.VERDICT)
+    return ValueQuestion(words, ValueType.VERDICT)

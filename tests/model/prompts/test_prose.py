@@ -2,7 +2,7 @@ import pytest
 
 from bot.language.lexicon import load_lexicon
 from bot.model.attribution import TextParagraph, passages_of
-from bot.model.values import AnswerForm, cell_of
+from bot.model.values import ValueType, cell_of
 from tests.pages import only_on
 from tests.scripted_model import directions
 
@@ -108,12 +108,12 @@ def test_a_things_passage(lines, own):
 @pytest.mark.parametrize(
     ("form", "value", "read"),
     [
-        (AnswerForm.NUMBER, "2.5", (2_500_000, "EUR")),
-        (AnswerForm.NUMBER, "5", None),
-        (AnswerForm.ANY, "3 May 2027", ("2027-05-03", None)),
-        (AnswerForm.YEAR, "May 2027", (2027, None)),
-        (AnswerForm.DATE, "raised", None),
-        (AnswerForm.ANY, "ann LEE", ("Ann Lee", None)),
+        (ValueType.NUMBER, "2.5", (2_500_000, "EUR")),
+        (ValueType.NUMBER, "5", None),
+        (ValueType.ANY, "3 May 2027", ("2027-05-03", None)),
+        (ValueType.YEAR, "May 2027", (2027, None)),
+        (ValueType.DATE, "raised", None),
+        (ValueType.ANY, "ann LEE", ("Ann Lee", None)),
     ],
 )
 def test_code_reads_the_value_from_the_pages_words(form, value, read):
