@@ -123,7 +123,9 @@ class Database:
                 loop.call_soon_threadsafe(self._announce_mail)
             return result
 
-        return await asyncio.wrap_future(self._writer.submit(transact, is_bulk=is_bulk))
+        written = asyncio.wrap_future(self._writer.submit(transact, is_bulk=is_bulk))
+        # A stop must not drop the note that a message was sent, or it would be sent again.
+        return await (written if is_bulk else asyncio.shield(written))
 
     async def write_patiently(self, work: Callable[[Store], T], agent_id: int | None = None) -> T:
         """Waits out an outage. Only for work that may be done twice, since a commit's answer can get lost."""

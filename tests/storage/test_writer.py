@@ -37,3 +37,16 @@ async def test_a_short_read_sees_what_a_long_one_does_and_outlives_its_cancelled
         reading.cancel()
     assert await database.read_short(look) == await database.read_urgent(look) == await database.read(look)
     assert await database.read_short(lambda store: threading.current_thread()) is threading.main_thread()
+
+
+async def test_a_write_that_waits_its_turn_outlives_its_cancelled_caller(bot):
+    database, may_end = bot.parts.database, threading.Event()
+    before = asyncio.create_task(database.write(lambda store: may_end.wait()))
+    writing = asyncio.create_task(database.write(lambda store: store.add(StoredAgent(name="late"))))
+    await asyncio.sleep(0)
+    writing.cancel()
+    await asyncio.wait([writing])
+    may_end.set()
+    await before
+
+    assert "late" in await database.write(lambda store: [agent.name for agent in store.agents.all()])
