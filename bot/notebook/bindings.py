@@ -1,10 +1,10 @@
 """Shows a sighting's cells under the fields that its task asked for."""
 
 from bot.language.lexicon import fold
-from storage.tables import Json
+from storage.shapes import Bound, Cells
 
 
-def with_binding(cells: Json, bound: Json | None) -> Json:
+def with_binding(cells: Cells, bound: Bound | None) -> Cells:
     """`bound` gives, for a field, the key of its cell, or a cell that was worked out, or "" if it has none.
 
     A cell that gives up its key keeps its own label.
@@ -17,6 +17,6 @@ def with_binding(cells: Json, bound: Json | None) -> Json:
         label = fold(cell.get("label", ""))
         shown.setdefault(label if label and label not in bound else f"{field} on page", cell)
     for field, source in bound.items():
-        if cell := cells.get(source) if isinstance(source, str) else source:
-            shown[field] = cell
+        if given := cells.get(source) if isinstance(source, str) else source:
+            shown[field] = given
     return shown

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from bot.extraction.page import Cell
 from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import BY_RANK, ResultStatus
-from bot.notebook.stored import with_edits
+from bot.notebook.stored import stored_cell, with_edits
 from storage.queries.notebook.results import Judged, Seen
+from storage.shapes import Cells, Edits, Opinion, PinnedStatus, StoredCell
 from storage.store import Store
-from storage.tables import Json
 
 FAR_ENDS = ("end", "up to")  # of a range of dates, and of numbers
-_OF_BOTH_ENDS = ("text", "url", "at", "unit", "per", "kind")
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,10 @@ class Card:
     key: str
     status: ResultStatus
     reason: str
-    cells: dict[str, Json]
+    cells: Cells
     links: list[str]  # the first is the page that the status rests on; "" for a user's own row that has none
     statuses: dict[int, ResultStatus]  # by task
-    quotes: dict[str, Json]  # that a model's verdicts rest on, by condition
+    quotes: dict[str, Opinion]  # that a model's verdicts rest on, by condition
 
 
 def read_cards(store: Store, agent_id: int, task_ids: Collection[int], keys: Sequence[str]) -> Iterator[Card]:
@@ -32,7 +32,7 @@ def read_cards(store: Store, agent_id: int, task_ids: Collection[int], keys: Seq
 def card_of(sightings: list[tuple[Seen, Judged]]) -> Card:
     """Also sorts the sightings, so that the one that the status rests on is first."""
     sightings.sort(key=lambda pair: (pair[1].rank, pair[0].key, -pair[1].task_id))
-    cells: dict[str, Json] = {}
+    cells: Cells = {}
     statuses: dict[int, ResultStatus] = {}
     for seen, judged in sightings:
         statuses.setdefault(judged.task_id, BY_RANK[judged.rank])
@@ -43,7 +43,7 @@ def card_of(sightings: list[tuple[Seen, Judged]]) -> Card:
     if any(judged.edits for _, judged in sightings):
         cells = with_edits(cells, edits_of(judged for _, judged in sightings))
         if "by" in cells.get("link", ()):
-            links[0] = cells["link"]["value"]
+            links[0] = str(cells["link"]["value"])
     cells |= {
         f"{name} {FAR_ENDS[cell.get('kind') != 'date']}": _far_end(cell)
         for name, cell in cells.items()
@@ -54,19 +54,25 @@ def card_of(sightings: list[tuple[Seen, Judged]]) -> Card:
     return Card(lead.card_key, BY_RANK[judged.rank], judged.reason, cells, links, statuses, quotes)
 
 
-def edits_of(judgements: Iterable[Judged]) -> Json:
+def edits_of(judgements: Iterable[Judged]) -> Edits:
     """What users set on a card: its `status` and its `cells`. Where sightings differ, the latest edit counts."""
     edits = [judged.edits for judged in judgements if judged.edits]
     cells = sorted(
         (named for each in edits for named in each.get("cells", {}).items()), key=lambda named: named[1]["at"]
     )
     status = max((each["status"] for each in edits if "status" in each), key=lambda each: each["at"], default=None)
-    return {name: part for name, part in (("cells", dict(cells)), ("status", status)) if part}
+    return edits_from(dict(cells), status)
 
 
-def _far_end(cell: Json) -> Json:
+def edits_from(cells: Cells, status: PinnedStatus | None) -> Edits:
+    edits: Edits = {"cells": cells} if cells else {}
+    return edits | {"status": status} if status else edits
+
+
+def _far_end(cell: StoredCell) -> StoredCell:
     """The end of a range is a cell of its own, so that each column holds one date or number."""
-    return {part: cell[part] for part in _OF_BOTH_ENDS if part in cell} | {"value": cell["end"]}
+    end = Cell(cell["end"], cell["text"], cell.get("unit"), cell.get("per"), kind=cell.get("kind"))
+    return stored_cell(end, cell["url"], cell["at"])
 
 
 def _link(seen: Seen) -> str:

@@ -11,8 +11,9 @@ from bot.notebook.bindings import with_binding
 from bot.notebook.statuses import ALL_RANKS, BY_RANK, ResultStatus
 from storage.queries.notebook.results import Judged, Seen
 from storage.queries.notebook.watches import BaselineRow
+from storage.shapes import Cells, StoredCell
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 
 _BATCH = 200
 _GONE = ResultStatus.GONE.rank
@@ -32,10 +33,10 @@ class CardChange:
     kind: ChangeKind
     key: str  # the card's
     site: str
-    cells: Json
+    cells: Cells
     status: ResultStatus
     old_status: ResultStatus | None
-    old_cells: Json = field(default_factory=dict)  # of the fields that changed; None for one that had no value
+    old_cells: dict[str, StoredCell | None] = field(default_factory=dict)  # of the fields that changed
 
 
 @dataclass
@@ -103,7 +104,7 @@ class Comparer:
         is_users_doing = any(judged.edits for _, judged in card)
         return change if status is not old_status and not is_users_doing else None
 
-    def _outdated(self, old: Json, new: Json, fields: Sequence[str]) -> Json:
+    def _outdated(self, old: Cells, new: Cells, fields: Sequence[str]) -> dict[str, StoredCell | None]:
         """A time that the page counts from today, such as "3 days ago", changes without being news."""
         return {
             name: old.get(name)
@@ -112,7 +113,7 @@ class Comparer:
             if not self._has_aged(name, old.get(name))
         }
 
-    def _has_aged(self, name: str, cell: Json | None) -> bool:
+    def _has_aged(self, name: str, cell: StoredCell | None) -> bool:
         """The words around a title or a price may say "today" too."""
         if cell is None or name == "title" or dimension_of_unit(cell.get("unit")) not in (None, "time"):
             return False
@@ -136,12 +137,12 @@ def _batches(store: Store, task: Task) -> Iterator[list[list[tuple[Seen, Judged]
         ]
 
 
-def _differs(old: Json | None, new: Json | None) -> bool:
+def _differs(old: StoredCell | None, new: StoredCell | None) -> bool:
     if old is None or new is None:
         return old is not new
     is_retyped = old["text"] == new["text"] and old.get("kind") != new.get("kind")  # by a newer reader
     return not is_retyped and _amount(old) != _amount(new)
 
 
-def _amount(cell: Json) -> object:
-    return frozenset(cell.get("items") or [cell["value"]]), cell.get("end"), cell.get("unit"), cell.get("per")
+def _amount(cell: StoredCell) -> object:
+    return frozenset(cell.get("items") or (cell["value"],)), cell.get("end"), cell.get("unit"), cell.get("per")

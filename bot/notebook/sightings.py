@@ -2,9 +2,6 @@
 
 A task has only the cells that it read itself. Within a round, the pages that show an item add up. The next round starts
 over, so a value that no page gives any more is withdrawn.
-
-Besides the address and time of the text, a sighting's `origin` holds the `round` and the `lists` that last showed it,
-the address of its own `page`, and its `withdrawn` cells, whose history goes on if they return.
 """
 
 import hashlib
@@ -15,10 +12,11 @@ from typing import TypeVar
 
 from bot.extraction.page import Record
 from bot.notebook.groups import Grouper
-from bot.notebook.stored import INSTEAD_OF, SECTION, cell_from, stored_cell
+from bot.notebook.stored import SECTION, cell_from, stored_cell, without_history
 from storage.queries.notebook.results import Seen
+from storage.shapes import Cells, StoredCell, TextOrigin
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 
 T = TypeVar("T")
 
@@ -102,7 +100,7 @@ class Notes:
     def add(self, reading: SightingOrigin, key: str, record: Record) -> Seen:
         now = self._store.now
         cells = {name: stored_cell(cell, reading.url, now) for name, cell in record.cells.items()}
-        source = {"url": reading.url, "at": int(now), "own": reading.own_page}
+        source: TextOrigin = {"url": reading.url, "at": int(now), "own": reading.own_page}
         if not (old := self.sightings.get(key) or self._latest.get(key)):
             origin = source | self._pages({}, reading, cells)
             seen = self.sightings[key] = Seen(key, key, reading.site, reading.language, cells, record.text, origin, {})
@@ -141,14 +139,14 @@ class Notes:
         changed = {seen.key: seen for seen in again if not _values(seen) <= _values(self._latest[seen.key])}
         return len(new) - grouper.regroup(self._store, task.agent_id, new | changed, changed)
 
-    def _pages(self, origin: Json, reading: SightingOrigin, cells: Json) -> Json:
+    def _pages(self, origin: TextOrigin, reading: SightingOrigin, cells: Cells) -> TextOrigin:
         if reading.own_page:
             return {"page": reading.url}
         lists = origin["lists"] if origin.get("round") == self._task.round else []
         pages = dict.fromkeys([*lists, reading.url, *(cell["url"] for cell in cells.values())])
         return {"round": self._task.round, "lists": list(pages)}
 
-    def _outdated(self, old: Seen, reading: SightingOrigin, new: Json) -> set[str]:
+    def _outdated(self, old: Seen, reading: SightingOrigin, new: Cells) -> set[str]:
         """The cells that this reading stands in for, whether it gives them again or not."""
         if reading.own_page:
             given = {name for name, cell in old.cells.items() if cell["url"] in (reading.url, old.origin.get("page"))}
@@ -162,7 +160,7 @@ class Notes:
         return set() if last_round == self._task.round else set(listed_cells(old))
 
 
-def listed_cells(seen: Seen) -> Json:
+def listed_cells(seen: Seen) -> Cells:
     """Those that lists gave. A sighting from before `lists` were noted was listed where it got its link or title."""
     lists = seen.origin.get("lists") or [(seen.cells.get("link") or seen.cells.get("title") or seen.origin)["url"]]
     return {name: cell for name, cell in seen.cells.items() if cell["url"] in lists}
@@ -174,39 +172,39 @@ def _differences(before: dict[str, T], after: dict[str, T]) -> tuple[list[T], li
     return new, [after[key] for key, row in before.items() if after[key] is not row]
 
 
-def _merged(current: Json, new: Json, known: Json, *, fill_only: bool) -> Json:
+def _merged(current: Cells, new: Cells, known: Cells, *, fill_only: bool) -> Cells:
     """`known` also has the cells that are no longer current. It gives each its history and its place."""
     merged = dict(current)
     for name, cell in new.items():
         old = current.get(name)
         if old and name == SECTION:
             merged[name] = old if fill_only else _added_up(old, cell)
-        elif old and INSTEAD_OF in old and old["url"] != cell["url"]:
-            merged[name] = old | {INSTEAD_OF: cell}
+        elif old and "instead_of" in old and old["url"] != cell["url"]:
+            merged[name] = old | {"instead_of": cell}
         elif not old or (old.get("weak") if old.get("weak") != cell.get("weak") else not fill_only):
             merged[name] = cell if name in _OF_THE_PAGE else _succeeding(known.get(name), cell)
     return {name: merged[name] for name in known | merged if name in merged}
 
 
-def _added_up(old: Json, new: Json) -> Json:
+def _added_up(old: StoredCell, new: StoredCell) -> StoredCell:
     items, texts = (
-        list(dict.fromkeys(part for cell in (old, new) for part in cell.get("items") or [cell["value"]])),
+        list(dict.fromkeys(part for cell in (old, new) for part in cell.get("items") or [str(cell["value"])])),
         dict.fromkeys(part for cell in (old, new) for part in cell["text"].split(" | ")),
     )
     return old | {"value": ", ".join(items), "items": items, "kind": "list", "text": " | ".join(texts)}
 
 
-def _succeeding(old: Json | None, new: Json) -> Json:
+def _succeeding(old: StoredCell | None, new: StoredCell) -> StoredCell:
     """A cell keeps the values that it `was`, oldest first, each with the time that it was last seen."""
     if old is None or old.get("weak"):
         return new
     history = old.get("was", [])
     if _value(old) != _value(new):
-        history = [*history, {name: part for name, part in old.items() if name != "was"}][-_VALUES_KEPT:]
+        history = [*history, without_history(old)][-_VALUES_KEPT:]
     return new | {"was": history} if history else new
 
 
-def _value(cell: Json) -> tuple[object, ...]:
+def _value(cell: StoredCell) -> tuple[object, ...]:
     return cell["value"], cell.get("unit"), cell.get("end")
 
 

@@ -232,3 +232,14 @@ async def test_a_watchs_file_of_changes_is_not_taken_for_an_export(bot, plots):
     key = (await bot.rows())[0]["key"]
     table = [["change", "key", "title", "old value", "new value"], ["changed", key, "Plot", "1", "2"]]
     assert "a watch's list of changes" in await send(bot, "changes.csv", file_of(table))
+
+
+async def test_a_row_that_was_set_to_gone_by_hand_is_judged_again_once_that_is_taken_back(bot, plots):
+    for typed, status in (("gone", "gone"), (None, "matches")):
+        table = table_in(await exported(bot, "csv"))
+        by_number(table)[0][STATUS] = typed
+        await send(bot, "plots.csv", file_of(table, "csv"))
+        await bot.press("Apply")
+        await bot.work()
+
+        assert by_number(table_in(await exported(bot, "csv")))[0][STATUS] == status

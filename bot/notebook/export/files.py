@@ -20,7 +20,7 @@ from bot.notebook.export.sheets import Sheet, Url, Value, write_csv, write_workb
 from bot.notebook.export.spool import Spool
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ALL_RANKS
-from bot.notebook.stored import evidence_of, with_others
+from bot.notebook.stored import evidence_of, quoted_cell, with_others
 from bot.settings import Settings
 from storage.store import Store
 from storage.tables import Task
@@ -142,7 +142,10 @@ class CardExport:
         rows: Iterator[list[Value]] = (
             [card.key, names.get(field) or field_label(field), evidence_of(cell), Url(cell["url"]), time_of(cell["at"])]
             for card in self._cards(keys)
-            for field, shown in (*card.cells.items(), *(each for each in card.quotes.items() if each[0] in wishes))
+            for field, shown in (
+                *card.cells.items(),
+                *((wish, quoted_cell(card.quotes[wish])) for wish in card.quotes if wish in wishes),
+            )
             if field not in self._layout.copies
             for cell in with_others(shown)
         )

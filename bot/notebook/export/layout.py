@@ -15,7 +15,7 @@ from bot.language.pages.fields import dimension_of, field_label, implied_unit
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, unit_label
 from bot.notebook.cards import FAR_ENDS, Card
 from bot.notebook.statuses import ResultStatus
-from storage.tables import Json
+from storage.shapes import StoredCell
 
 MAX_FIELDS = 100  # rarer ones share the last column
 _PERCENTAGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?)\s?%")  # the reader keeps these as text
@@ -41,12 +41,12 @@ class Heading:
     shape: Shape
     takes_numbers: bool = False  # a column that is mostly text shows its few numbers as they are written
 
-    def value(self, cell: Json) -> str | float | None:
+    def value(self, cell: StoredCell) -> str | float | None:
         """The cell as this column shows it, or None if it doesn't belong here."""
         value: str | float = cell["value"]
         shape = _shape_of(self.field, cell)
         if self.takes_numbers and not shape.is_text:
-            return str(cell.get("text", value))
+            return cell["text"] or str(value)
         if isinstance(value, str) and not shape.is_text:
             value = float(value.rstrip("%").replace(",", "."))
         return value if shape == self.shape else _as_shape(value, shape, self.shape)
@@ -180,7 +180,7 @@ def _as_shape(value: str | float, shape: Shape, target: Shape) -> str | float | 
     return convert_rate(converted, shape.per, target.per)
 
 
-def _shape_of(field: str, cell: Json) -> Shape:
+def _shape_of(field: str, cell: StoredCell) -> Shape:
     if isinstance(cell["value"], str):
         return Shape(False, "%") if cell["value"][-1:] == "%" and _PERCENTAGE.fullmatch(cell["value"]) else TEXT
     return Shape(False, cell.get("unit") or implied_unit(field), cell.get("per"))

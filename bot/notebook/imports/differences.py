@@ -32,11 +32,12 @@ from bot.notebook.imports.typed_values import (
     without_filler,
 )
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
-from bot.notebook.stored import stored_cell
+from bot.notebook.stored import bare_cell, stored_cell, text_in
 from bot.wording import counted, shorten
 from storage.queries.notebook.results import Judged, Seen
+from storage.shapes import StoredCell
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 
 STATUS_NOTE = Column(name="my status", field="my status", filling="never")
 _NOTHING = Cell("", "")
@@ -133,7 +134,7 @@ class ExportComparison:
             by_field[heading.field].append((at, heading))
         has_aged = False
         for field, places in by_field.items():
-            now: Json | None = {"value": card.links[0]} if field == "link" else card.cells.get(field)
+            now = bare_cell(card.links[0]) if field == "link" else card.cells.get(field)
             differing = [(at, heading) for at, heading in places if not self._shows(row[at], heading, now)]
             # A field with several units has several columns, and a value typed in one of them counts.
             for at, heading in sorted(differing, key=lambda place: not row[place[0]].text)[:1]:
@@ -151,7 +152,7 @@ class ExportComparison:
         status = typed and self._statuses.get(" ".join(plain_words(typed.text)))
         reason = row[self._headers.reason].text if self._headers.reason is not None else None
         if typed and typed.text and not status:
-            if card.cells.get(STATUS_NOTE.field, {}).get("value") != typed.text:
+            if text_in(card.cells, STATUS_NOTE.field) != typed.text:
                 yield change(STATUS_NOTE.field, STATUS_NOTE.name, "empty", Cell(typed.text, typed.text))
         elif typed and not typed.text and any("status" in (judged.edits or ()) for _, judged in sightings):
             yield change(STATUS, "status", card.status, _NOTHING, is_doubtful=reason not in (None, card.reason))
@@ -177,7 +178,7 @@ class ExportComparison:
             clause for row, card in rows if row[status].text == card.status for clause in _clauses(row[reason].text)
         )
 
-    def _shows(self, typed: GridEntry, heading: Heading, cell: Json | None) -> bool:
+    def _shows(self, typed: GridEntry, heading: Heading, cell: StoredCell | None) -> bool:
         shown = heading.value(cell) if cell else None
         if shown is None or shown == "":
             return not text_of(typed)
@@ -202,10 +203,10 @@ class ExportComparison:
         if field == "link":
             return typed.text in card.links
         # A guess from the title leaves no trace when a better value replaces it.
-        title = str(card.cells["title"]["value"]) if is_recent and field != "title" and "title" in card.cells else ""
+        title = text_in(card.cells, "title") if is_recent and field != "title" else ""
         if heading.shape.is_text:
             return fold(typed.text) in fold(title)
-        guesses = ({"value": each.value, "unit": each.unit} for each in find_quantities(title, self._lexicon))
+        guesses = (bare_cell(each.value, each.unit) for each in find_quantities(title, self._lexicon))
         return any(self._shows(typed, heading, each) for each in guesses)
 
     def _cell(self, number: int, at: int, heading: Heading) -> Cell:

@@ -19,6 +19,7 @@ from bot.notebook.cards import Card, card_of, read_cards
 from bot.notebook.export.layout import TEXT, Heading, Shape, lay_out
 from bot.notebook.query.views import BadView
 from bot.notebook.statuses import ResultStatus
+from bot.notebook.stored import bare_cell, text_in
 from bot.wording import shorten
 from storage.queries.notebook.results import Seen
 from storage.queries.notebook.views import FOUND, SITE, WORDS, Bound, ViewPart
@@ -152,7 +153,7 @@ class ColumnSelection:
                     return None
                 if row[unit] == own_unit and row[per] == own_per:
                     return number
-            converted = heading.value({"value": number, "unit": row[unit], "per": row[per]})
+            converted = heading.value(bare_cell(number, row[unit], row[per]))
             return None if isinstance(converted, str) else converted
 
         return read
@@ -183,11 +184,11 @@ class ColumnSelection:
 
 def _part_of(card: Card, sightings: list[Seen], part: ViewPart) -> Any:
     if part.field not in (WORDS, SITE, FOUND):
-        return card.cells.get(part.field, {}).get(part.name)
+        return card.cells[part.field].get(part.name) if part.field in card.cells else None
     if part.name != "value":
         return None
     if part.field == FOUND:
         return sightings[0].origin["at"]
     if part.field == SITE:
         return ", ".join(sorted({seen.site for seen in sightings}))
-    return ", ".join(sorted({f"{seen.cells.get('title', {}).get('value', '')} {seen.text}" for seen in sightings}))
+    return ", ".join(sorted({f"{text_in(seen.cells, 'title')} {seen.text}" for seen in sightings}))

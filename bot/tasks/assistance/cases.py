@@ -20,15 +20,16 @@ from bot.model.quotes import without_orders
 from bot.model.values import ValueQuestion
 from bot.notebook.cards import card_of, edits_of
 from bot.notebook.statuses import ResultStatus
-from bot.notebook.stored import stored_cell
+from bot.notebook.stored import stored_cell, text_in
 from bot.tasks.assistance import questions
 from bot.tasks.assistance.excerpts import stored_excerpts
 from bot.tasks.results.assessment import MOST_POINTS, evaluator_of
 from bot.tasks.results.corrections import judge_cards
 from bot.web.addresses import clean_url, site_of
 from storage.queries.notebook.results import Judged, Seen
+from storage.shapes import Cells, Opinion, StoredCell
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 
 _OPEN = (ResultStatus.MATCHES, ResultStatus.UNSURE)
 _VALUE_OF = "value of "
@@ -139,7 +140,7 @@ class CaseFinder:
             if not measures:
                 yield questions.of_point(evaluator, point), AnswerSlot(evaluator.points[point])
 
-    def _own_site(self, cells: Mapping[str, Json]) -> str | None:
+    def _own_site(self, cells: Cells) -> str | None:
         brief, website = self._evaluator.brief, cells.get("website")
         url = clean_url(str(website.get("link") or website["value"])) if website and self._has_own_sites else None
         only_on = brief.lookup_sites
@@ -151,7 +152,7 @@ class CaseFinder:
         quoted = (cell["url"] for seen in sightings for cell in seen.cells.values() if cell["url"])
         urls = [site, *sorted(url for url in quoted if site_of(url) == site_of(site))] if site else []
         for seen in sightings:
-            is_own_page = seen.origin["own"] or seen.cells.get("link", {}).get("value") == seen.origin["url"]
+            is_own_page = seen.origin["own"] or text_in(seen.cells, "link") == seen.origin["url"]
             urls += [seen.origin["url"]] if is_own_page and len(seen.text) >= _NEARLY_CUT * RECORD_TEXT else []
         return list(dict.fromkeys(urls))[:_PAGES_A_ROW]
 
@@ -172,14 +173,14 @@ def save_answers(
             continue
         cells, opinions = dict(seen.cells), dict(seen.opinions)
         for question, slot in case.slots:
-            cell, opinion = found.get(question), {"holds": None, "text": "", "url": "", "at": int(store.now)}
+            cell, opinion = found.get(question), Opinion(holds=None, text="", url="", at=int(store.now))
             if cell and slot.key:
                 # A weak flag keeps a blank in its column from being read as a no.
                 stored = stored_cell(replace(cell, label=slot.label, weak=cell.kind == "flag"), "", store.now)
-                cells |= {slot.key: stored} if cells.get(slot.key, {"weak": True}).get("weak") else {}
+                cells |= {slot.key: stored} if slot.key not in cells or cells[slot.key].get("weak") else {}
                 opinion |= {"key": slot.key}
             elif cell:
-                opinion |= {"holds": cell.value == "yes", "text": cell.text, "url": cell.url}
+                opinion |= {"holds": cell.value == "yes", "text": cell.text, "url": cell.url or ""}
             opinions[slot.opinion] = opinion
         changed.append(seen._replace(cells=cells, opinions=opinions))
     store.results.update_sightings(task, changed)
@@ -193,7 +194,7 @@ def _slot(name: str, key: str, target: Target | None, layout: Layout) -> AnswerS
     return AnswerSlot(_VALUE_OF + name, f"{key} in text" if key in layout.columns else key, name)
 
 
-def _is_open(cell: Json | None, site: str | None) -> bool:
+def _is_open(cell: StoredCell | None, site: str | None) -> bool:
     """What code has read is not paid for, unless it was a guess that the thing's own site could better."""
     return cell is None or bool(site and cell.get("weak"))
 

@@ -10,6 +10,7 @@ from bot.notebook.changes import CardChange, ChangeKind
 from bot.notebook.export.sheets import Sheet, Url, write_workbook
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.messages.view_text import shown_cell
+from storage.shapes import StoredCell
 from storage.tables import Json
 
 _SHOWN = 5  # of each kind
@@ -77,7 +78,7 @@ def _moves(change: CardChange, brief: Brief) -> list[tuple[str, str, str]]:
     ]
 
 
-def _stated(cell: Json | None) -> str:
+def _stated(cell: StoredCell | None) -> str:
     return shown_cell(cell) if cell else "not stated"
 
 

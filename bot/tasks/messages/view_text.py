@@ -16,6 +16,7 @@ from bot.notebook.query.views import View, describe, measure_of
 from bot.notebook.statuses import ResultStatus
 from bot.outbox import export_of
 from bot.wording import counted, shorten
+from storage.shapes import StoredCell
 from storage.tables import Json, Task
 
 PAGE = 5
@@ -44,10 +45,11 @@ def merit_of(columns: Columns) -> tuple[Json, str]:
     return {}, ""
 
 
-def shown_cell(cell: Json) -> str:
+def shown_cell(cell: StoredCell) -> str:
     value = cell["value"]
-    is_text = isinstance(value, str)
-    return shorten(value, _VALUE_CHARS) if is_text else format_quantity(value, cell.get("unit"), cell.get("per"))
+    if isinstance(value, str):
+        return shorten(value, _VALUE_CHARS)
+    return format_quantity(value, cell.get("unit"), cell.get("per"))
 
 
 def title_of(card: Card) -> str:

@@ -20,8 +20,9 @@ from bot.tasks.sources import GIVEN
 from bot.tasks.state import brief_of
 from bot.web.addresses import clean_url, url_key
 from storage.queries.notebook.results import Judged, Seen
+from storage.shapes import Edits, StoredCell
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 from storage.tables.layouts import StoredLayout
 
 SET_BY_HAND, FROM_A_FILE = "set by hand", "from your file"
@@ -110,7 +111,7 @@ class Assessor:
             reason = "; ".join([FROM_A_FILE, *(each.reason for each in verdict.findings if each and each.reason)])
         if pinned := (judged.edits or {}).get("status"):
             status, reason = BY_RANK[pinned["rank"]], ": ".join(filter(None, [SET_BY_HAND, pinned["note"]]))
-        elif judged.rank == ResultStatus.GONE.rank and not judged.reason.startswith(SET_BY_HAND):
+        elif judged.rank == ResultStatus.GONE.rank:
             status, reason = ResultStatus.GONE, judged.reason
         quotes = {
             fold(point): each
@@ -150,7 +151,7 @@ class Assessor:
         bound = self._bound(judged.source_id, judged.layout)
         if edited := (judged.edits or {}).get("cells"):
             keys = {field: target.keys[0] for field, target in bound.binding.columns.items()}
-            edits = {"cells": {keys.get(field, field): cell for field, cell in edited.items()}}
+            edits: Edits = {"cells": {keys.get(field, field): cell for field, cell in edited.items()}}
             record = record_from(with_edits(seen.cells, edits), seen.text)
         if (edited or is_final) and not bound.layout.knows(record):
             layout = bound.layout.model_copy(deep=True)
@@ -188,7 +189,7 @@ def _bits(verdict: PointVerdict, holds: bool | None) -> int:
     return sum(1 << point for point, each in findings if each and each.holds is holds)
 
 
-def _stored(finding: CheckResult, seen: Seen) -> Json:
+def _stored(finding: CheckResult, seen: Seen) -> StoredCell:
     """A cell that was worked out has the page of the words that it rests on."""
     assert finding.quote is not None
     origin = seen.cells.get(finding.key or "", seen.origin)

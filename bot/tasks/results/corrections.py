@@ -1,21 +1,35 @@
 """Keeps what a user set on a card, in one task. Sightings hold only what sites say, so no reading can overwrite it."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypedDict
 
 from bot.language.lexicon import Lexicon
-from bot.notebook.cards import edits_of
+from bot.notebook.cards import edits_from, edits_of
+from bot.notebook.statuses import ResultStatus
 from bot.tasks.results.assessment import Assessor
 from storage.queries.notebook.results import Judged
+from storage.shapes import Edits, PinnedStatus, StoredCell
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
+
+
+class EditChange(TypedDict, total=False):
+    """None takes back an earlier edit."""
+
+    status: PinnedStatus | None
+    cells: dict[str, StoredCell | None]
 
 
 def judge_cards(
-    store: Store, lexicon: Lexicon, task: Task, card_keys: Sequence[str], changes: Mapping[str, Json] | None = None
+    store: Store,
+    lexicon: Lexicon,
+    task: Task,
+    card_keys: Sequence[str],
+    changes: Mapping[str, EditChange] | None = None,
 ) -> None:
     """Give all the sightings of each card the card's edits, and judge them again.
 
-    `changes` are further edits, by card. In them, None takes back an earlier edit.
+    `changes` are further edits, by card.
     """
     assessor, edited = Assessor(store, task, lexicon), {}
     judgements: list[Judged] = []
@@ -24,7 +38,9 @@ def judge_cards(
         for seen, judged in card:
             if judged.edits != edits:
                 edited[seen.key] = edits
-            if (ruled := assessor.rule_on(seen, judged._replace(edits=edits)).judged) != judged:
+            # A rank that a user set tells nothing once it is taken back, whereas a watch's "gone" stands.
+            rank = ResultStatus.UNSURE.rank if "status" in (judged.edits or ()) else judged.rank
+            if (ruled := assessor.rule_on(seen, judged._replace(edits=edits, rank=rank)).judged) != judged:
                 judgements.append(ruled)
     store.edits.save(task.id, edited)
     store.results.update_judgements(judgements)
@@ -37,6 +53,6 @@ def spread_edits(store: Store, lexicon: Lexicon, agent_id: int) -> None:
         judge_cards(store, lexicon, task, card_keys)
 
 
-def _changed(edits: Json, change: Json) -> Json | None:
+def _changed(edits: Edits, change: EditChange) -> Edits | None:
     cells = {name: cell for name, cell in (edits.get("cells", {}) | change.get("cells", {})).items() if cell}
-    return {name: part for name, part in (edits | change | {"cells": cells}).items() if part} or None
+    return edits_from(cells, change.get("status", edits.get("status"))) or None

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from bot.extraction.page import Record
 from bot.language.brief import Brief
 from bot.language.lexicon import Lexicon
-from bot.notebook.cards import edits_of
+from bot.notebook.cards import edits_from, edits_of
 from bot.notebook.imports.own_lists import NAMING_FIELDS
 from bot.notebook.imports.proposals import STATUS, OwnRow, Proposal, ProposedChange
 from bot.notebook.statuses import ALL_RANKS, ResultStatus
-from bot.notebook.stored import typed_cell
+from bot.notebook.stored import typed_cell, without_history
 from bot.tasks.results.assessment import Assessor
-from bot.tasks.results.corrections import judge_cards
+from bot.tasks.results.corrections import EditChange, judge_cards
 from bot.tasks.things.gaps import Outcome
 from bot.wording import shorten
 from storage.queries.notebook.results import Judged, Seen
+from storage.shapes import PinnedStatus, StoredCell
 from storage.store import Store
-from storage.tables import Json, Task, new_key
+from storage.tables import Task, new_key
 
 
 def brief_for(proposal: Proposal) -> Brief:
@@ -32,11 +33,11 @@ def apply_changes(store: Store, lexicon: Lexicon, task: Task, changes: Sequence[
     for change in changes:
         if change.key in sightings:  # unless its card was deleted meanwhile
             by_card[sightings[change.key].card_key].append(change)
-    edits: dict[str, Json] = {}
+    edits: dict[str, EditChange] = {}
     renamed = []
     for card in filter(None, store.results.cards(task.agent_id, [task.id], list(by_card))):
         key, earlier = card[0][0].card_key, edits_of(judged for _, judged in card).get("cells", {})
-        edit = edits[key] = {"cells": {}}
+        edit = edits[key] = EditChange(cells={})
         for change in by_card[key]:
             if change.field == STATUS:
                 edit["status"] = _pin(str(change.cell.value), change.cell.text, user, store.now)
@@ -71,7 +72,7 @@ def add_rows(store: Store, lexicon: Lexicon, task: Task, rows: Sequence[OwnRow],
     for number, row in enumerate(rows, first):
         key, cells = f"u{number:014x}", {name: typed_cell(cell, user, now) for name, cell in row.cells.items()}
         seen = Seen(key, key, "", "", cells, "", {"url": "", "at": int(now), "own": True}, {})
-        edits = {"status": _pin(row.status, "", user, now)} if row.status else None
+        edits = edits_from({}, _pin(row.status, "", user, now)) or None
         sightings.append(seen)
         judgements.append(assessor.rule_on(seen, Judged(task.id, key, None, task.round, 0, "", "", edits)).judged)
     store.results.add_sightings(task, sightings)
@@ -79,15 +80,18 @@ def add_rows(store: Store, lexicon: Lexicon, task: Task, rows: Sequence[OwnRow],
     store.agents.count_cards(task.agent_id, len(rows))
 
 
-def _pin(status: str, note: str, user: str, now: float) -> Json | None:
+def _pin(status: str, note: str, user: str, now: float) -> PinnedStatus | None:
     return {"rank": ResultStatus(status).rank, "note": note, "by": user, "at": int(now)} if status else None
 
 
-def _succeeding(earlier: Json | None, cell: Json, sightings: Sequence[Seen], field: str) -> Json | None:
+def _succeeding(
+    earlier: StoredCell | None, cell: StoredCell, sightings: Sequence[Seen], field: str
+) -> StoredCell | None:
     """None takes the correction back, which typing the page's own value does."""
     if earlier is None:
         return cell
     stated = {(seen.cells[field]["value"], seen.cells[field].get("unit")) for seen in sightings if field in seen.cells}
     if stated == {(cell["value"], cell.get("unit"))}:
         return None
-    return cell | {"was": [*earlier.get("was", ()), {name: part for name, part in earlier.items() if name != "was"}]}
+    history: list[StoredCell] = [*earlier.get("was", ()), without_history(earlier)]
+    return cell | {"was": history}

@@ -227,7 +227,7 @@ class _Filler:
             cell = replace(result.cell, label=column.feature or column.name)
             seen.cells[key] = stored_cell(_as_said(cell), result.url, now)
         for key, cell in gap.own_cells.items() if self._seeks_things and seen.site else ():
-            if before.get(key, {}).get("url") != cell.url and (key in before or key not in seen.cells):
+            if before[key]["url"] != cell.url if key in before else cell.url and key not in seen.cells:
                 seen.cells[key] = superseding(before.get(key), stored_cell(_as_said(cell), cell.url or "", now))
         return seen.cells != before
 

@@ -14,7 +14,7 @@ from bot.language.requests.columns.additions import WantedColumn, want_of
 from bot.language.requests.columns.names import FOUNDING
 from bot.notebook.cards import card_of, read_cards
 from bot.notebook.statuses import ResultStatus
-from bot.notebook.stored import record_from
+from bot.notebook.stored import record_from, text_in
 from bot.settings import Settings
 from bot.tasks.coverage import Coverage
 from bot.tasks.state import brief_of
@@ -103,7 +103,7 @@ def _gaps_of_things(store: Store, lexicon: Lexicon, task: Task, sought: SoughtKi
             key
             for seen, judged in card
             if "link" in seen.cells and judged.source_id
-            for home in (seen.cells["link"]["value"], home_of(seen.cells["link"]["value"]))
+            for home in (text_in(seen.cells, "link"), home_of(text_in(seen.cells, "link")))
             for key in own_sites[judged.source_id].get(url_key(home), ())
         }
         stated = {key for seen, _ in card for key in seen.cells}

@@ -1,8 +1,4 @@
-"""Gives each sighting of a thing what the others know, so that the thing is judged on all of it.
-
-A stored cell that came from another sighting is `borrowed`. One that took the place of the sighting's own holds that
-under `instead_of`. `others` are the values that disagree with it, which the evidence shows.
-"""
+"""Gives each sighting of a thing what the others know, so that the thing is judged on all of it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,14 +6,14 @@ from bot.criteria.layouts import VERIFIED_KIND
 from bot.extraction.things.domains import owner_of
 from bot.extraction.things.specs import SPECS
 from bot.language.lexicon import Lexicon
-from bot.notebook.stored import INSTEAD_OF, OTHERS, SECTION, cell_from
+from bot.notebook.stored import SECTION, cell_from
 from bot.tasks.results.corrections import judge_cards
 from bot.tasks.things.facts import agree
 from storage.queries.notebook.results import Seen
+from storage.shapes import Cells, Quote, StoredCell
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 
-_BORROWED = "borrowed"
 _OF_ONE_PAGE = ("link", SECTION, "image")
 _NEVER_DISPUTED = ("title", VERIFIED_KIND, "description", "address", "region", "hours")  # worded freely
 
@@ -28,7 +24,7 @@ def pool_cards(store: Store, lexicon: Lexicon, task: Task, card_keys: Sequence[s
     for card in store.results.cards(task.agent_id, [task.id], card_keys):
         sightings = sorted((seen for seen, _ in card), key=lambda seen: seen.key)
         if len(sightings) > 1 or any(
-            INSTEAD_OF in cell or _BORROWED in cell for seen in sightings for cell in seen.cells.values()
+            "instead_of" in cell or "borrowed" in cell for seen in sightings for cell in seen.cells.values()
         ):
             changed += [new for new, old in zip(pooled(sightings), sightings, strict=True) if new.cells != old.cells]
     store.results.update_sightings(task, changed)
@@ -40,7 +36,7 @@ def pooled(sightings: Sequence[Seen]) -> list[Seen]:
     stated = [{key: list(_stated(cell)) for key, cell in seen.cells.items()} for seen in sightings]
     websites = [cell for each in stated for cell in each.get("website", ())]
     owners = {owner_of(str(cell.get("link") or cell["value"])) for cell in websites}
-    results: list[Json] = [{} for _ in sightings]
+    results: list[Cells] = [{} for _ in sightings]
     for key in dict.fromkeys(key for each in stated for key in each):
         known = [cell for each in stated for cell in each.get(key, ())]
         known.sort(key=lambda cell: (owner_of(cell["url"]) not in owners, cell.get("weak", False)))
@@ -50,13 +46,13 @@ def pooled(sightings: Sequence[Seen]) -> list[Seen]:
     return [seen._replace(cells=cells) for seen, cells in zip(sightings, results, strict=True)]
 
 
-def superseding(old: Json | None, new: Json) -> Json:
+def superseding(old: StoredCell | None, new: StoredCell) -> StoredCell:
     """A cell from the thing's own site, in place of what a list gave."""
     listed = [cell for cell in _stated(old) if cell["url"] != new["url"]] if old else []
-    return new | {INSTEAD_OF: listed[-1]} if listed else new
+    return new | {"instead_of": listed[-1]} if listed else new
 
 
-def _settled(key: str, own: list[Json], known: list[Json]) -> Json | None:
+def _settled(key: str, own: list[StoredCell], known: list[StoredCell]) -> StoredCell | None:
     if not known or (key in _OF_ONE_PAGE and not own):
         return None
     is_shared = key in SPECS or key in _NEVER_DISPUTED or known[0].get("kind") == "flag"
@@ -66,26 +62,28 @@ def _settled(key: str, own: list[Json], known: list[Json]) -> Json | None:
     others = (
         [] if key in _NEVER_DISPUTED or not is_shared else [each for each in known[1:] if _differs(key, best, each)]
     )
-    shown = best if best in own else best | {_BORROWED: True}
+    shown = best if best in own else best | {"borrowed": True}
     # In a column of ticks a blank is a no, so a yes from elsewhere must not look like a tick.
-    shown = shown | {"weak": True} if _BORROWED in shown and best.get("kind") == "flag" else shown
-    shown = (
-        shown | {OTHERS: [{part: each[part] for part in ("text", "url", "at")} for each in others]} if others else shown
-    )
+    shown = shown | {"weak": True} if "borrowed" in shown and best.get("kind") == "flag" else shown
+    if others:
+        shown = shown | {"others": [Quote(text=each["text"], url=each["url"], at=each["at"]) for each in others]}
     return _chained([shown, *(cell for cell in own if cell != best)])
 
 
-def _differs(key: str, one: Json, other: Json) -> bool:
+def _differs(key: str, one: StoredCell, other: StoredCell) -> bool:
     return not agree(key, cell_from(one), cell_from(other))
 
 
-def _chained(cells: list[Json]) -> Json:
-    return cells[0] | {INSTEAD_OF: _chained(cells[1:])} if len(cells) > 1 else cells[0]
+def _chained(cells: list[StoredCell]) -> StoredCell:
+    return cells[0] | {"instead_of": _chained(cells[1:])} if len(cells) > 1 else cells[0]
 
 
-def _stated(cell: Json) -> Iterator[Json]:
+def _stated(cell: StoredCell) -> Iterator[StoredCell]:
     """What was read for this sighting itself."""
-    if _BORROWED not in cell:
-        yield {part: value for part, value in cell.items() if part not in (INSTEAD_OF, OTHERS)}
-    if INSTEAD_OF in cell:
-        yield from _stated(cell[INSTEAD_OF])
+    if "borrowed" not in cell:
+        own = cell.copy()
+        own.pop("instead_of", None)
+        own.pop("others", None)
+        yield own
+    if "instead_of" in cell:
+        yield from _stated(cell["instead_of"])

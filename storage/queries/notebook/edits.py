@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import and_, bindparam, delete, func, select, update
 
 from storage.queries.base import Queries
-from storage.tables import Json, Judgement, Outgoing, Sighting, Task
+from storage.shapes import Edits
+from storage.tables import Judgement, Outgoing, Sighting, Task
 from storage.tables.edits import Lookup, Upload
 
 
 class EditQueries(Queries):
-    def save(self, task_id: int, edits: Mapping[str, Json | None]) -> None:
+    def save(self, task_id: int, edits: Mapping[str, Edits | None]) -> None:
         """Replace a task's edits of these sightings."""
         that = and_(Judgement.task_id == task_id, Judgement.sighting_key == bindparam("that"))
         if rows := [{"that": key, "edits": each} for key, each in edits.items()]:

@@ -12,7 +12,8 @@ from sqlalchemy import Executable, Select, Text, and_, bindparam, case, cast, fu
 from sqlalchemy.types import UserDefinedType
 
 from storage.queries.base import OfKeys, Queries
-from storage.tables import Json, Judgement, Mark, Sighting, Task
+from storage.shapes import Bound, Cells, Edits, Opinion, TextOrigin
+from storage.tables import Judgement, Mark, Sighting, Task
 
 _BATCH = 500
 # For a query that joins a task's judgements to their sightings: what that task read.
@@ -26,10 +27,10 @@ class Seen(NamedTuple):
     card_key: str
     site: str
     language: str
-    cells: Json
+    cells: Cells
     text: str
-    origin: Json
-    opinions: Json
+    origin: TextOrigin
+    opinions: dict[str, Opinion]  # by condition
 
 
 class Judged(NamedTuple):
@@ -40,10 +41,10 @@ class Judged(NamedTuple):
     rank: int
     reason: str
     listing: str
-    edits: Json | None = None
+    edits: Edits | None = None
     layout: str = ""
     basis: int = 0
-    bound: Json | None = None
+    bound: Bound | None = None
     sort_key: str = ""
     failed: int = 0
     untested: int = 0
@@ -237,7 +238,7 @@ def _seen(row: Sequence[Any]) -> Seen:
     return Seen(key, card_key, site, language, from_json(cells), text, from_json(origin), from_json(opinions))
 
 
-def _json(value: Json) -> str:
+def _json(value: object) -> str:
     return to_json(value).decode()
 
 

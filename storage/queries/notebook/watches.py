@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, exists, select
 
 from storage.queries.base import Queries
-from storage.tables import Json, Judgement, Source, Task, Visit
+from storage.shapes import Cells
+from storage.tables import Judgement, Source, Task, Visit
 from storage.tables.watches import Baseline, Copy
 
 _BATCH = 500
@@ -23,7 +24,7 @@ _WITH_COPIES = (
 class BaselineRow(NamedTuple):
     sighting_key: str
     rank: int
-    cells: Json
+    cells: Cells
 
 
 class WatchQueries(Queries):

@@ -111,10 +111,10 @@ def _row(card: Card, text: str) -> dict[str, str]:
         words = evidence_of(cell)
         if name not in ("link", "image"):
             row[field_label(name)] = shorten(value if words in value else f"{value} (“{words}”)", _CELL_CHARS)
-    price, area = (card.cells.get(name, {}) for name in ("price", "area"))
-    if all(isinstance(each.get("value"), int | float) and each["value"] for each in (price, area)):
-        rate = round(price["value"] / area["value"], 2)
-        row["price per area"] = format_quantity(rate, price.get("unit"), area.get("unit"))
+    match card.cells.get("price"), card.cells.get("area"):
+        case {"value": float(price) | int(price)}, {"value": float(area) | int(area)} if price and area:
+            units = card.cells["price"].get("unit"), card.cells["area"].get("unit")
+            row["price per area"] = format_quantity(round(price / area, 2), *units)
     quotes = "; ".join(f"{wish}: {opinion['text']}" for wish, opinion in card.quotes.items())
     return row | {"verdict": f"{card.status}: {card.reason}", "quotes": quotes, "text": shorten(text, _TEXT_CHARS)}
 

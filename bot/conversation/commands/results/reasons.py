@@ -8,12 +8,13 @@ from bot.language.pages.fields import field_label
 from bot.messages import Span, bold
 from bot.notebook.cards import card_of
 from bot.notebook.statuses import BY_RANK, ResultStatus
-from bot.notebook.stored import evidence_of, with_edits
+from bot.notebook.stored import evidence_of, quoted_cell, with_edits
 from bot.tasks.messages.view_text import shown_cell, title_of
 from bot.tasks.results.assessment import Assessor
 from bot.wording import shorten
 from storage.queries.notebook.results import Judged, Seen
-from storage.tables import Json, Task
+from storage.shapes import StoredCell
+from storage.tables import Task
 
 _VERDICTS = {True: "Yes", False: "No", None: "Can't tell"}
 _VALUES_SHOWN, _QUOTE_CHARS = 8, 200
@@ -40,20 +41,20 @@ def explain(turn: Turn, task: Task, key: str) -> None:
     turn.say(*pieces, f"\n\n{last}Key {card.key}. {card.links[0]}".rstrip())
 
 
-def _points(turn: Turn, task: Task, seen: Seen, judged: Judged) -> Iterator[tuple[bool | None, str, Json | None]]:
+def _points(turn: Turn, task: Task, seen: Seen, judged: Judged) -> Iterator[tuple[bool | None, str, StoredCell | None]]:
     """Each point of the brief: whether it holds, why, and the cell or the words that this rests on."""
     assessor, cells = Assessor(turn.store, task, turn.lexicon), with_edits(seen.cells, judged.edits)
     row, verdict = assessor.explain(seen, judged)
-    listing = {"text": row.heading, "url": next(iter(seen.cells.values()), seen.origin)["url"]}
+    listing = quoted_cell({"text": row.heading, "url": next(iter(seen.cells.values()), seen.origin)["url"], "at": 0})
     for at, (point, finding) in enumerate(zip(assessor.evaluator.points, verdict.findings, strict=True)):
         if finding is None or (at and finding.holds and not (finding.reason or assessor.evaluator.checks_of(at))):
             continue
-        opinion = seen.opinions.get(point, {})
+        opinion = seen.opinions.get(point)
         evidence = listing if finding.is_listed else cells.get(finding.key or ("" if at else "title"))
         if finding.quote:
-            evidence = {"text": finding.quote.text, "url": (evidence or seen.origin)["url"]}
-        if opinion.get("text") and opinion["text"] in finding.reason:
-            yield finding.holds, f"{point} (a model's verdict)", opinion
+            evidence = quoted_cell({"text": finding.quote.text, "url": (evidence or seen.origin)["url"], "at": 0})
+        if opinion and opinion["text"] and opinion["text"] in finding.reason:
+            yield finding.holds, f"{point} (a model's verdict)", quoted_cell(opinion)
         elif not finding.reason:
             yield finding.holds, f"listed as {point}" if finding.holds else f"it may not be {point}", evidence
         else:
@@ -61,9 +62,9 @@ def _points(turn: Turn, task: Task, seen: Seen, judged: Judged) -> Iterator[tupl
             yield finding.holds, finding.reason if is_plain else f"{finding.reason} (asked: {point})", evidence
 
 
-def _history(turn: Turn, field: str, cell: Json) -> str:
-    from_page = cell.get("page", {} if "by" in cell else cell)
-    earlier = [*from_page.get("was", []), *([from_page] if from_page and "by" in cell else [])]
+def _history(turn: Turn, field: str, cell: StoredCell) -> str:
+    from_page = cell.get("page") if "by" in cell else cell
+    earlier = [*from_page.get("was", []), *[from_page] * ("by" in cell)] if from_page else []
     if not earlier:
         return ""
     values = [f"{shown_cell(each)} (seen {_day(turn, each['at'])})" for each in earlier[-_VALUES_SHOWN:]]

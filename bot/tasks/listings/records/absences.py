@@ -105,7 +105,8 @@ def _own_page(seen: Seen) -> str:
     """Empty if its link leads to a home page or back to its list, as these outlast the item."""
     if not (link := seen.cells.get("link")):
         return ""
-    return "" if url_key(link["value"]) in (site_of(link["value"]), url_key(link["url"])) else str(link["value"])
+    address = str(link["value"])
+    return "" if url_key(address) in (site_of(address), url_key(link["url"])) else address
 
 
 async def _without_a_page(tools: Tools, checks: _Checks) -> list[str]:

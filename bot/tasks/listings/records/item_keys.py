@@ -17,7 +17,7 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.relative_times import is_relative_time
 from bot.notebook.sightings import derived_key, joined, listed_cells, realm_of
 from bot.notebook.statuses import ResultStatus
-from bot.notebook.stored import INSTEAD_OF, SECTION, record_from
+from bot.notebook.stored import SECTION, record_from
 from bot.web.addresses import url_key
 from storage.store import Store
 from storage.tables import Task
@@ -64,7 +64,7 @@ def known_items(store: Store, task: Task, site: str) -> list[KeyedItem]:
     own, items = store.results.readings(task.id, latest), []
     for key, shared in latest.items():
         seen, judged = own.get(key, (shared, None))
-        as_read = {name: cell.get(INSTEAD_OF, cell) for name, cell in seen.cells.items()}
+        as_read = {name: cell.get("instead_of", cell) for name, cell in seen.cells.items()}
         if cells := listed_cells(seen._replace(cells=as_read)):
             last = max(cells.values(), key=lambda cell: cell["at"])
             item = _item(key, record_from(cells), last["url"], last["at"])

@@ -95,7 +95,7 @@ class RecordWriter:
         """If it gave values in an earlier round, since the list can't show that these have changed."""
         link = seen.cells.get(LINK)
         if link and (seen.origin["own"] or any(cell["url"] != link["url"] for cell in seen.cells.values())):
-            yield PlannedVisit(link["value"], VisitRole.ITEM, sighting_key=seen.key)
+            yield PlannedVisit(str(link["value"]), VisitRole.ITEM, sighting_key=seen.key)
 
 
 def _reading(source: Source, page: Page, *, own_page: bool) -> SightingOrigin:
