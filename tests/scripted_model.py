@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-_PURPOSES = {
+PURPOSES = {
     "queries": "advice",
     "yaml": "building",
     "bindings": "binding",
+    "unrelated": "screening",
     "pages": "steering",
     "things": "reading",
     "verdicts": "judging",
@@ -60,14 +61,15 @@ def advice(queries=("more listings",), words=None, labels=None, next_page=()):
 
 
 def meaning(kind, column="", values=(), quote="", unclear=()):
-    return {"meaning": kind, "column": column, "values": list(values), "unclear": list(unclear), "quote": quote}
+    said = {"meaning": kind, "column": column, "values": list(values), "unclear": list(unclear), "quote": quote}
+    return {"part": ""} | said
 
 
 def bindings(call, meanings):
-    """Each phrase gets the meaning of the first key that is among its words."""
+    """Each key that is among a phrase's words gives them its meaning."""
     phrases = call.material["phrases"].items()
-    found = ((n, next((meanings[key] for key in meanings if key in each["words"]), None)) for n, each in phrases)
-    return {"bindings": [{"phrase": number} | said for number, said in found if said]}
+    found = ((number, key) for number, each in phrases for key in reversed(meanings) if key in each["words"])
+    return {"bindings": [meanings[key] | {"phrase": number, "part": key} for number, key in found]}
 
 
 def rows_in(call):
@@ -75,13 +77,17 @@ def rows_in(call):
     return {number: item for number, item in call.material["items"].items() if item.get("name") != "Entry 17"}
 
 
+def questions_in(call):
+    """Those of a judging call, but for the control."""
+    return {int(n): each["about"] for n, each in call.material["questions"].items() if "Varnholt" not in each["about"]}
+
+
 def verdicts(call, answer, links=lambda item: []):
     """`answer` is given an item's name, its text and a question's words. It returns an answer and a quote, or None."""
-    found, items = [], rows_in(call).items()
+    found, items, questions = [], rows_in(call).items(), questions_in(call)
     for number, item in items:
-        for question in item["asks"]:
-            about = call.material["questions"][str(question)]["about"]
-            if said := answer(item.get("name"), "\n".join(item.get("text", ())), about):
+        for question in filter(questions.get, item["asks"]):
+            if said := answer(item.get("name"), "\n".join(item.get("text", ())), questions[question]):
                 found.append({"item": number, "question": question, "answer": said[0], "quote": said[1]})
     return {"verdicts": found, "open": [{"item": number, "links": links(item)} for number, item in items]}
 
@@ -100,6 +106,7 @@ class ScriptedModel:
         self.script = {
             "advice": advice(),
             "binding": {"bindings": []},
+            "screening": {"unrelated": []},
             "steering": {"pages": []},
             "reading": {"things": [], "others": []},
             "judging": {"verdicts": [], "open": []},
@@ -185,7 +192,7 @@ class ScriptedModel:
         return None, {f"call_{len(self.step_requests)}_{place}": each for place, each in enumerate(uses)}
 
     async def _answer(self, request, schema, prompt):
-        purpose = next(_PURPOSES[name] for name in schema["properties"] if name in _PURPOSES)
+        purpose = next(PURPOSES[name] for name in schema["properties"] if name in PURPOSES)
         call = Call(purpose, prompt, await request.text(), request.headers)
         self.calls.append(call)
         await asyncio.sleep(self.seconds)

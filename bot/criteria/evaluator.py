@@ -74,7 +74,8 @@ class Evaluator:
         }
         self._checks: list[Check] = [check for node in (*self._criteria, *self._wishes) for check in node.checks()]
         self._checks += [*self._orders, *self._flags.values()]
-        self.glossary = BriefPhrases(self._checks, self._columns, self.subject, self._labels, grammar)
+        unasked = [] if any(isinstance(each, Order) for each in brief.preferences) else self._orders
+        self.glossary = BriefPhrases(self._checks, unasked, self._columns, self.subject, self._labels, grammar)
         self._synonyms = [
             Correction(phrase=name, label=each.word)
             for each in brief.all_synonyms

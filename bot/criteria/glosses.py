@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.criteria import labels as fit
 from bot.criteria.labels import Labels
-from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Binding, Layout, Sense, Target, texts_of
+from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Binding, Gloss, Layout, Sense, Target, texts_of
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Check, CheckResult, Row, quoted
@@ -38,6 +38,7 @@ class OpenPhrase(NamedTuple):
     words: str
     use: Use
     is_pressing: bool  # worth a call of its own. The others go along with one
+    subject: str = ""  # that it is a word of
 
 
 def value_key(text: str) -> str:
@@ -51,6 +52,7 @@ class BriefPhrases:
     def __init__(
         self,
         checks: Sequence[Check],
+        unasked_orders: Sequence[Check],
         columns: Sequence[Column],
         subject: SubjectTest,
         labels: Labels,
@@ -58,6 +60,7 @@ class BriefPhrases:
     ) -> None:
         self._checks, self._subject, self._labels, self._grammar = checks, subject, labels, grammar
         self._columns = {TITLE: "name"} | {column.field: column.name for column in columns if not column.feature}
+        self._unasked_orders = unasked_orders
         self._places = {check.name for check in checks if isinstance(check, PlaceCheck)}
 
     def open_phrases(self, layout: Layout, binding: Binding, rows: Sequence[Row]) -> list[OpenPhrase]:
@@ -71,7 +74,7 @@ class BriefPhrases:
             if not self._is_exact(name, target := binding.columns.get(field), layout):
                 is_pressing = field != TITLE and _has_choice(target, layout, spare)
                 phrases.append(OpenPhrase(field, name, Use.NAME if field == TITLE else Use.COLUMN, is_pressing))
-        for check in self._checks:
+        for check in (each for each in self._checks if each not in self._unasked_orders):
             bound = binding.tests.get(check.name, ())
             if isinstance(check, PhraseCheck | PlaceCheck):
                 findings = [check.test(row, bound) for row in rows]
@@ -89,12 +92,12 @@ class BriefPhrases:
         nouns, *others = zip(*(subject.findings(row, binding) for row in rows), strict=True)
         if subject.nouns and not (binding.is_named and all(each.holds for each in nouns)):
             is_pressing = any(each.holds is None for each in nouns) or not any(each.holds for each in nouns)
-            yield OpenPhrase(subject.name, " or ".join(subject.nouns), Use.NOUN, is_pressing)
+            yield OpenPhrase(subject.name, " or ".join(subject.nouns), Use.NOUN, is_pressing, subject.name)
         for modifier, findings in zip(subject.modifiers, others, strict=False):
             is_firm = all(_is_firm(check, binding.tests.get(check.name, ())) for check in modifier.checks)
             if not is_firm or any(each.is_listed for each in findings):
                 is_pressing = _is_doubtful(findings, has_categories=has_categories)
-                yield OpenPhrase(modifier.name, modifier.name, Use.CONDITION, is_pressing)
+                yield OpenPhrase(modifier.name, modifier.name, Use.CONDITION, is_pressing, subject.name)
 
     def applied(self, layout: Layout, binding: Binding) -> Binding:
         """Code's own binding, with what the layout's gloss adds."""
@@ -117,6 +120,7 @@ class BriefPhrases:
         modifying = [(each.name, check) for each in self._subject.modifiers for check in each.checks]
         for name, check in (*modifying, *((check.name, check) for check in self._checks)):
             own, key = next(iter(tests.get(check.name, ())), None), gloss.tests.get(name)
+            key = self._key_followed(check, gloss) if check in self._unasked_orders else key
             is_guess = own and own.test == "flag" and not own.is_firm  # that any text under its label is a yes
             if own and not is_guess and self._is_exact(check.about, own, layout):
                 if name in senses and (senses[name].keys != own.keys[:1] or senses[name].says != "values"):
@@ -128,6 +132,12 @@ class BriefPhrases:
                 tests[name] = tuple(each for each in tests.get(name, ()) if each.is_firm or each.by != "values")
         tests = {name: targets for name, targets in tests.items() if targets}
         return binding.model_copy(update={"columns": columns, "tests": tests, "senses": senses})
+
+    def _key_followed(self, order: Check, gloss: Gloss) -> str | None:
+        """An order that nobody asked for goes by the column of the criterion, or the asked column, that it is from."""
+        keys = [gloss.tests.get(each.name) for each in self._checks if each is not order and each.about == order.about]
+        keys += [gloss.columns.get(field) for field, name in self._columns.items() if order.about in (field, name)]
+        return next((key for key in keys if key is not None), None)
 
     def test(self, check: Check, row: Row, binding: Binding) -> CheckResult:
         finding = check.test(row, binding.tests.get(check.name, ()))

@@ -1,7 +1,7 @@
 """Asks which of a list's columns and values a brief's phrases mean. Only what the list really has is kept."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -11,6 +11,7 @@ from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Gloss, Layout, Sens
 from bot.criteria.rows import Row
 from bot.extraction.page import Cell
 from bot.language.lexicon import fold
+from bot.language.phrases import plain_words
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
 from bot.model.faults import BadReply
@@ -34,11 +35,13 @@ that show this. Under `unclear`, copy the names of any rows that look like excep
 rows apart.
 other_list: the rows are not the kind of thing sought at all. `quote` as before.
 none: nothing here answers it. Never take a column that only resembles it.
+Where words of the kind sought have different meanings, give each its own binding, with those words as `part`.
 {FROM_PAGES}"""
 
 
 class PhraseMeaning(BaseModel):
     phrase: int
+    part: str
     meaning: Literal["column", "values", "flag", "inverted_flag", "whole_list", "other_list", "none"]
     column: str
     values: list[str] = at_most(_MOST_VALUES)
@@ -56,16 +59,23 @@ def binding_inquiry(
     shown = _ShownList(phrases, layout, rows)
     material = {
         "sought": sought,
-        "phrases": {number: {"words": each.words, "is": each.use} for number, each in enumerate(phrases, 1)},
+        "phrases": {number: _described(group[0]) for number, group in shown.phrases.items()},
         "about": shown.listings,
         "columns": {name: shown.described(key) for name, key in shown.keys.items()},
     } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
     return Inquiry("binding", _INSTRUCTIONS, material, PhraseMeanings, shown.checked, _EFFORT)
 
 
+def _described(phrase: OpenPhrase) -> dict[str, str]:
+    return {"words": phrase.subject or phrase.words, "is": Use.NOUN if phrase.subject else phrase.use}
+
+
 class _ShownList:
     def __init__(self, phrases: Sequence[OpenPhrase], layout: Layout, rows: Sequence[Row]) -> None:
-        self._phrases, self._layout, self._rows = dict(enumerate(phrases, 1)), layout, rows
+        self._layout, self._rows = layout, rows
+        # Code splits a subject into words, but "roller" means nothing without "coasters". So it is asked about whole.
+        groups = [[each for each in phrases if each.subject], *([each] for each in phrases if not each.subject)]
+        self.phrases = dict(enumerate(filter(None, groups), 1))
         listings = Counter(without_orders(row.listing) for row in rows if row.listing)
         self.listings = [text for text, _ in listings.most_common(_MOST_LISTINGS)]
         fullest = sorted(
@@ -115,12 +125,10 @@ class _ShownList:
         columns: dict[str, str] = {}
         tests: dict[str, str] = {}
         senses: dict[str, Sense] = {}
-        keys, has_failed = {fold(name): key for name, key in self.keys.items()}, False
-        for each in answer.bindings:
-            phrase, key = self._phrases.get(each.phrase), self.keys.get(each.column) or keys.get(fold(each.column))
-            if phrase is None:
-                has_failed = True
-                continue
+        keys = {fold(name): key for name, key in self.keys.items()}
+        has_failed = any(each.phrase not in self.phrases for each in answer.bindings)
+        for phrase, each in self._meanings(answer):
+            key = self.keys.get(each.column) or keys.get(fold(each.column))
             places = columns if phrase.use in (Use.COLUMN, Use.NAME) else tests
             is_worded = phrase.use in (Use.CONDITION, Use.NOUN)
             if each.meaning == "none":
@@ -136,6 +144,17 @@ class _ShownList:
         if has_failed:
             raise BadReply("it named columns or values that the list does not have")
         return Gloss()  # a model that finds nothing at all is not trusted to take code's guesses away
+
+    def _meanings(self, answer: PhraseMeanings) -> Iterator[tuple[OpenPhrase, PhraseMeaning]]:
+        """A word of the subject has the meaning of the shortest part that it is in, or else of the whole."""
+        for number, group in self.phrases.items():
+            said = [each for each in reversed(answer.bindings) if each.phrase == number]
+            for phrase in group:
+                words = set(plain_words(phrase.words))
+                parts = [each for each in said if phrase.subject and words.intersection(plain_words(each.part))]
+                wholes = [each for each in said if not (phrase.subject and each.part)]
+                for each in [*sorted(parts, key=lambda each: len(each.part)), *wholes][:1]:
+                    yield phrase, each
 
     def _sense(self, phrase: OpenPhrase, said: PhraseMeaning, key: str | None) -> Sense | None:
         if said.meaning in ("whole_list", "other_list"):

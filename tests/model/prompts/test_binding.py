@@ -73,6 +73,22 @@ async def test_what_the_list_does_not_have_binds_nothing(bot, model, server, lie
     assert list(await statuses(bot)) == ["unsure"] and len(model.calls_for("binding")) == 1
 
 
+async def test_a_subject_is_asked_about_whole_and_the_model_says_where_it_parts(bot, model, server):
+    meanings = {"skin care": SKIN, "withdrawn": meaning("flag", "Recalls")}
+    model.script["binding"] = lambda call: bindings(call, meanings)
+    await bot.find(only_on(server, request="Find withdrawn skin care medicines. I need the product"))
+    (call,) = model.calls_for("binding")
+    assert [each["words"] for each in call.material["phrases"].values()][:1] == ["withdrawn skin care medicines"]
+    assert "a condition" not in call.prompt and (await statuses(bot))["matches"] == {"Cutisol"}
+
+
+async def test_an_order_that_nobody_asked_for_follows_its_criterion_unasked(bot, model, server):
+    model.script["binding"] = lambda call: bindings(call, {"buyers": meaning("column", "Units sold")})
+    await bot.find(only_on(server, request="Find medicines with over 5,000 buyers. I need the product"))
+    assert "first" not in model.calls_for("binding")[0].prompt
+    assert [row["product"] for row in await bot.rows()][:4] == ["Cardiex", "Neurel", "Omnia", "Balmora"]
+
+
 async def test_a_row_that_may_be_an_exception_to_its_list_is_left_to_the_judge(bot, model, server):
     generic = meaning("whole_list", quote="Generic medicines", unclear=["Omnia", "Not on the list"])
     model.script["binding"] = lambda call: bindings(call, {"unbranded": generic})
