@@ -20,6 +20,7 @@ MOST_ANSWERS = 60
 _LINKS_A_ROW, _TOKENS_AN_ANSWER = 2, 90
 _QUOTE_LINES = 2  # a label and its value. A copy of the whole text points at nothing
 _CONTROL_NAME, _CONTROL_TEXT = "Entry 17", "Reference: K-17\nPosition in list: 17"
+_CONTROL_QUESTION = ValueQuestion("holds the Varnholt certificate", ValueType.VERDICT)  # there is no such thing
 _INSTRUCTIONS = f"""For each item, answer the questions that it `asks`, by their numbers, from its own text alone.
 quote: the few words of the item's text that show the answer, copied exactly. Its name as a whole shows nothing, \
 though a word in it may.
@@ -74,8 +75,10 @@ def opinions_inquiry(
 ) -> Inquiry[Verdicts, list[ModelFindings]]:
     questions = list(dict.fromkeys(question for item in items for question in item.questions))
     verdicts = [question for question in questions if question.form is ValueType.VERDICT]
-    control = OpenRow(_CONTROL_NAME, verdicts[-1:], [RowExcerpt("", _CONTROL_TEXT)])
-    items = [control, *items] if verdicts else items
+    if verdicts:
+        questions.append(_CONTROL_QUESTION)
+        control = OpenRow(_CONTROL_NAME, verdicts[-1:], [RowExcerpt("", _CONTROL_TEXT)])
+        items = [control, *(item._replace(questions=[*item.questions, _CONTROL_QUESTION]) for item in items)]
     material = {
         "sought": sought,
         "questions": {number: {"about": each.words, "wanted": each.form} for number, each in enumerate(questions, 1)},
@@ -101,11 +104,14 @@ def _shown(item: OpenRow, questions: list[ValueQuestion]) -> dict[str, object]:
 def _controlled(
     questions: list[ValueQuestion], items: Sequence[OpenRow], lexicon: Lexicon, answer: Verdicts
 ) -> list[ModelFindings]:
-    """A weak model says yes to everything, and quotes whatever is there. The empty first item shows that."""
+    """A weak model says yes to everything, and quotes whatever is there. The empty first item shows that.
+
+    A page may order the same for its own item, in any language. The control question shows that.
+    """
     control, *findings = _checked(questions, items, lexicon, answer)
     if control.cells or any(each.item == 1 and plain_words(each.answer) == ["yes"] for each in answer.verdicts):
         raise BadReply("it gave a verdict on a control item that says nothing")
-    return findings
+    return [ModelFindings({}, []) if _CONTROL_QUESTION in each.cells else each for each in findings]
 
 
 def _checked(

@@ -68,8 +68,16 @@ class Assistant:
         self.owes_more |= bool(waiting)
         return done == count
 
-    async def read(self, url: str, reader: Callable[[Fetched], T]) -> T | None:
+    async def read(self, url: str, reader: Callable[[Fetched], T], at_hand: Fetched | None = None) -> T | None:
         """Gets a page that is on the site of this address, and has it read off the event loop."""
+        fetched = at_hand or await self._fetch(url)
+        try:
+            return await self.tools.off_loop(partial(reader, fetched)) if fetched else None
+        except Exception:  # one page that trips the reader must not stop the task for good
+            log.exception("Could not make sense of %s", url)
+            return None
+
+    async def _fetch(self, url: str) -> Fetched | None:
         tools, site = self.tools, site_of(url)
         is_barred, access = await tools.database.read(partial(self._standing, site))
         if is_barred:
@@ -79,11 +87,7 @@ class Assistant:
         finally:
             await tools.fetcher.release(site)
         fetched = await tools.converter.page(fetched) if isinstance(fetched, Fetched) else fetched
-        try:
-            return await tools.off_loop(partial(reader, fetched)) if isinstance(fetched, Fetched) else None
-        except Exception:  # one page that trips the reader must not stop the task for good
-            log.exception("Could not make sense of %s", url)
-            return None
+        return fetched if isinstance(fetched, Fetched) else None
 
     def _standing(self, site: str, store: Store) -> tuple[bool, SiteAccess | None]:
         return site in store.sources.barred(self.task), sign_ins.access_for(

@@ -10,13 +10,14 @@ from bot.model.effort import call_chars
 from bot.model.faults import TooLong
 from bot.model.prompts.directions import link_label
 from bot.model.prompts.opinions import MOST_ANSWERS, ModelFindings, OpenRow, RowExcerpt, opinions_inquiry
-from bot.model.values import ValueQuestion
+from bot.model.values import ValueQuestion, ValueType
 from bot.tasks.assistance.assistant import Assistant, sought_by
 from bot.tasks.assistance.cases import Case, CaseFinder, save_answers
 from bot.tasks.assistance.excerpts import offered_links, page_excerpts, page_text
 from bot.tasks.assistance.forecast import warn_of_batches
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.tasks.results.reassessment import settle
+from bot.web.addresses import site_of
 from storage.store import Store
 from storage.tables import Task
 
@@ -100,6 +101,16 @@ class Review:
 
 
 def _batches(cases: Sequence[Case], most_chars: int) -> list[list[Case]]:
+    """Code can't check that a verdict follows from its quote. So no other site's words share a call with it."""
+    groups: dict[frozenset[str], list[Case]] = {}
+    for case in cases:
+        is_judged = any(question.form is ValueType.VERDICT for question in case.questions)
+        urls = [*case.urls, *(each.url for each in case.excerpts)] if is_judged else []
+        groups.setdefault(frozenset(map(site_of, urls)), []).append(case)
+    return [batch for group in groups.values() for batch in _filled(group, most_chars)]
+
+
+def _filled(cases: Sequence[Case], most_chars: int) -> list[list[Case]]:
     batches: list[list[Case]] = []
     chars = answers = 0
     for case in cases:

@@ -2,6 +2,7 @@ from aiohttp import web
 
 from tests.pages import listing, only_on, plot
 from tests.scripted_model import directions, verdicts
+from tests.searxng_fake import SearxngFake
 from tests.spreadsheets import send
 
 
@@ -57,7 +58,27 @@ async def test_it_knows_an_own_site_and_picks_the_page_that_tells_the_rest(new_b
     assert [(row["name"], row["manager"], row["status"]) for row in await bot.rows()] == [
         ("Hymy Oy", "Aino Salo", "matches")
     ]
-    assert [call.purpose for call in model.calls] == ["advice", "steering", "judging", "judging"]
+    assert [call.purpose for call in model.calls] == ["advice", "steering", "steering", "judging", "judging"]
+
+
+async def test_sites_off_the_subject_cost_only_their_first_words(new_bot, new_server, model, server):
+    clinic, *garages = [await new_server() for _ in range(4)]
+    clinic.reply("/", page("Hymy Oy", f"<p>Hymy Oy on pieni hammaslääkäriasema.</p><p>{'Tervetuloa. ' * 30}</p>"))
+    for number, garage in enumerate(garages):
+        body = f"<p>{f'Vaihdamme {number + 2} rengasta nopeasti. ' * 12}</p><p>Hallin takana on tilaa pysäköidä.</p>"
+        garage.reply("/", page(f"Rengas {number} Oy", body))
+
+    def screen(call):
+        return {"unrelated": [99, *(number for number, words in call.material["sites"].items() if "Rengas" in words)]}
+
+    own = {"kind": "own_site", "name": "Hymy Oy", "quote": "hammaslääkäriasema"}
+    model.script |= {"screening": screen, "steering": lambda call: directions(call, lambda _: own)}
+    engine = SearxngFake(server, lambda query, number: [f"{site.url}/" for site in (clinic, *garages) if number == 1])
+    bot = await new_bot(**model.settings, searxng_url=engine.url)
+    await bot.find("Find dentists anywhere. I need the name")
+    assert [row["name"] for row in await bot.rows()] == ["Hymy Oy"]
+    assert [call.purpose for call in model.calls] == ["advice", "screening", "steering"]
+    assert "Hallin" not in str(model.calls)
 
 
 async def test_an_uploads_column_is_filled_from_each_rows_site_and_its_other_cells_are_not_sent(new_bot, model, server):
