@@ -44,7 +44,9 @@ class Inquiry(Generic[Shape, T]):
 
     @property
     def prompt(self) -> str:
-        return self.material if isinstance(self.material, str) else json.dumps(self.material, ensure_ascii=False)
+        if isinstance(self.material, str):
+            return self.material
+        return json.dumps(self.material, ensure_ascii=False, separators=(",", ":"))
 
 
 def at_most(entries: int) -> Any:

@@ -1,7 +1,7 @@
 """Measures what a model costs on sites whose labels no word file knows: `python -m tests.bench.model`.
 
-The sites are on loopback, the model is scripted, and the crawl is the real one. It exits 1 if a row is wrong, or if a
-site takes over three calls.
+The sites are on loopback, the model is scripted, and the crawl is the real one. It exits 1 if a row is wrong, if a site
+takes over three calls, if the prompts come to a twentieth of the pages' text, or if a second round takes a call.
 """
 
 import argparse
@@ -22,8 +22,8 @@ from tests.pages import only_on
 from tests.scripted_model import ScriptedModel
 from tests.server import Server
 
-REQUEST = "Find land plots for sale in {}. I need the price, the area and a link"
-MOST_CALLS_A_SITE = 3
+REQUEST = "Find land plots for sale in Madrid. I need the price, the area and a link"
+MOST_CALLS_A_SITE, MOST_SHARE = 3, 1 / 20
 
 
 async def new_server(stack):
@@ -55,9 +55,9 @@ def site_shown(call, sites):
     return max(sites, key=lambda site: sum(str(price) in call.prompt for price, _ in site.plots.values()))
 
 
-async def rows_right(bot, sites, place, task):
-    await bot.find(only_on(*(site.server for site in sites), request=REQUEST.format(place)))
-    found = figures(await bot.rows(task))
+async def rows_right(bot, sites, message):
+    await bot.find(message)
+    found = figures(await bot.rows())
     return sum(found.get(link) == plot for site in sites for link, plot in site.plots.items())
 
 
@@ -69,8 +69,12 @@ async def measure(count):
         bot = Harness(Path(stack.enter_context(TemporaryDirectory())), search, model.settings | {"browser": False})
         stack.push_async_callback(bot.stop)
         await bot.start()
-        right = await rows_right(bot, sites, "Madrid", "1")
+        right = await rows_right(bot, sites, only_on(*(site.server for site in sites), request=REQUEST))
         calls, readings = list(model.calls), model.calls_for("binding")
+        await bot.restart()
+        requests = sum(len(site.server.requests) for site in sites)
+        right_again = await rows_right(bot, sites, "run it again")
+        requests, later = sum(len(site.server.requests) for site in sites) - requests, len(model.calls) - len(calls)
 
     plots, text = sum(len(site.plots) for site in sites), sum(site.text_chars for site in sites)
     most = max(Counter(site_shown(call, sites) for call in readings).values(), default=0)
@@ -80,7 +84,9 @@ async def measure(count):
     print(f"calls: {len(calls)}, of which {len(readings)} bound a layout; the most for a site: {most}")
     print(f"request bodies: {bodies:,} characters, 1/{text / bodies:.1f} of the text")
     print(f"prompts alone: {prompts:,} characters, 1/{text / prompts:.1f} of the text")
-    return right == plots and most <= MOST_CALLS_A_SITE
+    print(f"second round, after a restart: {requests} requests, {later} calls, {right_again} rows right")
+    is_cheap = most <= MOST_CALLS_A_SITE and prompts < MOST_SHARE * text and not later
+    return right == right_again == plots and requests > 0 and is_cheap
 
 
 def main():
