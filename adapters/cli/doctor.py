@@ -9,21 +9,16 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from dotenv import dotenv_values
-from pydantic import BaseModel
 
 from adapters.cli.live_checks import chat_checks, page_checks
+from adapters.cli.model_checks import model_checks
 from adapters.configuration import StartError, load_settings
 from adapters.platforms import configured
 from adapters.wiring import url_of
-from bot.agents.billing import Bill
 from bot.agents.roles import TERMINAL_USER
 from bot.delivery.ports import SetupCheck
 from bot.flows.capabilities import Capability, StoredCapabilities, capabilities, known_to
 from bot.language.lexicon import WordFileError, load_lexicon
-from bot.model.client import open_line
-from bot.model.effort import Effort
-from bot.model.faults import NoAnswer
-from bot.model.pricing import for_reading, is_free
 from bot.settings import Settings
 from bot.web.mail import MailError, operators_account
 from bot.web.search import SearchUnavailable
@@ -42,7 +37,9 @@ async def examine(*, search_the_web: bool, pay_the_model: bool, page: str | None
         return [SetupCheck("Settings", False, str(error))]
     platforms = configured(settings)
     asked = await asyncio.gather(
-        _search(settings, search_the_web), _model(settings, pay_the_model), *(each.checks() for each in platforms)
+        _search(settings, search_the_web),
+        model_checks(settings, may_pay=pay_the_model, each_kind=page is not None),
+        *(each.checks() for each in platforms),
     )
     checks = [_home(settings.home), _database(settings), _words(settings), *_notices(settings), *_misspelt()]
     checks += [check for found in asked for check in found]
@@ -116,31 +113,6 @@ def list_capabilities() -> list[Capability]:
                     database.read(lambda store: known_to(store, store.agents.get(FIRST_AGENT), TERMINAL_USER))
                 )
     return capabilities(settings, known)
-
-
-class _Pong(BaseModel):
-    ok: bool
-
-
-async def _model(settings: Settings, pay_the_model: bool) -> list[SetupCheck]:
-    if not settings.model:
-        return [SetupCheck("Model", True, "None is set, and none is needed. SPADEWORK_MODEL names one.")]
-    models = {"Model": settings} | ({"Reading model": for_reading(settings)} if settings.reading_model else {})
-    return [SetupCheck(name, *await _try_model(each, pay_the_model)) for name, each in models.items()]
-
-
-async def _try_model(settings: Settings, pay_the_model: bool) -> tuple[bool, str]:
-    try:
-        line = await asyncio.to_thread(open_line, settings)
-        if not (pay_the_model or is_free(settings)):
-            return True, f"{settings.model}, not tried. `spadework doctor --model` sends it one request."
-        async with asyncio.timeout(settings.model_timeout), line.model:
-            await line.ask("Answer that all is ok.", "Is all ok?", _Pong, Effort(answer_tokens=100), Bill())
-    except NoAnswer as fault:
-        return False, f"{settings.model} failed: {fault}."
-    except TimeoutError:
-        return False, f"{settings.model} gave no answer in time. Raise SPADEWORK_MODEL_TIMEOUT."
-    return True, f"{settings.model} answered a test request."
 
 
 async def _search(settings: Settings, search_the_web: bool) -> list[SetupCheck]:

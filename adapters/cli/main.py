@@ -123,7 +123,7 @@ def doctor(
     search: Annotated[bool, typer.Option("--search", help="Also send the public search engines one query.")] = False,
     model: Annotated[bool, typer.Option("--model", help="Also send a paid model one short request.")] = False,
     live: Annotated[
-        bool, typer.Option("--live", help="Try every search service, the model, a page and a chat.")
+        bool, typer.Option("--live", help="Try every search service and kind of model call, a page and a chat.")
     ] = False,
     page: Annotated[str, typer.Option(help="The page that --live reads.")] = "https://example.com/",
     chat: Annotated[str, typer.Option(help="Post a test there: slack:C123, telegram:-100123 or your user id.")] = "",

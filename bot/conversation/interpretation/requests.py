@@ -19,7 +19,7 @@ from bot.model.prompts.meaning import Meaning, meaning_inquiry
 from bot.tasks.tools import Tools
 from storage.tables import StoredAgent
 
-_MENU = Menu([(forms.FindForm, forms.FindForm.model_fields)])
+FIND_MENU = Menu([(forms.FindForm, forms.FindForm.model_fields)])
 
 
 async def brief_for(request: str, agent: StoredAgent, tools: Tools) -> Brief:
@@ -30,7 +30,7 @@ async def brief_for(request: str, agent: StoredAgent, tools: Tools) -> Brief:
         context: dict[str, object] = {"today": f"{now:%A %Y-%m-%d}"}
         context |= {"standing_instructions": agent.instructions} if agent.instructions else {}
         with suppress(NoAnswer, CapReached):
-            inquiry = meaning_inquiry(request, _MENU.text, context, settings.model_chat_timeout)
+            inquiry = meaning_inquiry(request, FIND_MENU.text, context, settings.model_chat_timeout)
             meaning = await tools.model.ask(Payer(agent.id), inquiry)
     return await asyncio.to_thread(_brief, request, meaning, tools.lexicon, now.date())
 
@@ -39,7 +39,7 @@ def _brief(request: str, meaning: Meaning, lexicon: Lexicon, today: date) -> Bri
     for call in meaning.commands[:1]:
         with suppress(ValueError):
             grounds = Grounds(request, lexicon)
-            form = _MENU.filled(call, grounds)
+            form = FIND_MENU.filled(call, grounds)
             assert isinstance(form, forms.FindForm)
             if not falls_short(brief := form.brief(call.conditions, grounds), request, lexicon):
                 return brief

@@ -51,14 +51,16 @@ async def write(model: ModelClient, order: DraftRequest) -> Flow:
     """A valid flow. The model is shown its own faults, and tries again. Raises `NoAnswer` or `CapReached`."""
     material = order.material
     for _ in range(_TRIES):
-        text = await model.ask(
-            order.payer, Inquiry("building", _manual(), material, Written, lambda answer: answer.yaml)
-        )
+        text = await model.ask(order.payer, draft_inquiry(material))
         try:
             return read_flow(text)
         except FlowError as error:
             material = material | {"draft": text, "faults": str(error)}
     raise BadReply(f"it wrote no valid flow in {_TRIES} tries")
+
+
+def draft_inquiry(material: dict[str, str]) -> Inquiry[Written, str]:
+    return Inquiry("building", _manual(), material, Written, lambda answer: answer.yaml)
 
 
 def take(flow: Flow, purpose: str, turn: Turn) -> None:
