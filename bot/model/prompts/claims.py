@@ -34,13 +34,13 @@ _INSTRUCTIONS = (
 )
 
 
-class Quote(BaseModel):
+class PassageQuote(BaseModel):
     passage: int
     words: str
 
 
 class CitedClaim(BaseModel):
-    quotes: list[Quote] = at_most(_MOST_QUOTES)
+    quotes: list[PassageQuote] = at_most(_MOST_QUOTES)
     text: str
 
 

@@ -9,7 +9,7 @@ from bot.language.lexicon import Lexicon
 from bot.model.client import Inquiry, at_most
 from bot.model.effort import Effort
 from bot.model.faults import BadReply
-from bot.model.prompts.claims import CitedClaim, ClaimCheck, Passage, Quote
+from bot.model.prompts.claims import CitedClaim, ClaimCheck, Passage, PassageQuote
 from bot.model.quotes import FROM_PAGES
 
 _INSTRUCTIONS = (
@@ -43,7 +43,7 @@ def summaries_inquiry(
 def _checked(posts: Sequence[Passage], lexicon: Lexicon, answer: Summaries) -> dict[int, str]:
     check, kept = ClaimCheck("", posts, lexicon), {}
     for summary in answer.summaries:
-        quotes = [Quote(passage=summary.post, words=words) for words in summary.quotes]
+        quotes = [PassageQuote(passage=summary.post, words=words) for words in summary.quotes]
         if statement := check.statement(CitedClaim(quotes=quotes, text=summary.text)):
             kept[statement.supports[0].article_id] = statement.text
     if answer.summaries and not kept:
