@@ -1,8 +1,19 @@
 """Puts replies in the outbox, inside the transaction that gave reason for them."""
 
+from pydantic import BaseModel
+
 from bot.messages import Address, Button, Origin, Reply, Span
 from storage.store import Store
 from storage.tables import Addressed, Authored, Json, Outgoing
+
+
+class TaskFileOrder(BaseModel):
+    """Asks for the file of some tasks, which is made when the message is sent. It is stored, so this is a format."""
+
+    agent: int
+    tasks: list[int]
+    format: str
+    view: Json | None = None
 
 
 def address_of(row: Addressed) -> Address:
@@ -19,8 +30,7 @@ def authored_by(origin: Origin) -> Json:
 
 
 def export_of(agent_id: int, task_ids: list[int], format: str = "xlsx") -> Json:
-    """An order for a file, which is made when the message is sent."""
-    return {"agent": agent_id, "tasks": task_ids, "format": format}
+    return TaskFileOrder(agent=agent_id, tasks=task_ids, format=format).model_dump(exclude_none=True)
 
 
 def post(

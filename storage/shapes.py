@@ -1,6 +1,6 @@
-"""The JSON of the notebook's big tables. Plain dicts, typed for mypy, since validating each would slow every page."""
+"""Stored JSON that is read too often to be validated each time. These are plain dicts, whose keys mypy checks."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 
 class Quote(TypedDict):
@@ -64,3 +64,27 @@ class Edits(TypedDict, total=False):
 
     status: PinnedStatus
     cells: Cells
+
+
+class StoredStep(TypedDict):
+    """A flow's `Step`."""
+
+    id: str
+    kind: str
+    after: list[str]
+    at: float | None
+    settings: dict[str, Any]
+    body: list["StoredStep"]
+
+
+class StepResult(TypedDict, total=False):
+    output: Any
+    log: list[str]
+    files: list[str]  # in the workspace
+
+
+class RunReport(TypedDict):
+    text: str
+    files: list[dict[str, Any]]  # orders for the outbox
+    gaps: list[str]
+    faults: list[str]

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from bot.messages import Origin
+from bot.outbox import origin_of
 from bot.settings import Settings
 from storage.store import Store
-from storage.tables import Authored, Membership, StoredAgent, Task
+from storage.tables import Authored, Membership, Run, Schedule, StoredAgent, Task
 
 TERMINAL_USER = "console:me"
 # Platforms don't always say that someone left, so membership that isn't seen again lapses.
@@ -58,6 +59,11 @@ def identify(
     else:
         role = Role.VISITOR if agent.open_to_visitors else Role.STRANGER
     return Person(accounts, role)
+
+
+def author_of(store: Store, settings: Settings, work: Run | Schedule) -> Person:
+    """With the rights that they have now."""
+    return identify(store, settings, origin_of(work), store.agents.get(work.agent_id), is_present=False)
 
 
 def note_membership(store: Store, origin: Origin) -> None:

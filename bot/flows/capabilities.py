@@ -7,7 +7,7 @@ from bot.agents.credits import MODEL
 from bot.model.client import PROBLEM as MODEL_PROBLEM
 from bot.model.pricing import is_free
 from bot.settings import Settings
-from bot.tasks.sign_ins import standing_of
+from bot.tasks.sign_ins import SignInStanding, standing_of
 from bot.web.browser.chromium import why_missing
 from bot.web.search import service_names
 from storage.store import Store
@@ -40,7 +40,7 @@ class StoredCapabilities:
     may_spend: bool = False
     model_answered_at: float | None = None
     mail_user: str | None = None  # the account of this person that has one
-    sign_ins: dict[str, str] = field(default_factory=dict)
+    sign_ins: dict[str, SignInStanding] = field(default_factory=dict)
     flows: list[str] = field(default_factory=list)
 
 
@@ -61,7 +61,7 @@ def known_to(store: Store, agent: StoredAgent, user: str, *, is_member: bool = T
 def capabilities(settings: Settings, known: StoredCapabilities) -> list[Capability]:
     missing = why_missing(settings)
     tokens = {"slack": settings.slack_bot_token, "telegram": settings.telegram_token, "discord": settings.discord_token}
-    site_states = {"verified": State.READY, "not verified": State.TO_CHECK}
+    site_states = {SignInStanding.VERIFIED: State.READY, SignInStanding.UNVERIFIED: State.TO_CHECK}
     return [
         probed(known, "web", "web", WEB_SECONDS, "I read public pages and files, as robots.txt allows."),
         probed(known, "search", "search", WEB_SECONDS, f"Through {', '.join(service_names(settings))}."),

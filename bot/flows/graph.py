@@ -1,9 +1,12 @@
 """A flow: steps, each after some others. Flows are stored, so this shape is a file format."""
 
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel, ConfigDict
+
+from storage.shapes import StoredStep
 
 
 class Step(BaseModel):
@@ -17,6 +20,9 @@ class Step(BaseModel):
     settings: dict[str, Any] = {}
     body: tuple["Step", ...] = ()  # what an iteration or a loop repeats
 
+    def stored(self) -> StoredStep:
+        return cast(StoredStep, self.model_dump(mode="json"))
+
     @property
     def edges(self) -> list[tuple[str, str]]:
         """The id of each step before it, and the branch or ""."""
@@ -29,6 +35,17 @@ class Flow(BaseModel):
     name: str
     description: str = ""
     steps: tuple[Step, ...]
+
+
+def walk(steps: Iterable[Step], around: tuple[Step, ...] = ()) -> Iterator[tuple[Step, tuple[Step, ...]]]:
+    """Every step, in the order of their numbers, with the iterations and loops around it."""
+    for step in steps:
+        yield step, around
+        yield from walk(step.body, (*around, step))
+
+
+def all_steps(steps: Iterable[Step]) -> list[Step]:
+    return [step for step, _ in walk(steps)]
 
 
 class RunCause(StrEnum):

@@ -27,7 +27,7 @@ def rewrite(store: Store, run: Run, row: StepRun, text: str) -> None:
     step = step.model_copy(update={"settings": step.settings | changes})
     flow = Flow.model_validate(run.flow)
     flow = flow.model_copy(update={"steps": tuple(step if each.id == step.id else each for each in flow.steps)})
-    row.step, run.flow = step.model_dump(mode="json"), flow.model_dump(mode="json")
+    row.step, run.flow = step.stored(), flow.model_dump(mode="json")
     consent = MailConsent.model_validate(run.inputs)
     if row.waits_for:  # it has asked for Send, and will again
         consent.approved = [each for each in consent.approved if each != step.id]

@@ -4,12 +4,12 @@ import random
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bot.agents.roles import Role, identify
+from bot.agents.roles import Role, author_of
 from bot.flows.capabilities import TOOL_SECONDS, WEB_SECONDS
 from bot.flows.graph import OPEN, RunStatus, ScheduleStatus, Step
 from bot.flows.schedules import goal_of
 from bot.flows.step_kind import digest
-from bot.outbox import origin_of
+from bot.language.requests.sources import open_request
 from bot.tasks.sign_ins import access_to
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
@@ -54,7 +54,7 @@ def _due(tools: Tools, store: Store) -> dict[str, Check]:
             url = step.settings["url"]
             sites.append(partial(_site, tools, url, _access(tools, store, work, url)))
             weekly[site_probe(work.agent_id, url)], often["web"] = sites[-1], partial(_web, sites)
-        if step.kind == "task" and "only on" not in step.settings["request"].lower():
+        if step.kind == "task" and not open_request(step.settings["request"], tools.lexicon)[1].only:
             often["search"] = tools.search.outage
     probes = store.agents.probes()
     return {
@@ -67,7 +67,7 @@ def _due(tools: Tools, store: Store) -> dict[str, Check]:
 
 def _access(tools: Tools, store: Store, work: Schedule | Run, url: str) -> SiteAccess | None:
     """The agent's sign-ins are for its members, in a check as in a run."""
-    author = identify(store, tools.settings, origin_of(work), store.agents.get(work.agent_id), is_present=False)
+    author = author_of(store, tools.settings, work)
     return access_to(store, tools.secret_store, work.agent_id, site_of(url)) if author.role >= Role.MEMBER else None
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from bot.agents.problems import close_problem
-from bot.agents.roles import Role, identify
+from bot.agents.roles import Role, author_of
 from bot.flows.execution import runs
 from bot.flows.goals import Goal
 from bot.flows.graph import Flow, RunCause, RunStatus, ScheduleStatus
@@ -60,8 +60,8 @@ def active_run(store: Store, schedule: Schedule) -> Run | None:
 
 def start_run(store: Store, settings: Settings, schedule: Schedule, cause: RunCause, due_at: float) -> Run:
     """Raises `CannotRun`."""
-    goal, origin = goal_of(schedule), origin_of(schedule)
-    if identify(store, settings, origin, store.agents.get(schedule.agent_id), is_present=False).role is Role.STRANGER:
+    goal = goal_of(schedule)
+    if author_of(store, settings, schedule).role is Role.STRANGER:
         raise CannotRun("Its owner may no longer use me here.")
     if (flow := goal.flow(store)) is None:
         raise CannotRun("Its flow was deleted.")

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
 from bot.agents.allow_list import AllowList, allow_list_of
-from bot.agents.roles import Person, identify, is_admin
+from bot.agents.roles import Person, author_of, is_admin
 from bot.clock import local_time
 from bot.flows.templates_child import as_text
 from bot.language.times import show_moment
 from bot.messages import Button, Span, reply
-from bot.outbox import address_of, origin_of, post
+from bot.outbox import address_of, post
 from bot.settings import Settings
 from bot.tasks.tools import Tools
 from storage.store import Store
@@ -131,8 +131,7 @@ class Context:
 
     @property
     def author(self) -> Person:
-        agent = self.store.agents.get(self.run.agent_id)
-        return identify(self.store, self.tools.settings, origin_of(self.run), agent, is_present=False)
+        return author_of(self.store, self.tools.settings, self.run)
 
     @property
     def is_admins_flow(self) -> bool:

@@ -1,5 +1,6 @@
 """An agent's access to sites that ask for a sign-in: handing it to a crawl, and noting whether it works."""
 
+from enum import StrEnum
 from typing import Literal, cast
 
 from bot.agents.problems import close_problem, open_problem
@@ -14,6 +15,13 @@ from storage.tables import SignIn, Task
 
 VERIFIED_SECONDS = 15 * 60
 SECRET_PREFIX = "site:"  # no name that an admin can type has a colon
+
+
+class SignInStanding(StrEnum):
+    NO_VALUE = "no value entered yet"
+    FAILED = "login needed"
+    VERIFIED = "verified"
+    UNVERIFIED = "not verified"
 
 
 def secret_name(sign_in: SignIn) -> str:
@@ -36,12 +44,13 @@ def access_to(store: Store, secret_store: SecretStore, agent_id: int, site: str)
     return access_of(sign_in, secret) if sign_in and secret else None
 
 
-def standing_of(store: Store, sign_in: SignIn) -> str:
+def standing_of(store: Store, sign_in: SignIn) -> SignInStanding:
     if secret_name(sign_in) not in store.agents.secrets(sign_in.agent_id):
-        return "no value entered yet"
+        return SignInStanding.NO_VALUE
     if sign_in.failed:
-        return "login needed"
-    return "verified" if sign_in.verified_at and store.now - sign_in.verified_at < VERIFIED_SECONDS else "not verified"
+        return SignInStanding.FAILED
+    is_fresh = sign_in.verified_at and store.now - sign_in.verified_at < VERIFIED_SECONDS
+    return SignInStanding.VERIFIED if is_fresh else SignInStanding.UNVERIFIED
 
 
 def note_outcome(store: Store, task: Task, site: str, *, worked: bool) -> None:

@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, Text, UniqueConstraint, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from storage.shapes import RunReport, StepResult, StoredStep
+
 Json = dict[str, Any]
 
 
@@ -23,7 +25,9 @@ class Table(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
         }
     )
-    type_annotation_map: ClassVar[dict[Any, Any]] = {Json: JSON(none_as_null=True), str: Text, float: Double}
+    type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, float: Double} | dict.fromkeys(
+        (Json, RunReport, StepResult, StoredStep), JSON(none_as_null=True)
+    )
 
 
 class Addressed:
@@ -293,7 +297,7 @@ class Run(Authored, Waking, Table):
     zone: Mapped[str]
     status: Mapped[str] = mapped_column(index=True)
     note: Mapped[str] = mapped_column(default="")
-    report: Mapped[Json | None]
+    report: Mapped[RunReport | None]
     # The ids of the steps that act outside only after their owner's yes, since a restore.
     held_steps: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     occurrences: Mapped[int] = mapped_column(default=1)  # more for a row of skipped ones, from `due_at` on
@@ -306,12 +310,12 @@ class StepRun(Waking, Table):
     run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), index=True)
     parent_id: Mapped[int | None] = mapped_column(index=True)  # the step whose body this is in
     round: Mapped[int] = mapped_column(default=0)  # of that body
-    step: Mapped[Json]
+    step: Mapped[StoredStep]
     status: Mapped[str]
     waits_for: Mapped[str] = mapped_column(default="", index=True)
     memo: Mapped[Json] = mapped_column(default=dict)  # the step's own state
     outcome: Mapped[str] = mapped_column(default="")  # the branch that it takes
-    result: Mapped[Json] = mapped_column(default=dict)  # its output, log and files
+    result: Mapped[StepResult] = mapped_column(default=dict)
     note: Mapped[str] = mapped_column(default="")
     late: Mapped[bool] = mapped_column(default=False)
     started_at: Mapped[float | None]

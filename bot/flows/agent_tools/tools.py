@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from bot.agents.credits import Payer
-from bot.agents.roles import Person, identify
+from bot.agents.roles import author_of
 from bot.extraction.html.outline import links_of
 from bot.extraction.reader import scene_of
 from bot.flows.agent_tools.exposure import note_links, note_reading
@@ -21,7 +21,6 @@ from bot.language.lexicon import Lexicon
 from bot.notebook.cards import read_cards
 from bot.notebook.progress import progress_of, tally
 from bot.notebook.statuses import ResultStatus
-from bot.outbox import origin_of
 from bot.tasks.messages.reports import topic_of
 from bot.tasks.search.billing import search_toll
 from bot.web.addresses import site_of
@@ -121,7 +120,10 @@ class ListTasks(Paged):
 
     async def use(self, context: Context) -> str:
         def read(store: Store) -> str:
-            tasks = filter(_author(context, store).may_see, store.tasks.of_agent(context.run.agent_id))
+            tasks = filter(
+                author_of(store, context.tools.settings, context.run).may_see,
+                store.tasks.of_agent(context.run.agent_id),
+            )
             return "\n".join(
                 f"{task.id}: {topic_of(task)} ({task.status}; {tally(progress_of(store, task).results)})"
                 for task in sorted(tasks, key=lambda task: -task.id)
@@ -143,7 +145,11 @@ class ReadNotebook(Tool):
 
     def _read(self, context: Context, store: Store) -> str:
         task = store.tasks.get(self.task)
-        if not (task and task.agent_id == context.run.agent_id and _author(context, store).may_see(task)):
+        if not (
+            task
+            and task.agent_id == context.run.agent_id
+            and author_of(store, context.tools.settings, context.run).may_see(task)
+        ):
             raise ToolRefused(f"There is no task {self.task} in the notebook.")
         ranks = sorted(status.rank for status in ResultStatus)
         keys = store.results.card_keys(task.agent_id, [task.id], ranks, self.skip, _CARDS)
@@ -247,11 +253,6 @@ def tools_of(profile: Profile) -> list[str]:
 
 def _workspace(context: Context) -> Workspace:
     return Workspace(context.tools.settings, context.run.agent_id)
-
-
-def _author(context: Context, store: Store) -> Person:
-    agent = store.agents.get(context.run.agent_id)
-    return identify(store, context.tools.settings, origin_of(context.run), agent, is_present=False)
 
 
 def _text_of(page: Fetched, lexicon: Lexicon) -> tuple[str, list[str]]:

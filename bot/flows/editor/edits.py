@@ -5,8 +5,7 @@ from importlib.resources import files
 from itertools import count
 from typing import Any
 
-from bot.flows.editor.picture import numbered
-from bot.flows.graph import Flow, Step
+from bot.flows.graph import Flow, Step, all_steps
 from bot.flows.steps import KINDS
 
 Steps = tuple[Step, ...]
@@ -30,7 +29,7 @@ def new_flow(name: str, description: str = "") -> Flow:
 
 def step_named(flow: Flow, name: str) -> Step:
     """By its id, or by its number in the outline."""
-    steps = [step for step, _ in numbered(flow.steps)]
+    steps = all_steps(flow.steps)
     by_name = {str(number): step for number, step in enumerate(steps, 1)} | {step.id.lower(): step for step in steps}
     if name.lower() not in by_name:
         raise BadEdit(f"There is no step “{name[:40]}”. The steps are: {', '.join(step.id for step in steps)}.")
@@ -42,7 +41,7 @@ def add(flow: Flow, kind: str, step_id: str, settings: dict[str, Any], *, after:
     offered = sorted(name for name, each in KINDS.items() if not each.internal and name not in ("start", "end"))
     if kind not in offered:
         raise BadEdit(f"There is no such kind of step to add. The kinds are: {', '.join(offered)}.")
-    taken = {step.id for step, _ in numbered(flow.steps)}
+    taken = {step.id for step in all_steps(flow.steps)}
     step_id = step_id or next(
         name for number in count(1) if (name := f"{kind}{number if number > 1 else ''}") not in taken
     )

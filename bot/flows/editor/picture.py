@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot.flows.graph import Flow, Step, StepStatus
+from bot.flows.graph import Flow, Step, StepStatus, all_steps, walk
 from bot.flows.steps import description_of
 from bot.wording import shorten
 from storage.tables import Json
@@ -29,18 +29,13 @@ _KIND_FILLS = {"start": "#dfe5ec", "end": "#dfe5ec", "condition": "#fff3cf", "co
 _FONT = 'fontname="DejaVu Sans,Helvetica,Arial,sans-serif"'
 
 
-def numbered(steps: Sequence[Step], depth: int = 0) -> Iterator[tuple[Step, int]]:
-    """Every step and how deep it lies, in the order of their numbers."""
-    for step in steps:
-        yield step, depth
-        yield from numbered(step.body, depth + 1)
-
-
 def outline(flow: Flow) -> str:
     lines = []
-    for number, (step, depth) in enumerate(numbered(flow.steps), 1):
+    for number, (step, around) in enumerate(walk(flow.steps), 1):
         after = f", after {' or '.join(step.after)}" if step.after else ""
-        lines.append(f"{'   ' * depth}{number}. {step.id} ({step.kind}{after}): {shorten(description_of(step), 90)}")
+        lines.append(
+            f"{'   ' * len(around)}{number}. {step.id} ({step.kind}{after}): {shorten(description_of(step), 90)}"
+        )
     return "\n".join(lines)
 
 
@@ -58,7 +53,7 @@ def draw(graph: str, path: Path) -> None:
 
 def _graph(flow: Flow, statuses: Mapping[str, str]) -> str:
     """In Graphviz's language. Nodes go by number, and all text is escaped, so no name can add to it."""
-    numbers = {step.id: number for number, (step, _) in enumerate(numbered(flow.steps), 1)}
+    numbers = {step.id: number for number, step in enumerate(all_steps(flow.steps), 1)}
     lines = [
         f"digraph {{ graph [dpi=144, pad=0.2, nodesep=0.25, ranksep=0.3, labelloc=t, fontsize=16, {_FONT}];",
         f"label=<<b>{_escaped(shorten(flow.name, _LINE_CHARS)) or ' '}</b>>;",
@@ -84,7 +79,7 @@ def _level(steps: Sequence[Step], numbers: dict[str, int], statuses: Mapping[str
     for step in steps:
         for source, branch in step.edges:
             if source in numbers:
-                tail = numbers[[*numbered([bodies[source]])][-1][0].id if source in bodies else source]
+                tail = numbers[all_steps([bodies[source]])[-1].id if source in bodies else source]
                 box = f", ltail=cluster_{numbers[source]}" if source in bodies else ""
                 label = f"< {_escaped(branch)} >" if branch else '""'
                 yield f"compound=true; {tail} -> {numbers[step.id]} [label={label}{box}];"

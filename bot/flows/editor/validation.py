@@ -1,7 +1,7 @@
 """Finds what is wrong with a flow before it is saved or scheduled. Nothing in the flow is run."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.flows import templates
-from bot.flows.graph import Flow, Step
+from bot.flows.graph import Flow, Step, all_steps
 from bot.flows.step_kind import StepKind
 from bot.flows.steps import KINDS
 from bot.settings import Settings
@@ -48,12 +48,8 @@ def setting_names(kind: type[StepKind]) -> dict[str, str]:
     return {field.alias or name: name for name, field in kind.model_fields.items()}
 
 
-def all_steps(flow: Flow) -> Iterator[Step]:
-    return _within(flow.steps)
-
-
 def faults_of(flow: Flow) -> list[FlowFault]:
-    steps = list(all_steps(flow))
+    steps = all_steps(flow.steps)
     if len(steps) > MAX_STEPS:
         return [
             FlowFault("", f"It has {len(steps):,} steps, and {MAX_STEPS} is the most. Split it into several flows.")
@@ -100,14 +96,8 @@ def unknown(what: str, name: str, choices: Collection[str]) -> str:
     return f"There is no {what} “{name}”. {advice}"
 
 
-def _within(steps: Iterable[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        yield from _within(step.body)
-
-
 def _with_kinds(flow: Flow) -> Iterator[tuple[Step, type[StepKind]]]:
-    return ((step, KINDS[step.kind]) for step in all_steps(flow) if step.kind in KINDS)
+    return ((step, KINDS[step.kind]) for step in all_steps(flow.steps) if step.kind in KINDS)
 
 
 def _heading_faults(flow: Flow) -> Iterator[FlowFault]:

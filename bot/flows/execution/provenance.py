@@ -1,9 +1,7 @@
 """Where the data in a step's settings came from, found by following its templates back through the flow."""
 
-from collections.abc import Iterator, Sequence
-
 from bot.flows import templates
-from bot.flows.graph import Flow, Step
+from bot.flows.graph import Flow, Step, walk
 from bot.flows.step_kind import ELSEWHERE, READ_FROM, Context, Provenance
 from bot.flows.steps import KINDS
 from bot.web.addresses import request_url
@@ -12,7 +10,7 @@ _Placed = dict[str, tuple[Step, tuple[Step, ...]]]  # by id, each step with the 
 
 
 def provenance_of(context: Context) -> Provenance:
-    steps: _Placed = dict(_placed(Flow.model_validate(context.run.flow).steps, ()))
+    steps: _Placed = {step.id: (step, around) for step, around in walk(Flow.model_validate(context.run.flow).steps)}
     readers = [name for name in _upstream(context.row.step["id"], steps) if KINDS[steps[name][0].kind].reads]
     hosts = context.store.runs.memo_values(context.run.id, readers, READ_FROM)
     lists = {name: field for name in readers if (field := KINDS[steps[name][0].kind].lists_links_in)}
@@ -49,9 +47,3 @@ def _names_used(step_id: str, steps: _Placed) -> set[str]:
         names |= _names_used(outer.id, steps) if "item" in given else set()
         names |= {inner.id for inner in outer.body if "previous" in given}
     return names
-
-
-def _placed(steps: Sequence[Step], around: tuple[Step, ...]) -> Iterator[tuple[str, tuple[Step, tuple[Step, ...]]]]:
-    for step in steps:
-        yield step.id, (step, around)
-        yield from _placed(step.body, (*around, step))

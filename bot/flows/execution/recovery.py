@@ -2,9 +2,8 @@
 
 from bot.agents.profiles import notice_address_of
 from bot.flows import schedules
-from bot.flows.editor.picture import numbered
 from bot.flows.execution import approvals, runs
-from bot.flows.graph import OPEN, STANDING, RunStatus, Step, StepStatus
+from bot.flows.graph import OPEN, STANDING, RunStatus, Step, StepStatus, all_steps
 from bot.flows.steps import KINDS, description_of
 from bot.flows.steps.notify import Notify
 from bot.wording import shorten
@@ -39,12 +38,12 @@ def _still_to_come(store: Store, run: Run) -> list[Step]:
 
 
 def _acting(steps: list[Step]) -> list[Step]:
-    return [step for step, _ in numbered(steps) if KINDS[step.kind].may_act_outside(step.settings)]
+    return [step for step in all_steps(steps) if KINDS[step.kind].may_act_outside(step.settings)]
 
 
 def _with_notices(store: Store, steps: list[Step]) -> list[Step]:
     """These post in chat unasked, and leave out the e-mail that would repeat the post."""
-    posts = (step for step, _ in numbered(steps) if step.kind == Notify.name)
+    posts = (step for step in all_steps(steps) if step.kind == Notify.name)
     return [step for step in posts if notice_address_of(store, str(step.settings.get("user")))]
 
 

@@ -36,8 +36,9 @@ def start(store: Store, settings: Settings, run: Run) -> None:
 def enter(store: Store, settings: Settings, run: Run, steps: Sequence[Step], parent_id: int | None, round: int) -> None:
     """Begin the run's own steps, or a round of one step's body."""
     for step in steps:
-        stored = step.model_dump(mode="json")
-        store.add(StepRun(run_id=run.id, parent_id=parent_id, round=round, step=stored, status=StepStatus.PENDING))
+        store.add(
+            StepRun(run_id=run.id, parent_id=parent_id, round=round, step=step.stored(), status=StepStatus.PENDING)
+        )
     advance(store, settings, run, parent_id, round)
 
 

@@ -11,13 +11,12 @@ from bot.agents.profiles import mail_account_of
 from bot.flows.execution import outbound
 from bot.flows.graph import RunCause
 from bot.flows.step_kind import Ask, Context, Done, Result, StepFailed, StepGap, StepKind, StepWork, Then
-from bot.flows.steps.tasks import task_for
+from bot.flows.steps.tasks import file_format, task_for
 from bot.language.mail_drafts import instruction_in
 from bot.messages import Button
 from bot.notebook.export.files import CardExport
 from bot.tasks.kinds import task_kind
 from bot.tasks.research.files import write_files
-from bot.tasks.state import DOCUMENT
 from bot.web.addresses import site_of
 from bot.web.mail import Mail, MailAccount, MailError, SignInRefused, parse_account
 from storage.store import Store
@@ -110,11 +109,10 @@ class Email(StepKind):
         return Done({"text": note}, note)
 
     def _files(self, context: Context, folder: Path, store: Store) -> list[Path]:
-        if self.attach is None:
+        if not self.attach:
             return []
-        if not task_kind(store.tasks.existing(self.attach)).has_rows:
-            format = DOCUMENT if self.format == "xlsx" else self.format
-            return write_files(store, context.tools.settings, self.attach, format, folder)
+        if not task_kind(task := store.tasks.existing(self.attach)).has_rows:
+            return write_files(store, context.tools.settings, task.id, file_format(task, self.format), folder)
         export = CardExport(store, context.tools.settings, context.run.agent_id, [self.attach])
         export.write(path := folder / f"{export.name}.{self.format}")
         return [path]

@@ -34,11 +34,20 @@ _NO_SLOT = "Waits for a free slot."
 
 def task_for(context: Context, number: int, *, manage: bool = False) -> Task | None:
     """A task that the run's author may see, or with `manage` change."""
-    task, author = context.store.tasks.get(number), context.author
+    task, author = context.store.tasks.get(number) if 0 < number < 2**31 else None, context.author
     is_allowed = (
         task and task.agent_id == context.run.agent_id and (author.may_manage if manage else author.may_see)(task)
     )
     return context.store.tasks.locked(number) if is_allowed else None
+
+
+def file_format(task: Task, format: str) -> str:
+    """Where a step leaves the format at xlsx, research gives its document."""
+    return task_kind(task).file_format if format == "xlsx" else format
+
+
+def file_order(task: Task, format: str) -> Json:
+    return export_of(task.agent_id, [task.id], file_format(task, format))
 
 
 class _Starting(StepKind):
@@ -200,16 +209,23 @@ class TaskReport(StepKind):
         return f"Send the {what} of {'task' if isinstance(self.task, int) else 'step'} {self.task}"
 
     def run(self, context: Context) -> Result:
-        number = self.task if isinstance(self.task, int) else (context.variables.get(self.task) or {}).get("task", 0)
+        number = self._number(context)
         if (task := task_for(context, number)) is None:
             return StepFailed(f"You have no task {number or self.task}.")
         text = reports.progress_reply(context.store, task).text
-        export = export_of(task.agent_id, [task.id], self.format) if self.format else None
-        if self.format == "xlsx" and not task_kind(task).has_rows:
-            export = reports.file_of(task)
+        export = file_order(task, self.format) if self.format else None
         if context.run.cause in PLANS:
             context.say(text, context.lateness, export=export)
         return Done({"text": text, "export": export}, reports.results_line(context.store, task))
+
+    def _number(self, context: Context) -> int:
+        """Or 0. A template gives a number as text."""
+        named: object = self.task
+        if isinstance(output := context.variables.get(str(named)), dict) and isinstance(named, str):
+            named = output.get("task")
+        elif context.run.cause in PLANS and isinstance(named, str):  # that step started none, and its id is no task's
+            return 0
+        return int(text) if (text := str(named).strip()).isdecimal() and len(text) < 10 else 0
 
 
 class RetrySitesStep(StepKind):

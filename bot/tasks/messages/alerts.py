@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from bot.language.brief import Brief
 from bot.language.pages.fields import field_label
 from bot.messages import Span, bold, verbatim
@@ -20,6 +22,13 @@ _TURNS = {
     ResultStatus.UNSURE: "It is now unsure.",
     ResultStatus.DOES_NOT_MATCH: "It no longer matches.",
 }
+
+
+class ChangesOrder(BaseModel):
+    """Asks the outbox for a workbook of these rows."""
+
+    changes: list[list[str]]
+    name: str
 
 
 def tally(changes: Sequence[CardChange]) -> str:
@@ -45,12 +54,12 @@ def file_order(changes: Sequence[CardChange], brief: Brief, task_id: int) -> Jso
         for change in some
         for values in _moves(change, brief) or [("", "", _values(change, brief))]
     ]
-    return {"changes": rows, "name": f"task-{task_id}-changes.xlsx"}
+    return ChangesOrder(changes=rows, name=f"task-{task_id}-changes.xlsx").model_dump()
 
 
-def write_changes(order: Json, folder: Path) -> None:
-    rows = ([*row[:-1], Url(row[-1])] for row in order["changes"])
-    write_workbook(folder / order["name"], [Sheet("Changes", _HEADERS, rows)])
+def write_changes(order: ChangesOrder, folder: Path) -> None:
+    rows = ([*row[:-1], Url(row[-1])] for row in order.changes)
+    write_workbook(folder / order.name, [Sheet("Changes", _HEADERS, rows)])
 
 
 def _by_kind(changes: Sequence[CardChange]) -> Iterator[tuple[ChangeKind, list[CardChange]]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.language.lexicon import fold, load_lexicon
 from bot.notebook.export.sheets import Sheet, Url, Value, write_csv, write_workbook
+from bot.outbox import TaskFileOrder
 from bot.settings import Settings
 from bot.tasks.kinds import task_kind
 from bot.tasks.research.layout import paragraphs_of
@@ -12,14 +13,14 @@ from bot.tasks.research.markdown import write_markdown
 from bot.tasks.research.report import report_on
 from bot.tasks.state import DOCUMENT, brief_of
 from storage.store import Store
-from storage.tables import Json, Task
+from storage.tables import Task
 
 _NAME_CHARS = 50
 
 
-def is_research(store: Store, order: Json) -> bool:
+def is_research(store: Store, order: TaskFileOrder) -> bool:
     """Whether an order for a file is that of one research task."""
-    tasks = [store.tasks.get(number) for number in order.get("tasks", ())[:2]]
+    tasks = [store.tasks.get(number) for number in order.tasks[:2]]
     return len(tasks) == 1 and tasks[0] is not None and not task_kind(tasks[0]).has_rows
 
 

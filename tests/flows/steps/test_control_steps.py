@@ -2,7 +2,12 @@
 
 import json
 
+import pytest
 import yaml
+
+from tests.flows import one_step
+from tests.harness import sheet_rows
+from tests.pages import listing, only_on, plot
 
 
 def step(id, kind, **settings):
@@ -148,3 +153,24 @@ async def test_code_that_fails_or_oversteps_stops_the_run_with_the_cause(new_bot
     for code, cause in causes.items():
         told = await run(bot, step("work", "code", code=code, seconds=0.2))
         assert "Step work failed" in told and cause in told
+
+
+async def test_a_report_takes_a_tasks_number_from_the_runs_text(bot, server):
+    server.reply("/", listing(map(plot, range(3))))
+    await bot.find(only_on(server))
+
+    await one_step.run(bot, "task_report", given="1", task="{{ start.text }}")
+
+    assert "done." in bot.shown[-1].text and len(sheet_rows(bot.shown[-1].file)) == 3
+
+
+@pytest.mark.parametrize(
+    "export", [True, "cheese", {"tasks": [1]}, {"agent": 2, "tasks": [1], "format": "csv"}], ids=str
+)
+async def test_data_with_a_field_called_export_is_reported_with_no_file(bot, server, export):
+    server.reply("/", listing(map(plot, range(3))))
+    await bot.find(only_on(server))
+
+    told = await one_step.run(bot, "template", text={"text": "Trade figures", "export": export})
+
+    assert "done.\nTrade figures" in told and not bot.shown[-1].files

@@ -17,10 +17,10 @@ from bot.conversation.recent_work import recent_buttons
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.utterance import Utterance
 from bot.flows.editor import edits
-from bot.flows.editor.picture import numbered, outline, picture_of
+from bot.flows.editor.picture import outline, picture_of
 from bot.flows.editor.validation import faults_of, rights_faults, schedule_faults, setup_faults
 from bot.flows.files import FlowError, flow_text, read_flow, version_of
-from bot.flows.graph import STANDING, Flow
+from bot.flows.graph import STANDING, Flow, all_steps
 from bot.flows.schedules import goal_of
 from bot.language.credentials import credential_fault
 from bot.language.lexicon import fold
@@ -225,7 +225,7 @@ def keep(turn: Turn, flow: Flow, base: SavedFlow | None, remark: str = "") -> No
 
 
 def replace_flow(turn: Turn, draft: FlowDraft, flow: Flow, remark: str = "") -> None:
-    if len(list(numbered(flow.steps))) > _MOST_STEPS:
+    if len(all_steps(flow.steps)) > _MOST_STEPS:
         raise Refusal(f"A flow has up to {_MOST_STEPS} steps. Make it two.")
     undo = keep_undo(turn)
     draft.flow = flow.model_dump(mode="json")

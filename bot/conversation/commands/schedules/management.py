@@ -156,7 +156,7 @@ def history_line(turn: Turn, run: Run) -> str:
     when = shown_time(run.due_at, turn.zone, turn.store.now)
     if run.occurrences > 1:
         when = f"{run.occurrences:,} times from {when} to {shown_time(run.ended_at or 0, turn.zone, turn.store.now)}"
-    report = run.note or (run.report or {}).get("text", "")
+    report = run.note or (run.report["text"] if run.report else "")
     status = f"{run.status}, with gaps" if run.status == RunStatus.DONE and run.note else run.status
     how = {RunCause.MANUAL: ", by hand", RunCause.TEST: ", a test"}.get(RunCause(run.cause), "")
     return f"\n{when}{how}: {status}. {shorten(report, 140)}".rstrip()
