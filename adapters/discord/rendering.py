@@ -15,7 +15,8 @@ MAX_MENTIONS = 100
 _NO_COMMANDS: Mapping[str, str] = {}
 
 # A backslash would become part of a link, so links go in angle brackets, where nothing is markup.
-_LINK = re.compile(r"(https?://[^\s<>*`|\\]*[^\s<>*`|\\.,:;!?'\")\]])")
+_IN_LINK = r"[^\s<>*`|\\()]"
+_LINK = re.compile(rf"""(https?://(?:{_IN_LINK}|\({_IN_LINK}*\))+(?<![.,:;!?'"\]]))""")  # with any brackets in pairs
 _INLINE_MARK = re.compile(r"[\\*_~`|\[\]<@]")
 _LINE_MARK = re.compile(r"^([^\S\n]*)([>#+-])|^([^\S\n]*\d+)(\.)(?=\s|$)", re.MULTILINE)
 

@@ -58,7 +58,7 @@ def _message_event(message: telegram.Message, me: User) -> Event | None:
 
 def _words(message: telegram.Message, me: User) -> tuple[str, bool] | None:
     """The plain text and whether it is addressed to the bot; None for a notice, or another bot's command."""
-    text, mentioned = _resolve_mentions(message, me)
+    text, mentioned = _resolve_entities(message, me)
     if not text and not message.effective_attachment:
         return ("/help", True) if mentioned else None
     addressed = mentioned or message.chat.type == Chat.PRIVATE or bool(_reply_to(message, me))
@@ -76,8 +76,8 @@ def _words(message: telegram.Message, me: User) -> tuple[str, bool] | None:
     return text, addressed
 
 
-def _resolve_mentions(message: telegram.Message, me: User) -> tuple[str, bool]:
-    """The text without the bot's name and with ids for the users that Telegram identifies; whether it named the bot."""
+def _resolve_entities(message: telegram.Message, me: User) -> tuple[str, bool]:
+    """The text without the bot's name, and with the ids and addresses behind its words; whether it named the bot."""
     units = (message.text or message.caption or "").encode("utf-16-le")
     mentioned = False
     for entity in sorted(message.entities or message.caption_entities, key=lambda entity: -entity.offset):
@@ -87,6 +87,10 @@ def _resolve_mentions(message: telegram.Message, me: User) -> tuple[str, bool]:
             units = units[:start] + units[end:].decode("utf-16-le").lstrip(",: ").encode("utf-16-le")
         elif entity.type == MessageEntity.TEXT_MENTION and entity.user:
             units = units[:start] + _qualified(entity.user.id).encode("utf-16-le") + units[end:]
+        elif entity.type == MessageEntity.TEXT_LINK and entity.url:
+            words = units[start:end].decode("utf-16-le")
+            typed = entity.url if "." in words and words in entity.url else f"{words} {entity.url}"
+            units = units[:start] + typed.encode("utf-16-le") + units[end:]
     return units.decode("utf-16-le").strip(), mentioned
 
 

@@ -17,6 +17,7 @@ GROUP = Address("discord", "7001")
         (reply("plot_7 [a](b) <@1>"), r"plot\_7 \[a\](b) \<\@1>"),
         (reply("# a\n > b\n- c\n1. d\n1.5 ha"), "\\# a\n \\> b\n\\- c\n1\\. d\n1.5 ha"),
         (reply("See https://plots.example/a_b."), "See <https://plots.example/a_b>."),
+        (reply("(https://plots.example/Oak_(tree))"), "(<https://plots.example/Oak_(tree)>)"),
         (reply(bold(" a "), bold("b* "), "c", bold(" ")), r" **a b\*** c "),
     ],
 )

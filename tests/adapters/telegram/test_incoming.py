@@ -73,6 +73,13 @@ def test_a_mentioned_user_becomes_an_id():
     assert event(message=fake.message(1, "/admins add 🌳 Ana", entities=entities)).text == "/admins add telegram:7"
 
 
+@pytest.mark.parametrize(("words", "kept"), [("this page", "this page "), ("plots.example", "")])
+def test_the_address_behind_linked_words_is_kept(words, kept):
+    entities = [{"type": "text_link", "offset": 12, "length": len(words), "url": "https://plots.example/a"}]
+    sent = fake.message(1, f"🌳 plots on {words}, please", entities=entities)
+    assert event(message=sent).text == f"🌳 plots on {kept}https://plots.example/a, please"
+
+
 def test_photos_and_stickers_are_messages_too():
     sizes = [{"file_id": "a", "file_unique_id": "b", "width": n, "height": n, "file_size": n} for n in (90, 800)]
     photo = event(message=fake.message(1, "", "group", photo=sizes))
