@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import unquote
 
-from pydantic import SecretStr, ValidationError
+from pydantic import ValidationError
 
 from bot.language.credentials import HIDDEN, without_credentials
 from bot.settings import Settings
@@ -18,8 +17,6 @@ from bot.settings import Settings
 _SHORTEST_SECRET = 4
 _PRIVATE_FOLDERS = ("exports", "files", "workspaces")
 _API_TOKEN = "spw_[0-9a-f]+"  # even a part of one
-# In an address, among its parameters, or in a mail account.
-_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)|^\S+\s+\S+@\S+\s+(.+)")
 
 
 class StartError(Exception):
@@ -69,7 +66,7 @@ class _Redacting(logging.Formatter):
     def __init__(self, settings: Settings) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._as_json = settings.log_format == "json"
-        longest_first = sorted(_secrets_in(settings), key=len, reverse=True)
+        longest_first = sorted(settings.secret_values(_SHORTEST_SECRET), key=len, reverse=True)
         self._secret = re.compile("|".join([_API_TOKEN, *map(re.escape, longest_first)]))
 
     def format(self, record: logging.LogRecord) -> str:
@@ -87,12 +84,3 @@ class _Redacting(logging.Formatter):
 
     def _redacted(self, text: str) -> str:
         return without_credentials(self._secret.sub(HIDDEN, text))
-
-
-def _secrets_in(settings: Settings) -> set[str]:
-    servers = settings.mcp_servers.values()
-    values = [value for _, value in settings]
-    values += [value for server in servers for value in (*server.env.values(), *server.headers.values())]
-    secrets = {value.get_secret_value() for value in values if isinstance(value, SecretStr)}
-    passwords = {"".join(found) for secret in secrets for found in _PASSWORD.findall(secret)}
-    return {secret for secret in {*secrets, *passwords, *map(unquote, passwords)} if len(secret) >= _SHORTEST_SECRET}

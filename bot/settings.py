@@ -5,6 +5,7 @@ import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -22,6 +23,9 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.clock import find_zone
 
 Words = Annotated[tuple[str, ...], NoDecode]  # written with commas
+
+# In an address, among its parameters, or in a mail account.
+_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)|^\S+\s+\S+@\S+\s+(.+)")
 
 
 class McpServer(BaseModel):
@@ -228,3 +232,13 @@ class Settings(BaseSettings):
         if isinstance(value, str):
             return [ip_network(part, strict=False) for part in value.replace(",", " ").split()]
         return value
+
+    def secret_values(self, shortest: int) -> set[str]:
+        """To be hidden in logs and output. They include the passwords inside addresses and accounts."""
+        values = [value for _, value in self]
+        values += [
+            each for server in self.mcp_servers.values() for each in (*server.env.values(), *server.headers.values())
+        ]
+        secrets = {value.get_secret_value() for value in values if isinstance(value, SecretStr)}
+        passwords = {"".join(found) for secret in secrets for found in _PASSWORD.findall(secret)}
+        return {secret for secret in {*secrets, *passwords, *map(unquote, passwords)} if len(secret) >= shortest}

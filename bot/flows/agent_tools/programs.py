@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel
 
 from bot.flows.agent_tools.faults import ToolRefused
 from bot.flows.agent_tools.texts import without_secrets
@@ -87,12 +87,7 @@ async def run_program(settings: Settings, program: ProgramSpec) -> ProgramExit:
             await supervisor.wait()
     if supervisor.returncode:
         raise ToolRefused("The program could not be run to its end. Check that the machine has memory to spare.")
-    ended, secrets = ProgramExit.model_validate_json(report), _secrets_in(settings)
+    # Against an accident, such as a script that prints the .env file.
+    ended, secrets = ProgramExit.model_validate_json(report), settings.secret_values(_SHORTEST_SECRET)
     ended.output, ended.errors = without_secrets(ended.output, secrets), without_secrets(ended.errors, secrets)
     return ended
-
-
-def _secrets_in(settings: Settings) -> list[str]:
-    """Against an accident, such as a script that prints the .env file."""
-    values = (value.get_secret_value() for _, value in settings if isinstance(value, SecretStr))
-    return [value for value in values if len(value) >= _SHORTEST_SECRET]

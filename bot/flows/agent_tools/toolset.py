@@ -29,7 +29,7 @@ _CALLABLE_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)  # what every provider acc
 class AllowedTool:
     name: str  # as in an allowlist
     offer: Offer
-    use: Callable[[Json], Awaitable[str]]  # raises `Refused` or `ServerFault`
+    use: Callable[[Json], Awaitable[str]]  # raises `ToolRefused` or `ServerFault`
     needs_approval: bool = False
     reads: bool = True
     reaches_hosts: bool = True

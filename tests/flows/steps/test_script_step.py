@@ -136,3 +136,9 @@ async def test_it_dies_with_a_bot_that_is_killed(tmp_path):
         process.kill()
         await process.wait()
     await eventually(lambda: is_dead(tmp_path), 10)
+
+
+async def test_a_script_that_prints_the_password_inside_a_setting_has_it_hidden(bot):
+    await bot.restart(smtp="smtps://mail.example:465 bot@mail.example a-long-password")
+    said = await run(bot, "script", code="echo it is a-long-pass''word")
+    assert "it is [secret]" in said
