@@ -20,11 +20,11 @@ from bot.model.faults import NoAnswer
 from bot.model.prompts.claims import Passage
 from bot.model.prompts.summaries import summaries_inquiry
 from bot.model.quotes import without_orders
-from bot.tasks.research.texts import Text, text_of_page
+from bot.tasks.research.texts import OBSTACLES, Text, text_of_page
 from bot.tasks.tools import Tools
 from bot.web.access import SiteAccess
 from bot.web.addresses import site_of
-from bot.web.fetcher import FetchCause, Fetched, FetchFailed
+from bot.web.fetcher import Fetched, FetchFailed
 from bot.web.search import SearchHit
 from bot.wording import shorten
 from storage.tables import StoredAgent
@@ -35,7 +35,6 @@ _LEAD_SENTENCES = 2
 _SHORTEST_SENTENCE = 5  # words; a shorter line is a byline or a caption
 _NEWS_PAGES = 2
 _OWN_ADDRESS = 0.6  # how much of a site's name a company's name must make up
-_OBSTACLES = {"login": FetchCause.LOGIN, "captcha": FetchCause.BLOCKED, "script": FetchCause.UNUSABLE}
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -94,7 +93,7 @@ async def load(tools: Tools, url: str, access: SiteAccess | None) -> Page | Fetc
     if isinstance(page, Page) and page.obstacle == "script" and not tools.browser.missing:
         page = await _read(tools, await tools.browser.render(url, access))
     if isinstance(page, Page) and page.obstacle:
-        return FetchFailed(_OBSTACLES[page.obstacle], f"it needs a {page.obstacle.replace('script', 'browser')}")
+        return OBSTACLES[page.obstacle]
     return page
 
 

@@ -45,7 +45,7 @@ class _Frozen(BaseModel):
 class Failure(_Frozen):
     """The last that bears on the source's status."""
 
-    cause: str  # the name of a `Cause`
+    cause: str  # the name of a `FetchCause`
     detail: str
     cut_short: bool  # the site or one of its lists was given up for it
 
@@ -60,6 +60,7 @@ class Coverage(_Frozen):
     gaps: dict[CoverageGap, str] = {}  # each with the words for its first case
     lists: int = 0  # of what is sought
     shape: tuple[str, ...] = ()  # of the first of them
+    is_shut_out: bool = False  # a ban or an exclusion ended its reading
     is_enumerated: bool = False  # a sitemap or a chain of links names its items one by one
     left_wider_list: bool = False  # for one that is limited to what was asked
     idle_pages: dict[str, bool] = {}  # ways in that gave no row, and whether a model has looked at each
@@ -109,12 +110,17 @@ def was_seen_whole(source: Source) -> bool:
     return source.status == SourceStatus.CHECKED and source.items_read > 0 and not Coverage.of(source).left_wider_list
 
 
+def unread_status(cause: FetchCause) -> SourceStatus:
+    return _STATUS_OF.get(cause, SourceStatus.UNREADABLE)
+
+
 def conclusion(source: Source, *, is_named: bool) -> tuple[SourceStatus, str]:
     """The final status of a source that owes no more pages, and the reason for it."""
     pages = counted(source.pages_read, "page")
     if (failure := Failure.of(source)) and _is_decisive(failure, source, is_named=is_named):
-        status = _STATUS_OF.get(FetchCause[failure.cause], SourceStatus.UNREADABLE)
-        return status, failure.detail.rstrip(".") + f" (after {pages})" * bool(source.pages_read)
+        return unread_status(FetchCause[failure.cause]), failure.detail.rstrip(".") + f" (after {pages})" * bool(
+            source.pages_read
+        )
     if not source.pages_read:
         return SourceStatus.UNREADABLE, "No page could be read"
     if gaps := gaps_of(source):

@@ -8,7 +8,7 @@ from bot.language.lexicon import Lexicon
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.brief_fit import BriefMatcher
-from bot.tasks.coverage import Coverage, CoverageGap, Failure, conclusion, note_gap, shown_path
+from bot.tasks.coverage import Coverage, CoverageGap, Failure, conclusion, note_gap, shown_path, update_coverage
 from bot.tasks.kinds import task_kind
 from bot.tasks.listings.frontier import GIVEN as GIVEN
 from bot.tasks.listings.frontier import PAGING, TRIED, PlannedVisit, VisitRole, drop, plan
@@ -143,6 +143,11 @@ def start_over(store: Store, source: Source, entries: Iterable[str]) -> None:
 def shut_out(store: Store, source: Source) -> None:
     store.sources.forget_visits(source.id, done=False)
     source.status, source.reason = SourceStatus.FORBIDDEN, BANNED
+    update_coverage(source, is_shut_out=True)
+
+
+def is_shut_out(source: Source) -> bool:
+    return source.status == SourceStatus.FORBIDDEN and Coverage.of(source).is_shut_out
 
 
 def note_failure(
@@ -209,7 +214,7 @@ def next_visits(store: Store, settings: Settings, sources: Collection[Source]) -
     owed, due = store.sources.next_visits([source.id for source in sources]), {}
     for source in sources:
         visit = owed.get(source.id)
-        if source.reason == BANNED:
+        if is_shut_out(source):
             shut_out(store, source)
         elif visit is None or source.pages_read + source.pages_failed >= settings.max_site_pages:
             if visit:

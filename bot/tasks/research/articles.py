@@ -8,6 +8,7 @@ from bot.language.research.prose import tidy
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks import sources
+from bot.tasks.coverage import unread_status
 from bot.tasks.research.passages import PickedPassage
 from bot.tasks.research.texts import TITLE_CHARS, Text
 from bot.web.addresses import clean_url, site_of, url_key
@@ -21,7 +22,6 @@ DUE, READ = SourceStatus.NOT_CHECKED, SourceStatus.CHECKED
 _FEWEST_SITES = 6  # that the pages are spread over, where there are so many
 _PAGES_A_SITE = 3  # however few pages there are in all
 _LONGEST_WAIT = 600
-_STATUS_OF = {FetchCause.FORBIDDEN: SourceStatus.FORBIDDEN, FetchCause.LOGIN: SourceStatus.LOGIN_NEEDED}
 
 
 def take_up(
@@ -100,9 +100,10 @@ def save_failure(store: Store, settings: Settings, task: Task, article: Article,
         article.not_before = store.now + max(failed.retry_after, settings.retry_pause * article.tries)
         return
     of_site = store.research.articles(task.id, article.site)
-    is_dead = failed.cause is FetchCause.DOWN and all(each.status != READ and each.tries for each in of_site[:2])
+    has_answered = any(each.read_at for each in of_site)
+    is_dead = failed.cause is FetchCause.DOWN and not has_answered and all(each.tries for each in of_site[:2])
     for each in [each for each in of_site if each.status == DUE and (is_dead or each.id == article.id)]:
-        each.status = _STATUS_OF.get(failed.cause, SourceStatus.UNREADABLE)
+        each.status = unread_status(failed.cause)
         each.reason = shorten(tidy(failed.detail).rstrip("."), 200)
     _settle(store, task, article.site)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from bot.language.research.questions import QuestionBranch
+from bot.model.prompts.claims import Writing
 from bot.notebook.statuses import SourceStatus
 from bot.settings import Settings
 from bot.tasks.research import articles
@@ -44,7 +45,7 @@ def deepen(store: Store, settings: Settings, task: Task) -> None:
     store.research.study(task.id).pages += settings.research_pages
     for branch in store.research.branches(task.id):
         branch.answered, branch.depth = 0, branch.depth + 1
-        if branch.writing and branch.writing["fault"]:
+        if branch.writing and Writing.model_validate(branch.writing).fault:
             branch.writing = None
     _share_pages(store, task)
     held = store.research.articles(task.id)

@@ -26,7 +26,7 @@ from bot.tasks.allowance import Allowance
 from bot.tasks.messages import reports
 from bot.tasks.research import articles, branches, sections
 from bot.tasks.research.passages import PassagePicker, PickedPassage
-from bot.tasks.research.texts import Text, text_of_page, text_of_pdf
+from bot.tasks.research.texts import OBSTACLES, Text, text_of_page, text_of_pdf
 from bot.tasks.search.billing import search_toll
 from bot.tasks.state import PassClaim, brief_of
 from bot.tasks.tools import Tools
@@ -44,11 +44,6 @@ T = TypeVar("T")
 
 _WORTH_WAITING = 20  # seconds; a page that is due later than this is left to a later pass
 _FILES_A_PAGE = 2
-_OBSTACLES = {
-    "login": FetchFailed(FetchCause.LOGIN, "asks to sign in"),
-    "captcha": FetchFailed(FetchCause.BLOCKED, "shows a CAPTCHA"),
-    "script": FetchFailed(FetchCause.UNUSABLE, "shows its content only in a browser"),
-}
 
 
 class ResearchPass:
@@ -197,7 +192,7 @@ class ResearchPass:
             # One page that trips a reader must not stop the task for good.
             log.exception("Could not make sense of %s", article.url)
             return FetchFailed(FetchCause.UNUSABLE, "the page could not be read")
-        return _OBSTACLES[text.obstacle] if text.obstacle else (text, await self._selected(text, picks))
+        return OBSTACLES[text.obstacle] if text.obstacle else (text, await self._selected(text, picks))
 
     async def _selected(self, text: Text, picks: list[PickedPassage]) -> list[PickedPassage]:
         """A model's picks by meaning, in place of these by words. Raises `CapReached`."""

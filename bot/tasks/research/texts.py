@@ -13,9 +13,15 @@ from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 from bot.language.research.prose import language_of, research_words, tidy
 from bot.web.fetcher import Fetched
+from bot.web.outcomes import FetchCause, FetchFailed
 from bot.wording import shorten
 
 TITLE_CHARS = 160
+OBSTACLES = {
+    "login": FetchFailed(FetchCause.LOGIN, "asks to sign in"),
+    "captcha": FetchFailed(FetchCause.BLOCKED, "shows a CAPTCHA"),
+    "script": FetchFailed(FetchCause.UNUSABLE, "shows its content only in a browser"),
+}
 _MOST_HTML_CHARS, _MOST_TAGS = 2_000_000, 30_000
 _MOST_TEXT_CHARS = 300_000
 _HEADING_CHARS, _SAMPLE_CHARS = 100, 5000

@@ -162,3 +162,16 @@ async def test_its_findings_can_be_pruned_and_go_with_their_author(new_bot, libr
         return research.count(1), research.articles(1), research.branches(1), store.agents.count_cards(1)
 
     assert await bot.parts.database.read(left) == (0, [], [], 0)
+
+
+async def test_one_broken_page_does_not_cost_the_rest_of_a_site_that_has_answered(new_bot, library):
+    bot, blog = await new_bot(library, research_pages=60, research_branches=1), library.sites["blog"]
+    library.hits[:] = [f"{blog.url}/moved", f"{blog.url}/deleted"]
+    library.publish("blog", "/first", "Heat pumps in cold winters", "2026-01-05", COLD)
+    library.hits.append(f"{blog.url}/broken")
+    blog.reply("/broken", status=500)
+    library.publish("blog", "/last", "Heat pumps in a cold winter", "2026-01-06", NEWS)
+
+    await bot.find(f"research {QUESTION}")
+
+    assert NEWS in (markdown := documents(bot)[1]) and "2 pages read" in markdown

@@ -239,7 +239,7 @@ def _unban(turn: Turn, name: str) -> None:
         raise Refusal(f"{name} is not banned. /sources banned lists those that are.")
     site.banned = False
     cut_off = [each for each in turn.store.sources.of_agent(turn.agent.id) if each.site == name]
-    cut_off = [each for each in cut_off if each.reason == sources.BANNED]
+    cut_off = [each for each in cut_off if sources.is_shut_out(each)]
     for source in cut_off:
         source.reason = "Not read while it was banned"
     buttons = (RetrySites(card=site.id).button("Retry"),) if cut_off else ()
