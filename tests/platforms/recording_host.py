@@ -31,8 +31,10 @@ class RecordingHost:
         self.failures = 0  # how many of the next events can't be stored
         self.working = asyncio.Event()  # clear it to hold every call up
         self.working.set()
+        self.begun = 0  # events that were handed over, stored or not
 
     async def receive(self, event):
+        self.begun += 1
         await self.working.wait()
         if self.failures:
             self.failures -= 1

@@ -46,6 +46,18 @@ class Stage:
         await self.fake.connected()
 
     async def stop(self):
+        """A message shows before the bot has noted it as sent, and after a stop in between Telegram gets it twice."""
+
+        def is_sending(store):
+            chats = store.chats.chats_with_mail(platform := self.fake.platform)
+            return any(not row.message_id for chat in chats for row in store.chats.pending(platform, chat))
+
+        async with asyncio.timeout(ANSWER_SECONDS):
+            while await self.bot.database.read(is_sending):
+                await asyncio.sleep(0.01)
+        await self.close()
+
+    async def close(self):
         await self._stack.aclose()
 
     @asynccontextmanager
@@ -96,7 +108,7 @@ async def stage(request, new_web, tmp_path, monkeypatch, empty_database):
             await stage.say(ADMIN, "/enable", expect="Enabled")
             yield stage
         finally:
-            await stage.stop()
+            await stage.close()
     assert fake.violations == []
 
 

@@ -136,17 +136,18 @@ async def test_a_command_is_answered_in_its_channel_but_not_in_a_chat_with_a_col
 
 
 async def test_an_event_is_acknowledged_only_once_stored_and_a_users_events_keep_their_order(fake, host, slack):
-    stored = asyncio.Event()
+    begun, stored = asyncio.Event(), asyncio.Event()
 
     async def receive(event):
         if event.text == "first":
+            begun.set()
             await stored.wait()
         host.events.append(event.text)
         return Receipt()
 
     host.receive = receive
     waiting = asyncio.gather(fake.say(1, "first"), fake.say(1, "second"))
-    await asyncio.sleep(0.02)
+    await begun.wait()
     await fake.say(2, "other")
     assert (host.events, len(fake.acknowledged)) == (["other"], 1)
     stored.set()

@@ -63,7 +63,7 @@ async def test_an_outage_is_not_blamed_on_the_tokens(fake, make_adapter):
         slack = make_adapter(gone)
     with pytest.raises(RetryLater):
         await slack.connect()
-    assert all(not check.ready and "network" in check.detail for check in await slack.checks())
+    assert [(check.ready, "network" in check.detail) for check in await slack.checks()] == [(False, True)] * 2
 
 
 async def test_it_can_be_closed_in_any_state_and_connected_again(fake, make_adapter):

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from adapters.telegram import polling
@@ -29,7 +27,7 @@ async def test_an_update_survives_a_stop_in_the_middle_of_its_handling(fake, hos
     async with running(platform, fake, host):
         host.working.clear()
         await fake.say(1, "list plots")
-        await asyncio.sleep(0.05)
+        await until(lambda: host.begun)
     host.working.set()
     async with running(platform, fake, host):
         assert [event.text for event in host.events] == ["list plots"]

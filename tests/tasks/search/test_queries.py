@@ -33,8 +33,8 @@ def test_early_queries_reach_into_the_towns_of_the_place():
 
 
 def test_every_query_keeps_what_narrows_the_subject():
-    assert all("python" in fold(text) for text in texts("Python jobs", "Berlin"))
-    assert all("kilns" in text for text in texts("kilns", "Italy"))
+    assert {"python" in fold(text) for text in texts("Python jobs", "Berlin")} == {True}
+    assert {"kilns" in text for text in texts("kilns", "Italy")} == {True}
 
 
 def test_each_of_several_places_is_searched_alone():
