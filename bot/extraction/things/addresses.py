@@ -10,6 +10,7 @@ from bot.extraction.page import Cell
 from bot.extraction.things.passage import TextLine, ThingText, Vote, quote
 from bot.extraction.things.schema import texts_of
 from bot.extraction.things.towns import CITY, FAR_LARGER, spots_called, towns_called
+from bot.extraction.things.weights import ThingAddress
 from bot.language.gazetteer import Level, Spot, key_of, spots_named
 from bot.language.lexicon import Lexicon
 
@@ -38,8 +39,6 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _HOUSE_NUMBER = re.compile(r"(?<![\w:.])\d{1,5} ?[a-zA-Z]?(?![\w:])")
 _NAMED_HOUSE = re.compile(r"[^\W\d_][^\d]{2,40} \d{1,3} ?[a-z]?")
 _SHORT_LINE, _LINES_AROUND, _MOST_PARTS, _STREET_WORDS = 70, 3, 4, 8
-_POSTAL, _STREET, _LABELLED, _SEAT, _PAIRED, _MENTIONED = 4.0, 3.0, 3.0, 2.5, 2.0, 1.2
-_OWN_BLOCK = 0.5  # in the footer, or under a label
 _OPENING_LINES, _SMALL_TOWN = 30, 5000
 
 
@@ -69,12 +68,14 @@ def locations(passage: ThingText) -> Iterator[Vote]:
         if is_labelled or (has_number and (_POSTCODE.search(line.text) or cues.says("street", line.text))):
             parts = _parts(_block(lines, at))
             if found := _address(parts, passage):
-                weight = (_POSTAL if found.postcode else _STREET) + _OWN_BLOCK * (line.in_frame or is_labelled)
+                weight = (ThingAddress.POSTAL if found.postcode else ThingAddress.STREET) + ThingAddress.OWN_BLOCK * (
+                    line.in_frame or is_labelled
+                )
                 yield vote_for(found, found.address, weight)
             elif is_labelled and (found := _named(parts, passage, is_sure=True)):
-                yield vote_for(found, quote(line.labelled), _LABELLED)
+                yield vote_for(found, quote(line.labelled), ThingAddress.LABELLED)
         if len(line.text) <= 2 * _SHORT_LINE and (found := _named(_parts(line.text), passage, is_sure=False)):
-            yield vote_for(found, line.text, _PAIRED + _OWN_BLOCK * (at < _OPENING_LINES))
+            yield vote_for(found, line.text, ThingAddress.PAIRED + ThingAddress.OWN_BLOCK * (at < _OPENING_LINES))
     yield from _in_prose(passage)
 
 
@@ -326,5 +327,5 @@ def _in_prose(passage: ThingText) -> Iterator[Vote]:
             if (is_seat or (is_own and (paired or is_large))) and not cues.says(
                 "person another", sentence[: found.start()]
             ):
-                weight = _SEAT if is_seat else _PAIRED if paired else _MENTIONED
+                weight = ThingAddress.SEAT if is_seat else ThingAddress.PAIRED if paired else ThingAddress.MENTIONED
                 yield vote_for(paired or Location(town), quote(sentence, found.start()), weight)

@@ -11,6 +11,7 @@ from bot.extraction.page import Cell
 from bot.extraction.scene import absolute
 from bot.extraction.things.domains import likeness, network_of, owner_of
 from bot.extraction.things.passage import TextLine, ThingText, Vote, quote
+from bot.extraction.things.weights import ThingContact
 
 _NUMBER = re.compile(r"(?<![\w/.,#=-])(?:\(?\+ ?)?\(?\d(?:[ .\-–‑/()\xa0]{0,3}\d){6,14}(?![\w@]|[.,:]\d)")
 _NO_NUMBER = re.compile(
@@ -29,8 +30,6 @@ _SHARING = re.compile(r"/(?:shar|intent|dialog|plugins|watch|embed|p/|reel|hasht
 _WRITTEN_SITE = re.compile(r"(?:https?://)?(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?", re.IGNORECASE)
 _LIKELY_COUNTRIES = ("US", "GB", "DE", "FR", "ES", "IT", "IN", "AU", "NL", "BR")
 _KEY_DIGITS, _CUE_CHARS = 9, 30
-_LINKED, _LABELLED, _BARE, _IN_FRAME, _ASIDE = 3.0, 3.0, 1.5, 0.5, 1.4
-_MAIN_MAILBOX, _OWN_DOMAIN = 1.0, 1.0
 _FITTING_ADDRESS = 0.6
 
 
@@ -54,12 +53,16 @@ def phones(passage: ThingText) -> Iterator[Vote]:
     faxes: set[str] = set()
     votes = [vote for line in passage.lines for vote in _phones_in(line, passage, faxes)]
     # A number that is both the phone and the fax is labelled as both.
-    return (vote for vote in votes if vote.key not in faxes or vote.weight >= _LABELLED)
+    return (vote for vote in votes if vote.key not in faxes or vote.weight >= ThingContact.LABELLED)
 
 
 def phone_vote(number: str, text: str, weight: float, countries: Counter[str]) -> Vote | None:
     """A number that is said to be a phone need only be of a possible length, since new ranges open all the time."""
-    test = phonenumbers.is_possible_number if weight >= _LABELLED - _ASIDE else phonenumbers.is_valid_number
+    test = (
+        phonenumbers.is_possible_number
+        if weight >= ThingContact.LABELLED - ThingContact.ASIDE
+        else phonenumbers.is_valid_number
+    )
     tried = dict.fromkeys([*(code for code, _ in countries.most_common(3)), *_LIKELY_COUNTRIES])
     key = phone_key(number)
     is_made_up = len(set(key)) <= 2 or key[-7:] in "01234567890"
@@ -83,14 +86,18 @@ def _phones_in(line: TextLine, passage: ThingText, faxes: set[str]) -> Iterator[
             or is_linked
             or (cue is None and (_stands_alone(written, line, passage) or _looks_dialled(written)))
         ):
-            weight = _LABELLED if cue == "phone" or is_linked else _BARE - _IN_FRAME
-            weight += _IN_FRAME * line.in_frame - _ASIDE * passage.cues.says("side_line", before)
+            weight = ThingContact.LABELLED if cue == "phone" or is_linked else ThingContact.BARE - ThingContact.IN_FRAME
+            weight += ThingContact.IN_FRAME * line.in_frame - ThingContact.ASIDE * passage.cues.says(
+                "side_line", before
+            )
             number = written if written.count("(") == written.count(")") else written.lstrip("(")
             if not _NO_NUMBER.match(number):
                 yield from filter(None, [phone_vote(number, quote(text, end), weight, passage.countries)])
     # A template's link often keeps its sample number under the real one.
     for number in linked.values() if not end and not passage.cues.says("fax", text) else ():
-        yield from filter(None, [phone_vote(number, f"tel:{number}", _LINKED - _IN_FRAME, passage.countries)])
+        yield from filter(
+            None, [phone_vote(number, f"tel:{number}", ThingContact.LINKED - ThingContact.IN_FRAME, passage.countries)]
+        )
 
 
 def _first_number(run: str, countries: Counter[str]) -> str:
@@ -150,7 +157,7 @@ def emails(passage: ThingText) -> Iterator[Vote]:
         )
         linked = [(found[0], target) for target in targets if (found := _EMAIL.search(target))]
         for address, evidence in shown or linked:
-            weight = _LINKED + _IN_FRAME * line.in_frame
+            weight = ThingContact.LINKED + ThingContact.IN_FRAME * line.in_frame
             yield from filter(None, [email_vote(address, evidence, weight, passage)])
 
 
@@ -161,8 +168,10 @@ def email_vote(address: str, text: str, weight: float, passage: ThingText) -> Vo
         return None
     name = cues.name_words(passage.name)
     is_own = owner_of(f"//{host}") == owner_of(passage.url) or likeness(name, f"//{host}") >= _FITTING_ADDRESS
-    weight += _OWN_DOMAIN * (is_own or likeness(name, f"//{mailbox.replace('.', '')}") >= _FITTING_ADDRESS)
-    weight += _MAIN_MAILBOX * cues.is_all("main_mailbox", mailbox) - 2 * _ASIDE * cues.says("side_mailbox", mailbox)
+    weight += ThingContact.OWN_DOMAIN * (is_own or likeness(name, f"//{mailbox.replace('.', '')}") >= _FITTING_ADDRESS)
+    weight += ThingContact.MAIN_MAILBOX * cues.is_all("main_mailbox", mailbox) - 2 * ThingContact.ASIDE * cues.says(
+        "side_mailbox", mailbox
+    )
     return Vote(weight, Cell(address, text))
 
 
@@ -177,7 +186,7 @@ def profiles(passage: ThingText, network: str | None = None) -> Iterator[Vote]:
     name_words = passage.cues.name_words(passage.name)
     urls = tuple(max(each, key=lambda url: likeness(name_words, url)) for each in found.values())
     if urls:
-        yield Vote(_BARE + len(urls), Cell(", ".join(urls), ", ".join(urls), items=() if network else urls))
+        yield Vote(ThingContact.BARE + len(urls), Cell(", ".join(urls), ", ".join(urls), items=() if network else urls))
 
 
 def websites(passage: ThingText) -> Iterator[Vote]:
@@ -194,5 +203,7 @@ def websites(passage: ThingText) -> Iterator[Vote]:
                 is_named = is_labelled or cues.name_words(text) == name or cues.says("website", text)
                 if (fit := likeness(name, url)) >= _FITTING_ADDRESS or is_named:
                     yield Vote(
-                        _BARE + fit + is_named, Cell(url, f"{text} ({url})" if text not in url else url), owner_of(url)
+                        ThingContact.BARE + fit + is_named,
+                        Cell(url, f"{text} ({url})" if text not in url else url),
+                        owner_of(url),
                     )

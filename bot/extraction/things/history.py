@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from bot.extraction.page import Cell
 from bot.extraction.things.passage import ThingText, Vote, quote
+from bot.extraction.things.weights import ThingHistory
 from bot.language.quantities.amounts import Quantity, find_quantities
 
 YEAR = re.compile(r"(?<![\w.,$£€-])(?:1[0-9]|20)\d\d(?![\w%]|[.,]\d)")
 _COUNT = r"(?P<count>\d{1,3}(?:[,. ]\d{3})+|\d{1,6})(?![\d%]|[.,]\d)"
 _STAGE = re.compile(r"(?<![\w-])(?:(?i:pre-?\s?seed|seed)|(?i:series?) [A-H])(?!\w)")
 _TAGLINE_WORDS, _YEAR_CHARS, _BEFORE_CHARS, _AFTER_CHARS = 9, 70, 45, 25
-_FOUNDED, _OPENED, _SINCE = 4.0, 2.5, 2.0
-_STATED = 3.0
 
 
 def founding_years(passage: ThingText) -> Iterator[Vote]:
@@ -31,7 +30,7 @@ def founding_years(passage: ThingText) -> Iterator[Vote]:
                 yield Vote(weight, Cell(float(year[0]), quote(sentence, year.start())))
     for figure, caption in passage.captions():
         if YEAR.fullmatch(figure.text) and cues.is_all("founded abbreviated since", caption.text):
-            yield Vote(_FOUNDED, Cell(float(figure.text), f"{figure.text} {caption.text}"))
+            yield Vote(ThingHistory.FOUNDED, Cell(float(figure.text), f"{figure.text} {caption.text}"))
 
 
 def _founding_weight(sentence: str, cue: re.Match[str], year: re.Match[str], passage: ThingText) -> float:
@@ -45,18 +44,28 @@ def _founding_weight(sentence: str, cue: re.Match[str], year: re.Match[str], pas
     is_tagline = len(sentence.rpartition(": ")[2].split()) <= _TAGLINE_WORDS
     if cue["founded"]:
         if not before.strip(" (*·•|-–"):  # "Founded in 1950, Acme makes pumps."
-            return _FOUNDED if not rest.startswith(",") or passage.names_it(rest) or cues.says("itself", rest) else 0
+            return (
+                ThingHistory.FOUNDED
+                if not rest.startswith(",") or passage.names_it(rest) or cues.says("itself", rest)
+                else 0
+            )
         is_badge = is_tagline and year.start() - cue.end() <= 2
         is_common = not any(word[0].isupper() for word in before.split()[1:]) and 1 < len(before.split()) <= 5
-        return _FOUNDED if is_own or is_badge else _SINCE if is_common and not cues.says("person", before) else 0
+        return (
+            ThingHistory.FOUNDED
+            if is_own or is_badge
+            else ThingHistory.SINCE
+            if is_common and not cues.says("person", before)
+            else 0
+        )
     if cues.says("person", sentence):
         return 0
     if cue["opened"]:
         # "We opened a second shop in 2015" tells of something else.
         between = sentence[cue.end() : year.start()] if year.start() > cue.end() else " ".join(rest.split()[:2])
-        return _OPENED if is_own and not re.search(r"\b(?:an?|new|second|another)\b", between) else 0
+        return ThingHistory.OPENED if is_own and not re.search(r"\b(?:an?|new|second|another)\b", between) else 0
     is_own = is_own or passage.names_it(sentence) or cues.says("itself", sentence)
-    return _SINCE if is_tagline or is_own or cues.says("trading", sentence) else 0
+    return ThingHistory.SINCE if is_tagline or is_own or cues.says("trading", sentence) else 0
 
 
 def staff_counts(passage: ThingText) -> Iterator[Vote]:
@@ -71,7 +80,7 @@ def staff_counts(passage: ThingText) -> Iterator[Vote]:
     for text in texts:
         found = next(filter(None, (cues.pattern(pattern).search(text) for pattern in patterns)), None)
         if found and not cues.says("another", text[: found.start()]):
-            yield Vote(_STATED, Cell(float(re.sub(r"\D", "", found["count"])), quote(text, found.start())))
+            yield Vote(ThingHistory.STATED, Cell(float(re.sub(r"\D", "", found["count"])), quote(text, found.start())))
 
 
 def sums(passage: ThingText, concept: str) -> Iterator[Vote]:
@@ -91,7 +100,7 @@ def sums(passage: ThingText, concept: str) -> Iterator[Vote]:
             is_other = concept == "funding" and cues.says("not_funding", before[-_AFTER_CHARS:])
             if not is_other and cues.says(concept, f"{before} {after}"):
                 cell = Cell(amount.value, quote(sentence, amount.start), amount.unit, amount.per)
-                yield Vote(_STATED + passage.names_it(sentence), cell)
+                yield Vote(ThingHistory.STATED + passage.names_it(sentence), cell)
 
 
 def _is_range(low: Quantity, high: Quantity, text: str) -> bool:
@@ -109,4 +118,4 @@ def stages(passage: ThingText) -> Iterator[Vote]:
             if passage.cues.says("funding", sentence) or "stage" in sentence.lower():
                 name = found[0].title()
                 lateness = ord(name[-1]) - ord("A") + 2 if name.startswith("Serie") else name == "Seed"
-                yield Vote(_STATED + lateness, Cell(name, quote(sentence, found.start())))
+                yield Vote(ThingHistory.STATED + lateness, Cell(name, quote(sentence, found.start())))

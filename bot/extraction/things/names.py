@@ -13,6 +13,7 @@ from bot.extraction.things.kinds import is_only_a_kind
 from bot.extraction.things.schema import texts_of, things_among, types_of
 from bot.extraction.things.towns import is_city
 from bot.extraction.things.view import PageView
+from bot.extraction.things.weights import ThingName
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 
@@ -32,8 +33,6 @@ _WEIGHTS = {
     "logo": 2.0,
     "heading": 1.5,
 }
-_IN_ADDRESS, _SHARED_SUPPORT, _SLOGAN, _EDITION = 4.0, 0.35, 3.0, 3.0
-_NO_NAME = 4.0  # a title also says what it is, and where
 _MOST_WORDS, _NAME_CHARS, _LOGO_NODES = 7, 90, 400
 
 
@@ -67,10 +66,16 @@ def best_name(namings: Iterable[NameVote], url: str, lexicon: Lexicon, *, is_eve
 
     def score(words: tuple[str, ...]) -> float:
         akin = sum(weight for other, weight in support.items() if other != words and _holds(words, other))
-        penalty = _SLOGAN * _is_slogan(groups[words][0].name, cues) * (1 if likeness(words, url) < 1 else 0.5)
-        penalty += _NO_NAME * (is_city(" ".join(words)) or is_only_a_kind(words, lexicon))
-        edition = _EDITION * (is_event and any(map(_YEARS.fullmatch, words)))
-        return edition + support[words] + _SHARED_SUPPORT * akin + _IN_ADDRESS * likeness(words, url) - penalty
+        penalty = ThingName.SLOGAN * _is_slogan(groups[words][0].name, cues) * (1 if likeness(words, url) < 1 else 0.5)
+        penalty += ThingName.NO_NAME * (is_city(" ".join(words)) or is_only_a_kind(words, lexicon))
+        edition = ThingName.EDITION * (is_event and any(map(_YEARS.fullmatch, words)))
+        return (
+            edition
+            + support[words]
+            + ThingName.SHARED_SUPPORT * akin
+            + ThingName.IN_ADDRESS * likeness(words, url)
+            - penalty
+        )
 
     if not groups:
         return None

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from bot.extraction.page import Cell
 from bot.extraction.things.passage import ThingText, Vote, quote
+from bot.extraction.things.weights import ThingPeople
 
 _WORD = r"[^\W\d_a-zß-ÿ][^\W\d_]*(?:['’-][^\W\d_]+)*"
 _PARTICLE = r"(?:van|von|der|den|de|del|da|di|la|le|bin|al|[A-Z]\.)"
 _PERSON = rf"(?:<honorific>\.? ){{0,3}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{1,2}}"
 _PEOPLE = rf"(?P<people>{_PERSON}(?:(?:, |,? <and> | & ){_PERSON}){{0,4}})"
 _ALL_ROLES = "founder ceo owner role"
-_STATED, _IN_PROSE = 3.0, 2.5
 _MOST_PEOPLE = 20
 
 
@@ -25,13 +25,13 @@ def holders(passage: ThingText, role: str) -> Iterator[Vote]:
             [(", ".join(names), "", quote(" … ".join(dict.fromkeys(text for _, _, text in found))))] if names else []
         )
     for name, _, text in found:
-        yield Vote(_STATED, Cell(name, text))
+        yield Vote(ThingPeople.STATED, Cell(name, text))
 
 
 def team(passage: ThingText) -> Iterator[Vote]:
     roles = {name: role for name, role, _ in _with_role(passage, _ALL_ROLES)}
     if items := tuple(f"{name} ({role})" for name, role in roles.items())[:_MOST_PEOPLE]:
-        yield Vote(_IN_PROSE + len(items), Cell(", ".join(items), quote("; ".join(items)), items=items))
+        yield Vote(ThingPeople.IN_PROSE + len(items), Cell(", ".join(items), quote("; ".join(items)), items=items))
 
 
 def _with_role(passage: ThingText, roles: str) -> Iterator[tuple[str, str, str]]:

@@ -8,6 +8,7 @@ from bot.extraction.page import Cell
 from bot.extraction.things.history import YEAR
 from bot.extraction.things.passage import ThingText, Vote, quote
 from bot.extraction.things.schema import texts_of
+from bot.extraction.things.weights import ThingDate
 from bot.language.pages.dates import DateSpan, find_dates, is_day_first, weekday_named
 
 _CLOCK = re.compile(
@@ -15,8 +16,6 @@ _CLOCK = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _OPENING_SENTENCES, _CUE_CHARS, _HOURS_CHARS = 25, 70, 90
-_PLAIN, _RANGE, _LABELLED, _PROMINENT, _OF_ITS_YEAR = 1.0, 1.5, 1.5, 1.5, 1.0
-_DEADLINE, _OF_A_CALL = 2.0, 1.5
 
 
 def event_dates(passage: ThingText) -> Iterator[Vote]:
@@ -26,11 +25,16 @@ def event_dates(passage: ThingText) -> Iterator[Vote]:
         is_day = len(span.start) > len("2027-05")
         if cues.says("deadline other_date founded since", before) or (year and int(span.start[:4]) != year):
             continue
-        weight = _RANGE * bool(span.end) + _LABELLED * cues.says("when", before) + _OF_ITS_YEAR * bool(year)
-        weight += _PROMINENT * (number < _OPENING_SENTENCES)
+        weight = (
+            ThingDate.RANGE * bool(span.end)
+            + ThingDate.LABELLED * cues.says("when", before)
+            + ThingDate.OF_ITS_YEAR * bool(year)
+        )
+        weight += ThingDate.PROMINENT * (number < _OPENING_SENTENCES)
         if weight:
             yield Vote(
-                (_PLAIN + weight) / (1 if is_day else 2), Cell(span.start, quote(sentence, span.at[0]), end=span.end)
+                (ThingDate.PLAIN + weight) / (1 if is_day else 2),
+                Cell(span.start, quote(sentence, span.at[0]), end=span.end),
             )
 
 
@@ -42,7 +46,9 @@ def deadlines(passage: ThingText) -> Iterator[Vote]:
         around = before if cues.says("deadline", before) or len(after) > _CUE_CHARS else f"{before} {after}"
         nearest = list(cues.pattern("(?P<due><deadline>)|<other_date>").finditer(around))
         if nearest and nearest[-1]["due"]:
-            weight = _DEADLINE + _OF_A_CALL * cues.says("call", around) - cues.says("other_date", around)
+            weight = (
+                ThingDate.DEADLINE + ThingDate.OF_A_CALL * cues.says("call", around) - cues.says("other_date", around)
+            )
             yield Vote(weight, Cell(span.end or span.start, quote(sentence, span.at[0])))
 
 
@@ -94,4 +100,4 @@ def _names_a_day(text: str, passage: ThingText) -> bool:
 def _hours(run: list[str]) -> Iterator[Vote]:
     if any(map(_CLOCK.search, run)):
         text = "; ".join(dict.fromkeys(run))
-        yield Vote(_PLAIN + min(len(run), 7) / 2, Cell(text, quote(text)))
+        yield Vote(ThingDate.PLAIN + min(len(run), 7) / 2, Cell(text, quote(text)))
