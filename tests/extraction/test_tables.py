@@ -200,3 +200,17 @@ def test_an_article_on_one_thing_gives_its_table_and_itself():
         ["Mill", "Stones"], *((name, 2) for name in MILLS)
     )
     assert column(records(html, title="Ada Quill"), "title") == [*MILLS, "Ada Quill"]
+
+
+def test_the_rows_under_a_total_are_no_items():
+    mills = [(f"{name} {n}", n) for name in MILLS for n in (1, 2)]
+    rows = records(table(["Mill", "Stones"], *mills, ("Total", 12), ("Share in use", 75)))
+    assert column(rows, "title") == [name for name, _ in mills]
+
+
+def test_a_tinted_row_with_one_bold_cell_opens_a_section():
+    divider = '<tr style="background:#eee"><td><b>{}</b></td><td></td><td></td></tr>'.format
+    mills = [(name, "Norby", 4) for name in MILLS]
+    rows = records(table(["Mill", "Village", "Stones"], divider("Upper"), *mills[:2], divider("Lower"), *mills[2:]))
+    assert column(rows, "title") == MILLS
+    assert [each["section"].text.split()[-1] for each in rows] == ["Upper", "Upper", "Lower", "Lower"]
