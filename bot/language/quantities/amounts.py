@@ -16,7 +16,7 @@ _SCALED_CODE = re.compile("([kKTM])([A-Z]{3})")  # "12 MEUR", "80 TEUR"
 _RAISED_CENTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]{2}")
 _DASHES = frozenset("-–—~")
 # Three decimals are plausible in these units. In any other, "12.500" is twelve thousand in every language.
-_LARGE_UNITS = frozenset({"ha", "acre", "km2", "t", "kg", "lb", "m", "in", "m3", "MW", "kWh"})
+_LARGE_UNITS = frozenset({"ha", "acre", "km2", "t", "kg", "lb", "m", "in", "m3", "MW", "GW", "kWh"})
 _CODES_IN_ANY_CASE = frozenset({"eur", "usd", "gbp", "chf", "cad", "aud", "pln"})
 
 

@@ -15,9 +15,9 @@ _SIZES: dict[str, dict[str, float]] = {
     "length": {"mm": 1e-3, "cm": 0.01, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344},
     "weight": {"mg": 1e-6, "g": 1e-3, "kg": 1, "t": 1e3, "oz": 0.028349523125, "lb": 0.45359237},
     # The metric and the mechanical horsepower differ by 1.4%, and adverts use either name for the metric one.
-    "power": {"W": 1e-3, "kW": 1, "MW": 1e3, "hp": 0.73549875},
+    "power": {"W": 1e-3, "kW": 1, "MW": 1e3, "GW": 1e6, "hp": 0.73549875},
     "volume": {"ml": 1e-3, "cc": 1e-3, "l": 1, "m3": 1e3, "gal": 3.785411784},
-    "energy": {"Wh": 1e-3, "kWh": 1, "MWh": 1e3},
+    "energy": {"Wh": 1e-3, "kWh": 1, "MWh": 1e3, "GWh": 1e6, "TWh": 1e9},
     "data": {"MB": 1e-3, "GB": 1, "TB": 1e3},
     "speed": {"km/h": 1, "mph": 1.609344, "kn": 1.852},
     "frequency": {"Hz": 1, "kHz": 1e3, "MHz": 1e6, "GHz": 1e9},
