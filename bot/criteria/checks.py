@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
+from bot.criteria.hours import HoursCheck
 from bot.criteria.labels import Labels
 from bot.criteria.mentions import MentionCheck
 from bot.criteria.numbers import NumberCheck
@@ -12,7 +13,20 @@ from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Check, CheckResult
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import WordRules
-from bot.language.criteria import AnyOf, Criterion, Feature, FreeText, Mention, Not, Period, Place, Range, Test, Value
+from bot.language.criteria import (
+    AnyOf,
+    Criterion,
+    Feature,
+    FreeText,
+    Hours,
+    Mention,
+    Not,
+    Period,
+    Place,
+    Range,
+    Test,
+    Value,
+)
 from bot.language.requests.description import describe_criterion
 
 
@@ -66,6 +80,8 @@ class Compiler:
                 return NumberCheck(test, name, grammar)
             case Period():
                 return PeriodCheck(test, name, grammar, self.labels, self.today)
+            case Hours():
+                return HoursCheck(test, name, self.labels)
             case Place():
                 return PlaceCheck(test, name, grammar, is_denied=is_denied)
             case Mention():

@@ -68,15 +68,16 @@ class ColumnFinder:
 
     def by_type(self, attribute: str, field: str, suits: Suits, unit: str | None = None) -> Target | None:
         """The only column that could answer, unless the word files know that it is about something else."""
-        wanted = self.labels.groups(attribute)
+        wanted = self.labels.topics(attribute)
         keys = []
         for key, column in self.layout.columns.items():
             if suits(column) and (key != TITLE or self.layout.is_table):
-                own = self.labels.groups(column.label or field_label(key))
+                own = self.labels.topics(column.label or field_label(key))
                 is_rival = bool(
                     field and dimension_of(key) and dimension_of(field) and not column.label and key != field
                 )
-                if not (is_rival or (wanted and own and wanted.isdisjoint(own))):
+                is_any_time = wanted == {"time.any"} and column.type in TIMES  # "the oldest" may be by any date
+                if not (is_rival or (wanted and own and wanted.isdisjoint(own) and not is_any_time)):
                     keys.append(key)
         # "That entered service in 1954" may have been read as two criteria, of which the first names the column.
         keys = [key for key in keys if key in self.named and not attribute] or keys
@@ -124,6 +125,10 @@ class ColumnFinder:
                 taken.setdefault(target.keys[0], free[0].score)
         if TITLE not in bound and named in self.layout.columns:
             bound[TITLE] = self.target(list(dict.fromkeys([named, TITLE])), "label")
+        if (title := bound.get(TITLE)) and title.is_doubt and TITLE in self.layout.columns:
+            # Of several titles, the one that names the rows.
+            own = [key for key in title.keys if self.layout.columns[key].is_copy_of(self.layout.columns[TITLE])]
+            bound[TITLE] = self.target(own[:1], title.by) if own else title
         if (title := bound.get(TITLE)) and not title.is_doubt and TITLE in self.layout.columns:
             # A row that lacks the chosen column still has the name that the page gave it.
             bound[TITLE] = title.model_copy(update={"keys": tuple(dict.fromkeys([*title.keys, TITLE]))})

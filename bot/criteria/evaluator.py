@@ -102,6 +102,12 @@ class Evaluator:
         """Whether only the best so many rows match."""
         return bool(self.brief.count) and any(isinstance(each, Order) for each in self.brief.preferences)
 
+    @property
+    def places(self) -> range:
+        """Those that match, counted from 0, if it `is_ranked`."""
+        skip = next((each.skip for each in self.brief.preferences if isinstance(each, Order)), 0)
+        return range(skip, skip + (self.brief.count or 0))
+
     def note(self, layout: Layout, records: Iterable[Record], *, are_new: bool = True) -> bool:
         """Add what these records show of their columns. Returns whether that was anything new."""
         rest = iter(records)

@@ -19,7 +19,8 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
     if len(groups) <= 1:
         return records
     layouts = {name: evaluator.layout_of(each) for name, each in groups.items()}
-    fits = {name: fit_of(evaluator.bind(layout)) for name, layout in layouts.items()}
+    bindings = {name: evaluator.bind(layout) for name, layout in layouts.items()}
+    fits = {name: fit_of(binding) for name, binding in bindings.items()}
     longest = max(map(len, groups.values()))
     # A short list beside a long one must answer clearly more.
     fits = {name: fit - _SHORTNESS * (len(groups[name]) < _NEARLY_AS_LONG * longest) for name, fit in fits.items()}
@@ -27,6 +28,8 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
     named = [name for name, each in groups.items() if len(each) > 1 or TITLE in each[0].cells] or list(groups)
     best = max(named, key=lambda name: (fits[name] + _AS_TABLE * layouts[name].is_table, len(groups[name])))
     is_short = {name: len(each) < _NEARLY_AS_LONG * len(groups[best]) for name, each in groups.items()}
+    first = next((column.field for column in evaluator.brief.columns), TITLE)
+    is_named_by_first = layouts[best].is_table and first in bindings[best].columns
     kept = {
         name
         for name, fit in fits.items()
@@ -34,6 +37,7 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
         and not (is_short[name] and fits[best] < _TELLING_FIT)
         if len(groups[name]) > 1  # one record beside a list is the page's own box of facts
         if layouts[name].is_table or not layouts[best].is_table  # beside its tables, an article's other lists are prose
+        if first in bindings[name].columns or not is_named_by_first  # a table that lacks it is of other things
     }
     return [record for record in records if record.group in kept | {best}]
 

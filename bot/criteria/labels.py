@@ -56,6 +56,10 @@ class Labels:
         """What the word files take its words to be about: "height" for "tall"."""
         return {group for word in self._words(text) for group in self._groups.get(self._grammar.stem(word), ())}
 
+    def topics(self, text: str) -> set[str]:
+        """Those groups that are more than the spellings of one word."""
+        return {group for group in self.groups(text) if not group.startswith("short.")}
+
     def is_of_subject(self, word: str) -> bool:
         return any(self._grammar.is_form(word, own) for own in self._subject)
 
@@ -84,7 +88,7 @@ class Labels:
     def _score(self, phrase: str, label: str) -> float:
         if fold(phrase) == fold(label):
             return EXACT
-        if (full := _written_out(label, phrase)) != label:
+        if (full := written_out(label, phrase)) != label:
             return _SHORTENED * self._score(phrase, full)
         asked, whole, main = self._words(phrase), self._words(label), self._words(_ASIDE.sub(" ", label))
         main = main or whole
@@ -158,7 +162,7 @@ class Labels:
         return _RELATED if groups else 0
 
 
-def _written_out(label: str, phrase: str) -> str:
+def written_out(label: str, phrase: str) -> str:
     """With the phrase's "diameter" in place of the label's "Diam."."""
 
     def in_full(short: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """What is known of one list's columns, and how a brief is bound to them. Both are stored."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -75,10 +75,16 @@ class ColumnProfile:
 
     def is_copy_of(self, other: "ColumnProfile") -> bool:
         """As a title is of the column that it was taken from, perhaps tidied."""
-        shared = sum(mine == theirs for mine, theirs in zip(self.samples, other.samples, strict=False))
+        shared = sum(
+            _is_tidied(mine, theirs) or _is_tidied(theirs, mine)
+            for mine, theirs in zip(self.samples, other.samples, strict=False)
+        )
         return 2 * shared > max(len(self.samples), len(other.samples)) and (
             shared > 2 or self.repeats == other.repeats == 0
         )
+
+    def is_mostly(self, fits: Callable[[str], bool]) -> bool:
+        return 2 * sum(map(fits, self.samples)) > len(self.samples)
 
     def share(self, types: Iterable[str]) -> float:
         return sum(self.types.get(each, 0) for each in types) / max(self.rows, 1)
@@ -203,6 +209,11 @@ def type_of(cell: Cell) -> str:
 def year_in(text: str) -> int | None:
     found = _YEAR.search(text)
     return int(found[0]) if found else None
+
+
+def _is_tidied(short: str, whole: str) -> bool:
+    """A title leaves out the further lines of its cell."""
+    return short == whole or (whole.startswith(f"{short}, ") and not short[:1].isdigit())
 
 
 def _count(column: ColumnProfile, cell: Cell) -> None:

@@ -5,12 +5,13 @@ import re
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.features import statement
 from bot.criteria.layouts import TITLE, Target, texts_of
-from bot.criteria.rows import CheckResult, Row
+from bot.criteria.rows import CheckResult, Row, quoted
 from bot.criteria.values import flag_of
 from bot.criteria.words import Phrase, WordRules
 from bot.language.criteria import Mention
 from bot.language.lexicon import fold
 from bot.language.pages.fields import field_label
+from bot.language.phrases import plain_words
 
 
 class MentionCheck:
@@ -24,6 +25,9 @@ class MentionCheck:
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
         target = finder.corrected(self.about) or finder.by_label(self.about, self._mention.field, lambda _: True)
+        if self._mention.at != "any" and (not self.about or self._mention.field == TITLE):
+            target = finder.corrected(self.about) or finder.asked.get(TITLE)
+            return (target,) if target else ()
         return (target,) if target and self.about else ()
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
@@ -34,6 +38,11 @@ class MentionCheck:
             return CheckResult(is_given, f"{'a' if is_given else 'no'} {self.about} is given", key)
         if self.about and cell is None:
             return CheckResult(None, f"no {self.about} is given")
+        if self._mention.at != "any":
+            shown = cell.text if cell else row.title
+            letters, wanted = (" ".join(plain_words(each)) for each in (shown, words))
+            holds = letters.startswith(wanted) if self._mention.at == "start" else letters.endswith(wanted)
+            return CheckResult(holds, f"{self.about or 'name'} is {quoted(shown)}", key or TITLE)
         text = " ".join(texts_of(cell)) if cell else f"{row.title}. {row.record.text}"
         folded = fold(text)
         holds = any(pattern.search(folded) and not _is_denied(phrase, text) for pattern, phrase in self._choices)

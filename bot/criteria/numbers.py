@@ -15,6 +15,7 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.fields import field_label, implied_unit
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import find_quantities
+from bot.language.quantities.clocks import elapsed_minutes
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, format_quantity, unit_label
 
 _PAY_SPREAD = 8  # pay this many times from the limit is for another period
@@ -31,6 +32,7 @@ class Measure:
     def __init__(self, wanted: Range | Order, grammar: WordRules) -> None:
         self._wanted, self._lexicon = wanted, grammar.lexicon
         self.phrase = Phrase(wanted.attribute, grammar)
+        self._may_be_elapsed = isinstance(wanted, Order) or dimension_of_unit(wanted.unit) == "time"
         self.name = wanted.attribute or field_label(wanted.field) or ("sum" if self._is_money else "number")
 
     @property
@@ -56,6 +58,8 @@ class Measure:
             sums = [key for key in _MAIN_SUMS if key in columns and self._may_answer(columns[key])]
             if sums:
                 return finder.target(sums[:1], "type")
+        if dimension_of_unit(unit) == "time" and "length" in finder.labels.groups(attribute):
+            attribute = "duration"  # "shorter than 4 minutes"
         target = finder.by_type(attribute, field, self._has_type, unit) if unit or not attribute else None
         return None if target and not _SIDE_SUMS.isdisjoint(target.keys) else target
 
@@ -65,7 +69,11 @@ class Measure:
             return replace(cell, value=float(str(cell.value)[:4]), end=None)
         if not isinstance(cell.value, str):
             return cell if cell.unit else replace(cell, unit=implied_unit(self._wanted.field))
+        if self._may_be_elapsed and (elapsed := next(elapsed_minutes(cell.value[:_COUNTED_CHARS]), None)):
+            return replace(cell, value=elapsed[0], unit="minute")
         found = find_quantities(cell.value, self._lexicon)
+        if not found and not self._wanted.unit and self._denies_any(cell):
+            return replace(cell, value=0.0)
         if len(found) > 1:
             found = [each for each in found if self._counts_attribute(cell.value[each.end :])]
         return replace(cell, value=found[0].value, unit=found[0].unit, per=found[0].per) if len(found) == 1 else None
@@ -77,12 +85,19 @@ class Measure:
                 if not each.unit and self._counts_attribute(text[each.end :]):
                     yield Cell(each.value, text[each.start : each.end + _COUNTED_CHARS], label=self.name, weak=True)
 
+    def _denies_any(self, cell: Cell) -> bool:
+        """As "None" and "No parking" do, in a column that counts the spaces."""
+        first, *rest = plain_words(cell.text) or [""]
+        return first in self.phrase.grammar.no and set(rest) <= set(plain_words(cell.label))
+
     def _counts_attribute(self, following: str) -> bool:
         words = plain_words(following[:_COUNTED_CHARS])[: len(self.phrase.words)]
         return bool(words) and self.phrase.bits(" ".join(words)) == self.phrase.all
 
     def _may_answer(self, column: ColumnProfile) -> bool:
         unit = self._wanted.unit
+        if unit == "%" and column.type == "number" and not _may_be_shares(column):
+            return False
         if unit and column.unit and dimension_of_unit(unit) != dimension_of_unit(column.unit):
             return _names_unit(column.label, unit)
         takes_dates = not unit and (isinstance(self._wanted, Order) or "year" in self._wanted.field)
@@ -93,6 +108,8 @@ class Measure:
         if unit is None:
             return column.type not in NOT_NUMBERS | TIMES | {"text with a number"}
         if self._is_money and column.type == "money":
+            return True
+        if self._may_be_elapsed and column.is_mostly(lambda sample: any(elapsed_minutes(sample))):
             return True
         return convert(1, column.unit, unit) is not None or _names_unit(column.label, unit)
 
@@ -145,6 +162,11 @@ class NumberCheck:
                     return CheckResult(True, f"{name} {span}", key)
                 return CheckResult(None, f"{name} is a range, {span}, and only a part of it fits", key)
         return finding
+
+
+def _may_be_shares(column: ColumnProfile) -> bool:
+    """A count in the thousands is not what "over 10% of the votes" is on."""
+    return "%" in column.label or not any(each.partition(".")[0][3:].isdigit() for each in column.samples)
 
 
 def _names_unit(text: str, unit: str) -> bool:

@@ -95,7 +95,7 @@ class PeriodCheck:
         return (target,) if target else ()
 
     def _names_days(self, column: ColumnProfile) -> bool:
-        return 2 * sum(self._by_names(sample) is not None for sample in column.samples) > len(column.samples)
+        return column.is_mostly(lambda sample: self._by_names(sample) is not None)
 
     def _qualified(self, finder: ColumnFinder) -> Target | None:
         """In "population in 2010", the year only says which column is meant."""

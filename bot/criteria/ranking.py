@@ -31,11 +31,16 @@ class OrderCheck:
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
         order = self._order
         target = self._measure.bind(finder)
+        if target and target.by == "type" and order.field and not order.unit:  # just any number is no date or price
+            target = None
         is_time = order.field in ("date", "year", "deadline") or any(
             group.startswith("time.") for group in finder.labels.groups(order.attribute)
         )
         if is_time and not target:
             target = finder.by_type(order.attribute, "", lambda column: column.share(TIMES) > 0.5)
+        if target and target.is_doubt:
+            shown = [key for key in target.keys if any(key == each.keys[0] for each in finder.asked.values())]
+            target = finder.target(shown, target.by) if len(shown) == 1 else target
         return (target,) if target and not target.is_doubt else ()
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
@@ -112,16 +113,19 @@ class SubjectTest:
 
     def bind(self, finder: ColumnFinder) -> dict[str, tuple[Target, ...]]:
         bound = {check.name: check.bind(finder) for modifier in self.modifiers for check in modifier.checks}
-        valued = [target for targets in bound.values() for target in targets if target.test == "value"]
+        valued = [(name, target) for name, targets in bound.items() for target in targets if target.test == "value"]
         for check in (check for modifier in self.modifiers for check in modifier.checks):
             # In "maximum security", the second word only names the column in which the first stands.
             named = (
-                each
-                for each in valued
-                if each not in bound[check.name] and check.phrase.bits(each.label) == check.phrase.all
+                (name, each, key)
+                for name, each in valued
+                for key in each.keys
+                if each not in bound[check.name] and check.phrase.bits(finder.layout.name_of(key)) == check.phrase.all
             )
-            if target := next(named, None):
-                bound[check.name] = (target.model_copy(update={"test": "name", "covers": check.phrase.all}),)
+            for name, target, key in islice(named, 1):
+                narrowed = target.model_copy(update={"keys": (key,), "label": finder.layout.name_of(key)})
+                bound[name] = tuple(narrowed if each is target else each for each in bound[name])
+                bound[check.name] = (narrowed.model_copy(update={"test": "name", "covers": check.phrase.all}),)
         places = (each.place for each in self.modifiers if each.place and finder.layout.is_table)
         bound |= {place.name: place.bind(finder) for place in places}
         return bound | {self.name: tuple(self._noun_target(finder))}

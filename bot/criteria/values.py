@@ -167,7 +167,9 @@ class PhraseCheck:
             if is_whole and (is_flag or is_counted or candidate.score >= fit.WITHOUT_PADDING * fit.SUBJECTS_NAME):
                 target = finder.target([candidate.key], "label")
                 update = {
-                    "test": _flag_test(finder, column),
+                    "test": "tick"
+                    if self._is_denied and _has_identifiers(finder, column)
+                    else _flag_test(finder, column),
                     "covers": self.phrase.all,
                     "is_firm": is_flag or is_counted,
                 }
@@ -189,6 +191,7 @@ class PhraseCheck:
 
     def _naming(self, finder: ColumnFinder, label: str) -> int:
         """The phrase's words that name this column, as "direct" does "Director"."""
+        label = fit.written_out(label, self.phrase.text)
         akin = (finder.labels.score(word, label) >= _AKIN for word in self.phrase.words) if label else ()
         return self.phrase.bits(label) | sum(is_akin << at for at, is_akin in enumerate(akin))
 
@@ -381,6 +384,12 @@ def _flag_test(finder: ColumnFinder, column: ColumnProfile) -> str:
         if (has_only_ticks or column.type in TIMES) and column.rows >= _ROWS_FOR_TICKS and finder.layout.is_table
         else "flag"
     )
+
+
+def _has_identifiers(finder: ColumnFinder, column: ColumnProfile) -> bool:
+    """Such as codes and websites. A table's row that leaves one blank has none."""
+    is_own = column.is_short and not column.repeats and column.rows >= _ROWS_FOR_TICKS
+    return is_own and column.type in ("text", "text with a number", "link") and finder.layout.is_table
 
 
 def _is_unknown(cell: Cell, grammar: WordRules) -> bool:

@@ -19,6 +19,7 @@ _SPELLINGS = (("our", "or"), ("gue", "g"), ("tre", "ter"), ("mme", "m"), ("nce",
 _SHIP = re.compile(r"(?<=\w{6})ships?$")  # an internship is an intern's
 _COMPOUND_END = 5  # letters; "bahn" ends too many words
 _NUMBERED, _ORDINAL_ENDINGS = 10, {1: "st", 2: "nd", 3: "rd"}
+_FEWEST_INITIALS = 3
 _TEXTS_KEPT = 4096
 
 
@@ -148,6 +149,9 @@ class Phrase:
             if term.part is WordPart.WHOLE and family_of(term.concept) != IDIOM
             if not term.is_kind and not (term.language and term.start in makes)
         ]
+        capitals = "".join(word[0] for word in text.split() if word[0].isupper())
+        is_long_name = self.proper == self.all and len(capitals) >= _FEWEST_INITIALS
+        self._initials = capitals if is_long_name else ""  # lists shorten the name of an organisation to these
         self._starts = tuple({_start(word) for word in (*self.words, *(other for _, other in self._stand_ins))})
         self.hits = lru_cache(maxsize=_TEXTS_KEPT)(self._hits)
 
@@ -165,6 +169,12 @@ class Phrase:
         folded = fold(text)
         has_start = any(start in folded for start in self._starts)
         hits = list(self._spelled(words_of(text))) if has_start else []
+        if self._initials and self._initials in text:
+            hits += [
+                PhraseHit(self.all, at, at + 1)
+                for at, word in enumerate(words_of(text))
+                if word == fold(self._initials)
+            ]
         for term in self.grammar.vocabulary.read(text).terms if self.concepts else ():
             hits += [
                 PhraseHit(bits, term.start, term.end) for bits, wanted in self.concepts if is_a(term.concept, wanted)

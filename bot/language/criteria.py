@@ -48,6 +48,14 @@ class Period(_Attributed):
         return first, last
 
 
+class Hours(_Attributed):
+    """A limit on the time of day, in minutes after midnight. Both bounds are inclusive, and may span midnight."""
+
+    type: Literal["hours"] = "hours"
+    earliest: int | None = None
+    latest: int | None = None
+
+
 class Value(_Attributed):
     """A category or a text that a row must have: "on vinyl", "whose department is Justice", "by Jane Austen".
 
@@ -75,6 +83,7 @@ class Mention(_Attributed):
 
     type: Literal["mention"] = "mention"
     words: str = ""
+    at: Literal["any", "start", "end"] = "any"  # of the cell, or else of the name
 
 
 class FreeText(Stored):
@@ -101,9 +110,10 @@ class Order(_Attributed):
     best: Literal["highest", "lowest", "nearest"]
     target: float | None = None  # for "nearest"
     unit: str | None = None
+    skip: int = 0  # of the best rows, before a brief's count starts: 1 for "the second largest"
 
 
-Test = Range | Period | Value | Feature | Place | Mention | FreeText
+Test = Range | Period | Hours | Value | Feature | Place | Mention | FreeText
 Criterion = Annotated[Test | AnyOf | Not, Field(discriminator="type")]
 Preference = Annotated[Test | AnyOf | Not | Order, Field(discriminator="type")]
 

@@ -91,14 +91,11 @@ def test_the_pages_own_conversion_is_kept():
     assert [each and (each.quote.value, each.quote.unit) for each in made] == [(30, "m"), None, (40, "m")]
 
 
-@pytest.mark.parametrize(
-    ("times", "unit"),
-    [("3:47 2:12 5:03 4:31 3:09", "minute"), ("7:30 6:15 9:00 8:45 7:00", None), ("6:02 6:19 6:41 7:03 7:28", None)],
-)
-def test_a_column_of_times_may_hold_lengths(times, unit):
-    rows = "\n".join(f"Tune {n} | {time}" for n, time in enumerate(times.split()))
-    cells = [each.cells["duration" if unit else "time"] for each in records(f"Title | Time\n{rows}")]
-    assert {cell.unit for cell in cells} == {unit}
+@pytest.mark.parametrize("label", ["Time", "Length", "Mins"])
+@pytest.mark.parametrize("limit", ["longer than 4 minutes", "longer than 4:00", "lasting over 4 minutes"])
+def test_what_is_asked_makes_a_length_of_a_time(label, limit):
+    outcome = Outcome(f"tunes {limit}", table(f"Title | {label}\nAlder | 3:47\nBirch | 5:03\nCedar | 4:31", "Tunes"))
+    assert (sorted(outcome.having(YES)), outcome.having(NO)) == (["Birch", "Cedar"], ["Alder"])
 
 
 def test_a_nameless_box_of_facts_does_not_displace_the_list():

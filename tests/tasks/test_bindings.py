@@ -51,6 +51,13 @@ async def test_only_the_best_so_many_match_and_come_in_their_order(bot, server):
     assert await matches(bot) == ["Basalt Prize", "Amber Prize"]
 
 
+async def test_a_rank_counts_from_the_best(bot, server):
+    server.reply("/", PRIZES)
+    await bot.find(only_on(server, request="Find the prize with the second highest purse. Columns: prize, purse"))
+    assert await matches(bot) == ["Basalt Prize"]
+    assert (await bot.rows())[1]["reason"].startswith("not number 2")
+
+
 async def test_the_workbook_starts_with_the_name_and_has_real_dates_with_both_ends(bot, server):
     server.reply("/", PRIZES)
     summary = await bot.find(only_on(server, request="Find poetry prizes. Columns: awarded, field"))

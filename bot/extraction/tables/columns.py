@@ -3,15 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from bot.extraction.fields.excerpts import Excerpt
-from bot.extraction.fields.forms import Hints, as_date, as_duration, as_number, as_words, flag_cell, linked
+from bot.extraction.fields.forms import Hints, as_date, as_number, as_words, flag_cell, linked
 from bot.extraction.fields.labels import hints_of, labelled_cell
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
 from bot.extraction.weights import NameColumn
-from bot.language.lexicon import fold
 from bot.language.pages.dates import is_day_first
 from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
@@ -23,8 +21,6 @@ _DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d.])|(?<![\d.,])0\.\d")
 _GROUPING_POINT = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?!\d)")
 _COUNT = re.compile(r"\d[\d.,]* ([^\W\d]+)(?:$| \()")
 _SCORE = re.compile(r"(\d{1,3}(?:[.,]\d\d?)?) ?(/|out of) ?(5|10|20|100)")
-_FEW_MINUTES = re.compile(r"\d:[0-5]\d")
-_FEWEST_LENGTHS = 5
 _MARKS = {"y": True, "x": True, "•": True, "●": True, "n": False}
 _LONG_NAME = 70
 _ABOUT_THE_THING = frozenset({"location", "region", "country", "type", "date", "description", "language"})
@@ -48,7 +44,7 @@ def read_column(scene: Scene, label: str, excerpts: list[Excerpt], years: list[i
     ]
     if marks := _as_marks(label, excerpts, cells):
         return marks
-    cells = _as_scores(cells) or _as_lengths(label, cells) or cells
+    cells = _as_scores(cells) or cells
     if _are_counts(cells):
         cells = [_as_count(scene, cell, each, hints) for cell, each in zip(cells, excerpts, strict=True)]
     forms = Counter(form_of(cell) for cell in cells if cell)
@@ -126,18 +122,6 @@ def _as_scores(cells: list[Cell | None]) -> list[Cell | None] | None:
         Cell(float(score[1].replace(",", ".")), cell.text, label=cell.label, link=cell.link) if cell and score else cell
         for cell, score in zip(cells, found, strict=True)
     ]
-
-
-def _as_lengths(label: str, cells: list[Cell | None]) -> list[Cell | None] | None:
-    """Under "Time", figures such as "3:47" are lengths if all are under ten, in no order, and seldom round."""
-    texts = [cell.text for cell in cells if cell]
-    if len(texts) < _FEWEST_LENGTHS or not all(map(_FEW_MINUTES.fullmatch, texts)) or fold(label) != "time":
-        return None
-    falls = sum(later < earlier for earlier, later in pairwise(texts))
-    if falls < _FEW * len(texts) or 2 * sum(text[-1] in "05" for text in texts) > len(texts):
-        return None
-    lengths = (as_duration(cell.text, is_sure=True) if cell else None for cell in cells)
-    return [length and replace(length, label=label) for length in lengths]
 
 
 def _are_counts(cells: list[Cell | None]) -> bool:

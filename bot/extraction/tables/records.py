@@ -113,8 +113,7 @@ def _group(scene: Scene, family: list[_Table], sections: Sections) -> Group:
     keys: dict[str, TableColumn] = {}
     for number, column in enumerate(columns, 1):
         is_title = column is names and fold(column.label) == "title"
-        is_length = fold(column.label) == "time" and all(cell.unit == "minute" for cell in column.cells if cell)
-        label = "duration" if is_length else column.label or f"column {number}"
+        label = column.label or f"column {number}"
         keys["title" if is_title else key_for(scene, label, keys)] = column
     if names is None:
         return Group([], [])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.language.criteria import Period
+from bot.language.criteria import Period, Value
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.ranges import field_named, is_sum
@@ -15,9 +15,10 @@ from bot.language.requests.phrases.measures import (
     read_limit,
     read_numbered,
     read_numbered_label,
+    read_signed,
 )
 from bot.language.requests.phrases.predicates import read_predicate
-from bot.language.requests.phrases.prepositions import is_placed, read_bare_place, read_preposition
+from bot.language.requests.phrases.prepositions import is_placed, named_section, read_bare_place, read_preposition
 from bot.language.requests.phrases.ranks import read_rank
 from bot.language.requests.phrases.values import (
     read_agent,
@@ -26,6 +27,7 @@ from bot.language.requests.phrases.values import (
     read_list,
     read_named,
     read_role,
+    read_spelling,
 )
 from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, words_at
 from bot.language.requests.text import TokenSpan
@@ -54,7 +56,7 @@ class DemandReader(PhraseFindings):
                 position = max(self._read_phrase(frame), position + 1)
 
     def read_background(self, span: TokenSpan) -> None:
-        """Of what people tell about themselves, only what they can spend is a demand."""
+        """Of what people tell beside a request, only what they can spend and where to look on the page are demands."""
         request = self.request
         for position in range(*span):
             limit, end = limit_at(request, position), request.skip_back(position, "copula", "of")
@@ -65,6 +67,8 @@ class DemandReader(PhraseFindings):
                 before = TokenSpan(max(span.start, position - _NEGATION_REACH), position)
                 add_limit(self, Frame(span.start, position, is_negated=request.holds(before, "negation")), limit, words)
                 return
+        if section := named_section(request, span):
+            self.add(Frame(span.start, span.start), [Value(value=request.name(section))], section.end)
         self.chatter.append(span)
 
     def _frame_at(self, position: int) -> Frame:
@@ -103,6 +107,8 @@ class DemandReader(PhraseFindings):
             self._read_talk(frame)
             or self._read_set_phrase(frame)
             or read_rank(self, frame)
+            or read_spelling(self, frame)
+            or read_signed(self, frame)
             or read_numbered_label(self, frame)
             or read_distance(self, frame)
             or read_limit(self, frame, start)

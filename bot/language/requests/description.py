@@ -6,7 +6,20 @@ from datetime import date, timedelta
 from operator import attrgetter
 
 from bot.language.brief import Brief, Column, Synonym
-from bot.language.criteria import AnyOf, Feature, FreeText, Mention, Not, Order, Period, Place, Preference, Range, Value
+from bot.language.criteria import (
+    AnyOf,
+    Feature,
+    FreeText,
+    Hours,
+    Mention,
+    Not,
+    Order,
+    Period,
+    Place,
+    Preference,
+    Range,
+    Value,
+)
 from bot.language.lexicon import fold
 from bot.language.pages.fields import field_label
 from bot.language.quantities.units import format_quantity
@@ -38,6 +51,8 @@ def describe_criterion(criterion: Preference) -> str:
             return f"{_measure(criterion)} {_bounds(criterion)}".strip()
         case Period():
             return f"{criterion.attribute or field_label(criterion.field) or 'date'} {_days(criterion)}"
+        case Hours():
+            return f"{criterion.attribute or 'time'} {_hours(criterion)}"
         case Value(attribute=attribute, value=value):
             return f"{attribute}: {value}" if attribute else value
         case Feature(name=text) | FreeText(text=text):
@@ -55,8 +70,9 @@ def describe_criterion(criterion: Preference) -> str:
             return f"{'no' if isinstance(inner, Feature) else 'not'} {describe_criterion(inner)}"
         case Order(best="nearest", target=target, unit=unit):
             return f"{_measure(criterion)} around {format_quantity(target or 0, unit or '')}".strip()
-        case Order(best=best):
-            return f"{_measure(criterion)}, {best} first" if _measure(criterion) else f"{best} first"
+        case Order(best=best, skip=skip):
+            side = f"{best} first, from number {skip + 1}" if skip else f"{best} first"
+            return f"{_measure(criterion)}, {side}" if _measure(criterion) else side
 
 
 def describe_change(old: Brief, new: Brief) -> list[str]:
@@ -90,6 +106,8 @@ def _mention(criterion: Mention | Not) -> str:
     name, is_denied = mention.attribute or field_label(mention.field), mention is not criterion
     if not mention.words:
         return f"with no {name}" if is_denied else f"with {name}"
+    if mention.at != "any":
+        return f"{name or 'name'} {'not ' if is_denied else ''}{mention.at}ing with “{mention.words}”"
     if not name:
         return f"{'not ' if is_denied else ''}mentioning “{mention.words}”"
     return f"{name} {'without' if is_denied else 'has'} “{mention.words}”"
@@ -117,6 +135,18 @@ def _bounds(criterion: Range) -> str:
     if high is not None:
         bounds.append(f"{'at most' if criterion.high_inclusive else 'under'} {amount(high)}")
     return " and ".join(bounds)
+
+
+def _hours(hours: Hours) -> str:
+    def clock(minute: int) -> str:
+        return f"{minute // 60}:{minute % 60:02}"
+
+    first, last = hours.earliest, hours.latest
+    if first is None:
+        return f"before {clock((last or 0) + 1)}" if (last or 0) % 5 == 4 else f"{clock(last or 0)} or earlier"
+    if last is None:
+        return f"after {clock(first - 1)}" if first % 5 == 1 else f"{clock(first)} or later"
+    return f"at {clock(first)}" if first == last else f"from {clock(first)} to {clock(last)}"
 
 
 def _days(period: Period) -> str:

@@ -31,6 +31,7 @@ class RequestGrammar:
                 self.cues_from.setdefault(words[0], {}).setdefault(words, set()).add(concept)
                 self.cues_to.setdefault(words[-1], {}).setdefault(words, set()).add(concept)
         self.superlatives = frozenset(map(fold, concepts.get("superlative", [])))
+        self.ordinals = {fold(word): rank for rank, word in enumerate(concepts.get("ordinals", []))}
         self.vocabulary = {
             word
             for table in ("request", "comparisons", "request_topics", "labels")

@@ -35,6 +35,15 @@ def is_known_place(request: RequestText, name: TokenSpan, *, must_be_large: bool
     return is_written_as_name or spot.population >= _SIZABLE or spot.level <= Level.COUNTRY or " " in found[0].key
 
 
+def only_starts_like_place(request: RequestText, name: TokenSpan) -> bool:
+    """Whether more of a name follows the last place in it."""
+    found = _names(request, name)
+    after = key_of(request.written(*name)).rpartition(found[-1].key)[2].split() if found else []
+    suffixes = request.lexicon.words("request", "place_suffix", request.language)
+    is_region = len(after) == 1 and after[0] in suffixes
+    return bool(after) and request.is_proper_name(name.end - 1) and not is_region
+
+
 def owned_part(request: RequestText, name: TokenSpan) -> tuple[TokenSpan, int] | None:
     """The town of "Leeds's north ward" and where its part starts, if the gazetteer knows only the town."""
     mark = next((n for n in range(name.start + 1, name.end) if request.words[n : n + 2] == ["'", "s"]), None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from bot.language.criteria import Order, Period, Preference
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import Limit, limit_at
-from bot.language.requests.limits.orders import Superlative, as_order, count_at, superlative_at
+from bot.language.requests.limits.orders import Superlative, count_at, ranked_order, superlative_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import as_range, field_named, is_sum
 from bot.language.requests.place import bare_place, is_known_place, is_term, place_at, read_place
@@ -20,6 +20,7 @@ class Subject:
     span: TokenSpan
     topic: Topic = ANYTHING
     is_known: bool = False  # the word files have its noun
+    is_plural: bool = True
     place: str | None = None
     count: int | None = None
     is_ranked: bool = False  # "top" stands before it, so a "by" after it says by what
@@ -33,6 +34,8 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
     if request.has_address and (end_of_who := request.at(start, "who")):
         request.take(start, end_of_who)
         return Subject(request.lexicon.words("request", "weak_noun", request.language)[0], TokenSpan(start, end_of_who))
+    if request.has_address and is_question and request.at(start, "modal"):  # "what did they release"
+        return Subject(request.lexicon.words("request", "rows", request.language)[0], TokenSpan(start - 1, start))
     first, limits, superlatives = _read_modifiers(request, start, subject)
     limit = limit_at(request, first)
     if limit and not limit.is_year and (not limit.is_plain or _counts_parts(request, limit)):
@@ -58,8 +61,10 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
         subject.qualities.append(dated.period.model_copy(update={"field": "year"}))
         phrase = TokenSpan(dated.end, phrase.end)
     subject.qualities += [as_range(request, limit, None, topic) for limit in limits]
-    subject.qualities += [as_order(request, each.words, topic, points_down=each.points_down) for each in superlatives]
+    subject.qualities += [ranked_order(request, each, topic) for each in superlatives]
+    subject.count = subject.count or max((len(each.ranks) for each in superlatives), default=0) or None
     subject.words, subject.span = request.name(phrase), TokenSpan(start, end)
+    subject.is_plural = any(map(request.is_plural, range(*phrase)))
     request.take(start, end)
     return subject
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.language.requests.limits.hours import hours_at
 from bot.language.requests.limits.numbers import comparison_at, limit_at
 from bot.language.requests.limits.orders import superlative_at
 from bot.language.requests.limits.periods import period_at
@@ -18,7 +19,7 @@ def starts_limit(request: RequestText, position: int) -> bool:
     if position in request.quantities and request.before(position, "rate_link") is not None:
         return False  # "births per 1,000 people"
     dated, limit = period_at(request, position), limit_at(request, position)
-    if dated and (dated.is_sure or dated.has_direction):
+    if (dated and (dated.is_sure or dated.has_direction)) or hours_at(request, position):
         return True
     return limit is not None and (
         not limit.is_plain or is_sum(request, limit) or bool(field_named(request, limit.noun))
@@ -90,7 +91,7 @@ def _is_lone_year(request: RequestText, position: int) -> bool:
 
 
 def _starts_another(request: RequestText, position: int, is_noun: bool) -> bool:
-    if comparison_at(request, position)[1]:
+    if comparison_at(request, position)[1] or request.at(position, "starts_with", "ends_with"):
         return True
     is_ranked = "head_first" in request.grammar.traits and superlative_at(request, position) is not None
     return is_ranked or (is_noun and starts_verb(request, position))

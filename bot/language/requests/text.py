@@ -13,6 +13,7 @@ from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.dates import DateSpan, find_dates
 from bot.language.phrases import TextToken, tokenize
 from bot.language.quantities.amounts import Quantity, find_quantities
+from bot.language.quantities.clocks import elapsed_minutes, times_of_day
 from bot.language.requests.grammar import RequestGrammar, grammars_of
 
 ADDRESS = "\ue000"  # stands for a web address, whose dots and digits would read as sentences and numbers
@@ -91,7 +92,9 @@ class RequestText:
             written = self.written(position)
             if written.lower() in self.grammar.accented:
                 self.words[position] = written.lower()
-            elif written in self.grammar.acronyms and not self.shouts and not self._is_speaker(position):
+            elif (
+                written in self.grammar.acronyms and not self.shouts and not self._is_speaker(position)
+            ) or self._opens_label(position):
                 self.words[position] = written
         self._found_cues.clear()  # the words have changed
         self._marks = [self._mark(position) for position in range(len(self.words))]
@@ -112,6 +115,13 @@ class RequestText:
         follows_name = position > 0 and self.is_name(position - 1) and not self.at(position - 1, "courtesy", "and")
         has_verb = self.at(position + 1, *_NEW, "modal", "also", "preamble", "opener") or self.word(position + 1) == "'"
         return self.words[position] == "i" and (bool(has_verb) or not follows_name or position == 1)
+
+    def _opens_label(self, position: int) -> bool:
+        """Whether a small word is quoted from a list, as the capital in "whose status is Not Started" shows."""
+        is_titled = self.written(position).istitle() and self.is_proper_name(position + 1)
+        return (
+            is_titled and bool(self.at(position, "negation", "lacking")) and self.before(position, "copula") is not None
+        )
 
     def _quoted_positions(self) -> set[int]:
         """What is in quotes is a name, whatever its words. Quotes around the whole text are only decoration."""
@@ -221,6 +231,14 @@ class RequestText:
         return found
 
     @cached_property
+    def clocks(self) -> dict[int, tuple[int, int]]:
+        """Each time of day in minutes, by its first position, with the position after it."""
+        places = (
+            (minute, self._firsts.get(start), self._lasts.get(end)) for minute, start, end in times_of_day(self.plain)
+        )
+        return {start: (minute, end) for minute, start, end in places if start is not None and end is not None}
+
+    @cached_property
     def quantities(self) -> dict[int, tuple[Quantity, int]]:
         """Each quantity outside dates and quotes, by its first position, with the position after it."""
         found = {
@@ -237,6 +255,12 @@ class RequestText:
             if self.word(position - 1) == "." and self.glued(position) and not self.glued(position - 1):  # ".600"
                 share = float(f"0.{self.words[position]}") if self.words[position].isdecimal() else quantity.value
                 found[position] = replace(quantity, value=share), end
+        for minutes, start, end in elapsed_minutes(self.plain):
+            position = self._firsts.get(start, 0)
+            is_compared = self.before(position, "than", "elapsed_lead") is not None  # else it is a time of day
+            if is_compared and end in self._lasts:
+                found = {at: each for at, each in found.items() if not position <= at < self._lasts[end]}
+                found[position] = Quantity(minutes, "minute", "time", None, start, end), self._lasts[end]
         dated = {position for start, (_, end) in self.dates.items() for position in range(start, end)}
         return {start: each for start, each in found.items() if start not in dated and start not in self._quoted}
 

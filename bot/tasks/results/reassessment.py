@@ -152,7 +152,7 @@ def _misplaced(store: Store, lexicon: Lexicon, task: Task) -> list[tuple[str, bo
     places: dict[str, int] = {}
     moves = []
     for card_key, key, is_in in store.results.contenders(task, _MATCHES, NOT_AMONG_THE_BEST):
-        belongs = places.setdefault(card_key, len(places)) < (evaluator.brief.count or 0)
+        belongs = places.setdefault(card_key, len(places)) in evaluator.places
         moves += [(key, belongs)] if belongs != is_in else []
     return moves
 
@@ -163,10 +163,16 @@ def _cut(store: Store, lexicon: Lexicon, task: Task, moves: Sequence[tuple[str, 
     for seen, judged in _readings(store, task, list(belongs)):
         judged = assessor.rule_on(seen, judged).judged
         if not belongs[seen.key] and judged.rank == _MATCHES and "status" not in (judged.edits or ()):
-            reason = f"not among the best {assessor.evaluator.brief.count:,}: {judged.reason}"
+            reason = f"not {_places_named(assessor.evaluator.places)}: {judged.reason}"
             judged = judged._replace(rank=_REJECTED, reason=reason, failed=NOT_AMONG_THE_BEST)
         judgements.append(judged)
     store.results.update_judgements(judgements)
+
+
+def _places_named(places: range) -> str:
+    if not places.start:
+        return f"among the best {places.stop:,}"
+    return f"number {places.stop:,}" if len(places) == 1 else f"among numbers {places.start + 1:,} to {places.stop:,}"
 
 
 def _report(store: Store, _: Lexicon, task: Task, before: Sequence[int]) -> None:

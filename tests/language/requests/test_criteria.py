@@ -191,8 +191,7 @@ def test_ranks_and_wishes_reject_nothing(text, expected):
     ("text", "expected"),
     [
         ("temples built before 500 BC", "text(built before 500 BC)"),
-        ("sessions that start after 14:00", "text(start after 14:00)"),
-        ("people whose surname starts with B", "text(surname starts with B)"),
+        ("films whose gross is higher than the budget", "text(gross is higher than the budget)"),
     ],
 )
 def test_what_the_grammar_cannot_type_is_kept_as_text(text, expected):

@@ -23,6 +23,7 @@ class Limit:
     relation: str = ""  # one of LOWER, UPPER or IN_TIME, "about" or "exactly"
     adjective: TokenSpan | None = None  # "deeper" in "deeper than 200 m"
     noun: TokenSpan | None = None  # what follows the number: "beds", "tall"
+    verb: TokenSpan | None = None  # "holds" in "holds 600 guests"
     odd_unit: str = ""  # as written, if it can't be converted: "%", "g/cm3"
 
     @property

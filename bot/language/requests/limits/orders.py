@@ -17,9 +17,28 @@ class Superlative(NamedTuple):
     points_down: bool
     end: int
     is_degree: bool = False  # formed with "most" or "least"
+    ranks: range = range(0)  # counted from 0, of "second largest" or "third and fourth tallest"
 
 
 def superlative_at(request: RequestText, start: int) -> Superlative | None:
+    if not (first := _ordinal_at(request, start)):
+        return _unranked_at(request, start)
+    link = request.at(first[1], "and", "to")
+    last = (_ordinal_at(request, link) if link else None) or first
+    is_run = last[0] == first[0] + 1 or request.at(first[1], "to") or last is first
+    superlative = _unranked_at(request, last[1] + (request.word(last[1]) == "-")) if is_run else None
+    return superlative and superlative._replace(ranks=range(first[0], last[0] + 1))
+
+
+def _ordinal_at(request: RequestText, position: int) -> tuple[int, int] | None:
+    word = request.word(position) if request.is_free(position) else ""
+    if word in request.grammar.ordinals:
+        return request.grammar.ordinals[word], position + 1
+    is_figure = word.isdecimal() and len(word) < 4 and int(word) and request.glued(position + 1)
+    return (int(word) - 1, position + 2) if is_figure and request.at(position + 1, "ordinal_ending") else None
+
+
+def _unranked_at(request: RequestText, start: int) -> Superlative | None:
     degree, after = request.cue_at(start, "most", "least")
     adjective = request.adjective_at(after or start)
     if degree:
@@ -48,6 +67,12 @@ def count_at(request: RequestText, start: int) -> tuple[int, int] | None:
         return None
     is_part = request.glued(end) and not request.is_break(end)
     return (int(quantity.value), end) if request.is_free(start) and not is_part else None
+
+
+def ranked_order(request: RequestText, superlative: Superlative, topic: Topic, words: TokenSpan | None = None) -> Order:
+    """`words` say what is measured, if the superlative itself does not."""
+    order = as_order(request, words or superlative.words, topic, points_down=superlative.points_down)
+    return order.model_copy(update={"skip": superlative.ranks.start})
 
 
 def as_order(request: RequestText, words: TokenSpan, topic: Topic, *, points_down: bool | None = None) -> Order:

@@ -133,6 +133,8 @@ def _field(request: RequestText, limit: Limit, named: str, words: TokenSpan | No
     named = "price" if named == "salary" and topic.is_known and topic.money == "price" else named  # "I can pay"
     if named == "year" and not limit.is_year:
         return "age"
+    if limit.noun and not (quantity.unit or named) and field_named(request, limit.verb) == "capacity":
+        return "capacity"
     if (limit.odd_unit and words == limit.adjective) or (limit.noun and not (quantity.unit or topic.is_known)):
         return ""
     if named and named != "price" and fits(named, limit) and (quantity.unit or named != "area" or topic.is_local):

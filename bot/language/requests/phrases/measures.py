@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Preference, Range
+from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Preference, Range, Value
 from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
+from bot.language.requests.limits.hours import hours_at
 from bot.language.requests.limits.numbers import IN_TIME, LOWER, Limit, fits, limit_at
 from bot.language.requests.limits.periods import Dated, period_at
-from bot.language.requests.limits.ranges import as_range, field_named, is_sum, opposite, with_other_bound
+from bot.language.requests.limits.ranges import as_range, bounded, field_named, is_sum, opposite, with_other_bound
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.values import add_words
@@ -27,7 +28,7 @@ from bot.language.requests.text import RequestText, TokenSpan
 _DATE_FIELDS = ("year", "date", "deadline", "availability")
 _DAYS_A_YEAR = 365.25
 _ROUND_SUM = 50  # a price is far more often a multiple of this than a year is
-_EARLIEST_BARE_YEAR = 1800
+_EARLIEST_YEAR, _EARLIEST_BARE_YEAR = 100, 1800
 _LONGEST_LABEL = 8  # tokens
 _WIDEST_RATIO = 10  # between two numbers that are on the same thing
 
@@ -41,6 +42,10 @@ def read_limit(
     dated = period_at(request, start, is_past=is_past) or period_at(request, linked, is_past=is_past)
     limit = limit_at(request, start) or limit_at(request, linked)
     words = None if words is None or found.is_subject(words) else words
+    if end := _read_hours(found, frame, start, words) or (
+        dated and _read_dated_name(found, frame, start, dated, words)
+    ):
+        return end
     if dated and (limit is None or (limit.end <= dated.end and _is_date(found, frame, dated, limit, words))):
         return _add_period(found, frame, dated, words, is_linked)
     if limit is None or (limit.is_plain and not (limit.noun or words or is_sum(request, limit) or found.is_wishing)):
@@ -48,6 +53,9 @@ def read_limit(
     is_hyphenated = limit.is_plain and limit.noun and request.word(limit.noun.start - 1) == "-"
     if is_hyphenated and request.is_content(limit.end) and not field_named(request, limit.noun):
         return None  # "a two-thirds majority"
+    if limit.relation in IN_TIME and words and not limit.is_year and _is_early_year(request, limit):
+        plain = Range(attribute=request.name(words), field="year")
+        return found.add(frame, [bounded(plain, IN_TIME[limit.relation], limit.quantity.value)], limit.end)
     if limit.relation in IN_TIME and not limit.is_year:  # "before 500 BC" is no date that a criterion can hold
         said = TokenSpan(words.start if words else limit.start, words_at(request, limit.end).end)
         return found.add(frame, [FreeText(text=request.name(said))], said.end)
@@ -62,7 +70,7 @@ def read_limit(
         )
         is_its_verb = may_be_verb(request, words) and not (frame.is_possessive or is_listed)
         if is_its_verb and (limit.noun or (field_named(request, limit.adjective) and not field_named(request, words))):
-            words = None  # "won 10 seats", "grow taller than 30 m"
+            limit.verb, words = words, None  # "won 10 seats", "grow taller than 30 m"
         elif (limit.start > start and frame.is_possessive) or not _is_on(found, frame, limit, words):
             add_words(found, frame, [words])
             frame, words = Frame(words.end, words.end), None
@@ -72,6 +80,52 @@ def read_limit(
         limit.noun, limit.end = scale, scale.end
     add_limit(found, frame, limit, words)
     return _read_edition(found, limit.end)
+
+
+def _read_hours(found: PhraseFindings, frame: Frame, start: int, words: TokenSpan | None) -> int | None:
+    request = found.request
+    if not (timed := hours_at(request, start)):
+        return None
+    hours, end = timed
+    if words and request.at(words.start, "open"):  # that is about opening hours, which are no one time
+        return found.add(frame, [Feature(name=request.name(TokenSpan(words.start, end)))], end)
+    if words and is_feature(request, words):
+        add_words(found, frame, [words])
+        frame, words = Frame(words.end, words.end), None
+    return found.add(frame, [hours.model_copy(update={"attribute": request.name(words) if words else ""})], end)
+
+
+def _read_dated_name(
+    found: PhraseFindings, frame: Frame, start: int, dated: Dated, words: TokenSpan | None
+) -> int | None:
+    """The years of "in the 1953 Flood" and "of the 1920-1940 series" are a part of a name."""
+    request = found.request
+    first = request.at(request.skip(start, "when"), "definite")
+    rest = words_at(request, dated.end)
+    if first not in request.quantities or first is None or rest.end == rest.start or found.topic.is_dated:
+        return None
+    is_name = request.is_proper_name(rest.start) or (dated.has_direction and not request.at(rest.start, "stretch"))
+    if not is_name or (words and not is_verb(request, words)):
+        return None
+    return found.add(frame, [Value(value=request.name(TokenSpan(first, rest.end)))], rest.end)
+
+
+def _is_early_year(request: RequestText, limit: Limit) -> bool:
+    """As in "founded before 900", which is too short to be known for a year by itself."""
+    is_bare = not (limit.quantity.unit or limit.noun or limit.top or request.is_content(limit.end))
+    return is_bare and limit.quantity.value >= _EARLIEST_YEAR
+
+
+def read_signed(found: PhraseFindings, frame: Frame) -> int | None:
+    """Read "with a negative balance"."""
+    request = found.request
+    sign, start = request.cue_at(frame.end, "negative", "positive")
+    words = words_at(request, start)
+    is_number = sign and words.end > start and (found.is_column(words) or request.holds(words, "signed"))
+    if not is_number or starts_limit(request, after_links(request, words.end)):
+        return None
+    limit = bounded(Range(attribute=request.name(words)), "less" if sign == "negative" else "more", 0)
+    return found.add(frame, [limit], words.end)
 
 
 def read_numbered_label(found: PhraseFindings, frame: Frame) -> int | None:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.language.criteria import Criterion, Feature, Value
+from bot.language.criteria import Criterion, Feature, FreeText, Value
+from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame, frame_at
@@ -29,6 +30,11 @@ def read_predicate(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int
         return end
     name = request.name(words)
     criteria: list[Criterion]
+    if request.holds(options[0], "than") or comparison_at(request, inner.end)[0]:  # "is higher than the budget"
+        end = request.clause_end(inner.end)
+        return found.add(
+            frame, [FreeText(text=request.name(TokenSpan(words.start, end)))], end, is_bare=not frame.is_marked
+        )
     if request.at(inner.end, "allowed") or not (has_colon or inner.has("copula", "except")):
         criteria = [Feature(name=f"{name} {request.name(each)}") for each in options]
     elif request.is_proper_name(words.start) and is_verb(request, options[0]) and frame.has("whose"):

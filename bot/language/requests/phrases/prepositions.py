@@ -3,15 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.language.criteria import Criterion, Feature, Range, Value
+from bot.language.criteria import Criterion, Feature, Not, Order, Range, Value, tests_in
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.orders import count_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import field_named, is_sum
-from bot.language.requests.phrases.findings import PhraseFindings
+from bot.language.requests.phrases.findings import Demand, PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.phrases.measures import read_limit
-from bot.language.requests.place import is_known_place, is_term, owned_part, place_at, read_place
+from bot.language.requests.place import (
+    is_known_place,
+    is_term,
+    only_starts_like_place,
+    owned_part,
+    place_at,
+    read_place,
+)
 from bot.language.requests.syntax import (
     after_links,
     closing_verb,
@@ -22,6 +29,8 @@ from bot.language.requests.syntax import (
     words_at,
 )
 from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
+
+_LEAST_POSTCODE = 1000
 
 
 def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: TokenSpan | None = None) -> int | None:
@@ -73,7 +82,9 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
             TokenSpan(last.start, last.end - 1),
             f"{request.written(last.end - 1)} {request.name(lead)}",
         )
-    is_telling = request.at(start, "telling_preposition") and not request.is_name(last.start)
+    is_telling = request.at(start, "telling_preposition") and not (
+        request.is_name(last.start) or request.is_quoted(last.start)
+    )
     criteria: list[Criterion]
     if request.word(last.start) == ADDRESS:  # "not on example.com"
         criteria = [Value(attribute="link", field="link", value=request.name(each)) for each in options]
@@ -85,6 +96,7 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
         values = completed(request, options, [_without_suffix(request, each) for each in options])
         criteria = [Value(attribute=attribute, value=value) for value in values]
     is_bare = not (frame.is_marked or verb is None or is_verb(request, verb))
+    frame = replace(frame, cues=frame.cues | {"or"}) if _goes_on_listing(found, frame, start, options) else frame
     return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
 
 
@@ -94,9 +106,37 @@ def _read_part(found: PhraseFindings, frame: Frame, owner: TokenSpan, start: int
     options, is_either = options_at(request, start, is_denied=frame.is_negated)
     if not frame.is_negated:
         found.add_place(frame, read_place(request, owner)[0], start)
-    names = completed(request, options, [_without_suffix(request, each) for each in options])
     end = options[-1].end if options else start
+    if (milieu := request.before(end, "milieu")) is not None:  # "Lyon's food scene" is no part of the town
+        if milieu > start:
+            found.demands.append(
+                Demand(Value(value=request.name(TokenSpan(start, milieu))), TokenSpan(start, end), True)
+            )
+        return end
+    names = completed(request, options, [_without_suffix(request, each) for each in options]) if options else []
     return found.add(frame, [Value(value=name) for name in names], end, is_either=is_either)
+
+
+def _goes_on_listing(found: PhraseFindings, frame: Frame, start: int, options: Sequence[TokenSpan]) -> bool:
+    """Books "by Jane Austen and by George Eliot" are by either, too."""
+    request, last = found.request, found.just_before(frame)
+    if not (last and frame.cues == {"and"} and request.at(frame.start, "but") is None and _are_names(request, options)):
+        return False
+    tests = [] if isinstance(last.criterion, Order | Not) else tests_in(last.criterion)
+    are_names = bool(tests) and all(isinstance(each, Value) and each.value[0].isupper() for each in tests)
+    return are_names and request.word(start) in request.words[last.span.start : last.span.end] and frame.end == start
+
+
+def named_section(request: RequestText, span: TokenSpan) -> TokenSpan | None:
+    """The name in "look at the Former members table on example.com"."""
+    for start in (after for n in range(*span) if request.has_address and (after := request.at(n, "definite"))):
+        words = words_at(request, start)
+        end = request.before(words.end, "page_part") or words.end
+        is_source = request.word(end) in request.lexicon.words("request", "page_part", request.language)  # "table on"
+        is_part = end < words.end or is_source or (request.is_quoted(start) and not request.is_free(end))
+        if is_part and end > start and (request.is_quoted(start) or request.is_name(start)):
+            return TokenSpan(start, end)
+    return None
 
 
 def _are_names(request: RequestText, options: Sequence[TokenSpan]) -> bool:
@@ -115,7 +155,9 @@ def _is_limited(found: PhraseFindings, words: TokenSpan) -> bool:
     """As in "at a price under 50", "at an altitude above 700 m" and "for ages 8-12"."""
     request = found.request
     limit = limit_at(request, after_links(request, words.end))
-    if limit is None or limit.noun or limit.is_year or request.is_proper_name(words.start):
+    if limit is None or limit.noun or limit.is_year:
+        return False
+    if request.is_proper_name(words.start) and request.before(words.start, "indefinite") is None:
         return False
     is_measured = request.before(words.start, "indefinite", "of") is not None and limit.quantity.dimension != "money"
     is_spanned = (
@@ -126,7 +168,7 @@ def _is_limited(found: PhraseFindings, words: TokenSpan) -> bool:
 
 def _without_suffix(request: RequestText, words: TokenSpan) -> str:
     """The "area" of "the Mill Street area" is on no page."""
-    suffix = request.before(words.end, "place_suffix")
+    suffix = request.before(words.end, "place_suffix", "page_part")
     is_spare = suffix is not None and suffix > words.start and not request.is_name(suffix)
     return request.name(TokenSpan(words.start, suffix) if suffix and is_spare else words)
 
@@ -144,7 +186,7 @@ def _place_after(found: PhraseFindings, start: int, after: int, *, has_verb: boo
         found.topic.is_local and request.is_name(request.skip(after, "article"))
     )
     name = place_at(request, after) if is_cue or is_loose_cue else None
-    if name is None:
+    if name is None or (not found.is_searched and _names_something_else(request, name, has_article=name.start > after)):
         return None
     if is_known_place(request, name, must_be_large=not (is_cue or found.is_searched) and bool(request.at(start, "of"))):
         # "In the Berlin Marathon" only starts like a place.
@@ -163,6 +205,14 @@ def _place_after(found: PhraseFindings, start: int, after: int, *, has_verb: boo
         if is_bare and found.is_searched and (request.is_name(name.start) or is_village or request.shouts)
         else None
     )
+
+
+def _names_something_else(request: RequestText, name: TokenSpan, *, has_article: bool) -> bool:
+    """On a list, "in ward 6" and "in the York Minster League" are values, though the gazetteer has a word of each."""
+    limit = limit_at(request, name.end)
+    if limit and limit.is_plain and not (limit.noun or limit.is_year) and limit.quantity.value < _LEAST_POSTCODE:
+        return True
+    return has_article and only_starts_like_place(request, name)
 
 
 def read_bare_place(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:

@@ -1,7 +1,8 @@
 """Phrases that rank the rows or count them: "cheapest first", "with the most visitors", "top 5 by area"."""
 
 from bot.language.criteria import Order
-from bot.language.requests.limits.orders import as_order, count_at, superlative_at
+from bot.language.requests.limits.orders import as_order, count_at, ranked_order, superlative_at
+from bot.language.requests.limits.periods import period_at
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
 from bot.language.requests.syntax import words_at
@@ -14,7 +15,9 @@ def read_rank(found: PhraseFindings, frame: Frame) -> int | None:
         return None
     after = request.at(start, "sort")
     if not after and (by := request.at(start, "by")) and (found.is_ranked or found.count or _vague_order(found)):
-        after = None if request.is_proper_name(request.skip(by, "article")) else by
+        words = words_at(request, request.skip(by, "article"))
+        is_maker = request.is_proper_name(words.start) and request.is_proper_name(words.end - 1)
+        after = None if is_maker and not found.is_column(words) else by
     if after:
         start = request.skip(after, "article", "definite")
         if superlative_at(request, start) is None:
@@ -49,13 +52,16 @@ def _read_superlative(found: PhraseFindings, frame: Frame, start: int) -> int | 
         end = request.before(rest.end, "first") or rest.end
         if not found.is_subject(TokenSpan(rest.start, end)):  # "the highest tower", "the most hospital beds"
             words = TokenSpan(words.start if superlative.is_degree else rest.start, end)
-    found.add_order(frame, as_order(request, words, found.topic, points_down=superlative.points_down), end)
+    found.add_order(frame, ranked_order(request, superlative, found.topic, words), end)
+    found.count = len(superlative.ranks) or found.count
     return request.skip(end, "pro_form", "first")
 
 
 def _read_sort(found: PhraseFindings, frame: Frame, start: int) -> int | None:
     """Read the "price, highest first" of "sorted by price, highest first"."""
     request, words = found.request, words_at(found.request, start)
+    if words.end == start and (dated := period_at(request, start)):  # "by 2020 population"
+        words = TokenSpan(start, words_at(request, dated.end).end)
     end = next((n for n in range(start + 1, words.end) if request.at(n, "ascending", "descending")), words.end)
     if end == start:
         return None
@@ -64,10 +70,13 @@ def _read_sort(found: PhraseFindings, frame: Frame, start: int) -> int | None:
     points_down = direction == "ascending" if direction else None
     if (superlative := superlative_at(request, position)) and (first := request.at(superlative.end, "first")):
         points_down, after = superlative.points_down, first
+    skip = 0
     if request.at(frame.end, "by") and (vague := _vague_order(found)):
+        skip = vague.skip
         found.demands = [each for each in found.demands if each.criterion != vague]
         points_down = vague.best == "lowest" if points_down is None else points_down
     elif points_down is None and found.is_ranked and request.at(frame.end, "by"):
         points_down = found.ranks_down
-    found.add_order(frame, as_order(request, TokenSpan(start, end), found.topic, points_down=points_down), end)
+    order = as_order(request, TokenSpan(start, end), found.topic, points_down=points_down)
+    found.add_order(frame, order.model_copy(update={"skip": skip}), end)
     return after or end

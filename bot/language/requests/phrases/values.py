@@ -1,16 +1,18 @@
 """Phrases that name a feature or a value: "with a lift and a pool", "no red ones", "starring Tom Hanks"."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
-from bot.language.criteria import Criterion, Feature, FreeText, Value
+from bot.language.criteria import Criterion, Feature, FreeText, Mention, Value
 from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
-from bot.language.requests.syntax import completed, options_at, starts_limit, words_at
+from bot.language.requests.syntax import completed, is_verb, options_at, starts_limit, words_at
 from bot.language.requests.text import RequestText, TokenSpan
 
 _MOST_WORDS = 7  # of a feature or a value. More are a sentence that the grammar did not follow
+_SPELLINGS = ("starts_with", "ends_with", "containing")
 _OWN_PHRASES = ("aside", "deal", "place", "anywhere", "sort", "courtesy", "output", "filler", "wish_after")
 
 
@@ -23,10 +25,40 @@ def read_role(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | No
         return None
     is_text = field_named(request, attribute) in ("title", "description") or found.is_column(attribute)
     is_role = frame.has("having") and (link == "as" or (link == "in" and is_text))
-    is_kind = frame.has("copula") and request.is_plural(words.end - 1) and request.written(attribute.start).isupper()
+    is_state = request.is_plural(words.end - 1) or (request.at(words.end, "at_hour") and not is_verb(request, words))
+    is_kind = frame.has("copula") and is_state and request.written(attribute.start).isupper()
     if not (is_role or is_kind):  # "are gases at STP"
         return None
     return found.add(frame, [Value(attribute=request.name(attribute), value=request.name(words))], attribute.end)
+
+
+def read_spelling(found: PhraseFindings, frame: Frame) -> int | None:
+    """Read what a value is spelled with: "whose code starts with LF", "ending in 'ford'", "whose name contains Oak"."""
+    request, words = found.request, words_at(found.request, frame.end)
+    cues = ((n, *request.cue_at(request.skip(n, "relative"), *_SPELLINGS)) for n in range(words.start, words.end + 1))
+    position, cue, after = next((each for each in cues if each[1]), (0, "", 0))
+    attribute = TokenSpan(frame.end, position)
+    is_named = position > frame.end and frame.has("whose", "having")
+    if not cue or not (is_named or (position == frame.end and cue != "containing")):
+        return None
+    start = request.skip(after, "letter")
+    start = start if request.is_name(start) else request.skip(start, "article")
+    options, _ = options_at(request, start, first=TokenSpan(start, start + 1) if request.closes(start + 1) else None)
+    if not options or not request.is_free(start):
+        return None
+    name = request.name(attribute) if is_named else ""
+    field = field_named(request, attribute) if is_named else ""
+    criteria: list[Criterion] = [Value(attribute=name, field=field, value=request.name(each)) for each in options]
+    if cue != "containing":
+        is_letters = request.is_quoted(start) or len(request.word(start)) == 1 or request.written(start).isupper()
+        if not (
+            is_letters or (is_named and (frame.has("whose") or field == "title") and not starts_limit(request, start))
+        ):
+            return None  # "tours that end in Rome"
+        spelled = (request.name(each).strip("'‘’-") for each in options)
+        at: Literal["start", "end"] = "start" if cue == "starts_with" else "end"
+        criteria = [Mention(attribute=name, field=field, words=each, at=at) for each in spelled]
+    return found.add(frame, criteria, options[-1].end, is_either=True)
 
 
 def read_labelled(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | None:
@@ -63,8 +95,9 @@ def read_agent(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | N
         return None
     options, is_either = options_at(request, words.start, first=words)
     verb = options[-1].end - 1
-    is_verb = request.written(verb).islower() and (request.is_participle(verb) or frame.has("relative", "modal"))
-    if not (is_verb and verb > options[-1].start and request.is_proper_name(verb - 1)) or request.at(verb, "allowed"):
+    is_finite = frame.has("relative", "modal") and not frame.is_possessive  # not "that have an ISBN code"
+    is_acting = request.written(verb).islower() and (request.is_participle(verb) or is_finite)
+    if not (is_acting and verb > options[-1].start and request.is_proper_name(verb - 1)) or request.at(verb, "allowed"):
         return None
     names = [*options[:-1], TokenSpan(options[-1].start, verb)]
     values = [Value(attribute=request.written(verb), value=request.name(each)) for each in names]
