@@ -45,7 +45,90 @@ def find_opening(request: RequestText) -> Opening:
             openings.append(_opening_at(request, position))
     sayings = [each for each in openings if not request.is_break(each.span.end)]
     fallback = openings[0] if openings else Opening(TokenSpan(0, 0), frozenset())
-    return max(sayings, key=lambda each: _weight(request, each, each is sayings[0]), default=fallback)
+    likeliest = max(sayings, key=lambda each: _weight(request, each, each is sayings[0]), default=fallback)
+    if request.has_address and not _names_rows(request, likeliest):
+        return _by_its_noun(request, likeliest) or likeliest
+    return likeliest
+
+
+def restating_end(request: RequestText, start: int) -> int | None:
+    """Where a later sentence turns to the same rows, after "Give me those" or "Which of them"."""
+    opening = _opening_at(request, start)
+    position = request.skip(opening.span.end, "article")
+    if not opening.asks:
+        return None
+    if "question" in opening.cues and request.at(position, "copula", "having", "modal"):
+        return position
+    words = words_at(request, position)
+    if end := request.at(position, "pro_form"):
+        return end
+    return position if request.is_plural(words.end - 1) and request.at(words.end - 1, "pro_form") else None
+
+
+def _noun_after(request: RequestText, opening: Opening) -> TokenSpan:
+    start = end = request.skip(opening.span.end, "article")
+    while end < start + LONGEST_PHRASE and not (request.closes(end) or request.at(end, "article", "question")):
+        end += 1
+    return TokenSpan(start, end)
+
+
+def _names_rows(request: RequestText, opening: Opening) -> bool:
+    """Whether what follows could be what a site lists, as "ships" could, and "a rundown" or "pick out" could not."""
+    noun = _noun_after(request, opening)
+    if request.at(noun.start, "pro_form", "who") or request.before(noun.start, "each") is not None:
+        return True
+    if any(map(request.is_plural, range(*noun))) and not request.at(noun.start, "speaker"):
+        return True
+    if noun.start == noun.end or request.before(noun.start, "indefinite") is not None:
+        return opening.asks and find_topic(request, noun)[1] is not None
+    is_introduced = opening.asks or noun.start > opening.span.end
+    is_on_site = not request.is_free(noun.end) and _reaches_address(request, noun.end)
+    return is_introduced and (is_on_site or find_topic(request, noun)[1] is not None)
+
+
+def _by_its_noun(request: RequestText, unfit: Opening) -> Opening | None:
+    """People ask in more ways than a word file has, so a request about a site is also known by the noun it leads to."""
+    start = unfit.span.end
+    stop = next(n for n in range(start, len(request) + 1) if request.is_stop(n))
+    is_said = (n for n in range(start, stop) if n > start and _says_more(request, n))
+    described = range(next(is_said, stop), stop)
+    starts = [n for n in range(len(request)) if n not in described and _may_lead_to_noun(request, n)]
+    for position in starts[:_MOST_OPENINGS]:
+        opening = _opening_at(request, position)
+        noun = _noun_after(request, opening)
+        is_relevant = opening.asks or _is_in_sentence_of_address(request, position)
+        is_columns = _lists_columns(request, noun) and position > unfit.span.end and not request.is_plural(noun.end - 1)
+        if is_relevant and not is_columns and _names_rows(request, opening):
+            return opening
+    return None
+
+
+def _says_more(request: RequestText, position: int) -> bool:
+    """As in "the player with the most goals", where the plural is not what is sought."""
+    is_question = request.at(position, "question") and any(
+        map(request.is_plural, range(*words_at(request, request.skip(position, "question", "article"))))
+    )
+    return request.at(position, "having", "relative", "whose") is not None and not is_question
+
+
+def _may_lead_to_noun(request: RequestText, position: int) -> bool:
+    if request.is_break(position):
+        return False
+    if request.word(position - 1) == ":" or request.is_stop(position - 1) or not request.is_free(position - 1):
+        return True
+    if request.at(position, "question", "person", "search", "courtesy"):
+        return _opening_at(request, position).asks
+    is_governed = request.before(position, "preposition", "in", "place", "article") is not None
+    return request.at(position, "article") is not None and (
+        not is_governed or request.before(position, "to") is not None
+    )
+
+
+def _is_in_sentence_of_address(request: RequestText, position: int) -> bool:
+    return any(
+        each.start <= position < each.end and ADDRESS in request.words[each.start : each.end]
+        for each in request.sentences()
+    )
 
 
 def _opening_at(request: RequestText, start: int) -> Opening:

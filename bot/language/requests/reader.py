@@ -13,7 +13,7 @@ from bot.language.requests.columns.names import settled, usual_columns
 from bot.language.requests.demands import DemandReader
 from bot.language.requests.limits.currencies import currency_of, in_currency
 from bot.language.requests.limits.ranges import merged
-from bot.language.requests.opening import Opening, find_opening
+from bot.language.requests.opening import Opening, find_opening, restating_end
 from bot.language.requests.phrases.findings import Demand
 from bot.language.requests.phrases.frames import frame_at
 from bot.language.requests.place import is_known_place, place_at, read_place
@@ -84,13 +84,22 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Reques
         language=request.language,
         criteria=criteria,
         preferences=preferences,
-        count=reader.count,
+        count=reader.count or (1 if _asks_for_one(request, opening, subject, preferences) else None),
         columns=settled(columns or usual_columns(topic, [*criteria, *preferences], lexicon), criteria, topic),
         sources=sources.addresses,
         only_sources=only_sources,
     )
     is_plain = not (reader.chatter or any(each.is_bare for each in reader.demands))
     return RequestReading(brief, opening, subject, bool(columns), is_plain)
+
+
+def _asks_for_one(request: RequestText, opening: Opening, subject: Subject, preferences: Sequence[Preference]) -> bool:
+    """As "which is the oldest church" does. "The cheapest furniture" may be many things."""
+    if "noun_modifiers" not in request.grammar.traits or subject.is_plural or not request.has_address:
+        return False
+    words = request.words[max(opening.span.start - 2, 0) : opening.span.end]
+    is_question = not set(words).isdisjoint(request.lexicon.words("request", "question", request.language))
+    return is_question and any(isinstance(each, Order) and each.best != "nearest" for each in preferences)
 
 
 def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Subject | None:
@@ -101,6 +110,7 @@ def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Sub
     if noun is None:
         return None
     start = noun
+    request.take(noun + 1, max(noun + 1, opening.span.start) if request.at(noun + 1, "and") else noun + 1)
     while request.is_content(start - 1) and not request.before(start, "search", "opener", "habit"):
         start -= 1
     named = take_subject(request, start if request.is_name(noun) or start == noun else max(start, noun - 1))
@@ -119,10 +129,18 @@ def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) ->
     lead_in = TokenSpan(main.start, max(main.start, opening.span.start))
     for span in (each for each in (lead_in, *sentences) if each != main and each.start < each.end):
         is_later = span.start > main.start
-        if _is_demand(request, span, is_later=is_later) and not (opening.span.start <= span.start < main.start):
+        if rest := _heading_end(request, span) or (is_later and restating_end(request, span.start)):
+            reader.read(TokenSpan(rest, span.end), is_predicate=request.at(span.start, "question") is not None)
+        elif _is_demand(request, span, is_later=is_later) and not (opening.span.start <= span.start < main.start):
             reader.read(span)
         else:
             reader.read_background(span)
+
+
+def _heading_end(request: RequestText, sentence: TokenSpan) -> int | None:
+    """After the "Filter:" or "Criteria:" of a request that is laid out like a form."""
+    end = request.at(sentence.start, "limit")
+    return end + 1 if end and request.word(end) == ":" else None
 
 
 def _is_demand(request: RequestText, sentence: TokenSpan, *, is_later: bool) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.language.brief import Column
 from bot.language.lexicon import fold
-from bot.language.pages.fields import field_for
+from bot.language.pages.fields import dimension_of, field_for
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import unit_named
 from bot.language.requests.columns.names import column_named
@@ -21,13 +21,18 @@ _MOST_COLUMNS = 60
 _MOST_TAILS = 10
 _SEPARATORS = frozenset(",;|•·+&")
 _PADDING = ("article", "definite", "column_padding", "courtesy", "also", "filler")
+_IN_TAIL = (
+    *_PADDING,
+    *("copula", "modal", "pronoun", "speaker", "person", "wanting", "only", "as", "in", "relative", "column", "answer"),
+    "enough",
+)
 _DEMAND_LEADS = (
     *("negation", "lacking", "except", "only", "relative", "having", "preposition", "in", "place", "wish", "modal"),
     *("outside", "of", "anywhere"),
 )
 _OTHER_LEADS = (
     *("asking", "wanting", "search", "output", "drop", "person", "speaker", "sort", "aside", "copula", "whose"),
-    *("vague", "pro_form", "ranking"),
+    *("vague", "pro_form"),
 )
 
 
@@ -80,7 +85,8 @@ def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column]
             continue
         is_column = request.at(request.skip(start, "article"), "always_column")
         if request.at(end, "of"):
-            is_column = is_column or is_of_each
+            is_of_rows = request.has_address and request.at(after, "definite") and _is_measure(request, items[0])
+            is_column = is_column or is_of_each or is_of_rows
         elif items[0].column.field in ("title", "link", "website"):  # "websites for children"
             is_column = is_of_each
         if len(items) > 1 or is_column:
@@ -122,6 +128,8 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     """What may open a list here, and where its first item would start."""
     if request.is_break(position):
         return "", position
+    if lead := _lead_of_sentence(request, position):
+        return lead
     each = request.at(position, "for_each")
     start = each if each is None or request.closes(each) else min(words_at(request, each).end, each + 2)
     first = request.skip(start or position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
@@ -143,6 +151,25 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
         is_of_site = request.word(position - 2) == ADDRESS or (request.has_address and not is_comma)
         return "site" if is_of_site else "comma" if is_comma else "break", first
     return "comma" if request.at(position, "and") and not request.at(position, "but") else "", position
+
+
+def _lead_of_sentence(request: RequestText, start: int) -> tuple[str, int] | None:
+    """The words before a list that no set phrase covers: "Each row should show", "Record the", "Put"."""
+    is_joined = request.before(start, "and", "courtesy") is not None
+    if not (request.is_stop(start - 1) or request.word(start - 1) in (";", ",") or is_joined):
+        return None
+    if answer := request.at(request.skip(start, "article", "definite"), "answer"):
+        verb = request.skip(answer, "modal", "to")
+        first = request.skip(verb, "having", "asking", "contain")
+        if first > verb or request.word(answer) == ":":
+            return "asking", first
+    if wants := request.at(request.skip(start, "pronoun"), "needs") if request.at(start, "pronoun") else None:
+        return ("wanting", wants) if request.at(wants, "definite") else None
+    verb = request.at(start, "column_verb") or 0
+    if verb and request.is_content(request.skip(verb, "article", "definite")) and request.has_address:
+        return "wanting", verb
+    is_verb = request.is_content(start) and not request.is_participle(start) and request.at(start + 1, "definite")
+    return ("wanting", start + 1) if is_verb and request.has_address and not request.at(start, "asking") else None
 
 
 def _first_list(request: RequestText, items: list[_Item]) -> list[_Item]:
@@ -175,7 +202,7 @@ def _items(
         first = _after_separators(request, position, on_lines)
         end = _name_end(request, first, limit, is_declared)
         is_share = items and first < end and request.words[end - 1] == "%" and end - first <= 2  # "%", "yes %"
-        name = TokenSpan(first, end) if is_share else request.trimmed(TokenSpan(first, end), *_PADDING)
+        name = TokenSpan(first, end) if is_share else _bare_name(request, TokenSpan(first, end), is_first=not items)
         if name is None and first < end <= first + _LONGEST_NAME and items:
             position = end
             continue
@@ -198,6 +225,27 @@ def _items(
         if _after_separators(request, end, on_lines) == end:
             break
     return items
+
+
+def _is_measure(request: RequestText, item: _Item) -> bool:
+    return bool(dimension_of(item.column.field)) or request.holds(item.span, "value_noun")
+
+
+def _bare_name(request: RequestText, words: TokenSpan, *, is_first: bool) -> TokenSpan | None:
+    """Without what only asks for it: "what their seats are", "the town it is in", "and year would be perfect"."""
+    start, end = words
+    asks_what = request.at(start, "question") and request.at(start + 1, "definite")
+    if is_first and (verb := request.at(start, "column_verb")) and request.before(start, "columns") is None:
+        start = verb if request.word(start - 1) == "," and request.is_content(verb) else start
+    tail = position = end
+    while position > start + 1 and (earlier := request.before(position, *_IN_TAIL)) is not None:
+        position = earlier
+        is_opening = request.at(position, "copula", "modal", "pronoun", "speaker", "only", "as", "in")
+        is_whole = request.at(position, "as", "in") != end  # "built in" and "known as" are names
+        tail = position if is_opening and is_whole and position > start else tail
+    if is_first and not (asks_what or request.at(tail, "pronoun", "speaker")):
+        tail = end  # "parking is fine" is no list
+    return request.trimmed(TokenSpan(start + bool(asks_what), tail), *_PADDING)
 
 
 def _read_name(request: RequestText, first: int, name: TokenSpan, subject: str) -> tuple[Column, bool, bool]:
@@ -238,6 +286,8 @@ def _is_no_name(request: RequestText, name: TokenSpan, *, is_declared: bool, is_
             request.at(name.start, "anywhere", "wish", "cheap") is not None or limit_at(request, name.start) is not None
         )
     if request.at(name.start, *_DEMAND_LEADS, *_OTHER_LEADS) or request.before(name.end, "first") is not None:
+        return True
+    if (rank := request.at(name.start, "ranking")) and (is_first or rank in request.quantities):  # not "top speed"
         return True
     return any(_is_demanding(request, name, position, is_first=is_first) for position in range(*name))
 

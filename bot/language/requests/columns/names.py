@@ -19,7 +19,7 @@ _OWNED = re.compile(r"(\S+?)(?:['’]s?)?\s+(.+)")
 
 def column_named(name: str, lexicon: Lexicon) -> tuple[Column, bool]:
     """The column for "Area (ha)", and whether the word files know its field."""
-    singulars = dict.fromkeys([name, name.removesuffix("s"), name.removesuffix("es")])
+    singulars = dict.fromkeys([name, name.removesuffix("s"), name.removesuffix("es"), re.sub("ies$", "y", name)])
     field = next(filter(None, (field_for(singular, lexicon) for singular in singulars)), None)
     if field is None and (owned := _OWNED.fullmatch(name)) and (owner := field_for(owned[1], lexicon)) in OWNER_FIELDS:
         # An item has no phone but its agent's, and "the agent's name" is the agent.
