@@ -95,7 +95,7 @@ class Assessor:
         row.edition, row.version = task.edition, bound.version
         row.columns, row.binding = (each.model_dump(mode="json", exclude_defaults=True) for each in (layout, binding))
         if stored is None:
-            self._store.add(row)
+            self._store.layouts.add(row)
 
     def rule_on(self, seen: Seen, judged: Judged) -> Ruling:
         """With the cells that a user corrected. A status that a user set stands, whatever the verdict."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from sqlalchemy import and_, bindparam, func, select
+from sqlalchemy.orm import Session
 
 from storage.queries.base import OfKeys, Queries
 from storage.tables import Judgement, Task
@@ -18,12 +19,25 @@ _OF_SOURCES = OfKeys(lambda among: _OF_TASK.where(among(StoredLayout.source_id))
 
 
 class LayoutQueries(Queries):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._held: dict[tuple[int, int], dict[str, StoredLayout]] = {}
+
     def get(self, task_id: int, source_id: int, name: str) -> StoredLayout | None:
-        return self._session.get(StoredLayout, (task_id, source_id, name))
+        if (task_id, source_id) not in self._held:
+            self.hold(task_id, [source_id])
+        return self._held[task_id, source_id].get(name)
 
     def hold(self, task_id: int, source_ids: Collection[int]) -> None:
-        """Until the next call, `get` needs no query for the layouts that these sources have."""
-        self._held = list(self._objects_among(_OF_SOURCES, source_ids, task=task_id))
+        """Load these sources' layouts in one query, so that `get` needs none."""
+        self._held |= {(task_id, source_id): {} for source_id in source_ids}
+        for layout in self._objects_among(_OF_SOURCES, source_ids, task=task_id):
+            self._held[task_id, layout.source_id][layout.name] = layout
+
+    def add(self, layout: StoredLayout) -> None:
+        """One that `get` did not find."""
+        self._held[layout.task_id, layout.source_id][layout.name] = layout
+        self._session.add(layout)
 
     def of_task(self, task_id: int, most: int | None = None) -> list[StoredLayout]:
         query = select(StoredLayout).where(StoredLayout.task_id == task_id)
