@@ -33,6 +33,7 @@ from bot.language.lexicon import load_lexicon
 from bot.maintenance.retention import prune
 from bot.maintenance.watchdog import Watchdog
 from bot.model.client import ModelClient
+from bot.priority import CrawlGate
 from bot.settings import Settings
 from bot.tasks.passes import repair, run_pass
 from bot.tasks.results.reassessment import JUDGING_JOB, run_judging
@@ -137,7 +138,8 @@ async def assembled(
         database = Database(url_of(settings), clock, jobs, registry.name if registry else None)
         stack.push_async_callback(database.aclose)
         database.migrate()
-        fetcher = await stack.enter_async_context(Fetcher(settings, turns=registry))
+        gate = CrawlGate()
+        fetcher = await stack.enter_async_context(Fetcher(settings, turns=registry, gate=gate))
         billing = Billing(settings, database)
         tools = Tools(
             settings,
@@ -152,9 +154,10 @@ async def assembled(
             search=await stack.enter_async_context(_search_for(settings, database, registry)),
             model=await stack.enter_async_context(ModelClient(settings, clock, database, billing)),
             billing=billing,
+            gate=gate,
             readers=stack.enter_context(ThreadPoolExecutor(1, "page-reader")),
         )
-        engine = Engine(settings, database, lexicon, tools.secret_store, tools.model)
+        engine = Engine(settings, database, lexicon, tools.secret_store, tools.model, gate)
         yield Bot(settings, database, engine, tools, Watchdog(settings, clock, database))
 
 

@@ -109,6 +109,11 @@ class Database:
         """For work that nobody waits for."""
         return await self._write(work, agent_id, is_bulk=True)
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a write waits. Bulk work that can should then commit what it has."""
+        return self._writer.is_awaited
+
     async def _write(self, work: Callable[[Store], T], agent_id: int | None, *, is_bulk: bool) -> T:
         loop = asyncio.get_running_loop()
 

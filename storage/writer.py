@@ -47,6 +47,11 @@ class WriterQueue:
             self._changed.notify()
         return future
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether other work waits for the bulk work under way, which should then end early."""
+        return bool(self._ordinary)
+
     def close(self) -> None:
         """Waits for the work that was submitted."""
         with self._changed:

@@ -5,12 +5,13 @@ import sys
 from contextlib import suppress
 
 _OPEN_FILES = 10_240  # the most that macOS grants; its default of 256 is less than a socket for each site
-_YOUNG_OBJECTS = 20_000  # by default, every 700 new objects start a search for cycles; many more would stall a reply
+# By default, every 700 new objects start a search for cycles. Larger young generations would stall a reply.
+_GENERATIONS = 5000, 1, 200
 _SWITCH_SECONDS = 0.001  # a reply needs the interpreter back dozens of times, and by default waits 5 ms for each
 
 
 def tune_process() -> None:
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(*_GENERATIONS)
     sys.setswitchinterval(_SWITCH_SECONDS)
     if sys.platform != "win32":
         import resource

@@ -46,7 +46,7 @@ class ConsoleOutlet(ABC):
         return True
 
     async def send(self, to: Address, reply: Reply, key: str, *, again: bool) -> str:
-        files = await asyncio.to_thread(lambda: tuple(map(self._keep, reply.files)))
+        files = await asyncio.to_thread(lambda: tuple(map(self._keep, reply.files))) if reply.files else ()
         self.show(to, key, Reply(reply.spans, reply.buttons, files))
         return key
 

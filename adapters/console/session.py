@@ -99,7 +99,8 @@ def _complain(outlet: ConsoleOutlet, origin: Origin, text: str) -> None:
 async def _input_lines() -> AsyncIterator[str]:
     """Read on a daemon thread, since a blocked read can't be cancelled and must not hold up the exit."""
     loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[str | None] = asyncio.Queue(1)
+    lines: asyncio.Queue[str | None] = asyncio.Queue()
+    room = threading.Semaphore()  # so that a long input is not read far ahead
 
     def pump() -> None:
         # A file of its own: at exit, Python aborts if a daemon thread holds the lock of sys.stdin.
@@ -108,10 +109,12 @@ async def _input_lines() -> AsyncIterator[str]:
             open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as file,
         ):
             for line in file:
-                asyncio.run_coroutine_threadsafe(lines.put(line), loop).result()
-            asyncio.run_coroutine_threadsafe(lines.put(None), loop).result()
+                room.acquire()
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+            loop.call_soon_threadsafe(lines.put_nowait, None)
 
     threading.Thread(target=pump, daemon=True).start()
     while (line := await lines.get()) is not None:
+        room.release()
         if line.strip():
             yield line.strip()

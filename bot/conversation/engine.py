@@ -19,6 +19,7 @@ from bot.conversation.turn import OUR_FAULT, Refusal, Turn, private_line
 from bot.language.lexicon import Lexicon
 from bot.messages import Event, Left, Message, Moved, Origin, Press, Receipt, Reply, Submission, reply
 from bot.model.client import ModelClient
+from bot.priority import CrawlGate
 from bot.settings import Settings
 from bot.tasks.messages.reports import status_of, topic_of
 from storage.database import Database
@@ -34,10 +35,17 @@ UserEvent = Message | Press | Submission
 
 class Engine:
     def __init__(
-        self, settings: Settings, database: Database, lexicon: Lexicon, secret_store: SecretStore, model: ModelClient
+        self,
+        settings: Settings,
+        database: Database,
+        lexicon: Lexicon,
+        secret_store: SecretStore,
+        model: ModelClient,
+        gate: CrawlGate,
     ) -> None:
         self._settings, self._database, self._lexicon = settings, database, lexicon
         self._secret_store, self._uploads = secret_store, Uploads(settings, database)
+        self._gate = gate
         self.interpret = ModelJob(database, model, self._turn).interpret
 
     async def receive(self, event: Event) -> Receipt:
@@ -45,6 +53,8 @@ class Engine:
         if isinstance(event, Moved | Left):
             await self._database.write(partial(_note_change, event))
             return Receipt()
+        if not isinstance(event, Message) or event.addressed:
+            self._gate.pause()
         try:
             return await self._database.write(partial(self._once, event, await self._handler(event)))
         except StorageError:

@@ -11,6 +11,7 @@ from bot.agents.secrets import SecretStore
 from bot.clock import Clock
 from bot.language.lexicon import Lexicon
 from bot.model.client import ModelClient
+from bot.priority import CrawlGate
 from bot.settings import Settings
 from bot.tasks.listings.pages.reader_pool import ReaderPool
 from bot.web.browser.driver import Browser
@@ -37,6 +38,7 @@ class Tools:
     search: Search
     model: ModelClient
     billing: Billing
+    gate: CrawlGate
     readers: Executor  # one thread
     reader_pool: ReaderPool = field(default_factory=ReaderPool)
 

@@ -14,6 +14,7 @@ from w3lib.encoding import html_to_unicode
 
 from bot.extraction.documents import DOCUMENT_TYPES
 from bot.extraction.things.domains import domain_of
+from bot.priority import CrawlGate
 from bot.settings import Settings
 from bot.web import robots
 from bot.web.access import SiteAccess
@@ -59,7 +60,9 @@ class Fetcher:
         resolver: Resolver = system_resolver,
         network: httpcore.AsyncNetworkBackend | None = None,
         turns: Turns | None = None,
+        gate: CrawlGate | None = None,
     ) -> None:
+        self._gate = gate or CrawlGate()
         self._network = GuardedNetwork(settings.allow_networks, resolver, network or httpcore.AnyIOBackend())
         self._settings, self._agent, self._tls = settings, user_agent(settings), _shared_tls()
         cookies = CookieStore()
@@ -199,6 +202,7 @@ class Fetcher:
         with self._sites.using(site_of(request.url)) as site:
             try:
                 async with site.pace.turn():
+                    await self._gate.wait()
                     client = await self._sites.client(site)
                     answer = await client.send(request)
                     if isinstance(answer, HttpResponse) and (pause := _pause_asked(answer)) is not None:

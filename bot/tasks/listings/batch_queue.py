@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, TypeVar
@@ -39,10 +40,15 @@ class Batches(Generic[J, R]):
     async def ask(self, job: J, *, priority: int, weight: int = 1) -> R:
         """The lowest priority goes first."""
         answer: asyncio.Future[R] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, QueueEntry((priority, next(self._numbers)), job, weight, answer))
-        self.weight += weight
+        self.put([QueueEntry((priority, next(self._numbers)), job, weight, answer)])
         self._arrival.set()
         return await answer
+
+    def put(self, orders: Iterable[QueueEntry[J, R]]) -> None:
+        """One that was taken before keeps its turn."""
+        for order in orders:
+            heapq.heappush(self._waiting, order)
+            self.weight += order.weight
 
     async def arrival(self) -> None:
         self._arrival.clear()

@@ -19,8 +19,9 @@ from storage.tables import Source, Task, Visit
 
 T = TypeVar("T")
 
-# Work is weighed in records. Large transactions cost less, but a chat message may have to wait for one.
-_FULL, _BARE_WEIGHT = 60, 4
+# Work is weighed in records. Large transactions cost less but take longer to end when a chat message comes, so their
+# size is halved whenever one does, and grows back while none does.
+_LEAST, _MOST, _GROWTH, _BARE_WEIGHT = 20, 320, 2, 4
 _GATHER_SECONDS = 0.08
 URGENT = -1
 
@@ -46,6 +47,7 @@ class BatchWriter:
         self._tools, self._claim, self._writers = tools, claim, writers
         self._batches = Batches[_Job, Any]()
         self._grouper = Grouper(tools.lexicon, realm)
+        self._size = _MOST
 
     async def commit(self, work: Callable[[Commit], T]) -> T:
         """`work` is run again if other work in its transaction fails."""
@@ -68,9 +70,9 @@ class BatchWriter:
                 await batches.arrival()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_GATHER_SECONDS):
-                    while batches.weight < _FULL and len(batches) < self._writers():
+                    while batches.weight < self._size and len(batches) < self._writers():
                         await batches.arrival()
-            await self._commit(batches.take(_FULL))
+            await self._commit(batches.take(self._size))
 
     async def _commit(self, orders: list[QueueEntry[_Job, Any]]) -> None:
         jobs = [order.job for order in orders]
@@ -84,19 +86,28 @@ class BatchWriter:
                     await self._commit([order])
                 return
             outcomes = [error]
+        self._batches.put(orders[len(outcomes) :])
         for order, outcome in zip(orders, outcomes, strict=False):
+            await self._tools.gate.wait()  # its site goes on to a new request
             order.settle(outcome)
 
     def _transact(self, jobs: list[_Job], store: Store) -> list[Any]:
+        """The outcomes of the first jobs. The rest are left if another write waits."""
+        database, outcomes = self._tools.database, []
         task = self._claim.task(store)
         commit = Commit(store, task, Notes(store, task, {key for job in jobs for key in job.keys}))
         in_hand = store.sources.hold([job.source_id for job in jobs if job.source_id])
         store.layouts.hold(task.id, in_hand)
         with store.sources.visits_in_bulk():
-            outcomes = [job.work(commit) for job in jobs]
-        visits = next_visits(store, self._tools.settings, in_hand.values())
+            for job in jobs:
+                outcomes.append(job.work(commit))
+                if database.is_awaited:
+                    break
+        advanced = {job.source_id: in_hand[job.source_id] for job in jobs[: len(outcomes)] if job.source_id}
+        visits = next_visits(store, self._tools.settings, advanced.values())
         count_cards(store, self._tools.settings, task, commit.notes.write(self._grouper))
+        self._size = max(self._size // 2, _LEAST) if database.is_awaited else min(self._size + _GROWTH, _MOST)
         return [
             (outcome, in_hand[job.source_id], visits.get(job.source_id)) if job.source_id else outcome
-            for job, outcome in zip(jobs, outcomes, strict=True)
+            for job, outcome in zip(jobs, outcomes, strict=False)
         ]

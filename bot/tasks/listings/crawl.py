@@ -128,7 +128,8 @@ class Crawl:
 
     async def _read_apart(self) -> None:
         await self._crowded.wait()
-        await self._visitor.reader.use_process()
+        with self._tools.gate.wide_crawl():
+            await self._visitor.reader.use_process()
 
     async def _search(self) -> None:
         with self._allowance.ending_at_a_cap():

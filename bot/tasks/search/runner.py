@@ -56,6 +56,7 @@ class SearchRunner:
 
     async def _ask(self, request: SearchRequest) -> list[str] | SearchFault:
         query, page = request
+        await self._tools.gate.wait()
         try:
             return [hit.url for hit in await self._tools.search.page(query.text, query.language, page, toll=self._toll)]
         except SearchFault as fault:

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import threading
 
 import pytest
 
+from adapters.background import in_background
 from bot.tasks.listings.batch_writer import BatchWriter
 from bot.tasks.state import Overtaken, PassClaim
 from tests.pages import HEADING, only_on
@@ -50,3 +52,28 @@ async def test_half_a_surrogate_pair_in_a_pages_data_costs_no_row(bot, server):
     server.reply("/", f"<title>{HEADING}</title><div id='__next'></div>{data}")
     await bot.find(only_on(server))
     assert len(await bot.rows()) == 4
+
+
+async def test_a_transaction_ends_early_for_another_write_and_the_rest_follows_in_order(bot):
+    order, is_asked = [], threading.Event()
+    database, loop = bot.parts.database, asyncio.get_running_loop()
+
+    async def interrupt():
+        writing = asyncio.create_task(database.write(lambda store: order.append("chat")))
+        await asyncio.sleep(0)
+        is_asked.set()
+        await writing
+
+    def first(commit):
+        asyncio.run_coroutine_threadsafe(interrupt(), loop)
+        assert is_asked.wait(30)
+        order.append("first")
+
+    await bot.say(bot.web.request)
+    task = await database.read(lambda store: store.tasks.existing(1))
+    batch_writer = BatchWriter(bot.parts.tools, PassClaim(1, task.id, task.seq, task.attempt), "", writers=lambda: 3)
+    works = first, lambda commit: order.append("second"), lambda commit: order.append("third")
+    async with in_background(batch_writer.run()):
+        await asyncio.gather(*map(batch_writer.commit, works))
+
+    assert order == ["first", "chat", "second", "third"]

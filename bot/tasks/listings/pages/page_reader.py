@@ -45,6 +45,7 @@ class PageReader:
                 await batches.arrival()
             orders = batches.take(_BATCH_CHARS)
             answers = await self._tools.reader_pool.read(self._brief, self._words, [order.job[0] for order in orders])
+            await self._tools.gate.wait()
             outcomes = await self._tools.off_loop(partial(self._finish_all, [order.job for order in orders], answers))
             for order, outcome in zip(orders, outcomes, strict=True):
                 order.settle(outcome)
