@@ -6,7 +6,7 @@ from itertools import accumulate
 from urllib.parse import urljoin, urlsplit
 
 from bot.extraction.fields.claims import Basis, FieldClaim
-from bot.extraction.html.tree import Document, Node
+from bot.extraction.html.tree import FRAME, Document, Node
 from bot.extraction.vocabulary import PageVocabulary
 from bot.language.memo import remembering
 from bot.language.pages.dates import is_day_first
@@ -30,6 +30,8 @@ class Scene:
         self.field = vocabulary.field
         # Rival lists and the page's own item overlap, so what each text says by itself is read once.
         self.read_pieces: dict[tuple[int, int | None], tuple[list[FieldClaim], bool]] = {}
+        self.ticks: dict[int, bool] | None = None  # see `ticked_pieces`
+        self.has_licences: bool | None = None
         self.read_places: dict[str, tuple[str, Basis] | None] = {}
 
     @cached_property
@@ -51,6 +53,14 @@ class Scene:
         if shown is None and self.language == "en" and not _DAY_FIRST_COUNTRY.search(f"{locale} {self.host}"):
             return "us" not in locale and not any("$" in piece.text for piece in self.document.pieces[:2000])
         return shown is not False
+
+    def set_aside(self, parts: list[Node]) -> set[Node]:
+        """Counts them as the page's frame from now on. Returns them with all that they hold."""
+        nodes = {node for part in parts for node in self.document.under(part)}
+        for node in nodes:
+            node.zone = max(node.zone, FRAME)
+        vars(self).pop("content_before", None)
+        return nodes
 
     def target(self, anchor: Node) -> str | None:
         """Where a link leads, unless it stays on this page."""

@@ -22,6 +22,8 @@ _NAME_PART = re.compile(r"__|--|/")
 _RATE_BASE = re.compile(r"(?:/|\bper) ?100+ (\S+)$")  # "kWh/100 km" is no length
 _THOUSANDS = re.compile(r"(?<![\d,.])['’x×]? ?(?:1[,.]?)?000(?:s|\))|\((?:in )?thousands\)", re.IGNORECASE)
 _GENERATED = re.compile(r"\d[a-zA-Z]|[a-z]\d\d|[A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z]|^(?:css|sc|jsx)-")  # by a build tool
+# What Drupal puts before a field's name, and the hash that a CSS module puts after one.
+_CLASS_TRIM = re.compile(r"^field--name-|_{1,3}(?![a-z]+$|[A-Z][a-z]+$)[A-Za-z\d-]{4,5}$")
 _SIGNS = frozenset({"tick", "cross", "bullet"})
 _STATES = frozenset({"current", "disabled", "next", "last", "former", "card"})
 _PHRASE_TABLES = ("pages", "other_languages")
@@ -121,18 +123,22 @@ class PageVocabulary:
         return None, None, scale
 
     def _class_key(self, names: str) -> str | None:
-        for name in names[:_LONGEST_NAMES].split()[:4]:
+        """A name of its own says more than "badge" does."""
+        is_tag = False
+        for whole in names[:_LONGEST_NAMES].split()[:4]:
+            name = _CLASS_TRIM.sub("", whole)
             part = name.rpartition("__")[2]
             words = name_words(part)
             if not words or ":" in name or "--" in name or _GENERATED.search(part) or words[0] in self._styling:
                 continue
             kept = [word for word in words if word not in self._padding and word not in self._styling and word[2:]]
             tags = [word for word in kept if "tags" in self.named(word)]
-            if rest := [word for word in kept if word not in tags]:
+            rest = [word for word in kept if word not in tags]
+            is_doubtful = is_tag or (name != whole and name != name.lower())  # "showcaseCardBody"
+            if rest and (not is_doubtful or self.field(rest[-1])):
                 return rest[-1] if self.field(rest[-1]) and not self.field(" ".join(rest[-2:])) else " ".join(rest[-2:])
-            if tags:
-                return "tags"
-        return None
+            is_tag = is_tag or bool(tags)
+        return "tags" if is_tag else None
 
     def _icon_key(self, names: str) -> str | None:
         """ "microphone" for "fa fa-fw fa-microphone". A tick or an arrow names nothing."""

@@ -93,7 +93,7 @@ def _links(scene: Scene, anchors: list[Node]) -> list[tuple[str, str]]:
 
 def _are_tags(pieces: list[Piece]) -> bool:
     """Words in a row of like elements, which only a style sheet sets apart."""
-    if len(pieces) < 2 or not (first := pieces[0].node).kind or first.tag not in ("span", "a"):
+    if len(pieces) < 2 or not ((first := pieces[0].node).tag == "a" or (first.tag == "span" and first.kind)):
         return False
     return all(p.node.size == 1 and (p.node.path, p.node.kind) == (first.path, first.kind) for p in pieces)
 

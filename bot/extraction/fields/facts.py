@@ -1,7 +1,7 @@
 """Gathers every reading of the text in one block, whether a card or a whole page."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.extraction.fields.claims import Basis, FieldClaim
@@ -35,7 +35,7 @@ def gather(
     positions: Sequence[int],
     nodes: Sequence[Node],
     title: Node | None,
-    recurring: Container[str] | None = None,
+    recurring: Mapping[str, float] | None = None,
     reach: int | None = None,
 ) -> BlockFacts:
     """Reads the given pieces and elements of a block. Past the first `reach` pieces, a text needs a label or a name.

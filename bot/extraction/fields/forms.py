@@ -15,9 +15,10 @@ EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-zA-Z]{2,}(?:/\S*)?")
 _PHONE = re.compile(
-    r"\+\d[\d ()./-]{7,20}\d|\(\d{2,5}\) ?\d{3,4}[ .-]\d{3,4}|\d{3}([.-])\d{3}\1\d{4}|0\d{1,4}(?: \d{2,6}){2,4}"
+    r"\+\d[\d ()./-]{7,20}\d|\(\d{2,5}\) ?\d{3,4}[ .-]\d{3,4}|\d{3}([.-])\d{3}\1\d{4}"
+    r"|0\d{1,4}(?: \d{2,6}){2,4}|0\d{2,4} \d{6,8}"
 )
-_TICKS, _CROSSES = frozenset("✓✔✅☑√🗸"), frozenset("✗✘❌✕✖☒×🗙")
+TICKS, CROSSES = frozenset("✓✔✅☑√🗸"), frozenset("✗✘❌✕✖☒×🗙")
 _REMARK = re.compile(r" ?[(,;:]| [-–—] ")
 _ASIDES = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _CODE = re.compile(r"0\d+(?![.,]\d)|\d{12}")
@@ -74,8 +75,8 @@ def as_flag(scene: Scene, excerpt: Excerpt) -> Cell | None:
     if not excerpt.lines:
         return None if excerpt.tick is None else flag_cell("✓" if excerpt.tick else "✗", is_yes=excerpt.tick)
     opening = _REMARK.split(excerpt.lines[0], 1)[0].rstrip("\ufe0f")
-    if opening in _TICKS or opening in _CROSSES:
-        return flag_cell(excerpt.text, is_yes=opening in _TICKS)
+    if opening in TICKS or opening in CROSSES:
+        return flag_cell(excerpt.text, is_yes=opening in TICKS)
     said = scene.vocabulary.says(opening) if len(opening) < 8 else ()
     return flag_cell(excerpt.text, is_yes="yes" in said) if "yes" in said or "no" in said else None
 

@@ -25,6 +25,8 @@ _ICON_NAMES = frozenset({"src", "data-icon", "name"})
 # The text fields that a class name can be trusted to name.
 _NAMED_TEXTS = ("company", "seller", "provider", "brand", "author", "publisher", "location", "date", "phone", "sku")
 _DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:]| ?[AaPp]\.?[Mm]\b)")
+_FIGURE = re.compile(r"\d[\d.,]*(?: ?[^\W\d]{1,4})?")
+_NOUN = re.compile(r"[^\W\d]{3,}(?: [^\W\d]+){0,2}")
 _NOT_BY_TOOLTIP = frozenset({"title", "link", "image", "description"})
 _LONGEST_NAMED, _MOST_PIECES = 120, 8
 
@@ -42,6 +44,8 @@ def tooltip(scene: Scene, position: int) -> str | None:
                 return label
             if not field and (name in ("data-label", "data-th") or _is_among_labels(scene, node, name)):
                 return label
+            if not field and name != "alt" and _FIGURE.fullmatch(piece.text) and _NOUN.fullmatch(label):
+                return label if not any(outer.tag in ("a", "button") for outer in own) else None
     return None
 
 

@@ -1,12 +1,13 @@
 """Finds labels and their values: "Price: 5 €", `dt` and `dd`, two cells, two spans, a number over its caption."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from bot.extraction.fields.excerpts import Excerpt, excerpt_between, excerpt_in, plain_excerpt
 from bot.extraction.fields.labels import tidy_label
+from bot.extraction.fields.ticks import TICK_SIGNS, ticked_pieces
 from bot.extraction.fields.values import LONGEST_VALUE, cell_for
 from bot.extraction.html.tree import HEADINGS, Node, wrapper
 from bot.extraction.scene import Scene
@@ -14,14 +15,16 @@ from bot.language.pages.fields import dimension_of
 
 _LONGEST_LABEL = 40
 _INLINE_PAIR = re.compile(r"([^\W\d][^:|·•]{0,39}?) ?[:：](?!//) ?(\S.*)")
-_SEPARATOR = re.compile(r" [|·•] |[,;] (?=[^\W\d][^:,;|·•]{1,25}: )")
+_SEPARATOR = re.compile(r" [|·•] |[,;] (?=[^\W\d][^:,;|·•]{1,25}: )|(?<!\b[A-Z][a-z])\. (?=[A-Z][^:,;.|·•]{1,25}: )")
 _LAST_CLAUSE = re.compile(r"[|·•] ")
 _DIGIT = re.compile(r"\d")
 _LABEL_TAGS = frozenset({"dt", "th"})
 _STRESSED = frozenset({"b", "strong", "label", "em"})
+_DASHES = "-–—"
 _ROLES = ("author", "publisher", "instructor", "seller")  # as in "Jane Doe (Author)"
 _MOST_VALUE_PIECES = 60
 _LEAST_SHEET_ROWS = 3
+_NEARLY_ALL = 0.9
 
 
 @dataclass(slots=True)
@@ -32,16 +35,16 @@ class LabelledValue:
     end: int
 
 
-def find_pairs(scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> list[LabelledValue]:
+def find_pairs(scene: Scene, positions: Sequence[int], recurring: Mapping[str, float] | None) -> list[LabelledValue]:
     """`positions` are the pieces that may take part, in order.
 
-    `recurring` are the texts that most records of a list have, as labels do. It is None for an item's own page.
+    `recurring` gives the share of a list's records that have a text, if many do. It is None for an item's own page.
     """
     return _PairFinder(scene, positions, recurring).pairs() if positions else []
 
 
 def headed_pairs(
-    scene: Scene, nodes: Sequence[Node], free: set[int], recurring: Container[str] | None
+    scene: Scene, nodes: Sequence[Node], free: set[int], recurring: Mapping[str, float] | None
 ) -> list[LabelledValue]:
     """A small heading, or a bold line, and what stands under it: "Amenities" over a row of tags."""
     document, pairs = scene.document, []
@@ -49,7 +52,7 @@ def headed_pairs(
         if node.size != 1 or node.start not in free or not _heads_a_part(scene, node):
             continue
         label, top = document.pieces[node.start].text, wrapper(node)
-        if not _may_be_label(label) or (recurring is not None and label not in recurring):
+        if not _may_be_label(label) or len(label) == 1 or (recurring is not None and label not in recurring):
             continue
         if scene.heading and node.start == scene.heading.end and node.tag <= "h3" and recurring is None:
             continue  # a subtitle
@@ -60,11 +63,21 @@ def headed_pairs(
             ):
                 break
             end = sibling.end
+        if recurring is None and _is_widget(scene, node, top.end, end):
+            continue
         if 0 < end - top.end <= _MOST_VALUE_PIECES and free.issuperset(range(top.end, end)):
             pairs.append(
                 LabelledValue(tidy_label(label), excerpt_between(scene, top.end, end, apart=True), node.start, end)
             )
     return pairs
+
+
+def _is_widget(scene: Scene, heading: Node, start: int, end: int) -> bool:
+    """A box of links beside the item, such as "Recent posts", which is the same on every page."""
+    if not heading.zone or (scene.heading and scene.heading.zone):
+        return False
+    words = [piece.node for piece in scene.document.pieces[start:end] if any(map(str.isalpha, piece.text))]
+    return len(words) > 1 and all(any(outer.tag == "a" for outer in node.lineage(2)) for node in words)
 
 
 def _heads_a_part(scene: Scene, node: Node) -> bool:
@@ -78,9 +91,10 @@ def _may_be_label(text: str) -> bool:
 
 
 class _PairFinder:
-    def __init__(self, scene: Scene, positions: Sequence[int], recurring: Container[str] | None) -> None:
+    def __init__(self, scene: Scene, positions: Sequence[int], recurring: Mapping[str, float] | None) -> None:
         self._scene, self._pieces, self._recurring = scene, scene.document.pieces, recurring
         self._positions, self._free = positions, set(positions)
+        self._ticks = ticked_pieces(scene)
         self._styles: set[tuple[int, str]] = set()  # of the labels that were recognised
         self._caption_styles: set[tuple[int, str]] = set()  # of those that follow their values
 
@@ -95,6 +109,9 @@ class _PairFinder:
 
     def _declared(self, position: int) -> list[LabelledValue] | None:
         text = self._pieces[position].text
+        if position in self._ticks:
+            label = tidy_label(text.lstrip(TICK_SIGNS))
+            return [LabelledValue(label, Excerpt([], [], tick=self._ticks[position]), position, position + 1)]
         if ":" in (opening := text[:-1]) or "：" in opening:
             return list(self._inline(position))
         if text[0] == "(" and self._scene.field(role := re.split("[,)]", text[1:])[0]) in _ROLES:
@@ -108,6 +125,7 @@ class _PairFinder:
             return None
         node, field = self._pieces[position].node, self._scene.field(text)
         has_colon = text[-1] in ":：" or (position + 1 in self._free and self._pieces[position + 1].text[:2] == ": ")
+        has_colon = has_colon or self._is_before_dash(position)
         if has_colon or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
             pair = self._icon_after(position) or self._value_after(position)
         else:
@@ -116,18 +134,40 @@ class _PairFinder:
             (self._styles if pair.start == position else self._caption_styles).add(self._style(position))
         return [pair] if pair else None
 
+    def _is_before_dash(self, position: int) -> bool:
+        """Bold words that most records have may take a dash for a colon."""
+        piece = self._pieces[position]
+        is_label = piece.node.tag in _STRESSED and piece.text in (self._recurring or ()) and position + 1 in self._free
+        return is_label and self._pieces[position + 1].text[0] in _DASHES
+
+    def _takes_turns(self, position: int) -> bool:
+        """Whether words that most records have alternate with values, in a row of like elements."""
+        pieces, recurring = self._pieces, self._recurring
+
+        def is_label(at: int) -> bool:
+            if not (recurring and 0 <= at < len(pieces) - 1 and recurring.get(pieces[at].text, 0) >= _NEARLY_ALL):
+                return False
+            return self._style(at) == self._style(position) and _may_be_label(pieces[at].text)
+
+        if not (is_label(position) and position + 1 in self._free) or is_label(position + 1):
+            return False
+        is_plain = not any(node.tag in ("a", "button", "li") for node in self._own(position))
+        return is_plain and (is_label(position + 2) or (is_label(position - 2) and position - 1 not in self._free))
+
     def _like_its_neighbours(self, position: int) -> list[LabelledValue] | None:
         text = self._pieces[position].text
         if not _may_be_label(text):
             return None
         row = self._row(position)
         leads = row.start == position
+        if row.size > 3 and self._takes_turns(position) and (pair := self._value_after(position)):
+            return [pair]
         if row.size > 4 and self._style(position) in self._styles and self._is_in_step(position, row):
             return [pair] if (pair := self._value_after(position)) else None
         if row.size != 2 and not (leads and len(self._scene.document.children(row, 3)) == 2 and row.size < 12):
             return None
         is_alike = self._style(position) in (self._styles if leads else self._caption_styles)
-        is_alike = is_alike or (leads and self._opens_a_fact(position, row))
+        is_alike = is_alike or (self._opens_a_fact(position, row) if leads else self._captions_a_count(position))
         if not is_alike or any(found.unit for found in self._scene.quantities(text)):
             return None
         if leads:
@@ -136,6 +176,11 @@ class _PairFinder:
         return (
             [LabelledValue(text, plain_excerpt(self._pieces[row.start].text), row.start, row.end)] if is_free else None
         )
+
+    def _captions_a_count(self, position: int) -> bool:
+        text = self._pieces[position].text
+        is_noun = text in (self._recurring or ()) and text[-1] == "s" and not self._scene.vocabulary.unit(text)
+        return is_noun and self._is_bare_number(position - 1)
 
     def _is_in_step(self, position: int, row: Node) -> bool:
         """In a flat run of labels and values, whether it stands two steps from a known label."""
@@ -155,8 +200,8 @@ class _PairFinder:
         piece, value = self._pieces[position], self._pieces[position + 1]
         if any(node.tag in ("a", "button", *HEADINGS) for node in self._own(position)) or _DIGIT.search(piece.text):
             return False
-        if self._scene.field(value.text):
-            return False  # a value over its caption
+        if self._scene.field(value.text) or value.text[0] == ",":
+            return False  # a value over its caption, or the first of several
         if "label" in self._scene.vocabulary.named(piece.node.names) and "value" in value.node.names.lower():
             return True
         if row.tag != "tr" and self._style(position) == self._style(position + 1):
@@ -192,7 +237,8 @@ class _PairFinder:
             plain = len(found[1].split()) <= 3 + 2 * is_listed and (len(found[2]) <= 60 or is_listed) and not in_title
             is_prose = found[2][0].islower() and found[2].count(" ") > 4 and not is_listed
             if (field := self._scene.field(found[1])) != "title" and (field or plain) and not is_prose:
-                yield LabelledValue(found[1], plain_excerpt(found[2]), position, position + 1)
+                value = found[2].removesuffix(".") if part != text else found[2]
+                yield LabelledValue(found[1], plain_excerpt(value), position, position + 1)
 
     def _around_known(self, position: int, field: str) -> LabelledValue | None:
         """Without a colon, a word such as "Terrace" is a label only where the layout pairs it with something."""
@@ -250,7 +296,7 @@ class _PairFinder:
             )
             end = end if holder.tag == "dd" or wrapper(self._pieces[position].node).tag != "li" else holder.end
         if first.line == self._pieces[position].line and (holder is row or holder.tag == "a" or row.start == position):
-            while end < min(row.end, start + 12) and self._continues(end, first.line):
+            while end < min(row.end, start + 12) and self._continues(end, position):
                 end += 1
         document = self._scene.document
         is_cell = holder.tag in ("dd", "td", "ul", "li") and end - start <= _MOST_VALUE_PIECES
@@ -258,10 +304,15 @@ class _PairFinder:
             end = start + 1
         end = next((later for later in range(start + 1, end) if self._pieces[later].text[-1] == ":"), end)
         label = _LAST_CLAUSE.split(self._pieces[position].text)[-1]
-        return LabelledValue(tidy_label(label), excerpt_between(self._scene, start, end, apart=True), position, end)
+        value = excerpt_between(self._scene, start, end, apart=True)
+        if value.lines and first.text[:2] in ("– ", "— ", "- "):
+            value.lines[0] = value.lines[0][2:].removesuffix(".")
+        return LabelledValue(tidy_label(label), value, position, end)
 
-    def _continues(self, position: int, line: int) -> bool:
-        piece = self._pieces[position]
+    def _continues(self, position: int, label: int) -> bool:
+        piece, line = self._pieces[position], self._pieces[label].line
+        if (self._recurring or {}).get(piece.text, 0) >= _NEARLY_ALL and self._style(position) == self._style(label):
+            return False  # the next label
         parted = piece.text[0] in "|·•" or self._pieces[position - 1].text[-1] in "|·•"
         return piece.line == line and ":" not in piece.text and not parted and piece.node.tag not in _STRESSED
 

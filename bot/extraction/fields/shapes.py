@@ -21,6 +21,7 @@ from bot.language.pages.fields import dimension_of
 
 _PHONE = re.compile(
     r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ ./-])\d{2,4}[ .-]\d{2,4}(?:[ .-]\d{2,4})?(?: ?x\d+)?"
+    r"|(?:\b0|\+\d\d )\d{2,4} \d{6,8}\b"
 )
 _DIGIT = re.compile(r"\d")
 _WEBSITE = re.compile(r"(?:https?://|www\.)[\w.-]+\.[a-z]{2,}\S*")
@@ -28,6 +29,7 @@ _DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/?")
 _ISBN = re.compile(r"(?<!\d)97[89](?:-?\d){10}(?!\d)")
 _CODE = re.compile(r"#?(?=\S*\d)[A-Z0-9][A-Z0-9./-]{3,24}")
 _PART = re.compile(r" ?[|·•] ?")
+_STARS = re.compile(r"[★⭐\ufe0f]+☆* ?([0-5][.,]\d)(?!\d)(?![kKM])|[★☆]{5}$|(?:[★⭐]\ufe0f?){2,5}$")
 _CLOSED_SETS = ("fuel", "transmission", "contract", "condition")
 _CLOSING_YEAR = re.compile(r"(?<=[a-z]), (?:19|20)\d\d$")
 _LONGEST = 110
@@ -86,14 +88,20 @@ def _with_next_lines(scene: Scene, text: str, position: int) -> str:
     document = scene.document
     if (row := next((node for node in document.pieces[position].node.lineage(3) if node.size > 1), None)) is None:
         return text
-    for end in range(position + 2, min(row.end, position + 6) + 1):
-        longer = document.text_between(position, end)
-        if date_in(scene, document.pieces[end - 1].text):
+    longer, found = text, text
+    for at in range(position + 1, min(row.end, position + 6)):
+        piece = document.pieces[at]
+        if date_in(scene, piece.text) or _PHONE.search(piece.text) or "@" in piece.text or piece.text[-1] == ":":
             break
-        is_complete = longer[-1].isdigit() or text[-1] == "," or end == row.end
+        is_new_line = piece.line != document.pieces[at - 1].line and "," not in (longer[-1], piece.text[0])
+        longer += f", {piece.text}" if is_new_line else piece.text if piece.text[0] == "," else f" {piece.text}"
+        is_last = at + 1 == row.end and not text.startswith(("St ", "St. "))  # a saint, and no street
+        is_complete = longer[-1].isdigit() or text[-1] == "," or is_last or ends_address(longer)
         if is_complete and longer[-1] != "," and place_in(scene, longer):
             return longer
-    return text
+        if at == position + 1 and text[0].isdigit() and place_in(scene, piece.text):
+            found = longer  # a street and its town
+    return found
 
 
 def _with_figures(scene: Scene, text: str) -> list[tuple[str, Cell, Basis]]:
@@ -108,6 +116,9 @@ def _with_figures(scene: Scene, text: str) -> list[tuple[str, Cell, Basis]]:
 
 def _in_words(scene: Scene, text: str, position: int) -> Iterator[tuple[str, Cell, Basis]]:
     says = scene.vocabulary.says
+    if text[0] in "★☆⭐" and (stars := _STARS.match(text)):
+        rating = stars[1].replace(",", ".") if stars[1] else text.count("★") + text.count("⭐")
+        yield "rating", Cell(float(rating), text), Basis.SHAPE
     if said := says(text):
         yield from ((field, Cell(text, text), Basis.SHAPE) for field in _CLOSED_SETS if field in said)
         if "today" in said:
@@ -134,5 +145,7 @@ def _after_by(scene: Scene, text: str, position: int) -> str | None:
     pieces = scene.document.pieces
     if not name and position + 1 < len(pieces) and pieces[position + 1].line == pieces[position].line:
         name = pieces[position + 1].text
+    if name and " " not in name and "author" in scene.vocabulary.named(pieces[position].node.names):
+        return name  # a user name
     is_name = name[:1].isupper() and name.count(" ") <= 8 and sum(word.islower() for word in name.split()) <= 2
     return name if is_name else None

@@ -1,7 +1,7 @@
-"""Dates that a sentence labels by its verb: "was founded in 1987", "Entries close on 3 May 2027"."""
+"""Values that a sentence labels: "was founded in 1987", "Designed by Ada Quill", "with 5 kilns"."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from bot.extraction.fields.labels import DATE_FIELDS, key_for
 from bot.extraction.page import Cell
@@ -10,11 +10,52 @@ from bot.language.pages.dates import find_dates
 
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b(?![.,]\d| ?[€$£%])")
 _PARTICIPLE = re.compile(r"\w{3,}(?:ed|[ai]d[oa]|ée?)|(?:ge|er)\w{3,}t")
+_WORD = r"(?:(?:Dr|Mr|Mrs|Ms|Prof|St|[A-Z])\.|[A-ZÀ-Þ][\w'’-]*)"
+_BY = re.compile(r"[a-zé] [a-z]{2,4} [A-ZÀ-Þ]")
+_CREDIT = re.compile(
+    rf"\b(([^\W\d]{{3,}}) ([a-z]{{2,4}})):? ({_WORD}(?: (?:(?:and|&|de|del|van|von|der) )?{_WORD}){{0,5}})"
+)
+_COUNT = re.compile(r"(?:^|[,.;|·•] |\()(?!(?:19|20)\d\d )(\d[\d,.]{0,10}k?) ([a-zà-ÿ]{3,20})(?=$|[,.;)]| [|·•])")
 _LONGEST_TEXT = 400
 _WORDS_BEFORE = 3
 
 
-def stated_dates(scene: Scene, texts: Iterable[str], known: dict[str, Cell]) -> dict[str, Cell]:
+def stated_cells(scene: Scene, texts: list[str], known: dict[str, Cell]) -> dict[str, Cell]:
+    cells = _stated_dates(scene, texts, known)
+    labels = {cell.label.lower() for cell in known.values()}
+    for text in texts:
+        for cell in (*_credits(scene, text[:_LONGEST_TEXT]), *_counts(scene, text[:_LONGEST_TEXT])):
+            field = scene.field(cell.label)
+            if cell.label.lower() not in labels and not (field in known and known[field].value == cell.value):
+                labels.add(cell.label.lower())
+                cells[key_for(scene, cell.label, known.keys() | cells.keys())] = cell
+    return cells
+
+
+def _credits(scene: Scene, text: str) -> Iterator[Cell]:
+    if not _BY.search(text):
+        return
+    for found in _CREDIT.finditer(text):
+        is_verb = _PARTICIPLE.fullmatch(found[2].lower()) or "credited" in scene.vocabulary.says(found[2])
+        if is_verb and "by" in scene.vocabulary.says(found[3]):
+            yield Cell(found[4], found[0], label=found[1])
+
+
+def _counts(scene: Scene, text: str) -> Iterator[Cell]:
+    """Only a clause that is nothing else."""
+    for found in _COUNT.finditer(text):
+        noun, amounts = found[2], scene.quantities(found[1])
+        noun += "s" * (found[1] == "1" and scene.language == "en" and noun[-1] != "s")
+        is_noun = noun[-1] == "s" or scene.language != "en"
+        if (
+            is_noun
+            and amounts
+            and not (scene.vocabulary.unit(noun) or scene.vocabulary.says(noun) or scene.field(noun))
+        ):
+            yield Cell(amounts[0].value, f"{found[1]} {found[2]}", label=noun)
+
+
+def _stated_dates(scene: Scene, texts: Iterable[str], known: dict[str, Cell]) -> dict[str, Cell]:
     """Each under the word that leads up to it."""
     cells: dict[str, Cell] = {}
     labels = {cell.label.lower() for cell in known.values()}

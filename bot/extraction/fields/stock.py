@@ -54,6 +54,8 @@ def _may_tell(scene: Scene, label: str) -> bool:
 
 def _state(scene: Scene, text: str) -> str | None:
     """A sentence that has such a word says something else: "Available in three colours"."""
+    if "chore" in scene.vocabulary.says(text) and text.isascii():
+        return None  # "Reserve" is something to do, but for its accents it is the French for "reserved"
     if not _STATES.isdisjoint(scene.vocabulary.says(text)):
         return stock_status(scene, text)
     is_short = text.count(" ") <= _MOST_WORDS and "stock" in scene.vocabulary.mentions(text.rpartition(" ")[2])

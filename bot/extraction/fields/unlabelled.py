@@ -12,6 +12,7 @@ from bot.extraction.fields.excerpts import Excerpt, excerpt_between
 from bot.extraction.fields.forms import Hints, as_duration, list_cell, typed
 from bot.extraction.fields.labels import RESERVED, TIMED_FIELDS, free_key
 from bot.extraction.fields.markup import icons_before, names_of
+from bot.extraction.fields.sorts import SORTS, key_by_words
 from bot.extraction.fields.values import COUNT_SIGNS, date_in, without_ornaments
 from bot.extraction.html.tree import Block, Node, common_ancestor
 from bot.extraction.page import Cell
@@ -24,10 +25,11 @@ CLOCK = re.compile(
     rf"(?:{_TIME}|[012]?\d\.[0-5]\d(?= ?[-–]|$))(?: ?[-–—] ?(?:{_TIME}|[012]?\d\.[0-5]\d))?", re.IGNORECASE
 )
 _DAY_AND_TIME = re.compile(
-    rf"(?:(.{{3,30}}?),? (?:[^\W\d]{{1,2}} )?)?({_TIME}(?: ?[-–—] ?{_TIME})?)(?: ?[^\W\d]{{1,4}})?", re.IGNORECASE
+    rf"(?:(.{{3,30}}?),? (?:[^\W\d]{{1,2}} |@ )?)?({_TIME}(?: ?[-–—] ?{_TIME})?)(?: ?[^\W\d]{{1,4}})?", re.IGNORECASE
 )
 PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
 TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
+_CATEGORY_LINK = re.compile(r"[/?&][ck]ategor\w{1,3}[/=]")
 _INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "abbr", "sup", "sub", "small", "font"})
 _CONTROLS = frozenset({"button", "label", "option"})
 _FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
@@ -67,6 +69,9 @@ def unlabelled_cells(
             spot = _place(block, node, number)
             places[spot] += 1
             for key, cell in cells_by_form(scene, part, hints):
+                if key in SORTS and key != "version" and name == "tags":
+                    found.setdefault(name, []).append(cell)
+                key = name if key in SORTS and name not in (None, "tags") and scene.field(name) else key
                 key = None if key == "year" and text[0] in COUNT_SIGNS else key
                 key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
@@ -174,7 +179,7 @@ def _parts(excerpt: Excerpt) -> list[Excerpt]:
         else PARTS.split(text)
     )
     texts = [without_ornaments(each) for each in texts if not each.endswith(":")]
-    texts = [each.removesuffix("(").removeprefix(")").strip() for each in texts]
+    texts = [each.rstrip("([").lstrip(")]").strip() for each in texts]
     texts = [each[1:-1] if each[:1] + each[-1:] in ("()", "[]") else each for each in texts if each]
     return [
         Excerpt([each], [link for link in excerpt.links if link[0] in each], excerpt.stamp if len(texts) == 1 else "")
@@ -194,6 +199,8 @@ def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str |
     if is_control or text[-1] == ":" or _MORE.fullmatch(text) or not (cell := typed(scene, part, hints)):
         return []
     timed = _DAY_AND_TIME.fullmatch(text) if cell.kind in (None, "date", "list") else None
+    if timed and timed[1] and cell.kind != "date" and date_in(scene, timed[1]) == timed[1]:
+        return [("date", Cell(timed[1], text)), ("time", Cell(timed[2], text))]  # with no year
     if timed and (not timed[1] or cell.kind == "date" or weekday_named(timed[1].split()[0], vocabulary.lexicon)):
         day = [("date", cell) if cell.kind == "date" else ("day", Cell(timed[1], text))] if timed[1] else []
         return [*day, ("time", Cell(timed[2], text))]
@@ -202,7 +209,9 @@ def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str |
     if cell.kind in ("date", "email", "phone"):
         return [(cell.kind, cell)]
     if cell.link and TAG_LINK.search(cell.link):
-        return [("tags", cell)]
+        return [("category" if _CATEGORY_LINK.search(cell.link) else "tags", cell)]
+    if (key := key_by_words(scene, text)) is not None:
+        return [(key, Cell(text, text, link=cell.link))]
     if isinstance(cell.value, float) and cell.unit is None and len(text) == 4 and 1500 < cell.value < 2100:
         return [("year", cell)]
     is_room = text.count(" ") < 4 and cell.kind is None and isinstance(cell.value, str) and _names_a_room(scene, text)
@@ -224,7 +233,7 @@ def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
         if outer.depth <= block.first.depth and block.first is block.last:
             break
         name = vocabulary.class_key(outer.get("itemprop") or outer.names) if outer.attributes else None
-        if name and (outer.size <= size or name == "tags" or name.endswith("s")):
+        if name and (outer.size <= size or name == "tags" or name.endswith("s") or "__items" in outer.names):
             return _as_key(scene, name)
     icons = (vocabulary.icon_key(names_of(icon)) for icon in icons_before(scene, node.start))
     return next((_as_key(scene, name) for name in icons if name), None) if node.size == 1 else None

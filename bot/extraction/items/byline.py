@@ -6,7 +6,7 @@ from itertools import takewhile
 from bot.extraction.fields.claims import filled
 from bot.extraction.fields.forms import list_cell
 from bot.extraction.fields.links import link_cells
-from bot.extraction.fields.statements import stated_dates
+from bot.extraction.fields.statements import stated_cells
 from bot.extraction.fields.unlabelled import TAG_LINK, unlabelled_cells
 from bot.extraction.html.tree import CONTENT, FOREIGN, HEADINGS, Block, Node
 from bot.extraction.page import Cell
@@ -30,7 +30,7 @@ def unlabelled_of_item(
     tags = [at for at in own[:_CONTENT] if at in free and at not in byline and _is_tag(scene, pieces[at].node)]
     top = heading.parent or heading
     more = unlabelled_cells(scene, Block(top, top), byline + tags[:_MOST_TAGS], cells)
-    more |= stated_dates(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)
+    more |= stated_cells(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)
     end = own[: _CONTENT + 1][-1]
     anchors = [node for node in document.anchors if own[0] <= node.start <= end + 1 and node.zone is CONTENT]
     anchors = [node for node in anchors if (node.start in free or not node.size) and not _is_in_prose(scene, node)]

@@ -86,7 +86,8 @@ def read_item(scene: Scene, data: Data, others: list[Block]) -> PageItem:
     return PageItem(
         record,
         claims,
-        {claim.position for claim in (*claims.values(), *(each for each in facts.claims if each.cell.label))}
+        {claim.position for claim in claims.values()}
+        | {claim.position + step for claim in facts.claims if claim.cell.label for step in (0, 1)}
         | set(own[centre : centre + _BY_THE_HEADING]),
         count_facts(near),
         "price" in near,
