@@ -22,6 +22,7 @@ def main_heading(document: Document, vocabulary: PageVocabulary, url: str) -> No
         text = document.text(node)
         scores[node] -= PageHeading.NAMES_NOTHING * names_nothing(vocabulary, text)
         scores[node] -= PageHeading.NAMES_SITE * _names_the_site(document, text, url)
+        scores[node] -= PageHeading.CLOSES_TITLE * (len(headings) > 1 and _closes_title(document, text))
     if max(scores.values(), default=0) < PageHeading.CONVINCING:
         raw = f"{document.title} {document.meta.get('og:title', '')}".casefold()
         echoes = [piece.node for piece in document.pieces if len(piece.text) > 5 and piece.text[:25].casefold() in raw]
@@ -61,6 +62,12 @@ def _names_the_site(document: Document, text: str, url: str) -> bool:
     return len(text) < 40 and "".join(plain_words(text)) in names - {""}
 
 
+def _closes_title(document: Document, text: str) -> bool:
+    """As the site's name does."""
+    rest = document.title.removesuffix("]").removesuffix(text)
+    return rest != document.title and rest.rstrip()[-1:] in tuple("|–—·»-[")
+
+
 def names_nothing(vocabulary: PageVocabulary, heading: str) -> bool:
     """Such as "Job details", which could head any item's page."""
     words = heading.split()
@@ -90,6 +97,7 @@ def _score(document: Document, node: Node, titles: list[str]) -> float:
     around = node.lineage(8)
     tags = {outer.tag for outer in around[:3]}
     links = [outer.get("href").strip() for outer in (*around[:3], *document.children(node, 2)) if outer.tag == "a"]
+    links = [link for link in links if len(link) < 2 or link[0] != "#"]  # it may link to itself
     is_heading = not tags.isdisjoint(HEADINGS)
     score = (
         PageHeading.H1 if "h1" in tags else PageHeading.OTHER_HEADING * (is_heading or "title" in node.names.lower())

@@ -150,7 +150,7 @@ class _Builder:
                         kind, is_hidden = read_classes(names)
                     if is_hidden or "style" in attributes or "hidden" in attributes:
                         is_hidden = tag != "meta" and _is_hidden(attributes, by_class=is_hidden)
-                    if is_hidden and not _is_folded(attributes):
+                    if is_hidden and not _is_folded(source, attributes):
                         self._note_pager(source, attributes)
                         source = source.next
                         continue
@@ -221,10 +221,16 @@ def _is_footnote_mark(raised: LexborNode) -> bool:
     return is_jump or _FOOTNOTE_MARK.fullmatch(raised.text(strip=True)[:60]) is not None
 
 
-def _is_folded(attributes: dict[str, str | None]) -> bool:
+def _is_folded(element: LexborNode, attributes: dict[str, str | None]) -> bool:
     """A tab or a section that one click opens is part of the page."""
     names = f"{attributes.get('class')} {attributes.get('id')}"
-    return attributes.get("role") == "tabpanel" or _FOLDED.search(names) is not None
+    if attributes.get("role") == "tabpanel" or _FOLDED.search(names):
+        return True
+    before = element.prev if attributes.get("id") else None
+    before = before.prev if before is not None and before.tag == "-text" else before
+    return before is not None and any(
+        button.attributes["aria-controls"] == attributes["id"] for button in before.css("button[aria-controls]")
+    )
 
 
 def _name_icon(icon: LexborNode, attributes: dict[str, str | None]) -> None:
