@@ -10,7 +10,7 @@ from bot.extraction.html.scripts import Data
 from bot.extraction.html.tree import HEADINGS, Block
 from bot.extraction.items.item import PageItem, is_marked_as_item, read_item
 from bot.extraction.lists.groups import Group
-from bot.extraction.lists.lookalikes import are_headed_items
+from bot.extraction.lists.lookalikes import are_headed_items, are_named_alike
 from bot.extraction.lists.scores import covered
 from bot.extraction.lists.titles import section_of
 from bot.extraction.page import Record
@@ -162,8 +162,16 @@ def _fills_the_page(scene: Scene, group: Group) -> bool:
     is_headed = is_headed or are_headed_items(scene, group.blocks)
     if is_headed and group.size >= ListChoice.FEWEST_PROSE_ENTRIES and _share(scene, group) >= _NEARLY_ALL:
         return True
-    is_of_things = group.leads_elsewhere or group.is_regular
+    if are_named_alike(scene, group.blocks) and _share(scene, group) >= _NEARLY_ALL:
+        return True
+    is_of_things = group.leads_elsewhere or group.is_regular or _are_titled_lines(scene, group)
     return group.size >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE
+
+
+def _are_titled_lines(scene: Scene, group: Group) -> bool:
+    """Whether each opens with a name in italics, as works do and labels don't."""
+    openings = [scene.document.pieces[block.start] for block in group.blocks[:_MANY]]
+    return all(piece.node.tag in ("i", "em", "cite") and piece.text[-1] != ":" for piece in openings)
 
 
 def _is_headline_card(scene: Scene, group: Group) -> bool:
@@ -188,6 +196,8 @@ def _is_of_people(scene: Scene, group: Group) -> bool:
         if not (scene.heading and node.holds(scene.heading))
     ):
         return True
+    if _is_headline_card(scene, group):
+        return False  # a directory of members
     links = [str(record.cells["link"].value) for record in group.records[:6] if "link" in record.cells]
     return bool(links) and all("person" in scene.vocabulary.named(section_of(link)[1]) for link in links)
 

@@ -116,13 +116,15 @@ class CardTitle:
     LINKED = 2.0
     WHOLE_LINK = 1.0
     STRESSED = 0.5
+    CITED = 0.3  # in italics
     LONG_ENOUGH = 1.0  # in full at 30 characters
     CAPTION = 1.5  # a picture or a tooltip repeats it
     VOTE = 2.0  # times the share of the cards that have their title there
     LEAST = -7.0
     EACH_PIECE = 0.4  # against it, as are the rest
     EACH_BEFORE, MOST_BEFORE = 0.15, 8
-    TOO_LONG = NO_WORDS = LABELLED = 2.0
+    TOO_LONG = NO_WORDS = LABELLED = RUNS_ON = 2.0
+    SENTENCE = 1.0
     IN_MANY_CARDS, IN_MOST_CARDS = 1.0, 3.5
     CONTROL_OR_AMOUNT = 6.0
 
@@ -145,7 +147,7 @@ class PageHeading:
     IN_TITLE = 4.0  # times its share of the page's title, up to three quarters
     OPENS_TITLE = 1.0
     NAMES_NOTHING = 2.0  # against it, as are the rest
-    NAMES_SITE = 4.0
+    NAMES_SITE, CLOSES_TITLE = 4.0, 3.0
     IN_MENU, IN_LIST = 3.0, 0.5
     HOME_LINK, PLAIN_LINK, HEADING_LINK = 3.5, 3.0, 2.0
 

@@ -48,3 +48,60 @@ def test_a_caption_that_few_entries_have_still_names_their_links():
 def test_an_address_does_not_run_on_into_a_date():
     rows = directory(lambda _: "<span>Mill Street, York, England</span> <span>Fri, 7 May 2021</span>")
     assert set(column(rows, "location")) == {"Mill Street, York, England"}
+
+
+def test_a_wall_of_logos_is_a_list():
+    logos = (f'<a href="https://{name.lower()}.example/"><img src="/l.png" alt="{name} logo"></a>' for name in NAMES)
+    rows = records(f"<h2>Gold</h2><div>{''.join(logos)}</div>")
+    assert column(rows, "title") == NAMES
+    assert (column(rows, "website")[0], column(rows, "section")[0]) == ("https://alder.example/", "Gold")
+
+
+def test_an_alphabet_is_no_list_however_short_the_list_under_it():
+    letters = "".join(f'<li><a href="/by/{letter}">{letter}</a></li>' for letter in "ABCDEFGHIJKLM")
+    entries = "".join(f'<li><a href="/tree/{name}">{name}</a></li>' for name in NAMES[:3])
+    assert column(records(f"<ul>{letters}</ul><div><ul>{entries}</ul></div>"), "title") == NAMES[:3]
+
+
+def test_a_menu_that_is_not_marked_as_one_is_no_list():
+    menu = "".join(f'<a href="/{path}">{path or "Start"}</a> ' for path in ("", "Visit", "Shop", "Story", "Press"))
+    entries = "".join(f'<li><a href="/tree/{name}">{name}</a></li>' for name in NAMES[:3])
+    assert column(records(f"<div>{menu}</div><ul>{entries}</ul>"), "title") == NAMES[:3]
+
+
+def test_names_over_a_short_line_each_are_entries():
+    people = "".join(f"<div><h3>{name} Wood</h3><p>Keeps the {name.lower()}s</p></div>" for name in NAMES[:6])
+    assert column(records(f"<div>{people}</div>"), "title") == [f"{name} Wood" for name in NAMES[:6]]
+
+
+def test_a_list_of_lists_gives_the_inner_entries_under_their_names():
+    def branch(name, trees):
+        return f"<li>{name}<ul>" + "".join(f'<li><a href="/t/{tree}">{tree}</a></li>' for tree in trees) + "</ul></li>"
+
+    rows = records(f"<ul>{branch('Wet', NAMES[:4])}{branch('Dry', NAMES[4:7])}{branch('Any', NAMES[7:])}</ul>")
+    assert column(rows, "title") == NAMES
+    assert column(rows, "section")[3:5] == ["Wet", "Dry"]
+
+
+def test_a_featured_entry_above_its_list_is_one_of_them():
+    first, *others = (f'<h2><a href="/post/{name}">{name}</a></h2><p>3 May 2021</p>' for name in NAMES[:5])
+    rest = "".join(f"<li>{each}</li>" for each in others)
+    assert column(records(f"<article>{first}</article><section><ul>{rest}</ul></section>"), "title") == NAMES[:5]
+
+
+def test_what_a_button_unfolds_is_read():
+    entry = (
+        '<div><h3><button aria-controls="{0}">{0}</button></h3><div id="{0}" hidden><p>Soil: {0} loam</p></div></div>'
+    )
+    assert column(records("".join(map(entry.format, NAMES))), "soil") == [f"{name} loam" for name in NAMES]
+
+
+def test_a_date_that_opens_a_headline_is_no_part_of_the_name():
+    entry = '<article><h2><a href="/walk/{0}">7 May 2021 – {0} walk</a></h2><p>Bring boots.</p></article>'
+    rows = records(f"<div>{''.join(map(entry.format, NAMES))}</div>")
+    assert (column(rows, "title")[0], column(rows, "date")[0]) == ("Alder walk", "2021-05-07")
+
+
+def test_a_link_to_slides_is_not_a_talks_name():
+    entry = '<li><i>On {0}</i>, 7 May 2021 [<a href="/files/{0}">Slides</a>]</li>'
+    assert column(records(f"<ul>{''.join(map(entry.format, NAMES))}</ul>"), "title") == [f"On {each}" for each in NAMES]

@@ -98,7 +98,7 @@ PAGES = {
       <h1>Lumo X20 Camera</h1><p>$249.00</p>""", {"brand": "Lumo", "price": 249}),
     "restaurant": ("/r/blue-door", "Blue Door - Dayton | Guide", """<div><h1>Blue Door</h1><div>12 Mill Road<br>Dayton, OH 45402<br>(937) 555-0101</div>
       <p>Cuisines: <a href="/x/1">Thai</a>, <a href="/x/2">Lao</a></p></div>""" + REVIEWS,
-      {"title": "Blue Door", "location": "12 Mill Road Dayton, OH 45402", "phone": "(937) 555-0101", "cuisine": "Thai, Lao"}),
+      {"title": "Blue Door", "location": "12 Mill Road, Dayton, OH 45402", "phone": "(937) 555-0101", "cuisine": "Thai, Lao"}),
     "college": ("/c/44", "Troy State College - Colleges", """<div><b>Troy State College</b><br>400 W Main St<br>Troy, OH 45373<br>Fax: 937-555-0199<br>
       General information: 937-555-0144<br><a href="http://www.troy.example/">troy.example</a></div><p>Institution Type: Public, 4-year</p>""",
       {"title": "Troy State College", "phone": "937-555-0144", "website": "troy.example", "type": "Public, 4-year"}),

@@ -13,13 +13,15 @@ from bot.extraction.fields.forms import list_cell
 from bot.extraction.fields.labelled import claims_of
 from bot.extraction.fields.labels import cells_of
 from bot.extraction.fields.links import link_cells
-from bot.extraction.fields.statements import stated_dates
+from bot.extraction.fields.statements import stated_cells
 from bot.extraction.fields.stock import pictured_states, set_availability, stated_availability
 from bot.extraction.fields.unlabelled import TAG_LINK, drop_refuted_guesses, unlabelled_cells
+from bot.extraction.fields.values import date_cell, date_in
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import FOREIGN, HEADINGS, Block, Node
 from bot.extraction.lists.columns import cells_of_row, header_of
 from bot.extraction.lists.groups import RECORD_TEXT, signature
+from bot.extraction.lists.naming import name_columns
 from bot.extraction.lists.neighbours import CardBlock, fill_from_neighbours
 from bot.extraction.lists.titles import own_links, section_of, text_shares, title_text, titles_of
 from bot.extraction.page import Cell, Record
@@ -27,9 +29,13 @@ from bot.extraction.scene import Scene, host_of
 from bot.language.lexicon import fold
 
 _RECURRING = 0.3  # the share of a list's cards that have a label
+_USUAL = 0.7
 _MOST_PIECES = 300
 _FEW, _MANY = 3, 5  # cards
 _LONGEST_FACET = 200
+_ICON = re.compile(r"icon|badge|\.svg|\.gif")
+_FEATURE = re.compile(r"[^\W\d]{3,}(?:[ -][^\W\d]+){0,3}")
+_DASH = re.compile(r" [-–—|] (?=\D)|: ")
 _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
 
@@ -49,8 +55,9 @@ def read_cards(
         names = document.text(header[0])
         blocks = [block for block in blocks if document.text(block.first) != names]
     shares = text_shares(scene, blocks)
-    recurring = {text for text, share in shares.items() if share >= _RECURRING}
-    links = own_links(scene, blocks)
+    values = _shared_values(scene, blocks, shares)
+    recurring = {text: share for text, share in shares.items() if share >= _RECURRING and text not in values}
+    links = own_links(scene, blocks, shares)
     cards = []
     for block, link, title in zip(blocks, links, titles_of(scene, blocks, links, shares), strict=True):
         columns = list(zip(header[1], cells_of_row(document, block.first), strict=False)) if header else []
@@ -65,12 +72,29 @@ def read_cards(
     fill_from_neighbours(scene, cards)
     for card in cards:
         card.record = _record(scene, card)
-    if sections:
+    if sections and cards:
         _complete(scene, cards, sections, recurring)
+        name_columns(scene, [card.record for card in cards], [card.block for card in cards])
     return CardRun([card for card in cards if card.record.cells], header is not None)
 
 
-def _read(scene: Scene, card: CardBlock, columns: list[tuple[str, Node]], recurring: set[str], most: int) -> None:
+def _shared_values(scene: Scene, blocks: list[Block], shares: dict[str, float]) -> set[str]:
+    """A category recurs as a label does, but each card has one, and other cards have others in its place."""
+    if len(blocks) < _MANY or not any(_RECURRING <= share < _USUAL for share in shares.values()):
+        return set()
+    texts: dict[tuple[int, str], list[str]] = defaultdict(list)
+    sample = blocks[: 2 * _MANY]
+    for block in sample:
+        for piece in scene.document.pieces[block.start : min(block.end, block.start + 30)]:
+            if piece.node.tag not in ("a", "dt", "th"):
+                texts[piece.node.path, piece.node.get("class")].append(piece.text)
+    slots = (each for each in texts.values() if len(each) == len(sample) and len(set(each)) >= _FEW)
+    return {text for each in slots for text in each if shares.get(text, 0) < _USUAL and not scene.field(text)}
+
+
+def _read(
+    scene: Scene, card: CardBlock, columns: list[tuple[str, Node]], recurring: dict[str, float], most: int
+) -> None:
     document, block = scene.document, card.block
     claims: list[FieldClaim] = []
     labelled: set[int] = set()
@@ -148,6 +172,10 @@ def _record(scene: Scene, card: CardBlock) -> Record:
     title = rest if rest and scene.field(label) == "title" else title
     if card.title and card.title.start > card.block.start and not (card.link or card.title.tag in HEADINGS):
         title = next((cell.text for cell in cells.values() if cell.label and scene.field(cell.label) == "title"), title)
+    if title[:1].isalnum() and (parts := _DASH.split(title, 1))[1:] and _is_day(scene, parts[0]):
+        title = parts[1]
+        cells = {key: cell for key, cell in cells.items() if key != "year" or cell.label}
+        cells.setdefault("date", date_cell(scene, parts[0]))
     if title:
         cells = {"title": Cell(title, title, link=card.link)} | {
             key: cell for key, cell in cells.items() if key != "title"
@@ -157,13 +185,21 @@ def _record(scene: Scene, card: CardBlock) -> Record:
     return Record(cells, scene.document.text(card.block, RECORD_TEXT))
 
 
-def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurring: set[str]) -> None:
+def _is_day(scene: Scene, text: str) -> bool:
+    date = date_in(scene, text) if len(text) < 30 and any(map(str.isdigit, text)) else None
+    return date is not None and text.endswith(date) and len(text) - len(date) <= len("Wednesday, ")
+
+
+def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurring: dict[str, float]) -> None:
     """Adds what has no label: badges, links, other texts, and the headings above."""
     document = scene.document
     builds = Counter((card.block.first.tag, card.block.first.kind, card.title and card.title.tag) for card in cards)
     group = signature(map(str, max(builds, key=builds.__getitem__, default=())))
     links = [document.anchors_in(card.block) for card in cards]
     captions = _captions(scene, links, recurring)
+    icons = {card.block: _icon_captions(scene, card.block) for card in cards}
+    counts = Counter(name for names in icons.values() for name in set(names))
+    features = {name for name, count in counts.items() if 1 < count < len(cards)}
     for card, anchors in zip(cards, links, strict=True):
         block, cells, section = card.block, card.record.cells, sections.at(card.block.start)
         controls = {each.start for each in anchors if each.size == 1 and document.pieces[each.start].text in captions}
@@ -172,8 +208,10 @@ def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurrin
         if stock := stated_availability(scene, texts + pictured_states(scene, document.inside(block, 60)), cells):
             set_availability(cells, stock)
         cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
-        cells |= stated_dates(scene, document.lines_of(card.unlabelled), cells)
+        cells |= stated_cells(scene, document.lines_of(card.unlabelled), cells)
         cells |= {key: cell for key, cell in _filtered_by(scene, block.first, cells) if key not in cells}
+        if shown := [name for name in icons[block] if name in features]:
+            cells.setdefault("features", list_cell(shown))
         drop_refuted_guesses(scene, cells)
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
         cells |= filled(cells, link_cells(scene, others, captions))
@@ -181,6 +219,21 @@ def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurrin
         if section and (key := _kind_of_section(scene, block, section[-1])):
             cells.setdefault(key, Cell(section[-1], section[-1]))
         card.record.group = group
+
+
+def _icon_captions(scene: Scene, block: Block) -> list[str]:
+    """Those of the small pictures that lead nowhere. Where only some cards have one, it shows a feature."""
+    icons = (
+        node for node in scene.document.inside(block, 60) if not node.size and node.tag in ("img", "i", "span", "svg")
+    )
+    names = (
+        node.get("title")
+        or node.get("aria-label")
+        or (node.get("alt") if _ICON.search(node.names + node.get("src")) else "")
+        for node in icons
+        if node.parent and node.parent.tag not in ("a", "button")
+    )
+    return [name for name in names if _FEATURE.fullmatch(name) and not scene.field(name)]
 
 
 def _kind_of_section(scene: Scene, block: Block, heading: str) -> str | None:
@@ -192,7 +245,7 @@ def _kind_of_section(scene: Scene, block: Block, heading: str) -> str | None:
     return key if key and scene.field(key) is None else None
 
 
-def _captions(scene: Scene, links: list[list[Node]], recurring: set[str]) -> set[str]:
+def _captions(scene: Scene, links: list[list[Node]], recurring: dict[str, float]) -> set[str]:
     """The words that many cards put on a link, as a control or as the label of its address.
 
     A category recurs too, but it leads to one page, and only some of the cards have it.

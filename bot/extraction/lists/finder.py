@@ -5,10 +5,12 @@ from bot.extraction.html.scripts import Data
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import CONTENT, Block
 from bot.extraction.lists.cards import read_cards
+from bot.extraction.lists.citations import citation_group
 from bot.extraction.lists.groups import MAX_RECORDS, Group, add_categories, most_shared
 from bot.extraction.lists.joins import distinct, with_data
 from bot.extraction.lists.lines import line_group
 from bot.extraction.lists.lookalikes import are_chapters, are_headings, are_tiers, is_line
+from bot.extraction.lists.pictures import pictured_group
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.lists.scores import covered, overlap, score_of
 from bot.extraction.page import Record
@@ -23,8 +25,9 @@ def find_groups(scene: Scene, runs: list[Group], repeats: Repeats, data: Data, t
     groups = [_read(scene, run.blocks) for run in runs]
     groups[:1] = with_data(scene, groups[0] if groups else Group([], []), data)
     groups = [group for group in (*groups, *tables) if group.records and not are_tiers(scene, group)]
-    if lines := _lines_beside(scene, repeats, groups):
+    if lines := citation_group(scene, repeats.nodes) or _lines_beside(scene, repeats, groups):
         groups = [group for group in groups if not overlap(group.blocks, lines.blocks)] + [lines]
+    groups = groups or pictured_group(scene)
     sections = {name for group in groups for record in group.records for name in _section(record)}
     groups = [group for group in groups if not are_headings(scene, group, sections)]
     for group in groups:
@@ -52,7 +55,11 @@ def _lines_beside(scene: Scene, repeats: Repeats, groups: list[Group]) -> Group 
     rivals = [record for group in groups if overlap(group.blocks, lines.blocks) for record in group.records]
     if rivals:
         facts, rival_facts = (sum(count_facts(each.cells) for each in records) for records in (lines.records, rivals))
-        return lines if (facts, len(lines.records)) > (rival_facts, len(rivals)) else None
+        is_unsplit = 2 * sum("title" in each.cells and each.cells["title"].text == each.text for each in rivals) > len(
+            rivals
+        )
+        is_unsplit = is_unsplit and not any("link" in each.cells for each in rivals)
+        return lines if (facts, len(lines.records), is_unsplit) > (rival_facts, len(rivals), False) else None
     has_data = most_shared(lines.records) >= len(lines.records) / 2
     return lines if has_data or len(lines.records) > sum(len(group.records) for group in groups) else None
 

@@ -48,10 +48,10 @@ class Group:
 
 
 def _is_entry(record: Record) -> bool:
-    """It has labels, or says when and where it is, as a session of a programme does."""
+    """It has labels or contact details, or says when and where it is, as a session of a programme does."""
     cells = record.cells
     is_session = not cells.keys().isdisjoint(("time", "date")) and not cells.keys().isdisjoint(("location", "room"))
-    return is_session or any(cell.label for cell in cells.values())
+    return is_session or "phone" in cells or "email" in cells or any(cell.label for cell in cells.values())
 
 
 def most_shared(records: list[Record]) -> int:

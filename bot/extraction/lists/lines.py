@@ -11,10 +11,13 @@ from bot.extraction.fields.forms import Hints, typed
 from bot.extraction.fields.labels import free_key, hints_of, key_for, labelled_cell
 from bot.extraction.fields.measures import field_among
 from bot.extraction.fields.places import place_in
+from bot.extraction.fields.statements import stated_cells
 from bot.extraction.fields.unlabelled import cells_by_form
 from bot.extraction.html.sections import Sections
 from bot.extraction.html.tree import CONTENT, Block, Node
 from bot.extraction.lists.groups import MAX_RECORDS, RECORD_TEXT, Group, signature
+from bot.extraction.lists.lookalikes import is_parted
+from bot.extraction.lists.naming import name_columns
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene, host_of
 
@@ -55,10 +58,15 @@ def _runs(scene: Scene, nodes: list[Node]) -> list[list[Block]]:
             is_line = pieces[node.start].line == pieces[node.end - 1].line
             # The facts of a card are its own, and no entries of the page.
             is_among_others = node.parent and node.parent.size > 2 * node.size
-            is_entry = is_among_others or (node.tag == "li" and node.size == 1 and _is_dated(scene, Block(node, node)))
+            is_entry = is_among_others or (node.tag == "li" and _stands_alone(scene, node))
             if is_line and is_entry and not document.is_jump(node):
                 runs[node.path, node.kind].append(Block(node, node))
     return list(runs.values())
+
+
+def _stands_alone(scene: Scene, item: Node) -> bool:
+    """Whether a line is an entry even in a list of one or two."""
+    return item.size == 1 and (is_parted(scene.document.pieces[item.start].text) or _is_dated(scene, Block(item, item)))
 
 
 def _with_diary_joined(scene: Scene, runs: list[list[Block]]) -> list[list[Block]]:
@@ -115,10 +123,13 @@ def _read(scene: Scene, blocks: list[Block]) -> Group | None:
             cells["link"] = Cell(link, name)
         if outside := next((url for _, url in excerpt.links if url[0] == "h" and host_of(url) != scene.host), None):
             cells = filled(cells, {"website": Cell(outside, outside, weak=True, kind="link", link=outside)})
+        cells |= stated_cells(scene, parts, cells)
         sections.add_to(cells, section)
         group.records.append(Record(cells, excerpt.text[:RECORD_TEXT], signature(["line", blocks[0].first.tag])))
         group.blocks.append(block)
     _fill_venues(group.records)
+    if group.records:
+        name_columns(scene, group.records, group.blocks)
     return group
 
 
@@ -194,7 +205,12 @@ def _are_entries(scene: Scene, lines: list[tuple[str, list[str]]], tag: str) -> 
 
 def _cells(scene: Scene, parts: list[str], line: Excerpt, hints: Hints) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
-    for part in (each for text in parts for each in _by_commas(scene, text, hints)):
+    clauses = (clause for text in parts for clause in (_FULL_STOP.split(text) if ": " in text else [text]) if clause)
+    for part in (each for text in clauses for each in _by_commas(scene, text, hints)):
+        word, _, name = part.partition(" ")
+        if name[:1].isupper() and name.count(" ") < _PROSE_WORDS and "by" in scene.vocabulary.says(word):
+            cells.setdefault("author", Cell(name, part))
+            continue
         excerpt = Excerpt([part], [link for link in line.links if link[0] and link[0] in part])
         if found := _LABELLED.fullmatch(part):
             excerpt.lines = [found[2]]

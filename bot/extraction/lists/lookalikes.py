@@ -1,11 +1,17 @@
 """What is built like a list and is none: paragraphs, chapters, tables of contents and ticket tiers."""
 
+import re
+from collections import Counter
+
 from bot.extraction.html.tree import HEADINGS, Block, Node
 from bot.extraction.lists.cards import CardRun
 from bot.extraction.lists.groups import RECORD_TEXT, Group
 from bot.extraction.scene import Scene
 
 _SENTENCE = 100  # characters
+_SAMPLED, _FEWEST_NAMED, _LARGEST_NAMED = 20, 4, 25
+_MOST = 0.7
+_PARTED = re.compile(r"[^a-z][^.:]{1,60}?(?: [-–—|·] | \()")
 
 
 def is_prose(scene: Scene, run: CardRun) -> bool:
@@ -58,3 +64,49 @@ def are_headed_items(scene: Scene, blocks: list[Block]) -> bool:
 def is_line(scene: Scene, block: Block) -> bool:
     pieces = scene.document.pieces
     return block.end > block.start and pieces[block.start].line == pieces[block.end - 1].line
+
+
+def are_entry_lines(scene: Scene, blocks: list[Block]) -> bool:
+    """Whether each names a thing, by a link or by words that are set apart, as a card's selling points don't."""
+    document, sample = scene.document, blocks[:_SAMPLED]
+
+    def is_entry(block: Block) -> bool:
+        if any(link.size and link.start <= block.start + 1 for link in document.anchors_in(block, 1)):
+            return not document.is_jump(block.first)
+        return is_parted(document.text(block, _SENTENCE))
+
+    names = {document.text(block, _SENTENCE) for block in sample}
+    return sum(map(is_entry, sample)) >= 0.9 * len(sample) and len(names) >= 0.9 * len(sample)
+
+
+def is_parted(line: str) -> bool:
+    """Whether a dash or a bracket sets its first words apart."""
+    return _PARTED.match(line) is not None
+
+
+def are_named_alike(scene: Scene, blocks: list[Block]) -> bool:
+    """Whether each is a name in a heading over a few short lines, all built alike, as an article's parts are not."""
+    pieces, sample = scene.document.pieces, blocks[:_SAMPLED]
+    if len(sample) < _FEWEST_NAMED or not all(1 < block.end - block.start <= _LARGEST_NAMED for block in sample):
+        return False
+    names, builds = [], Counter[tuple[int, int]]()
+    for block in sample:
+        at = next((at for at in (block.start, block.start + 1) if _is_heading(pieces[at].node)), None)
+        if at is not None and at + 1 < block.end and len(pieces[at + 1].text) < _SENTENCE:
+            names.append(pieces[at].text)
+            builds[pieces[at].node.path, pieces[at + 1].node.path] += 1
+    if max(builds.values(), default=0) < _MOST * len(sample) or len(set(names)) < 0.9 * len(sample):
+        return False
+    sizes = sorted(block.end - block.start for block in sample)
+    is_even = sizes[-1 - len(sizes) // 5] <= 2 * sizes[len(sizes) // 5]
+    return is_even and count_topics(scene, names) <= len(names) / 10
+
+
+def count_topics(scene: Scene, headings: list[str]) -> int:
+    """How many could head a part of any page, or are labels or questions."""
+    mentions = scene.vocabulary.mentions
+    return sum(bool(scene.field(text) or "topic" in mentions(text) or text[-1] in "?:") for text in headings)
+
+
+def _is_heading(node: Node) -> bool:
+    return any(outer.tag in HEADINGS or outer.tag == "summary" for outer in node.lineage(3))

@@ -8,6 +8,8 @@ from itertools import accumulate, chain, islice, pairwise, takewhile
 
 from bot.extraction.html.tree import CONTENT, FOREIGN, FRAME, HEADINGS, SIDE, Block, Document, Node, common_ancestor
 from bot.extraction.lists.flat import headed_runs
+from bot.extraction.lists.menus import bar_of, is_index, is_menu
+from bot.extraction.lists.titles import section_of
 from bot.extraction.scene import Scene
 from bot.extraction.weights import RunLooks
 
@@ -18,7 +20,6 @@ _ZONE_WEIGHTS = {CONTENT: 1.0, SIDE: RunLooks.SIDE, FRAME: RunLooks.FRAME, FOREI
 _LARGEST_ITEM = 150  # pieces of text
 _SAMPLED_NODES = 40
 _ALIKE = 0.4
-_FEWEST_LETTERS = 3
 
 
 class Repeats:
@@ -27,10 +28,10 @@ class Repeats:
         self._scene, self._weigher = scene, _Weigher(scene)
         self.nodes = _outside(scene.document.nodes, tables)
         self._runs = list(_runs(self.nodes))
-        if alphabets := [run for run in self._runs if _is_alphabet(scene.document, run)]:
-            letters = {node for run in alphabets for each in run for node in (each, *scene.document.under(each))}
-            self.nodes = [node for node in self.nodes if node not in letters]
-            self._runs = list(_runs(self.nodes))
+        if menus := [node for run in self._runs if is_index(scene, run) or is_menu(scene, run) for node in bar_of(run)]:
+            links = scene.set_aside(menus)
+            self.nodes = [node for node in self.nodes if node not in links]
+            self._runs = [kept for run in self._runs if len(kept := [node for node in run if node not in links]) > 1]
 
     def likeliest(self, most: int) -> list[list[Block]]:
         runs = (run for run in self._runs if self._weigher.may_hold_items(run) and not self._is_in_prose(run))
@@ -164,14 +165,6 @@ def _outside(nodes: list[Node], tables: Sequence[Node]) -> list[Node]:
     return [node for start, end in zip(starts, ends, strict=True) for node in nodes[start:end] if node not in around]
 
 
-def _is_alphabet(document: Document, run: list[Node]) -> bool:
-    """The links of an A to Z index, perhaps with a "0–9" and an "All"."""
-    if len(run) < _FEWEST_LETTERS or any(node.size != 1 for node in run):
-        return False
-    letters = sum(len(text := document.pieces[node.start].text) == 1 and text.isalpha() for node in run)
-    return letters >= max(_FEWEST_LETTERS, len(run) - 2)
-
-
 def _runs(nodes: list[Node]) -> Iterator[list[Node]]:
     """Siblings with one tag, and cousins with one class, as in the rows of a grid."""
     siblings: dict[tuple[int, str], list[Node]] = defaultdict(list)
@@ -268,8 +261,37 @@ def _widened(members: list[Node]) -> list[Node]:
 def _with_followers(document: Document, members: list[Node]) -> list[Block]:
     """An item may go on in the siblings after it, as in two rows of a table."""
     parent = members[0].parent
+    if members[0].tag == "dd" and all(terms := [_term_of(document, node) for node in members]):
+        return [Block(term, node) for term, node in zip(terms, members, strict=True) if term]
     leading = all(node.parent is parent and node.end_anchor > node.first_anchor for node in members)
     gaps = [after.start - before.end for before, after in pairwise(members)]
     if parent and leading and all(0 < gap <= 30 for gap in gaps) and (len(gaps) > 1 or members[0].size <= 2):
         return _up_to_the_next(members, document.children(parent))
     return [Block(node, node) for node in members]
+
+
+def _term_of(document: Document, definition: Node) -> Node | None:
+    before = document.pieces[definition.start - 1].node.lineage(4) if definition.start else []
+    return next((node for node in before if node.tag == "dt" and node.parent is definition.parent), None)
+
+
+def featured_before(scene: Scene, blocks: list[Block]) -> list[Block]:
+    """The items that stand above their list in a frame of their own, but under the same kind of headline."""
+    document, heading = scene.document, scene.heading
+
+    def headline(link: Node) -> tuple[str, str, int] | None:
+        url = link.parent and link.parent.tag in HEADINGS and link.parent is not heading and scene.target(link)
+        return (*section_of(url), url.count("/")) if url else None
+
+    styles = [next(filter(None, map(headline, document.anchors_in(block, 3))), None) for block in blocks[:3]]
+    if not styles[0] or len(set(styles)) > 1:
+        return []
+    found: list[Block] = []
+    listed = {link.get("href") for block in blocks for link in document.anchors_in(block, 3)}
+    for link in document.anchors[: blocks[0].first.first_anchor]:
+        if link.zone <= SIDE and link.get("href") not in listed and headline(link) == styles[0]:
+            card = next((node for node in link.lineage(5) if node.tag == "article"), None)
+            is_apart = card and not (card.holds(blocks[0].first) or (heading and card.holds(heading)))
+            if card and is_apart and not (found and found[-1].holds(link)):
+                found.append(Block(card, card))
+    return found if len(found) < len(blocks) else []

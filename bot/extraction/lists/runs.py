@@ -6,9 +6,9 @@ from bot.extraction.fields.claims import count_facts
 from bot.extraction.html.tree import CONTENT, FRAME, HEADINGS, Block
 from bot.extraction.lists.cards import CardRun, read_cards
 from bot.extraction.lists.groups import RECORD_TEXT, Group, most_shared
-from bot.extraction.lists.lookalikes import are_headed_items, is_prose
+from bot.extraction.lists.lookalikes import are_entry_lines, are_headed_items, are_named_alike, count_topics, is_prose
 from bot.extraction.lists.neighbours import CardBlock
-from bot.extraction.lists.repeats import Repeats, lone_blocks
+from bot.extraction.lists.repeats import Repeats, featured_before, lone_blocks
 from bot.extraction.lists.scores import covered, overlap, score_of
 from bot.extraction.scene import Scene
 from bot.extraction.weights import ListChoice
@@ -17,6 +17,8 @@ _RUNS_TRIED = 4
 _SAMPLE = 3
 _SAMPLED_PIECES = 30
 _FEW = 3
+_PIECES_OVER_A_LIST = 2.2  # a heading, and a count or a sentence
+_MOST_LINKS = 4  # of a card that no headline leads out of
 _NUMBERED = re.compile(r"#?\d{1,3}[.):] ")
 _Trial = tuple[float, list[Block], CardRun]  # a run's merit, its blocks, and a few of them read
 
@@ -24,6 +26,8 @@ _Trial = tuple[float, list[Block], CardRun]  # a run's merit, its blocks, and a 
 def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Group]:
     """The best run, and the others that hold data and stand apart from it, each with a few of its records."""
     runs = [_entries_within(scene, run) or run for run in repeats.likeliest(_RUNS_TRIED)]
+    rows = covered([block for table in tables if len(table.records) > 1 for block in table.blocks])
+    runs = [run for run in runs if not _holds_tables(run, rows)]
     tried: list[_Trial] = []
     for blocks in runs:
         if any(len(blocks) <= len(known) and _is_complete(run) and overlap(known, blocks) for _, known, run in tried):
@@ -41,7 +45,8 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Gro
     tried.sort(key=lambda trial: -trial[0])
     best = tried[0] if tried else None
     if best and len(best[1]) > 2:
-        best = best[0], _with_its_like(best[1], runs), best[2]
+        blocks = _with_its_like(best[1], runs)
+        best = best[0], featured_before(scene, blocks) + blocks, best[2]
     if not tables and (not best or len(best[1]) <= _SAMPLE + 1 or not _has_facts(best[2])):
         best = _or_lone_block(scene, best)
     chosen = [_sampled(best[1], best[2])] if best else []
@@ -112,20 +117,33 @@ def _is_section_of(outer: _Trial, inner: _Trial) -> bool:
 
 
 def _entries_within(scene: Scene, outer: list[Block]) -> list[Block]:
-    """If each block is just a name over a list of entries, which have headings and words of their own."""
+    """If each block is just a name over a list of entries."""
     document = scene.document
-    if not any(node.tag == "li" and node.start > outer[0].start for node in document.inside(outer[0])):
+    if not any(node.tag == "li" and node is not outer[0].first for node in document.inside(outer[0])):
         return []
     inner: list[Block] = []
     for block in outer:
         for node in document.inside(block):
-            if node.tag == "li" and node.size and node.start > block.start and not (inner and inner[-1].holds(node)):
+            is_entry = node.tag == "li" and node.size and node is not block.first and node.zone <= block.first.zone
+            if is_entry and not (inner and inner[-1].holds(node)):
                 inner.append(Block(node, node))
-    if len(inner) < max(1.5 * len(outer), ListChoice.FEWEST_PROSE_ENTRIES) or not are_headed_items(scene, inner):
+    if len(inner) < max(1.2 * len(outer), ListChoice.FEWEST_PROSE_ENTRIES):
         return []
-    if len({document.pieces[block.start].text for block in inner}) < 0.7 * len(inner):
-        return []  # the same headings in each block are its labels
-    return inner if len(covered(outer) - covered(inner)) <= 1.5 * len(outer) else []
+    if len(covered(outer) - covered(inner)) > _PIECES_OVER_A_LIST * len(outer):
+        return []
+    openings = {document.pieces[block.start].text.partition(": ")[0] for block in inner}
+    if len(openings) < 0.7 * len(inner):
+        return []  # the same words in each block are its labels or its features
+    if are_headed_items(scene, inner):
+        return inner
+    is_linked = any(scene.target(link) for link in document.anchors_in(outer[0], 1) if link.start < inner[0].start)
+    return inner if not is_linked and are_entry_lines(scene, inner) else []
+
+
+def _holds_tables(blocks: list[Block], rows: set[int]) -> bool:
+    """Whether they are the wrappers of tables that have been read."""
+    within = covered(blocks) if rows else set()
+    return 2 * len(within & rows) > len(within)
 
 
 def _with_its_like(blocks: list[Block], runs: list[list[Block]]) -> list[Block]:
@@ -157,6 +175,8 @@ def _is_whole_card(lone: CardRun) -> bool:
     if not lone.cards or (card := lone.cards[0]).title is None or card.title.start > card.block.start + _FEW:
         return False
     cells = card.record.cells
+    if card.title.tag != "a" and card.block.last.end_anchor - card.block.first.first_anchor > _MOST_LINKS:
+        return False
     is_headed = any(node.tag in HEADINGS for node in card.title.lineage(3))
     facts = count_facts({key: cell for key, cell in cells.items() if key not in ("day", "time", "room")})
     return facts >= (0.5 if is_headed else 1.5) and not cells["title"].text.startswith("http")
@@ -165,14 +185,15 @@ def _is_whole_card(lone: CardRun) -> bool:
 def _are_entries(scene: Scene, run: CardRun, blocks: list[Block]) -> bool:
     """Whether names over prose are a list's entries, and not the parts of an article or of one thing's page."""
     first = run.cards[0]
+    if are_named_alike(scene, blocks):
+        return True
     if first.title is None or first.title.start != first.block.start:
         return False
     names = [scene.document.pieces[block.start].text for block in blocks]
     if len(names) >= _FEW and all(map(_NUMBERED.match, names)):
         return True
-    vocabulary = scene.vocabulary
     is_headed = any(node.tag in (*HEADINGS, "dt") for node in scene.document.pieces[first.block.start].node.lineage(3))
-    topics = sum(bool(scene.field(name) or "topic" in vocabulary.mentions(name) or name[-1] in "?:") for name in names)
+    topics = count_topics(scene, names)
     proper = sum(all(word[0].isupper() or len(word) < 4 for word in name.split()) for name in names)
     is_prose = all(
         card.record.text.endswith((".", "!", "?")) or len(card.record.text) == RECORD_TEXT for card in run.cards

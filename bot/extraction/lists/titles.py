@@ -16,11 +16,15 @@ _ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link")
 _SCRIPTED = re.compile(r"""(?:location(?:\.href)? ?= ?|open\()['"]([^'"]+)""")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DIGIT = re.compile(r"\d")
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_NAMING_TAGS = ("i", "em", "cite")
+_RUNNING_ON = "-–—,;:.)]"
+_SENTENCE_WORDS = 6
 _CAPTIONS = ("alt", "title", "aria-label")
 _ELLIPSES = ("...", "…")
 _PROSE = 100  # characters
 _MOST_NODES = 300
-_MOST_FOR_LOOKS = CardTitle.STRESSED + CardTitle.LONG_ENOUGH
+_MOST_FOR_LOOKS = CardTitle.STRESSED + CardTitle.CITED + CardTitle.LONG_ENOUGH
 _FURTHEST = 30  # pieces of text that may come before a title
 
 _Style = tuple[int, str, int]  # an element's path and class, and how many like it come before it in its card
@@ -32,11 +36,13 @@ class OwnLink:
     anchors: list[Node]  # that lead there
 
 
-def own_links(scene: Scene, blocks: list[Block]) -> list[OwnLink]:
+def own_links(scene: Scene, blocks: list[Block], shares: dict[str, float]) -> list[OwnLink]:
     targets = [_targets(scene, block) for block in blocks]
     shared = Counter(chain.from_iterable(targets))
     targets = _without_categories(scene, blocks, targets, shared)
-    scores = [{url: _link_score(scene, url, nodes, shared) for url, nodes in anchors.items()} for anchors in targets]
+    scores = [
+        {url: _link_score(scene, url, nodes, shared, shares) for url, nodes in anchors.items()} for anchors in targets
+    ]
     sections = Counter(section_of(max(score, key=score.__getitem__)) for score in scores if score)
     links = []
     for block, anchors, score in zip(blocks, targets, scores, strict=True):
@@ -87,7 +93,7 @@ def text_shares(scene: Scene, blocks: list[Block]) -> dict[str, float]:
 
 def titles_of(scene: Scene, blocks: list[Block], links: list[OwnLink], shares: dict[str, float]) -> list[Node | None]:
     common = {text: share for text, share in shares.items() if share * len(blocks) > 2.5}
-    choices = [_candidates(scene, block, link, common) for block, link in zip(blocks, links, strict=True)]
+    choices = [_candidates(scene, block, link, common, shares) for block, link in zip(blocks, links, strict=True)]
     wins = Counter(max(found, key=lambda candidate: candidate[0])[1] for found in choices if found)
     titles: list[Node | None] = []
     for found, link in zip(choices, links, strict=True):
@@ -117,14 +123,29 @@ def _targets(scene: Scene, block: Block) -> dict[str, list[Node]]:
 
 
 def _is_incidental(scene: Scene, anchor: Node, url: str) -> bool:
-    """An icon that leads to another site, or a link in the middle of prose."""
+    """An icon that leads to another site, a word in brackets, or a link in the middle of prose."""
     document = scene.document
     if not anchor.size:
         return host_of(url) != scene.host and not any(node.tag == "img" for node in document.under(anchor, 4))
+    if anchor.start and document.pieces[anchor.start - 1].text[-1] in "[(":
+        text = document.text(anchor)
+        return document.pieces[anchor.start - 1].line == document.pieces[anchor.start].line and not _is_more(
+            scene, text
+        )
     return document.is_in_sentence(anchor) and anchor.parent is not None and document.chars(anchor.parent) > _PROSE
 
 
-def _link_score(scene: Scene, url: str, anchors: list[Node], shared: Counter[str]) -> float:
+def _is_more(scene: Scene, text: str) -> bool:
+    said = scene.vocabulary.says(text)
+    return "chore" in said and "document" not in said
+
+
+def _is_caption(text: str, shares: dict[str, float]) -> bool:
+    """One word that several cards put on a link, such as "Slides"."""
+    return text in shares and " " not in text
+
+
+def _link_score(scene: Scene, url: str, anchors: list[Node], shared: Counter[str], shares: dict[str, float]) -> float:
     document, vocabulary = scene.document, scene.vocabulary
     headline = stressed = False
     longest = 0
@@ -133,6 +154,7 @@ def _link_score(scene: Scene, url: str, anchors: list[Node], shared: Counter[str
         stressed = stressed or _is_stressed(scene, node)
         longest = max(longest, document.chars(node))
     chore = longest < 30 and any("chore" in vocabulary.mentions(document.text(node, 40)) for node in anchors)
+    chore |= not headline and len(anchors) == 1 and _is_caption(document.text(anchors[0], 40), shares)
     host, folder = section_of(url)
     score = CardLink.HEADLINE * headline + CardLink.STRESSED * stressed + CardLink.SAME_SITE * (host == scene.host)
     score += CardLink.EACH_TIME * min(len(anchors), CardLink.MOST_TIMES)
@@ -169,7 +191,7 @@ def _captions(nodes: list[Node]) -> list[str]:
 
 
 def _candidates(
-    scene: Scene, block: Block, link: OwnLink, common: dict[str, float]
+    scene: Scene, block: Block, link: OwnLink, common: dict[str, float], shares: dict[str, float]
 ) -> list[tuple[float, _Style, Node]]:
     """`common` is the share of the cards that a text is in."""
     document, anchors = scene.document, link.anchors
@@ -193,6 +215,7 @@ def _candidates(
             break
         concepts, is_link = named_by(node.names), node in anchors
         heading, named = node.tag in HEADINGS, "title" in concepts or node.attributes.get("itemprop") == "name"
+        named |= node.tag == "summary" and not distance
         if not (heading or named or size == 1 or is_link) or document.chars(node) > 250:
             continue
         text = document.text(node)
@@ -202,6 +225,8 @@ def _candidates(
         style = (node.path, node.attributes.get("class") or "")
         seen[style] += 1
         linked = link_ends.get(node.start, 0) >= node.end
+        if linked and distance and not heading and (_is_caption(text, shares) or _ADDRESS.fullmatch(text)):
+            linked = is_link = False
         score = CardTitle.HEADING - CardTitle.EACH_RANK * int(node.tag[1]) if heading else 0
         score += CardTitle.NAMED * named + CardTitle.LINKED * linked
         if score + _MOST_FOR_LOOKS < best - CardTitle.VOTE and not is_link and text not in captions:
@@ -211,6 +236,8 @@ def _candidates(
         score -= CardTitle.EACH_PIECE * (size - 1) + CardTitle.EACH_BEFORE * min(distance, CardTitle.MOST_BEFORE)
         score -= CardTitle.TOO_LONG * (len(text) > 150) + CardTitle.NO_WORDS * (not has_words)
         if not heading:
+            score += CardTitle.CITED * (node.tag in _NAMING_TAGS) - CardTitle.RUNS_ON * (text[0] in _RUNNING_ON)
+            score -= CardTitle.SENTENCE * (not linked and text[-1] == "." and text.count(" ") > _SENTENCE_WORDS)
             score -= CardTitle.LABELLED * (not linked and scene.field(text.partition(": ")[0]) is not None)
             if (share := common.get(text, 0)) > 0.4:
                 score -= CardTitle.IN_MOST_CARDS if share > 0.8 else CardTitle.IN_MANY_CARDS

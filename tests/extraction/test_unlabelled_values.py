@@ -1,0 +1,90 @@
+"""Values of a card that have no label, or only a sign or a sentence for one."""
+
+import pytest
+
+from tests.extraction.reading import cells, column, records
+
+NAMES = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir"]
+PEOPLE = ["Anna Quill", "Tobiah Wren", "Peter Okafor", "Sunniva Holt", "Maria Thorne", "Ansel Pike"]
+
+
+def cards(inner, top="", attributes=lambda _: ""):
+    shown = (
+        f'<article {attributes(n)}><h2><a href="/see/{name}">{name}</a></h2>{inner(n)}</article>'
+        for n, name in enumerate(NAMES)
+    )
+    return records(f"{top}<div>{''.join(shown)}</div>")
+
+
+@pytest.mark.parametrize(
+    ("markup", "key", "value"),
+    [
+        ("<span>v2.1.{n}</span>", "version", "v2.1.3"),
+        ("<span>GPL-{n}.0</span>", "licence", "GPL-3.0"),
+        ("<p>Grade {n} Technician</p>", "role", "Grade 3 Technician"),
+        ("<p>01632 96000{n}</p>", "phone", "01632 960003"),
+        ("<p>★★★★☆ 4.{n}</p>", "rating", 4.3),
+        ("<p>Designed by Ada Quill and opened by the mayor of ward {n}.</p>", "designed by", "Ada Quill"),
+        ("<p>A small pottery, {n}1 kilns, open all year.</p>", "kilns", 31),
+        ('<span title="Forks">{n}2</span>', "forks", 32),
+        ("<div><b>{n}4</b> <span>pitches</span></div>", "pitches", 34),
+        ("<p><b>Soil</b> – clay {n}</p>", "soil", "clay 3"),
+        ("<p>Soil: clay {n}. Aspect: south.</p>", "aspect", "south"),
+        ("<p>May 1{n} @ 7:30 pm</p>", "time", "7:30 pm"),
+        ('<a href="/category/c{n}">Class {n}</a>', "category", "Class 3"),
+        ('<div class="field--name-habitat">Marsh {n}</div>', "habitat", "Marsh 3"),
+        ('<div class="habitat_x7Kq">Marsh {n}</div>', "habitat", "Marsh 3"),
+        ("<p>1{n} Mill Lane<br>Norby<br>YO7 1ZZ<br>01632 960001</p>", "location", "13 Mill Lane, Norby, YO7 1ZZ"),
+    ],
+)
+def test_a_value_is_named_by_what_it_shows(markup, key, value):
+    assert column(cards(lambda n: markup.format(n=n)), key)[3] == value
+
+
+def test_a_few_known_given_names_show_a_column_of_people():
+    rows = cards(lambda n: f"<p>{PEOPLE[n]} (Guild {n})</p>")
+    assert column(rows, "person") == PEOPLE
+    assert column(rows, "affiliation")[1] == "Guild 1"
+
+
+SOILS = ["Clay", "Loam", "Chalk"] * 2
+FILTERS = {
+    "menu": '<form><select name="soil"><option>Clay<option>Loam<option>Chalk</select></form>',
+    "buttons": "<div><h4>Soil</h4><p><button>Clay</button><button>Loam</button><button>Chalk</button></p></div>",
+}
+
+
+@pytest.mark.parametrize("kind", FILTERS)
+def test_a_filter_names_the_values_that_it_offers(kind):
+    assert column(cards(lambda n: f"<p>{SOILS[n]}</p>", FILTERS[kind]), "soil") == SOILS
+
+
+def test_a_cards_attribute_names_the_value_that_it_repeats():
+    rows = cards(lambda n: f"<p>{SOILS[n]}</p>", attributes=lambda n: f'data-soil="{SOILS[n].lower()}"')
+    assert column(rows, "soil") == SOILS
+
+
+def test_ticks_and_crosses_answer_for_their_features():
+    rows = cards(lambda n: f"<ul><li>{'✓✗'[n % 2]} Showers</li><li>✓ Shop</li></ul>")
+    assert column(rows, "showers") == ["yes", "no"] * 3
+
+
+def test_an_icon_that_only_some_cards_have_is_a_feature():
+    rows = cards(lambda n: "<p>By the river</p>" + '<img src="/dog.svg" alt="Dogs welcome">' * (n % 2))
+    assert column(rows, "features") == [None, "Dogs welcome"] * 3
+
+
+def test_free_among_prices_is_a_price():
+    assert column(cards(lambda n: f"<p>£{n}.50</p>" if n else "<p>Free</p>"), "price")[:2] == [0, 1.5]
+
+
+def test_labels_take_turns_with_values_in_a_row_of_like_elements():
+    row = "<div><span>Soil</span><span>Clay {0}</span><span>Aspect</span><span>Slope {0}</span></div>"
+    assert column(cards(row.format), "aspect")[2] == "Slope 2"
+
+
+def test_a_box_of_links_beside_an_item_is_none_of_its_facts():
+    box = '<aside><h3>Popular</h3><ul><li><a href="/a">Alder</a></li><li><a href="/b">Birch</a></li></ul></aside>'
+    found = cells(f"<p>Soil: clay</p>{box}")
+    assert found["soil"].value == "clay"
+    assert "popular" not in found
