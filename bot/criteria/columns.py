@@ -172,7 +172,24 @@ class ColumnFinder:
             return wants_time and profile.type in ("date", "year")
 
         target = self.by_type(column.name, column.field, suits, column.unit)
+        if target is None and self.labels.groups(column.name) == {"kind"} and " " not in column.name:
+            return self._only_sorting()
         return target.keys[0] if target and not target.is_doubt else None
+
+    def _only_sorting(self) -> str | None:
+        """What sorts the rows on a page that has no word for it: a card's one badge, its heading, or its tags."""
+        columns = self.layout.columns
+        sorting = [
+            key
+            for key, column in columns.items()
+            if not column.label
+            and column.is_category
+            and len(column.samples) > 1
+            and 2 * column.rows > self.layout.rows
+            if not any(map(str.isdigit, "".join(column.samples)))
+        ]
+        unnamed = [key for key in sorting if key.startswith("text")]
+        return next((key for key in (*unnamed[: len(unnamed) == 1], SECTION, "tags") if key in sorting), None)
 
     def _candidate(self, phrase: str, field: str, key: str, column: ColumnProfile) -> ColumnCandidate | None:
         label = column.label
@@ -185,7 +202,7 @@ class ColumnFinder:
             if {field, key} in _RANKS_OF_PLACE:
                 score = 0
             score = fit.UNLABELLED_FIELD if key == field else min(score, fit.UNLABELLED_FIELD)
-            score = max(score, fit.HINTED if key in stand_ins(field) else 0)
+            score = max(score, fit.HINTED + _SAME_UNIT * (key == "person") if key in stand_ins(field) else 0)
             return ColumnCandidate(score, key, "hint") if score >= fit.HINTED else None
         score = self.labels.score(phrase, label) if phrase else 0
         known = field_for(label, self._lexicon)

@@ -379,6 +379,8 @@ def flag_of(cell: Cell, grammar: WordRules) -> bool | None:
 
 def _flag_test(finder: ColumnFinder, column: ColumnProfile) -> str:
     has_only_ticks = column.share(["flag"]) >= _MOSTLY_FLAGS and "no" not in column.samples and not column.is_from_prose
+    if has_only_ticks and not column.label:  # a mark that only some of a list's cards bear
+        return "tick"
     return (
         "tick"
         if (has_only_ticks or column.type in TIMES) and column.rows >= _ROWS_FOR_TICKS and finder.layout.is_table

@@ -40,7 +40,7 @@ class OwnItem:
     def against(self, groups: list[Group], margin: float = 0) -> PageItem | None:
         """The item, if it outweighs each of the page's likeliest lists."""
         scene = self._scene
-        if not groups:
+        if not groups or (scene.heading and scene.document.chars(scene.heading) == 1):  # a letter of an index
             return None
         has_total = stated_total(scene, groups[0].blocks, groups[0].size) is not None
         signs_of = partial(list_signs, scene, has_total=has_total, has_next=self._has_next)
@@ -49,6 +49,7 @@ class OwnItem:
         if signs + margin >= ListSigns.BEYOND_DOUBT and is_plain and not self.is_marked:
             return None
         is_of_others = is_catalogue(scene, group, has_total=has_total) or _is_headline_card(scene, group)
+        is_of_others = is_of_others or (group.size >= _MANY and are_named_alike(scene, group.blocks))
         item = self._without(group) if is_of_others and not self.is_marked else self.item
         if not outweighs(scene, item, group, signs + margin):
             return None

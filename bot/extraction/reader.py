@@ -17,6 +17,7 @@ from bot.extraction.html.zones import mark_zones
 from bot.extraction.items.item import PageItem, read_item
 from bot.extraction.lists.finder import find_groups
 from bot.extraction.lists.groups import MAX_RECORDS, Group
+from bot.extraction.lists.remnants import remnant_of
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.lists.runs import chosen_runs
 from bot.extraction.page import Page
@@ -34,6 +35,8 @@ from bot.extraction.vocabulary import vocabulary_of
 from bot.extraction.weights import ListSigns
 from bot.language.lexicon import Lexicon
 
+_LONG_LIST = 30  # records
+
 
 def read_page(html: str, url: str, lexicon: Lexicon, *, item: bool = False) -> Page:
     """Read any text as a page; no content makes it raise.
@@ -43,11 +46,20 @@ def read_page(html: str, url: str, lexicon: Lexicon, *, item: bool = False) -> P
     return read_scene(scene_of(html, url, lexicon), item=item)
 
 
-def read_scene(scene: Scene, *, item: bool) -> Page:
-    page = _with_records(scene, outline_of(scene, item=item), item=item)
+def read_scene(scene: Scene, *, item: bool, group: str = "") -> Page:
+    """`group` is that of the list which the page should continue."""
+    outline = outline_of(scene, item=item)
+    page = _with_records(scene, outline, item=item)
+    is_unlike = group and len(page.records) < _LONG_LIST and all(record.group != group for record in page.records)
+    if is_unlike and (remnant := remnant_of(scene, group)) and (page.kind != "list" or _says_more(remnant, page)):
+        return _as_list(scene, outline, [remnant])
     if not any(count_facts(record.cells) for record in page.records) and (obstacle := obstacle_of(scene)):
         return replace(page, kind="other", records=[], obstacle=obstacle)
     return page
+
+
+def _says_more(remnant: Group, page: Page) -> bool:
+    return len(remnant.records) > len(page.records) or len(remnant.records[0].cells) > len(page.records[0].cells)
 
 
 def outline_of(scene: Scene, *, item: bool) -> Page:

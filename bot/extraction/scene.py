@@ -15,6 +15,7 @@ CAPTIONS = frozenset({"title", "aria-label", "data-label", "data-title", "data-t
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9][a-z0-9.:-]*(?:/|$)")
 _DAY_FIRST_COUNTRY = re.compile(r"[-_.](?:gb|uk|au|nz|ie|in|za|sg)\b")
 _LONGEST_ADDRESS = 4000
+_MOST_SEARCHED = 3000  # pieces of text
 
 
 class Scene:
@@ -53,6 +54,10 @@ class Scene:
         if shown is None and self.language == "en" and not _DAY_FIRST_COUNTRY.search(f"{locale} {self.host}"):
             return "us" not in locale and not any("$" in piece.text for piece in self.document.pieces[:2000])
         return shown is not False
+
+    @cached_property
+    def all_text(self) -> str:
+        return " ".join([piece.text for piece in self.document.pieces[:_MOST_SEARCHED]])
 
     def set_aside(self, parts: list[Node]) -> set[Node]:
         """Counts them as the page's frame from now on. Returns them with all that they hold."""

@@ -24,6 +24,7 @@ _THOUSANDS = re.compile(r"(?<![\d,.])['’x×]? ?(?:1[,.]?)?000(?:s|\))|\((?:in 
 _GENERATED = re.compile(r"\d[a-zA-Z]|[a-z]\d\d|[A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z]|^(?:css|sc|jsx)-")  # by a build tool
 # What Drupal puts before a field's name, and the hash that a CSS module puts after one.
 _CLASS_TRIM = re.compile(r"^field--name-|_{1,3}(?![a-z]+$|[A-Z][a-z]+$)[A-Za-z\d-]{4,5}$")
+_UTILITY = re.compile(r"(?:rounded|[hw]|size|object|shrink|text|bg|ring|opacity|img|stroke|fill|aspect|[mp][trblxy]?)-")
 _SIGNS = frozenset({"tick", "cross", "bullet"})
 _STATES = frozenset({"current", "disabled", "next", "last", "former", "card"})
 _PHRASE_TABLES = ("pages", "other_languages")
@@ -124,7 +125,7 @@ class PageVocabulary:
 
     def _class_key(self, names: str) -> str | None:
         """A name of its own says more than "badge" does."""
-        is_tag = False
+        is_tag = names.startswith("label label-")  # as Bootstrap calls a badge
         for whole in names[:_LONGEST_NAMES].split()[:4]:
             name = _CLASS_TRIM.sub("", whole)
             part = name.rpartition("__")[2]
@@ -142,7 +143,8 @@ class PageVocabulary:
 
     def _icon_key(self, names: str) -> str | None:
         """ "microphone" for "fa fa-fw fa-microphone". A tick or an arrow names nothing."""
-        words = [word for word in name_words(names[:_LONGEST_NAMES]) if word[2:] and word not in self._styling]
+        own = " ".join(name for name in names[:_LONGEST_NAMES].split() if not _UTILITY.match(name))
+        words = [word for word in name_words(own) if word[2:] and word not in self._styling]
         kept = [word for word in words if word not in self._padding and not self.named(word) & _SIGNS]
         return kept[-1] if kept and not _GENERATED.search(names) else None
 

@@ -105,3 +105,37 @@ def test_a_date_that_opens_a_headline_is_no_part_of_the_name():
 def test_a_link_to_slides_is_not_a_talks_name():
     entry = '<li><i>On {0}</i>, 7 May 2021 [<a href="/files/{0}">Slides</a>]</li>'
     assert column(records(f"<ul>{''.join(map(entry.format, NAMES))}</ul>"), "title") == [f"On {each}" for each in NAMES]
+
+
+def test_a_time_before_a_group_of_sessions_is_each_ones():
+    def slot(time, names):
+        talks = "".join(f"<div class=talk><h3>{name} pruning</h3><p>With shears</p></div>" for name in names)
+        return f"<div><div>{time}</div><div>{talks}</div></div>"
+
+    rows = records("".join(slot(f"1{n}:30", NAMES[3 * n : 3 * n + 3]) for n in range(4)))
+    assert column(rows, "time") == [f"1{n // 3}:30" for n in range(12)]
+
+
+def test_a_glossarys_cross_references_are_not_its_entries():
+    see = '<p>See also: <a href="/terms/{0}">{0} wood</a></p>'
+    entry = "<h2>{0}</h2><p>A tree of damp ground.</p><p><em>Keeper:</em> Estate</p>"
+    rows = records(
+        "".join(entry.format(name) + see.format(name) * (n % 2) for n, name in enumerate(NAMES[:7])), title="A"
+    )
+    assert column(rows, "title") == NAMES[:7]
+
+
+def test_a_change_log_gives_versions_dates_and_kinds_of_change():
+    entry = (
+        "<section><h2>Version 1.{0}.0</h2><p>Released on May 1{0}, 2021. Packed by: Ann Reed.</p>"
+        "<h3>{1}</h3><ul><li>Lock gate {0}</li></ul></section>"
+    )
+    row = records("".join(map(entry.format, range(5), ["Fixes", "Features", "Security", "Speed", "Docs"])))[2]
+    assert [row[key].value for key in ("version", "released", "parts")] == ["1.2.0", "2021-05-12", "Security"]
+
+
+def test_a_project_on_a_shared_host_has_that_page_as_its_website():
+    entry = '<li><a href="https://github.com/trees/{0}">{0}</a> - Keeps notes on one kind of tree.</li>'
+    rows = records(f"<ul>{''.join(map(entry.format, NAMES))}</ul>")
+    assert column(rows, "website")[0] == "https://github.com/trees/Alder"
+    assert not any(column(rows, "company"))

@@ -30,6 +30,19 @@ def cards(inner, top="", attributes=lambda _: ""):
         ("<div><b>{n}4</b> <span>pitches</span></div>", "pitches", 34),
         ("<p><b>Soil</b> – clay {n}</p>", "soil", "clay 3"),
         ("<p>Soil: clay {n}. Aspect: south.</p>", "aspect", "south"),
+        ("<p>Soil: clay {n} &nbsp; Aspect: south</p>", "aspect", "south"),
+        ("<p>Start: the old mill</p><p>{n} km</p>", "start", "the old mill"),
+        ("<p>It is heated and {n}0 metres long.</p>", "length", 30),
+        ("<p>The mill has room for {n}0 guests and runs on {n},000 spindles.</p>", "spindles", 3000),
+        ("<p>A lecture by Ada Quill, given in week {n}.</p>", "person", "Ada Quill"),
+        ("<p>Added in v1.{n}.</p>", "added in", "v1.3"),
+        (
+            '<p><span class="label label-info">CSV</span> <span class="label label-info">PDF</span></p>',
+            "format",
+            "CSV, PDF",
+        ),
+        ('<p><span class="sr-only">Habitat</span>Marsh {n}</p>', "habitat", "Marsh 3"),
+        ('<a class="button" href="https://tales.example/{n}">case study</a>', "case study", "https://tales.example/3"),
         ("<p>May 1{n} @ 7:30 pm</p>", "time", "7:30 pm"),
         ('<a href="/category/c{n}">Class {n}</a>', "category", "Class 3"),
         ('<div class="field--name-habitat">Marsh {n}</div>', "habitat", "Marsh 3"),
@@ -88,3 +101,36 @@ def test_a_box_of_links_beside_an_item_is_none_of_its_facts():
     found = cells(f"<p>Soil: clay</p>{box}")
     assert found["soil"].value == "clay"
     assert "popular" not in found
+
+
+def test_a_mark_that_only_some_cards_bear_is_a_yes():
+    rows = cards(lambda n: "<p>A hardy tree.</p>" + "<em>(protected)</em>" * (n < 2))
+    assert column(rows, "protected") == ["yes", "yes", None, None, None, None]
+
+
+def test_a_few_names_that_entries_share_are_rooms():
+    rooms = ["Main Hall", "Garden Room"] * 3
+    assert column(cards(lambda n: f"<p>{rooms[n]}</p>"), "room") == rooms
+
+
+def test_unfamiliar_names_are_only_guessed_to_be_people():
+    rows = cards(lambda n: f"<p>Tobiah {NAMES[n]}son</p>")
+    assert (rows[0]["person"].value, rows[0]["person"].weak) == ("Tobiah Alderson", True)
+
+
+def test_a_badge_in_a_heading_is_no_part_of_the_name():
+    entry = '<div><h3>{0} walk <span class="badge">{1}</span></h3><p>Fee: £5</p></div>'
+    rows = records("".join(entry.format(name, "Full" * (n % 2)) for n, name in enumerate(NAMES)))
+    assert (column(rows, "title")[1], column(rows, "tags")[1]) == ("Birch walk", "Full")
+
+
+def test_the_sites_author_in_a_side_column_is_not_the_items():
+    author = '<div itemscope itemtype="https://schema.org/Person"><h3>Ann Reed</h3><p class="location">York</p></div>'
+    found = cells(f"<aside>{author}<h3>Soil</h3><p>Clay</p></aside><p>An old orchard, with a few pears as well.</p>")
+    assert found["soil"].value == "Clay"
+    assert not any("York" in cell.text for cell in found.values())
+
+
+def test_a_small_heading_may_hold_a_label_and_its_value():
+    found = cells('<div><h4>Stage: Mature</h4>Planted by <a href="/ann">Ann Reed</a>.</div>')
+    assert (found["stage"].value, found["planted by"].value) == ("Mature", "Ann Reed")

@@ -94,7 +94,8 @@ def cells_of(scene: Scene, best: dict[str, FieldClaim], claims: Iterable[FieldCl
     for claim in claims:
         if (label := claim.cell.label) and label not in labels:
             labels.add(label)
-            cells[key_for(scene, label, cells)] = claim.cell
+            is_misnamed = not claim.field and scene.field(label) in DATE_FIELDS  # "Start: the old mill"
+            cells[free_key(fold(label), cells) if is_misnamed else key_for(scene, label, cells)] = claim.cell
     return cells | {field: replace(claim.cell, weak=True) for field, claim in best.items() if field not in cells}
 
 

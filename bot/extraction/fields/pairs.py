@@ -16,10 +16,12 @@ from bot.language.pages.fields import dimension_of
 _LONGEST_LABEL = 40
 _INLINE_PAIR = re.compile(r"([^\W\d][^:|·•]{0,39}?) ?[:：](?!//) ?(\S.*)")
 _SEPARATOR = re.compile(r" [|·•] |[,;] (?=[^\W\d][^:,;|·•]{1,25}: )|(?<!\b[A-Z][a-z])\. (?=[A-Z][^:,;.|·•]{1,25}: )")
+_NEXT_LABEL = re.compile(r" ([A-ZÀ-Þ][^\W\d]{1,20}(?: [a-zà-ÿ]{1,12}){0,2}): ")
 _LAST_CLAUSE = re.compile(r"[|·•] ")
 _DIGIT = re.compile(r"\d")
 _LABEL_TAGS = frozenset({"dt", "th"})
 _STRESSED = frozenset({"b", "strong", "label", "em"})
+_NAMING_TAGS = ("a", *HEADINGS)
 _DASHES = "-–—"
 _ROLES = ("author", "publisher", "instructor", "seller")  # as in "Jane Doe (Author)"
 _MOST_VALUE_PIECES = 60
@@ -52,6 +54,8 @@ def headed_pairs(
         if node.size != 1 or node.start not in free or not _heads_a_part(scene, node):
             continue
         label, top = document.pieces[node.start].text, wrapper(node)
+        if ": " in label:
+            continue  # a pair by itself
         if not _may_be_label(label) or len(label) == 1 or (recurring is not None and label not in recurring):
             continue
         if scene.heading and node.start == scene.heading.end and node.tag <= "h3" and recurring is None:
@@ -125,7 +129,7 @@ class _PairFinder:
             return None
         node, field = self._pieces[position].node, self._scene.field(text)
         has_colon = text[-1] in ":：" or (position + 1 in self._free and self._pieces[position + 1].text[:2] == ": ")
-        has_colon = has_colon or self._is_before_dash(position)
+        has_colon = has_colon or self._is_before_dash(position) or (not field and self._is_read_aloud(position))
         if has_colon or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
             pair = self._icon_after(position) or self._value_after(position)
         else:
@@ -139,6 +143,13 @@ class _PairFinder:
         piece = self._pieces[position]
         is_label = piece.node.tag in _STRESSED and piece.text in (self._recurring or ()) and position + 1 in self._free
         return is_label and self._pieces[position + 1].text[0] in _DASHES
+
+    def _is_read_aloud(self, position: int) -> bool:
+        """A word for screen readers, before a value that sighted people know by its icon."""
+        piece = self._pieces[position]
+        if " " in piece.text or not piece.node.names or "unseen" not in self._scene.vocabulary.named(piece.node.names):
+            return False
+        return (row := self._row(position)).start == position and row.tag not in ("a", "button", *HEADINGS)
 
     def _takes_turns(self, position: int) -> bool:
         """Whether words that most records have alternate with values, in a row of like elements."""
@@ -228,17 +239,27 @@ class _PairFinder:
 
     def _inline(self, position: int) -> Iterator[LabelledValue]:
         text = self._pieces[position].text
-        for part in _SEPARATOR.split(text) if len(text) <= 2 * LONGEST_VALUE else ():
+        naming = _NAMING_TAGS if self._recurring is not None or text.count(" ") > 2 else ("a", "h1", "h2", "h3")
+        parts = _SEPARATOR.split(text) if len(text) <= 2 * LONGEST_VALUE else ()
+        for part in (each for whole in parts for each in self._side_by_side(whole)):
             found = _INLINE_PAIR.fullmatch(part[1:].partition(")")[0] if part[:1] == "(" else part.lstrip("-–—|·• "))
             if not found or (found[1][-1].isdigit() and found[2][0].isdigit()):
                 continue
-            in_title = any(node.tag in HEADINGS or node.tag == "a" for node in self._pieces[position].node.lineage(2))
+            in_title = any(node.tag in naming for node in self._pieces[position].node.lineage(2))
             is_listed = self._pieces[position].node.tag == "li" or found[2].count(",") > found[2].count(" ") / 4
             plain = len(found[1].split()) <= 3 + 2 * is_listed and (len(found[2]) <= 60 or is_listed) and not in_title
             is_prose = found[2][0].islower() and found[2].count(" ") > 4 and not is_listed
             if (field := self._scene.field(found[1])) != "title" and (field or plain) and not is_prose:
                 value = found[2].removesuffix(".") if part != text else found[2]
                 yield LabelledValue(found[1], plain_excerpt(value), position, position + 1)
+
+    def _side_by_side(self, text: str) -> list[str]:
+        """Only white space may part two pairs. The second's label is a known one, or one that the page repeats."""
+        first = text.find(": ")
+        if first < 0 or not (found := _NEXT_LABEL.search(text, first + 2)):
+            return [text]
+        is_label = self._scene.field(found[1]) or self._scene.all_text.count(found[0]) >= _LEAST_SHEET_ROWS
+        return [text[: found.start()], *self._side_by_side(text[found.start() + 1 :])] if is_label else [text]
 
     def _around_known(self, position: int, field: str) -> LabelledValue | None:
         """Without a colon, a word such as "Terrace" is a label only where the layout pairs it with something."""

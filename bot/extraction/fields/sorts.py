@@ -4,13 +4,14 @@ import re
 
 from bot.extraction.scene import Scene
 
-SORTS = ("version", "licence", "season", "role", "category")
+SORTS = ("version", "licence", "season", "role", "category", "format")
 
 _VERSION = re.compile(r"v\d{1,3}(?:\.\d{1,3}){1,3}(?:-\w+)?")
 _LICENCE = re.compile(
     r"(?:MIT|ISC|Unlicense|[AL]?GPL|BSD|MPL|EUPL|EPL|OFL|Apache(?=.\d)|CC0|CC[ -]BY(?:-[A-Z]{2}){0,2})"
     r"(?:[ v-]{1,2}\d[\w.+-]{0,14})?"
 )
+_FORMATS = frozenset({"CSV", "TSV", "JSON", "GEOJSON", "XML", "XLS", "XLSX", "ODS", "PDF", "ZIP", "KML", "SHP", "EPUB"})
 _NAME_WORD = r"(?:[A-ZÀ-Þ]\.|[A-ZÀ-Þ][^\W\d_]*(?:['’-][^\W\d_]+)*)"
 _PARTICLE = r"(?:(?:de|del|da|di|du|la|le|van|von|der|den|bin|al) )"
 NAME = rf"{_NAME_WORD}(?: {_PARTICLE}{{0,2}}{_NAME_WORD}){{1,3}}"
@@ -28,6 +29,8 @@ def key_by_words(scene: Scene, text: str) -> str | None:
         return None
     if _VERSION.fullmatch(text):
         return "version"
+    if text.upper() in _FORMATS:
+        return "format"
     if _LICENCE.fullmatch(text) and (text != "MIT" or _speaks_of_licences(scene)):
         return "licence"
     says = scene.vocabulary.says

@@ -15,16 +15,24 @@ _BY = re.compile(r"[a-zé] [a-z]{2,4} [A-ZÀ-Þ]")
 _CREDIT = re.compile(
     rf"\b(([^\W\d]{{3,}}) ([a-z]{{2,4}})):? ({_WORD}(?: (?:(?:and|&|de|del|van|von|der) )?{_WORD}){{0,5}})"
 )
-_COUNT = re.compile(r"(?:^|[,.;|·•] |\()(?!(?:19|20)\d\d )(\d[\d,.]{0,10}k?) ([a-zà-ÿ]{3,20})(?=$|[,.;)]| [|·•])")
-_LONGEST_TEXT = 400
+_DIGIT = re.compile(r"\d")
+_EXTENT = re.compile(r"(?<![\w.,-])(\d[\d.,]{0,8}[ -]?[a-z]{1,10})[ -]([a-z]{4,5})\b")
+_EXTENTS = {"so_long": "length", "so_high": "height", "so_wide": "width", "so_deep": "depth"}
+_SINCE_VERSION = re.compile(r"\b(\w{3,12}ed in|[Ss]ince|New in) (?:version |(?=v))(v?\d{1,3}(?:\.\d{1,3}){1,2})\b")
+_COUNT = re.compile(
+    r"(?:^|[,.;|·•] |\(|([a-z] ))(?!(?:19|20)\d\d )"
+    r"(\d[\d,.]{0,10}k?) ([a-zà-ÿ]{3,20})(?=$|[,.;)]| [|·•])"
+)
+_LONGEST_TEXT, _SHORT_SENTENCE = 400, 40
 _WORDS_BEFORE = 3
+_OPENING = 20  # characters
 
 
 def stated_cells(scene: Scene, texts: list[str], known: dict[str, Cell]) -> dict[str, Cell]:
     cells = _stated_dates(scene, texts, known)
     labels = {cell.label.lower() for cell in known.values()}
     for text in texts:
-        for cell in (*_credits(scene, text[:_LONGEST_TEXT]), *_counts(scene, text[:_LONGEST_TEXT])):
+        for cell in _stated(scene, text[:_LONGEST_TEXT]):
             field = scene.field(cell.label)
             if cell.label.lower() not in labels and not (field in known and known[field].value == cell.value):
                 labels.add(cell.label.lower())
@@ -32,27 +40,47 @@ def stated_cells(scene: Scene, texts: list[str], known: dict[str, Cell]) -> dict
     return cells
 
 
+def _stated(scene: Scene, text: str) -> Iterator[Cell]:
+    yield from _credits(scene, text)
+    if _DIGIT.search(text):
+        yield from _counts(scene, text)
+        yield from _extents(scene, text)
+        yield from (Cell(found[2], found[0], label=found[1]) for found in _SINCE_VERSION.finditer(text))
+
+
+def _extents(scene: Scene, text: str) -> Iterator[Cell]:
+    for found in _EXTENT.finditer(text):
+        field = next((_EXTENTS[each] for each in scene.vocabulary.says(found[2]) if each in _EXTENTS), None)
+        if field and (amounts := scene.quantities(found[1])) and amounts[0].dimension == "length":
+            yield Cell(amounts[0].value, found[0], amounts[0].unit, label=field)
+
+
 def _credits(scene: Scene, text: str) -> Iterator[Cell]:
     if not _BY.search(text):
         return
     for found in _CREDIT.finditer(text):
         is_verb = _PARTICIPLE.fullmatch(found[2].lower()) or "credited" in scene.vocabulary.says(found[2])
-        if is_verb and "by" in scene.vocabulary.says(found[3]):
-            yield Cell(found[4], found[0], label=found[1])
+        if "by" not in scene.vocabulary.says(found[3]):
+            continue
+        name = found[4].removesuffix(".")
+        if is_verb:
+            yield Cell(name, found[0], label=found[1])
+        elif found.start() <= _OPENING and " " in name:  # "A lecture by Ada Quill"
+            yield Cell(name, found[0], weak=True, label="person")
 
 
 def _counts(scene: Scene, text: str) -> Iterator[Cell]:
-    """Only a clause that is nothing else."""
+    """Sure only in a clause that is nothing else."""
     for found in _COUNT.finditer(text):
-        noun, amounts = found[2], scene.quantities(found[1])
-        noun += "s" * (found[1] == "1" and scene.language == "en" and noun[-1] != "s")
+        noun, amounts = found[3], scene.quantities(found[2])
+        noun += "s" * (found[2] == "1" and scene.language == "en" and noun[-1] != "s")
         is_noun = noun[-1] == "s" or scene.language != "en"
         if (
             is_noun
             and amounts
             and not (scene.vocabulary.unit(noun) or scene.vocabulary.says(noun) or scene.field(noun))
         ):
-            yield Cell(amounts[0].value, f"{found[1]} {found[2]}", label=noun)
+            yield Cell(amounts[0].value, f"{found[2]} {found[3]}", weak=bool(found[1]), label=noun)
 
 
 def _stated_dates(scene: Scene, texts: Iterable[str], known: dict[str, Cell]) -> dict[str, Cell]:
@@ -70,6 +98,8 @@ def _stated_dates(scene: Scene, texts: Iterable[str], known: dict[str, Cell]) ->
         )
         for (start, end), cell in (*found, *((year.span(), Cell(float(year[0]), "")) for year in years)):
             if (label := _verb(scene, text[:start], labels)) is not None:
+                if "date" in known and known["date"].value == cell.value and len(text) < _SHORT_SENTENCE:
+                    known["date"].weak = False  # the sentence says little else
                 labels.add(label.lower())
                 cell.label, cell.text = label, text[text.rfind(label, 0, start) : end]
                 cells[key_for(scene, label, known.keys() | cells.keys())] = cell

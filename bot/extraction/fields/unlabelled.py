@@ -31,6 +31,7 @@ PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
 TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
 _CATEGORY_LINK = re.compile(r"[/?&][ck]ategor\w{1,3}[/=]")
 _INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "abbr", "sup", "sub", "small", "font"})
+_SUBHEADINGS = frozenset({"h3", "h4", "h5", "h6"})
 _CONTROLS = frozenset({"button", "label", "option"})
 _FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
 _FIRMS_AND_PLACES = ("title", "company", "seller", "provider", "brand", "region", "country", "website")
@@ -74,6 +75,7 @@ def unlabelled_cells(
                 key = name if key in SORTS and name not in (None, "tags") and scene.field(name) else key
                 key = None if key == "year" and text[0] in COUNT_SIGNS else key
                 key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
+                key = key or ("parts" if node.tag in _SUBHEADINGS and _heads_a_list(scene, node) else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
                 key = key or ("description" if _is_prose(cell.text) else _numbered(spot, places[spot]))
                 found.setdefault(key, []).append(cell)
@@ -111,6 +113,11 @@ def drop_refuted_guesses(scene: Scene, cells: dict[str, Cell]) -> None:
 def _is_spent(name: str | None, text: str, known: Mapping[str, Cell]) -> bool:
     """Whether a text that a field was read from has nothing more to give, as one tag of several has."""
     return (name is None or name in known) and ":" not in text and not PARTS.search(text)
+
+
+def _heads_a_list(scene: Scene, heading: Node) -> bool:
+    nodes = scene.document.nodes
+    return heading.end_index < len(nodes) and nodes[heading.end_index].tag in ("ul", "ol")
 
 
 def _is_better_date(cell: Cell, known: Cell) -> bool:
@@ -164,7 +171,9 @@ def _is_one_date(scene: Scene, start: int, position: int) -> bool:
 
 
 def _is_control(node: Node) -> bool:
-    return node.tag in _CONTROLS or (node.tag == "a" and (node.get("href")[:1] == "#" or "btn" in node.names))
+    if node.tag != "a":
+        return node.tag in _CONTROLS
+    return node.get("href")[:1] == "#" or "btn" in node.names or "button" in node.names
 
 
 def _styles(inner: Node, outer: Node) -> bool:
@@ -193,6 +202,8 @@ def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str |
     text, vocabulary = part.text, scene.vocabulary
     if len(text) > _PROSE:
         return [(None, Cell(text, text))]
+    if text == "PDF" and not part.links:
+        return [("format", Cell(text, text))]
     is_control = not vocabulary.says(text).isdisjoint(
         ("chore", "buy", "by", "next", "previous")
     ) and "badge" not in vocabulary.says(text)
@@ -241,6 +252,8 @@ def _class_key(scene: Scene, block: Block, node: Node, size: int) -> str | None:
 
 def _as_key(scene: Scene, name: str) -> str | None:
     field = scene.field(name)
+    if name in ("pin", "marker", "geo"):
+        return "location"
     return None if field == "title" else field if field and not dimension_of(field) else name
 
 

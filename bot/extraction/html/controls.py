@@ -167,7 +167,9 @@ def _neighbours(scene: Scene) -> tuple[str, ...]:
             continue
         text = document.text(anchor, _LONGEST_LABEL * 3) or anchor.get("aria-label")
         is_arrow = anchor.zone <= SIDE and (text.startswith(_BACKWARD) or text.endswith(_FORWARD))
-        if is_arrow or anchor.get("rel") in ("next", "prev") or "neighbour" in words.opens(text):
+        is_captioned = anchor.parent and anchor.parent.size == 2 and anchor.parent.start < anchor.start
+        caption = document.pieces[anchor.start - 1].text[:_LONGEST_LABEL] if is_captioned else text
+        if is_arrow or anchor.get("rel") in ("next", "prev") or "neighbour" in words.opens(text) | words.opens(caption):
             urls.append(scene.target(anchor))
     return tuple(dict.fromkeys(url for url in urls if url and _is_sibling(scene.url, url)))
 

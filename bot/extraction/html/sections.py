@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.extraction.fields.excerpts import excerpt_between, plain_excerpt
 from bot.extraction.fields.forms import Hints, as_date, list_cell
+from bot.extraction.fields.unlabelled import CLOCK
 from bot.extraction.html.tree import CONTENT, HEADINGS, SIDE, Block, Node, wrapper
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
@@ -17,7 +18,7 @@ _SCOPES = frozenset({"section", "article", "aside", "details", "li", "td", "fiel
 _TAB_REFERENCES = ("href", "data-target", "data-bs-target", "aria-controls")
 _TAB_NAME = re.compile(r"(?<![a-z])tabs?(?![a-z])", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
-_TAB_RANK, _DIVIDER_RANK = 0, 7
+_TAB_RANK, _DIVIDER_RANK, _SLOT_RANK = 0, 7, 9
 _LONGEST_HEADING, _LONGEST_DIVIDER = 120, 50
 _OPENING_PARAGRAPHS = 6
 _LONGEST_INTRO, _SHORTEST_LEAD = 400, 25
@@ -64,6 +65,9 @@ class Sections:
 
     def add_to(self, cells: dict[str, Cell], section: list[str]) -> None:
         """Gives a record its section, and the day or the year that this names, if the record has none."""
+        if section and CLOCK.fullmatch(section[-1]):
+            cells.setdefault("time", Cell(section[-1], section[-1]))
+            section = section[:-1]
         if not section:
             return
         cells["section"] = list_cell(section)
@@ -98,12 +102,22 @@ class Sections:
                 yield _Heading(
                     node.start + 1, node.end, _DIVIDER_RANK + 1, document.pieces[node.start].text[:_LONGEST_DIVIDER]
                 )
+            if node.size == 1 and (slot := self._slot_of(node)):
+                yield _Heading(node.end, slot.end, _SLOT_RANK, document.pieces[node.start].text)
+                continue
             if self._in_record[node.start] or node.size > 6 or (rank := self._rank(node)) is None:
                 continue
             text = excerpt_between(scene, node.start, node.end).text.strip(" :#¶")
             is_top = node is top and not is_first
             if len(text) <= _LONGEST_HEADING:
                 yield _Heading(node.end, _scope_of(node).end, rank, "" if is_top else text)
+
+    def _slot_of(self, node: Node) -> Node | None:
+        """The wrapper in which a time of day stands before the entries that share it."""
+        if self._in_record[node.start] or not self._in_record[node.end] or node.tag in HEADINGS:
+            return None
+        piece = self._scene.document.pieces[node.start]
+        return wrapper(node).parent if piece.node is node and CLOCK.fullmatch(piece.text) else None
 
     def _rank(self, node: Node) -> int | None:
         if node.tag in HEADINGS:
@@ -157,7 +171,7 @@ def _outranks(old: _Heading, new: _Heading) -> bool:
     """A heading also outlives one of its own rank that stands in a smaller part of the page."""
     return (
         old.rank < new.rank
-        or old.rank == new.rank > _DIVIDER_RANK
+        or _SLOT_RANK > old.rank == new.rank > _DIVIDER_RANK
         or (new.end < old.end and (new.rank == _TAB_RANK or old.rank == new.rank == 1))
     )
 

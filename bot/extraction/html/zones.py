@@ -31,6 +31,8 @@ def mark_zones(document: Document, vocabulary: PageVocabulary, heading: Node | N
             and _may_be_zone(document, node, concepts, half)
         ):
             zone = max(zone, _by_name(document, node, concepts))
+        if zone is SIDE and "itemtype" in node.attributes and node.get("itemtype").endswith("/Person"):
+            zone = FRAME  # the site's author
         if zone > node.zone and not (heading and node.holds(heading)):
             node.zone = zone
 

@@ -23,19 +23,20 @@ from bot.extraction.lists.columns import cells_of_row, header_of
 from bot.extraction.lists.groups import RECORD_TEXT, signature
 from bot.extraction.lists.naming import name_columns
 from bot.extraction.lists.neighbours import CardBlock, fill_from_neighbours
-from bot.extraction.lists.titles import own_links, section_of, text_shares, title_text, titles_of
+from bot.extraction.lists.titles import own_links, section_of, text_shares, title_text, titles_of, unbadged
 from bot.extraction.page import Cell, Record
 from bot.extraction.scene import Scene, host_of
 from bot.language.lexicon import fold
 
 _RECURRING = 0.3  # the share of a list's cards that have a label
 _USUAL = 0.7
-_MOST_PIECES = 300
+_MOST_PIECES, _OPENING = 300, 8
 _FEW, _MANY = 3, 5  # cards
 _LONGEST_FACET = 200
 _ICON = re.compile(r"icon|badge|\.svg|\.gif")
 _FEATURE = re.compile(r"[^\W\d]{3,}(?:[ -][^\W\d]+){0,3}")
 _DASH = re.compile(r" [-–—|] (?=\D)|: ")
+_VERSION = re.compile(r"(?:\S{1,20} |\[)?((?:v(?=\d+\.\d)|(?=\d{1,3}\.\d+\.\d{1,3}\b))[\w.-]*\w)\]?(?:$| [(–—-]|:)")
 _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
 
@@ -61,7 +62,7 @@ def read_cards(
     cards = []
     for block, link, title in zip(blocks, links, titles_of(scene, blocks, links, shares), strict=True):
         columns = list(zip(header[1], cells_of_row(document, block.first), strict=False)) if header else []
-        card = CardBlock(block, link.url, _title_column(scene, columns, link.anchors) or title)
+        card = CardBlock(block, link.url, _title_column(scene, columns, link.anchors) or unbadged(scene, title))
         _read(scene, card, columns, recurring, most)
         if link.anchors and all(anchor.size and _is_labelled(card, anchor) for anchor in link.anchors):
             card.link = None
@@ -180,6 +181,8 @@ def _record(scene: Scene, card: CardBlock) -> Record:
         cells = {"title": Cell(title, title, link=card.link)} | {
             key: cell for key, cell in cells.items() if key != "title"
         }
+    if version := _VERSION.match(title):
+        cells.setdefault("version", Cell(version[1], title))
     if card.link:
         cells["link"] = Cell(card.link, title or card.link)
     return Record(cells, scene.document.text(card.block, RECORD_TEXT))
@@ -208,17 +211,32 @@ def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurrin
         if stock := stated_availability(scene, texts + pictured_states(scene, document.inside(block, 60)), cells):
             set_availability(cells, stock)
         cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
-        cells |= stated_cells(scene, document.lines_of(card.unlabelled), cells)
+        cells |= stated_cells(scene, document.lines_of(card.unlabelled) + _before_labels(scene, block), cells)
         cells |= {key: cell for key, cell in _filtered_by(scene, block.first, cells) if key not in cells}
         if shown := [name for name in icons[block] if name in features]:
             cells.setdefault("features", list_cell(shown))
         drop_refuted_guesses(scene, cells)
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
         cells |= filled(cells, link_cells(scene, others, captions))
+        if card.link and card.title and _is_named_by_outside_link(scene, card, anchors):
+            cells.setdefault("website", Cell(card.link, card.link, weak=True, kind="link", link=card.link))
         sections.add_to(cells, section)
         if section and (key := _kind_of_section(scene, block, section[-1])):
             cells.setdefault(key, Cell(section[-1], section[-1]))
         card.record.group = group
+
+
+def _before_labels(scene: Scene, block: Block) -> list[str]:
+    """The sentences that share a piece of text with a label and its value."""
+    texts = (piece.text for piece in scene.document.pieces[block.start : min(block.end, block.start + _OPENING)])
+    return [text.partition(": ")[0].rpartition(". ")[0] for text in texts if 0 < text.find(". ") < text.find(": ")]
+
+
+def _is_named_by_outside_link(scene: Scene, card: CardBlock, anchors: list[Node]) -> bool:
+    """Then that is its website, even on a host of many projects."""
+    if "github" not in card.record.cells and "gitlab" not in card.record.cells:
+        return False
+    return any(card.title and each.start == card.title.start and _is_outside(scene, card, each) for each in anchors)
 
 
 def _icon_captions(scene: Scene, block: Block) -> list[str]:
@@ -259,7 +277,7 @@ def _captions(scene: Scene, links: list[list[Node]], recurring: dict[str, float]
 
     def is_caption(text: str, found: list[str]) -> bool:
         if text not in recurring:  # only a few have a "Demo", but each has its own
-            return len(set(found)) == len(found) >= _FEW and " " not in text
+            return len(set(found)) == len(found) >= _FEW
         return len(set(found)) > 1 or len(found) >= max(len(links), _MANY)
 
     return {text for text, found in addresses.items() if is_caption(text, found)}

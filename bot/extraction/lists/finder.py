@@ -10,6 +10,7 @@ from bot.extraction.lists.groups import MAX_RECORDS, Group, add_categories, most
 from bot.extraction.lists.joins import distinct, with_data
 from bot.extraction.lists.lines import line_group
 from bot.extraction.lists.lookalikes import are_chapters, are_headings, are_tiers, is_line
+from bot.extraction.lists.naming import name_columns
 from bot.extraction.lists.pictures import pictured_group
 from bot.extraction.lists.repeats import Repeats
 from bot.extraction.lists.scores import covered, overlap, score_of
@@ -24,6 +25,9 @@ _LEAST_SHARE = 0.15  # of the content, for lines beside another list
 def find_groups(scene: Scene, runs: list[Group], repeats: Repeats, data: Data, tables: list[Group]) -> list[Group]:
     groups = [_read(scene, run.blocks) for run in runs]
     groups[:1] = with_data(scene, groups[0] if groups else Group([], []), data)
+    for table in tables:
+        if table.blocks and any(key.startswith("text ") for record in table.records[:_FEW] for key in record.cells):
+            name_columns(scene, table.records, table.blocks)  # the lines of a timetable's cells
     groups = [group for group in (*groups, *tables) if group.records and not are_tiers(scene, group)]
     if lines := citation_group(scene, repeats.nodes) or _lines_beside(scene, repeats, groups):
         groups = [group for group in groups if not overlap(group.blocks, lines.blocks)] + [lines]

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from bot.extraction.fields.forms import flag_cell
 from bot.extraction.fields.labels import free_key
+from bot.extraction.fields.places import names_a_place
 from bot.extraction.fields.sorts import are_authors, person_in
 from bot.extraction.html.tree import HEADINGS, Block, Node
 from bot.extraction.page import Cell, Record
@@ -16,7 +18,8 @@ _Column = list[tuple[Record, Cell]]
 _SAMPLED = 24
 _MOST, _SOME = 0.7, 0.2
 _LONGEST_VALUE, _LONGEST_CAPTION = 40, 30
-_MOST_OPTIONS = 60
+_MOST_OPTIONS, _MARK_WORDS = 60, 3
+_GUESSED = "guessed person"  # until every column has been seen, since another may be surer
 _KEPT = ("tags", "location")  # beside the name that the page gives them
 _FURNITURE = frozenset({"side", "frame", "control", "title"})
 
@@ -36,8 +39,34 @@ def name_columns(scene: Scene, records: list[Record], blocks: list[Block]) -> No
             ):
                 columns[key].append((record, cell))
     for key, column in columns.items():
-        if key in _KEPT or not _name_people(scene, column):
+        if key in _KEPT or not (_name_people(scene, column) or _name_mark(key, column, records)):
             _name_by_page(scene, key, column, records, blocks)
+        _name_rooms(scene, column)
+    for cells in (record.cells for record in records):
+        if (guess := cells.pop(_GUESSED, None)) and "author" not in cells:
+            cells.setdefault("person", guess)
+
+
+def _name_mark(key: str, column: _Column, records: list[Record]) -> bool:
+    """Where only some cards have a text, and always the same one, it says that they are so: "(unmaintained)"."""
+    words = column[0][1].text
+    is_mark = 1 < len(column) < _MOST * len(records) and words.count(" ") < _MARK_WORDS and words[-1].isalpha()
+    if not is_mark or any(cell.text != words or cell.link for _, cell in column):
+        return False
+    for record, _ in column:
+        del record.cells[key]
+        record.cells[free_key(fold(words), record.cells)] = flag_cell(words, is_yes=True)
+    return True
+
+
+def _name_rooms(scene: Scene, column: _Column) -> None:
+    """Any one "Town Hall" may be anything, but a few that the entries share are a programme's rooms."""
+    names = {cell.text for _, cell in column}
+    if not 1 < len(names) <= min(len(column) / 2, _SAMPLED):
+        return
+    if 2 * sum("room" in scene.vocabulary.mentions(name) for name in names) >= len(names):
+        for record, cell in column:
+            record.cells.setdefault("room", Cell(cell.text, cell.text))
 
 
 def _is_unnamed(key: str, cell: Cell) -> bool:
@@ -82,7 +111,10 @@ def _cited(scene: Scene, record: Record, least: int) -> str | None:
 def _name_people(scene: Scene, column: _Column) -> bool:
     sample = [found for _, cell in column[:_SAMPLED] if (found := person_in(scene, cell.text))]
     names = {name: is_known for name, _, is_known in sample}
-    if len(sample) < _MOST * len(column[:_SAMPLED]) or sum(names.values()) < _SOME * len(names):
+    if len(sample) < _MOST * len(column[:_SAMPLED]):
+        return False
+    if sum(names.values()) < _SOME * len(names):
+        _guess_people(scene, column, list(names))
         return False
     for record, cell in column:
         if "person" not in record.cells and (found := person_in(scene, cell.text)):
@@ -93,6 +125,14 @@ def _name_people(scene: Scene, column: _Column) -> bool:
             for key in [key for key, other in cells.items() if key != "person" and _is_copy(key, other, found[0])]:
                 del cells[key]
     return True
+
+
+def _guess_people(scene: Scene, column: _Column, names: list[str]) -> None:
+    """Names that vary, and are no firms' or places', may stand in for a person that is asked for."""
+    others = sum(bool(scene.vocabulary.mentions(name)) or names_a_place(name) for name in names)
+    if 2 * len(names) > len(column[:_SAMPLED]) > 2 and others < _SOME * len(names):
+        for record, cell in column:
+            record.cells.setdefault(_GUESSED, Cell(cell.text, cell.text, weak=True))
 
 
 def _is_copy(key: str, cell: Cell, name: str) -> bool:

@@ -118,6 +118,8 @@ def _guess_firms(scene: Scene, name: str, cards: list[CardBlock], slots: list[di
 def _may_be_firm(scene: Scene, text: str) -> bool:
     if len(text) > 60 or text.count(" ") > 7 or text[-1] in ":!?…%" or 2 * sum(map(str.isalpha, text)) <= len(text):
         return False
+    if text[0] in "-–—" or (text[-1] == "." and sum(map(str.islower, text.split())) > 1):
+        return False  # a description
     if scene.vocabulary.says(text) or scene.field(text) or is_moment(scene, text) or date_in(scene, text):
         return False
     return not any(found.unit for found in scene.quantities(text)) if any(map(str.isdigit, text)) else True

@@ -27,7 +27,7 @@ def chosen_runs(scene: Scene, repeats: Repeats, tables: list[Group]) -> list[Gro
     """The best run, and the others that hold data and stand apart from it, each with a few of its records."""
     runs = [_entries_within(scene, run) or run for run in repeats.likeliest(_RUNS_TRIED)]
     rows = covered([block for table in tables if len(table.records) > 1 for block in table.blocks])
-    runs = [run for run in runs if not _holds_tables(run, rows)]
+    runs = [run for run in runs if not _holds_tables(run, rows) and not _are_facts_of_others(scene, run, runs)]
     tried: list[_Trial] = []
     for blocks in runs:
         if any(len(blocks) <= len(known) and _is_complete(run) and overlap(known, blocks) for _, known, run in tried):
@@ -140,6 +140,15 @@ def _entries_within(scene: Scene, outer: list[Block]) -> list[Block]:
     return inner if not is_linked and are_entry_lines(scene, inner) else []
 
 
+def _are_facts_of_others(scene: Scene, blocks: list[Block], runs: list[list[Block]]) -> bool:
+    """Whether they are the labelled lines of entries that have a heading each and no wrapper."""
+    pieces = scene.document.pieces
+    if 2 * sum(pieces[block.start].text[-1] == ":" for block in blocks if block.end > block.start) <= len(blocks):
+        return False
+    headed = (run for run in runs if run[0].first.tag in HEADINGS and run[0].first.parent is blocks[0].first.parent)
+    return any(run is not blocks and 3 * len(run) > len(blocks) and overlap(run, blocks) for run in headed)
+
+
 def _holds_tables(blocks: list[Block], rows: set[int]) -> bool:
     """Whether they are the wrappers of tables that have been read."""
     within = covered(blocks) if rows else set()
@@ -162,12 +171,19 @@ def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
         is_real = best and (
             sum(map(_is_real, best[2].cards)) > 1 or (len(best[1]) > _SAMPLE + 1 and are_headed_items(scene, best[1]))
         )
-        if best and is_real and overlap(best[1], [block]):
+        if (best and is_real and overlap(best[1], [block])) or _has_several_names(scene, block):
             continue
         lone = read_cards(scene, [block])
         if _is_whole_card(lone) and (score := _score(scene, lone, [block])) > (best[0] if best else 0):
             best = score, [block], lone
     return best
+
+
+def _has_several_names(scene: Scene, block: Block) -> bool:
+    """Whether the heading that opens it has its like further on, as in the wrapper of a few cards."""
+    headings = [node for node in scene.document.inside(block) if node.tag in HEADINGS and node.size]
+    first = headings[0] if headings and headings[0].start <= block.start + 1 else None
+    return first is not None and any((node.path, node.kind) == (first.path, first.kind) for node in headings[1:])
 
 
 def _is_whole_card(lone: CardRun) -> bool:

@@ -105,6 +105,23 @@ def titles_of(scene: Scene, blocks: list[Block], links: list[OwnLink], shares: d
     return titles
 
 
+def unbadged(scene: Scene, title: Node | None) -> Node | None:
+    """The name alone, where a heading also holds a badge such as "Fully booked"."""
+    if title is None or not 1 < title.size <= 4:
+        return title
+    document = scene.document
+
+    def is_badge(at: int) -> bool:
+        around = (node for node in document.pieces[at].node.lineage(2) if node.size == 1)
+        return any("tags" in scene.vocabulary.named(node.names) or "label-" in node.names for node in around)
+
+    names = [at for at in range(title.start, title.end) if not is_badge(at)]
+    if len(names) != 1:
+        return title
+    node = document.pieces[names[0]].node
+    return node if node.size == 1 else document.node_of(names[0])
+
+
 def title_text(scene: Scene, block: Block, title: Node) -> str:
     """A title that is cut short is often whole in a tooltip."""
     text = scene.document.text(title)
@@ -225,8 +242,10 @@ def _candidates(
         style = (node.path, node.attributes.get("class") or "")
         seen[style] += 1
         linked = link_ends.get(node.start, 0) >= node.end
-        if linked and distance and not heading and (_is_caption(text, shares) or _ADDRESS.fullmatch(text)):
-            linked = is_link = False
+        if linked and distance and not heading:
+            is_value = block.first.tag in HEADINGS and document.pieces[node.start - 1].text[-1] == ":"
+            if is_value or _is_caption(text, shares) or _ADDRESS.fullmatch(text):
+                linked = is_link = False
         score = CardTitle.HEADING - CardTitle.EACH_RANK * int(node.tag[1]) if heading else 0
         score += CardTitle.NAMED * named + CardTitle.LINKED * linked
         if score + _MOST_FOR_LOOKS < best - CardTitle.VOTE and not is_link and text not in captions:

@@ -18,7 +18,14 @@ _SAME_LAYOUT = 0.6
 
 
 def read_on_site(
-    html: str, url: str, fields: Sequence[str], lexicon: Lexicon, memory: SiteMemory, *, item: bool = False
+    html: str,
+    url: str,
+    fields: Sequence[str],
+    lexicon: Lexicon,
+    memory: SiteMemory,
+    *,
+    item: bool = False,
+    group: str = "",
 ) -> tuple[Page, SiteMemory]:
     """As `read_page`, and the memory after this page. It is equal to `memory` if nothing new was learned."""
     scene = scene_of(html, url, lexicon)
@@ -26,7 +33,7 @@ def read_on_site(
     is_familiar = any(likeness(layout, known) >= _SAME_LAYOUT for known in memory.item_layouts)
     if item or is_familiar:
         set_template_aside(scene, memory.places)
-    page = read_scene(scene, item=item)
+    page = read_scene(scene, item=item, group=group)
     if is_familiar and page.kind == "other" and not (page.obstacle or page.next_url):
         page = read_scene(scene, item=True) if is_known_item(scene, Slots(scene), memory.places) else page
     if page.kind != "item":

@@ -36,12 +36,16 @@ _LOOSE_LABELS = {
 }
 _IMPLIED_UNITS = {"age": "year", "experience": "year", "hours": "hour", "noise": "dB", "refresh_rate": "Hz"}
 # A value with no label goes under the commonest field of its kind, which may stand in for these.
+_ROLES = (
+    *("author", "instructor", "speaker", "speakers", "presenter", "host", "tutor", "teacher", "lecturer", "leader"),
+    *("performer", "reviewer", "creator", "maintainer", "contributor"),
+)
 _STAND_INS = {
     "price": ("salary", "funding", "revenue"),
     "company": ("seller", "provider", "author", "brand"),
     "seller": ("company", "provider"),
     "provider": ("company", "seller"),
-    "author": ("provider", "instructor"),
+    "author": ("provider", *_ROLES),
     "mileage": ("range", "distance"),
     "length": ("height", "width", "distance"),
     "screen_size": ("length",),
@@ -57,6 +61,11 @@ _STAND_INS = {
     "date": ("year",),
     "time": ("start time", "starting time"),
     "region": ("location",),
+    "location": ("venue", "room"),
+    "room": ("venue", "stage", "hall"),
+    "person": _ROLES,
+    "description": ("definition", "meaning", "summary", "abstract", "excerpt", "synopsis", "blurb", "tagline"),
+    "tags": ("topics", "keywords", "labels", "themes", "subjects", "skills", "specialties", "specialities"),
     "title": ("model",),
 }
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
