@@ -78,7 +78,7 @@ def drop(store: Store, source: Source, roles: Collection[VisitRole]) -> bool:
 
 
 def _planned(step: PlannedVisit, url: str, *, done: bool) -> Planned:
-    key = listing_key(url) + " again" * (step.role in PUT_OFF)
+    key = listing_key(url) + " again" * (step.role in PUT_OFF or step.trail.is_again)
     priority = _PRIORITY[step.role] + min(max(step.rank, 0), RANKS - 1)
     return Planned(
         key,

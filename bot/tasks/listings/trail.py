@@ -64,10 +64,12 @@ class Trail(BaseModel):
     is_vouched: bool = False  # it is part of what the user pointed at, or of a list that suited
     is_promised: bool = False  # its link named the subject
     is_doubtful: bool = False  # it continues a list that has not suited so far
+    is_again: bool = False  # it is read even if it was met before, in another role
     is_index: bool = False  # it should list tags, categories or years
     takes_all: bool = False  # of those, not only the ones that the brief asks about
     only_labels: bool = False  # its items are known from a whole list
     shape: tuple[str, ...] = ()  # of the list that it should show; see `shape_of`
+    group: str = ""  # of its records
     unfiltered: str = ""  # the digest of the page that it should be a selection from
     is_picked: bool = False  # by a model
     told_as: str = ""  # the kind of page that a model takes it for

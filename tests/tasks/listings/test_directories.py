@@ -2,6 +2,7 @@
 
 from tests.criteria.rows import table
 from tests.pages import only_on
+from tests.tasks.sites import page
 
 
 def entries(heading, names, top="", foot=""):
@@ -43,3 +44,62 @@ async def test_a_postcode_is_taken_from_the_address(bot, server):
     server.reply("/", table(baths, heading="Baths"))
     await bot.find(only_on(server, request="Find baths. Columns: name, postcode"))
     assert [row["postcode"] or "" for row in await bot.rows()] == ["YO7 1ZZ", "97301", "", "24103"]
+
+
+TREES = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir", "Gean", "Hazel", "Ivy"]
+
+
+def tree_page(name, more=""):
+    return page(name, f"<ul><li>Soil: clay</li><li>Girth: {len(name)} m</li><li>Planted: 1950</li></ul>{more}")
+
+
+async def test_a_last_page_with_one_card_is_read_as_the_others_were(bot, server):
+    card = '<div class="member"><h3>{}</h3><p>Soil: clay</p><p>01632 960001</p></div>'
+    cards = "".join(map(card.format, TREES[:-1]))
+    server.reply("/trees", page("Trees", f'<div>{cards}</div><a rel="next" href="/trees-b">Next</a>'))
+    server.reply("/trees-b", page("Trees", f"<div>{card.format(TREES[-1])}</div>"))
+    await bot.find(f"Find trees, only on {server.url}/trees. Columns: name, soil")
+    assert await matches(bot) == TREES
+
+
+async def test_a_list_of_bare_posts_is_known_by_what_one_of_them_states(bot, server):
+    server.reply("/", page("Evenings out", menu={"Posts": "/posts"}))
+    server.reply("/posts", entries("Posts", TREES))
+    for name in TREES:
+        server.reply(f"/read/{name}", tree_page(name))
+    await bot.find(only_on(server, request="Find specimens with a girth over 5 m. Columns: name, soil"))
+    assert await matches(bot) == ["Damson"]
+
+
+async def test_a_site_that_lists_only_its_latest_items_is_read_along_their_chain(bot, server):
+    server.reply("/", entries("Latest", TREES[:3]))
+    for name, older in zip(TREES, [*TREES[1:], ""], strict=True):
+        onward = f'<p>← Previous<br><a href="/read/{older}">{older}</a></p>' if older else ""
+        server.reply(f"/read/{name}", tree_page(name, onward))
+    await bot.find(only_on(server, request="Find trees. Columns: name, soil"))
+    assert await matches(bot) == TREES
+
+
+async def test_a_long_list_on_the_home_page_is_not_read_again_by_tag(bot, server):
+    names = [f"{name}{number}" for name in TREES for number in range(3)]
+    server.reply("/", entries("Trees", names, foot='<a href="/tags/wet">wet</a> <a href="/tags/dry">dry</a>'))
+    server.reply("/tags/wet", entries("Wet", ["Osier", "Sallow", "Willow"]))
+    await bot.find(only_on(server, request="Find trees. Columns: name"))
+    assert await matches(bot) == names
+
+
+async def test_a_speaker_a_summary_and_a_category_need_no_label(bot, server):
+    def talks(names):
+        card = "<div><h3>On {0}</h3><p>Anna {0}son</p><p>How to raise it from a seed.</p><p>10:30</p></div>"
+        return "".join(map(card.format, names))
+
+    server.reply(
+        "/", page("Talks", f"<h2>Wet</h2><div>{talks(TREES[:4])}</div><h2>Dry</h2><div>{talks(TREES[4:])}</div>")
+    )
+    await bot.find(only_on(server, request="Find talks. Columns: name, speaker, summary, category"))
+    row = (await bot.rows())[0]
+    assert [row[key] for key in ("speaker", "summary", "category")] == [
+        "Anna Alderson",
+        "How to raise it from a seed.",
+        "Wet",
+    ]

@@ -88,8 +88,8 @@ class LinkPolicy:
         urls = (url for url in self._page.navigation.frames if site_of(url) == self._site)
         return [PlannedVisit(url, VisitRole.LEAD, self._depth, trail=Trail(is_promised=True)) for url in urls]
 
-    def neighbours(self, *, is_vouched: bool) -> list[PlannedVisit]:
-        trail = Trail(is_vouched=is_vouched)
+    def neighbours(self, *, is_vouched: bool, is_again: bool) -> list[PlannedVisit]:
+        trail = Trail(is_vouched=is_vouched, is_again=is_again)
         return [
             PlannedVisit(url, VisitRole.CHAIN, self._depth, trail=trail) for url in self._page.navigation.neighbours
         ]

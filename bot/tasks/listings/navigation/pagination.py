@@ -47,6 +47,7 @@ def onward(visit: Visit, trail: Trail, page: Page, *, suits: bool, is_midway: bo
         section=trail.section,
         is_doubtful=not suits,
         shape=trail.shape if visit.role in PAGING and trail.shape and not trail.is_doubtful else shape_of(page),
+        group=page.records[0].group if page.records and suits else "",
         digests=(digest,) if is_first else (trail.digests[0], digest),
         shown=trail.shown + len(page.records),
         total=total,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bot.extraction.page import Page
 from bot.language.brief import Brief
-from bot.tasks.listings.frontier import RANKS, PlannedVisit, VisitRole
+from bot.tasks.listings.frontier import PUT_OFF, RANKS, PlannedVisit, VisitRole
 from bot.tasks.listings.navigation.form_queries import queries_for
 from bot.tasks.listings.navigation.indexes import IndexKind, IndexPart, is_home, is_under
 from bot.tasks.listings.navigation.link_policy import MAX_DEPTH, LinkPolicy
@@ -39,7 +39,8 @@ class Router:
         if self.admission is Admission.KEEP and page.kind == "list":
             return self._from_list()
         is_item = self.admission is Admission.KEEP or (visit.role == VisitRole.CHAIN and approach.is_given)
-        steps = self.link_policy.neighbours(is_vouched=approach.is_given) if is_item else []
+        is_again = approach.trail.is_again
+        steps = self.link_policy.neighbours(is_vouched=approach.is_given, is_again=is_again) if is_item else []
         steps += self._from_elsewhere() if visit.role != VisitRole.CHAIN else []
         if self.admission not in _ROLE_OF:
             return steps
@@ -87,7 +88,15 @@ class Router:
             steps += link_policy.narrower_lists()
         if not appraisal.is_paged and len(self._page.records) < SEVERAL:
             steps += link_policy.whole_lists()
+            is_last_resort = approach.visit.role in PUT_OFF and not approach.coverage.has_list
+            steps += self._chain() if is_teaser and is_last_resort else []
         return steps
+
+    def _chain(self) -> list[PlannedVisit]:
+        """Where a site lists only its latest items, each may lead to the one before."""
+        url, trail = link_of(self._page.records[0]), Trail(is_vouched=True, is_again=True)
+        is_own = url is not None and site_of(url) == site_of(self._page.url)
+        return [PlannedVisit(url, VisitRole.CHAIN, self._depth, trail=trail)] if url and is_own else []
 
     def from_index_page(self) -> list[PlannedVisit]:
         return self._from_index(self.link_policy.index_entries()) or self._from_elsewhere()
@@ -172,6 +181,7 @@ class Router:
         """The tag and category pages that say what the list does not, or that hold the rest of it."""
         relevance, link_policy, words = self._relevance, self.link_policy, self._relevance.words
         is_column = any("index" in words.says(column.name) for column in self._brief.columns)
+        is_teaser = is_teaser and not self._appraisal.is_long
         takes_all = is_teaser or (is_column and self._appraisal.lacks_facts)
         trail = self._sibling_trail().model_copy(update={"takes_all": takes_all, "only_labels": not is_teaser})
         groups = [
@@ -187,7 +197,9 @@ class Router:
         ]
 
     def _sibling_trail(self) -> Trail:
-        return Trail(is_vouched=True, shape=shape_of(self._page), unfiltered=digest_of(self._page))
+        page = self._page
+        group = page.records[0].group if page.records else ""
+        return Trail(is_vouched=True, shape=shape_of(page), group=group, unfiltered=digest_of(page))
 
     def _sections(self, parts: list[IndexPart], trail: Trail) -> list[PlannedVisit]:
         relevance, steps = self._relevance, []

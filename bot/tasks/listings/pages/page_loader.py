@@ -18,6 +18,7 @@ from bot.tasks.listings.pages.page_reader import PageReader
 from bot.tasks.listings.pages.reader_child import Unread
 from bot.tasks.listings.pages.scripted_lists import filter_for, filtered, needs_press, with_more
 from bot.tasks.listings.pages.survey import Survey, Surveyor, lacks_listing
+from bot.tasks.listings.records.admission import Probed
 from bot.tasks.listings.records.suitability import states_facts
 from bot.tasks.listings.trail import ListPage, Trail, are_akin, trail_of
 from bot.tasks.sources import allowed_sites
@@ -120,8 +121,10 @@ class PageLoader:
         survey = await self._visit_page(call, visit.url, self._tools.settings.max_redirects)
         if isinstance(survey, FetchFailed) or visit.role in AS_ITEMS:
             return survey
-        if survey.probe_url and await self._shows_items(call, survey.probe_url):
-            return await self._survey_again(call, survey.page, leads_to_lists=True)
+        if survey.probe_url and (probed := await self._probe(call, survey.probe_url)):
+            survey = await self._survey_again(call, survey.page, probed=probed)
+            if probed is Probed.LISTS:
+                return survey
         if any(step.role in PUT_OFF for step in survey.leads):
             site.keep(visit.url, survey.page)
         return await self._with_controls(call, survey)
@@ -189,14 +192,14 @@ class PageLoader:
         page = await self._read(call, Fetched(fetched.url if fragment.is_whole_page else list_page.url, fragment.html))
         return await self._survey_again(call, fragment.completed(page, list_page))
 
-    async def _shows_items(self, call: _Call, url: str) -> bool:
+    async def _probe(self, call: _Call, url: str) -> Probed | None:
         fetched = await self._tools.fetcher.fetch(url, call.site.access, sites=call.sites)
         if isinstance(fetched, FetchFailed) or not fetched.text:
-            return False
+            return None
         page = await self._read(call, fetched)
         if page.kind == "list":
             call.site.keep(url, page)
-        return await self._tools.off_loop(lambda: self._surveyor.appraisal(page).shows_items)
+        return await self._tools.off_loop(lambda: self._surveyor.probe(page))
 
     async def _with_controls(self, call: _Call, survey: Survey) -> Survey:
         tools, page = self._tools, survey.page
@@ -235,11 +238,11 @@ class PageLoader:
                 site.fresh_copy = copy_of(visit, site.reader, dict(fetched.conditions), page, self._tools.clock())
             return self._surveyor.survey(call.source, visit, page)
 
-        unread = Unread(fetched.text, fetched.url, site.memory, item=item)
+        unread = Unread(fetched.text, fetched.url, site.memory, item=item, group=trail_of(visit).group)
         return await self.reader.read(unread, survey, priority=site.priority_of(visit))
 
-    async def _survey_again(self, call: _Call, page: Page, *, leads_to_lists: bool = False) -> Survey:
-        survey = partial(self._surveyor.survey, call.source, call.visit, page, leads_to_lists=leads_to_lists)
+    async def _survey_again(self, call: _Call, page: Page, *, probed: Probed | None = None) -> Survey:
+        survey = partial(self._surveyor.survey, call.source, call.visit, page, probed=probed)
         return await self._tools.off_loop(survey)
 
     async def _read(self, call: _Call, fetched: Fetched) -> Page:

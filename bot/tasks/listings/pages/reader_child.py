@@ -34,11 +34,12 @@ class Unread(NamedTuple):
     url: str
     memory: SiteMemory
     item: bool
+    group: str = ""  # of the list that it should continue
 
 
 def read(page: Unread, brief: Brief, lexicon: Lexicon) -> Reading:
     fields, words = _terms(brief, lexicon)
-    return read_on_site(page.html, page.url, fields, words, page.memory, item=page.item)
+    return read_on_site(page.html, page.url, fields, words, page.memory, item=page.item, group=page.group)
 
 
 @lru_cache(maxsize=8)

@@ -21,8 +21,16 @@ from bot.tasks.listings.navigation.link_policy import address_score
 from bot.tasks.listings.navigation.pagination import Continuation, breakage, onward, quoted
 from bot.tasks.listings.navigation.relevance import Relevance
 from bot.tasks.listings.navigation.routes import Router
-from bot.tasks.listings.records.admission import Admission, Approach, admission_of, is_plainly_index, is_worth_probing
-from bot.tasks.listings.records.suitability import FEW, Appraisal
+from bot.tasks.listings.records.admission import (
+    Admission,
+    Approach,
+    Probed,
+    admission_of,
+    is_plainly_index,
+    is_worth_probing,
+    may_hide_its_facts,
+)
+from bot.tasks.listings.records.suitability import FEW, Appraisal, link_of
 from bot.tasks.listings.trail import Trail, digest_of, folder_of, trail_of
 from bot.tasks.results.assessment import with_address
 from bot.web.addresses import listing_key, origin_of, site_of
@@ -47,7 +55,7 @@ class Survey:
     section: str = ""  # what they are under
     onward: Continuation = field(default_factory=Continuation)
     gaps: list[tuple[CoverageGap, str]] = field(default_factory=list)
-    probe_url: str | None = None  # a look at this page would tell whether the records are items or categories
+    probe_url: str | None = None  # a look at this page would tell whether the records are what is sought, or categories
     listing: str = ""  # what the page says of its records, if that is more than its heading and title
     own: OwnPages | None = None
 
@@ -70,11 +78,11 @@ class Surveyor:
     def appraisal(self, page: Page) -> Appraisal:
         return Appraisal(page, self._brief, self._judge, self.relevance)
 
-    def survey(self, source: Source, visit: Visit, page: Page, *, leads_to_lists: bool = False) -> Survey:
-        """`leads_to_lists` is what a look at the `probe_url` of an earlier survey showed."""
+    def survey(self, source: Source, visit: Visit, page: Page, *, probed: Probed | None = None) -> Survey:
+        """`probed` is what a look at the `probe_url` of an earlier survey showed."""
         if page.kind == "list" and not visit.sighting_key:
             page = replace(page, records=self._judge.chosen(page.records))
-        survey = self._assess(source, visit, page, leads_to_lists=leads_to_lists)
+        survey = self._assess(source, visit, page, probed=probed)
         if visit.sighting_key:
             survey.records[visit.sighting_key] = with_address(page.records[0])[1] if page.records else Record({})
         elif survey.suits:
@@ -83,7 +91,7 @@ class Surveyor:
             survey.records.update((key, _under(survey.section, record)) for key, record in records.items())
         return survey
 
-    def _assess(self, source: Source, visit: Visit, page: Page, *, leads_to_lists: bool) -> Survey:
+    def _assess(self, source: Source, visit: Visit, page: Page, *, probed: Probed | None) -> Survey:
         if visit.label:
             page = replace(page, heading=f"{visit.label} | {page.heading}")
         if page.obstacle:
@@ -108,13 +116,26 @@ class Surveyor:
         approach = Approach(visit, trail, Coverage.of(source), source.hops == GIVEN, may_leave)
         appraisal, words = self.appraisal(page), self.relevance.words
         route = partial(Router, page, approach, appraisal, self._brief, self.relevance)
-        if leads_to_lists or is_plainly_index(page, approach, appraisal, words):
+        if probed is Probed.LISTS or is_plainly_index(page, approach, appraisal, words):
             return Survey(page, suits=False, leads=route(Admission.LEAVE).from_index_page())
-        router = route(admission_of(page, approach, appraisal, words))
+        admission = admission_of(page, approach, appraisal, words)
+        is_in_doubt = may_hide_its_facts(page, approach, appraisal, admission, words)
+        if is_in_doubt and probed is Probed.ITEMS:
+            admission = Admission.KEEP if appraisal.is_long else Admission.CANDIDATE
+        router = route(admission)
         if router.is_only_choice:
             router = route(Admission.KEEP)
         survey = self._explore(page, approach, appraisal, router)
-        return replace(survey, probe_url=router.probe_url) if is_worth_probing(page, approach, appraisal) else survey
+        if is_worth_probing(page, approach, appraisal):
+            return replace(survey, probe_url=router.probe_url)
+        return replace(survey, probe_url=link_of(page.records[len(page.records) // 2])) if is_in_doubt else survey
+
+    def probe(self, page: Page) -> Probed | None:
+        """What the page behind one entry shows of them all."""
+        appraisal = self.appraisal(page)
+        if page.kind == "item":
+            return Probed.ITEMS if appraisal.has_most_facts and not appraisal.is_off_subject else None
+        return Probed.LISTS if appraisal.shows_items else None
 
     def _explore(self, page: Page, approach: Approach, appraisal: Appraisal, router: Router) -> Survey:
         visit, link_policy, suits = approach.visit, router.link_policy, router.admission is Admission.KEEP

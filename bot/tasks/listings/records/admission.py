@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from bot.extraction.html.pager import page_number
 from bot.extraction.page import Page
 from bot.language.pages.navigation import NavigationWords
 from bot.tasks.coverage import Coverage
@@ -10,7 +11,7 @@ from bot.tasks.listings.frontier import PUT_OFF, TRIED, VisitRole
 from bot.tasks.listings.navigation.indexes import is_home, is_index, is_tag_page, is_under
 from bot.tasks.listings.records.suitability import FEW, SEVERAL, Appraisal, link_of
 from bot.tasks.listings.trail import Trail, are_akin, shape_of
-from bot.web.addresses import origin_of
+from bot.web.addresses import origin_of, site_of
 from storage.tables import Visit
 
 
@@ -37,6 +38,13 @@ class Admission(Enum):
     CANDIDATE = auto()  # once the site's menu has been read, if it is the best
     RESERVE = auto()  # if the whole site has nothing else
     LEAVE = auto()
+
+
+class Probed(Enum):
+    """What a list's entries lead to."""
+
+    LISTS = auto()
+    ITEMS = auto()  # that state what was asked
 
 
 def admission_of(page: Page, approach: Approach, appraisal: Appraisal, words: NavigationWords) -> Admission:
@@ -95,7 +103,8 @@ def _of_find(page: Page, approach: Approach, appraisal: Appraisal) -> Admission:
     if not (appraisal.is_plausible or (len(page.records) >= FEW and (is_promised or appraisal.fit.subject))):
         return Admission.LEAVE
     if coverage.has_list:
-        return Admission.KEEP if are_akin(shape_of(page), coverage.shape) else Admission.LEAVE
+        is_solid = appraisal.has_facts or len(page.records) >= SEVERAL or not appraisal.may_be_index
+        return Admission.KEEP if is_solid and are_akin(shape_of(page), coverage.shape) else Admission.LEAVE
     return Admission.CANDIDATE
 
 
@@ -138,6 +147,17 @@ def is_worth_probing(page: Page, approach: Approach, appraisal: Appraisal) -> bo
         return False
     is_hopeful = approach.is_given or trail.is_promised or appraisal.fit.subject or appraisal.fit.listing
     return is_hopeful and appraisal.may_be_index and not _has_siblings_only(page)
+
+
+def may_hide_its_facts(
+    page: Page, approach: Approach, appraisal: Appraisal, admission: Admission, words: NavigationWords
+) -> bool:
+    """Whether a named site's list was passed over although its items' own pages could show it to be the one."""
+    is_open = approach.is_named and not approach.coverage.has_list and approach.visit.role in (VisitRole.LEAD, *TRIED)
+    if not is_open or admission is not Admission.LEAVE or page.kind != "list" or len(page.records) < FEW:
+        return False
+    is_linked = all(site_of(link_of(record) or "") == site_of(page.url) for record in page.records)
+    return is_linked and not (appraisal.is_off_subject or is_tag_page(page.url, words) or page_number(page.url) > 1)
 
 
 def _has_siblings_only(page: Page) -> bool:
