@@ -34,11 +34,16 @@ def is_a_time(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> bool:
     """Whether it names a time or a rhythm, and nothing else. It may still be unclear which."""
     if len(text) > _LONGEST_CHARS:
         return False
+    found = None if shift else find_recurrence(text, now, lexicon) or find_moment(text, now, lexicon)
+    return isinstance(found, Unsure) or is_surely_a_time(text, shift, now, lexicon)
+
+
+def is_surely_a_time(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> bool:
     if shift:
         return _length(text, now, lexicon) is not None
     found = find_recurrence(text, now, lexicon) or find_moment(text, now, lexicon)
     is_whole = isinstance(found, FoundMoment | FoundRecurrence) and not without_spans(text, found.spans)
-    return is_whole or isinstance(found, Unsure) or whole(_BARE_HOUR, text) is not None
+    return is_whole or whole(_BARE_HOUR, text) is not None or _on_the_day(now + _DAY, text, now, lexicon) is not None
 
 
 def is_a_rhythm(text: str, now: datetime, lexicon: Lexicon) -> bool:
@@ -60,7 +65,9 @@ def moved(old: datetime, time: str, shift: Shift, now: datetime, lexicon: Lexico
         if at <= now:
             raise Ambiguous("That time has passed.")
         return at
-    found = answered_time(f"{old:%Y-%m-%d} at {_clock(old)}", time, now, lexicon)
+    found = _on_the_day(old, time, now, lexicon) or answered_time(
+        f"{old:%Y-%m-%d} at {_clock(old)}", time, now, lexicon
+    )
     if not isinstance(found, FoundMoment):
         raise Ambiguous('I can\'t tell when that is. Give a day and a time, such as "Friday at 15:00".')
     return found.at
@@ -116,6 +123,15 @@ def _shifted(old: Recurrence, length: timedelta, now: datetime, lexicon: Lexicon
         if isinstance(found, FoundRecurrence):
             return found.recurrence
     raise Ambiguous('Give its new timing in full, such as "Fridays at 15:00".')
+
+
+def _on_the_day(day: datetime, time: str, now: datetime, lexicon: Lexicon) -> FoundMoment | None:
+    """If the words are only a time of day: "half past ten", "the afternoon"."""
+    for said in (f"{day:%Y-%m-%d} {link}{time}" for link in ("", "at ", "in ")):
+        found = find_moment(said, now, lexicon)
+        if isinstance(found, FoundMoment) and found.has_time and not without_spans(said, found.spans):
+            return found if found.at.date() == day.date() else None
+    return None
 
 
 def _clock(at: datetime) -> str:

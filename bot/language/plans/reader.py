@@ -8,11 +8,12 @@ from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, new_list, the_task
 from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Ambiguous, Clause, Cue
 from bot.language.plans.cues import as_condition, take_cue
-from bot.language.plans.reminders import after_statement, before_event, parted
+from bot.language.plans.reminders import after_statement, before_event, by_its_parts, parted
 from bot.language.plans.research import read_order
 from bot.language.plans.timing import Found, Timing, answered_time, timing_of
 from bot.language.plans.words import Words, masked, reworded, search, whole, words_of
 from bot.language.requests.parser import narrowed_request
+from bot.language.talk import Talk
 from bot.language.times import FoundMoment
 
 MOST_CLAUSES = 30
@@ -23,6 +24,13 @@ _WHEN = 'When? For example: "tomorrow at 9", "in 20 minutes" or "every Monday at
 
 def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> list[Clause] | None:
     """None if the message is not about the future. Raises `Ambiguous`; `answer` replies to one about a time."""
+    if clauses := _read(text, now, lexicon, answer):
+        return clauses
+    plain = by_its_parts(text.strip(), now, words_of(lexicon))
+    return _read(plain, now, lexicon, answer) if plain else None
+
+
+def _read(text: str, now: datetime, lexicon: Lexicon, answer: str) -> list[Clause] | None:
     reader = _PlanReader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
     spelled = _spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words)
     for rewrite in (before_event, after_statement, parted):
@@ -85,6 +93,7 @@ def _spelled_out(text: str, words: Words) -> str:
         rf"{pause}\s+(?:until|till)\s+(?P<time>.+)": "pause{task}; resume{task} {time}",
         rf"{pause}\s+for\s+(?P<time>.+)": "pause{task}; resume{task} in {time}",
         rf"(?P<first>{words('pause')}\s.*?),?\s+and\s+(?P<second>{words('resume')}.*)": "{first}; then {second}",
+        rf"{words('remind')}\s+(?P<time>(?:at|in|on)\s.+)": "remind me {time}",
         rf"{words('timer')}\s+(?P<time>.+)": "remind me in {time}",
         rf"{setting}(?P<time>\d+)[ -](?P<unit>\w+) timer": "remind me in {time} {unit}",
         rf"{words('snooze')}\s+(?:until|till)\s+(?P<time>.+)": "remind me {time}: again",
@@ -210,7 +219,8 @@ class _PlanReader:
         if not (said and (said["verb"] or said["new"])) or search(rf"^{words('seek')}", said["sought"]):
             return None
         request = f"find {said['sought']}"
-        is_request = narrowed_request(request, words.lexicon) is not None
+        is_named = said["verb"] and said["new"] and Talk(said["sought"], words.lexicon).telling(None, "rows", "file")
+        is_request = bool(is_named) or narrowed_request(request, words.lexicon) is not None
         return Clause(Act.SEARCH, text=request, only_news=bool(said["new"])) if is_request else None
 
     def _despite_doubt(self, text: str) -> Clause | None:

@@ -5,9 +5,19 @@ from datetime import datetime, timedelta
 
 from bot.language.plans.timing import Timing, timing_of
 from bot.language.plans.words import Words, masked, search, whole
-from bot.language.times import FoundDuration, find_duration
+from bot.language.talk import is_idle
+from bot.language.times import (
+    FoundDuration,
+    FoundMoment,
+    FoundRecurrence,
+    find_duration,
+    find_moment,
+    find_recurrence,
+    without_spans,
+)
 
 _MOST_JOINTS = 4
+_LONGEST_CHARS = 300
 _EVE_HOUR = 20
 _BARE_CLOCK = r"(?:at\s+)?(?:\d\d?(?::\d\d)?\s*(?:[ap]\.?m\.?)?|noon|midday)"
 
@@ -55,10 +65,34 @@ def after_statement(text: str, now: datetime, words: Words) -> str:
     return f"remind me {said['rest']}: {said['fact']}" if is_bare else f"remind me {said['rest']}"
 
 
+def by_its_parts(text: str, now: datetime, words: Words) -> str | None:
+    """A time, a word of remembering and a text, in any order: "set something for 5 so I remember to call Jo"."""
+    timing = timing_of(text, now, words) if len(text) <= _LONGEST_CHARS else Timing(text)
+    found = (
+        find_recurrence(text, now, words.lexicon) or find_moment(text, now, words.lexicon)
+        if timing.rest != text
+        else None
+    )
+    if not isinstance(found, FoundMoment | FoundRecurrence) or search(words("unreminding"), text):
+        return None
+    time, rest = " ".join(text[start:end] for start, end in found.spans), without_spans(text, found.spans)
+    if found.has_time and found.spans[0][0] == 0 and text[found.spans[-1][1] :].startswith(": "):
+        return f"remind me {time}: {rest}"
+    cue = search(words("remembering"), rest)
+    if cue is None or search(rf"^{words('question', 'did')}", text):
+        return None
+    after = re.sub(rf"(?i)^[\s,:]*(?:{words('me')}\s*)?(?:{words('to', 'about')})?", "", rest[cue.end() :])
+    sides = (side.strip(" ,.;:?!-–—") for side in (after, rest[: cue.start()]))
+    told = [
+        side for side in sides if not is_idle(re.sub(rf"(?i){words('set_up', 'setting')}", "", side), words.lexicon)
+    ]
+    return f"remind me {time}: {told[0]}" if len(told) == 1 else None
+
+
 def before_event(text: str, now: datetime, words: Words) -> str:
     """Spells out "my flight is on Friday at 6, remind me two hours before"."""
     said = whole(
-        rf"(?P<event>.{{1,200}}?)[,.;!]?\s+(?:{words('lead')}\s+)*{words('remind')}\s+{words('me')}"
+        rf"(?P<event>.{{1,200}}?)[,.;!]?\s+(?:{words('lead')}\s+)*{words('remind', 'nudge')}\s+{words('me')}"
         r"(?:\s+(?:of|about)\s+(?:it|that))?"
         rf"(?:\s+(?P<length>.+?)\s+{words('before')})?(?:,?\s+{words('thanks')})?[.!?]*",
         text,

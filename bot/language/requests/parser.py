@@ -6,13 +6,15 @@ from bot.language.brief import Brief
 from bot.language.criteria import Period, Place, Range, tests_in
 from bot.language.lexicon import Lexicon
 from bot.language.requests.changes.draft import LEAD, BriefDraft
-from bot.language.requests.changes.revisions import apply, read_change
+from bot.language.requests.changes.gist import restated
+from bot.language.requests.changes.revisions import apply, lost_amounts, new_words, read_change
 from bot.language.requests.description import describe
 from bot.language.requests.place import place_at, read_place
 from bot.language.requests.reader import NoSubject, read_criteria, read_fully, read_request
 from bot.language.requests.sources import open_request
 from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import topic_of
+from bot.language.talk import Talk, is_idle
 from bot.language.terms import vocabulary_of
 
 __all__ = ["NoSubject", "describe", "read_change", "read_criteria", "read_request"]
@@ -106,6 +108,28 @@ def needs_place(brief: Brief, lexicon: Lexicon) -> bool:
 
 def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Brief | None:
     """The brief as the text changes it. None if the text names no change, or has words that are no part of one."""
+    strict = _wholly_changed(brief, text, lexicon, today)
+    strict = strict if strict and not lost_amounts(brief, strict, text, lexicon) else None
+    added = new_words(brief, strict, lexicon) if strict else []
+    # The grammar makes a criterion of any words, and passes over a denial that it does not expect.
+    is_moved = strict is not None and strict.place != brief.place and Talk(text, lexicon).has("not")
+    if strict and strict != brief and not (added or is_moved):
+        return strict
+    nouns = [text.lower().partition(f" {lead} ")[2] for lead in lexicon.words("request", "indefinite")]
+    is_empty = any(is_idle(each, lexicon) and not any(noun.startswith(each) for noun in nouns) for each in added)
+    return revise_by_gist(brief, text, lexicon, today) or (None if is_empty else strict)
+
+
+def revise_by_gist(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Brief | None:
+    """For a change in words that the grammar lacks."""
+    changed: Brief | None = None
+    for plain in restated(brief, text, lexicon):
+        if (changed := _wholly_changed(changed or brief, plain, lexicon, today)) is None:
+            break
+    return changed if changed and not lost_amounts(brief, changed, text, lexicon) else None
+
+
+def _wholly_changed(brief: Brief, text: str, lexicon: Lexicon, today: date | None) -> Brief | None:
     change = read_change(brief, text, lexicon, today)
     return change.brief if change.names_change and not change.leftover else None
 

@@ -181,8 +181,8 @@ def test_a_remark_a_question_or_a_typo_changes_nothing(text):
 
 
 def test_words_that_are_no_part_of_the_change_are_reported():
-    text = "under 200k, my wife insists"
-    assert read_change(BRIEF, text, LEXICON).leftover == ("my wife insists",)
+    text = "under 200k, feed the goldfish"
+    assert read_change(BRIEF, text, LEXICON).leftover == ("feed the goldfish",)
     assert revise(BRIEF, text, LEXICON) is None
 
 

@@ -42,6 +42,7 @@ def set_numbers(draft: BriefDraft) -> None:
         is_set = request.holds(whole, "set", "raise", "lower") or request.holds(lead, "limit", "minimum", "maximum")
         is_bare = name is None and (draft.former_bound or (limit.is_plain and not limit.noun and len(request) > 1))
         is_cap = request.holds(lead, "maximum", "budget") or (name and request.at(start, "capping"))
+        is_cap = is_cap or (request.holds(whole, "holding") and request.before(number, "to") is not None)
         side = "low" if request.holds(lead, "minimum") else "high" if is_cap else ""
         is_step = request.holds(whole, "raise", "lower") and request.before(number, "step") is not None
         sign = (1 if request.holds(whole, "raise") else -1) if is_step else 0

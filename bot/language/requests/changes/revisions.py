@@ -1,11 +1,13 @@
 """Apply a message such as "from 5,000 m², not 10,000" to a brief. What it does not mention is kept."""
 
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
 from bot.language.brief import Brief
-from bot.language.criteria import Order, Value
+from bot.language.criteria import Order, Period, Preference, Range, Value, tests_in
 from bot.language.lexicon import Lexicon
+from bot.language.requests.changes.bounds import holder_of
 from bot.language.requests.changes.columns import correct_binding, revise_columns, settled_columns
 from bot.language.requests.changes.criteria import add_demand, is_meant, set_numbers
 from bot.language.requests.changes.draft import ORDERS, BriefDraft
@@ -17,6 +19,8 @@ from bot.language.requests.phrases.frames import frame_at
 from bot.language.requests.syntax import starts_limit
 from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.synonyms import MOST_SYNONYMS, added_synonyms
+
+_LEAST_SUM = 3000  # a smaller number with no unit may be a year
 
 
 class BriefChange(NamedTuple):
@@ -30,6 +34,39 @@ def read_change(brief: Brief, text: str, lexicon: Lexicon, today: date | None = 
         kept = tuple(dict.fromkeys(brief.synonyms + synonyms))[-MOST_SYNONYMS:]
         return BriefChange(brief.model_copy(update={"synonyms": kept}), names_change=True)
     return apply(BriefDraft(brief, text, lexicon, today))
+
+
+def new_words(old: Brief, new: Brief, lexicon: Lexicon) -> list[str]:
+    """The user's own words that a change made a subject, a place, a criterion or a column of."""
+    tests = (test for each in new.criteria if each not in old.criteria for test in tests_in(each))
+    tests = (test for test in tests if not (isinstance(test, Period) or (isinstance(test, Range) and test.field)))
+    words = [getattr(test, part, "") for test in tests for part in ("attribute", "value", "name", "text")]
+    words += [column.name for column in new.columns if column.field not in {each.field for each in old.columns}]
+    noun = next(
+        (" ".join(new.subject.split()[: deal.start]) for deal in RequestText(new.subject, lexicon).find("deal")),
+        new.subject,
+    )
+    words += [" ".join(word for word in noun.split() if word not in old.subject.split())]
+    words += (new.place or "").split()[:1] if new.place != old.place and (new.place or "")[:1].islower() else []
+    return [each for each in words if isinstance(each, str) and each]
+
+
+def lost_amounts(old: Brief, new: Brief, text: str, lexicon: Lexicon) -> bool:
+    """Whether the text has a sum or a measure that is a limit neither before the change nor after it."""
+    request = RequestText(text, lexicon)
+    limits = [test for each in (*old.criteria, *new.criteria, *new.preferences) for test in _limits_in(each)]
+    words = " ".join([*new_words(old, new, lexicon), new.place or "", *new.sources])
+    return any(
+        (quantity.dimension in ("money", "area") or quantity.value >= _LEAST_SUM)
+        and request.before(start, "step", "hedge") is None
+        and request.word(start) not in words
+        and holder_of(replace(quantity, unit=None) if quantity.dimension == "money" else quantity, limits) is None
+        for start, (quantity, _) in request.quantities.items()
+    )
+
+
+def _limits_in(wanted: Preference) -> list[Range]:
+    return [] if isinstance(wanted, Order) else [test for test in tests_in(wanted) if isinstance(test, Range)]
 
 
 def apply(draft: BriefDraft) -> BriefChange:

@@ -84,7 +84,7 @@ REPEAT_RULES = [
     PatternRule("(every (other | whole | ordinal | single)? | alternate) unit", _every_unit),
     PatternRule(f"every ({LENGTH} | unit and a half)", _every_length),
     PatternRule("adverb | on a adverb basis", _every_unit),
-    PatternRule(f"{_TIMES} ((a | per) unit | every whole? unit | adverb)", _times_each),
+    PatternRule(f"{_TIMES} ((a | per | in a?) unit | every whole? unit | adverb)", _times_each),
     PatternRule("(every (other | whole) | alternate) weekday", _every_nth_weekday),
     PatternRule("every (other | single)? (part | parts) | on? parts", _every_part),
     PatternRule("nightly", TimeExpression(parts=("night",), every=Every("day"))),

@@ -1,0 +1,46 @@
+"""What a polite message asks, without the words that only make it polite."""
+
+from bot.language.lexicon import Lexicon
+from bot.language.requests.text import TokenSpan
+from bot.language.talk import Talk
+
+_LONGEST = 120  # tokens
+_MARKS = " ,;:-–—"
+
+
+def without_courtesy(text: str, lexicon: Lexicon) -> str:
+    """Leaves "send it" of "would it be too much trouble to send it, if you don't mind"."""
+    talk = Talk(text, lexicon)
+    if len(talk.request) > _LONGEST:
+        return text
+    tokens, start, end = talk.request.tokens, _start(talk), _end(talk)
+    if start >= end or (start, end) == talk.whole:
+        return text
+    core = text[tokens[start].start : tokens[end - 1].end].strip(_MARKS)
+    # The question mark of "could you send it?" belongs to the courtesy.
+    return core if start == 0 or talk.has("what", "why", within=TokenSpan(start, start + 2)) else core.rstrip("?")
+
+
+def _start(talk: Talk) -> int:
+    """After the last polite phrase that has only everyday words before it."""
+    request, start = talk.request, 0
+    telling = talk.telling(None, "polite", "pleasantry")
+    hinges = {span.start: span.end for span in talk.find("hinge")}
+    for phrase in sorted([*talk.find("polite"), *talk.find("pleasantry")]):
+        end = phrase.end
+        while end < len(request) and (end in hinges or request.is_break(end)):
+            end = hinges.get(end, end + 1)
+        is_cut_short = request.word(end) in ("if", "for", "of", "about", "with", "on")
+        if not (is_cut_short or any(position < phrase.start for position in telling)):
+            start = max(start, end)
+    return start
+
+
+def _end(talk: Talk) -> int:
+    request, end = talk.request, len(talk.request)
+    for phrase in reversed(talk.find("pleasantry")):
+        if all(request.is_break(n) or request.at(n, "courtesy", "and") for n in range(phrase.end, end)):
+            end = phrase.start
+            while end and (request.is_break(end - 1) or request.at(end - 1, "and", "person")):
+                end -= 1
+    return end
