@@ -217,7 +217,7 @@ async def test_how_a_watch_is_asked_for_and_stopped(bot, server):
     }
     for sentence, timing in timings.items():
         assert timing in await bot.say(sentence), sentence
-    assert "can't place “boats”" in await bot.say("watch the boats")
+    assert "can't tell what “boats” means" in await bot.say("watch the boats")
     assert "no task 1 that you may change" in await bot.say("/watch 1", "ana")
     await bot.press("Confirm and start")
     assert "already does that" in await bot.press("Watch this")

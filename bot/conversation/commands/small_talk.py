@@ -16,6 +16,9 @@ _REPLIES = {
     "greeting": f"Hello. Tell me what to look for, and I'll send a spreadsheet. For example: {REQUEST_EXAMPLE}",
     "health": "Fine, thank you. Tell me what to look for, and I'll get to work.",
     "offtopic": "I can't help with that. I find lists of things, research questions, and keep reminders.",
+    "picture": "I can't do that: I draw no charts or maps. The spreadsheet has every value in a column of its own, "
+    'ready to chart. Say "send the spreadsheet" for it.',
+    "leeway": "Yes. At any time you can pause a search, change its criteria or cancel it, and its results are kept.",
     "thanks": "You're welcome.",
     "noted": "All right.",
     "patience": "I'll post here as soon as I have something for you.",
@@ -45,7 +48,7 @@ class SmallTalk(Command):
 
     topic: Literal[
         "greeting", "health", "thanks", "noted", "patience", "farewell", "complaint", "identity", "price", "reach",
-        "languages", "offtopic",
+        "languages", "offtopic", "picture", "leeway",
     ]  # fmt: skip
 
     def run(self, turn: Turn) -> None:

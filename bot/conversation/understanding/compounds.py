@@ -5,20 +5,25 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from bot.conversation.command import Command, Effect
+from bot.conversation.commands.help import Help
 from bot.conversation.commands.plans.creation import MakePlan
 from bot.conversation.commands.results.views import ShowView
 from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.cards import ShowCards
+from bot.conversation.commands.tasks.control import Cancel, Pause
 from bot.conversation.commands.tasks.exports import Export
 from bot.conversation.commands.tasks.research import Research
 from bot.conversation.commands.tasks.revisions import Revise
+from bot.conversation.commands.tasks.status import ShowStatus
 from bot.conversation.commands.tasks.watches import Watch
 from bot.conversation.options import No
 from bot.conversation.turn import Refusal
+from bot.conversation.understanding.frames import framed
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.lexicon import Lexicon
 from bot.language.plans.words import masked, search, words_of
+from bot.language.requests.parser import narrowed_request
 
 ReadPart = Callable[[Utterance], Reading | None]
 
@@ -34,7 +39,10 @@ def all_parts(said: Utterance, read: ReadPart) -> Reading | None:
     parts = _Parts(said, read).split(0)
     if not parts or len(parts) < 2:
         return None
-    commands = [command for _, command in parts if command.effect is not Effect.TALKS]
+    commands = [command for part, command in parts if command.effect is not Effect.TALKS and not _is_aside(part)]
+    if any(isinstance(command, _OF_ROWS) for command in commands):  # "the smallest, and how much is it?"
+        commands = [command for part, command in parts if command in commands and not _only_points(part, command)]
+    commands = commands or [command for _, command in parts if command.effect is not Effect.TALKS]
     return Reading(_merged(commands) or (parts[0][1],))
 
 
@@ -48,16 +56,35 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
         for clear, rest in ((head, tail), (tail, head)):
             command = parts.command(clear)
             is_order = clear is tail and not rest.is_denial and _is_plain_order(clear, command)
-            if command is None or not (clear.command or is_order or isinstance(command, ShowView)):
+            if command is None or not (clear.command or is_order or isinstance(command, ShowView) or framed(clear)):
                 continue
+            if command.effect is Effect.SHOWS and clear.command and not clear.talk.telling() and not clear.is_question:
+                continue  # too few words to go by: "the other, not this"
             is_tied = rest.has("condition") or rest.has_digits or rest.has("singling") or rest.is_about_later
+            if rest.is_remark and isinstance(command, Pause | Export | ShowStatus):  # "stop, we'll go on tomorrow"
+                is_tied = rest.has("singling") or rest.talk.has("condition") or rest.task is not None
             if (
                 command.effect is not Effect.TALKS
                 and not is_tied
                 and not (command.effect is Effect.CHANGES and rest is tail and rest.is_denial)
             ):
-                return Reading((command,), left_out=() if rest.is_remark else (rest.text,), is_loose=True)
+                return Reading(
+                    (command,),
+                    left_out=() if rest.is_remark or not rest.talk.telling() else (rest.text,),
+                    is_loose=True,
+                )
     return None
+
+
+def _is_aside(part: Utterance) -> bool:
+    """A remark that only resembles an example, as "going into a meeting" does "get going"."""
+    return (
+        part.is_remark and part.command is not None and not any(each.is_exact or each.has_text for each in part.matches)
+    )
+
+
+def _only_points(part: Utterance, command: Command) -> bool:
+    return isinstance(command, ShowStatus | Help) and not part.talk.telling(None, "rows")
 
 
 def _is_plain_order(part: Utterance, command: Command | None) -> bool:
@@ -89,7 +116,8 @@ class _Parts:
                 found = self._read(part)
             except Refusal:
                 found = None
-            self._commands[part.typed] = found.commands[0] if found and found.commands else None
+            is_unread = found is None or found.is_guess or (found.is_loose and found.makes_changes and part.is_remark)
+            self._commands[part.typed] = found.commands[0] if found and found.commands and not is_unread else None
         return self._commands[part.typed]
 
     def split(self, start: int) -> list[tuple[Utterance, Command]] | None:
@@ -136,6 +164,8 @@ def _may_follow(part: Utterance, first: Command, later: Utterance, second: Comma
             return False
     if second.effect is Effect.TALKS or first.effect is Effect.TALKS:
         return not isinstance(second, No) or first.effect is Effect.TALKS  # "cancel it, no, never mind"
+    if isinstance(first, Cancel) and (isinstance(second, Revise) or _names_no_place(later, second)):
+        return False  # "scrap Madrid, do Toledo"
     if isinstance(second, Find):
         return later.orders_search or (not isinstance(first, Find | Revise | ShowView) and later.is_request)
     if isinstance(second, MakePlan):
@@ -146,6 +176,10 @@ def _may_follow(part: Utterance, first: Command, later: Utterance, second: Comma
     if isinstance(first, Find | Research):
         return isinstance(second, Research | Watch)
     return not (isinstance(first, _OF_ROWS) and isinstance(second, _OF_ROWS))
+
+
+def _names_no_place(part: Utterance, command: Command) -> bool:
+    return isinstance(command, Find) and narrowed_request(part.text, part.situation.lexicon) is None
 
 
 def _merged(commands: list[Command]) -> tuple[Command, ...]:

@@ -26,6 +26,7 @@ _LEAST_GUESS = 0.25  # the share of a message that speaks for a command
 _GOOD_GUESS = {Effect.SHOWS: 0.5, Effect.TALKS: 0.6, Effect.CHANGES: math.inf}
 _ABOUT_THE_BOT = ("identity", "price", "reach", "languages", "health")
 _LONGEST_SUBJECT, _SHORTEST_QUESTION = 6, 4  # words
+_VERBS = ("set", "send", "note", "seek", "move", "exclude", "add")
 _HINTS = {
     "running": 'You can say "how is it going?", "pause", or a change such as "under 200k".',
     "finished": 'You can say "cheapest first", "send the CSV", "watch this", or a change such as "under 200k".',
@@ -72,7 +73,7 @@ def _may_be_guessed(command: Command, said: Utterance) -> bool:
     if command.effect is Effect.TALKS:  # which would pass over a question or a wish in silence
         asks = said.is_question or said.has_digits or said.has("wishing") or said.has("objecting")
         return said.addressed and isinstance(command, SmallTalk) and (command.topic in _ABOUT_THE_BOT) == asks
-    return said.addressed
+    return said.addressed and not (said.is_remark and "?" not in said.text)
 
 
 def offer(turn: Turn, unsure: Reading) -> None:
@@ -121,4 +122,22 @@ def _not_understood(said: Utterance) -> str:
             if latest.status in UNFINISHED
             else "finished"
         )
-    return f"I didn't understand that, so nothing has changed. {_HINTS.get(state, _HINTS[''])}"
+    return f"{_verdict(said)} {_HINTS.get(state, _HINTS[''])}"
+
+
+def _verdict(said: Utterance) -> str:
+    """What is known of a message that asks for no command: it may be a remark, an errand or a general question."""
+    talk = said.talk
+    if talk.is_familiar():
+        first = next(iter(talk.telling()), None)
+        if not said.is_remark and any(span.start == first for span in talk.find("errand")):
+            return "I can't do that, so nothing has changed. I find lists, research questions and keep reminders."
+        if said.is_question or said.text.endswith("?"):
+            return "I have no answer to that at hand, and nothing has changed."
+        start = talk.request.skip_lead("courtesy", "and")
+        is_order = any(span.start == start for verb in _VERBS for span in talk.find(verb))
+        is_chat = talk.is_everyday(start) or start in talk.covered("not")
+        is_told = any(talk.opens_a_statement(clause.start) for clause in talk.clauses()) and not is_order
+        if (said.is_remark or is_told or (is_chat and not is_order)) and not said.has("wishing"):
+            return "Noted. I took that as a remark, so nothing has changed."
+    return "I didn't understand that, so nothing has changed."

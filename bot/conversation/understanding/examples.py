@@ -49,7 +49,7 @@ class ExampleIndex:
         self._vocabulary: dict[str, set[str]] = defaultdict(set)
         self._using: dict[str, list[Example]] = defaultdict(list)
         for heading, sentences in lexicon.table("examples", dialect.language).items():
-            meanings = [_meaning(each) for each in heading.split(",")]
+            meanings = [meaning_of(each) for each in heading.split(",")]
             for sentence in sentences:
                 parts = self._parts(sentence)
                 for kind, fields in meanings:
@@ -111,10 +111,12 @@ class ExampleIndex:
 def is_question(terms: Sequence[SentenceTerm], dialect: Dialect) -> bool:
     """By its first word. "Can you" only pads an order, and "do not" is one."""
     telling = [term for term in terms if term.weight]
+    if len(telling) > 1 and telling[0].key in dialect.keys("fronted") and telling[1].key in dialect.keys("selecting"):
+        return True
     if not telling or telling[0].key not in dialect.keys("asking"):
         return False
     has_subject = len(telling) > 1 and telling[1].key in dialect.keys("subject")
-    return telling[0].weight == CONTENT or has_subject
+    return telling[0].weight == CONTENT or has_subject or telling[0].word in dialect.endings("inverting")
 
 
 def _weights(terms: Sequence[SentenceTerm], core: frozenset[str], dialect: Dialect) -> dict[str, float]:
@@ -126,12 +128,12 @@ def _weights(terms: Sequence[SentenceTerm], core: frozenset[str], dialect: Diale
     return {term.key: CONTENT for term in terms if term.key not in dialect.keys("optional") or " " in term.word}
 
 
-def _meaning(heading: str) -> tuple[type[Command], dict[str, str]]:
+def meaning_of(heading: str) -> tuple[type[Command], dict[str, str]]:
     name, *settings = heading.split() or [""]
     fields = {field: value for field, _, value in (setting.partition("=") for setting in settings)}
     kind = COMMAND_TYPES.get(name)
     if kind is None or kind.internal or not fields.keys() <= kind.model_fields.keys():
-        raise WordFileError(f"Under [examples], “{heading.strip()}” is not a command with its fields.")
+        raise WordFileError(f"The heading “{heading.strip()}” is not a command with its fields.")
     return kind, fields
 
 

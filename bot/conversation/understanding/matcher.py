@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pydantic import ValidationError
 
@@ -169,8 +170,32 @@ class _Sentence:
         """None of "did you stop?", "don't stop" and "stopping" is "stop"."""
         only_asks = example.kind.effect is not Effect.SHOWS and self._is_question and not example.is_question
         verb = next((term for term in example.terms if term.key in example.core), None)
-        tells = example.kind.effect is Effect.CHANGES and verb is not None and self._is_inflected(verb)
-        return only_asks or tells or self._is_negated(self._keys) != self._is_negated(example.keys)
+        tells = (
+            example.kind.effect is Effect.CHANGES
+            and verb is not None
+            and (self._is_inflected(verb) or self._is_own_act(example, verb))
+        )
+        return (
+            only_asks
+            or tells
+            or self._is_denied_elsewhere(example, verb)
+            or self._is_negated(self._keys) != self._is_negated(example.keys)
+        )
+
+    def _is_own_act(self, example: Example, verb: SentenceTerm) -> bool:
+        """Neither "I wait" nor "going into a meeting" is an order, as "wait" and "get going" are."""
+        speaker, first = self._dialect.keys("speaker"), self._terms[0]
+        if verb is not example.terms[0] and verb.word == first.word:
+            return first.word.endswith(self._dialect.endings("participle_endings"))
+        is_told = any(one.key in speaker and other.key == verb.key for one, other in pairwise(self._terms))
+        return is_told and speaker.isdisjoint(example.keys)
+
+    def _is_denied_elsewhere(self, example: Example, verb: SentenceTerm | None) -> bool:
+        """The "not" of "I don't want it, delete it" is no part of "don't delete it"."""
+        denial = next((term for term in self._terms if term.key in self._dialect.keys("negation")), None)
+        said = next((term for term in self._terms if verb and term.key == verb.key), None)
+        between = self._text[denial.end : said.start] if denial and said and self._is_negated(example.keys) else ""
+        return any(mark in between for mark in ",.;")
 
     def _is_inflected(self, verb: SentenceTerm) -> bool:
         forms = [term.word for term in self._terms if term.key == verb.key]

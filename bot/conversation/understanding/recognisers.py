@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from bot.conversation.command import Command, Effect
-from bot.conversation.commands.plans import creation
+from bot.conversation.commands.plans import changes, creation
 from bot.conversation.commands.results import answers, publications, rows, views
 from bot.conversation.commands.results.tokens import speaks_of_results
 from bot.conversation.commands.small_talk import SmallTalk
-from bot.conversation.commands.tasks import briefs, research, revisions
+from bot.conversation.commands.tasks import briefs, research, revisions, watches
 from bot.conversation.commands.undo import Undo
 from bot.conversation.options import Yes, choice
 from bot.conversation.pending import open_question
 from bot.conversation.recent_work import recent_buttons
 from bot.conversation.turn import Turn
-from bot.conversation.understanding import compounds, doubts
+from bot.conversation.understanding import compounds, doubts, frames
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 
 Recogniser = Callable[[Turn, Utterance], Reading | None]
@@ -23,7 +23,18 @@ _TIE = 0.004  # of rank
 
 def recognise(turn: Turn, said: Utterance) -> Reading:
     """Raises `Refusal`."""
-    return _first(RECOGNISERS, turn, said) or doubts.guesses(turn, said)
+    if found := _first(_OF_THE_VERY_WORDS, turn, said):
+        return found
+    is_known = any(each.is_exact for each in said.matches)
+    wordings = [said] if is_known else {each.typed: each for each in (said.core, said, said.core.respelled)}.values()
+    guess = None
+    for wording in wordings:
+        found = _first(RECOGNISERS, turn, wording)
+        if found and not found.is_guess and (guess is None or not found.makes_changes):
+            return found
+        guess = guess or found
+    last_resorts = (_first(_LAST_RESORTS, turn, wording) for wording in wordings)
+    return guess or next(filter(None, last_resorts), None) or doubts.guesses(turn, said.core)
 
 
 def recognise_alone(said: Utterance) -> Command | None:
@@ -69,10 +80,25 @@ def example(turn: Turn, said: Utterance) -> Reading | None:
     if isinstance(best.command, Yes):  # no question is open, so "great" is praise
         best = next((match for match in others if isinstance(match.command, SmallTalk)), best)
     rivals = [match for match in others if best.rank - match.rank < _TIE and match.command.about != best.command.about]
-    changes = [match.command for match in (best, *rivals) if match.is_suitable and match.command.label]
-    if len(changes) > 1 and all(command.effect is Effect.CHANGES for command in changes):
-        return Reading(choices=tuple(choice(command.label, command) for command in changes))
+    tied = [match.command for match in (best, *rivals) if match.is_suitable and match.command.label]
+    if len(tied) > 1 and all(command.effect is Effect.CHANGES for command in tied):
+        return Reading(choices=tuple(choice(command.label, command) for command in tied))
+    if isinstance(best.command, watches.Watch) and best.has_text:  # its slot takes any words
+        return watches.recognise(turn, said) or reading(best.command)
+    if best.command.effect is not Effect.CHANGES and not (best.is_exact or best.has_text):
+        order = frame(turn, said)
+        if order and (best.command.effect is Effect.TALKS or order.commands[0].effect is Effect.CHANGES):
+            return order
     return reading(best.command)
+
+
+def frame(turn: Turn, said: Utterance) -> Reading | None:
+    found = frames.framed(said)
+    return found if found and not found.is_guess else None
+
+
+def near_frame(turn: Turn, said: Utterance) -> Reading | None:
+    return frames.framed(said)
 
 
 def several(turn: Turn, said: Utterance) -> Reading | None:
@@ -99,21 +125,16 @@ def _first(recognisers: tuple[Recogniser, ...], turn: Turn, said: Utterance) -> 
 _OF_ONE_REQUEST: tuple[Recogniser, ...] = (
     example,
     publications.recognise,
+    watches.recognise,
     creation.recognise,
     research.recognise,
     revisions.recognise_refocus,
     rows.recognise,
+    frame,
     views.recognise,
     revisions.recognise,
     briefs.recognise,
 )
-RECOGNISERS: tuple[Recogniser, ...] = (
-    answer,
-    typed_button,
-    answers.recognise_page,
-    views.recognise_saved,
-    several,
-    *_OF_ONE_REQUEST,
-    some,
-    praise,
-)
+_OF_THE_VERY_WORDS: tuple[Recogniser, ...] = (answer, typed_button, answers.recognise_page, views.recognise_saved)
+RECOGNISERS: tuple[Recogniser, ...] = (changes.recognise, several, *_OF_ONE_REQUEST)
+_LAST_RESORTS: tuple[Recogniser, ...] = (some, near_frame, revisions.recognise_without_task, praise)

@@ -97,8 +97,12 @@ class Dialect:
 
     def longhand(self, word: str) -> str:
         """For "u" and "gimme". A capital, as in "U Bahn", may be a name."""
-        full = " ".join(self._spellings.get(word if len(word) == 1 else word.lower(), ()))
+        full = self.spelled_out(word)
         return full if full in self._shortened else word
+
+    def spelled_out(self, word: str) -> str:
+        """Empty unless it is a short form."""
+        return " ".join(self._spellings.get(word if len(word) == 1 else word.lower(), ()))
 
     def knows(self, text: str) -> bool:
         """Whether its word files have every word."""

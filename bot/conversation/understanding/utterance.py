@@ -12,12 +12,15 @@ from bot.conversation.understanding.examples import is_question
 from bot.conversation.understanding.matcher import ExampleMatch, matches
 from bot.conversation.understanding.references import task_number, without_task_number
 from bot.conversation.understanding.terms import CONTENT, Dialect, SentenceTerm, dialects
+from bot.language.courtesy import without_courtesy
 from bot.language.phrases import plain_words
 from bot.language.plans import Ambiguous, read_plan
 from bot.language.requests.parser import looks_like_request, looks_like_revision
+from bot.language.talk import Talk
 
 _SAYS_SCORE = 0.75
 _OPENING_TERMS = 4
+_WITH = re.compile(r"(?<=\s)w/(?!o\b)\s*")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class Reading:
     is_guess: bool = False  # the reply says so, and offers the choices
     is_answer: bool = False  # to the bot's open question
     is_loose: bool = False  # words were passed over or guessed at, so a model may read it better
+
+    @property
+    def makes_changes(self) -> bool:
+        return any(command.makes_changes for command in self.commands)
 
 
 def reading(*commands: Command, is_loose: bool = False) -> Reading:
@@ -53,7 +60,26 @@ class Utterance:
             if term.is_mended and (is_verb or term.key in dialect.keys("respelled")):
                 text = f"{text[: term.start]}{term.word}{text[term.end :]}"
         words = re.split(r"(\s+)", text, maxsplit=_OPENING_TERMS)
-        return "".join([*map(dialect.longhand, words[:-1]), words[-1]])
+        return _WITH.sub("with ", "".join([*map(dialect.longhand, words[:-1]), words[-1]]))
+
+    @cached_property
+    def core(self) -> "Utterance":
+        """Without the words that only make it polite."""
+        text = without_courtesy(self.typed, self.situation.lexicon)
+        return self if text == self.typed else self.part(text)
+
+    @cached_property
+    def respelled(self) -> "Utterance":
+        """With every slip and short form spelled out. A rare word may pass for a slip, so this is a last resort."""
+        text, (dialect, terms) = self.typed.strip(), self.terms
+        spelled = {(term.start, term.end): term.word for term in terms if term.is_mended and " " not in term.word}
+        for word in re.finditer(r"(?<![\w'’/.-])[^\W_]+(?![\w'’/-])", text):
+            if full := dialect.spelled_out(word[0]):
+                spelled[word.span()] = full
+        for (start, end), full in sorted(spelled.items(), reverse=True):
+            if start == 0 or not text[start].isupper():
+                text = f"{text[:start]}{full}{text[end:]}"
+        return self if text == self.typed.strip() else self.part(text)
 
     @cached_property
     def matches(self) -> list[ExampleMatch]:
@@ -102,12 +128,28 @@ class Utterance:
         dialect, terms = self._spoken[0]
         return any(term.key in dialect.keys("negation") for term in terms)
 
-    @property
+    @cached_property
     def is_remark(self) -> bool:
-        """Whether it opens as a statement does, with its subject: "this is slow", "my wife likes it"."""
+        """Whether it opens as a statement does: "this is slow", "Madrid is lovely", "going to lunch"."""
         dialect, terms = self._spoken[0]
         first = next((term for term in terms if term.weight or term.key in dialect.keys("stating")), None)
-        return first is not None and first.key in dialect.keys("stating") and not self.has("wishing")
+        if first is None or self.has("wishing") or self.is_question:
+            return False
+        return first.key in dialect.keys("stating") or self.talk.opens_a_statement()
+
+    @cached_property
+    def talk(self) -> Talk:
+        """With slips mended, but for those in names."""
+        text = self.typed.strip()
+        for term in reversed(self._spoken[0][1]):
+            if term.is_mended and not text[term.start].isupper():
+                text = f"{text[: term.start]}{term.word}{text[term.end :]}"
+        return Talk(text, self.situation.lexicon)
+
+    @property
+    def terms(self) -> tuple[Dialect, list[SentenceTerm]]:
+        """In the language that it is likeliest in."""
+        return next((each for each in self._spoken if each[0].language == self.talk.language), self._spoken[0])
 
     def is_part_of(self, label: str) -> bool:
         dialect, words = self._telling[0]
@@ -135,7 +177,8 @@ class Utterance:
 
     @cached_property
     def is_question(self) -> bool:
-        return is_question(self._spoken[0][1], self._spoken[0][0])
+        dialect, terms = self.terms
+        return is_question(terms, dialect) or dialect.has_cue("wondering", terms, opening=True)
 
     @cached_property
     def task(self) -> int | None:

@@ -10,10 +10,13 @@ from bot.conversation.commands.schedules import proposals
 from bot.conversation.pending import Fill
 from bot.conversation.situation import Situation, WorkType
 from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.references import refer
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.goals import Goal, reported
 from bot.flows.graph import Flow, RunCause, Step, StepStatus
 from bot.language.plans import Ambiguous
 from bot.language.plans.changes import Shift, is_a_time, is_bare_hour, moved, repeated
+from bot.language.plans.moves import read_move
 from bot.language.plans.timing import names_a_time
 from bot.language.plans.words import unquoted
 from bot.language.times import Recurrence
@@ -77,6 +80,23 @@ class RewordPlan(PlanCommand):
             raise Refusal(f"Plan {old.id} is more than a reminder to you. Cancel it, and say it again in full.")
         text = f"Reminder: {unquoted(self.text)}"
         _replace(turn, old, [step.model_copy(update={"settings": step.settings | {"text": text}})], shorten(text, 80))
+
+
+def recognise(turn: Turn, said: Utterance) -> Reading | None:
+    """A new time for the plan that the message names, or else for the one that the chat was just about."""
+    situation, (dialect, terms) = said.situation, said.terms
+    plans = situation.of(WorkType.PLAN)
+    if not (plans and said.addressed) or (said.is_question and not said.has("proposing")):
+        return None
+    named = refer(terms, WorkType.PLAN, dialect, situation, frozenset())
+    meant = [each for each in plans if each.number == named.number]
+    if situation.is_about(WorkType.PLAN) and not (meant and named.has_noun):
+        meant = [each for each in meant or situation.focus[:1] if each in plans]
+    elif not (named.has_noun or any(term.key in dialect.keys("placeholder") for term in terms)):
+        return None
+    plan = next(iter(meant), plans[0] if len(plans) == 1 and named.has_noun else None)
+    move = read_move(said.text, plan.name, situation.now, situation.lexicon) if plan else None
+    return reading(MovePlan(plan=plan.number, time=move.time, shift=move.shift)) if plan and move else None
 
 
 def _move(turn: Turn, old: Run, steps: Sequence[Step], at: datetime) -> None:

@@ -6,6 +6,7 @@ from bot.language.requests.columns.names import FOUNDING
 from bot.language.requests.demands import DemandReader
 from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import Topic
+from bot.language.talk import is_idle
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import RATE, STATUSES
 from bot.web.addresses import site_of
@@ -13,6 +14,7 @@ from bot.web.addresses import site_of
 _ENDS_A_VALUE = ("inside", "outside", "around", "contains", "lacks", "rows", "order", "xlsx", "csv", *STATUSES)
 _DATES = ("deadline", "date", "year", FOUNDING)
 _CLAUSE_OPENERS = ("i", "we", "you")  # "sites you could not read" has no value in it
+_LEAST_SUM = 100
 _QUOTES = {'"': '"', "“": "”", "«": "»"}
 
 
@@ -37,6 +39,19 @@ class Conditions:
                 first, field = wording.column_before(opening) or (opening, "")
                 self._mention(field, text.written(start + 1, end), is_denied=negated is not None)
                 text.take(first, end + 1)
+
+    def take_budget(self, topic: Topic) -> None:
+        """In "what can I get for 200k", the sum is the most that may be paid."""
+        text, wording = self._text, self._wording
+        sums = [(start, *found) for start, found in text.quantities.items() if found[0].dimension in (None, "money")]
+        if len(sums) != 1 or topic.money != "price" or any(text.grammar.comparisons.scan(text.words)):
+            return
+        start, quantity, end = sums[0]
+        is_offered = text.word(start - 1) == "for" or any(wording.find("affording"))
+        if is_offered and text.is_free(start) and (quantity.unit or quantity.value >= _LEAST_SUM):
+            self.filters.append(Range(field="price", high=quantity.value, unit=quantity.unit))
+            text.take(start, end)
+            wording.take_all("affording")
 
     def take_limits(self, topic: Topic, opening: int) -> None:
         """On numbers and dates, from `opening` on. Each gets the column that its words name."""
@@ -133,4 +148,6 @@ class Conditions:
             end += 1
         while end > start and (filler := wording.before(end, "filler")) is not None:
             end = filler
-        return TokenSpan(start, end) if any(text.word(at)[:1].isalnum() for at in range(start, end)) else None
+        if start == end or (is_idle(text.written(start, end), text.lexicon) and not text.is_name(start)):
+            return None  # "in the end", "with you"
+        return TokenSpan(start, end)

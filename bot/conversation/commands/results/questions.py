@@ -3,14 +3,17 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from bot.conversation.commands.results.conditions import Conditions
 from bot.conversation.commands.results.tokens import QuestionTokens
 from bot.conversation.understanding.references import stems
+from bot.language.lexicon import fold
 from bot.language.pages.fields import dimension_of, field_for
 from bot.language.requests.columns.names import FOUNDING
-from bot.language.requests.topics import measured_by, topic_of
+from bot.language.requests.topics import TOPICS, measured_by, topic_of
+from bot.language.talk import Talk
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, View
 from bot.tasks.messages.view_text import merit_of
@@ -56,21 +59,30 @@ class _QuestionReader:
         self._take_number("task")
         page = self._take_number("page") or 1
         self._text.today = now.date()
+        if wording.take_all("reversed"):
+            said["highest_first"] = True
+        if (end := wording.at(0, "any")) and not wording.column_at(end):  # "any over 5 ha", unlike "any size"
+            wording.heard.add("asking")
         self._take_summary()
         self._take_superlatives()
         self._take_asked_column(start)
         if statuses := set(wording.take_all(*STATUSES)):
             said["status"] = statuses.pop() if len(statuses) == 1 else "all"
+        self._take_order(is_verbal=True)
         wording.take_all("those", "rows", "csv", "xlsx", "asking")
+        conditions.take_budget(self._topic)
         conditions.take_limits(self._topic, start)
         self._take_order()
         if limit := self._take_number("top"):
             said["limit"] = limit
+            if "field" in said and "highest_first" not in said:  # "the top 3 by size"
+                said["highest_first"] = said["field"] not in ("price", "deadline", "date")
         conditions.take_columns()
         conditions.take_places()
         conditions.take_words()
         self._take_subject()
         wording.take_all("showing", "listing", "seeking", "filler")
+        self._pass_over_talk()
         if conditions.filters:
             said["filters"] = conditions.filters
         stray = [self._text.written(*span) for span in self._text.clauses()]
@@ -80,6 +92,22 @@ class _QuestionReader:
         return ViewQuestion(
             View.model_validate(said), frozenset(wording.heard), page, stray, opening[0] if opening else None
         )
+
+    def _pass_over_talk(self) -> None:
+        """Everyday words, and the name of a column that every row shows anyway: "how big is the cheapest"."""
+        text, wording = self._text, self._wording
+        talk = Talk(text.plain, text.lexicon)
+        telling = set(talk.telling())
+        for position in range(len(text)):
+            named = wording.column_at(position) if "field" in self._said else None
+            is_asked = text.word(position - 1) == "how" and text.adjective_at(position)
+            if (
+                text.is_free(position)
+                and text.word(position).isalpha()
+                and (named or is_asked or position not in telling)
+            ):
+                text.take(position, named[1] if named else position + 1)
+                wording.heard.add("talk")
 
     def _take_number(self, cue: str) -> int | None:
         for _, span in self._wording.find(cue):
@@ -92,6 +120,8 @@ class _QuestionReader:
         wording, text = self._wording, self._text
         for show, span in wording.find(*_SUMMARIES):
             named = None if show == "count" else wording.column_at(span.end, or_any=True)
+            if show != "count" and not named and (before := wording.column_before(span.start)):  # "precio medio"
+                span, named = span._replace(start=before[0]), (before[1], span.end)
             if named or show == "count":
                 text.take(span.start, named[1] if named else span.end)
                 wording.heard.add("summary")
@@ -105,8 +135,11 @@ class _QuestionReader:
 
     def _take_superlatives(self) -> None:
         wording, text = self._wording, self._text
-        for meaning, (start, end) in wording.superlatives():
+        for meaning, (start, end) in chain(wording.graded_adjectives(), wording.superlatives()):
             kind, side = meaning.split()
+            if "superlative" in wording.heard and text.word(start - 1) == "to":  # "from biggest to smallest"
+                text.take(start, end)
+                continue
             if named := wording.column_at(end, or_any=kind == "any"):
                 is_meant = kind == "any" or dimension_of(named[0]) or named[0] in ("date", "deadline")
                 kind, end = named if is_meant else (kind, end)
@@ -143,13 +176,18 @@ class _QuestionReader:
         is_noun = text.subject_at(after) or self._wording.at(after, "rows", "asking", *STATUSES)
         return bool(is_noun) or not (text.is_content(after) or (text.glued(after) and not text.is_break(after)))
 
-    def _take_order(self) -> None:
+    def _take_order(self, *, is_verbal: bool = False) -> None:
+        """A verb such as "rank them by" is read before its words can be taken for others, and a bare "by" after."""
         wording, text, said = self._wording, self._text, self._said
         for _, span in wording.find("order"):
+            if is_verbal and span.end - span.start == 1:
+                continue
             if named := wording.column_at(span.end, or_any=span.end - span.start > 1):
                 self._measure(named[0])
                 text.take(span.start, named[1])
                 wording.heard.add("order")
+        if is_verbal:
+            return
         for side, span in list(wording.find("ascending", "descending")):
             start, field = wording.column_before(span.start) or (span.start, None)
             if field:
@@ -177,9 +215,17 @@ class _QuestionReader:
         self._said |= {"field": "price", "per": "area"} if is_rate else {"field": field, "per": None}
 
     def _take_subject(self) -> None:
-        text, own = self._text, stems(self._columns.brief.subject)
+        text, brief = self._text, self._columns.brief
+        own = stems(brief.subject)
+        # In "which parcel is the cheapest", any noun that the cards lack stands for the rows.
+        selecting = set(map(fold, text.lexicon.words("query", "selecting"))) if "field" in self._said else ()
+        noun = next((at + 1 for at in range(len(text)) if text.word(at) in selecting), -1)
+        if text.is_content(noun) and not (text.is_content(noun + 1) or self._columns.are_in_matches(text.word(noun))):
+            text.take(noun, noun + 1)
         for position in range(len(text)):
-            if text.is_content(position) and stems(text.word(position)) <= own:
+            foreign = text.subject_at(position) if text.language != brief.language else None
+            is_translated = foreign is not None and TOPICS.get(foreign[0]) == topic_of(brief, text.lexicon)
+            if text.is_content(position) and (is_translated or stems(text.word(position)) <= own):
                 self._wording.heard.add("subject")
                 if text.word(position - 1) in ("the", "my", "our"):
                     self._wording.heard.add("definite")

@@ -13,7 +13,7 @@ from bot.conversation.recent_work import recent_buttons
 from bot.conversation.situation import Situation
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.conversation.understanding.references import task_number, without_task_number
+from bot.conversation.understanding.references import stems, task_number, without_task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.criteria import Mention
 from bot.language.lexicon import fold
@@ -167,8 +167,29 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     )
     is_alone = said.place is not None or said.number is not None
     is_asked = (said.is_question or said.text.endswith("?")) and len(said.text.split()) <= _LONGEST_QUESTION
+    if said.addressed and (command := _by_its_parts(said, places)) and listed_rows(turn):
+        return reading(command)
     if named and (is_alone or is_asked) and said.addressed and listed_rows(turn):
         return reading(ShowRow(row=named[0].strip(" ?.!")), is_loose=not is_alone)
+    return None
+
+
+def _by_its_parts(said: Utterance, places: str) -> RowCommand | None:
+    """One row's place or number, and a word for what is wanted of it, in any order: "give me link of first"."""
+    talk = said.talk
+    for kind, classes in (
+        (ShowLink, ("link",)),
+        (ShowEvidence, ("origin", "value")),
+        (Why, ("why",)),
+        (ShowRow, ("details",)),
+    ):
+        telling = talk.telling(None, *classes, "row", "send")
+        words = [talk.request.word(n) for n in telling if not (talk.request.glued(n) and n - 1 in telling)]  # "2nd"
+        words = [
+            word for word in words if not stems(word) <= stems(" ".join(each.name for each in said.situation.items))
+        ]
+        if all(map(talk.has, classes)) and len(words) == 1 and re.fullmatch(rf"{places}|[0-9]{{1,2}}", words[0]):
+            return kind(row=words[0])
     return None
 
 

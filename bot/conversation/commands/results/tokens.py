@@ -12,6 +12,7 @@ from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES
 
 _LONGEST_NAME = 4  # tokens
+_KINDS = {"price": "money", "area": "size"}
 _MARKERS = (
     *STATUSES,
     "rows",
@@ -25,6 +26,10 @@ _MARKERS = (
     "sum",
     "order",
     "top",
+    "any",
+    "degree",
+    "reversed",
+    "affording",
     "xlsx",
     "csv",
 )
@@ -85,8 +90,27 @@ class QuestionTokens:
 
     def superlatives(self) -> Iterator[tuple[str, TokenSpan]]:
         for meaning, start, end in self._orders.scan(self.text.words):
+            inner = (self._orders.at(self.text.words, at) for at in range(start + 1, end))
+            if longer := next((each for each in inner if each and each[1] > end), None):  # "is best value"
+                meaning, end = longer
             if self.text.stands_alone(start, end) and self.text.word(start - 1) != "at":  # "at most"
                 yield meaning, TokenSpan(start, end)
+
+    def graded_adjectives(self) -> Iterator[tuple[str, TokenSpan]]:
+        """Orders that no word file lists: "the more cheap", "the bigger one", "from expensive to cheap"."""
+        text = self.text
+        for at in range(len(text)):
+            field, is_lesser = text.adjective_at(at) or ("", False)
+            if field not in _KINDS or any(text.grammar.comparisons.at(text.words, n) for n in (at, at + 1)):
+                continue
+            degree = self.before(at, "degree")
+            is_span = text.at(at + 1, "to") and text.adjective_at(at + 2)
+            is_picked = text.word(at + 1) == "first" or (text.word(at - 1) == "the" and text.word(at).endswith("er"))
+            if (degree is not None or is_span or is_picked) and not text.at(at + 1, "than"):
+                yield (
+                    f"{_KINDS[field]} {'low' if is_lesser else 'high'}",
+                    TokenSpan(at if degree is None else degree, at + 1 + 2 * bool(is_span)),
+                )
 
     def column_at(self, start: int, *, or_any: bool = False) -> tuple[str, int] | None:
         """The field named here, and the position after its name. `or_any` also takes one that the cards lack."""

@@ -18,10 +18,11 @@ from bot.conversation.options import choice
 from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
+from bot.conversation.understanding.frames import framed
 from bot.conversation.understanding.references import task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.steps.publish import visible_views
-from bot.language.criteria import Criterion, Mention, Not, Period, Place, Range
+from bot.language.criteria import Criterion, Mention, Not, Period, Place, Range, tests_in
 from bot.language.places import Area, Where
 from bot.language.requests.description import describe_criterion
 from bot.messages import Button, Span, bold
@@ -37,7 +38,7 @@ from bot.wording import counted, shorten
 _STORED = re.compile(r"stored ([0-9]{1,9}) (?:([0-9]{1,9})|(xlsx|csv))")
 _SHOW = re.compile(r"^(?:show|open)(?: me)? ", re.IGNORECASE)
 _RESULTS = {*STATUSES, "rows", "those"}
-_LOOKING = {"superlative", "order", "summary", "asking", "showing", "listing", "csv", "xlsx"}
+_LOOKING = {"superlative", "order", "summary", "asking", "showing", "listing", "csv", "xlsx", "affording"}
 _BUTTONS = 10
 _LONGEST = 400  # characters
 
@@ -173,7 +174,10 @@ def whole_view(turn: Turn, columns: Columns, question: ViewQuestion) -> View:
     if old.show != "list" or said.show != "list":
         old = View(status=old.status)
     changes = {name: getattr(said, name) for name in said.model_fields_set}
-    if "field" in changes:
+    if "reversed" in question.cues and "field" not in changes:
+        by = old if old.field else old.model_copy(update=merit_of(columns)[0])
+        changes |= {"field": by.field, "per": by.per, "highest_first": not by.highest_first}
+    elif "field" in changes:
         changes |= {"highest_first": said.highest_first, "limit": said.limit}
     elif said.limit and not old.field:  # "the top 5"
         changes |= merit_of(columns)[0]
@@ -203,10 +207,39 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if may_be_question(said.text, turn.lexicon) or rival is Rival.NOTHING:
         columns, question = asked(turn, said.text)
         has_cards = any(progress_of(turn.store, columns.task).results.values())
-        is_change = rival is Rival.CHANGE and not has_cards and "only" in question.cues
-        if not (is_change or (said.is_remark and question.stray)) and is_question(turn, columns, question, rival):
-            return reading(ShowView(task=columns.task.id, question=said.text))
+        is_change = rival is Rival.CHANGE and not has_cards and not question.cues.isdisjoint(("only", "talk"))
+        if said.is_question and has_cards and not (question.stray or _is_elsewhere(columns, question.view)):
+            question = replace(question, cues=question.cues | {"asking"})
+        is_unfounded = _is_unfounded(said, columns, question)
+        if not (is_change or (said.is_remark and is_unfounded)) and is_question(turn, columns, question, rival):
+            view = ShowView(task=columns.task.id, question=said.text)
+            is_plain = len(question.stray) < 2 and "talk" not in question.cues and not said.is_question
+            if is_unfounded and not is_plain:
+                return framed(said) or Reading((view,), is_guess=True, is_loose=True)
+            return reading(view)
+        if rival is Rival.NOTHING and has_cards and (rest := _without_a_stray_word(said, question)):
+            return Reading((ShowView(task=columns.task.id, question=rest),), is_guess=True, is_loose=True)
     return _filter_or_change(turn, said) if rival is Rival.CHANGE else None
+
+
+def _is_unfounded(said: Utterance, columns: Columns, question: ViewQuestion) -> bool:
+    """Whether it would look for words that no card has, which may then be mere talk."""
+    tests = (test for each in question.view.filters for test in tests_in(each))
+    sought = [test.words for test in tests if isinstance(test, Mention)] if said.is_remark else []
+    return bool(said.is_remark and question.stray) or not all(map(columns.are_in_matches, [*question.stray, *sought]))
+
+
+def _without_a_stray_word(said: Utterance, question: ViewQuestion) -> str:
+    """An order or a sum is worth a guess, if all but one small word is clear."""
+    is_clear = not question.cues.isdisjoint(("superlative", "order", "summary")) and "changing" not in question.cues
+    if (
+        is_clear
+        and len(question.stray) == 1
+        and re.fullmatch("[a-z]+", word := question.stray[0])
+        and not said.is_denial
+    ):
+        return re.sub(rf"\b{word}\b", "", said.text, count=1)
+    return ""
 
 
 def may_be_asked(turn: Turn, text: str) -> bool:
@@ -219,8 +252,10 @@ def may_be_asked(turn: Turn, text: str) -> bool:
 def is_question(turn: Turn, columns: Columns, question: ViewQuestion, rival: Rival) -> bool:
     """It must speak of the results or rank them, and say more than other commands know how to do."""
     cues, said, stray = question.cues, question.view, " ".join(question.stray)
-    if stray and "changing" in cues:
+    if (stray or "talk" in cues) and "changing" in cues:
         return False
+    if "reversed" in cues and not stray:
+        return True
     # "The diesel ones" is about the cards if they say "diesel"; "football matches" is not.
     if stray and ("seeking" in cues or _has_number(stray) or not columns.are_in_matches(stray)):
         return _needs_mending(turn, question, rival)

@@ -13,19 +13,25 @@ from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief
+from bot.language.plans.changes import is_a_time
 from bot.language.requests.description import describe
+from bot.language.requests.lead_ins import plain_request, without_asides
 from bot.language.requests.parser import (
     NoSubject,
     is_within_grammar,
+    narrowed_request,
     needs_place,
     read_request,
     with_place,
 )
 from bot.language.requests.reader import read_fully
+from bot.language.talk import Talk
 from bot.messages import Button, Span, bold, verbatim
 from bot.tasks import lifecycle
 from bot.tasks.state import Recipe
 from storage.tables import Task
+
+_LONGEST_FOREIGN = 2  # words of a subject, in a message whose other words are unknown too
 
 
 class Find(Command):
@@ -98,14 +104,57 @@ def _find(line: SlashArguments) -> Command:
 
 def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """In a thread, people also tell each other what they want, so there only an order counts."""
-    if not (said.orders_search or (said.addressed and said.is_request)):
+    lexicon, is_ordered = turn.lexicon, said.orders_search or (said.addressed and said.is_request)
+    text = without_asides(said.text, lexicon)
+    is_garbled = is_ordered and _is_garbled(said, text)
+    if said.addressed and (is_garbled or not is_ordered) and (plain := _plainly(said, text)):
+        return reading(Find(request=plain), is_loose=True)
+    if not is_ordered or (is_garbled and not said.orders_search):
         return None
     if not said.orders_search and said.situation.of(WorkType.TASK) and _is_vague(said):
         return None
     # "What do the plots in Getafe cost?" may be about the results in hand.
     topics = stems(" ".join(item.name for item in said.situation.of(WorkType.TASK))) - {"in", "for", "on"}
     may_be_question = "?" in said.text and not said.orders_search and not topics.isdisjoint(stems(said.text))
-    return reading(Find(request=said.text), is_loose=may_be_question or not is_within_grammar(said.text, turn.lexicon))
+    return reading(Find(request=text), is_loose=may_be_question or not is_within_grammar(text, lexicon))
+
+
+def _plainly(said: Utterance, text: str) -> str | None:
+    """Without an order to search, only a thing with a place or a limit makes a request."""
+    lexicon = said.situation.lexicon
+    plain = plain_request(text, lexicon) if said.task is None and not said.is_denial else None
+    read = read_fully(plain, lexicon) if plain and narrowed_request(plain, lexicon) else None
+    if not plain or read is None or _is_garbled(said.part(plain), plain):
+        return None
+    of_tasks = stems(" ".join(item.name for item in said.situation.of(WorkType.TASK)))
+    is_thing = read.subject.is_known or read.brief.subject.endswith("s") or said.talk.has("wish", "seek")
+    return plain if is_thing and not stems(read.subject.words) <= of_tasks else None
+
+
+def _is_garbled(said: Utterance, text: str) -> bool:
+    """Whether the grammar took for a subject what names no thing: a verb, a measure, a day, or a foreign sentence."""
+    lexicon = said.situation.lexicon
+    read = read_fully(text, lexicon)
+    if read is None or read.brief.sources:
+        return False
+    subject, talk = Talk(read.subject.words, lexicon), said.talk
+    words = subject.telling(
+        None, "rows", "file", "measure", "budget", "cap", "floor", "limit", "wish", "seek", "rent", "buy"
+    )
+    if not words or is_a_time(read.subject.words, "", said.situation.now, lexicon):
+        return not read.subject.is_known
+    if read.subject.is_known or said.orders_search:
+        return False
+    is_one_fact = said.is_question and not any(map(subject.request.is_plural, words))
+    is_foreign = not (read.opening.asks or talk.is_familiar()) and len(subject.request) > _LONGEST_FOREIGN
+    is_placed = bool(read.brief.place) or narrowed_request(text, lexicon) is not None
+    is_no_list = not (is_placed or any(map(subject.request.is_plural, words)) or "output_of" in read.opening.cues)
+    return (
+        is_one_fact
+        or is_foreign
+        or (is_no_list and not read.opening.cues & {"search"})
+        or (talk.has("story") and said.is_remark and not talk.has("wish", "seek"))
+    )
 
 
 def _is_vague(said: Utterance) -> bool:
@@ -113,6 +162,8 @@ def _is_vague(said: Utterance) -> bool:
     read = read_fully(said.text, said.situation.lexicon)
     if read is None:
         return True
+    if said.talk.request.at(said.talk.request.skip_lead("courtesy", "and"), "only", "lacking", "except"):
+        return not read.opening.asks
     brief = read.brief
     is_asked_for = said.has("wishing") or (read.opening.asks and not (brief.criteria or brief.count))
     return not (is_asked_for or read.subject.is_known or brief.place or brief.sources or " " in brief.subject)

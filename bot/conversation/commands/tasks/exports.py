@@ -31,16 +31,17 @@ class Export(TaskCommand):
     effect = Effect.SHOWS
     title = "Send the spreadsheet"
 
-    format: Literal["", "xlsx", "csv", "docx", "md", "pdf"] = ""
+    format: Literal["", "xlsx", "csv", "docx", "md", "pdf", "other"] = ""
     notebook: bool = False
     shown: bool = False  # "this", which after a view means its rows
 
     def run(self, turn: Turn) -> None:
         table: Literal["csv", "xlsx"] = "csv" if self.format == "csv" else "xlsx"
         view = last_shown(turn, _VIEW_MESSAGES) if self.shown else None
-        if self.format == "pdf":
+        if self.format in ("pdf", "other"):
             buttons = (self.but(format="xlsx").button("Excel"), self.but(format="csv").button("CSV"))
-            turn.say("I make no PDF. A list comes as Excel or CSV, and research as a Word document.", buttons=buttons)
+            refusal = "I make no PDF." if self.format == "pdf" else "I can't do that format."
+            turn.say(f"{refusal} A list comes as Excel or CSV, and research as a Word document.", buttons=buttons)
         elif view and self.format in ("", table):
             turn.run(ShowStoredView(view=view, format=table))
         elif self.notebook and self.task is None and not self.shown:

@@ -29,7 +29,7 @@ from bot.language.plans.words import whole, words_of
 from bot.language.quantities.amounts import find_quantities
 from bot.language.requests.columns.additions import as_added
 from bot.language.requests.description import describe_change
-from bot.language.requests.parser import looks_like_revision, narrowed_request, revise
+from bot.language.requests.parser import looks_like_revision, narrowed_request, revise, revise_by_gist
 from bot.language.synonyms import names_synonyms
 from bot.messages import Form, Receipt, bold
 from bot.notebook.progress import progress_of, tally
@@ -178,16 +178,17 @@ def recognise_refocus(turn: Turn, said: Utterance) -> Reading | None:
 
 
 def recognise(turn: Turn, said: Utterance) -> Reading | None:
-    if (change := change_in(said)) is None:
-        return None
     lists = [task for task in turn.own_tasks() if task_kind(task).has_rows]
-    if said.task is None and not lists and (said.is_request or said.situation.focus or not said.has("requiring")):
+    has_gist = _has_gist(said, [task for task in lists if said.task in (None, task.id)])
+    if (change := said.without_task if has_gist else change_in(said)) is None:
+        return None
+    if said.task is None and not lists:
         return None
     named = named_by(stems(change), lists) if len(lists) > 1 else []
     number = said.task or (named[0].id if len(named) == 1 else None)
     if number is None and said.situation.is_reply and said.situation.is_about(WorkType.TASK):
         number = said.situation.focus[0].number
-    if said.has("same") and said.addressed:
+    if (said.has("same") or (has_gist and _asks_for_the_same(said))) and said.addressed:
         return reading(FindSame(task=number, change=change))
     latest = next((task for task in lists if task.id == number), lists[-1]) if lists else None
     revised = revise(brief_of(latest), change, turn.lexicon, turn.local_now.date()) if latest else None
@@ -195,11 +196,39 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         latest
         and revised
         and _adds_mere_words(brief_of(latest), revised, turn.lexicon)
-        and not (said.task or said.has("requiring"))
+        and not (said.task or has_gist or said.has("demanding" if said.is_remark else "requiring"))
     ):
         return None
     is_lost = latest is not None and revised is None
+    is_marked = said.task or said.has("criteria") or said.has("replacing") or said.talk.has("set", "add", "exclude")
+    is_same = latest is not None and revised == brief_of(latest) and not (has_gist or said.has_digits)
+    if (is_lost or is_same) and not is_marked:
+        return None
     return reading(Revise(task=number, change=change, is_sure=False), is_loose=is_lost or "?" in change)
+
+
+def recognise_without_task(turn: Turn, said: Utterance) -> Reading | None:
+    """A change with nothing to change is answered by how to start."""
+    is_change = said.has("requiring") and not (said.is_request or said.situation.focus or turn.own_tasks())
+    change = change_in(said) if is_change and not said.talk.has("seek") else None
+    return reading(Revise(change=change, is_sure=False)) if change else None
+
+
+def _asks_for_the_same(said: Utterance) -> bool:
+    """In "please update the same", the word is only a pronoun."""
+    request = said.talk.request
+    return any(not request.is_break(span.end) for span in said.talk.find("same"))
+
+
+def _has_gist(said: Utterance, lists: list[Task]) -> bool:
+    if not (lists and said.addressed) or (said.is_question and not said.has("proposing")):
+        return False
+    if said.orders_search and not said.talk.has("add", "same"):
+        return False
+    old = brief_of(lists[-1])
+    new = revise_by_gist(old, said.without_task, said.situation.lexicon)
+    is_another_search = new and new.subject != old.subject and said.orders_search and not said.talk.has("same")
+    return new is not None and not is_another_search
 
 
 def change_in(said: Utterance) -> str | None:

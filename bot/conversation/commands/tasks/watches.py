@@ -15,11 +15,13 @@ from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
 from bot.conversation.understanding.references import stems
+from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.goals import Goal
 from bot.flows.schedules import goal_of
 from bot.language.plans.changes import is_a_rhythm
 from bot.language.plans.words import words_of
 from bot.language.requests.parser import narrowed_request
+from bot.language.talk import Talk
 from bot.language.times import FoundRecurrence, Recurrence, Unsure, find_recurrence, without_spans
 from bot.outbox import address_of
 from bot.tasks.kinds import task_kind
@@ -37,6 +39,8 @@ _STEERING: dict[str, Steering] = {
     "delete": "delete",
     "history": "history",
 }
+_MONTHLY = re.compile(r"\bmonth(?:ly)?\b", re.IGNORECASE)
+_OF_A_WATCH = ("afresh", "watch", "news", "search", "same")
 _USUAL_TIMING = "every day at 09:00"
 _EXAMPLE = 'Say it like "watch this" or "watch task 3 every Monday at 9".'
 
@@ -95,8 +99,34 @@ def _watch_line(line: SlashArguments) -> Command:
     return Watch(task=line.number, timing=line.text)
 
 
+def recognise(turn: Turn, said: Utterance) -> Reading | None:
+    """A rhythm, with no other words than those for the search or its results: "a fresh version once a month"."""
+    tasks = said.situation.of(WorkType.TASK)
+    is_open = tasks and said.addressed and not (said.is_denial or (said.is_question and not said.has("proposing")))
+    text = _with_a_day(turn, said.text.rstrip("?!. ")) if is_open else ""
+    if not isinstance(found := find_recurrence(text, turn.local_now, turn.lexicon), FoundRecurrence):
+        return None
+    talk, own = Talk(without_spans(text, found.spans), turn.lexicon), stems(" ".join(each.name for each in tasks))
+    rest = " ".join(
+        map(
+            talk.request.word,
+            talk.telling(None, *_OF_A_WATCH, "rows", "notify", "send", "measure", "condition", "wish"),
+        )
+    )
+    is_meant = talk.has(*_OF_A_WATCH) or (not said.is_about_later and talk.has("rows", "notify"))
+    if not is_meant or talk.has("story", "halt", "end") or not stems(rest) <= own:
+        return None
+    return reading(Watch(task=said.task, timing=" ".join(text[slice(*span)] for span in found.spans)))
+
+
+def _with_a_day(turn: Turn, text: str) -> str:
+    """Any day will do for a monthly look, and the start card shows which."""
+    is_open = isinstance(find_recurrence(text, turn.local_now, turn.lexicon), Unsure)
+    return _MONTHLY.sub(r"\g<0> on the 1st", text, count=1) if is_open else text
+
+
 def _watch(turn: Turn, number: int | None, text: str) -> None:
-    recurrence, rest = _timing(turn, text)
+    recurrence, rest = _timing(turn, _with_a_day(turn, text))
     if request := _new_search(turn, number, rest):
         proposals.offer(turn, goals.search_goal(turn, request, only_news=True), recurrence)
         return
@@ -152,7 +182,7 @@ def _task(turn: Turn, number: int | None, text: str) -> Task:
     if stray := words - stems(topic_of(task)):
         said = " ".join(word for word in text.split() if stems(word) & stray)
         raise Refusal(
-            f"I can't place “{shorten(said, 60)}”, so I set no watch. A watch keeps its task's "
+            f"I can't tell what “{shorten(said, 60)}” means here, so I set no watch. A watch keeps its task's "
             f"criteria; change those first. {_EXAMPLE}"
         )
     return task
