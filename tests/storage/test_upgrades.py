@@ -138,3 +138,14 @@ async def test_released_keys_still_find_their_items_when_the_links_gain_a_token(
         return list(keys.rekeyed(store.sources.of_task(1)[0].url, keyed("", site, map(with_address, records))))
 
     assert await bot.parts.database.write(keys_found) == [row["key"] for row in rows]
+
+
+async def test_a_secret_that_was_awaited_before_the_upgrade_is_still_taken_as_one(old_home, open_bot):
+    with closing(sqlite3.connect(old_home / "spadework.db")) as connection, connection:
+        connection.execute(
+            "INSERT OR REPLACE INTO questions (user, kind, about, asked_at, platform, chat, thread)"
+            " VALUES ('console:me', 'secret', 'shop-key', 0, 'console', 'me', '')"
+        )
+    bot = await open_bot(old_home)
+    answer = await bot.say("find 9f8e7d6c")
+    assert "shop-key is stored" in answer and "9f8e7d6c" not in answer
