@@ -117,3 +117,10 @@ async def test_a_view_tests_the_columns_as_they_are_bound(bot, server):
     assert "2 cards" in said
     assert said.index("Basalt") < said.index("Amber")
     assert "Coral" in await bot.say("matches where field is poetry and purse under €1,000")
+
+
+async def test_rows_without_a_price_are_not_called_the_cheapest(bot, server):
+    rows = "".join(f"<tr><td>{name}<td>{area}" for name, area in (("Alder", 5), ("Birch", 50), ("Cedar", 15)))
+    server.reply("/", f"<title>Lakes</title><table><tr><th>Lake<th>Area (km²){rows}</table>")
+    await bot.find(f"lakes over 10 km², only on {server.url}/")
+    assert "First rows\n1. Birch" in bot.shown[-1].text

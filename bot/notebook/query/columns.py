@@ -50,6 +50,9 @@ class Columns:
         self._sample = self._some_cards()
         self.headings = self._headings(self._sample)
 
+    def has_numbers(self, field: str) -> bool:
+        return any(field in card.cells for card in self._sample) and not self.headings[field].shape.is_text
+
     def are_in_matches(self, text: str) -> bool:
         """Whether the sample's matches use all these words."""
         return set(plain_words(self.as_in_matches(text))) <= self._words_of_matches

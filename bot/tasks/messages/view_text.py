@@ -40,7 +40,7 @@ def merit_of(columns: Columns) -> tuple[Json, str]:
     """The parts of a view that put the best rows first, and what those are called. Empty if no column tells."""
     asked = [column.field for column in columns.brief.columns]
     for field, (highest_first, heading) in _MERITS.items():
-        if field in asked and not columns.headings[field].shape.is_text:
+        if field in asked and columns.has_numbers(field):
             return {"field": field, "highest_first": highest_first}, heading
     return {}, ""
 
