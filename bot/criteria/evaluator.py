@@ -21,7 +21,7 @@ from bot.criteria.subject import SubjectTest
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, grammar_of
 from bot.extraction.page import Cell, Record
-from bot.extraction.things.addresses import postcode_in
+from bot.extraction.things.addresses import postcode_in, town_in
 from bot.language.brief import Brief, Column, Correction
 from bot.language.criteria import Order, Place
 from bot.language.lexicon import Lexicon, fold
@@ -302,6 +302,8 @@ def _as_asked(column: Column, cell: Cell) -> Cell | None:
         return Cell(cell.link, cell.text, label=cell.label, kind="link")
     if column.field == "year" and cell.kind == "date" and len(column.name.split()) == 1:
         return Cell(float(str(cell.value)[:4]), cell.text, label=cell.label)
+    if fold(column.name) in ("city", "town") and (town := town_in(str(cell.value))):
+        return Cell(town, cell.text, label=cell.label)
     return _in_asked_unit(column, cell)
 
 

@@ -159,7 +159,7 @@ class PhraseCheck:
     def _flag(self, finder: ColumnFinder) -> Target | None:
         """The column that the whole phrase names, as "pets allowed" does "Pets"."""
         words = " ".join(self.phrase.words)
-        for candidate in finder.candidates(words, "", lambda column: bool(column.label)):
+        for candidate in finder.candidates(words, "", lambda column: bool(column.label) or column.type == "flag"):
             column = finder.layout.columns[candidate.key]
             is_flag = column.share(["flag"]) >= _MOSTLY_FLAGS
             is_whole = candidate.score >= fit.HOLDS_PHRASE * fit.WITHOUT_PADDING

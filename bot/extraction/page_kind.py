@@ -9,7 +9,7 @@ from bot.extraction.html.pager import page_number
 from bot.extraction.html.scripts import Data
 from bot.extraction.html.tree import HEADINGS, Block
 from bot.extraction.items.item import PageItem, is_marked_as_item, read_item
-from bot.extraction.lists.groups import Group
+from bot.extraction.lists.groups import Group, most_shared
 from bot.extraction.lists.lookalikes import are_headed_items, are_named_alike
 from bot.extraction.lists.scores import covered
 from bot.extraction.lists.titles import section_of
@@ -163,7 +163,9 @@ def _fills_the_page(scene: Scene, group: Group) -> bool:
     is_headed = is_headed or are_headed_items(scene, group.blocks)
     if is_headed and group.size >= ListChoice.FEWEST_PROSE_ENTRIES and _share(scene, group) >= _NEARLY_ALL:
         return True
-    if are_named_alike(scene, group.blocks) and _share(scene, group) >= _NEARLY_ALL:
+    names = {record.cells["title"].text for record in group.records if "title" in record.cells}
+    is_alike = group.size > _FEW + 1 and len(names) == most_shared(group.records) == len(group.records)
+    if (is_alike or are_named_alike(scene, group.blocks)) and _share(scene, group) >= _NEARLY_ALL:
         return True
     is_of_things = group.leads_elsewhere or group.is_regular or _are_titled_lines(scene, group)
     return group.size >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE

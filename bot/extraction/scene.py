@@ -32,6 +32,7 @@ class Scene:
         # Rival lists and the page's own item overlap, so what each text says by itself is read once.
         self.read_pieces: dict[tuple[int, int | None], tuple[list[FieldClaim], bool]] = {}
         self.ticks: dict[int, bool] | None = None  # see `ticked_pieces`
+        self.has_alphabet = False  # then its list is one letter's, and may be very short
         self.has_licences: bool | None = None
         self.read_places: dict[str, tuple[str, Basis] | None] = {}
 

@@ -116,6 +116,7 @@ class CardTitle:
     LINKED = 2.0
     WHOLE_LINK = 1.0
     STRESSED = 0.5
+    WORK = 4.0  # in italics, after a date and a speaker
     CITED = 0.3  # in italics
     LONG_ENOUGH = 1.0  # in full at 30 characters
     CAPTION = 1.5  # a picture or a tooltip repeats it

@@ -139,3 +139,29 @@ def test_a_project_on_a_shared_host_has_that_page_as_its_website():
     rows = records(f"<ul>{''.join(map(entry.format, NAMES))}</ul>")
     assert column(rows, "website")[0] == "https://github.com/trees/Alder"
     assert not any(column(rows, "company"))
+
+
+def test_a_seminars_title_is_its_italics_and_not_its_speaker():
+    entry = (
+        '<p><b>1{0} May 2021</b><br><a href="https://people.example/{0}">Ada {1}son</a> (University of York)<br>'
+        "<em>Pruning the {1}</em></p>"
+    )
+    row = records("".join(map(entry.format, range(6), NAMES)))[1]
+    expected = ["Pruning the Birch", "Ada Birchson", "University of York"]
+    assert [row[key].value for key in ("title", "person", "affiliation")] == expected
+
+
+def test_a_letter_may_have_one_entry_and_others_none():
+    letters = "".join(f'<li><a href="/by/{each}">{each}</a></li><li>{chr(ord(each) + 1)}</li>' for each in "ACEGIKMOQ")
+    rows = records(f'<ul>{letters}</ul><div><ul><li><a href="/tree/alder">Alder</a> <i>wet</i></li></ul></div>')
+    assert column(rows, "title") == ["Alder"]
+
+
+def test_captions_with_like_facts_are_a_list_though_they_lead_nowhere():
+    figure = "<figure><figcaption><b>{1}</b> (199{0})<br>Glass, £{0}50</figcaption></figure>"
+    assert column(records("".join(map(figure.format, range(1, 7), NAMES))), "title") == NAMES[:6]
+
+
+def test_preformatted_columns_are_a_list():
+    lines = "".join(f"{name:<12} York      199{n}\n" for n, name in enumerate(NAMES[:6]))
+    assert column(records(f"<pre>NAME         TOWN      YEAR\n{lines}</pre>"), "title") == NAMES[:6]

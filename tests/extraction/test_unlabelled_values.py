@@ -43,6 +43,17 @@ def cards(inner, top="", attributes=lambda _: ""):
         ),
         ('<p><span class="sr-only">Habitat</span>Marsh {n}</p>', "habitat", "Marsh 3"),
         ('<a class="button" href="https://tales.example/{n}">case study</a>', "case study", "https://tales.example/3"),
+        ("<p>Soup · Serves {n}</p>", "serves", 3),
+        ("<p>Soup · {n}0 min</p>", "duration", 30),
+        ("<p>👤 Ada Quill</p><p>{n} May 2021</p>", "person", "Ada Quill"),
+        ("<p>#wet #shade{n}</p>", "tags", "wet, shade3"),
+        ("<p>Tuesday, Saturday</p><p>Stall {n}</p>", "day", "Tuesday, Saturday"),
+        ("<p>Posted by Ada Quill on May {n}, 2021</p>", "author", "Ada Quill"),
+        ("<p>ada{n} [at] wood.example</p>", "email", "ada3@wood.example"),
+        ("<p>{n} High Street, York. Tel. 01632 96000{n}. Shut on Mondays.</p>", "phone", "01632 960003"),
+        ("<p>{n} High Street, York. Tel. 01632 96000{n}.</p>", "location", "3 High Street, York"),
+        ('<div aria-label="Rated {n} out of 5"></div><p>Soup</p>', "rating", 3),
+        ('<img src="/badge.svg" alt="build: passing"><p>Soup {n}</p>', "build", "passing"),
         ("<p>May 1{n} @ 7:30 pm</p>", "time", "7:30 pm"),
         ('<a href="/category/c{n}">Class {n}</a>', "category", "Class 3"),
         ('<div class="field--name-habitat">Marsh {n}</div>', "habitat", "Marsh 3"),
@@ -134,3 +145,41 @@ def test_the_sites_author_in_a_side_column_is_not_the_items():
 def test_a_small_heading_may_hold_a_label_and_its_value():
     found = cells('<div><h4>Stage: Mature</h4>Planted by <a href="/ann">Ann Reed</a>.</div>')
     assert (found["stage"].value, found["planted by"].value) == ("Mature", "Ann Reed")
+
+
+def test_a_year_that_closes_every_title_is_a_column():
+    rows = records("".join(f"<div><h3>{name} (199{n})</h3><p>Fee: £5</p></div>" for n, name in enumerate(NAMES)))
+    assert (column(rows, "title")[3], column(rows, "year")[3]) == ("Damson", 1993)
+
+
+def test_jobs_that_no_word_file_knows_join_those_that_it_does():
+    jobs = ["Senior Engineer", "Potter", "Librarian", "Glassblower", "Treasurer", "Cooper"]
+    assert column(cards(lambda n: f"<p>{jobs[n]}</p>"), "role") == jobs
+
+
+@pytest.mark.parametrize(
+    ("markup", "key", "value"),
+    [
+        ("<pre>Status: Draft\nSoil: clay\nAspect: south</pre>", "soil", "clay"),
+        ("<ul><li>Difficulty – Hard</li><li>Terrain – Moor</li></ul>", "terrain", "Moor"),
+        ("<p><b>Soak</b> 10 hours <b>Feeds</b> 4</p>", "feeds", 4),
+        ("<p><b>Publisher</b>: Heron Press | 585 pages</p>", "pages", 585),
+        ("<div><p><i>Day pass</i><i>€32</i></p><p><i>Monthly</i><i>€352</i></p></div>", "day pass", 32),
+        (
+            "<div><div><span>✓</span><span>Shop</span></div><div><span>✕</span><span>Dogs</span></div></div>",
+            "dogs",
+            "no",
+        ),
+        ("<h3>How to apply</h3><p>Write to the estate. The closing date is 25 May 2027.</p>", "deadline", "2027-05-25"),
+        ("<p>It was founded in 1991 by Ada Quill.</p>", "founded by", "Ada Quill"),
+        ("<p>The club meets on Tuesdays at 7pm.</p>", "day", "Tuesdays"),
+        (
+            "<div><h2>Contact</h2><div>"
+            "<address>1 Mill St<br>Salem, OR 97301</address><p>Fax: 1<br>Desk: 2</p></div></div>",
+            "location",
+            "1 Mill St, Salem, OR 97301",
+        ),
+    ],
+)
+def test_an_items_page_may_state_a_fact_in_many_ways(markup, key, value):
+    assert cells(markup)[key].value == value

@@ -115,7 +115,7 @@ def _read_piece(scene: Scene, position: int, title_offset: int | None) -> tuple[
         return found, True
     if duration := as_duration(text):
         return [FieldClaim("duration", duration, Basis.SHAPE, position)], False
-    if _DIGIT.search(text, 0, 400) and (scene.quantities(text) or YEAR.search(text)):
+    if _DIGIT.search(text, 0, 400) and "©" not in text and (scene.quantities(text) or YEAR.search(text)):
         claims += measure_claims(scene, text, position, hinted_measures(scene, position), in_title=in_title)
     if title_offset != 0 and (shapes := shape_claims(scene, text, position)):
         claims += [claim for claim in shapes if not in_title or claim.field == "author"]

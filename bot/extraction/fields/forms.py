@@ -12,9 +12,10 @@ from bot.language.quantities.amounts import Quantity
 from bot.language.quantities.units import tidy
 
 EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_SPELLED_AT, _SPELLED_DOT = re.compile(r" ?[(\[{]at[)\]}] ?"), re.compile(r" ?[(\[{]dot[)\]}] ?")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-zA-Z]{2,}(?:/\S*)?")
-_PHONE = re.compile(
+PHONE = re.compile(
     r"\+\d[\d ()./-]{7,20}\d|\(\d{2,5}\) ?\d{3,4}[ .-]\d{3,4}|\d{3}([.-])\d{3}\1\d{4}"
     r"|0\d{1,4}(?: \d{2,6}){2,4}|0\d{2,4} \d{6,8}"
 )
@@ -191,7 +192,9 @@ def _as_contact(excerpt: Excerpt, text: str) -> Cell | None:
     shown, address = excerpt.links[0] if len(excerpt.links) == 1 else ("", "")
     if "@" in text and EMAIL.fullmatch(text):
         return Cell(text, text, kind="email")
-    if _PHONE.fullmatch(text) or (address.startswith("tel:") and shown == text and _DIGIT.search(text)):
+    if "at" in text and EMAIL.fullmatch(spelled := _SPELLED_DOT.sub(".", _SPELLED_AT.sub("@", text))):
+        return Cell(spelled, text, kind="email")
+    if PHONE.fullmatch(text) or (address.startswith("tel:") and shown == text and _DIGIT.search(text)):
         return Cell(text, text, kind="phone")
     if _ADDRESS.fullmatch(text) or (address.startswith("http") and _DOMAIN.fullmatch(text)):
         name = host_of(text if "//" in text else f"//{text}")

@@ -107,6 +107,8 @@ def _named_claim(scene: Scene, node: Node, names: str, field: str) -> FieldClaim
     start = max(holder.start, node.start)
     end = holder.end if node.size else _end_of_run(scene, start, holder.end)
     text = document.text_between(start, end)
+    if node.tag == "address":
+        text = ", ".join(line.rstrip(",") for line in document.lines_of(range(start, end)))
     if not text or text[-1] == ":" or scene.field(text) or not (cell := cell_for(scene, field, text)):
         return None
     return _checked(scene, FieldClaim(field, cell, Basis.NAME, start))

@@ -13,10 +13,12 @@ from bot.extraction.html.tree import HEADINGS, Node, wrapper
 from bot.extraction.scene import Scene
 from bot.language.pages.fields import dimension_of
 
-_LONGEST_LABEL = 40
+_LONGEST_LABEL, _SHORT_AMOUNT = 40, 16
 _INLINE_PAIR = re.compile(r"([^\W\d][^:|·•]{0,39}?) ?[:：](?!//) ?(\S.*)")
 _SEPARATOR = re.compile(r" [|·•] |[,;] (?=[^\W\d][^:,;|·•]{1,25}: )|(?<!\b[A-Z][a-z])\. (?=[A-Z][^:,;.|·•]{1,25}: )")
 _NEXT_LABEL = re.compile(r" ([A-ZÀ-Þ][^\W\d]{1,20}(?: [a-zà-ÿ]{1,12}){0,2}): ")
+_CLOSING_COUNT = re.compile(r" [|·•] (\d[\d,.]*) ([a-zà-ÿ]{3,20})$")
+_DASHED_PAIR = re.compile(r"([^\W\d]+(?: [^\W\d]+){0,2}) [-–—] (.{1,60})")
 _LAST_CLAUSE = re.compile(r"[|·•] ")
 _DIGIT = re.compile(r"\d")
 _LABEL_TAGS = frozenset({"dt", "th"})
@@ -25,7 +27,7 @@ _NAMING_TAGS = ("a", *HEADINGS)
 _DASHES = "-–—"
 _ROLES = ("author", "publisher", "instructor", "seller")  # as in "Jane Doe (Author)"
 _MOST_VALUE_PIECES = 60
-_LEAST_SHEET_ROWS = 3
+_LEAST_SHEET_ROWS, _MOST_DASHED = 3, 8
 _NEARLY_ALL = 0.9
 
 
@@ -94,6 +96,15 @@ def _may_be_label(text: str) -> bool:
     return len(text) <= _LONGEST_LABEL and text[0].isalpha() and text.count(" ") <= 5
 
 
+def _without_count(pair: LabelledValue) -> list[LabelledValue]:
+    """What follows the bar in "Publisher: Heron Press | 585 pages" labels itself."""
+    lines = pair.value.lines
+    if len(lines) != 1 or not (found := _CLOSING_COUNT.search(lines[0])) or lines[0][0].isdigit():
+        return [pair]
+    lines[0] = lines[0][: found.start()]
+    return [pair, LabelledValue(found[2], plain_excerpt(found[1]), pair.end - 1, pair.end)]
+
+
 class _PairFinder:
     def __init__(self, scene: Scene, positions: Sequence[int], recurring: Mapping[str, float] | None) -> None:
         self._scene, self._pieces, self._recurring = scene, scene.document.pieces, recurring
@@ -118,6 +129,8 @@ class _PairFinder:
             return [LabelledValue(label, Excerpt([], [], tick=self._ticks[position]), position, position + 1)]
         if ":" in (opening := text[:-1]) or "：" in opening:
             return list(self._inline(position))
+        if self._pieces[position].node.tag == "li" and (dashed := self._dashed(position)):
+            return [dashed]
         if text[0] == "(" and self._scene.field(role := re.split("[,)]", text[1:])[0]) in _ROLES:
             has_name = position - 1 in self._free and not self._opens_line(position)
             return (
@@ -130,13 +143,41 @@ class _PairFinder:
         node, field = self._pieces[position].node, self._scene.field(text)
         has_colon = text[-1] in ":：" or (position + 1 in self._free and self._pieces[position + 1].text[:2] == ": ")
         has_colon = has_colon or self._is_before_dash(position) or (not field and self._is_read_aloud(position))
+        has_colon = has_colon or (node.tag in _STRESSED and self._is_bold_in_turn(position))
         if has_colon or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
             pair = self._icon_after(position) or self._value_after(position)
         else:
             pair = self._around_known(position, field) if field else None
         if pair and field:
             (self._styles if pair.start == position else self._caption_styles).add(self._style(position))
-        return [pair] if pair else None
+        return _without_count(pair) if pair else None
+
+    def _dashed(self, position: int) -> LabelledValue | None:
+        """In a short list such as "Ascent – 300 m", of which one label is known or which the page repeats."""
+        item, scene = self._pieces[position].node, self._scene
+        if not (found := _DASHED_PAIR.fullmatch(self._pieces[position].text)) or not item.parent:
+            return None
+        lines = self._pieces[item.parent.start : item.parent.end] if item.parent.size <= _MOST_DASHED else []
+        labels = [each[1] for line in lines if (each := _DASHED_PAIR.fullmatch(line.text))]
+        is_sheet = len(labels) == len(lines) > 1 and any(scene.field(label) not in (None, "title") for label in labels)
+        if is_sheet or (self._recurring is not None and scene.all_text.count(found[0][: found.start(2)]) > 2):
+            return LabelledValue(found[1], plain_excerpt(found[2]), position, position + 1)
+        return None
+
+    def _is_bold_in_turn(self, position: int) -> bool:
+        """Whether bold words and short values alternate along its line, with no colons."""
+        row = self._row(position)
+        if not _LEAST_SHEET_ROWS < row.size <= 2 * _MOST_DASHED or row.size % 2 or (position - row.start) % 2:
+            return False
+        labels, values = (self._pieces[start : row.end : 2] for start in (row.start, row.start + 1))
+        is_terse = all(
+            each.node is row and len(each.text) < 2 * _SHORT_AMOUNT and each.text[0].isalnum() for each in values
+        )
+        return (
+            is_terse
+            and all(each.node.tag in ("b", "strong") and _may_be_label(each.text) for each in labels)
+            and (any(self._scene.field(each.text) for each in labels) or all(each.text[0].isdigit() for each in values))
+        )
 
     def _is_before_dash(self, position: int) -> bool:
         """Bold words that most records have may take a dash for a colon."""
@@ -204,6 +245,17 @@ class _PairFinder:
             for other in others
         )
 
+    def _is_in_tariff(self, row: Node) -> bool:
+        """Whether it is one of a few like rows that each give some words and then an amount."""
+        if not _DIGIT.search(self._pieces[row.end - 1].text) or row.parent is None:
+            return False
+        alike = [other for other in self._scene.document.children(row.parent, 12) if other.names == row.names]
+        values = (self._pieces[other.end - 1].text for other in alike if other.size == 2)
+        amounts = sum(
+            len(text) < _SHORT_AMOUNT and any(each.unit for each in self._scene.quantities(text)) for text in values
+        )
+        return amounts == len(alike) > 1
+
     def _opens_a_fact(self, position: int, row: Node) -> bool:
         """A label that no word file knows, with no colon: the first of two unlike parts, in many records or rows."""
         if position + 1 not in self._free:
@@ -214,6 +266,8 @@ class _PairFinder:
         if self._scene.field(value.text) or value.text[0] == ",":
             return False  # a value over its caption, or the first of several
         if "label" in self._scene.vocabulary.named(piece.node.names) and "value" in value.node.names.lower():
+            return True
+        if self._recurring is None and row.size == 2 and self._is_in_tariff(row):
             return True
         if row.tag != "tr" and self._style(position) == self._style(position + 1):
             return False
@@ -265,6 +319,8 @@ class _PairFinder:
         """Without a colon, a word such as "Terrace" is a label only where the layout pairs it with something."""
         row, node = self._row(position), self._pieces[position].node
         numeric = dimension_of(field) is not None
+        if field == "contact" and row.size > _LEAST_SHEET_ROWS:
+            return None  # a box of details, each of which is read by itself
         if not numeric and (field == "title" or any(outer.tag in ("a", "button") for outer in self._own(position))):
             return None
         if numeric and self._is_remark(position):

@@ -49,6 +49,8 @@ def _place_in(scene: Scene, text: str) -> tuple[str, Basis] | None:
         return text, Basis.PLACE
     if "legal_form" in said or scene.vocabulary.says(text) or not _PROPER_NAMES.fullmatch(text) or scene.field(text):
         return None
+    if text[-1] == ")" and text.count(" ") > 1 and not names_a_place(name := text.partition(" (")[0]) and " " in name:
+        return None  # a person or a club, and where they are from
     text = text if names_a_place(text.partition(",")[0]) else _without_lead(scene, text)
     return (text, Basis.PLACE) if names_a_place(text) else None
 

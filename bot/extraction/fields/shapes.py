@@ -32,6 +32,8 @@ _PART = re.compile(r" ?[|·•] ?")
 _STARS = re.compile(r"[★⭐\ufe0f]+☆* ?([0-5][.,]\d)(?!\d)(?![kKM])|[★☆]{5}$|(?:[★⭐]\ufe0f?){2,5}$")
 _CLOSED_SETS = ("fuel", "transmission", "contract", "condition")
 _CLOSING_YEAR = re.compile(r"(?<=[a-z]), (?:19|20)\d\d$")
+_BEFORE_WHEN = re.compile(r",? (?:on|in|am|el|le)(?: |$)")
+_SENTENCE_END = re.compile(r"(?:(?<=[a-z]{3})(?<!Blvd)|(?<=\d[A-Z]{2})|(?<=\d{3}))\. (?=[A-Z])")
 _LONGEST = 110
 
 
@@ -47,7 +49,7 @@ def shape_claims(scene: Scene, text: str, position: int) -> list[FieldClaim]:
     ):
         claims.append(claim)
     address = _with_next_lines(scene, text, position)
-    for part in _parts(_CLOSING_YEAR.sub("", address)):
+    for part in _parts(_CLOSING_YEAR.sub("", _SENTENCE_END.split(address)[0] if ". " in address else address)):
         if place := place_in(scene, part):
             claims.append(FieldClaim("location", Cell(place[0], address), place[1], position))
     for part in filter(None, _parts(text)):
@@ -141,7 +143,7 @@ def _after_by(scene: Scene, text: str, position: int) -> str | None:
     at = int("by" not in first)
     if at and not ("credited" in first and len(words) > 1 and "by" in scene.vocabulary.says(words[1])):
         return None
-    name = without_asides(" ".join(words[at + 1 :]))
+    name = _BEFORE_WHEN.split(without_asides(" ".join(words[at + 1 :])))[0]
     pieces = scene.document.pieces
     if not name and position + 1 < len(pieces) and pieces[position + 1].line == pieces[position].line:
         name = pieces[position + 1].text

@@ -1,10 +1,17 @@
 """Unlabelled words that show what sort of value they are: a version, a licence, a season, a job, a person."""
 
 import re
+from dataclasses import replace
 
+from bot.extraction.fields.excerpts import plain_excerpt
+from bot.extraction.fields.forms import as_duration, typed
+from bot.extraction.fields.places import names_a_place
+from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
+from bot.language.lexicon import fold
+from bot.language.pages.dates import weekday_named
 
-SORTS = ("version", "licence", "season", "role", "category", "format")
+SORTS = ("version", "licence", "season", "role", "category", "format", "day", "department")
 
 _VERSION = re.compile(r"v\d{1,3}(?:\.\d{1,3}){1,3}(?:-\w+)?")
 _LICENCE = re.compile(
@@ -20,8 +27,19 @@ _PERSON = re.compile(
 )
 _AUTHOR = re.compile(rf"(?:{NAME}|{_NAME_WORD}, (?:[A-ZÀ-Þ]\.[ -]?)+)[*†]?")
 _AUTHOR_BREAK = re.compile(r",? (?:and|&|und|et|y) |[,;] (?![A-ZÀ-Þ]\.(?:[ -]?[A-ZÀ-Þ]\.)*(?:,|$| [a-z&(]))")
+_WORD_AND_NUMBER = re.compile(r"([A-ZÀ-Þ][a-zà-ÿ]{2,12}) #?(\d{1,4}(?: ?[-–] ?\d{1,4}|\+)?)")
+_MINUTES = re.compile(r"(\d{1,3}) ?min\.?( read)?")
+_EMOJI = {
+    **dict.fromkeys("👤🎤🗣🎙", "person"),
+    **dict.fromkeys("⏱⏳⌛⏲", "duration"),
+    **dict.fromkeys("💰💵💶💷🎟🎫", "price"),
+    "🏷": "tags",
+    "📍": "location",
+    "🏢": "company",
+}
 _INITIALS = re.compile(r"\b[A-ZÀ-Þ]{1,3}\b")
-_LONGEST, _MOST_JOB_WORDS = 45, 5
+_JOINERS = ("&", "and", "/")
+_LONGEST, _MOST_JOB_WORDS = 60, 5
 
 
 def key_by_words(scene: Scene, text: str) -> str | None:
@@ -37,8 +55,30 @@ def key_by_words(scene: Scene, text: str) -> str | None:
     if "season" in says(text):
         return "season"
     words = text.split()
+    days = (weekday_named(word.strip(","), scene.vocabulary.lexicon) for word in words[1:] if word not in _JOINERS)
+    if "weekday" in says(words[0].removesuffix("s")) and all(days):
+        return "day"
+    if len(words) > 1 and "department" in says(words[0]) | says(words[-1]):
+        return "department"
     head = words[words.index("of") - 1] if "of" in words[1:] else words[-1]
     return "role" if len(words) <= _MOST_JOB_WORDS and "job" in says(head) and text[0].isalpha() else None
+
+
+def key_by_emoji(text: str) -> str | None:
+    """Of the one that opens a text, in place of an icon."""
+    return _EMOJI.get(text[0])
+
+
+def self_labelled(scene: Scene, cell: Cell) -> tuple[str, Cell] | None:
+    """With its key: "Serves 4", "Ages 5–12", "30 min", "43:10"."""
+    text = cell.text
+    if (found := _WORD_AND_NUMBER.fullmatch(text)) and not (scene.vocabulary.says(found[1]) or names_a_place(found[1])):
+        number = typed(scene, plain_excerpt(found[2]))
+        return (fold(found[1]), replace(number, text=text, label=found[1])) if number else None
+    if found := _MINUTES.fullmatch(text):  # on a blog, even a bare one is how long the post takes to read
+        return "reading time" if found[2] else "duration", Cell(float(found[1]), text, "minute", weak=True)
+    elapsed = as_duration(text, is_sure=True) if text[-3:-2] == ":" else None  # too long for a time of day
+    return ("duration", elapsed) if elapsed else None
 
 
 def person_in(scene: Scene, text: str) -> tuple[str, str, bool] | None:

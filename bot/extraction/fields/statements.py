@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
+from bot.extraction.fields.forms import PHONE
 from bot.extraction.fields.labels import DATE_FIELDS, key_for
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene
@@ -11,9 +12,10 @@ from bot.language.pages.dates import find_dates
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b(?![.,]\d| ?[€$£%])")
 _PARTICIPLE = re.compile(r"\w{3,}(?:ed|[ai]d[oa]|ée?)|(?:ge|er)\w{3,}t")
 _WORD = r"(?:(?:Dr|Mr|Mrs|Ms|Prof|St|[A-Z])\.|[A-ZÀ-Þ][\w'’-]*)"
-_BY = re.compile(r"[a-zé] [a-z]{2,4} [A-ZÀ-Þ]")
+_BY = re.compile(r"[a-zé\d] [a-z]{2,4} [A-ZÀ-Þ]")
 _CREDIT = re.compile(
-    rf"\b(([^\W\d]{{3,}}) ([a-z]{{2,4}})):? ({_WORD}(?: (?:(?:and|&|de|del|van|von|der) )?{_WORD}){{0,5}})"
+    rf"\b(([^\W\d]{{3,}})(?: in \d{{4}})? ([a-z]{{2,4}})):? "
+    rf"({_WORD}(?: (?:(?:and|&|de|del|van|von|der) )?{_WORD}){{0,5}})"
 )
 _DIGIT = re.compile(r"\d")
 _EXTENT = re.compile(r"(?<![\w.,-])(\d[\d.,]{0,8}[ -]?[a-z]{1,10})[ -]([a-z]{4,5})\b")
@@ -21,7 +23,11 @@ _EXTENTS = {"so_long": "length", "so_high": "height", "so_wide": "width", "so_de
 _SINCE_VERSION = re.compile(r"\b(\w{3,12}ed in|[Ss]ince|New in) (?:version |(?=v))(v?\d{1,3}(?:\.\d{1,3}){1,2})\b")
 _COUNT = re.compile(
     r"(?:^|[,.;|·•] |\(|([a-z] ))(?!(?:19|20)\d\d )"
-    r"(\d[\d,.]{0,10}k?) ([a-zà-ÿ]{3,20})(?=$|[,.;)]| [|·•])"
+    r"(\d[\d,.]{0,10}k?) ([a-zà-ÿ]{3,20})(?=$|[,.;)]| [|·•]| and )"
+)
+_PHONE = re.compile(rf"(?<![\w.,-])(?:{PHONE.pattern})(?![\w-])")
+_MEETING = re.compile(
+    r"\b(on|[Ee]very) ((?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?)\b(?: at (\d\d?(?:[:.]\d\d)? ?[ap]m|\d\d?:\d\d))?"
 )
 _LONGEST_TEXT, _SHORT_SENTENCE = 400, 40
 _WORDS_BEFORE = 3
@@ -34,16 +40,26 @@ def stated_cells(scene: Scene, texts: list[str], known: dict[str, Cell]) -> dict
     for text in texts:
         for cell in _stated(scene, text[:_LONGEST_TEXT]):
             field = scene.field(cell.label)
-            if cell.label.lower() not in labels and not (field in known and known[field].value == cell.value):
+            if cell.label.lower() not in labels and not _is_known(cell, known.get(field or cell.label)):
                 labels.add(cell.label.lower())
                 cells[key_for(scene, cell.label, known.keys() | cells.keys())] = cell
     return cells
 
 
+def _is_known(cell: Cell, known: Cell | None) -> bool:
+    return known is not None and (known.value == cell.value or cell.label in ("phone", "day", "time"))
+
+
 def _stated(scene: Scene, text: str) -> Iterator[Cell]:
     yield from _credits(scene, text)
+    if "day" in text and (meeting := _MEETING.search(text)) and (meeting[1] != "on" or meeting[2][-1] == "s"):
+        yield Cell(meeting[2], meeting[0], weak=True, label="day")
+        if meeting[3]:
+            yield Cell(meeting[3], meeting[0], weak=True, label="time")
     if _DIGIT.search(text):
         yield from _counts(scene, text)
+        if ". " in text and (phone := _PHONE.search(text)) and "fax" not in text[: phone.start()][-8:].lower():
+            yield Cell(phone[0], phone[0], label="phone", kind="phone")
         yield from _extents(scene, text)
         yield from (Cell(found[2], found[0], label=found[1]) for found in _SINCE_VERSION.finditer(text))
 
@@ -64,7 +80,7 @@ def _credits(scene: Scene, text: str) -> Iterator[Cell]:
             continue
         name = found[4].removesuffix(".")
         if is_verb:
-            yield Cell(name, found[0], label=found[1])
+            yield Cell(name, found[0], label=f"{found[2]} {found[3]}")
         elif found.start() <= _OPENING and " " in name:  # "A lecture by Ada Quill"
             yield Cell(name, found[0], weak=True, label="person")
 
@@ -108,7 +124,11 @@ def _stated_dates(scene: Scene, texts: Iterable[str], known: dict[str, Cell]) ->
 
 def _verb(scene: Scene, before: str, taken: Container[str]) -> str | None:
     vocabulary = scene.vocabulary
-    for word in reversed(before.split()[-_WORDS_BEFORE:]):
+    words = before.split()
+    if len(words) > 1 and "copula" in vocabulary.says(words[-1]):  # "The closing date is"
+        names = (" ".join(words[-1 - count : -1]) for count in (2, 1))
+        return next((name for name in names if scene.field(name) in DATE_FIELDS and name.lower() not in taken), None)
+    for word in reversed(words[-_WORDS_BEFORE:]):
         if "before_date" in vocabulary.says(word):
             continue
         names_a_time = scene.field(word) in ("year", *DATE_FIELDS) or "dated" in vocabulary.says(word)

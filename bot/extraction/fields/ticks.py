@@ -22,16 +22,17 @@ def _find(scene: Scene) -> dict[int, bool]:
     small = [node for node in document.nodes if node.names and node.size <= 1 and node.zone <= SIDE]
     marked = [node for node in small if (node.names.endswith("no") if node.size else "cross" in named(node.names))]
     marked += [piece.node for piece in document.pieces if piece.text[0] in CROSSES and piece.text[1:2] in " \ufe0f"]
-    paths = {entry.path for node in marked if (entry := _entry_around(node)) and _answer(scene, entry) is False}
+    paths = {entry.path for node in marked if (entry := _entry_around(scene, node)) and _answer(scene, entry) is False}
     entries = (node for node in document.nodes if node.path in paths and 0 < node.size <= 2) if paths else ()
     return {node.end - 1: answer for node in entries if (answer := _answer(scene, node)) is not None}
 
 
-def _entry_around(node: Node) -> Node | None:
+def _entry_around(scene: Scene, node: Node) -> Node | None:
     around = node.lineage(3)
     if node.zone > SIDE or any(outer.tag in ("a", "button") for outer in around):
         return None  # a cross there closes something
-    named = [outer for outer in around if 0 < outer.size <= 2 and outer.tag in _ENTRY_TAGS]
+    worded = (outer for outer in around if outer.size and scene.document.pieces[outer.end - 1].text.strip(TICK_SIGNS))
+    named = [outer for outer in worded if outer.size <= 2 and outer.tag in _ENTRY_TAGS]
     return next((outer for outer in named if outer.tag == "li"), named[0] if named else None)
 
 

@@ -12,8 +12,9 @@ from bot.extraction.fields.excerpts import Excerpt, excerpt_between
 from bot.extraction.fields.forms import Hints, as_duration, list_cell, typed
 from bot.extraction.fields.labels import RESERVED, TIMED_FIELDS, free_key
 from bot.extraction.fields.markup import icons_before, names_of
-from bot.extraction.fields.sorts import SORTS, key_by_words
-from bot.extraction.fields.values import COUNT_SIGNS, date_in, without_ornaments
+from bot.extraction.fields.parts import PARTS, PROSE, has_parts, parts_of
+from bot.extraction.fields.sorts import SORTS, key_by_emoji, key_by_words, self_labelled
+from bot.extraction.fields.values import COUNT_SIGNS, date_in
 from bot.extraction.html.tree import Block, Node, common_ancestor
 from bot.extraction.page import Cell
 from bot.extraction.scene import Scene, host_of
@@ -27,7 +28,6 @@ CLOCK = re.compile(
 _DAY_AND_TIME = re.compile(
     rf"(?:(.{{3,30}}?),? (?:[^\W\d]{{1,2}} |@ )?)?({_TIME}(?: ?[-–—] ?{_TIME})?)(?: ?[^\W\d]{{1,4}})?", re.IGNORECASE
 )
-PARTS = re.compile(r" ?[|·•] ?| [-–—] ")
 TAG_LINK = re.compile(r"[/?&](?:tags?|categor(?:y|ies|ia|ie)|kategorie|topics?|genres?|etiquetas?)[/=][^/]")
 _CATEGORY_LINK = re.compile(r"[/?&][ck]ategor\w{1,3}[/=]")
 _INLINE_STYLES = frozenset({"a", "b", "strong", "em", "i", "u", "abbr", "sup", "sub", "small", "font"})
@@ -35,9 +35,9 @@ _SUBHEADINGS = frozenset({"h3", "h4", "h5", "h6"})
 _CONTROLS = frozenset({"button", "label", "option"})
 _FOLDER = re.compile(r"/([a-z]{4,14})s/[^/?]+/?$")
 _FIRMS_AND_PLACES = ("title", "company", "seller", "provider", "brand", "region", "country", "website")
+_HASHTAGS = re.compile(r"#[^\W\d][\w-]*(?:,? #[\w-]+)*")
 _MORE = re.compile(r"\+ ?\d+ [^\W\d]+")  # "+3 more"
 _CLOSING_PERCENTAGE = re.compile(r"[^%]+, ((\d{1,3}(?:[.,]\d{1,2})?) ?%)\.?(?: ?\([^()%]*\)?)?")
-_PROSE = 90  # characters
 _LONGEST_LEAF = 10
 _MOST_CELLS = 24
 
@@ -54,7 +54,7 @@ def unlabelled_cells(
     classes = set()
     for start, end in _runs(scene, positions)[:_MOST_CELLS]:
         node, text = scene.document.pieces[start].node, scene.document.pieces[start].text
-        name = _class_key(scene, block, node, end - start)
+        name = key_by_emoji(text) or _class_key(scene, block, node, end - start)
         classes.add(name)
         if end - start == 1 and text in stated and _is_spent(name, text, known):
             places[_place(block, node, 0)] += 1
@@ -65,7 +65,7 @@ def unlabelled_cells(
         excerpt = excerpt_between(scene, start, end)
         if "%" in excerpt.text and (share := _CLOSING_PERCENTAGE.fullmatch(excerpt.text)):
             found["percentage"] = [Cell(float(share[2].replace(",", ".")), share[1], label="Percentage (%)")]
-        parts = _parts(excerpt)
+        parts = parts_of(scene, excerpt)
         for number, part in enumerate(parts):
             spot = _place(block, node, number)
             places[spot] += 1
@@ -74,9 +74,11 @@ def unlabelled_cells(
                     found.setdefault(name, []).append(cell)
                 key = name if key in SORTS and name not in (None, "tags") and scene.field(name) else key
                 key = None if key == "year" and text[0] in COUNT_SIGNS else key
-                key = key or ("description" if len(cell.text) > 2 * _PROSE else None)
+                key = key or ("description" if len(cell.text) > 2 * PROSE else None)
                 key = key or ("parts" if node.tag in _SUBHEADINGS and _heads_a_list(scene, node) else None)
                 key = key or (name if len(parts) == 1 or name == "tags" else None) or _folder_key(scene, part)
+                if key is None and (own := self_labelled(scene, cell)):
+                    key, cell = own
                 key = key or ("description" if _is_prose(cell.text) else _numbered(spot, places[spot]))
                 found.setdefault(key, []).append(cell)
     cells: dict[str, Cell] = {}
@@ -106,13 +108,18 @@ def drop_refuted_guesses(scene: Scene, cells: dict[str, Cell]) -> None:
             is_linked = guess == "location" and any(
                 cell.link and key != "title" and " " not in key for key, cell in same
             )
-            if is_linked or any(scene.field(key) not in (None, *_FIRMS_AND_PLACES) for key, _ in same):
+            is_counted = any(cell.label and cell.text == cells[guess].text for cell in cells.values())  # "Serves 4"
+            if (
+                is_linked
+                or (is_counted and guess == "company")
+                or any(scene.field(key) not in (None, *_FIRMS_AND_PLACES) for key, _ in same)
+            ):
                 del cells[guess]
 
 
 def _is_spent(name: str | None, text: str, known: Mapping[str, Cell]) -> bool:
     """Whether a text that a field was read from has nothing more to give, as one tag of several has."""
-    return (name is None or name in known) and ":" not in text and not PARTS.search(text)
+    return (name is None or name in known) and not has_parts(text)
 
 
 def _heads_a_list(scene: Scene, heading: Node) -> bool:
@@ -125,7 +132,7 @@ def _is_better_date(cell: Cell, known: Cell) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    return len(text) > _PROSE or (text.count(" ") > 3 and text[-1] in ".!…")
+    return len(text) > PROSE or (text.count(" ") > 3 and text[-1] in ".!…")
 
 
 def _numbered(place: str, count: int) -> str:
@@ -180,28 +187,13 @@ def _styles(inner: Node, outer: Node) -> bool:
     return inner.tag in _INLINE_STYLES and not inner.names and outer.holds(inner)
 
 
-def _parts(excerpt: Excerpt) -> list[Excerpt]:
-    text = excerpt.text
-    texts = (
-        [text]
-        if len(text) > 2 * _PROSE or (text[:1].isdigit() and not any(c in text for c in "|·•"))
-        else PARTS.split(text)
-    )
-    texts = [without_ornaments(each) for each in texts if not each.endswith(":")]
-    texts = [each.rstrip("([").lstrip(")]").strip() for each in texts]
-    texts = [each[1:-1] if each[:1] + each[-1:] in ("()", "[]") else each for each in texts if each]
-    return [
-        Excerpt([each], [link for link in excerpt.links if link[0] in each], excerpt.stamp if len(texts) == 1 else "")
-        for each in texts
-        if each
-    ]
-
-
 def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str | None, Cell]]:
     """With the key that its form gives it, if any."""
     text, vocabulary = part.text, scene.vocabulary
-    if len(text) > _PROSE:
+    if len(text) > PROSE:
         return [(None, Cell(text, text))]
+    if text[0] == "#" and _HASHTAGS.fullmatch(text):
+        return [("tags", Cell(tag, tag)) for tag in text[1:].replace(",", "").split(" #")]
     if text == "PDF" and not part.links:
         return [("format", Cell(text, text))]
     is_control = not vocabulary.says(text).isdisjoint(
@@ -222,7 +214,7 @@ def cells_by_form(scene: Scene, part: Excerpt, hints: Hints) -> list[tuple[str |
     if cell.link and TAG_LINK.search(cell.link):
         return [("category" if _CATEGORY_LINK.search(cell.link) else "tags", cell)]
     if (key := key_by_words(scene, text)) is not None:
-        return [(key, Cell(text, text, link=cell.link))]
+        return [(key, cell if key == "day" else Cell(text, text, link=cell.link))]
     if isinstance(cell.value, float) and cell.unit is None and len(text) == 4 and 1500 < cell.value < 2100:
         return [("year", cell)]
     is_room = text.count(" ") < 4 and cell.kind is None and isinstance(cell.value, str) and _names_a_room(scene, text)

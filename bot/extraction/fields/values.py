@@ -22,7 +22,7 @@ _SITE = re.compile(r"(?<![\w@.-])(?:https?://)?(?:[\w-]+\.)+[a-zA-Z]{2,}(?:/\S*)
 CODED_FIELDS = ("sku", "isbn", "ean", "vin", "mpn")
 TAKEN = {"sold": "sold", "reserved": "reserved", "under_offer": "under offer"}  # by concept
 _NUMBERS = re.compile(r"\d+")
-_ORNAMENT = re.compile(r"^[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f ]+")
+_ORNAMENT = re.compile(r"^[\u231a-\u23ff\u2600-\u27bf\U0001f300-\U0001faff\ufe0f ]+")
 _EDGES = " :|·•,;–—-"
 _WORDS_AROUND_A_NUMBER = 16
 
@@ -97,7 +97,8 @@ def date_cell(scene: Scene, text: str) -> Cell:
 
 def is_moment(scene: Scene, text: str) -> bool:
     """A date, or "3 days ago". In a language with no word file, a year shows it."""
-    if date_in(scene, text) or (len(text) < 40 and YEAR.search(text) and len(_NUMBERS.findall(text)) > 1):
+    is_foreign = len(text) < 40 and text[-1:] != ")" and YEAR.search(text) and len(_NUMBERS.findall(text)) > 1
+    if is_foreign or date_in(scene, text):
         return True
     said = scene.vocabulary.mentions(text) if len(text) < 40 else ()
     if "ago" in said and any(found.dimension not in (None, "time") for found in scene.quantities(text)):

@@ -44,6 +44,8 @@ _PERMALINK_SIGNS = frozenset("#¶§🔗")
 _PAGER = re.compile("pag(?:er|in)|next|more", re.IGNORECASE)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _SMALL_SHEET = 4000
+_MOST_LINES = 2000  # of preformatted text
+_GAP = re.compile(r"(?<=[^\s:])[ \t]{2,200}(?=\S)")  # between its columns
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\xad\x00]")
 
 
@@ -136,6 +138,10 @@ class _Builder:
                 raw = source.text_content or ""
                 if raw.isspace() or not (text := tidy_text(raw[:_MAX_RAW_CHARS])[:MAX_PIECE_CHARS]):
                     spaced = True
+                elif node.tag == "pre":
+                    for each in filter(None, map(tidy_text, _GAP.sub(" | ", raw).splitlines()[:_MOST_LINES])):
+                        line += 1
+                        pieces.append(Piece(each[:MAX_PIECE_CHARS], node, line, True))
                 else:
                     spaced = spaced or raw[0].isspace()
                     if unbroken and len(unbroken.text) < MAX_PIECE_CHARS:

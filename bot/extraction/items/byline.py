@@ -30,11 +30,17 @@ def unlabelled_of_item(
     tags = [at for at in own[:_CONTENT] if at in free and at not in byline and _is_tag(scene, pieces[at].node)]
     top = heading.parent or heading
     more = unlabelled_cells(scene, Block(top, top), byline + tags[:_MOST_TAGS], cells)
-    more |= stated_cells(scene, document.lines_of(at for at in own[: 2 * _BYLINE] if at in free), cells | more)
+    telling = (at for at in own[: 2 * _BYLINE] if at in free or _is_sentence(pieces[at].text))
+    more |= stated_cells(scene, document.lines_of(telling), cells | more)
     end = own[: _CONTENT + 1][-1]
     anchors = [node for node in document.anchors if own[0] <= node.start <= end + 1 and node.zone is CONTENT]
     anchors = [node for node in anchors if (node.start in free or not node.size) and not _is_in_prose(scene, node)]
     return filled(cells | more, link_cells(scene, anchors[:_MOST_LINKS]) | _breadcrumb(scene, cells))
+
+
+def _is_sentence(text: str) -> bool:
+    """It may state a fact even where it stands under a heading."""
+    return text[-1] == "." and text.count(" ") > 5
 
 
 def _is_in_byline(scene: Scene, heading: Node, position: int) -> bool:

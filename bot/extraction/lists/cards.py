@@ -11,7 +11,7 @@ from bot.extraction.fields.excerpts import address_of, excerpt_in
 from bot.extraction.fields.facts import gather
 from bot.extraction.fields.forms import list_cell
 from bot.extraction.fields.labelled import claims_of
-from bot.extraction.fields.labels import cells_of
+from bot.extraction.fields.labels import cells_of, key_for
 from bot.extraction.fields.links import link_cells
 from bot.extraction.fields.statements import stated_cells
 from bot.extraction.fields.stock import pictured_states, set_availability, stated_availability
@@ -37,6 +37,10 @@ _ICON = re.compile(r"icon|badge|\.svg|\.gif")
 _FEATURE = re.compile(r"[^\W\d]{3,}(?:[ -][^\W\d]+){0,3}")
 _DASH = re.compile(r" [-–—|] (?=\D)|: ")
 _VERSION = re.compile(r"(?:\S{1,20} |\[)?((?:v(?=\d+\.\d)|(?=\d{1,3}\.\d+\.\d{1,3}\b))[\w.-]*\w)\]?(?:$| [(–—-]|:)")
+_NUMBERED = re.compile(r"(?:([A-Z][a-z]{4,9}) #?|#)(\d{1,3})(?:: | [-–—] )")
+_CLOSING_YEAR = re.compile(r" \(((?:1[5-9]|20)\d\d)\)$")
+_RATING = re.compile(r"\b(\d\d?(?:\.\d\d?)?)(?: out of (?:5|10)\b| stars?$)")
+_CAPTIONED_PAIR = re.compile(r"([^\W\d]{3,15}): (.{1,30})")
 _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
 
@@ -74,6 +78,7 @@ def read_cards(
     for card in cards:
         card.record = _record(scene, card)
     if sections and cards:
+        _take_years_from_titles([card.record.cells for card in cards])
         _complete(scene, cards, sections, recurring)
         name_columns(scene, [card.record for card in cards], [card.block for card in cards])
     return CardRun([card for card in cards if card.record.cells], header is not None)
@@ -181,11 +186,23 @@ def _record(scene: Scene, card: CardBlock) -> Record:
         cells = {"title": Cell(title, title, link=card.link)} | {
             key: cell for key, cell in cells.items() if key != "title"
         }
+    if numbered := _NUMBERED.match(title):
+        cells.setdefault(fold(numbered[1] or "number"), Cell(float(numbered[2]), numbered[0].strip(" :–—-.")))
     if version := _VERSION.match(title):
         cells.setdefault("version", Cell(version[1], title))
     if card.link:
         cells["link"] = Cell(card.link, title or card.link)
     return Record(cells, scene.document.text(card.block, RECORD_TEXT))
+
+
+def _take_years_from_titles(records: list[dict[str, Cell]]) -> None:
+    """Where nearly every title ends in a year in brackets, that is a column."""
+    years = [
+        (cells, found) for cells in records if "title" in cells and (found := _CLOSING_YEAR.search(cells["title"].text))
+    ]
+    for cells, found in years if len(years) >= max(_FEW, _USUAL * len(records)) else ():
+        cells["title"].value = cells["title"].text[: found.start()]
+        cells |= filled(cells, {"year": Cell(float(found[1]), found[1])})
 
 
 def _is_day(scene: Scene, text: str) -> bool:
@@ -213,6 +230,7 @@ def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurrin
         cells |= unlabelled_cells(scene, block, positions, cells, sections.year_under(*section))
         cells |= stated_cells(scene, document.lines_of(card.unlabelled) + _before_labels(scene, block), cells)
         cells |= {key: cell for key, cell in _filtered_by(scene, block.first, cells) if key not in cells}
+        cells |= filled(cells, dict(_in_captions(scene, block)))
         if shown := [name for name in icons[block] if name in features]:
             cells.setdefault("features", list_cell(shown))
         drop_refuted_guesses(scene, cells)
@@ -237,6 +255,17 @@ def _is_named_by_outside_link(scene: Scene, card: CardBlock, anchors: list[Node]
     if "github" not in card.record.cells and "gitlab" not in card.record.cells:
         return False
     return any(card.title and each.start == card.title.start and _is_outside(scene, card, each) for each in anchors)
+
+
+def _in_captions(scene: Scene, block: Block) -> Iterator[tuple[str, Cell]]:
+    """What drawn badges and stars say to those who can't see them."""
+    for node in scene.document.inside(block, 60):
+        if node.size or not (caption := node.get("alt") or node.get("aria-label") or node.get("title")):
+            continue
+        if rating := _RATING.search(caption):
+            yield "rating", Cell(float(rating[1]), caption)
+        elif _ICON.search(node.get("src")) and (pair := _CAPTIONED_PAIR.fullmatch(caption)):
+            yield key_for(scene, pair[1], ()), Cell(pair[2], caption, label=pair[1])
 
 
 def _icon_captions(scene: Scene, block: Block) -> list[str]:

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.extraction.fields.excerpts import excerpt_between
+from bot.extraction.fields.excerpts import excerpt_between, plain_excerpt
+from bot.extraction.fields.forms import Hints, as_date
 from bot.extraction.fields.links import link_cells
 from bot.extraction.fields.sorts import are_authors
 from bot.extraction.fields.values import YEAR
@@ -50,7 +51,9 @@ def _cells(scene: Scene, node: Node, *, is_expected: bool = False) -> dict[str, 
     if (end := next(ends, None)) is None:
         return {}
     authors, rest = text[: end.start()].rstrip(), text[end.end() :]
-    if not any(are_authors(scene, each, is_expected=is_expected) for each in (authors, f"{authors}.")):
+    if not any(
+        are_authors(scene, each, is_expected=is_expected or rest[:1] in '“"‘') for each in (authors, f"{authors}.")
+    ):
         return {}
     link = next(((words, url) for words, url in line.links if words.count(" ") > 1 and words in rest), None)
     found = _QUOTED.match(rest) or _SENTENCE.match(rest)
@@ -65,6 +68,8 @@ def _cells(scene: Scene, node: Node, *, is_expected: bool = False) -> dict[str, 
         return {}
     cells = {"title": Cell(title, title, link=link and link[1]), "author": Cell(authors, authors)}
     cells["year"] = Cell(float(years[-1]), years[-1])
+    if date := as_date(scene, plain_excerpt(after), Hints(day_first=scene.day_first), among_words=True):
+        cells["date"] = date
     pieces = scene.document.pieces[node.start : node.end]
     italics = (piece.text.strip(" .,") for piece in pieces if piece.node.tag in ("i", "em", "cite"))
     venue = _VENUE.match(after)

@@ -51,7 +51,8 @@ def _runs(scene: Scene, nodes: list[Node]) -> list[list[Block]]:
     for node in nodes:
         if not node.size or node.zone is not CONTENT:
             continue
-        if (breaks := broken[node]) and (breaks >= _FEWEST - 1 or _is_dated(scene, Block(node, node))):
+        breaks = node.size if node.tag == "pre" else broken[node]
+        if breaks and (breaks >= _FEWEST - 1 or _is_dated(scene, Block(node, node))):
             lines = [list(line) for _, line in groupby(range(node.start, node.end), lambda at: pieces[at].line)]
             runs[node.index, "br"] += (_line(node, line[0], line[-1] + 1) for line in lines)
         elif node.tag in ("li", "p") and node.size <= _MOST_PIECES and document.chars(node) <= _LONGEST_LINE:
@@ -113,7 +114,11 @@ def _read(scene: Scene, blocks: list[Block]) -> Group | None:
         excerpt, (name, parts) = excerpt_between(scene, block.start, block.end), _split(scene, block)
         if len(parts) == 1 and _is_dated(scene, block) and _ends_in_place(scene, name):
             name, parts = name.partition(", ")[0], [*parts, name]  # it says only when and where
-        if not _is_name(name) or (not parts and block.first.tag == "p" and excerpt.text[-1] in ".:!?"):
+        if (
+            not _is_name(name)
+            or scene.field(name) == "title"
+            or (not parts and block.first.tag == "p" and excerpt.text[-1] in ".:!?")
+        ):
             continue
         section = sections.at(block.start)
         link = next((url for text, url in excerpt.links if text and text in name and url.startswith("http")), None)

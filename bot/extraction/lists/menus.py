@@ -27,11 +27,14 @@ def is_menu(scene: Scene, run: list[Node]) -> bool:
     return _HOME.fullmatch(scene.document.anchors[first.first_anchor].get("href")) is not None
 
 
-def bar_of(run: list[Node]) -> list[Node]:
-    """Their wrapper, if it holds little more than the marks between them."""
+def bar_of(scene: Scene, run: list[Node]) -> list[Node]:
+    """Their wrapper, if it holds little more than the marks between them and the letters that lead nowhere."""
     holder = run[0].parent
-    is_bar = holder and holder.holds(run[-1]) and holder.size <= sum(node.size + 1 for node in run)
-    return [holder] if holder and is_bar and holder.start >= run[0].start - 1 and holder.end <= run[-1].end + 1 else run
+    if holder is None or not holder.holds(run[-1]):
+        return run
+    own = {at for node in run for at in range(node.start, node.end)}
+    others = [at for at in range(holder.start, holder.end) if at not in own and len(scene.document.pieces[at].text) > 3]
+    return [holder] if len(others) <= 1 and (not others or others[0] < run[0].start) else run
 
 
 def _is_part(scene: Scene, node: Node) -> bool:

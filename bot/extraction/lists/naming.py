@@ -1,6 +1,6 @@
 """Names the columns of a list that have no label, by what the whole column or the rest of the page shows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from bot.extraction.fields.forms import flag_cell
@@ -18,7 +18,7 @@ _Column = list[tuple[Record, Cell]]
 _SAMPLED = 24
 _MOST, _SOME = 0.7, 0.2
 _LONGEST_VALUE, _LONGEST_CAPTION = 40, 30
-_MOST_OPTIONS, _MARK_WORDS = 60, 3
+_MOST_OPTIONS, _MARK_WORDS, _SHORTEST_MARK = 60, 3, 4
 _GUESSED = "guessed person"  # until every column has been seen, since another may be surer
 _KEPT = ("tags", "location")  # beside the name that the page gives them
 _FURNITURE = frozenset({"side", "frame", "control", "title"})
@@ -26,6 +26,7 @@ _FURNITURE = frozenset({"side", "frame", "control", "title"})
 
 def name_columns(scene: Scene, records: list[Record], blocks: list[Block]) -> None:
     _name_citations(scene, records)
+    _join_split_columns(records)
     has_prices = any("price" in record.cells for record in records)
     columns: dict[str, _Column] = defaultdict(list)
     for record in records:
@@ -42,16 +43,42 @@ def name_columns(scene: Scene, records: list[Record], blocks: list[Block]) -> No
         if key in _KEPT or not (_name_people(scene, column) or _name_mark(key, column, records)):
             _name_by_page(scene, key, column, records, blocks)
         _name_rooms(scene, column)
+        if key not in _KEPT and 2 * sum(_is_institution(scene, cell) for _, cell in column[:_SAMPLED]) > len(
+            column[:_SAMPLED]
+        ):
+            for record, cell in column:
+                record.cells.setdefault("affiliation", cell)
     for cells in (record.cells for record in records):
         if (guess := cells.pop(_GUESSED, None)) and "author" not in cells:
             cells.setdefault("person", guess)
 
 
+def _is_institution(scene: Scene, cell: Cell) -> bool:
+    return "(" not in cell.text and "institution" in scene.vocabulary.mentions(cell.text)
+
+
+def _join_split_columns(records: list[Record]) -> None:
+    """Only some jobs are known to be jobs, and only long texts to be descriptions. The rest stand in their place."""
+    counts = Counter(key for record in records for key in record.cells)
+    unnamed = [key for key, _ in counts.most_common() if key.startswith("text ")]
+    for sort in ("role", "licence", "format", "department", "description"):
+        lacking = [record.cells for record in records if sort not in record.cells] if counts[sort] else []
+        if not lacking or counts[sort] < _SOME * len(records):
+            continue
+        for key in unnamed:
+            having = [cells for cells in lacking if key in cells]
+            if len(having) == counts[key] >= _MOST * len(lacking):
+                for cells in having:
+                    cells[sort] = cells.pop(key)
+                break
+
+
 def _name_mark(key: str, column: _Column, records: list[Record]) -> bool:
     """Where only some cards have a text, and always the same one, it says that they are so: "(unmaintained)"."""
     words = column[0][1].text
-    is_mark = 1 < len(column) < _MOST * len(records) and words.count(" ") < _MARK_WORDS and words[-1].isalpha()
-    if not is_mark or any(cell.text != words or cell.link for _, cell in column):
+    fewest = 1 if words.isupper() or words.endswith("ed") else 2
+    is_mark = fewest <= len(column) < _MOST * len(records) and words.count(" ") < _MARK_WORDS and words[-1:].isalpha()
+    if not is_mark or len(words) < _SHORTEST_MARK or any(cell.text != words or cell.link for _, cell in column):
         return False
     for record, _ in column:
         del record.cells[key]
@@ -132,7 +159,10 @@ def _guess_people(scene: Scene, column: _Column, names: list[str]) -> None:
     others = sum(bool(scene.vocabulary.mentions(name)) or names_a_place(name) for name in names)
     if 2 * len(names) > len(column[:_SAMPLED]) > 2 and others < _SOME * len(names):
         for record, cell in column:
-            record.cells.setdefault(_GUESSED, Cell(cell.text, cell.text, weak=True))
+            name, body, _ = person_in(scene, cell.text) or (cell.text, "", False)
+            record.cells.setdefault(_GUESSED, Cell(name, cell.text, weak=True))
+            if "institution" in scene.vocabulary.mentions(body):
+                record.cells.setdefault("affiliation", Cell(body, cell.text, weak=True))
 
 
 def _is_copy(key: str, cell: Cell, name: str) -> bool:

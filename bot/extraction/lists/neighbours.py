@@ -55,6 +55,8 @@ def _fill(scene: Scene, name: str, cards: list[CardBlock], slots: list[dict[_Spo
         votes.update({spot: int(claim.basis) for spot, claim in claims.items()})
     usual = max(votes, key=votes.__getitem__, default=None)
     agreed = sum(usual in claims for claims in found) >= max(min(2, len(cards)), len(cards) / 4)
+    # Many a surname and many a trade is also the name of a town.
+    is_doubtful = name == "location" and 2 * sum(usual in claims for claims in found) < len(cards)
     for card, own, claims in zip(cards, slots, found, strict=True):
         claim = card.claims.get(name)
         if claim and claim.basis > Basis.PLACE:
@@ -64,7 +66,7 @@ def _fill(scene: Scene, name: str, cards: list[CardBlock], slots: list[dict[_Spo
             del card.claims[name]  # an author may have the name of a town
             continue
         if usual and agreed and (better := claims.get(usual) or _at_slot(scene, name, card, own.get(usual))):
-            card.claims[name] = better
+            card.claims[name] = replace(better, basis=Basis.TITLE) if is_doubtful else better
         elif claim and claim.basis is Basis.PLACE:
             card.claims[name] = replace(claim, basis=Basis.TITLE)
 
@@ -118,8 +120,12 @@ def _guess_firms(scene: Scene, name: str, cards: list[CardBlock], slots: list[di
 def _may_be_firm(scene: Scene, text: str) -> bool:
     if len(text) > 60 or text.count(" ") > 7 or text[-1] in ":!?…%" or 2 * sum(map(str.isalpha, text)) <= len(text):
         return False
-    if text[0] in "-–—" or (text[-1] == "." and sum(map(str.islower, text.split())) > 1):
-        return False  # a description
+    if (
+        text[0] in "-–—("
+        or (text[0].isdigit() and text.islower())
+        or (text[-1] == "." and sum(map(str.islower, text.split())) > 1)
+    ):
+        return False  # a description, or a count
     if scene.vocabulary.says(text) or scene.field(text) or is_moment(scene, text) or date_in(scene, text):
         return False
     return not any(found.unit for found in scene.quantities(text)) if any(map(str.isdigit, text)) else True

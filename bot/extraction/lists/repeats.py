@@ -28,7 +28,10 @@ class Repeats:
         self._scene, self._weigher = scene, _Weigher(scene)
         self.nodes = _outside(scene.document.nodes, tables)
         self._runs = list(_runs(self.nodes))
-        if menus := [node for run in self._runs if is_index(scene, run) or is_menu(scene, run) for node in bar_of(run)]:
+        indexes = [run for run in self._runs if is_index(scene, run)]
+        scene.has_alphabet = any(scene.document.chars(run[1]) == 1 for run in indexes)
+        bars = (bar_of(scene, run) for run in (*indexes, *(run for run in self._runs if is_menu(scene, run))))
+        if menus := list(chain.from_iterable(bars)):
             links = scene.set_aside(menus)
             self.nodes = [node for node in self.nodes if node not in links]
             self._runs = [kept for run in self._runs if len(kept := [node for node in run if node not in links]) > 1]

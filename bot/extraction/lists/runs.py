@@ -77,7 +77,8 @@ def _score(scene: Scene, run: CardRun, blocks: list[Block]) -> float:
         return 0
     # With no facts to show that they are items, it takes a few of them, in the page's content below its heading.
     is_above = scene.heading is not None and blocks[-1].end <= scene.heading.start
-    if not _has_facts(run) and (len(run.cards) < _FEW or run.cards[0].block.first.zone is not CONTENT or is_above):
+    is_short = len(run.cards) < _FEW and not scene.has_alphabet
+    if not _has_facts(run) and (is_short or run.cards[0].block.first.zone is not CONTENT or is_above):
         return 0
     return score_of(records, [card.block for card in run.cards], has_header=run.has_header)
 
@@ -174,7 +175,7 @@ def _or_lone_block(scene: Scene, best: _Trial | None) -> _Trial | None:
         if (best and is_real and overlap(best[1], [block])) or _has_several_names(scene, block):
             continue
         lone = read_cards(scene, [block])
-        if _is_whole_card(lone) and (score := _score(scene, lone, [block])) > (best[0] if best else 0):
+        if _is_whole_card(scene, lone) and (score := _score(scene, lone, [block])) > (best[0] if best else 0):
             best = score, [block], lone
     return best
 
@@ -186,13 +187,15 @@ def _has_several_names(scene: Scene, block: Block) -> bool:
     return first is not None and any((node.path, node.kind) == (first.path, first.kind) for node in headings[1:])
 
 
-def _is_whole_card(lone: CardRun) -> bool:
+def _is_whole_card(scene: Scene, lone: CardRun) -> bool:
     """As opposed to the line under an item's heading, or its fact sheet, which may have a link too."""
     if not lone.cards or (card := lone.cards[0]).title is None or card.title.start > card.block.start + _FEW:
         return False
     cells = card.record.cells
     if card.title.tag != "a" and card.block.last.end_anchor - card.block.first.first_anchor > _MOST_LINKS:
         return False
+    if scene.has_alphabet and card.link and card.block.first.tag in ("li", "article"):
+        return True
     is_headed = any(node.tag in HEADINGS for node in card.title.lineage(3))
     facts = count_facts({key: cell for key, cell in cells.items() if key not in ("day", "time", "room")})
     return facts >= (0.5 if is_headed else 1.5) and not cells["title"].text.startswith("http")

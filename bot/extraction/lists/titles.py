@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain
 
 from bot.extraction.fields.excerpts import address_of
+from bot.extraction.fields.sorts import person_in
 from bot.extraction.fields.values import date_in
 from bot.extraction.html.tree import HEADINGS, Block, Node
 from bot.extraction.scene import Scene, host_of
@@ -17,6 +18,7 @@ _SCRIPTED = re.compile(r"""(?:location(?:\.href)? ?= ?|open\()['"]([^'"]+)""")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DIGIT = re.compile(r"\d")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_PRICE = re.compile(r"[€$£] ?\d[\d.,]*|\d[\d.,]* ?€")
 _NAMING_TAGS = ("i", "em", "cite")
 _RUNNING_ON = "-–—,;:.)]"
 _SENTENCE_WORDS = 6
@@ -25,6 +27,7 @@ _ELLIPSES = ("...", "…")
 _PROSE = 100  # characters
 _MOST_NODES = 300
 _MOST_FOR_LOOKS = CardTitle.STRESSED + CardTitle.CITED + CardTitle.LONG_ENOUGH
+_BEFORE_WORK = 6  # pieces of text
 _FURTHEST = 30  # pieces of text that may come before a title
 
 _Style = tuple[int, str, int]  # an element's path and class, and how many like it come before it in its card
@@ -113,6 +116,8 @@ def unbadged(scene: Scene, title: Node | None) -> Node | None:
 
     def is_badge(at: int) -> bool:
         around = (node for node in document.pieces[at].node.lineage(2) if node.size == 1)
+        if at > title.start and document.pieces[at].node is not title and _PRICE.fullmatch(document.pieces[at].text):
+            return True
         return any("tags" in scene.vocabulary.named(node.names) or "label-" in node.names for node in around)
 
     names = [at for at in range(title.start, title.end) if not is_badge(at)]
@@ -224,6 +229,7 @@ def _candidates(
         at: anchor.end for anchor in reversed(anchors) for at in range(anchor.start, anchor.end)[: _FURTHEST + 1]
     }
     seen: dict[tuple[int, str], int] = defaultdict(int)
+    work = _work_in(scene, block)
     found, best, named_by = [], CardTitle.LEAST, scene.vocabulary.named
     for node in nodes:
         if not 0 < (size := node.size) <= 6:
@@ -247,7 +253,7 @@ def _candidates(
             if is_value or _is_caption(text, shares) or _ADDRESS.fullmatch(text):
                 linked = is_link = False
         score = CardTitle.HEADING - CardTitle.EACH_RANK * int(node.tag[1]) if heading else 0
-        score += CardTitle.NAMED * named + CardTitle.LINKED * linked
+        score += CardTitle.NAMED * named + CardTitle.LINKED * linked + CardTitle.WORK * (node is work)
         if score + _MOST_FOR_LOOKS < best - CardTitle.VOTE and not is_link and text not in captions:
             continue
         score += CardTitle.WHOLE_LINK * (is_link and size == 1) + CardTitle.STRESSED * _is_stressed(scene, node)
@@ -266,6 +272,18 @@ def _candidates(
             found.append((score, (*style, seen[style]), node))
             best = max(best, score)
     return found
+
+
+def _work_in(scene: Scene, block: Block) -> Node | None:
+    """The italics of an entry that gives a date, a person and then what they present."""
+    pieces = scene.document.pieces[block.start : min(block.end, block.start + _BEFORE_WORK)]
+    at = next((at for at, piece in enumerate(pieces) if piece.node.tag in _NAMING_TAGS), 0)
+    if at < 2 or " " not in pieces[at].text or not date_in(scene, pieces[0].text[:40]):
+        return None
+    is_headed = any(node.tag in HEADINGS for piece in pieces[1:at] for node in piece.node.lineage(2))
+    is_aside = pieces[at].text[0] == "(" or pieces[at].text[-1] == "."
+    is_presented = any(person_in(scene, piece.text) for piece in pieces[1:at])
+    return pieces[at].node if is_presented and not (is_headed or is_aside) else None
 
 
 def _is_amount_or_date(scene: Scene, text: str) -> bool:

@@ -86,6 +86,17 @@ def postcode_in(address: str) -> str:
     return next((part.postcode for part in reversed(parts[is_house:]) if part.postcode), "")
 
 
+def town_in(address: str) -> str:
+    """Of an address with a street. Empty if that is unclear."""
+    parts = _parts(address) if any(map(str.isdigit, address.partition(",")[0])) else []
+    names = [part.name for part in parts[1:] if len(part.name) > 2 and not any(map(str.isdigit, part.name))]
+    levels = {name: {spot.level for spot in spots_named(key_of(name))} for name in names}
+    towns = [name for name in names if levels[name] == {Level.TOWN}] or [
+        name for name in names if Level.TOWN in levels[name] or not levels[name]
+    ]
+    return towns[0] if len(towns) == 1 else ""
+
+
 def location_in(text: str, passage: ThingText) -> Location | None:
     """For a text that is known to be an address or a place."""
     parts = _parts(text)

@@ -64,6 +64,7 @@ _STAND_INS = {
     "location": ("venue", "room"),
     "room": ("venue", "stage", "hall"),
     "person": _ROLES,
+    "affiliation": ("institution", "university", "company", "provider"),
     "description": ("definition", "meaning", "summary", "abstract", "excerpt", "synopsis", "blurb", "tagline"),
     "tags": ("topics", "keywords", "labels", "themes", "subjects", "skills", "specialties", "specialities"),
     "title": ("model",),
