@@ -60,6 +60,8 @@ class Coverage(_Frozen):
     gaps: dict[CoverageGap, str] = {}  # each with the words for its first case
     lists: int = 0  # of what is sought
     shape: tuple[str, ...] = ()  # of the first of them
+    is_by_name: bool = False  # the first is headed by the subject, so that lists under other names are of other things
+    folder: str = ""  # of the first, if the pages beside it may be lists like it, such as those of other towns
     is_shut_out: bool = False  # a ban or an exclusion ended its reading
     is_enumerated: bool = False  # a sitemap or a chain of links names its items one by one
     left_wider_list: bool = False  # for one that is limited to what was asked

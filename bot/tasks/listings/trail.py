@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from pydantic import BaseModel, ConfigDict
 
 from bot.extraction.page import Page
-from bot.web.addresses import parts_of
+from bot.web.addresses import listing_key, parts_of
 from storage.tables import Visit
 
 _ON_ANY_LIST = ("title", "link", "section")
@@ -118,6 +118,18 @@ def folder_of(url: str) -> str:
     parts = parts_of(url)
     folder, _, rest = (parts.path if parts else "").strip("/").partition("/")
     return f"/{folder}" if rest else "/"
+
+
+def parent_of(url: str) -> str:
+    """The key of the folder that a page is in."""
+    return listing_key(url).rpartition("/")[0]
+
+
+def folder_of_peers(page: Page) -> str:
+    """Empty for a list at the top of its site, or among its own items."""
+    folder = parent_of(page.url)
+    links = (str(record.cells["link"].value) for record in page.records[:_SAMPLE] if "link" in record.cells)
+    return folder if "/" in folder and all(parent_of(link) != folder for link in links) else ""
 
 
 def are_akin(shape: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -33,7 +33,7 @@ async def test_what_a_site_says_it_is_holds_on_its_further_pages(bot, server):
     assert len(await matches(bot)) == 6
 
 
-async def test_a_postcode_is_taken_from_the_address(bot, server):
+async def test_a_postcode_and_a_town_are_taken_from_the_address(bot, server):
     baths = """
         Name | Address
         Alder Baths | 4 Mill Lane, Norby, YO7 1ZZ
@@ -42,7 +42,8 @@ async def test_a_postcode_is_taken_from_the_address(bot, server):
         Damson Baths | Am Teich 3, 24103 Kiel
     """
     server.reply("/", table(baths, heading="Baths"))
-    await bot.find(only_on(server, request="Find baths. Columns: name, postcode"))
+    await bot.find(only_on(server, request="Find baths. Columns: name, postcode, town"))
+    assert [row["town"] for row in await bot.rows()] == ["Norby", "Salem", "Salem", "Kiel"]
     assert [row["postcode"] or "" for row in await bot.rows()] == ["YO7 1ZZ", "97301", "", "24103"]
 
 
@@ -103,3 +104,26 @@ async def test_a_speaker_a_summary_and_a_category_need_no_label(bot, server):
         "How to raise it from a seed.",
         "Wet",
     ]
+
+
+def members(heading, names, menu=None):
+    cards = (f'<div class="m"><h3><a href="/see/{name}">{name}</a></h3><p>Soil: clay</p></div>' for name in names)
+    return page(heading, f"<div>{''.join(cards)}</div>", menu)
+
+
+async def test_a_list_under_another_name_is_not_taken_beside_the_one_that_was_asked_for(bot, server):
+    menu = {"Pears": "/stock/pears", "Plums": "/stock/plums"}
+    server.reply("/", page("Nursery", menu=menu))
+    server.reply("/stock/pears", members("Pears", TREES[:4], menu))
+    server.reply("/stock/plums", members("Plums", TREES[4:], menu))
+    await bot.find(only_on(server, request="Find pears. Columns: name, soil"))
+    assert await matches(bot) == TREES[:4]
+
+
+async def test_lists_beside_the_first_are_found_through_their_index(bot, server):
+    server.reply("/", page("Woods", menu={"Trees in Norby": "/town/norby", "Where": "/where"}))
+    server.reply("/where", page("Where", '<p>Also in <a href="/town/wend">Wend</a>.</p>'))
+    server.reply("/town/norby", members("Trees in Norby", TREES[:4]))
+    server.reply("/town/wend", members("Trees in Wend", TREES[4:]))
+    await bot.find(only_on(server, request="Find trees. Columns: name, soil"))
+    assert await matches(bot) == TREES

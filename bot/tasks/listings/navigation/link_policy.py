@@ -21,7 +21,7 @@ from bot.tasks.listings.navigation.indexes import (
 )
 from bot.tasks.listings.navigation.relevance import Relevance, path_of
 from bot.tasks.listings.records.suitability import LISTING_CHARS, link_of, states_facts
-from bot.tasks.listings.trail import Trail, digest_of
+from bot.tasks.listings.trail import Trail, digest_of, parent_of
 from bot.web.addresses import listing_key, site_of
 
 MAX_DEPTH = 3  # on a site that the user did not name
@@ -83,6 +83,12 @@ class LinkPolicy:
         links = [*self._own_links, *[PageLink(url, "", True) for url in [self._page.next_url] if url]]
         steps = (PlannedVisit(link.url, VisitRole.WALK, self._depth, rank=self._rank(link)) for link in links)
         return sorted(steps, key=lambda step: step.rank)[:_WALKS_A_PAGE]
+
+    def peers(self, folder: str) -> list[PlannedVisit]:
+        """The pages beside a list that has been found."""
+        links = (link for link in self._own_links if folder and parent_of(link.url) == folder)
+        fitting = (link for link in links if not ((fit := self._fit(link)).elsewhere or fit.boilerplate))
+        return [PlannedVisit(link.url, VisitRole.GUESS, self._depth) for link in fitting][:_SUBJECT_LEADS_A_PAGE]
 
     def frames(self) -> list[PlannedVisit]:
         urls = (url for url in self._page.navigation.frames if site_of(url) == self._site)

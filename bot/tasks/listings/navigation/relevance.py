@@ -47,6 +47,10 @@ class Relevance:
     def shares_subject(self, text: str) -> bool:
         return not self._subject.isdisjoint(self.stems(text))
 
+    def is_part_of_subject(self, text: str) -> bool:
+        """Whether it names the subject or has only its words, as "Tomatoes" has those of "organic tomatoes"."""
+        return self.fit(text).subject or frozenset() < self.stems(text) <= self._subject
+
     def names_value(self, text: str) -> bool:
         """Whether it has all the words of a value, a feature or a place among the criteria."""
         return any(value <= self.stems(text) for value in self._values)

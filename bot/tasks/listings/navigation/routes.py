@@ -108,17 +108,17 @@ class Router:
         if trail.only_labels and not trail.takes_all:
             entries = [part for part in entries if relevance.is_asked_for(part.label)]
         elif not (trail.takes_all or self._appraisal.fit.subject):
-            entries = [part for part in entries if relevance.fit(part.label).subject] or entries
+            entries = [part for part in entries if relevance.is_part_of_subject(part.label)] or entries
         is_vouched = bool(trail.shape) or self.is_on_topic
         return self._sections(entries, trail.model_copy(update={"is_vouched": is_vouched, "is_index": False}))
 
     def _from_elsewhere(self) -> list[PlannedVisit]:
         """From a page that is not the list."""
         approach, link_policy = self._approach, self.link_policy
-        if not self._may_go_deeper or (
-            approach.coverage.has_list and approach.visit.role in (VisitRole.GUESS, VisitRole.WALK)
-        ):
+        if not self._may_go_deeper:
             return []
+        if approach.coverage.has_list and approach.visit.role in (VisitRole.GUESS, VisitRole.WALK):
+            return link_policy.peers(approach.coverage.folder)
         is_hopeful = self.is_on_topic or approach.trail.is_promised
         divisions = link_policy.divisions(anywhere=not approach.coverage.has_list) if is_hopeful else []
         steps = self._sections(divisions, Trail(is_vouched=approach.is_given, is_promised=True))

@@ -58,6 +58,7 @@ class Survey:
     probe_url: str | None = None  # a look at this page would tell whether the records are what is sought, or categories
     listing: str = ""  # what the page says of its records, if that is more than its heading and title
     own: OwnPages | None = None
+    names_subject: bool = False  # in its heading
 
     @property
     def has_unused_form(self) -> bool:
@@ -126,6 +127,7 @@ class Surveyor:
         if router.is_only_choice:
             router = route(Admission.KEEP)
         survey = self._explore(page, approach, appraisal, router)
+        survey = replace(survey, names_subject=survey.suits and self.relevance.is_part_of_subject(page.heading))
         if is_worth_probing(page, approach, appraisal):
             return replace(survey, probe_url=router.probe_url)
         return replace(survey, probe_url=link_of(page.records[len(page.records) // 2])) if is_in_doubt else survey

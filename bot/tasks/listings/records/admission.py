@@ -102,6 +102,8 @@ def _of_find(page: Page, approach: Approach, appraisal: Appraisal) -> Admission:
         return Admission.KEEP
     if not (appraisal.is_plausible or (len(page.records) >= FEW and (is_promised or appraisal.fit.subject))):
         return Admission.LEAVE
+    if coverage.is_by_name and not (appraisal.fit.subject or appraisal.is_more_of_the_same):
+        return Admission.LEAVE
     if coverage.has_list:
         is_solid = appraisal.has_facts or len(page.records) >= SEVERAL or not appraisal.may_be_index
         return Admission.KEEP if is_solid and are_akin(shape_of(page), coverage.shape) else Admission.LEAVE

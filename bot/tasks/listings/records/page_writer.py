@@ -14,7 +14,7 @@ from bot.tasks.listings.frontier import GIVEN, PAGING, TRIED, PlannedVisit, Visi
 from bot.tasks.listings.pages.survey import Survey
 from bot.tasks.listings.records.record_writer import RecordWriter
 from bot.tasks.listings.records.suitability import MANY
-from bot.tasks.listings.trail import shape_of, trail_of
+from bot.tasks.listings.trail import folder_of_peers, shape_of, trail_of
 from bot.tasks.results.assessment import Ruling
 from bot.web.addresses import site_of
 from storage.store import Store
@@ -143,7 +143,11 @@ def _note_find(store: Store, source: Source, visit: Visit, survey: Survey) -> No
     coverage = Coverage.of(source)
     update_coverage(source, lists=coverage.lists + 1, shape=coverage.shape or shape_of(page))
     if is_named:
-        store.sources.forget_visits(source.id, role=VisitRole.WALK, done=False)
+        if not coverage.has_list and visit.role in (VisitRole.LEAD, *TRIED):
+            update_coverage(source, is_by_name=survey.names_subject, folder=folder_of_peers(page))
+        walks, folder = store.sources.visit_keys([source.id], VisitRole.WALK)[source.id], Coverage.of(source).folder
+        others = {key for key in walks if key.rpartition("/")[0] != folder}
+        store.sources.forget_pages(source.id, others, [VisitRole.WALK], done=False)
         if visit.role not in TRIED and (len(page.records) >= MANY or page.next_url):
             store.sources.forget_visits(source.id, role=VisitRole.GUESS, done=False)
 

@@ -94,6 +94,15 @@ class Appraisal:
         return self._judge.fit(f"{self._page.heading} | {path_of(self._page.url)}").subject
 
     @property
+    def is_more_of_the_same(self) -> bool:
+        """Whether its heading names no other sort of thing, as "Archive" and "2021" don't, or its records say so."""
+        heading = self._page.heading
+        is_plain = not heading or any(map(str.isdigit, heading)) or bool(self._relevance.words.mentions(heading))
+        named = sum(self._judge.fit(_title(record)).subject for record in self._records)
+        is_akin = self._relevance.shares_subject(heading) or self._judge.fit(heading).listing or self.fit.place
+        return is_plain or is_akin or 2 * named > len(self._records)
+
+    @property
     def is_long(self) -> bool:
         return self.is_paged or len(self._records) >= MANY
 
