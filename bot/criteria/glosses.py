@@ -8,13 +8,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.criteria import labels as fit
+from bot.criteria.flags import flag_of
 from bot.criteria.labels import Labels
 from bot.criteria.layouts import LINK, TITLE, VERIFIED_KIND, Binding, Gloss, Layout, Sense, Target, texts_of
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Check, CheckResult, Row, quoted
 from bot.criteria.subject import SubjectTest
-from bot.criteria.values import PhraseCheck, flag_of
+from bot.criteria.values import PhraseCheck
 from bot.criteria.words import WordRules
 from bot.language.brief import Column
 from bot.language.lexicon import fold

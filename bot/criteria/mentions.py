@@ -4,9 +4,9 @@ import re
 
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.features import statement
+from bot.criteria.flags import flag_of
 from bot.criteria.layouts import TITLE, Target, texts_of
 from bot.criteria.rows import CheckResult, Row, quoted
-from bot.criteria.values import flag_of
 from bot.criteria.words import Phrase, WordRules
 from bot.language.criteria import Mention
 from bot.language.lexicon import fold

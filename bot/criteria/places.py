@@ -5,8 +5,9 @@ import re
 from bot.criteria import labels as fit
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.layouts import SECTION, TITLE, WORDS, ColumnProfile, Target, texts_of
+from bot.criteria.phrase_columns import Tier, tier_of
 from bot.criteria.rows import CheckResult, Row, quoted
-from bot.criteria.values import PhraseCheck, Tier, tier_of
+from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, WordRules
 from bot.language.criteria import Place
 from bot.language.pages.fields import field_for
