@@ -12,6 +12,7 @@ class Column(Stored):
     per: str | None = None  # "month" if the request speaks of euros a month
     # "sought" is looked for row by row, since a user asked for it of rows that were there. "never" is the user's alone.
     filling: Literal["listed", "sought", "never"] = "listed"
+    is_usual: bool = False  # a guess at what an unknown subject has, which is not shown if no row has it
     feature: str = ""  # makes it a yes/no column: "take cards" in "whether they take cards"
 
 

@@ -15,6 +15,9 @@ def with_binding(cells: Cells, bound: Bound | None) -> Cells:
     for field in bound.keys() & cells.keys():
         cell = shown.pop(field)
         label = fold(cell.get("label", ""))
+        source = bound[field]
+        if not label and isinstance(source, str) and source in cells and cell["text"] in cells[source]["text"]:
+            continue  # a title that was taken from the column which now stands for it
         shown.setdefault(label if label and label not in bound else f"{field} on page", cell)
     for field, source in bound.items():
         if given := cells.get(source) if isinstance(source, str) else source:

@@ -2,6 +2,7 @@ import io
 
 from openpyxl import load_workbook
 
+from tests.criteria.rows import table
 from tests.harness import sheet_rows
 from tests.pages import listing, only_on, plot, site_of
 
@@ -107,3 +108,32 @@ async def test_a_limit_on_the_users_own_column_is_tested_and_its_percentages_are
     await bot.find(only_on(server, request="Find land plots with a slope under 10%. Columns: slope, link"))
     rows = {n: (row["status"], row["slope (%)"]) for n, row in by_link(await bot.rows()).items()}
     assert rows == {0: ("matches", "4.5"), 1: ("doesn't match", "12"), 2: ("matches", "7")}
+
+
+MASTS = table(
+    """
+    Mast | Height (m) | Entry fee | Visitors (millions) | Note
+    Alder Mast | 120 | Free | 1.5 | Has 12 lamps
+    Birch Mast | 30.48 | Free | 0.2 | Has 4 lamps
+    Cedar Mast | 75 | Free | 2 | Has 9 lamps
+    """,
+    heading="Masts",
+)
+
+
+async def test_the_sheet_has_no_empty_guesses_and_no_second_name(bot, server):
+    server.reply("/", MASTS)
+    await bot.find(only_on(server, request="Find masts"))
+    headers = list((await bot.rows())[0])
+    assert headers[:3] == ["key", "status", "title"]
+    assert "visitors" in headers
+    assert not {"location", "mast", "title on page", "section"} & set(headers)
+
+
+async def test_cells_read_as_a_person_would_write_them(bot, server):
+    server.reply("/", MASTS)
+    await bot.find(only_on(server, request="Find masts. Columns: mast, height (ft), entry fee, lamps"))
+    assert [list(row.values())[2:6] for row in await bot.rows()][:2] == [
+        ["Alder Mast", "393.7", "Free", "12"],
+        ["Birch Mast", "100", "Free", "4"],
+    ]

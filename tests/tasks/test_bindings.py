@@ -62,7 +62,7 @@ async def test_the_workbook_starts_with_the_name_and_has_real_dates_with_both_en
     server.reply("/", PRIZES)
     summary = await bot.find(only_on(server, request="Find poetry prizes. Columns: awarded, field"))
     coral = sheet_rows(summary.file)[1]
-    assert list(coral)[:6] == ["key", "status", "title", "awarded", "awarded end", "field"]
+    assert list(coral)[:6] == ["key", "status", "prize", "awarded", "awarded end", "field"]
     assert (coral["awarded"], coral["awarded end"]) == (datetime(2031, 7, 7), datetime(2031, 7, 9))  # noqa: DTZ001
     assert (await bot.rows())[1]["awarded"] == "2031-07-07"
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.criteria.layouts import TITLE
+from bot.criteria.layouts import SECTION, TITLE
 from bot.language.brief import Column
 from bot.language.pages.fields import dimension_of, field_label, implied_unit
 from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, unit_label
@@ -20,6 +20,9 @@ from storage.shapes import StoredCell
 MAX_FIELDS = 100  # rarer ones share the last column
 _PERCENTAGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?)\s?%")  # the reader keeps these as text
 _UNIT_NOTE = re.compile(r"\s*\([^()\d]{1,8}[23]?\)$")
+_SCALE_NOTE = re.compile(r"\s*\([^()]*(?:[mb]illion|thousand)[^()]*\)", re.IGNORECASE)  # the cells are in full
+_FEW_ROWS = 2
+_EXACT_DIGITS, _ROUNDED_DIGITS = 9, 5
 _MOSTLY_WORDS = 0.5  # share of cells
 _SAME_NAMES = 0.8  # share of rows
 _OWN_HEADERS = ("key", "status", "reason", "other")
@@ -49,7 +52,10 @@ class Heading:
             return cell["text"] or str(value)
         if isinstance(value, str) and not shape.is_text:
             value = float(value.rstrip("%").replace(",", "."))
-        return value if shape == self.shape else _as_shape(value, shape, self.shape)
+        if shape == self.shape:
+            return value
+        converted = _as_shape(value, shape, self.shape)
+        return _rounded(converted) if isinstance(converted, float) and converted != value else converted
 
 
 @dataclass(frozen=True)
@@ -72,21 +78,25 @@ class _Census:
         self.originals: set[str] = set()  # the fields that are not always a copy of an asked one, or of the title
         self.wordy = Counter[str]()  # the cells that one number does not tell
         self.as_title = Counter[str]()
+        self.sections: set[str] = set()  # the first two
         self.most_links = 1
 
     def add(self, card: Card) -> None:
         cells = card.cells
         self.most_links = max(self.most_links, len(card.links))
         shown = [(cells[field]["text"], cells[field].get("label")) for field in (TITLE, *self._asked) if field in cells]
+        name = cells[TITLE]["text"] if TITLE in cells else None
+        if SECTION in cells and len(self.sections) < 2:
+            self.sections.add(cells[SECTION]["text"])
         for field, cell in cells.items():
             shape, label = _shape_of(field, cell), cell.get("label", "")
             self.shapes[field][shape] += 1
-            self.wordy[field] += shape.is_text or "end" in cell
+            self.wordy[field] += shape.is_text or "end" in cell or (cell["value"] == 0 and cell["text"].isalpha())
             if card.status is ResultStatus.MATCHES:
                 self.of_matches[field][shape] += 1
             if self.labels.setdefault(field, label) != label:
                 self.labels[field] = ""
-            if field not in self.originals and not (label and (cell["text"], label) in shown):
+            if field not in self.originals and not (cell["text"] == name or (label and (cell["text"], label) in shown)):
                 self.originals.add(field)
         if TITLE in cells:
             self.as_title.update(
@@ -101,6 +111,7 @@ def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bo
     for card in cards:
         census.add(card)
     shapes = census.shapes
+    columns = [column for column in columns if shapes[column.field] or not (column.is_usual and shapes[TITLE])]
     # The name may have been asked for by another word, such as "lake".
     names = [field for field, count in census.as_title.items() if count >= _SAME_NAMES * shapes[TITLE].total()]
     name = TITLE if TITLE in named else next(iter(names), TITLE if shapes[TITLE] else None)
@@ -110,7 +121,8 @@ def lay_out(columns: Sequence[Column], cards: Iterable[Card], *, keeps_order: bo
         "link",
     ]
     others = {field for field in shapes.keys() - {*front} if shapes[field]}
-    copies = frozenset(others - census.originals | others & {TITLE})
+    is_one_section = len(census.sections) == 1 and shapes[SECTION].total() == shapes[TITLE].total() > _FEW_ROWS
+    copies = frozenset(others - census.originals | others & {TITLE, SECTION if is_one_section else TITLE})
     unasked = sorted(others - copies, key=lambda field: (-shapes[field].total(), field))
     taken = set(_OWN_HEADERS)
     asked: list[Heading] = []
@@ -134,8 +146,8 @@ def _name_of(field: str, labels: Mapping[str, str], named: Mapping[str, Column])
     for word in FAR_ENDS:
         if (start := field.removesuffix(f" {word}")) in named:
             return f"{named[start].name} {word}"
-    label = labels.get(field, "") if field not in (TITLE, "link") else ""
-    return _UNIT_NOTE.sub("", label).lower() or field_label(field)
+    label = labels.get(field, "") if field != "link" else ""
+    return _UNIT_NOTE.sub("", _SCALE_NOTE.sub("", label)).lower() or field_label(field)
 
 
 def _headings(
@@ -178,6 +190,13 @@ def _as_shape(value: str | float, shape: Shape, target: Shape) -> str | float | 
     if shape.per is None and _may_go_unsaid(target.per):
         return converted
     return convert_rate(converted, shape.per, target.per)
+
+
+def _rounded(number: float) -> float:
+    """120 m are 393.7 ft, not 393.7007874016. A conversion that comes out even stays exact."""
+    if float(f"{number:.{_EXACT_DIGITS}g}") == number:
+        return number
+    return float(round(number) if abs(number) >= 10**_ROUNDED_DIGITS else f"{number:.{_ROUNDED_DIGITS}g}")
 
 
 def _shape_of(field: str, cell: StoredCell) -> Shape:

@@ -118,7 +118,8 @@ class Assessor:
             for point, each in zip(evaluator.points, verdict.findings, strict=True)
             if each and each.quote
         }
-        made = {key: each for key, each in quotes.items() if key not in seen.cells} | filled.made
+        made = {key: each for key, each in quotes.items() if key not in seen.cells and not filled.keys.get(key)}
+        made |= filled.made
         judged = judged._replace(
             rank=status.rank,
             reason=reason,

@@ -62,7 +62,10 @@ def column_for(criterion: Preference, lexicon: Lexicon) -> Column | None:
 
 
 def usual_columns(topic: Topic, criteria: Iterable[Preference], lexicon: Lexicon) -> list[Column]:
-    columns = {field: Column(name=field_label(field), field=field) for field in ("title", *topic.columns)}
+    columns = {
+        field: Column(name=field_label(field), field=field, is_usual=field != "title" and not topic.is_known)
+        for field in ("title", *topic.columns)
+    }
     for column in filter(None, (column_for(criterion, lexicon) for criterion in criteria)):
         columns.setdefault(column.field, column)
     return [*columns.values(), Column(name="link", field="link")]
