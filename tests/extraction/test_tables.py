@@ -214,3 +214,8 @@ def test_a_tinted_row_with_one_bold_cell_opens_a_section():
     rows = records(table(["Mill", "Village", "Stones"], divider("Upper"), *mills[:2], divider("Lower"), *mills[2:]))
     assert column(rows, "title") == MILLS
     assert [each["section"].text.split()[-1] for each in rows] == ["Upper", "Upper", "Lower", "Lower"]
+
+
+def test_a_symbol_is_not_taken_for_a_blank():
+    rows = records(table(["Name", "Symbol"], *zip(MILLS, ["Li", "Na", "NA", "K"], strict=True)))
+    assert column(rows, "symbol") == ["Li", "Na", None, "K"]

@@ -57,7 +57,7 @@ def typed(scene: Scene, excerpt: Excerpt, hints: Hints = NO_HINTS) -> Cell | Non
         return flag
     if not any(map(str.isalnum, text)) and "$" not in text and "€" not in text:
         return address_cell(*excerpt.links[0]) if excerpt.links else None
-    if "nothing" in scene.vocabulary.says(text):
+    if "nothing" in scene.vocabulary.says(text) and not (len(text) == 2 and text.istitle()):  # "Na" is not "NA"
         return None
     cell = _as_contact(excerpt, text)
     if cell is None and (excerpt.stamp or _DIGIT.search(text, 0, 30)):
