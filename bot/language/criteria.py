@@ -64,6 +64,7 @@ class Value(_Attributed):
 
     type: Literal["value"] = "value"
     value: str
+    is_hint: bool = False  # it names a section of the page, and counts only if the page has one so named
 
 
 class Feature(Stored):

@@ -89,6 +89,11 @@ def dimension_of_unit(unit: str | None) -> str | None:
     return _UNITS[unit][0] if unit in _UNITS else "money"
 
 
+def units_like(unit: str | None) -> list[str]:
+    """Those that it converts to, and itself. None for a currency."""
+    return list(_SIZES.get(dimension_of_unit(unit) or "", ()))
+
+
 def convert(value: float, from_unit: str | None, to_unit: str | None) -> float | None:
     """The value in another unit, or None if the two can't be compared. Currencies are never exchanged."""
     if from_unit == to_unit:

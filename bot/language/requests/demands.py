@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.language.criteria import Period, Value
+from bot.language.criteria import Period
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.ranges import field_named, is_sum
@@ -18,8 +18,9 @@ from bot.language.requests.phrases.measures import (
     read_signed,
 )
 from bot.language.requests.phrases.predicates import read_predicate
-from bot.language.requests.phrases.prepositions import is_placed, named_section, read_bare_place, read_preposition
+from bot.language.requests.phrases.prepositions import is_placed, read_bare_place, read_preposition
 from bot.language.requests.phrases.ranks import read_rank
+from bot.language.requests.phrases.sections import named_section
 from bot.language.requests.phrases.values import (
     read_agent,
     read_free_text,
@@ -29,7 +30,7 @@ from bot.language.requests.phrases.values import (
     read_role,
     read_spelling,
 )
-from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, words_at
+from bot.language.requests.syntax import is_feature, is_verb, may_be_verb, with_qualifier, words_at
 from bot.language.requests.text import TokenSpan
 
 _NEGATION_REACH = 4  # tokens: "can't really go above"
@@ -68,7 +69,7 @@ class DemandReader(PhraseFindings):
                 add_limit(self, Frame(span.start, position, is_negated=request.holds(before, "negation")), limit, words)
                 return
         if section := named_section(request, span):
-            self.add(Frame(span.start, span.start), [Value(value=request.name(section))], section.end)
+            self.add(Frame(span.start, span.start), [section[0]], section[1])
         self.chatter.append(span)
 
     def _frame_at(self, position: int) -> Frame:
@@ -119,6 +120,10 @@ class DemandReader(PhraseFindings):
     def _read_talk(self, frame: Frame) -> int | None:
         """Pass over "for my thesis" and "we are moving soon"."""
         request, start = self.request, frame.end
+        if any(request.at(position, "needless") for position in range(frame.start, start + 1)):
+            end = request.clause_end(start)
+            self.chatter.append(TokenSpan(frame.start, end))
+            return end
         aside = request.at(start, "aside")
         is_story = frame.has("person") or request.at(start, "speaker")
         if aside and (request.at(start, "wish_after") or 0) > aside:
@@ -159,6 +164,7 @@ class DemandReader(PhraseFindings):
         request = self.request
         is_noun = frame.is_possessive and not is_verb(request, TokenSpan(frame.end, frame.end + 1))
         words = words_at(request, frame.end, is_noun=is_noun)
+        words = with_qualifier(request, words) if frame.has("whose") else words
         if words.end == words.start or (frame.has("whose") and request.at(words.end, "having")):
             return read_free_text(self, frame)
         return (

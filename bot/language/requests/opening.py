@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from bot.language.requests.columns.lists import leading_columns
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.syntax import LONGEST_PHRASE, words_at
 from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
@@ -59,6 +60,8 @@ def restating_end(request: RequestText, start: int) -> int | None:
         return None
     if "question" in opening.cues and request.at(position, "copula", "having", "modal"):
         return position
+    if (asked := request.at(start, "question")) and request.at(asked, "copula") == opening.span.end == position:
+        return asked  # "which are" opens a request too
     words = words_at(request, position)
     if end := request.at(position, "pro_form"):
         return end
@@ -75,6 +78,8 @@ def _noun_after(request: RequestText, opening: Opening) -> TokenSpan:
 def _names_rows(request: RequestText, opening: Opening) -> bool:
     """Whether what follows could be what a site lists, as "ships" could, and "a rundown" or "pick out" could not."""
     noun = _noun_after(request, opening)
+    if leading_columns(request, opening.span.end)[0]:
+        return True
     if request.at(noun.start, "pro_form", "who") or request.before(noun.start, "each") is not None:
         return True
     if any(map(request.is_plural, range(*noun))) and not request.at(noun.start, "speaker"):
@@ -103,20 +108,28 @@ def _by_its_noun(request: RequestText, unfit: Opening) -> Opening | None:
     return None
 
 
+def _asks_who(request: RequestText, position: int) -> bool:
+    return request.at(position, "who") is not None and request.words[position - 2 : position] == [ADDRESS, ","]
+
+
 def _says_more(request: RequestText, position: int) -> bool:
     """As in "the player with the most goals", where the plural is not what is sought."""
     is_question = request.at(position, "question") and any(
         map(request.is_plural, range(*words_at(request, request.skip(position, "question", "article"))))
     )
-    return request.at(position, "having", "relative", "whose") is not None and not is_question
+    return request.at(position, "having", "relative", "whose") is not None and not (
+        is_question or _asks_who(request, position)
+    )
 
 
 def _may_lead_to_noun(request: RequestText, position: int) -> bool:
     if request.is_break(position):
         return False
+    if _asks_who(request, position):
+        return True
     if request.word(position - 1) == ":" or request.is_stop(position - 1) or not request.is_free(position - 1):
         return True
-    if request.at(position, "question", "person", "search", "courtesy"):
+    if request.at(position, "question", "person", "search", "opener", "courtesy"):
         return _opening_at(request, position).asks
     is_governed = request.before(position, "preposition", "in", "place", "article") is not None
     return request.at(position, "article") is not None and (

@@ -104,17 +104,17 @@ def _asks_for_one(request: RequestText, opening: Opening, subject: Subject, pref
 
 def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Subject | None:
     """What "the ones" are in "I collect stamps. Find the ones from Peru": the last plural before them."""
-    noun = next(
-        (n for n in range(opening.span.start - 1, -1, -1) if request.is_plural(n) and request.is_content(n)), None
-    )
+    plurals = (n for n in range(opening.span.start - 1, -1, -1) if request.is_plural(n) and request.is_content(n))
+    noun = next((n for n in plurals if not request.at(n + 1, "object")), None)  # "she collects these"
     if noun is None:
         return None
     start = noun
     request.take(noun + 1, max(noun + 1, opening.span.start) if request.at(noun + 1, "and") else noun + 1)
-    while request.is_content(start - 1) and not request.before(start, "search", "opener", "habit"):
+    while request.is_content(start - 1) and not request.before(start, "search", "opener", "habit", "how_many"):
         start -= 1
     named = take_subject(request, start if request.is_name(noun) or start == noun else max(start, noun - 1))
     if named:
+        subject.told_before = named.span.end
         qualities = subject.words.rpartition(" ")[0]
         subject.words, subject.topic = f"{qualities} {named.words}".strip(), named.topic
     return subject if named else None
@@ -131,10 +131,22 @@ def _read_sentences(reader: DemandReader, opening: Opening, subject: Subject) ->
         is_later = span.start > main.start
         if rest := _heading_end(request, span) or (is_later and restating_end(request, span.start)):
             reader.read(TokenSpan(rest, span.end), is_predicate=request.at(span.start, "question") is not None)
+        elif rest := _predicate_start(request, span, subject):
+            reader.read(TokenSpan(rest, span.end), is_predicate=True)
         elif _is_demand(request, span, is_later=is_later) and not (opening.span.start <= span.start < main.start):
             reader.read(span)
         else:
             reader.read_background(span)
+
+
+def _predicate_start(request: RequestText, sentence: TokenSpan, subject: Subject) -> int | None:
+    """The "are" of "I wonder how many parks on example.com are in Utah. List them"."""
+    end = subject.told_before
+    if end is None or not sentence.start < end <= sentence.end:
+        return None
+    start = next(n for n in range(end, sentence.end + 1) if n == sentence.end or request.is_free(n))
+    is_asked = request.holds(TokenSpan(sentence.start, end), "how_many", "question")
+    return start if request.at(start, "relative", "whose") or (is_asked and start < sentence.end) else None
 
 
 def _heading_end(request: RequestText, sentence: TokenSpan) -> int | None:

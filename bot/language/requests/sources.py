@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.language.lexicon import Lexicon
+from bot.language.requests.syntax import starts_limit
 from bot.language.requests.text import ADDRESS, RequestText, TokenSpan
 
 _ADDRESS = re.compile(
@@ -52,6 +53,8 @@ def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tupl
         previous = position
         if not ruled_out:
             end = request.at(position + 1, "only", "also") or _verb_end(request, start, position + 1) or position + 1
+            verb = request.before(start, "presented")  # "games reviewed on", but not "posted on it since June"
+            start = verb if verb and request.closes(end) and not starts_limit(request, end) else start
             only = only or request.holds(TokenSpan(start, end), "only")
             are_examples = are_examples or request.holds(TokenSpan(start, end), "starting_point", "also")
             addresses.append(by_start[token.start])
@@ -62,7 +65,9 @@ def open_request(text: str, lexicon: Lexicon, today: date | None = None) -> tupl
 
 def _verb_end(request: RequestText, start: int, position: int) -> int | None:
     """The site's own verb, in "which hotels does example.com list"."""
-    return request.at(position, "site_verb") if request.before(start, "modal") is not None else None
+    end = request.at(position, "site_verb")
+    is_stated = end is not None and request.is_plural(position) and request.at(end, "article")  # "it lists the hotels"
+    return end if is_stated or request.before(start, "modal") is not None else None
 
 
 def _addresses(text: str, lexicon: Lexicon) -> dict[TokenSpan, str]:

@@ -24,6 +24,7 @@ class Subject:
     place: str | None = None
     count: int | None = None
     is_ranked: bool = False  # "top" stands before it, so a "by" after it says by what
+    told_before: int | None = None  # where its noun ends, if that is in an earlier sentence
     ranks_down: bool = False  # it is "bottom"
     qualities: list[Preference] = field(default_factory=list)  # "2-bedroom", "upcoming", "cheapest"
 
@@ -234,6 +235,8 @@ def _follows_noun(request: RequestText, phrase: TokenSpan, is_question: bool) ->
         )
     if starts_verb(request, position):
         return True
+    if request.is_plural(position - 1) and _is_agent(request, position):
+        return True
     if not request.is_plural(position - 1) or request.is_name(position) or request.is_plural(position):
         return False
     following = words_at(request, position)
@@ -242,6 +245,18 @@ def _follows_noun(request: RequestText, phrase: TokenSpan, is_question: bool) ->
     if find_topic(request, following)[1] or ((name := place_at(request, position)) and is_known_place(request, name)):
         return False
     return is_question or (following.end == position + 1 and not request.is_break(following.end))
+
+
+def _is_agent(request: RequestText, start: int) -> bool:
+    """Whether a name and its verb follow, as in "the films Ida Quill directed"."""
+    end = next(n for n in range(start, len(request) + 1) if not request.is_proper_name(n))
+    is_done = request.has_ending(end, "participle") or request.at(end, "participle")
+    is_acting = (is_done and request.closes(end + 1)) or (request.at(end, "modal") and _is_denied(request, end))
+    return end > start and request.written(start - 1).islower() and bool(is_acting)
+
+
+def _is_denied(request: RequestText, position: int) -> bool:
+    return request.holds(TokenSpan(position, position + 2), "negation")
 
 
 def _is_adjective_run(request: RequestText, position: int) -> bool:

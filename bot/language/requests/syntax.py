@@ -43,6 +43,8 @@ def starts_verb(request: RequestText, position: int) -> bool:
     if request.is_proper_name(after) and request.written(position - 1).islower() and not request.subject_at(after):
         return request.has_ending(position, "participle") or request.is_plural(position - 1)  # "rated Outstanding"
     is_active = request.has_ending(position, "gerund") and request.at(position, "participle") is None
+    if is_active and request.at(after, "of"):  # "a Tastewise rating of 4"
+        return False
     if is_active:  # most words in -ing are nouns: "free parking in Leeds"
         return (request.is_plural(position - 1) or request.is_name(position - 1)) and not request.is_break(after)
     return (
@@ -83,6 +85,13 @@ def words_at(request: RequestText, start: int, *, is_noun: bool = True) -> Token
     return TokenSpan(start, end)
 
 
+def with_qualifier(request: RequestText, words: TokenSpan) -> TokenSpan:
+    """All that stands before the verb of "whose depth at low tide is"."""
+    after = request.at(words.end, "preposition", "in") if words.end > words.start else None
+    rest = words_at(request, request.skip(after, "article")) if after else words
+    return TokenSpan(words.start, rest.end) if rest.end > rest.start and request.at(rest.end, "copula") else words
+
+
 def _is_lone_year(request: RequestText, position: int) -> bool:
     limit = limit_at(request, position)
     return (
@@ -94,7 +103,9 @@ def _starts_another(request: RequestText, position: int, is_noun: bool) -> bool:
     if comparison_at(request, position)[1] or request.at(position, "starts_with", "ends_with"):
         return True
     is_ranked = "head_first" in request.grammar.traits and superlative_at(request, position) is not None
-    return is_ranked or (is_noun and starts_verb(request, position))
+    has_object = request.is_proper_name(position - 1) or request.word(position - 1).isdigit()
+    is_second = has_object and request.is_participle(position) and period_at(request, position + 1) is not None
+    return is_ranked or ((is_noun or is_second) and starts_verb(request, position))
 
 
 def is_verb(request: RequestText, words: TokenSpan) -> bool:

@@ -96,6 +96,7 @@ class RequestText:
                 written in self.grammar.acronyms and not self.shouts and not self._is_speaker(position)
             ) or self._opens_label(position):
                 self.words[position] = written
+        self._spell_out_contractions()
         self._found_cues.clear()  # the words have changed
         self._marks = [self._mark(position) for position in range(len(self.words))]
 
@@ -116,6 +117,13 @@ class RequestText:
         has_verb = self.at(position + 1, *_NEW, "modal", "also", "preamble", "opener") or self.word(position + 1) == "'"
         return self.words[position] == "i" and (bool(has_verb) or not follows_name or position == 1)
 
+    def _spell_out_contractions(self) -> None:
+        """After a noun, "that's" opens a demand, and no remark."""
+        for start, end in list(self.find("that_is")):
+            is_inside = self.word(start - 1).isalnum() or self.word(start - 1) == ADDRESS
+            if is_inside and self.before(start, "and", "courtesy", "aside") is None:
+                self.words[start + 1 : end] = [self.words[start], "is"]
+
     def _opens_label(self, position: int) -> bool:
         """Whether a small word is quoted from a list, as the capital in "whose status is Not Started" shows."""
         is_titled = self.written(position).istitle() and self.is_proper_name(position + 1)
@@ -134,6 +142,8 @@ class RequestText:
             return None
         if word == ":" and self.glued(position + 1) and self.word(position - 1).isdigit():
             return None  # "18:30"
+        if word == "." and self.word(position + 1) == "," and self.word(position - 1).isalpha():
+            return None  # "No., name"
         if word == ".":
             inside_a_name = self.glued(position + 1) and self.word(position + 1).isalnum()
             if inside_a_name and not (self.at(position + 1, *_NEW) and len(self.word(position - 1)) > 1):

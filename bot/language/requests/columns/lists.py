@@ -54,7 +54,8 @@ def take_declared_columns(request: RequestText) -> list[Column]:
         is_declared = request.word(colon) == ":" or (colon == start and request.word(colon) == LINE_BREAK)
         items = _items(request, colon + (request.word(colon) == ":") if is_declared else start, is_declared=is_declared)
         if items and (is_declared or len(items) > 1 or items[0].is_value):
-            first = request.skip_back(cue.start, "asking", "wanting", "having", "article", "column_lead")
+            first = cue.start - (cue.start - 1 in request.quantities and request.is_break(cue.start - 2))  # "2 columns"
+            first = request.skip_back(first, "asking", "wanting", "having", "article", "column_lead")
             request.take(first, items[-1].span.end)
             is_again = (
                 len(items) > 1 and len(columns) > 1 and not request.holds(TokenSpan(first - 2, cue.start), "also")
@@ -71,7 +72,14 @@ def take_listed_columns(request: RequestText, names: TokenSpan) -> list[Column]:
 
 
 def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column], int]:
-    """Read "the price and area of" before the subject. Also gives where the subject starts."""
+    """Also gives where the subject starts."""
+    columns, end = leading_columns(request, start)
+    request.take(start, end)
+    return columns, end
+
+
+def leading_columns(request: RequestText, start: int) -> tuple[list[Column], int]:
+    """Read "the price and area of" before the subject."""
     for end in range(start + 1, min(len(request), start + 3 * _LONGEST_NAME)):
         if request.is_stop(end) or request.at(end, "in", "place", "having", "relative"):
             break
@@ -90,7 +98,6 @@ def take_leading_columns(request: RequestText, start: int) -> tuple[list[Column]
         elif items[0].column.field in ("title", "link", "website"):  # "websites for children"
             is_column = is_of_each
         if len(items) > 1 or is_column:
-            request.take(start, after)
             return [item.column for item in items], after
     return [], start
 
@@ -102,11 +109,14 @@ def take_asked_columns(
 
     If the columns are declared elsewhere, "with an ISBN" is a demand too.
     """
-    columns: list[Column] = []
+    columns: list[Column] = _take_first_column(request, start)
+    for cue in request.find("row_each"):
+        request.take(cue.start, words_at(request, cue.end).end)
     position = start
     while position < len(request):
         cue, first = _list_opening(request, position)
-        if not cue or (is_declared and cue in ("having", "comma", "site", "site with", "break")):
+        is_owned = request.at(first, "owned") is not None  # "with their name"
+        if not cue or (is_declared and not is_owned and cue in ("having", "comma", "site", "site with", "break")):
             position += 1
             continue
         listed = _items(request, first + (request.word(first) == ":"), subject=subject)
@@ -124,6 +134,19 @@ def take_asked_columns(
     return columns
 
 
+def _take_first_column(request: RequestText, start: int) -> list[Column]:
+    """Read "put the name first"."""
+    for verb in (each for each in request.find("placing") if each.start >= start):
+        words = words_at(request, request.skip(verb.end, "definite"))
+        end = request.before(words.end, "first")
+        is_ranked = any(superlative_at(request, n) for n in range(*words)) or request.holds(words, "pro_form")
+        if end and end > words.start and not (is_ranked or request.is_plural(end - 1)):
+            column, _ = column_named(request.written(words.start, end), request.lexicon)
+            request.take(verb.start, words.end)
+            return [column]
+    return []
+
+
 def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     """What may open a list here, and where its first item would start."""
     if request.is_break(position):
@@ -131,7 +154,8 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     if lead := _lead_of_sentence(request, position):
         return lead
     each = request.at(position, "for_each")
-    start = each if each is None or request.closes(each) else min(words_at(request, each).end, each + 2)
+    is_whole = each is None or request.closes(each) or request.at(each, "article")
+    start = each if each is None or is_whole else min(words_at(request, each).end, each + 2)
     first = request.skip(start or position, "asking", "wanting", "column_padding", "also", "courtesy", "only")
     # The "show" of "a TV show" and the "include" of "that include breakfast" ask for nothing.
     is_order = request.is_break(position - 1) and not request.word(position - 1).isalnum()
@@ -142,8 +166,13 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
         if request.holds(TokenSpan(position, first), cue) and not request.before(position, "negation"):
             return cue, request.skip(first, "having")
     if after := request.at(first, "with"):
+        if request.before(after, "starts_with", "ends_with") is not None:
+            return "", position
         return "site with" if request.has_address and request.word(position - 1) == "," else "having", after
-    if each or request.word(position - 1) == "?":
+    is_after_address = request.word(position - 1) == ADDRESS and request.is_stop(position - 2)
+    if each and request.word(first) == "," and (lead := _lead_of_sentence(request, first + 1)):
+        return lead
+    if each or request.word(position - 1) == "?" or is_after_address:
         return "answer", first + (request.word(first) == ",")
     if position == 0 or (request.is_free(position - 1) and request.is_break(position - 1)):
         # After an address, a few bare nouns are the columns wanted of its table.
@@ -165,6 +194,11 @@ def _lead_of_sentence(request: RequestText, start: int) -> tuple[str, int] | Non
             return "asking", first
     if wants := request.at(request.skip(start, "pronoun"), "needs") if request.at(start, "pronoun") else None:
         return ("wanting", wants) if request.at(wants, "definite") else None
+    if (intro := request.at(start, "column_intro")) and request.has_address:
+        return "wanting", intro
+    polite = request.skip(start, "preamble", "courtesy")
+    if polite > start and request.before(polite, "person") is not None and (asks := request.at(polite, "receiving")):
+        return "wanting", asks  # "could I get"
     verb = request.at(start, "column_verb") or 0
     if verb and request.is_content(request.skip(verb, "article", "definite")) and request.has_address:
         return "wanting", verb
@@ -185,7 +219,8 @@ def _asked(cue: str, items: list[_Item]) -> list[_Item]:
     if cue == "asking":
         return items
     if cue in ("wanting", "answer", "site", "site with"):
-        return items if len(values) > has_features or (len(items) > 1 and not has_features) else values
+        is_named = bool(values) and plain_words(items[0].column.name)[-1:] == ["name"]
+        return items if is_named or len(values) > has_features or (len(items) > 1 and not has_features) else values
     if cue == "comma":
         return items if values and items[0].is_value and 2 * len(values) >= len(items) else []
     return items if values and (not has_features or (len(values) > 1 and items[0].is_value)) else values
@@ -203,6 +238,8 @@ def _items(
         end = _name_end(request, first, limit, is_declared)
         is_share = items and first < end and request.words[end - 1] == "%" and end - first <= 2  # "%", "yes %"
         name = TokenSpan(first, end) if is_share else _bare_name(request, TokenSpan(first, end), is_first=not items)
+        if name and name.start > first and request.word(name.start - 1) in ("%", "#"):  # "% change"
+            name = TokenSpan(name.start - 1, name.end)
         if name is None and first < end <= first + _LONGEST_NAME and items:
             position = end
             continue
@@ -243,6 +280,7 @@ def _bare_name(request: RequestText, words: TokenSpan, *, is_first: bool) -> Tok
         is_opening = request.at(position, "copula", "modal", "pronoun", "speaker", "only", "as", "in")
         is_whole = request.at(position, "as", "in") != end  # "built in" and "known as" are names
         tail = position if is_opening and is_whole and position > start else tail
+    asks_what = asks_what or (request.at(start, "question") and tail < end and request.is_content(start + 1))
     if is_first and not (asks_what or request.at(tail, "pronoun", "speaker")):
         tail = end  # "parking is fine" is no list
     return request.trimmed(TokenSpan(start + bool(asks_what), tail), *_PADDING)
@@ -255,7 +293,7 @@ def _read_name(request: RequestText, first: int, name: TokenSpan, subject: str) 
         return Column(name=written, field=fold(written), feature=request.name(said)), True, False
     column, is_known = column_named(written, request.lexicon)
     lead = TokenSpan(first, name.start)
-    is_definite = request.holds(lead, "definite")
+    is_definite = request.holds(lead, "definite", "question")
     if request.at(name.start, "feature") == name.end and not is_definite:
         return column, False, True
     head = name.start if "head_first" in request.grammar.traits else name.end - 1
@@ -274,6 +312,8 @@ def _is_no_name(request: RequestText, name: TokenSpan, *, is_declared: bool, is_
         and not request.at(name.start + 1, "of")
         and request.word(name.start + 1) != "."
     )
+    if request.word(name.start + 1) == "." and name.end <= name.start + 2 and not request.is_stop(name.start + 1):
+        return False  # "No."
     if _is_known(request, *name) and not (request.at(name.start, "whose") or (is_denial and not is_declared)):
         return False
     if is_declared:
@@ -294,6 +334,8 @@ def _is_no_name(request: RequestText, name: TokenSpan, *, is_declared: bool, is_
 
 def _is_demanding(request: RequestText, name: TokenSpan, position: int, *, is_first: bool) -> bool:
     limit, is_inside = limit_at(request, position), position > name.start
+    if "(" in request.words[name.start : position] and not any(map(str.isdigit, request.words[position : name.end])):
+        return False  # "revenue (USD billions)"
     is_part = request.is_proper_name(position - 1) or request.glued(position)  # "Group 1", "CO2"
     if limit and not (limit.is_plain and (limit.is_year or is_part or not (is_first or limit.noun))):
         return True

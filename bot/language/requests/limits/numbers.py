@@ -9,6 +9,8 @@ from bot.language.requests.text import RequestText, TokenSpan
 
 LOWER, UPPER = ("at_least", "more"), ("at_most", "less")
 IN_TIME = {"after": "more", "since": "at_least", "before": "less", "until": "at_most"}
+_DENIED = {"more": "at_most", "less": "at_least"}
+_SCALES = (5, 10, 20, 100)
 _MILLION = 1_000_000  # from here on, some languages say "of" before what is counted
 _BASES = (100, 1000, 10_000, 100_000, 1_000_000)
 _LONGEST_NOUN = 4  # tokens
@@ -43,6 +45,10 @@ def is_year(quantity: Quantity) -> bool:
 
 def comparison_at(request: RequestText, start: int) -> tuple[str, TokenSpan | None, int]:
     """The relation that is worded here, empty if none, with its adjective and the position after it."""
+    denied = request.at(start, "lacking", "negation")
+    if denied and (request.before(start, "of") is not None or request.is_participle(start - 1)):
+        relation, words, end = comparison_at(request, denied)  # "a height of no more than"
+        return (_DENIED[relation], words, end) if relation in _DENIED else ("", None, start)
     listed = request.grammar.comparisons.at(request.words, start)
     if listed and request.stands_alone(start, listed[1]) and request.before(listed[1], "not_a_comparison") is None:
         return _or_equal(request, listed[0], None, listed[1])
@@ -112,6 +118,7 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
     _read_top(request, limit, is_announced=between is not None)
     if between and not (limit.top or relation):
         return None
+    _read_scale(request, limit)
     _read_remainder(request, limit)
     _read_odd_unit(request, limit)
     _read_afterthought(request, limit)
@@ -122,6 +129,7 @@ def limit_at(request: RequestText, start: int) -> Limit | None:
     _read_afterthought(request, limit)
     _read_rate(request, limit)
     _read_base(request, limit)
+    _read_afterthought(request, limit)
     return limit
 
 
@@ -159,6 +167,15 @@ def _read_top(request: RequestText, limit: Limit, *, is_announced: bool) -> None
         )
         limit.quantity, limit.relation, limit.end = shared, "", request.at(end, "limit") or end
         limit.top = replace(top, value=abs(top.value), unit=top.unit or low.unit) if low.value >= 0 else top
+
+
+def _read_scale(request: RequestText, limit: Limit) -> None:
+    """The 10 of "8/10" and "8 out of 10" is no limit of its own."""
+    start = request.at(limit.end, "out_of") or limit.end + (request.word(limit.end) == "/")
+    top, end = request.quantities.get(start, (None, 0))
+    is_bare = top and start > limit.end and not (top.unit or limit.quantity.unit)
+    if top and is_bare and top.value in _SCALES and top.value >= limit.quantity.value:
+        limit.end = end
 
 
 def _read_remainder(request: RequestText, limit: Limit) -> None:

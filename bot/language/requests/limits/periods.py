@@ -11,11 +11,13 @@ from bot.language.requests.limits.numbers import IN_TIME, afterthought_at, compa
 from bot.language.requests.text import NO_YEAR, RequestText
 
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
+_MONTHS_OF = {"half": 6, "quarter": 3}
 _MOST_DAYS = 365_000
 _NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _CENTURIES = {"xv": 15, "xvi": 16, "xvii": 17, "xviii": 18, "xix": 19, "xx": 20, "xxi": 21}
 _CENTURIES |= {"x": 10, "xi": 11, "xii": 12, "xiii": 13, "xiv": 14}
 _FIRST_SHORT_DECADE = 30  # "the 30s" are the 1930s, and "the 20s" the 2020s
+_FIRST_NAMED_DECADE = 1920
 _MOST_LISTED = 12
 
 Day = int | date  # a number counts from the day of judging
@@ -53,6 +55,7 @@ def period_at(request: RequestText, start: int, *, is_past: bool = False) -> Dat
     if by := request.at(start, "by_date"):
         relation, position = "until", by
     position = max(position, between or 0, within or 0)
+    position += bool(relation) and request.word(position) == "-" and request.glued(position)  # "pre-1992"
     is_introduced = position > start
     position = request.skip(position, "article", "year_word") if is_introduced else position
     if found := _recent(request, position, relation) or _named_days(request, position, relation, is_introduced):
@@ -174,7 +177,7 @@ def _time_at(request: RequestText, start: int, is_introduced: bool) -> _Time | N
     name, end = request.cue_at(start, *_NAMED_DAYS)
     if name:
         return _Time(_NAMED_DAYS[name], _NAMED_DAYS[name], end)
-    if time := _of_the_calendar(request, start) or _era(request, start):
+    if time := _of_the_calendar(request, start) or _era(request, start) or _part_of_year(request, start):
         return time
     if is_introduced and (month := request.grammar.months.at(request.words, start)):
         return _Time(*bounds(f"{NO_YEAR}-{month[0]}"), month[1])
@@ -207,8 +210,21 @@ def _of_the_calendar(request: RequestText, start: int) -> _Time | None:
     return _Time(monday + timedelta(5 if unit == "weekend" else 0), monday + timedelta(6), end)
 
 
+def _part_of_year(request: RequestText, start: int) -> _Time | None:
+    """Read "the first half of 1945" and "the third quarter of 2020"."""
+    rank, (part, after) = request.grammar.ordinals.get(request.word(start)), request.cue_at(start + 1, *_MONTHS_OF)
+    year, end = request.quantities.get(request.skip(after, "of"), (None, 0))
+    if rank is None or not (part and year and is_year(year)) or (last := (rank + 1) * _MONTHS_OF[part]) > 12:
+        return None
+    first = date(int(year.value), last - _MONTHS_OF[part] + 1, 1)
+    return _Time(first, bounds(f"{first.year}-{last}")[1], end)
+
+
 def _era(request: RequestText, start: int) -> _Time | None:
     """Read "1970s", "80s", "años 90", "19th century" and "siglo XIX"."""
+    if (end := request.at(start, "decades")) and request.before(start, "article") is not None:
+        first = _FIRST_NAMED_DECADE + 10 * request.lexicon.words("request", "decades").index(request.word(start))
+        return _Time(date(first, 1, 1), date(first + 9, 12, 31), end)
     lead, position = request.cue_at(start, "century", "decade")
     position = position or start
     word, end = request.word(position), position + 1

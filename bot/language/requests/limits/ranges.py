@@ -57,6 +57,8 @@ def as_range(request: RequestText, limit: Limit, words: TokenSpan | None, topic:
     quantity, relation = limit.quantity, IN_TIME.get(limit.relation, limit.relation)
     if field_named(request, limit.adjective) == "year":  # the older, the more years of age
         relation = MIRRORED.get(relation, relation)
+    if words and request.holds(words, "placed") and request.holds(TokenSpan(limit.start, limit.end), "merit"):
+        relation = MIRRORED.get(relation, relation)  # the better the rank, the lower its number
     field = _field(request, limit, named, words, topic)
     if words and request.at(words.start, "budget") and relation in ("", "about"):
         relation = "at_most"

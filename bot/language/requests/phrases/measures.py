@@ -6,7 +6,7 @@ from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, P
 from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
 from bot.language.requests.limits.hours import hours_at
-from bot.language.requests.limits.numbers import IN_TIME, LOWER, Limit, fits, limit_at
+from bot.language.requests.limits.numbers import IN_TIME, LOWER, Limit, afterthought_at, fits, limit_at
 from bot.language.requests.limits.periods import Dated, period_at
 from bot.language.requests.limits.ranges import as_range, bounded, field_named, is_sum, opposite, with_other_bound
 from bot.language.requests.phrases.findings import PhraseFindings
@@ -51,7 +51,9 @@ def read_limit(
     if limit is None or (limit.is_plain and not (limit.noun or words or is_sum(request, limit) or found.is_wishing)):
         return None
     is_hyphenated = limit.is_plain and limit.noun and request.word(limit.noun.start - 1) == "-"
-    if is_hyphenated and request.is_content(limit.end) and not field_named(request, limit.noun):
+    if is_hyphenated and field_named(request, TokenSpan(limit.end, limit.end + 1)) == "rating":  # "a 4-star rating"
+        limit.relation, _, limit.end = afterthought_at(request, limit.end + 1)
+    elif is_hyphenated and request.is_content(limit.end) and not field_named(request, limit.noun):
         return None  # "a two-thirds majority"
     if limit.relation in IN_TIME and words and not limit.is_year and _is_early_year(request, limit):
         plain = Range(attribute=request.name(words), field="year")
@@ -74,12 +76,19 @@ def read_limit(
         elif (limit.start > start and frame.is_possessive) or not _is_on(found, frame, limit, words):
             add_words(found, frame, [words])
             frame, words = Frame(words.end, words.end), None
+    add_limit(found, frame, limit, _with_later_noun(found, limit, words))
+    return _read_edition(found, limit.end)
+
+
+def _with_later_noun(found: PhraseFindings, limit: Limit, words: TokenSpan | None) -> TokenSpan | None:
+    """Gives the limit what follows it as its noun, if that is what it is on. Returns the `words` that still count."""
+    request = found.request
     if not (words or limit.noun or limit.adjective) and (noun := _measure_after(found, limit)):
         limit.noun, limit.end = noun, noun.end
-    if not (words or limit.noun) and (scale := _scale_after(found, limit)):
-        limit.noun, limit.end = scale, scale.end
-    add_limit(found, frame, limit, words)
-    return _read_edition(found, limit.end)
+    is_scored = not words or field_named(request, words) == "rating" or request.at(words.start, "scoring") == words.end
+    if is_scored and not limit.noun and (scale := _scale_after(found, limit, is_scored=words is not None)):
+        limit.noun, limit.end, words = scale, scale.end, None
+    return words
 
 
 def _read_hours(found: PhraseFindings, frame: Frame, start: int, words: TokenSpan | None) -> int | None:
@@ -196,6 +205,8 @@ def _starts_with_verb(request: RequestText, frame: Frame, words: TokenSpan) -> b
 def _measure_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
     """The "elevation" of "above 1,000 m elevation". With flats or cars, such a word is more often another demand."""
     request, words = found.request, words_at(found.request, limit.end)
+    if not (limit.quantity.unit or found.topic.is_known) and (state := request.at(limit.end, "state")):
+        return TokenSpan(limit.end, state)  # "more than 20 in service"
     if words.end == words.start or starts_limit(request, words.end):
         return None
     if limit.quantity.dimension == "money":  # "$200,000 prize money"
@@ -209,7 +220,7 @@ def _measure_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
     return words if is_loose or found.is_column(words) else None
 
 
-def _scale_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
+def _scale_after(found: PhraseFindings, limit: Limit, *, is_scored: bool) -> TokenSpan | None:
     """What a number that is on nothing else is scored on: "7 or more on the Mohs scale"."""
     request, after = found.request, found.request.at(limit.end, "on_scale")
     if not after or limit.quantity.unit or limit.is_year or limit.odd_unit not in ("", "%"):
@@ -220,7 +231,8 @@ def _scale_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
         return None
     said = set(plain_words(request.written(words.start, end)))
     is_sure = end < words.end or any(said <= set(plain_words(column.name)) for column in found.columns)
-    is_price = as_range(request, replace(limit), None, found.topic).field == found.topic.money  # "under 50 on eBay"
+    # Not "under 50 on eBay".
+    is_price = not is_scored and as_range(request, replace(limit), None, found.topic).field == found.topic.money
     is_bare_name = request.is_proper_name(words.start) and not (is_price or field_named(request, limit.adjective))
     return words if is_bare_name or (is_sure and not (is_price and found.topic.is_known)) else None
 
@@ -367,7 +379,7 @@ def _next_year(request: RequestText, position: int) -> Dated | None:
     """The next of "in 1900, 1910 or 1920"."""
     start = request.skip(position + (request.word(position) == ","), "or", "and")
     dated = period_at(request, start) if start > position and start in request.quantities else None
-    return dated if dated and not dated.has_direction else None
+    return dated if dated and dated.period.first and dated.period.last else None
 
 
 def _names_a_date(request: RequestText, frame: Frame, dated: Dated, words: TokenSpan) -> bool:

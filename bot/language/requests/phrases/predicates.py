@@ -9,7 +9,7 @@ from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.phrases.measures import read_limit
 from bot.language.requests.phrases.prepositions import read_bare_place, read_preposition
-from bot.language.requests.syntax import is_verb, options_at, starts_limit
+from bot.language.requests.syntax import is_verb, options_at, starts_limit, words_at
 from bot.language.requests.text import RequestText, TokenSpan
 
 
@@ -18,6 +18,8 @@ def read_predicate(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int
     inner = frame_at(request, words.end + has_colon)
     if has_colon and request.is_stop(words.end + 1):  # a heading: "Requirements:"
         return words.end
+    if end := _read_inverted(found, frame, words, inner):
+        return end
     if not (request.is_free(words.end) and (has_colon or _joins(request, frame, words, inner))):
         return None
     frame = replace(frame, is_negated=frame.is_negated != inner.is_negated)
@@ -45,6 +47,19 @@ def read_predicate(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int
         criteria = [Value(attribute=name, value=request.name(each)) for each in options]
     is_remark = isinstance(criteria[0], Value) and not (frame.is_marked or inner.has("must"))  # "the price is wrong"
     return found.add(frame, criteria, options[-1].end, is_either=is_either, is_bare=is_remark)
+
+
+def _read_inverted(found: PhraseFindings, frame: Frame, name: TokenSpan, inner: Frame) -> int | None:
+    """Read the question "which films was Ida Quill the writer of"."""
+    request, role = found.request, words_at(found.request, inner.end)
+    is_role = request.before(inner.end, "definite", "indefinite") is not None and not request.is_name(role.start)
+    if not (frame.has("copula") and request.is_proper_name(name.start) and is_role and role.end > role.start):
+        return None
+    end = request.at(role.end, "of", "preposition", "in")
+    if end is None or not request.is_break(end) or inner.has("and", "or", "having"):
+        return None
+    value = Value(attribute=request.name(role), value=request.name(name))
+    return found.add(replace(frame, is_negated=frame.is_negated != inner.is_negated), [value], end)
 
 
 def _is_role(request: RequestText, words: TokenSpan, position: int) -> bool:

@@ -83,7 +83,7 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
             f"{request.written(last.end - 1)} {request.name(lead)}",
         )
     is_telling = request.at(start, "telling_preposition") and not (
-        request.is_name(last.start) or request.is_quoted(last.start)
+        request.is_name(last.start) or request.is_quoted(last.start) or request.before(last.end, "governing")
     )
     criteria: list[Criterion]
     if request.word(last.start) == ADDRESS:  # "not on example.com"
@@ -127,18 +127,6 @@ def _goes_on_listing(found: PhraseFindings, frame: Frame, start: int, options: S
     return are_names and request.word(start) in request.words[last.span.start : last.span.end] and frame.end == start
 
 
-def named_section(request: RequestText, span: TokenSpan) -> TokenSpan | None:
-    """The name in "look at the Former members table on example.com"."""
-    for start in (after for n in range(*span) if request.has_address and (after := request.at(n, "definite"))):
-        words = words_at(request, start)
-        end = request.before(words.end, "page_part") or words.end
-        is_source = request.word(end) in request.lexicon.words("request", "page_part", request.language)  # "table on"
-        is_part = end < words.end or is_source or (request.is_quoted(start) and not request.is_free(end))
-        if is_part and end > start and (request.is_quoted(start) or request.is_name(start)):
-            return TokenSpan(start, end)
-    return None
-
-
 def _are_names(request: RequestText, options: Sequence[TokenSpan]) -> bool:
     """Books "by Jane Austen and George Eliot" are by either."""
     return bool(options) and all(request.is_proper_name(each.start) for each in options)
@@ -168,7 +156,7 @@ def _is_limited(found: PhraseFindings, words: TokenSpan) -> bool:
 
 def _without_suffix(request: RequestText, words: TokenSpan) -> str:
     """The "area" of "the Mill Street area" is on no page."""
-    suffix = request.before(words.end, "place_suffix", "page_part")
+    suffix = request.before(words.end, "place_suffix", "page_part", "page_table")
     is_spare = suffix is not None and suffix > words.start and not request.is_name(suffix)
     return request.name(TokenSpan(words.start, suffix) if suffix and is_spare else words)
 
@@ -210,7 +198,8 @@ def _place_after(found: PhraseFindings, start: int, after: int, *, has_verb: boo
 def _names_something_else(request: RequestText, name: TokenSpan, *, has_article: bool) -> bool:
     """On a list, "in ward 6" and "in the York Minster League" are values, though the gazetteer has a word of each."""
     limit = limit_at(request, name.end)
-    if limit and limit.is_plain and not (limit.noun or limit.is_year) and limit.quantity.value < _LEAST_POSTCODE:
+    is_bare = limit and not (limit.relation or limit.quantity.unit or limit.odd_unit or limit.noun)
+    if limit and is_bare and limit.quantity.value < _LEAST_POSTCODE:
         return True
     return has_article and only_starts_like_place(request, name)
 

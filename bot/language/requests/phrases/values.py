@@ -1,13 +1,14 @@
 """Phrases that name a feature or a value: "with a lift and a pool", "no red ones", "starring Tom Hanks"."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from bot.language.criteria import Criterion, Feature, FreeText, Mention, Value
 from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import PhraseFindings
-from bot.language.requests.phrases.frames import Frame
+from bot.language.requests.phrases.frames import Frame, frame_at
 from bot.language.requests.syntax import completed, is_verb, options_at, starts_limit, words_at
 from bot.language.requests.text import RequestText, TokenSpan
 
@@ -94,9 +95,16 @@ def read_agent(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | N
     if not request.is_proper_name(words.start) or frame.has("copula", "whose") or request.before(frame.end, "with"):
         return None
     options, is_either = options_at(request, words.start, first=words)
+    denial = frame_at(request, options[-1].end)
+    if denial.is_negated and denial.cues <= {"negation", "modal"} and request.is_proper_name(denial.start - 1):
+        act = words_at(request, denial.end)  # "did Lang not direct"
+        if act.end == act.start + 1 and frame.has("relative", "modal") | denial.has("modal"):
+            denied = [Value(attribute=request.name(act), value=request.name(each)) for each in options]
+            return found.add(replace(frame, is_negated=not frame.is_negated), denied, act.end)
     verb = options[-1].end - 1
     is_finite = frame.has("relative", "modal") and not frame.is_possessive  # not "that have an ISBN code"
-    is_acting = request.written(verb).islower() and (request.is_participle(verb) or is_finite)
+    is_done = request.is_participle(verb) and not (frame.is_possessive and request.has_ending(verb, "gerund"))
+    is_acting = request.written(verb).islower() and (is_done or is_finite)
     if not (is_acting and verb > options[-1].start and request.is_proper_name(verb - 1)) or request.at(verb, "allowed"):
         return None
     names = [*options[:-1], TokenSpan(options[-1].start, verb)]
