@@ -11,6 +11,7 @@ from bot.criteria.numbers import NumberCheck
 from bot.criteria.periods import PeriodCheck
 from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import Check, CheckResult
+from bot.criteria.sections import SectionCheck
 from bot.criteria.values import PhraseCheck
 from bot.criteria.words import WordRules
 from bot.language.criteria import (
@@ -86,6 +87,8 @@ class Compiler:
                 return PlaceCheck(test, name, grammar, is_denied=is_denied)
             case Mention():
                 return MentionCheck(test, name, grammar)
+            case Value(value=text, is_hint=True):
+                return SectionCheck(text, name, grammar)
             case Value(value=text, attribute=attribute, field=field):
                 return PhraseCheck(text, name, grammar, attribute=attribute, field=field, is_denied=is_denied)
             case Feature(name=text) | FreeText(text=text):

@@ -17,6 +17,7 @@ from bot.criteria.layouts import (
     Evidence,
     Layout,
     Target,
+    year_in,
 )
 from bot.language.brief import Column, Correction
 from bot.language.lexicon import Lexicon, fold
@@ -82,6 +83,8 @@ class ColumnFinder:
         # "That entered service in 1954" may have been read as two criteria, of which the first names the column.
         keys = [key for key in keys if key in self.named and not attribute] or keys
         keys = self._distinct(sorted(keys, key=lambda key: self.layout.columns[key].unit != unit))
+        shown = [key for key in keys if any(key == each.keys[0] for each in self.asked.values())]
+        keys = shown if len(shown) == 1 and unit and not attribute else keys  # "above 900 m", with the height asked for
         return self.target(keys, "type", is_doubt=len(keys) > 1) if keys else None
 
     def candidates(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> list[ColumnCandidate]:
@@ -142,6 +145,7 @@ class ColumnFinder:
         )
         wants_time &= "time" not in stand_ins(column.field)  # a "start time" is no date
         is_doer = self.labels.names_a_doer(column.name)
+        wants_time &= not (is_doer and len(words) > 1)  # "who built it"
         found = []
         for each in self.candidates(column.name, column.field, lambda _: True, column.unit):
             profile = self.layout.columns[each.key]
@@ -221,10 +225,24 @@ class ColumnFinder:
             return None
         best = ranked[0]
         tied = self._distinct(list(dict.fromkeys(each.key for each in ranked if best.score - each.score < _TIE)))
+        if edition := self._edition(tied):
+            return self.target([edition], best.by)
         if len(tied) > 1:
             return self.target(tied, best.by, is_doubt=True)
         spares = [each.key for each in ranked if each.key != best.key and self._is_spare(each, best, field)]
         return self.target(list(dict.fromkeys([best.key, *spares])), best.by)
+
+    def _edition(self, keys: Sequence[str]) -> str | None:
+        """Of columns that differ only in their year, the one that the brief names, or else the latest."""
+        labels = {key: self.layout.name_of(key) for key in keys}
+        years = {key: str(year) for key, label in labels.items() if (year := year_in(label))}
+        if (
+            len(set(years.values())) < max(len(keys), 2)
+            or len({labels[key].replace(years[key], "") for key in keys}) > 1
+        ):
+            return None
+        named = [key for key in keys if years[key] in self.years]
+        return max(named or keys, key=years.__getitem__) if len(named) < 2 else None
 
     def _is_spare(self, other: ColumnCandidate, best: ColumnCandidate, field: str) -> bool:
         """A row that lacks a column may have its value in another spelling of it, or under the reader's own key."""

@@ -122,8 +122,8 @@ class Evaluator:
     def bind(self, layout: Layout) -> Binding:
         finder = ColumnFinder(layout, self._labels, self._lexicon, [*self._synonyms, *self.brief.bindings])
         plain = [column for column in self._columns if not column.feature]
+        finder.years = {check.year for check in self._checks if isinstance(check, PeriodCheck | NumberCheck)} - {""}
         columns = finder.bind_columns(plain, self.subject.nouns)
-        finder.years = {check.year for check in self._checks if isinstance(check, PeriodCheck) and check.year}
         tests = self.subject.bind(finder)
         for check in sorted(self._checks, key=lambda check: not isinstance(check, PhraseCheck)):
             tests[check.name] = check.bind(finder)
@@ -132,6 +132,8 @@ class Evaluator:
         own = Binding(
             is_named=layout.is_named,
             holds_subject=finder.key_column(self.subject.nouns) is not None,
+            is_idle=sum(each.field != TITLE and not each.is_usual for each in self._columns) > 1
+            and not (columns.keys() - {TITLE} or any(tests.values())),
             columns=columns,
             tests={name: targets for name, targets in tests.items() if targets},
         )
@@ -215,7 +217,8 @@ class Evaluator:
             if cell is None and column.field == "postcode" and (shown := _postcode_of(cells.get("location"))):
                 filled.made[column.field] = CheckResult(True, key="location", quote=shown)
                 continue
-            if cell and (shown := _as_asked(column, cell)):
+            is_counted = cell and target and target.by == "values"
+            if cell and (shown := (is_counted and _as_count(column, cell)) or _as_asked(column, cell)):
                 filled.made[column.field] = CheckResult(True, key=key, quote=shown)
             elif key != column.field and (key or column.field in cells):
                 filled.keys[column.field] = key
@@ -293,6 +296,13 @@ def _lacks_street(column: Column, cell: Cell) -> bool:
 def _postcode_of(address: Cell | None) -> Cell | None:
     postcode = postcode_in(str(address.value)) if address else ""
     return Cell(postcode, address.text) if address and postcode else None
+
+
+def _as_count(column: Column, cell: Cell) -> Cell | None:
+    """For "nodes", the number in "Runs on 4,000 nodes"."""
+    counts = re.findall(rf"(?<![\w.,])({_FIGURE.pattern}) {re.escape(column.name)}\b", cell.text, re.IGNORECASE)
+    is_worded = len(counts) == 1 and cell.kind is None and isinstance(cell.value, str)
+    return Cell(float(counts[0].replace(",", "")), cell.text, label=cell.label) if is_worded else None
 
 
 def _as_asked(column: Column, cell: Cell) -> Cell | None:

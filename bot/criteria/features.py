@@ -81,8 +81,17 @@ def _is_opposite_state(phrase: Phrase, before: Sequence[str]) -> bool:
     return is_out and fold(phrase.text).partition(" ")[0] in grammar.in_state
 
 
+def _is_verbal_tail(phrase: Phrase, sentence: str, hit: PhraseHit) -> bool:
+    """What is "long-running" need not be running."""
+    if len(phrase.words) != 1 or not phrase.words[0].endswith("ing") or phrase.concepts:
+        return False
+    words, grammar = words_of(sentence), phrase.grammar
+    is_tail = hit.start > 0 and f"{words[hit.start - 1]}-{phrase.words[0]}" in fold(sentence)
+    return is_tail and words[hit.start - 1] not in grammar.denying_prefixes | grammar.negations
+
+
 def _in_sentence(phrase: Phrase, sentence: str, bits: int) -> bool | None:
-    hits = [hit for hit in phrase.hits(sentence) if hit.bits & bits]
+    hits = [hit for hit in phrase.hits(sentence) if hit.bits & bits and not _is_verbal_tail(phrase, sentence, hit)]
     answers = set()
     for anchor in hits:
         near = [hit for hit in hits if abs(hit.start - anchor.start) <= _SPREAD + bits.bit_count()]

@@ -1,12 +1,15 @@
 """Chooses, among the lists of one page, those that a brief is about."""
 
 from bot.criteria.evaluator import Evaluator
-from bot.criteria.layouts import TITLE, Binding
+from bot.criteria.layouts import TITLE, Binding, Layout
 from bot.extraction.page import Record
+from bot.language.criteria import Value
+from bot.language.requests.description import describe_criterion
 
 _NEARLY_AS_FIT = 0.75
 _NEARLY_AS_LONG = 0.25
 _TELLING_FIT, _SHORTNESS = 2, 0.9
+_FILLED = 0.3  # share of rows
 _AS_TABLE = 0.5
 _GUESSED = 0.6  # what a column counts for if only its type fits
 
@@ -20,7 +23,9 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
         return records
     layouts = {name: evaluator.layout_of(each) for name, each in groups.items()}
     bindings = {name: evaluator.bind(layout) for name, layout in layouts.items()}
-    fits = {name: fit_of(binding) for name, binding in bindings.items()}
+    hints = {describe_criterion(each) for each in evaluator.brief.criteria if isinstance(each, Value) and each.is_hint}
+    groups = {name: each for name, each in groups.items() if not hints.isdisjoint(bindings[name].tests)} or groups
+    fits = {name: _fit_of(bindings[name], layouts[name]) for name in groups}
     longest = max(map(len, groups.values()))
     # A short list beside a long one must answer clearly more.
     fits = {name: fit - _SHORTNESS * (len(groups[name]) < _NEARLY_AS_LONG * longest) for name, fit in fits.items()}
@@ -42,8 +47,12 @@ def chosen_records(evaluator: Evaluator, records: list[Record]) -> list[Record]:
     return [record for record in records if record.group in kept | {best}]
 
 
-def fit_of(binding: Binding) -> float:
+def _fit_of(binding: Binding, layout: Layout) -> float:
     """About how many of the brief's phrases a layout answers."""
     targets = [target for field, target in binding.columns.items() if field != TITLE]
     targets += [each[0] for each in binding.tests.values() if each[0].test != "mention"]
+    # A sum or a date that a few paragraphs happen to have is no column.
+    targets = [
+        each for each in targets if each.by != "hint" or layout.columns[each.keys[0]].rows >= _FILLED * layout.rows
+    ]
     return binding.holds_subject + sum(1 if target.by in ("user", "label") else _GUESSED for target in targets)

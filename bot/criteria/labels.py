@@ -31,10 +31,11 @@ _SHORTENED, _DERIVED, _RELATED = 0.95, 0.88, 0.78
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _PLURAL_MARK = re.compile(r"\((?:i?e?s|n|en|x)\)", re.IGNORECASE)
 _CUT_SHORT = re.compile(r"\b([^\W\d]{3,})\.(?!\w)")
+_DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}")
 _ROOT_LETTERS, _ENDING_LETTERS, _SHORT_LETTERS, _MOST_INITIALS = 4, 5, 3, 5
 _ENDINGS = re.compile(
     "|[eaoiy]|[eo]?s|e?d|ings?|[eo]rs?|[ai]?t?ions?|[ae]nts?|ments?|als?|ures?|ences?|ances?|ous|ity|age|ur|ung|ado|ada"
-    "|cion|t|th|ees?|[dnptgl](?:ed|ing|er)|uction|oyed"
+    "|cion|n|t|th|ees?|[dnptgl](?:ed|ing|er)|uction|oyed"
 )
 _AGENT = re.compile(r"\w{3}(?:[eo]r|eur)s?$")
 
@@ -42,19 +43,24 @@ _AGENT = re.compile(r"\w{3}(?:[eo]r|eur)s?$")
 class Labels:
     def __init__(self, grammar: WordRules, subject: str) -> None:
         self._grammar, self._subject = grammar, plain_words(subject)
-        self._groups: dict[str, set[str]] = {}
+        self._groups: dict[str, set[str]] = {}  # by stem
+        self._own_groups: dict[str, set[str]] = {}  # by word, since a "format" has the stem of a "formation"
         self._idioms: dict[tuple[str, ...], str] = {}
         for group, phrases in grammar.lexicon.table("attributes").items():
             for words in map(plain_words, phrases):
                 if len(words) > 1:
                     self._idioms[tuple(words)] = "".join(words)
                 self._groups.setdefault(grammar.stem("".join(words)), set()).add(group)
+                self._own_groups.setdefault("".join(words).removesuffix("s"), set()).add(group)
         self.score = lru_cache(maxsize=8192)(self._score)
         self._words = remembering(self._telling_words)
 
     def groups(self, text: str) -> set[str]:
         """What the word files take its words to be about: "height" for "tall"."""
-        return {group for word in self._words(text) for group in self._groups.get(self._grammar.stem(word), ())}
+        return {group for word in self._words(text) for group in self._groups_of(word)}
+
+    def _groups_of(self, word: str) -> set[str]:
+        return self._own_groups.get(word.removesuffix("s")) or self._groups.get(self._grammar.stem(word), set())
 
     def topics(self, text: str) -> set[str]:
         """Those groups that are more than the spellings of one word."""
@@ -70,7 +76,7 @@ class Labels:
     def names_a_doer(self, text: str) -> bool:
         """A "founder" and "sung by" are people, and never dates."""
         words = plain_words(text)
-        return bool(words) and (words[-1] in self._grammar.agents or self._is_agent(words[-1]))
+        return bool(words) and (words[0] == "who" or words[-1] in self._grammar.agents or self._is_agent(words[-1]))
 
     def _is_agent(self, word: str) -> bool:
         return bool(_AGENT.search(word)) and word not in self._grammar.padding and not self.groups(word) - {"maker"}
@@ -100,7 +106,8 @@ class Labels:
         is_aside_met = all(word in (*plain, *whole) or self._is_unit(word) for word in asked)
         if self._are_same(asked, main) or (is_aside_met and self._are_same(plain, main)):
             return WITHOUT_ASIDE
-        if _are_initials(asked, label) or _are_initials(main, phrase):
+        is_code = label.isupper() and whole == ["".join(word[0] for word in asked)] and len(asked) > 1  # "VC"
+        if is_code or _are_initials(asked, label) or _are_initials(main, phrase):
             return WITHOUT_PADDING * _SHORTENED
         return self._overlap(asked, whole, main)
 
@@ -146,7 +153,7 @@ class Labels:
             return 1
         if not (word.isalpha() and other.isalpha()):
             return 0
-        groups = self._groups.get(grammar.stem(word), set()) & self._groups.get(grammar.stem(other), set())
+        groups = self._groups_of(word) & self._groups_of(other)
         unit = unit_named(word, grammar.lexicon)
         if any(group.startswith("short.") for group in groups) or (unit and unit == unit_named(other, grammar.lexicon)):
             return _SHORTENED
@@ -170,7 +177,7 @@ def written_out(label: str, phrase: str) -> str:
         longer = (word for word in plain_words(phrase) if word.startswith(start) and len(word) > len(start) + 1)
         return next(longer, short[0])
 
-    return _CUT_SHORT.sub(in_full, label)
+    return _CUT_SHORT.sub(in_full, _DOTTED.sub(lambda found: found[0].replace(".", ""), label))
 
 
 def _are_endings(one: str, other: str) -> bool:

@@ -180,6 +180,7 @@ class Layout(BaseModel):
 class Binding(Stored):
     is_named: bool = False
     holds_subject: bool = False  # a column is named after it
+    is_idle: bool = False  # it has none of the several things that were asked, so it may be another list of the site
     columns: Mapping[str, Target] = {}  # by the field of an asked column
     tests: Mapping[str, tuple[Target, ...]] = {}  # by a test's name
     senses: Mapping[str, Sense] = {}  # a model's, likewise
@@ -187,7 +188,7 @@ class Binding(Stored):
     @property
     def meaning(self) -> object:
         """All that a verdict depends on."""
-        return self.holds_subject, dict(self.columns), dict(self.tests), dict(self.senses)
+        return self.holds_subject, self.is_idle, dict(self.columns), dict(self.tests), dict(self.senses)
 
 
 def texts_of(cell: Cell) -> Sequence[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.criteria.columns import ColumnFinder
-from bot.criteria.layouts import NOT_NUMBERS, TIMES, TITLE, ColumnProfile, Target
+from bot.criteria.layouts import NOT_NUMBERS, TIMES, TITLE, ColumnProfile, Target, year_in
 from bot.criteria.rows import CheckResult, Row, agreed, quoted
 from bot.criteria.words import Phrase, WordRules
 from bot.extraction.page import Cell
@@ -16,10 +16,19 @@ from bot.language.pages.fields import field_label, implied_unit
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import find_quantities
 from bot.language.quantities.clocks import elapsed_minutes
-from bot.language.quantities.units import convert, convert_rate, dimension_of_unit, format_quantity, unit_label
+from bot.language.quantities.units import (
+    convert,
+    convert_rate,
+    dimension_of_unit,
+    format_quantity,
+    unit_label,
+    units_like,
+)
 
 _PAY_SPREAD = 8  # pay this many times from the limit is for another period
 _TWO_NUMBERS = re.compile(r"\d\D*[\s–—-]\D*\d")
+_BARE = re.compile(r"[\d.,]+")
+_RARE_UNITS = ("yd", "yd2")
 _MAIN_SUMS = ("price", "salary", "funding")
 _SIDE_SUMS = frozenset({"old_price", "price_per_area", "deposit", "fees", "bonus", "instalment", "shipping", "tax"})
 _HAS_NUMBERS = 0.3  # share of a column's rows
@@ -61,6 +70,8 @@ class Measure:
         if dimension_of_unit(unit) == "time" and "length" in finder.labels.groups(attribute):
             attribute = "duration"  # "shorter than 4 minutes"
         target = finder.by_type(attribute, field, self._has_type, unit) if unit or not attribute else None
+        if target is None and (dimension := dimension_of_unit(unit)) == "frequency":  # its unit often goes unsaid
+            return finder.by_label(dimension, "", self._may_answer)
         return None if target and not _SIDE_SUMS.isdisjoint(target.keys) else target
 
     def cell(self, cell: Cell) -> Cell | None:
@@ -119,10 +130,14 @@ class NumberCheck:
         self.name, self._limit, self._lexicon = name, limit, grammar.lexicon
         self._measure = Measure(limit, grammar)
         self.about = self._measure.name
+        self.year = str(year_in(limit.attribute) or "")  # of "population 2010"
         self.phrases = [self._measure.phrase] if limit.attribute else []
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
         target = self._measure.bind(finder)
+        if target and target.unit is None and target.by == "label" and not target.is_doubt:
+            is_told = finder.layout.is_named and _only_unit_fits(self._limit, finder.layout.columns[target.keys[0]])
+            target = target.model_copy(update={"unit": self._limit.unit}) if is_told else target
         return (target,) if target else ()
 
     def test(self, row: Row, targets: tuple[Target, ...]) -> CheckResult:
@@ -142,6 +157,8 @@ class NumberCheck:
         if limit.unit is None and target.unit:
             limit = limit.model_copy(update={"unit": target.unit})
             cell = cell if cell.unit else replace(cell, unit=target.unit)
+        elif target.unit and cell.unit is None and target.unit == limit.unit and _BARE.fullmatch(given.text):
+            cell = replace(cell, unit=target.unit)
         elif (
             limit.unit
             and convert(1, cell.unit, limit.unit) is None
@@ -162,6 +179,18 @@ class NumberCheck:
                     return CheckResult(True, f"{name} {span}", key)
                 return CheckResult(None, f"{name} is a range, {span}, and only a part of it fits", key)
         return finding
+
+
+def _only_unit_fits(limit: Range, column: ColumnProfile) -> bool:
+    """Whether a column that names no unit is in the limit's: in no other would the limit lie among its values."""
+    numbers = [float(each) for each in column.samples if each.replace(".", "", 1).isdecimal()]
+    bound = limit.high if limit.low is None else limit.low
+    if column.type not in ("number", "year") or not numbers or not bound:
+        return False
+    readings = {
+        unit: convert(bound, limit.unit, unit) or 0 for unit in units_like(limit.unit) if unit not in _RARE_UNITS
+    }
+    return [unit for unit, each in readings.items() if min(numbers) <= each <= max(numbers)] == [limit.unit]
 
 
 def _may_be_shares(column: ColumnProfile) -> bool:

@@ -192,7 +192,7 @@ class PhraseBinder:
             hits = column.hits.get(phrase.text)
             if not hits or not (bits := hits.bits & left):
                 continue
-            if key != TITLE and title and column.is_copy_of(title) and not hits.is_exact:
+            if key != TITLE and title and column.is_copy_of(title) and (self.is_feature or not hits.is_exact):
                 continue
             naming, tier = self._naming(finder, column.label) & left & ~bits, tier_of(key, column, hits)
             covers = bits | naming

@@ -42,11 +42,7 @@ class PlaceCheck:
         by_words = [target for target in self._as_value.bind(finder) if self._is_category(target)]
         columns = finder.layout.columns
         named = finder.by_label(self._place.attribute, "", _has_words) if self._place.attribute else None
-        if (
-            named
-            and named.by == "label"
-            and any(self._holds_places(columns[key]) or self._is_spelled(key, columns[key]) for key in named.keys)
-        ):
+        if named and named.by == "label" and any(self._is_meant(finder, key) for key in named.keys):
             return (*by_words, named.model_copy(update={"is_firm": True, "is_doubt": False}))
         keys = [key for key in ADDRESS_KEYS if key in columns]
         for key, column in columns.items():
@@ -63,6 +59,13 @@ class PlaceCheck:
             for each in self._choices
         )
         return (*by_words, finder.target(keys, "values" if is_among and finder.layout.is_table else "hint"))
+
+    def _is_meant(self, finder: ColumnFinder, key: str) -> bool:
+        """Whether the verb's column is of places, as "Areas served" is, and the "Builder" of "built in" is not."""
+        column = finder.layout.columns[key]
+        verb = plain_words(self._place.attribute)[0]
+        is_its_own = column.type in ("text", "list") and verb in plain_words(column.label)[1:] and verb.endswith("ed")
+        return is_its_own or self._holds_places(column) or self._is_spelled(key, column)
 
     def _is_category(self, target: Target) -> bool:
         is_whole = target.covers == self._as_value.phrase.all and target.test == "value"

@@ -33,6 +33,8 @@ class OrderCheck:
         target = self._measure.bind(finder)
         if target and target.by == "type" and order.field and not order.unit:  # just any number is no date or price
             target = None
+        if order.field == "area" and (size := _asked_size(finder, order.attribute, target)):
+            return (size,)
         is_time = order.field in ("date", "year", "deadline") or any(
             group.startswith("time.") for group in finder.labels.groups(order.attribute)
         )
@@ -65,6 +67,23 @@ class OrderCheck:
                     return abs(number - (order.target or 0))
                 return number if number is None or order.best == "lowest" else -number
         return None
+
+
+def _asked_size(finder: ColumnFinder, adjective: str, area: Target | None) -> Target | None:
+    """The "largest" towns are so by population, if that is the only number which is asked of them."""
+    columns = finder.layout.columns
+    numbers = [each for each in finder.asked.values() if columns[each.keys[0]].type in ("number", "money", "area")]
+    sizes = [each for each in numbers if not _is_ordinal(finder, each) and not each.is_doubt]
+    is_vague = fold(adjective).endswith("est") and not (area and area.by == "user")
+    return (
+        sizes[0]
+        if is_vague and len(sizes) == 1 and (area is None or "population" in finder.labels.groups(sizes[0].label))
+        else None
+    )
+
+
+def _is_ordinal(finder: ColumnFinder, target: Target) -> bool:
+    return "rate" in finder.labels.groups(target.label) or finder.labels.is_generic(target.label)
 
 
 def orders_of(brief: Brief) -> list[Order]:

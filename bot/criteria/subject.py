@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from bot.criteria.columns import ColumnFinder
 from bot.criteria.kinds import KindTest, RecordWords
-from bot.criteria.layouts import SECTION, TITLE, VERIFIED_KIND, Binding, Target, texts_of
+from bot.criteria.layouts import SECTION, TITLE, VERIFIED_KIND, Binding, ColumnProfile, Target, texts_of
 from bot.criteria.places import PlaceCheck
 from bot.criteria.rows import CheckResult, Row, quoted
 from bot.criteria.values import PhraseCheck
@@ -45,6 +45,22 @@ class Modifier(NamedTuple):
     place: PlaceCheck | None = None  # for "Chinese companies" in a table that gives only their towns
 
 
+class _Pair(NamedTuple):
+    """Whether "classic hits or oldies" asks for classic oldies too, only the list can tell."""
+
+    shared: int  # the place of "classic" among the modifiers
+    far: PhraseCheck
+    with_near: Phrase
+    with_far: Phrase
+
+    def is_own_choice(self, column: ColumnProfile) -> bool:
+        near, far = (
+            (hits := column.hits.get(each.text)) is not None and hits.bits == each.all
+            for each in (self.with_near, self.with_far)
+        )
+        return near and not far
+
+
 def _read(text: str, brief: Brief, grammar: WordRules) -> SubjectKinds:
     """In "halogens or alkali metals" each side is a whole noun."""
     subject, choices = read_subject(text, grammar.lexicon, brief.language), grammar.choices(fold(text))
@@ -75,6 +91,7 @@ class SubjectTest:
         self.modifiers += [
             Modifier(word, [PhraseCheck(word, word, grammar)], [], is_denied=False) for word in subject.asides
         ]
+        self._pairs = list(self._either_pairs())
         asked = set(plain_words(" ".join([brief.subject, *map(describe_criterion, brief.criteria)])))
         states = map(plain_words, grammar.lexicon.words("criteria", "taken"))
         self._taken = [" ".join(words) for words in states if asked.isdisjoint(words[-1:])]
@@ -106,10 +123,21 @@ class SubjectTest:
             place = PlaceCheck(origin, f"from {origin.name}", self._grammar) if origin and not self._has_place else None
             yield Modifier(name, checks, group, is_denied, place)
 
+    def _either_pairs(self) -> Iterator[_Pair]:
+        for at, (one, other) in enumerate(pairwise(self.modifiers)):
+            if {len(one.checks), len(other.checks)} == {1, 2} and not (one.is_denied or other.is_denied):
+                is_first = len(one.checks) == 1
+                checks = [*one.checks, *other.checks] if is_first else [*other.checks, *reversed(one.checks)]
+                word, near, far = (check.phrase.text for check in checks)
+                check = PhraseCheck(far, f"{far} for {word}", self._grammar)
+                joined = [Phrase(f"{word} {each}", self._grammar) for each in (near, far)]
+                yield _Pair(at + (not is_first), check, *joined)
+
     @property
     def phrases(self) -> list[Phrase]:
         checks = [*self._noun_checks, *(check for modifier in self.modifiers for check in modifier.checks)]
-        return [check.phrase for check in checks]
+        joined = (phrase for each in self._pairs for phrase in (each.with_near, each.with_far))
+        return [*(check.phrase for check in checks), *joined]
 
     def bind(self, finder: ColumnFinder) -> dict[str, tuple[Target, ...]]:
         bound = {check.name: check.bind(finder) for modifier in self.modifiers for check in modifier.checks}
@@ -126,6 +154,10 @@ class SubjectTest:
                 narrowed = target.model_copy(update={"keys": (key,), "label": finder.layout.name_of(key)})
                 bound[name] = tuple(narrowed if each is target else each for each in bound[name])
                 bound[check.name] = (narrowed.model_copy(update={"test": "name", "covers": check.phrase.all}),)
+        for pair in self._pairs:
+            targets = pair.far.bind(finder)
+            if targets and pair.is_own_choice(finder.layout.columns[targets[0].keys[0]]):
+                bound[pair.far.name] = targets
         places = (each.place for each in self.modifiers if each.place and finder.layout.is_table)
         bound |= {place.name: place.bind(finder) for place in places}
         return bound | {self.name: tuple(self._noun_target(finder))}
@@ -175,7 +207,11 @@ class SubjectTest:
         """On the noun, on each modifier in turn, and on the terms of the offer."""
         item = self.kinds.item(row)
         modifiers = [self._of_modifier(each, row, item, binding.tests) for each in self.modifiers]
-        noun = self._of_noun(row, item, binding)
+        for at, check, _, _ in self._pairs:
+            if not modifiers[at].holds and (targets := binding.tests.get(check.name)):
+                finding, left = check.by_columns(row, targets)
+                modifiers[at] = finding if finding.holds and not left else modifiers[at]
+        noun = self._of_noun(row, item, binding, modifiers)
         if (
             not self.nouns
             and self.kinds.subject.needs
@@ -189,7 +225,7 @@ class SubjectTest:
         other = self.kinds.other_kind(item, is_named=False)
         return CheckResult(None) if other and any(need.concepts for need in self.kinds.subject.needs) else other
 
-    def _of_noun(self, row: Row, item: RecordWords, binding: Binding) -> CheckResult:
+    def _of_noun(self, row: Row, item: RecordWords, binding: Binding, modifiers: list[CheckResult]) -> CheckResult:
         cells, kinds = row.record.cells, self.kinds
         if not self.nouns or self._is_verified(cells.get(VERIFIED_KIND)):
             return CheckResult(True)
@@ -201,11 +237,13 @@ class SubjectTest:
         target = next(iter(binding.tests.get(self.name, ())), None)
         if target and target.keys != (SECTION,) and SECTION in cells:
             is_listed |= any(check.listed(text) for check in self._noun_checks for text in texts_of(cells[SECTION]))
-        if target and is_listed and (kinds.subject.kinds or not target.is_firm):
+        if target and is_listed and not (target.is_firm and (row.is_in_table or not kinds.subject.kinds)):
             target = None
         if target and target.test == "value" and (finding := self._by_category(row, target)):
-            return finding
-        is_passed = binding.holds_subject or (binding.is_named and not target)
+            # Among "express" and "cargo liner", an "express" is an express liner.
+            is_sort = finding.holds is None and any(each.holds and each.key == finding.key for each in modifiers)
+            return CheckResult(True) if is_sort and binding.is_named else finding
+        is_passed = binding.holds_subject or (binding.is_named and not (target or binding.is_idle))
         if (
             (binding.holds_subject or is_listed)
             and row.is_in_table

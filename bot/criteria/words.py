@@ -76,7 +76,8 @@ class WordRules:
 
     def stand_ins(self, word: str) -> list[str]:
         """A country for its adjective, a figure for its word, "pp" for "pages", and the reverse."""
-        return self._equals.get(word, [])
+        is_regional = word.endswith("an") and len(word) > _COMPOUND_END + 1  # "Bavarian"
+        return self._equals.get(word) or [word[:-1]] * is_regional
 
     def _equate(self, word: str, other: str) -> None:
         self._equals.setdefault(word, []).append(other)

@@ -103,3 +103,72 @@ def test_a_nameless_box_of_facts_does_not_displace_the_list():
     box = Record({"duration": Cell(40.0, "40 min", "minute", label="Duration")}, "", "page")
     brief = read_request("tunes longer than 4 minutes. Columns: title, duration", LEXICON)
     assert chosen_records(Evaluator(brief, LEXICON, TODAY), [*tunes, box]) == tunes
+
+
+RADIOS = table(
+    """
+    Station | Format | Frequency | Mast height | Listeners (2010) | Listeners (2020) | U.K. region | Note
+    Alder | Classic hits | 88.1 | 120 | 900 | 1500 | North | Running again
+    Birch | Oldies | 97.5 | 210 | 1400 | 800 | South | Our longest-running show
+    Cedar | Classic rock | 89.9 | 95 | 300 | 2400 | South | Sold
+    Damson | Top hits | 104.2 | 160 | 2000 | 700 | North | Sold
+    """,
+    heading="Stations",
+)
+
+
+@pytest.mark.parametrize(
+    ("asked", "names"),
+    [
+        ("classic hits or oldies stations", "AB"),
+        ("rock or classic hits stations", "AC"),
+        ("classic hits or rock stations", "AC"),
+        ("stations below 90 MHz", "AC"),
+        ("stations with a mast height over 150 m", "BD"),
+        ("stations with a mast height over 500 ft", ""),  # the column may be in metres
+        ("stations with over 1,000 listeners", "AC"),
+        ("stations with over 1,000 listeners in 2010", "BD"),
+        ("stations in the North UK region on list.example", "AD"),
+        ("stations that are still running", "A"),
+        ("Look at the radio table on list.example. Which stations are below 90 MHz?", "AC"),
+    ],
+)
+def test_the_list_settles_what_the_words_leave_open(asked, names):
+    assert "".join(sorted(name[0] for name in Outcome(asked, RADIOS).having(YES))) == names
+
+
+def test_a_named_table_is_the_only_one_that_counts():
+    def part(name, *rows):
+        cells = "".join(f"<tr><td>{each}</td><td>{60 + n}</td></tr>" for n, each in enumerate(rows))
+        return f"<h2>{name}</h2><table><tr><th>Player</th><th>Points</th></tr>{cells}</table>"
+
+    page = f"<main><h1>Players</h1>{part('Junior', 'Ann Teal', 'Joe Reed')}{part('Senior', 'Ida Quill', 'Tom Vetch')}"
+    outcome = Outcome("In the junior rankings on list.example, who has over 50 points?", page)
+    assert sorted(outcome.having(YES)) == ["Ann Teal", "Joe Reed"]
+
+
+def test_the_largest_is_so_by_the_one_number_that_is_asked():
+    page = table("Town | Area (km²) | Population\nAsh | 90 | 400\nBox | 10 | 9000\nFir | 50 | 700", "Towns")
+    assert Outcome("the largest towns. Columns: town, population", page).having(YES) == ["Box", "Fir", "Ash"]
+    assert Outcome("the largest towns. Columns: town, area", page).having(YES) == ["Ash", "Fir", "Box"]
+
+
+def test_a_type_column_outweighs_the_heading():
+    page = table("Name | Type\nAsh | Café\nBox | Restaurant\nFir | Restaurant\nYew | Bar", "Restaurants")
+    assert Outcome("restaurants", page).having(YES) == ["Box", "Fir"]
+
+
+def test_a_named_list_that_has_nothing_of_what_was_asked_is_not_the_subject():
+    page = table("Name | Desk\nAnn Teal | North\nJoe Reed | South\nIda Quill | West", "Our team")
+    assert Outcome("bursaries. Columns: name, deadline, sponsor", page).having(YES) == []
+    assert len(Outcome("clerks. Columns: name, desk, sponsor", page).having(YES)) == 3
+
+
+@pytest.mark.parametrize(
+    ("asked", "label"),
+    [("who built it", "Builder"), ("withdrawal date", "Withdrawn"), ("gross tonnage", "GT"), ("formats", None)],
+)
+def test_a_column_by_another_form_of_its_word(asked, label):
+    rows = "\n".join(f"Ship {n} | {'A' * n}dam Yard | 190{n} | 195{n} | {n}00" for n in range(1, 5))
+    outcome = Outcome(f"ships. Columns: name, {asked}", table(f"Name | Builder | Created | Withdrawn | GT\n{rows}"))
+    assert list(outcome.labels.values())[1] == label
