@@ -110,8 +110,8 @@ def take_asked_columns(
     If the columns are declared elsewhere, "with an ISBN" is a demand too.
     """
     columns: list[Column] = _take_first_column(request, start)
-    for cue in request.find("row_each"):
-        request.take(cue.start, words_at(request, cue.end).end)
+    for remark in request.find("row_each"):
+        request.take(remark.start, words_at(request, remark.end).end)
     position = start
     while position < len(request):
         cue, first = _list_opening(request, position)

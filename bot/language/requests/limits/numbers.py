@@ -47,8 +47,8 @@ def comparison_at(request: RequestText, start: int) -> tuple[str, TokenSpan | No
     """The relation that is worded here, empty if none, with its adjective and the position after it."""
     denied = request.at(start, "lacking", "negation")
     if denied and (request.before(start, "of") is not None or request.is_participle(start - 1)):
-        relation, words, end = comparison_at(request, denied)  # "a height of no more than"
-        return (_DENIED[relation], words, end) if relation in _DENIED else ("", None, start)
+        relation, words, after = comparison_at(request, denied)  # "a height of no more than"
+        return (_DENIED[relation], words, after) if relation in _DENIED else ("", None, start)
     listed = request.grammar.comparisons.at(request.words, start)
     if listed and request.stands_alone(start, listed[1]) and request.before(listed[1], "not_a_comparison") is None:
         return _or_equal(request, listed[0], None, listed[1])
