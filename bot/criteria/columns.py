@@ -41,20 +41,51 @@ class ColumnCandidate(NamedTuple):
 
 
 class ColumnFinder:
-    def __init__(self, layout: Layout, labels: Labels, lexicon: Lexicon, corrections: Sequence[Correction]) -> None:
-        self.layout, self.labels, self._lexicon, self._corrections = layout, labels, lexicon, corrections
+    def __init__(
+        self,
+        layout: Layout,
+        labels: Labels,
+        lexicon: Lexicon,
+        corrections: Sequence[Correction],
+        guesses: Sequence[Correction],
+    ) -> None:
+        """`guesses` are the labels that a model expected before it had seen any page."""
+        self.layout, self.labels, self._lexicon = layout, labels, lexicon
+        self._corrections, self._guesses = corrections, guesses
         self.asked: Mapping[str, Target] = {}  # the asked columns, once they are bound
         self.named: set[str] = set()  # the columns that a phrase of the brief names
         self.years: set[str] = set()  # that the brief gives with no attribute, perhaps to say which column it means
 
     def corrected(self, *phrases: str) -> Target | None:
         """What a user or a model said that one of these phrases means, if this layout has that column."""
-        for each in reversed(self._corrections):
-            if any(self.labels.score(each.phrase, phrase) >= fit.WITHOUT_PADDING for phrase in phrases if phrase):
-                scores = {key: self.labels.score(each.label, self.layout.name_of(key)) for key in self.layout.columns}
-                if (best := max(scores.values(), default=0)) >= fit.HOLDS_PHRASE:
-                    return self.target([key for key, score in scores.items() if score == best], "user")
-        return None
+        for each in reversed(self._about(phrases, self._corrections)):
+            if keys := self._labelled(each.label, fit.HOLDS_PHRASE):
+                return self.target(keys, "user")
+        return self._guessed(phrases)
+
+    def _guessed(self, phrases: Sequence[str]) -> Target | None:
+        """A guess counts only as the very label of one column, and where no other fits the user's own words."""
+        guesses = self._about(phrases, self._guesses)
+        keys = list(dict.fromkeys(key for each in guesses for key in self._labelled(each.label, fit.WITHOUT_PADDING)))
+        if len(self._distinct(keys)) != 1:
+            return None
+        fields = {field_for(phrase, self._lexicon) for phrase in phrases} - {None}
+        own = {key for phrase in phrases if phrase for key in self._labelled(phrase, fit.LEAST)}
+        own |= {key for key, column in self.layout.columns.items() if field_for(column.label, self._lexicon) in fields}
+        return self.target(keys, "user") if own <= set(keys) else None
+
+    def _about(self, phrases: Sequence[str], corrections: Sequence[Correction]) -> list[Correction]:
+        return [
+            each
+            for each in corrections
+            if any(self.labels.score(each.phrase, phrase) >= fit.WITHOUT_PADDING for phrase in phrases if phrase)
+        ]
+
+    def _labelled(self, label: str, least: float) -> list[str]:
+        """The columns that fit it best, if they fit well enough."""
+        scores = {key: self.labels.score(label, self.layout.name_of(key)) for key in self.layout.columns}
+        best = max([least, *scores.values()])
+        return [key for key, score in scores.items() if score == best]
 
     def by_label(self, phrase: str, field: str, suits: Suits, unit: str | None = None) -> Target | None:
         """Of two that fit alike, the one that the user also asked for as a column is meant."""

@@ -22,7 +22,7 @@ from bot.criteria.values import PhraseCheck
 from bot.criteria.words import Phrase, grammar_of
 from bot.extraction.page import Cell, Record
 from bot.extraction.things.addresses import postcode_in, town_in
-from bot.language.brief import Brief, Column, Correction
+from bot.language.brief import Brief, Column, Correction, Synonym
 from bot.language.criteria import Order, Place
 from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.fields import field_label
@@ -76,15 +76,8 @@ class Evaluator:
         self._checks += [*self._orders, *self._flags.values()]
         unasked = [] if any(isinstance(each, Order) for each in brief.preferences) else self._orders
         self.glossary = BriefPhrases(self._checks, unasked, self._columns, self.subject, self._labels, grammar)
-        self._synonyms = [
-            Correction(phrase=name, label=each.word)
-            for each in brief.all_synonyms
-            for name in (
-                field_label(each.means),
-                *(column.name for column in brief.columns if column.field == each.means),
-            )
-            if each.is_label
-        ]
+        self._corrections = [*_as_corrections(brief.synonyms, brief), *brief.bindings]
+        self._guesses = _as_corrections(brief.advice.synonyms if brief.advice else (), brief)
         # What a verdict is made of: the subject's noun, its other words, the terms of the offer, and the criteria.
         self.points = [brief.subject, *(each.name for each in self.subject.modifiers), "still on offer"]
         self._first_criterion = len(self.points)
@@ -120,7 +113,7 @@ class Evaluator:
         return layout
 
     def bind(self, layout: Layout) -> Binding:
-        finder = ColumnFinder(layout, self._labels, self._lexicon, [*self._synonyms, *self.brief.bindings])
+        finder = ColumnFinder(layout, self._labels, self._lexicon, self._corrections, self._guesses)
         plain = [column for column in self._columns if not column.feature]
         finder.years = {check.year for check in self._checks if isinstance(check, PeriodCheck | NumberCheck)} - {""}
         columns = finder.bind_columns(plain, self.subject.nouns)
@@ -325,3 +318,12 @@ def _in_asked_unit(column: Column, cell: Cell) -> Cell | None:
     figures = [float(each.replace(",", "")) for each in _FIGURE.findall(cell.text)]
     stated = [each for each in figures[1:] if exact and abs(each / exact - 1) <= _ROUNDING]
     return replace(cell, value=stated[0], unit=column.unit) if stated else None
+
+
+def _as_corrections(synonyms: Iterable[Synonym], brief: Brief) -> list[Correction]:
+    return [
+        Correction(phrase=name, label=each.word)
+        for each in synonyms
+        if each.is_label
+        for name in (field_label(each.means), *(column.name for column in brief.columns if column.field == each.means))
+    ]
