@@ -156,17 +156,15 @@ class BriefPhrases:
         sense = senses.get(name)
         if sense is None or (name in self._places and finding.holds is not None):  # the gazetteer knows better
             return finding
+        if sense.says == "exceptions":
+            return _doubted(finding) if value_key(row.title) in sense.others else finding
         if sense.says in ("whole list", "other list"):
             if not (sense.is_of_labels or sense.quote in row.listing):
                 return finding
             if sense.says == "other list":
                 return CheckResult(False, f"its list is of something else: “{quoted(sense.quote)}”", is_listed=True)
-            if finding.holds is not False and value_key(row.title) in sense.others:
-                return (
-                    finding
-                    if finding.holds and finding.key
-                    else CheckResult(None, "it may be an exception to its list")
-                )
+            if value_key(row.title) in sense.others:
+                return _doubted(finding)
             listed = CheckResult(True, f"listed under “{quoted(sense.quote)}”", is_listed=True)
             return listed if finding.holds is None else finding
         key, label = sense.keys[0], sense.label.lower()
@@ -194,6 +192,12 @@ class BriefPhrases:
         if target is None or target.is_doubt or target.by not in ("user", "label"):
             return False
         return target.by == "user" or self._labels.score(phrase, layout.name_of(target.keys[0])) >= fit.WITHOUT_PADDING
+
+
+def _doubted(finding: CheckResult) -> CheckResult:
+    """For a row whose name a model has singled out. A denial stands, and so does what one of its cells says."""
+    is_firm = finding.holds is False or (finding.holds and finding.key)
+    return finding if is_firm else CheckResult(None, "it may be an exception to its list")
 
 
 def _has_choice(target: Target | None, layout: Layout, spare: set[str]) -> bool:

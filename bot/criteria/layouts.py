@@ -111,7 +111,7 @@ class Target(Stored):
 class Sense(Target):
     """What a model takes a phrase to mean where its words are not the list's."""
 
-    says: Literal["values", "flag", "inverted flag", "whole list", "other list"]
+    says: Literal["values", "flag", "inverted flag", "whole list", "other list", "exceptions"]
     values: tuple[str, ...] = ()  # of its column, for which the phrase holds
     others: tuple[str, ...] = ()  # for which it fails
     quote: str = ""  # the words in which the list says what it is

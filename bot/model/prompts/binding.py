@@ -160,7 +160,7 @@ class _ShownList:
         if said.meaning in ("whole_list", "other_list"):
             return self._of_list(said) if said.meaning == "whole_list" or phrase.use is Use.NOUN else None
         if key is None or key == TITLE:
-            return None
+            return self._of_names(said) if key and said.meaning == "values" else None
         sense = Sense(keys=(key,), label=self._layout.name_of(key), by="model", says="values")
         if said.meaning != "values":
             return sense.model_copy(update={"says": "flag" if said.meaning == "flag" else "inverted flag"})
@@ -169,6 +169,13 @@ class _ShownList:
             return None
         others = listed - meant - set(map(value_key, said.unclear))
         return sense.model_copy(update={"values": tuple(sorted(meant & listed)), "others": tuple(sorted(others))})
+
+    def _of_names(self, said: PhraseMeaning) -> Sense | None:
+        """A name alone settles nothing, so the rows that were left out are only sent on to be judged."""
+        listed, meant = set(map(value_key, self._values.get(TITLE, ()))), set(map(value_key, said.values))
+        if meant.isdisjoint(listed):
+            return None
+        return Sense(keys=(), label="", by="model", says="exceptions", others=tuple(sorted(listed - meant)))
 
     def _of_list(self, said: PhraseMeaning) -> Sense | None:
         names = set(map(value_key, self._values.get(TITLE, ()))).intersection(map(value_key, said.unclear))

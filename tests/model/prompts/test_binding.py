@@ -2,7 +2,7 @@ import pytest
 
 from tests.model.foreign_sites import LAYOUTS, ForeignSite, bind_figures, figures
 from tests.pages import listing, only_on, plot, serve_pages
-from tests.scripted_model import bindings, meaning, rows_in
+from tests.scripted_model import advice, bindings, meaning, rows_in
 
 HEADS = ("Product", "Field", "Units sold", "Recalls", "Rating")
 ROWS = [
@@ -14,6 +14,7 @@ ROWS = [
     ("Omnia", "Various", 6000, 0, 1),
 ]
 SKIN = meaning("values", "Field", ["Dermatology"], unclear=["Various"])
+BUYERS = meaning("column", "Units sold")
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ async def statuses(bot, which=""):
     ("wish", "meanings", "matches", "unsure"),
     [
         ("medicines for the skin", {"skin": SKIN}, {"Balmora", "Cutisol"}, {"Omnia"}),
-        ("medicines with over 6,500 buyers", {"buyers": meaning("column", "Units sold")}, {"Cardiex", "Neurel"}, None),
+        ("medicines with over 6,500 buyers", {"buyers": BUYERS}, {"Cardiex", "Neurel"}, None),
         ("medicines that were ever withdrawn", {"withdrawn": meaning("flag", "Recalls")}, {"Cutisol", "Pulsana"}, None),
         (
             "trouble-proof medicines with a rating over 3",
@@ -83,7 +84,7 @@ async def test_a_subject_is_asked_about_whole_and_the_model_says_where_it_parts(
 
 
 async def test_an_order_that_nobody_asked_for_follows_its_criterion_unasked(bot, model, server):
-    model.script["binding"] = lambda call: bindings(call, {"buyers": meaning("column", "Units sold")})
+    model.script["binding"] = lambda call: bindings(call, {"buyers": BUYERS})
     await bot.find(only_on(server, request="Find medicines with over 5,000 buyers. I need the product"))
     assert "first" not in model.calls_for("binding")[0].prompt
     assert [row["product"] for row in await bot.rows()][:4] == ["Cardiex", "Neurel", "Omnia", "Balmora"]
@@ -95,6 +96,31 @@ async def test_a_row_that_may_be_an_exception_to_its_list_is_left_to_the_judge(b
     await bot.find(only_on(server, request="Find unbranded medicines"))
     (call,) = model.calls_for("judging")
     assert (await statuses(bot))["unsure"] == {"Omnia"} == {item["name"] for item in rows_in(call).values()}
+
+
+async def test_rows_that_a_model_leaves_out_by_name_are_judged_and_not_rejected(bot, model, server):
+    named = meaning("values", "title", [name for name, *_ in ROWS if name != "Omnia"])
+    model.script["binding"] = lambda call: bindings(call, {"generic": named, "buyers": BUYERS})
+    await bot.find(only_on(server, request="Find generic medicines with over 5,500 buyers"))
+    found = await statuses(bot)
+    assert (found["matches"], found["unsure"]) == ({"Cardiex", "Neurel"}, {"Omnia"})
+    assert [item["name"] for item in rows_in(model.calls_for("judging")[0]).values()] == ["Omnia"]
+
+
+@pytest.mark.parametrize(
+    ("column", "guesses"),
+    [
+        ("product rating", ["Recalls"]),  # another column has the user's own word
+        ("stars", ["Recalls"]),  # or a word that is known to mean the same
+        ("marks", ["Sold"]),  # it only resembles a label
+        ("marks", ["Units sold", "Recalls"]),
+    ],
+)
+async def test_a_label_guessed_before_any_page_was_seen_is_no_correction(bot, model, server, column, guesses):
+    model.script["advice"] = lambda call: advice(labels={call.material["fields"][-1]: guesses})
+    model.script["binding"] = lambda call: bindings(call, {column: meaning("column", "Rating")})
+    await bot.find(only_on(server, request=f"Find medicines. Columns: product, {column}"))
+    assert {row["product"]: float(row[column]) for row in await bot.rows()} == {row[0]: row[-1] for row in ROWS}
 
 
 async def test_it_outlasts_a_restart_and_a_change_and_never_beats_an_exact_label(bot, model, server):
