@@ -197,6 +197,20 @@ async def test_a_request_with_no_chat_is_read_the_same_way(bot, model):
     assert (await brief_for(DENTISTS, agent, bot.parts.tools)).place == "Leeds"
 
 
+@pytest.mark.parametrize(
+    ("text", "subject", "columns"),
+    [
+        ("szukam hoteli: telefon i czy jest parking", "hoteli", ["telefon", "parking?"]),
+        ("find hotels, with phone and whether they have parking", "hotels", ["phone", "parking"]),
+    ],
+)
+async def test_a_yes_or_no_column_stays_one(bot, model, text, subject, columns):
+    agent = await bot.parts.database.read(lambda store: store.agents.get(1))
+    model.script["understanding"] = {"commands": [command("Find", subject=subject, column=columns)]}
+    brief = await brief_for(text, agent, bot.parts.tools)
+    assert [each.feature for each in brief.columns] == ["", "parking"]
+
+
 async def test_a_message_whose_job_was_cut_short_is_answered_once(bot, model):
     model.script["understanding"] = {"commands": [command("Help")]}
     await bot.say("pomóż mi")

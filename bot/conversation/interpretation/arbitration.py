@@ -66,6 +66,7 @@ def falls_short(brief: Brief, request: str, lexicon: Lexicon) -> bool:
     return (
         bool(ruled.place and not (has_place or _roots(ruled.place) & _roots(words)))
         or (read.names_columns and len(brief.columns) < len(ruled.columns))
+        or _flags(brief) < _flags(ruled)
         or not set(ruled.sources) <= set(brief.sources)
         or not _roots(ruled.subject) & _roots(words)
         or _lacks([*ruled.criteria, *ruled.preferences], demands, words)
@@ -117,6 +118,10 @@ def _lacks(ruled: Iterable[Preference], given: Iterable[Preference], words: str)
         if not is_kept:
             return True
     return False
+
+
+def _flags(brief: Brief) -> int:
+    return sum(bool(column.feature) for column in brief.columns)
 
 
 def _leaves(demands: Iterable[Preference]) -> Iterator[Preference]:

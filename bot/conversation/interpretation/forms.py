@@ -16,7 +16,7 @@ from bot.conversation.interpretation.grounds import Grounds, Unfounded
 from bot.conversation.turn import Turn
 from bot.language.brief import Brief, Column, Synonym
 from bot.language.criteria import Criterion, Order
-from bot.language.lexicon import fold
+from bot.language.lexicon import Lexicon, fold
 from bot.language.requests.columns.names import column_named, settled, usual_columns
 from bot.language.requests.limits.currencies import currency_of, in_currency
 from bot.language.requests.sources import open_request
@@ -54,7 +54,7 @@ class _BriefForm(CommandForm):
     def _columns(self, grounds: Grounds) -> list[Column]:
         for name in self.column:
             grounds.require_echo(name)
-        return [column_named(name.strip(), grounds.lexicon)[0] for name in self.column]
+        return [_column(name.strip(), grounds.lexicon) for name in self.column]
 
     def _sources(self, grounds: Grounds) -> tuple[tuple[str, ...], bool]:
         """Code reads the addresses. The model says only which of them are ruled out, and whether others may be read."""
@@ -66,8 +66,8 @@ class _BriefForm(CommandForm):
 
 class FindForm(_BriefForm):
     """Start a new search for a list. subject: the things, with no place or condition: "flats to rent". count: as in
-    "top 20". column: only those asked for. Sites in the message are read, and no others unless also_web. language: the
-    message's, as "en". english: the subject in English, if it is not."""
+    "top 20". column: only those asked for; end a yes-or-no one with "?", as "parking?". Sites in the message are read,
+    and no others unless also_web. language: the message's, as "en". english: the subject in English, if it is not."""
 
     language: str = ""
     english: str = ""
@@ -219,6 +219,12 @@ class YesForm(CommandForm):
 
     def command(self, conditions: Sequence[FlatCondition], grounds: Grounds, turn: Turn) -> Command:
         return AskForYes()
+
+
+def _column(name: str, lexicon: Lexicon) -> Column:
+    if (words := name.strip("¿?？ ")) != name:
+        return Column(name=words, field=fold(words), feature=words)
+    return column_named(name, lexicon)[0]
 
 
 def _topic(turn: Turn, brief: Brief) -> Topic:
