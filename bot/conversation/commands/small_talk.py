@@ -42,7 +42,8 @@ _MEANINGS = {
 
 
 class SmallTalk(Command):
-    """Answer a greeting, thanks, a complaint, or a question about the bot itself."""
+    """Answer a greeting, thanks, a complaint, or a question about the bot itself. noted: a remark that asks for
+    nothing. offtopic: a request for something that the bot does not do."""
 
     effect = Effect.TALKS
 
