@@ -17,6 +17,7 @@ class Cues:
         vocabulary = vocabulary_of(lexicon)
         self.small_words = vocabulary.small_words
         self.legal_forms = vocabulary.marked("legal_forms")
+        self._sure_forms = {tuple(plain_words(form)) for form in lexicon.words("pages", "legal_form")}
 
     def either(self, *concepts: str) -> str:
         """An expression for any phrase of these concepts, as whole words in any case."""
@@ -35,6 +36,10 @@ class Cues:
 
     def is_all(self, concepts: str, text: str) -> bool:
         return self.pattern(rf"\W*(?:<{concepts}>\W*)+").fullmatch(text) is not None
+
+    def is_legal_form(self, word: str) -> bool:
+        """As "Ltd" and "S.p.A." surely are, and "Co" and "Spa" need not be."""
+        return tuple(plain_words(word)) in self._sure_forms
 
     def name_words(self, name: str) -> list[str]:
         """Without "Ltd", "&" and the like, so that the spellings of a name compare equal."""

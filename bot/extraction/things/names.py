@@ -14,6 +14,7 @@ from bot.extraction.things.schema import texts_of, things_among, types_of
 from bot.extraction.things.towns import is_city
 from bot.extraction.things.view import PageView
 from bot.extraction.things.weights import ThingName
+from bot.language.gazetteer import key_of, spots_named
 from bot.language.lexicon import Lexicon
 from bot.language.phrases import plain_words
 
@@ -96,11 +97,20 @@ def _is_slogan(name: str, cues: Cues) -> bool:
 def _tidy(text: str, cues: Cues) -> str:
     name = _EDGES.sub("", cues.pattern(r"^\W*<welcome> |(?i:[ _-]?\blogo\b(?: of| von| de)?)").sub("", text))
     name = cues.pattern(r"(?i: home ?page| (?:official )?website)$").sub("", name)
-    words = plain_words(name)
+    words = plain_words(name := _without_town(name, cues))
     named = {word for _, start, end in cues.pages.scan(words) for word in words[start:end]}
     rest = " ".join(word for word in words if word not in named and word not in cues.small_words)
     is_generic = not rest or cues.is_all("page", rest) or cues.is_all("page", name) or not any(map(str.isalpha, rest))
     return "" if is_generic or len(name) > _NAME_CHARS or _ADDRESS.fullmatch(name) or "@" in name else name
+
+
+def _without_town(name: str, cues: Cues) -> str:
+    """A firm's name ends at its legal form, so the town in "Acme Ltd Leeds" is there for search engines."""
+    words = name.split()
+    for cut in range(2, len(words)):
+        if cues.is_legal_form(words[cut - 1]) and spots_named(key_of(" ".join(words[cut:]))):
+            return " ".join(words[:cut]).rstrip(",")
+    return name
 
 
 def _places(page: PageView, *, is_front: bool, is_event: bool) -> Iterator[tuple[str, str]]:

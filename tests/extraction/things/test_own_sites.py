@@ -42,6 +42,9 @@ def data(**entity):
         ),
         ("Home", '<a href="/"><img alt="Kiva Pumps logo" src="l.png"></a><h1>Pumps that last</h1>', "Kiva Pumps"),
         ("My Site", "<h1>Welcome to Kiva Pumps</h1><footer>© 2024. Designed by Pixel Yard</footer>", "Kiva Pumps"),
+        ("Home", '<a href="/"><img alt="Kiva Pumps Ltd. Leeds" src="l.png"></a>', "Kiva Pumps Ltd."),
+        ("Kiva Spa Leeds", "<h1>Pools that last</h1>", "Kiva Spa Leeds"),
+        ("Kiva Limited Editions", "<h1>Pumps that last</h1>", "Kiva Limited Editions"),
         ("KIVA PUMPS", data(**{"@type": "LocalBusiness", "name": "Kiva Pumps"}), "Kiva Pumps"),
     ],
 )
