@@ -321,3 +321,18 @@ async def test_a_find_that_is_killed_at_random_moments_exports_the_same(new_bot,
 
     assert len(csv_rows(unbroken)) == len(bakeries.bakeries)
     assert (tmp_path / "broken.csv").read_bytes() == unbroken
+
+
+async def test_an_entry_in_an_article_is_not_linked_to_a_rival_that_it_mentions(world):
+    names = ("Iris", "Peony", "Tansy", "Aster")
+    sites = {name: f"{(await world.site(florist(name), hit=None)).url}/" for name in names}
+    entries = "".join(
+        f'<h2>{rank}. {name}</h2><p>Smaller than <a href="{sites[names[rank - 2]]}">{names[rank - 2]}</a>, '
+        f'<a href="{sites[name]}">{name}</a> has sold flowers in Leeds since 199{rank}. Tel. 0113 496 000{rank}</p>'
+        for rank, name in enumerate(names, 1)
+    )
+    await world.site({"/best": page("The 4 best florists", f"<h1>The 4 best florists</h1>{entries}")}, hit="/best")
+    await world.bot.find("Find florists anywhere, with phone and website")
+    rows = await world.bot.rows()
+    assert {row["title"]: row["website"] for row in rows} == sites
+    assert all(row["link"] == row["website"] or row["link"].endswith("/best") for row in rows)

@@ -8,7 +8,7 @@ from bot.extraction.page import Cell, Record
 from bot.extraction.things import addresses
 from bot.extraction.things.articles import entry_name, record_of
 from bot.extraction.things.cues import cues_of
-from bot.extraction.things.domains import network_of, owner_of
+from bot.extraction.things.domains import is_front_page, network_of, owner_of
 from bot.extraction.things.passage import ThingText
 from bot.extraction.things.specs import SPECS, FieldSpec, spec_named
 from bot.language.lexicon import Lexicon
@@ -66,8 +66,17 @@ def with_labelled(entries: Sequence[Record], records: Sequence[Record], lexicon:
         record = by_name.get(tuple(words(title_of(entry))), Record({}))
         cells = {key: cell for key, cell in record.cells.items() if not is_from_a_sentence(cell)}
         labelled = {key: cell for key, cell in cells.items() if (cell.label or key == "link") and key != "title"}
+        if _is_anothers(labelled.get("link"), entry.cells.get("website")):
+            del labelled["link"]
         joined.append(replace(entry, cells=labelled | entry.cells))
     return joined
+
+
+def _is_anothers(link: Cell | None, website: Cell | None) -> bool:
+    """The first link in an entry may be to the rival or the investor that it mentions."""
+    if not (link and website):
+        return False
+    return is_front_page(str(link.value)) and owner_of(str(link.value)) != owner_of(str(website.value))
 
 
 def is_from_a_sentence(cell: Cell) -> bool:
