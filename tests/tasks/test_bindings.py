@@ -124,3 +124,10 @@ async def test_rows_without_a_price_are_not_called_the_cheapest(bot, server):
     server.reply("/", f"<title>Lakes</title><table><tr><th>Lake<th>Area (km²){rows}</table>")
     await bot.find(f"lakes over 10 km², only on {server.url}/")
     assert "First rows\n1. Birch" in bot.shown[-1].text
+
+
+async def test_a_column_that_answers_one_criterion_is_not_offered_for_another(bot, server):
+    server.reply("/", PRIZES)
+    summary = await bot.find(only_on(server, request="Find poetry prizes with a gala dinner. Columns: prize, purse"))
+    assert "I could not test “gala dinner”" in summary.text
+    assert "is the Field column" not in summary.text

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from bot.criteria.layouts import LINK, NOT_NUMBERS, TIMES, TITLE, Binding, ColumnProfile, Layout
 from bot.criteria.numbers import NumberCheck
 from bot.criteria.periods import PeriodCheck
+from bot.criteria.places import ADDRESS_KEYS, PlaceCheck
 from bot.criteria.ranking import OrderCheck
 from bot.language.lexicon import Lexicon
+from bot.language.pages.fields import field_label
 from bot.messages import Button
 from bot.notebook.statuses import ResultStatus
 from bot.tasks.results.assessment import MOST_POINTS, evaluator_of
@@ -46,10 +48,11 @@ class Diagnosis:
         """The criteria that no row could be tested on, with the columns that might stand for them."""
         remedy = Remedy([], [])
         columns = self._columns() if self._never_tested else {}
+        used = self._used_labels() if self._never_tested else set()
         for point in sorted(self._never_tested):
             name, phrase = self._points[point], self._evaluator.phrase_of(point)
             remedy.lines.append(f"I could not test “{name}” on any row, so none is a match.")
-            fitting = [label for label, column in columns.items() if self._may_answer(point, column)]
+            fitting = [each for each, column in columns.items() if each not in used and self._may_answer(point, column)]
             for label in fitting[:_COLUMNS_OFFERED] if len(self._never_tested) == 1 else ():
                 remedy.buttons.append(
                     Button(f"Use {label}", f"/criteria {self._task.id} {phrase} is the {label} column")
@@ -113,6 +116,17 @@ class Diagnosis:
                 if key not in (TITLE, LINK, "image") or column.label:
                     found.setdefault(shorten(layout.name_of(key), _LABEL_CHARS), column)
         return dict(sorted(found.items(), key=lambda pair: (not pair[1].label, -pair[1].rows)))
+
+    def _used_labels(self) -> set[str]:
+        """The columns that answer another criterion, or say where a row is, and so mean something else."""
+        checks = [(point, check) for point in range(len(self._points)) for check in self._evaluator.checks_of(point)]
+        names = {check.name for point, check in checks if point not in self._never_tested}
+        is_of_place = any(isinstance(check, PlaceCheck) for point, check in checks if point in self._never_tested)
+        used = set() if is_of_place else set(map(field_label, ADDRESS_KEYS))
+        for stored in self._store.layouts.of_task(self._task.id, _LAYOUTS_READ):
+            tests = Binding.model_validate(stored.binding).tests
+            used.update(shorten(each.label, _LABEL_CHARS) for name in names for each in tests.get(name, ()))
+        return used
 
     def _may_answer(self, point: int, column: ColumnProfile) -> bool:
         checks = self._evaluator.checks_of(point)
