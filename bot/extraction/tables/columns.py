@@ -21,6 +21,7 @@ _DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d.])|(?<![\d.,])0\.\d")
 _GROUPING_POINT = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?!\d)")
 _COUNT = re.compile(r"\d[\d.,]* ([^\W\d]+)(?:$| \()")
 _SCORE = re.compile(r"(\d{1,3}(?:[.,]\d\d?)?) ?(/|out of) ?(5|10|20|100)")
+_SEVERAL = re.compile(r"\d{1,2}(?:/\d{1,2})+")
 _MARKS = {"y": True, "x": True, "•": True, "●": True, "n": False}
 _LONG_NAME = 70
 _ABOUT_THE_THING = frozenset({"location", "region", "country", "type", "date", "description", "language"})
@@ -47,10 +48,11 @@ def read_column(scene: Scene, label: str, excerpts: list[Excerpt], years: list[i
     cells = _as_scores(cells) or cells
     if _are_counts(cells):
         cells = [_as_count(scene, cell, each, hints) for cell, each in zip(cells, excerpts, strict=True)]
+    cells = _with_several_numbers(cells)
     forms = Counter(form_of(cell) for cell in cells if cell)
     shares = {form: count / forms.total() for form, count in forms.items()}
     for row, cell in enumerate(cells):
-        if cell and shares[form_of(cell)] < 1:
+        if cell and shares[form_of(cell)] < 1 and not _SEVERAL.fullmatch(cell.text):
             better = _like_the_rest(scene, cell, excerpts[row], dated[years[row]], shares)
             if better:
                 better.label, cells[row] = label, linked(better, excerpts[row])
@@ -121,6 +123,18 @@ def _as_scores(cells: list[Cell | None]) -> list[Cell | None] | None:
     return [
         Cell(float(score[1].replace(",", ".")), cell.text, label=cell.label, link=cell.link) if cell and score else cell
         for cell, score in zip(cells, found, strict=True)
+    ]
+
+
+def _with_several_numbers(cells: list[Cell | None]) -> list[Cell | None]:
+    """Among whole numbers, "4/9" is two of them."""
+    if sum(cell.text.isdecimal() for cell in cells if cell) <= _MOST * sum(map(bool, cells)):
+        return cells
+    return [
+        Cell(cell.text, cell.text, label=cell.label, kind="list", items=tuple(cell.text.split("/")))
+        if cell and _SEVERAL.fullmatch(cell.text) and not cell.unit
+        else cell
+        for cell in cells
     ]
 
 

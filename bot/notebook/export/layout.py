@@ -34,7 +34,7 @@ class Shape(NamedTuple):
     per: str | None = None
 
 
-TEXT = Shape(is_text=True)
+TEXT, _COUNT = Shape(is_text=True), Shape(is_text=False)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class Heading:
         shape = _shape_of(self.field, cell)
         if self.takes_numbers and not shape.is_text:
             return cell["text"] or str(value)
+        if self.shape == _COUNT and _are_numbers(cell):
+            return value
         if isinstance(value, str) and not shape.is_text:
             value = float(value.rstrip("%").replace(",", "."))
         if shape == self.shape:
@@ -90,6 +92,7 @@ class _Census:
             self.sections.add(cells[SECTION]["text"])
         for field, cell in cells.items():
             shape, label = _shape_of(field, cell), cell.get("label", "")
+            shape = _COUNT if _are_numbers(cell) else shape
             self.shapes[field][shape] += 1
             self.wordy[field] += shape.is_text or "end" in cell or (cell["value"] == 0 and cell["text"].isalpha())
             if card.status is ResultStatus.MATCHES:
@@ -190,6 +193,11 @@ def _as_shape(value: str | float, shape: Shape, target: Shape) -> str | float | 
     if shape.per is None and _may_go_unsaid(target.per):
         return converted
     return convert_rate(converted, shape.per, target.per)
+
+
+def _are_numbers(cell: StoredCell) -> bool:
+    """Such as "4/9", which belongs in its column although it is no one number."""
+    return cell.get("kind") == "list" and str(cell["value"]).replace("/", "").isdecimal()
 
 
 def _rounded(number: float) -> float:
