@@ -177,9 +177,12 @@ class ColumnFinder:
         wants_time &= "time" not in stand_ins(column.field)  # a "start time" is no date
         is_doer = self.labels.names_a_doer(column.name)
         wants_time &= not (is_doer and len(words) > 1)  # "who built it"
+        is_end = "time.end" in self.labels.groups(column.name)
         found = []
         for each in self.candidates(column.name, column.field, lambda _: True, column.unit):
             profile = self.layout.columns[each.key]
+            if is_end and self.labels.is_generic(self.layout.name_of(each.key)):
+                continue  # a list's plain date is seldom its deadline
             is_time = profile.share(TIMES) >= 0.5
             is_derived = words.isdisjoint(plain_words(profile.label))
             is_misfit = (wants_time and not is_time) or (
@@ -196,7 +199,7 @@ class ColumnFinder:
             hits, sample = profile.hits.get(column.name), max(min(profile.rows, FIRST_ROWS), 2)
             if hits and len(words) == 1 and key != SECTION and hits.rows >= _NAMED_IN_VALUES * sample:
                 found.append(ColumnCandidate(fit.IN_VALUES + _TIE * 2 * min(hits.rows / sample, 1), key, "values"))
-        if not found and (only := self._only_fit(column, wants_time=wants_time)):
+        if not (found or is_end) and (only := self._only_fit(column, wants_time=wants_time)):
             found.append(ColumnCandidate(fit.LEAST, only, "hint"))
         return sorted(found, key=lambda each: -each.score)
 

@@ -27,12 +27,14 @@ from bot.language.criteria import Order, Place
 from bot.language.lexicon import Lexicon, fold
 from bot.language.pages.fields import field_label
 from bot.language.phrases import plain_words
-from bot.language.quantities.units import convert
+from bot.language.quantities.units import convert, tidy
 from bot.language.requests.description import describe_criterion
 
 _NO_OPINIONS: Mapping[str, CheckResult] = {}
 _LINK_FIELDS = ("website", "image")
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+_SCALE = re.compile(rf"(?i)(?<!per )(?:{'|'.join(_SCALES)})")
 _ROUNDING = 0.01  # the most by which a page's own conversion differs
 
 
@@ -203,7 +205,7 @@ class Evaluator:
             # On a list of elements, "element" is the name.
             if target is None and f"{fold(column.name)}s" in plain_words(row.heading) and row.is_in_table:
                 target = binding.columns.get(TITLE)
-            found = list(row.cells(target)) if target else []
+            found = list(row.cells(target)) if target else _captioned(column, row)
             if target and target.is_doubt and len({cell.value for _, cell in found}) > 1:
                 found = []
             key, cell = found[0] if found else ("", None)
@@ -291,6 +293,12 @@ def _postcode_of(address: Cell | None) -> Cell | None:
     return Cell(postcode, address.text) if address and postcode else None
 
 
+def _captioned(column: Column, row: Row) -> list[tuple[str, Cell]]:
+    """The links whose caption is the column's name: "Code", "Slides"."""
+    cells = row.record.cells.items()
+    return [(key, cell) for key, cell in cells if cell.kind == "link" and fold(cell.text) == fold(column.name)]
+
+
 def _as_count(column: Column, cell: Cell) -> Cell | None:
     """For "nodes", the number in "Runs on 4,000 nodes"."""
     counts = re.findall(rf"(?<![\w.,])({_FIGURE.pattern}) {re.escape(column.name)}\b", cell.text, re.IGNORECASE)
@@ -307,6 +315,10 @@ def _as_asked(column: Column, cell: Cell) -> Cell | None:
         return Cell(float(str(cell.value)[:4]), cell.text, label=cell.label)
     if fold(column.name) in ("city", "town") and (town := town_in(str(cell.value))):
         return Cell(town, cell.text, label=cell.label)
+    if (scale := _SCALE.search(column.name)) and scale[0].lower() in cell.label.lower() and cell.kind is None:
+        # Under "viewers (millions)", 13 and not 13,000,000.
+        size = _SCALES[scale[0].lower()]
+        return None if isinstance(cell.value, str) else Cell(tidy(cell.value / size), cell.text, label=cell.label)
     return _in_asked_unit(column, cell)
 
 

@@ -27,6 +27,7 @@ YEARS = range(1000, 2101)
 _MOST_COLUMNS, _SAMPLES, _SAMPLE_CHARS = 200, 12, 60
 ROWS_COUNTED = 300  # more rows change no share, so only what is new in them is noted
 _SCANNED_CHARS = 400
+_COMPOUND_FRONT = 3  # letters
 _SHORT_CHARS = 45
 _CATEGORY_REPEATS = 0.2
 _YEAR = re.compile(r"(?<![\d,.])(?:1\d|20)\d\d(?![,.]?\d)")
@@ -101,7 +102,8 @@ class Target(Stored):
     # How a phrase's words are tested. A "value" is wanted, and any other rules the row out. A "mention" may stand
     # elsewhere too. A "flag" column is named by the words, and so is a "tick" column, where a blank is a no. Words
     # that only "name" the column which another phrase means are not tested.
-    test: Literal["value", "mention", "flag", "tick", "name"] = "value"
+    # A "mark" column has a cell only where the words fail, as "sold out" is for "in stock".
+    test: Literal["value", "mention", "flag", "tick", "mark", "name"] = "value"
     bits: int = 0  # the words that are sought in its values
     covers: int = 0  # those, and the words that name the column
     is_firm: bool = False  # it holds even where the list's heading has the words
@@ -248,6 +250,8 @@ def _note_hits(column: ColumnProfile, phrase: Phrase, texts: Sequence[str], *, i
     words, grammar = words_of(text), phrase.grammar
     found = {at for hit in phrase.hits(text) for at in range(hit.start, hit.end)}
     telling = [at for at, word in enumerate(words) if word not in grammar.any_small and word != BREAK] or [0]
-    hits.is_exact |= found.issuperset(telling)
+    noun = phrase.words[-1].removesuffix("s")
+    is_compound = noun in words[telling[-1]][_COMPOUND_FRONT:] and grammar.language == "en"  # a "chairlift" is one sort
+    hits.is_exact |= found.issuperset(telling) and not (is_compound and len(phrase.words) == 1)
     hits.is_head |= telling[0 if grammar.language in grammar.vocabulary.head_first else -1] in found
     return (hits.bits, hits.rows, hits.is_exact, hits.is_head) != known

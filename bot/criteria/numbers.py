@@ -83,8 +83,8 @@ class Measure:
         if self._may_be_elapsed and (elapsed := next(elapsed_minutes(cell.value[:_COUNTED_CHARS]), None)):
             return replace(cell, value=elapsed[0], unit="minute")
         found = find_quantities(cell.value, self._lexicon)
-        if not found and not self._wanted.unit and self._denies_any(cell):
-            return replace(cell, value=0.0)
+        if not found and self._denies_any(cell):
+            return replace(cell, value=0.0, unit=self._wanted.unit)
         if len(found) > 1:
             found = [each for each in found if self._counts_attribute(cell.value[each.end :])]
         return replace(cell, value=found[0].value, unit=found[0].unit, per=found[0].per) if len(found) == 1 else None

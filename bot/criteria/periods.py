@@ -64,6 +64,9 @@ class PeriodCheck:
         attribute, field = self._period.attribute, self._period.field
         if target := finder.corrected(self.about):
             return (target,)
+        if not (attribute or self._has_bounds) and (days := finder.by_type("", "", self._names_days)):
+            dates = finder.by_type("", "", lambda column: column.type == "date")
+            return (dates, days) if dates else (days,)
         if (qualified := self._qualified(finder)) and not (attribute and finder.by_label(attribute, "", _is_time)):
             return (qualified,)
         if not attribute and len(named := [key for key in finder.named if _is_time(finder.layout.columns[key])]) == 1:
@@ -95,7 +98,8 @@ class PeriodCheck:
         return (target,) if target else ()
 
     def _names_days(self, column: ColumnProfile) -> bool:
-        return column.is_mostly(lambda sample: self._by_names(sample) is not None)
+        is_named = column.is_short and column.type != "date"
+        return is_named and column.is_mostly(lambda sample: self._by_names(sample) is not None)
 
     def _qualified(self, finder: ColumnFinder) -> Target | None:
         """In "population in 2010", the year only says which column is meant."""

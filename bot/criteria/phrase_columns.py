@@ -10,6 +10,7 @@ from bot.criteria.columns import ColumnFinder
 from bot.criteria.features import answer_in
 from bot.criteria.layouts import SECTION, TIMES, TITLE, ColumnProfile, Hits, Target
 from bot.criteria.words import Phrase
+from bot.language.lexicon import fold
 from bot.language.pages.dates import weekday_named
 
 _MOSTLY_FLAGS = 0.5
@@ -73,8 +74,8 @@ class PhraseBinder:
             )
         if named and (target := self._in_named(finder, named)):
             return (target,)
-        if day := self._day_column(finder):
-            return (day,)
+        if special := self._day_column(finder) or self._sold_out_marks(finder):
+            return (special,)
         flag = self._flag(finder)
         if flag and (flag.is_firm or not any(self._strong_hits(finder))):
             return (flag,)
@@ -119,6 +120,15 @@ class PhraseBinder:
                 update = {"test": "flag", "covers": self.phrase.all, "is_firm": True}
                 return finder.target([key], "label").model_copy(update=update)
         return None
+
+    def _sold_out_marks(self, finder: ColumnFinder) -> Target | None:
+        """A shop that marks only what it lacks has the rest."""
+        column, grammar = finder.layout.columns.get("availability"), self.phrase.grammar
+        if column is None or column.label or fold(self.phrase.text) not in grammar.stocked:
+            return None
+        if not grammar.stocked.isdisjoint(column.samples):
+            return None
+        return finder.target(["availability"], "hint").model_copy(update={"test": "mark", "covers": self.phrase.all})
 
     def _flag(self, finder: ColumnFinder) -> Target | None:
         """The column that the whole phrase names, as "pets allowed" does "Pets"."""

@@ -22,6 +22,7 @@ from bot.language.criteria import Place
 from bot.language.kinds import Need, SubjectKinds, read_subject
 from bot.language.lexicon import fold
 from bot.language.phrases import plain_words
+from bot.language.requests.columns.names import OWNER_FIELDS
 from bot.language.requests.description import describe_criterion
 from bot.language.synonyms import rewording
 from bot.language.terms import words_of
@@ -31,6 +32,7 @@ _TITLED_ROWS, _TITLED_SHARE = 3, 0.1  # titles that must have the noun, for it t
 _JOINED_NAME = re.compile(r"\b([A-Z]\w+)-(?:[a-z]+(?:ed|ing)|made|built|born|run)\b")  # "Swiss-made", "Urdu-speaking"
 _NEAR_NOUN = 3  # words
 _STATE_KEYS = ("availability", "status")
+_OWNERS = frozenset({*OWNER_FIELDS, "location"})
 _OFFER_KEYS = {"price", "salary"}
 _STATE_CHARS = 30
 
@@ -79,7 +81,8 @@ class SubjectTest:
     def __init__(self, brief: Brief, grammar: WordRules) -> None:
         self.name, self._grammar, self._has_place = brief.subject, grammar, bool(brief.place)
         free_of = re.compile(rf"(?i)(\w+)-(?:{'|'.join(sorted(grammar.lacking))})\b")
-        subject = _read(_JOINED_NAME.sub(r"\1", free_of.sub("", brief.subject)), brief, grammar)
+        suited = re.compile(rf"(?i)\w+[- ](?:{'|'.join(grammar.lexicon.words('criteria', 'suited'))})\b(?= \w)")
+        subject = _read(_JOINED_NAME.sub(r"\1", suited.sub("", free_of.sub("", brief.subject))), brief, grammar)
         self.kinds = KindTest(subject, grammar.lexicon, rewording(brief))
         self.nouns = subject.nouns
         self._noun_need = next((need for need in subject.needs if need.words == subject.nouns), None)
@@ -88,6 +91,8 @@ class SubjectTest:
         for found in free_of.finditer(brief.subject):
             check = PhraseCheck(found[1], found[0], grammar, is_feature=True, is_denied=True)
             self.modifiers.append(Modifier(found[0], [check], [], is_denied=True))
+        for text in suited.findall(brief.subject):
+            self.modifiers.append(Modifier(text, [PhraseCheck(text, text, grammar, is_feature=True)], [], False))
         self.modifiers += [
             Modifier(word, [PhraseCheck(word, word, grammar)], [], is_denied=False) for word in subject.asides
         ]
@@ -199,6 +204,8 @@ class SubjectTest:
         """Whether the noun stands in a column as a sort of thing, and not by chance in somebody's name."""
         column, title = finder.layout.columns[key], finder.layout.columns.get(TITLE)
         if not column.is_short or (title and column.is_copy_of(title)):
+            return False
+        if key in _OWNERS and not is_exact:  # a book from "Saltway Books" is no more a book than the others
             return False
         is_common = rows > 1 and rows >= _TITLED_SHARE * column.rows
         return is_exact or is_common or "kind" in finder.labels.groups(finder.layout.name_of(key))
@@ -327,6 +334,8 @@ class SubjectTest:
     def _of_modifier(
         self, modifier: Modifier, row: Row, item: RecordWords, bound: Mapping[str, tuple[Target, ...]]
     ) -> CheckResult:
+        if modifier.checks[0].is_feature and not modifier.is_denied:
+            return modifier.checks[0].test(row, bound.get(modifier.name, ()))
         told = [check.by_columns(row, self._telling(check, row, bound), heading_wins=True) for check in modifier.checks]
         finding = next((finding for finding, left in told if finding.holds and not left), None)
         if finding is None and all(each.holds is False for each, _ in told):

@@ -40,6 +40,9 @@ class PhraseCheck:
         self.about, self.phrases = attribute or text, [self.phrase]
         self._is_open = state_in(self.phrase.words, grammar) if len(self.phrase.words) > 1 else None
         self._binder = PhraseBinder(self.phrase, name, attribute, field, is_feature, is_denied, self._is_open)
+        self._is_mark = is_denied and fold(text) in grammar.marks
+        # A verb, and a name that it acts on.
+        self._parts = (1, self.phrase.all - 1) if is_feature and self.phrase.proper & 3 == 2 else ()
         self.listed = lru_cache(maxsize=512)(self._listed)
 
     def bind(self, finder: ColumnFinder) -> tuple[Target, ...]:
@@ -69,6 +72,10 @@ class PhraseCheck:
             return finding if finding.holds else CheckResult(True, f"listed as {self.phrase.text}", is_listed=True)
         if said := self.in_words(row, left if finding.holds else self.phrase.all):
             return said
+        if self._parts and left == self.phrase.all and (said := self._in_parts(row)):
+            return said
+        if self._is_mark and not self.phrase.bits(row.record.text):
+            return CheckResult(False, f"it is not marked as {self.phrase.text}")
         is_telling = any(target.test == "mention" and any(row.cells(target)) for target in targets)
         # A name among a column's values is a category, so a row with other values there is not of it.
         is_category = self.phrase.proper == self.phrase.all and all(target.is_firm for target in targets)
@@ -91,7 +98,7 @@ class PhraseCheck:
                 left &= ~target.covers
                 found = found if found.reason else CheckResult(True)
                 continue
-            finding = self._of_flag(row, target) if target.test in ("flag", "tick") else self._of_value(row, target)
+            finding = self._of_value(row, target) if target.test in ("value", "mention") else self._of_flag(row, target)
             if finding.holds is False:
                 return finding, left
             if finding.holds:
@@ -113,6 +120,13 @@ class PhraseCheck:
         # A tag or a labelled value is clearer than the row's text, in which they run together.
         findings = [each for each in said.values() if len(said) == 1 or each.key is not None]
         return findings[0] if len(findings) == 1 else None
+
+    def _in_parts(self, row: Row) -> CheckResult | None:
+        """For "ship Buckfast queens", on a page that says "We rear Buckfast queens. We ship by post"."""
+        act, thing = (self.in_words(row, bits) for bits in self._parts)
+        if act and thing and act.holds and thing.holds:
+            return act._replace(reason=f"{thing.reason} and {act.reason.removeprefix('it says ')}")
+        return act if act and not act.holds else None
 
     def _quoting(self, said: FeatureStatement, key: str | None) -> CheckResult:
         return CheckResult(said.holds, f"it says “{quoted(said.quote)}”", key, flag_cell(self.phrase.text, said))
@@ -159,6 +173,9 @@ class PhraseCheck:
         return said.holds if said else None
 
     def _of_flag(self, row: Row, target: Target) -> CheckResult:
+        if target.test == "mark":
+            marks = (CheckResult(False, f"it is marked as {cell.value}", key) for key, cell in row.cells(target))
+            return next(marks, CheckResult(True, "unlike others on its list, it is not marked as unavailable"))
         findings = [
             CheckResult(self._answer(cell), f"{_name(key, cell)}: {quoted(cell.text)}", key)
             for key, cell in row.cells(target)

@@ -37,6 +37,7 @@ class WordRules:
         self.negations = marked("not") | self.vocabulary.negations
         self.denials, self.denying_prefixes = marked("denied"), marked("denying_prefix")
         self.lacking, self.nearby, self.doubts = marked("lacking"), marked("nearby"), marked("doubt")
+        self.marks, self.stocked = marked("marks"), marked("stocked")
         self.in_state, self.out_of_state = marked("in_state"), marked("out_of_state")
         self.yes, self.no, self.unknown = marked("yes"), marked("no"), marked("unknown")
         self.ordinals, self.purposes, self.agents = marked("ordinals"), marked("for"), marked("by")

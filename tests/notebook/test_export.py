@@ -137,3 +137,11 @@ async def test_cells_read_as_a_person_would_write_them(bot, server):
         ["Alder Mast", "393.7", "Free", "12"],
         ["Birch Mast", "100", "Free", "4"],
     ]
+
+
+async def test_a_column_is_in_the_scale_that_it_names_and_keeps_a_cell_of_two_numbers(bot, server):
+    rows = "Mast | Ward | Visitors (millions)\nAlder | 4/9 | 1.5\nBirch | 3 | 0.2\nCedar | 7 | 2\nDamson | 9 | 3"
+    server.reply("/", table(rows, "Masts"))
+    await bot.find(only_on(server, request="Find masts. Columns: mast, ward, visitors (millions)"))
+    alder = (await bot.rows())[0]
+    assert (alder["ward"], alder["visitors (millions)"]) == ("4/9", "1.5")
