@@ -32,3 +32,11 @@ def test_a_time_of_day_in_any_notation(asked, names):
     outcome = Outcome(asked, TALKS)
     assert "".join(sorted(name[0] for name in outcome.having(YES))) == names
     assert outcome.having(UNSURE) == ["Elder"]
+
+
+def test_a_part_of_the_day_is_known_by_the_hour_or_by_its_name():
+    by_hour = table("Class | Starts\nSalsa | 19:30\nYoga | 09:00\nTango | 14:00")
+    by_name = table("Class | When\nSalsa | Evening\nYoga | Morning\nTango | Afternoon")
+    outcome = Outcome("classes that start in the evening on list.example", by_hour)
+    assert (outcome.having(True), outcome.having(None)) == (["Salsa"], [])
+    assert Outcome("classes in the morning on list.example", by_name).having(True) == ["Yoga"]

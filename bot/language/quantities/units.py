@@ -131,7 +131,8 @@ def format_quantity(value: float, unit: str | None = None, per: str | None = Non
     """For people: "10,000 m²", "900 EUR/month". A year has no separator."""
     is_year = unit is None and value == int(value) and 1800 <= value <= 2200
     number = f"{value:.0f}" if is_year else f"{value:,.3f}".rstrip("0").rstrip(".")
-    amount = f"${number}" if unit == "$" else f"{number} {unit_label(unit)}".strip()
+    label = unit if value == 1 and unit_label(unit) == f"{unit}s" else unit_label(unit)
+    amount = f"${number}" if unit == "$" else f"{number} {label}".strip()
     if per is None:
         return amount
     return f"{amount}/{per if dimension_of_unit(per) == 'time' or per == 'acre' else unit_label(per)}"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.language.criteria import Period
+from bot.language.criteria import Period, Value
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.ranges import field_named, is_sum
@@ -15,6 +15,7 @@ from bot.language.requests.phrases.measures import (
     read_limit,
     read_numbered,
     read_numbered_label,
+    read_part_of_day,
     read_signed,
 )
 from bot.language.requests.phrases.predicates import read_predicate
@@ -27,6 +28,7 @@ from bot.language.requests.phrases.values import (
     read_labelled,
     read_list,
     read_named,
+    read_objects,
     read_role,
     read_spelling,
 )
@@ -48,6 +50,10 @@ class DemandReader(PhraseFindings):
                     self.is_wishing = self.is_relative = False
                     previous = Frame(position, position)
                 position += 1
+            elif end := self._closing_wish_end(position):
+                self._wish_for_last()
+                request.take(position, end)
+                position = end
             else:
                 frame = previous = self._in_scope(self._frame_at(position), previous)
                 if is_predicate and not request.at(frame.end, "in", "place", "preposition", "of"):
@@ -76,6 +82,9 @@ class DemandReader(PhraseFindings):
         """A frame runs on over a colon, "must have: a lift", and over the subject: "no flats without a lift"."""
         request = self.request
         frame = frame_at(request, position)
+        dropped = request.at(frame.end, "dropping")
+        if dropped and request.before(request.clause_end(dropped), "pro_form") is not None:  # "drop the red ones"
+            return replace(frame, cues=frame.cues | {"except"}, is_negated=True).joined(frame_at(request, dropped))
         words = words_at(request, frame.end)
         if request.word(frame.end) == ":" and frame.is_marked:
             return frame.joined(frame_at(request, frame.end + 1))
@@ -107,6 +116,7 @@ class DemandReader(PhraseFindings):
         return (
             self._read_talk(frame)
             or self._read_set_phrase(frame)
+            or read_part_of_day(self, frame)
             or read_rank(self, frame)
             or read_spelling(self, frame)
             or read_signed(self, frame)
@@ -120,6 +130,8 @@ class DemandReader(PhraseFindings):
     def _read_talk(self, frame: Frame) -> int | None:
         """Pass over "for my thesis" and "we are moving soon"."""
         request, start = self.request, frame.end
+        if end := self._widening_end(frame):
+            return end
         if any(request.at(position, "needless") for position in range(frame.start, start + 1)):
             end = request.clause_end(start)
             self.chatter.append(TokenSpan(frame.start, end))
@@ -139,36 +151,63 @@ class DemandReader(PhraseFindings):
         self.read_background(TokenSpan(frame.start, end))
         return end
 
+    def _widening_end(self, frame: Frame) -> int | None:
+        """Words that only say what is welcome: "closed ones too", "from any year"."""
+        request, start = self.request, frame.end
+        end = request.clause_end(start)
+        also = request.before(end, "also")
+        if also and request.before(also, "pro_form") and request.is_break(frame.start - 1) and not frame.is_marked:
+            return end
+        linked = request.at(start, "preposition", "in", "of")
+        is_any = linked and request.at(linked, "any") == end - 1 and not frame.is_negated
+        return end if is_any else None
+
     def _read_set_phrase(self, frame: Frame) -> int | None:
         request = self.request
         cue, end = request.cue_at(frame.end, "anywhere", "deal", "wish_after", "still_open", "upcoming", "opinion")
+        if (verb := request.at(frame.end, "gratis")) and request.is_content(verb) and request.closes(verb + 1):
+            return self.add(frame, [Value(value=request.written(frame.end))], verb + 1)
         if cue == "anywhere":
             self.anywhere = True
         elif cue == "deal":
             while (joined := request.at(end, "or")) and (more := request.at(joined, "deal")):
                 end = more
             self.deal = self.deal if frame.is_negated else request.name(TokenSpan(frame.end, end))
-        elif cue == "wish_after":  # it is about the last phrase
-            start = self.demands[-1].span.start if self.demands else end
-            wishes = (each._replace(is_wish=True, is_bare=False) for each in self.demands if each.span.start == start)
-            self.demands = [*(each for each in self.demands if each.span.start != start), *wishes]
+        elif cue == "wish_after":
+            self._wish_for_last()
         elif cue == "still_open":
             self.add(frame, [Period(attribute="deadline", field="deadline", first=0)], end)
-        elif cue and request.closes(end):
+        elif cue and request.closes(end) and not (request.at(frame.end, "fitting") and request.at(end, "with")):
             self.add(frame, [Period(field="date", first=0)] if cue == "upcoming" else [], end)
         else:
             return None
         return end
+
+    def _wish_for_last(self) -> None:
+        start = self.demands[-1].span.start if self.demands else None
+        wishes = (each._replace(is_wish=True, is_bare=False) for each in self.demands if each.span.start == start)
+        self.demands = [*(each for each in self.demands if each.span.start != start), *wishes]
+
+    def _closing_wish_end(self, position: int) -> int | None:
+        """The wish of "with a lift ideally, under 900" is for what came before it."""
+        end = self.request.at(position, "wish")
+        follows = bool(self.demands) and self.demands[-1].span.end == position
+        return end if end and follows and self.request.is_break(end) and self.request.word(end) != ":" else None
 
     def _read_words(self, frame: Frame) -> int:
         request = self.request
         is_noun = frame.is_possessive and not is_verb(request, TokenSpan(frame.end, frame.end + 1))
         words = words_at(request, frame.end, is_noun=is_noun)
         words = with_qualifier(request, words) if frame.has("whose") else words
-        if words.end == words.start or (frame.has("whose") and request.at(words.end, "having")):
+        if words.end == words.start:
             return read_free_text(self, frame)
+        if frame.has("whose") and request.at(words.end, "having"):
+            return read_predicate(self, frame, words) or read_free_text(self, frame)
         return (
-            read_predicate(self, frame, words)
+            read_objects(self, frame, words)
+            or (request.at(words.start, "called") and read_named(self, frame, words))
+            or read_predicate(self, frame, words)
+            or (may_be_verb(request, words) and read_part_of_day(self, frame, words))
             or read_agent(self, frame, words)
             or read_bare_place(self, frame, words)
             or read_numbered(self, frame, words)

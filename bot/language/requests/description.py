@@ -25,6 +25,7 @@ from bot.language.pages.fields import field_label
 from bot.language.quantities.units import format_quantity
 
 _SHARED_LETTERS = 3  # "beds" needs no "bedrooms" beside it
+_DAYS_A_YEAR = 365.25
 
 
 def describe(brief: Brief) -> list[tuple[str, str]]:
@@ -166,7 +167,7 @@ def _span(first: int | date | None, last: int | date | None) -> str:
             return f"{_day(first)} or later"
         return "" if last is None else f"{_day(last, is_last=True)} or earlier"
     if isinstance(first, int) and isinstance(last, int) and (first == 0) != (last == 0):
-        return f"in the {'next' if last else 'last'} {abs(first or last):,} days"
+        return f"in the {'next' if last else 'last'} {_stretch(abs(first or last))}"
     if isinstance(first, date) and isinstance(last, date) and first.replace(day=1) == last.replace(day=1):
         if first.day == 1 and (last + timedelta(1)).day == 1:
             return f"in {first:%B} {first.year}"
@@ -186,7 +187,16 @@ def _day(day: int | date, *, is_last: bool = False) -> str:
 def _whole(day: int | date) -> str:
     if isinstance(day, date):
         return f"{day.day} {day:%B} {day.year}"
-    return {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(day) or f"{abs(day):,} days {'ago' if day < 0 else 'ahead'}"
+    return {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(
+        day
+    ) or f"{_stretch(abs(day))} {'ago' if day < 0 else 'ahead'}"
+
+
+def _stretch(days: int) -> str:
+    for unit, size in (("years", _DAYS_A_YEAR), ("months", _DAYS_A_YEAR / 12)):
+        if (count := round(days / size)) > 1 and abs(days - count * size) < 1:
+            return f"{count} {unit}"
+    return f"{days:,} days"
 
 
 def _synonym(synonym: Synonym) -> str:
@@ -194,5 +204,5 @@ def _synonym(synonym: Synonym) -> str:
 
 
 def _column(column: Column) -> str:
-    unit = format_quantity(1, column.unit, column.per).replace("1", "", 1).strip()
+    unit = format_quantity(0, column.unit, column.per).replace("0", "", 1).strip()
     return f"{column.name} ({unit})" if column.unit else column.name

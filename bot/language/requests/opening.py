@@ -41,6 +41,8 @@ def find_opening(request: RequestText) -> Opening:
         is_start = is_start or (
             request.before(position, "and", "aside") is not None and request.at(position, *_PREAMBLE)
         )
+        if openings and "person" in openings[-1].cues and not openings[-1].asks:  # "We are a charity looking for"
+            is_start = is_start or request.at(position, "seeking")
         is_covered = bool(openings) and position <= openings[-1].span.end
         if is_start and not is_covered and not request.is_break(position) and len(openings) < _MOST_OPENINGS:
             openings.append(_opening_at(request, position))
@@ -160,6 +162,9 @@ def _opening_at(request: RequestText, start: int) -> Opening:
         if cue and not (request.is_proper_name(position) and request.is_proper_name(end) and cues):
             position = end
             cues.add("wanting" if cue == "needs" else cue)
+        elif cues and (after := _intended_act_end(request, position)):
+            position = after
+            cues.add("wanting")
         elif request.word(position) == ":" and cues:
             position += 1
         elif position < len(request) and not request.is_free(position) and _reaches_address(request, position):
@@ -169,6 +174,15 @@ def _opening_at(request: RequestText, start: int) -> Opening:
         else:
             break
     return Opening(TokenSpan(start, position), frozenset(cues))
+
+
+def _intended_act_end(request: RequestText, position: int) -> int | None:
+    """What someone means to do with a thing is no part of its name: "to join a choir", "to stay in a yurt"."""
+    if request.before(position, "intent") is None or not request.is_content(position) or request.is_name(position):
+        return None
+    after = request.skip(position + 1, "particle", "preposition", "in")
+    is_object = request.at(after, "indefinite") or request.at(position, "renting")
+    return after if is_object and not request.is_plural(position) else None
 
 
 def _reaches_address(request: RequestText, position: int) -> bool:
@@ -181,6 +195,8 @@ def _weight(request: RequestText, opening: Opening, is_first: bool) -> _Likeliho
     phrase, is_pro_form = words_at(request, start), request.at(start, "pro_form") is not None
     noun = find_topic(request, phrase)[1]
     if request.at(start, "vague", "whether", "definite") and not is_pro_form:
+        return _Likelihood.NONE
+    if "question" in opening.cues and not is_first and request.at(start, "pronoun"):  # "and what they charge"
         return _Likelihood.NONE
     if not is_first and not noun and (_lists_columns(request, phrase) or _is_relative_clause(request, opening)):
         return _Likelihood.NONE

@@ -8,7 +8,7 @@ from bot.language.quantities.amounts import unit_named
 from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.periods import period_at
 from bot.language.requests.text import RequestText, TokenSpan
-from bot.language.terms import IDIOM, vocabulary_of
+from bot.language.terms import IDIOM, WordPart, vocabulary_of
 
 _LONGEST_PLACE = 14  # tokens
 _SIZABLE = 50_000  # people. A smaller town's name, typed in small letters, is more likely a word
@@ -26,7 +26,7 @@ def is_known_place(request: RequestText, name: TokenSpan, *, must_be_large: bool
         return False
     if len(found[0].key) <= 2 and found[0].key not in request.lexicon.words("request", "place_initials"):
         return False  # some province's code
-    if is_term(request, name) and not is_country(request, name):
+    if is_term(request, name, must_be_whole=True) and not is_country(request, name):  # Stockport is no compound
         return False
     spot = found[0].spots[0]
     is_written_as_name = any(map(request.is_proper_name, range(*name)))
@@ -56,10 +56,11 @@ def owned_part(request: RequestText, name: TokenSpan) -> tuple[TokenSpan, int] |
     return owner, part.start
 
 
-def is_term(request: RequestText, name: TokenSpan) -> bool:
+def is_term(request: RequestText, name: TokenSpan, *, must_be_whole: bool = False) -> bool:
     """Whether the word files know the words as something else: "Python", "marketing"."""
     wording = vocabulary_of(request.lexicon).read(request.written(*name))
-    return any(term.concept != IDIOM and term.end - term.start == len(wording.words) for term in wording.terms)
+    terms = (term for term in wording.terms if term.part is WordPart.WHOLE or not must_be_whole)
+    return any(term.concept != IDIOM and term.end - term.start == len(wording.words) for term in terms)
 
 
 def read_place(request: RequestText, name: TokenSpan, is_near: bool = False) -> tuple[str, int]:

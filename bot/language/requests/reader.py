@@ -74,8 +74,11 @@ def read_fully(text: str, lexicon: Lexicon, today: date | None = None) -> Reques
     reader.place, reader.count, reader.is_ranked = subject.place, subject.count, subject.is_ranked
     reader.ranks_down = subject.ranks_down
     reader.demands += [Demand(each, TokenSpan(-9, -9), isinstance(each, Order)) for each in subject.qualities]
+    if request.holds(opening.span, "renting") and topic.is_known:
+        reader.deal = lexicon.words("request", "rented", request.language)[0]
     _read_sentences(reader, opening, subject)
-    place = reader.place or (_mentioned_place(request, reader.chatter) if topic.is_local and not only_sources else None)
+    told = [span for span in reader.chatter if topic.is_local or request.holds(span, "moving")]
+    place = reader.place or (None if only_sources else _mentioned_place(request, told))
     criteria, preferences = sorted_out(reader.demands, currency_of(place, lexicon))
     brief = Brief(
         subject=f"{subject.words} {reader.deal}".strip(),
@@ -112,7 +115,12 @@ def _antecedent(request: RequestText, opening: Opening, subject: Subject) -> Sub
     request.take(noun + 1, max(noun + 1, opening.span.start) if request.at(noun + 1, "and") else noun + 1)
     while request.is_content(start - 1) and not request.before(start, "search", "opener", "habit", "how_many"):
         start -= 1
-    named = take_subject(request, start if request.is_name(noun) or start == noun else max(start, noun - 1))
+    if request.is_participle(noun - 1) and request.before(noun - 1, "copula", "person", "preamble") is not None:
+        start = noun  # "I am researching bridges"
+    if request.is_proper_name(start) and (joiner := request.before(start, "or")) is not None:
+        start = joiner - 1 if request.is_proper_name(joiner - 1) else start  # "ABC or NBC stations"
+    is_whole = request.is_name(noun) or start == noun or request.is_proper_name(start)
+    named = take_subject(request, start if is_whole else max(start, noun - 1))
     if named:
         subject.told_before = named.span.end
         qualities = subject.words.rpartition(" ")[0]

@@ -1,8 +1,9 @@
 """What a request seeks: the noun phrase after its opening."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bot.language.criteria import Order, Period, Preference
+from bot.language.criteria import Feature, Order, Period, Preference
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import Limit, limit_at
 from bot.language.requests.limits.orders import Superlative, count_at, ranked_order, superlative_at
@@ -61,6 +62,7 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
     if topic.is_dated and (dated := period_at(request, phrase.start)) and dated.end < phrase.end:  # "2018 Civic"
         subject.qualities.append(dated.period.model_copy(update={"field": "year"}))
         phrase = TokenSpan(dated.end, phrase.end)
+    subject.qualities += [Feature(name=request.name(each)) for each in _welcomes(request, phrase)]
     subject.qualities += [as_range(request, limit, None, topic) for limit in limits]
     subject.qualities += [ranked_order(request, each, topic) for each in superlatives]
     subject.count = subject.count or max((len(each.ranks) for each in superlatives), default=0) or None
@@ -68,6 +70,14 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
     subject.is_plural = any(map(request.is_plural, range(*phrase)))
     request.take(start, end)
     return subject
+
+
+def _welcomes(request: RequestText, phrase: TokenSpan) -> Iterator[TokenSpan]:
+    """A list states the "dog friendly" of "dog friendly pubs" as it does any feature. The words still aid a search."""
+    words = request.lexicon.words("request", "welcoming", request.language)
+    for position in range(phrase.start + 1, phrase.end - 1):
+        if request.word(position) in words:
+            yield TokenSpan(max(position - 1 - (request.word(position - 1) == "-"), phrase.start), position + 1)
 
 
 def _read_modifiers(
@@ -194,7 +204,7 @@ def _link_end(request: RequestText, phrase: TokenSpan) -> int | None:
         is_attribute = request.at(after, "value_noun") or _is_measure(request, after + 1)
         return None if is_name or is_attribute else after
     is_column = request.grammar.labels.at(request.words, after) and not request.subject_at(after)
-    is_clause = request.at(after, "search", "opener", "definite") or starts_verb(request, after)
+    is_clause = request.at(after, "search", "opener", "dropping", "definite") or starts_verb(request, after)
     return None if is_column or is_clause else after
 
 
@@ -233,7 +243,8 @@ def _follows_noun(request: RequestText, phrase: TokenSpan, is_question: bool) ->
             and request.word(position).isalpha()
             and not _is_adjective_run(request, position)
         )
-    if starts_verb(request, position):
+    is_said_of_it = request.is_participle(position) and request.at(position + 1, "to", "from", "with")
+    if starts_verb(request, position) or (is_said_of_it and any(map(request.is_plural, range(*phrase)))):
         return True
     if request.is_plural(position - 1) and _is_agent(request, position):
         return True

@@ -159,11 +159,18 @@ def _is_option(request: RequestText, last: TokenSpan, item: TokenSpan, link: str
     is_name = request.is_proper_name(item.start)
     if link == "and" and not is_name and request.is_proper_name(last.end - 1):  # "built by Vickers and sank"
         return False
+    if link == "and" and _is_act_on_name(request, item) and not _is_act_on_name(request, last):  # "and use Xero"
+        return False
     is_limited = starts_limit(request, request.skip(item.end, "of")) and not request.at(item.start, "feature")
     is_limited = is_limited and bool(field_named(request, item) or not (is_name or link == "or"))
     is_verbal = request.is_participle(item.start) and item.end > item.start + 1
     is_verbal = is_verbal and (request.at(item.start + 1, "article") is not None or request.is_participle(last.start))
     return not (is_limited or is_verbal or request.at(item.end, "copula"))
+
+
+def _is_act_on_name(request: RequestText, words: TokenSpan) -> bool:
+    is_pair = words.end == words.start + 2 and request.is_proper_name(words.start + 1)
+    return is_pair and request.written(words.start).islower()
 
 
 def may_be_verb(request: RequestText, words: TokenSpan) -> bool:

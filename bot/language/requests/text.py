@@ -27,6 +27,7 @@ _LONGEST_SKIP = 12  # phrases; it keeps every search local, and so the time line
 _SPACE = re.compile(r"\s+")
 _QUOTED = re.compile(r"""(?<![\w"])["“„«]([^"“”„«»¶]{1,80})["”“»](?!\w)""")
 _NEW = ("search", "asking", "wanting", "columns", "lacking", "only")  # what opens a sentence
+_NO_MEASURE = ("after", "since", "before", "until")
 _SHORTEST_STEM = 3  # letters before an ending, so that "red" is no participle
 _LONGEST_CLAUSE = 60  # tokens
 _SHORTEST_TYPO = 4  # letters
@@ -271,8 +272,22 @@ class RequestText:
             if is_compared and end in self._lasts:
                 found = {at: each for at, each in found.items() if not position <= at < self._lasts[end]}
                 found[position] = Quantity(minutes, "minute", "time", None, start, end), self._lasts[end]
+        for start, end in self.find("always"):
+            found = {at: each for at, each in found.items() if not start <= at < end}
+        found |= dict(self._single_units())
         dated = {position for start, (_, end) in self.dates.items() for position in range(start, end)}
         return {start: each for start, each in found.items() if start not in dated and start not in self._quoted}
+
+    def _single_units(self) -> Iterator[tuple[int, tuple[Quantity, int]]]:
+        """The article of "under an hour" is a one, unlike that of "£9 an hour"."""
+        for start, end in self.find("indefinite"):
+            leads = (self.grammar.comparisons.at(self.words, max(start - size, 0)) for size in (1, 2))
+            is_compared = any(lead and lead[1] == start and lead[0] not in _NO_MEASURE for lead in leads)
+            if not (self.is_free(end) and (is_compared or self.before(start, "than", "lasting") is not None)):
+                continue
+            for quantity in find_quantities(f"1 {self.written(end)}", self.lexicon, self.language):
+                if quantity.unit and len(self.words[end]) > 2:
+                    yield start, (replace(quantity, start=self.tokens[start].start, end=self.tokens[end].end), end + 1)
 
     def is_name(self, position: int) -> bool:
         return self.is_free(position) and not self.shouts and self.written(position)[0].isupper()

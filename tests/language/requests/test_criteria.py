@@ -75,7 +75,7 @@ def test_a_number_is_limited_under_the_users_word(text, expected):
         ("houses built before 1930", "period(built before 1930)"),
         ("cars no older than 2019", "period(year 2019 or later)"),
         ("cars from 2018", "period(year 2018 or later)"),
-        ("cars less than 5 years old", "period(year 1,826 days ago or later)"),
+        ("cars less than 5 years old", "period(year 5 years ago or later)"),
         ("2018 Honda Civic", "period(year in 2018)"),
         ("films from 1990", "period(date in 1990)"),
         ("films from the 1990s", "period(date from 1990 to 1999)"),
@@ -235,7 +235,7 @@ def test_what_the_grammar_cannot_type_is_kept_as_text(text, expected):
         ("festivals en juillet, sauf à Paris", "period(date in July); not place(in Paris)"),
         (
             "livres publiés au cours des 12 derniers mois, de préférence en poche",
-            "period(publiés in the last 365 days); ~value(poche)",
+            "period(publiés in the last 12 months); ~value(poche)",
         ),
         ("ponts dont la longueur dépasse 500 m", "range(length (longueur) over 500 m)"),
         ("sommets d'au moins 4000 m d'altitude", "range(altitude at least 4,000 m)"),

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from bot.language.brief import Column
 from bot.language.lexicon import fold
-from bot.language.pages.fields import dimension_of, field_for
+from bot.language.pages.fields import dimension_of, field_for, field_label
 from bot.language.phrases import plain_words
 from bot.language.quantities.amounts import unit_named
 from bot.language.requests.columns.names import column_named
 from bot.language.requests.limits.numbers import limit_at
 from bot.language.requests.limits.orders import superlative_at
 from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.syntax import words_at
 from bot.language.requests.text import ADDRESS, LINE_BREAK, RequestText, TokenSpan
 
@@ -122,7 +123,8 @@ def take_asked_columns(
         listed = _items(request, first + (request.word(first) == ":"), subject=subject)
         if cue in ("having", "site with"):
             listed = _first_list(request, listed)
-        items = _asked(cue, listed)
+        is_own_verb = cue == "asking" and _is_in_relative_clause(request, position)
+        items = _asked("having" if is_own_verb else cue, listed)
         for item in items:
             request.take(*item.span)
         if items and items[0] is listed[0]:
@@ -165,7 +167,7 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
     for cue in () if is_other else ("asking", "wanting"):
         if request.holds(TokenSpan(position, first), cue) and not request.before(position, "negation"):
             return cue, request.skip(first, "having")
-    if after := request.at(first, "with"):
+    if after := request.at(first, "with", "including"):
         if request.before(after, "starts_with", "ends_with") is not None:
             return "", position
         return "site with" if request.has_address and request.word(position - 1) == "," else "having", after
@@ -179,7 +181,8 @@ def _list_opening(request: RequestText, position: int) -> tuple[str, int]:
         is_comma = request.word(position - 1) == ","
         is_of_site = request.word(position - 2) == ADDRESS or (request.has_address and not is_comma)
         return "site" if is_of_site else "comma" if is_comma else "break", first
-    return "comma" if request.at(position, "and") and not request.at(position, "but") else "", position
+    is_pair = request.at(position - 2, "both") is not None
+    return "comma" if request.at(position, "and") and not (is_pair or request.at(position, "but")) else "", position
 
 
 def _lead_of_sentence(request: RequestText, start: int) -> tuple[str, int] | None:
@@ -206,6 +209,13 @@ def _lead_of_sentence(request: RequestText, start: int) -> tuple[str, int] | Non
     return ("wanting", start + 1) if is_verb and request.has_address and not request.at(start, "asking") else None
 
 
+def _is_in_relative_clause(request: RequestText, position: int) -> bool:
+    """Then the verb of "camps that last a week and include lunch" is theirs, and no order."""
+    is_one_word = request.at(position, "asking") == position + 1 and request.before(position, "and") is not None
+    start = request.clause_start(position, _LONGEST_NAME)
+    return is_one_word and request.holds(TokenSpan(max(start, 1), position), "relative")
+
+
 def _first_list(request: RequestText, items: list[_Item]) -> list[_Item]:
     """In "with water and power, price and link", the first "and" ends what "with" governs. So does a semicolon."""
     items = list(takewhile(lambda item: request.word(item.span.start) != ";", items))
@@ -221,6 +231,8 @@ def _asked(cue: str, items: list[_Item]) -> list[_Item]:
     if cue in ("wanting", "answer", "site", "site with"):
         is_named = bool(values) and plain_words(items[0].column.name)[-1:] == ["name"]
         return items if is_named or len(values) > has_features or (len(items) > 1 and not has_features) else values
+    if cue == "comma" and len(items) == 2 and items[1].is_last and items[1].is_value and not has_features:
+        return items
     if cue == "comma":
         return items if values and items[0].is_value and 2 * len(values) >= len(items) else []
     return items if values and (not has_features or (len(values) > 1 and items[0].is_value)) else values
@@ -291,6 +303,8 @@ def _read_name(request: RequestText, first: int, name: TokenSpan, subject: str) 
     if after := request.at(name.start, "whether"):
         said = request.trimmed(TokenSpan(after, name.end), "pronoun", "copula", "having", "article", "or_not") or name
         return Column(name=written, field=fold(written), feature=request.name(said)), True, False
+    if _asks_price(request, name):
+        return Column(name=field_label("price"), field="price"), True, False
     column, is_known = column_named(written, request.lexicon)
     lead = TokenSpan(first, name.start)
     is_definite = request.holds(lead, "definite", "question")
@@ -301,6 +315,16 @@ def _read_name(request: RequestText, first: int, name: TokenSpan, subject: str) 
     is_subject = any(word.startswith(column.field[:-1]) for word in plain_words(subject)[-1:] if len(column.field) > 3)
     is_value = bool(is_known or is_definite or names_a_value or is_subject)
     return column, is_value, not is_value and request.holds(lead, "article")
+
+
+def _asks_price(request: RequestText, name: TokenSpan) -> bool:
+    """As "how much is a ticket" and "what they charge" do, and "how much RAM" does not."""
+    after = request.at(name.start, "how_much")
+    if after is None or not (after == name.end or request.at(after, "copula", "modal", "pronoun")):
+        return False
+    last = TokenSpan(name.end - 1, name.end)
+    is_bare = after == name.end or request.at(after, "copula") or request.at(last.start, "copula")
+    return field_named(request, last) == "price" or bool(is_bare and not request.at(name.start, "question"))
 
 
 def _is_no_name(request: RequestText, name: TokenSpan, *, is_declared: bool, is_first: bool) -> bool:

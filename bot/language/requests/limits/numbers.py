@@ -46,8 +46,8 @@ def is_year(quantity: Quantity) -> bool:
 def comparison_at(request: RequestText, start: int) -> tuple[str, TokenSpan | None, int]:
     """The relation that is worded here, empty if none, with its adjective and the position after it."""
     denied = request.at(start, "lacking", "negation")
-    if denied and (request.before(start, "of") is not None or request.is_participle(start - 1)):
-        relation, words, after = comparison_at(request, denied)  # "a height of no more than"
+    if denied and (request.before(start, "of") is not None or (denied == start + 1 and request.is_content(start - 1))):
+        relation, words, after = comparison_at(request, denied)  # "a height of no more than", "cost no more than"
         return (_DENIED[relation], words, after) if relation in _DENIED else ("", None, start)
     listed = request.grammar.comparisons.at(request.words, start)
     if listed and request.stands_alone(start, listed[1]) and request.before(listed[1], "not_a_comparison") is None:

@@ -10,7 +10,7 @@ from bot.language.quantities.units import convert
 from bot.language.requests.limits.numbers import IN_TIME, afterthought_at, comparison_at, is_year, limit_at
 from bot.language.requests.text import NO_YEAR, RequestText
 
-_DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
+_DAYS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _MONTHS_OF = {"half": 6, "quarter": 3}
 _MOST_DAYS = 365_000
 _NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -52,13 +52,18 @@ def period_at(request: RequestText, start: int, *, is_past: bool = False) -> Dat
     if adjective and not is_timely:
         return None
     between, within = request.at(start, "between"), request.at(start, "when")
+    if (at := request.at(start, "at_hour")) and request.at(request.skip(at, "article"), "weekend"):
+        within = at
     if by := request.at(start, "by_date"):
         relation, position = "until", by
     position = max(position, between or 0, within or 0)
     position += bool(relation) and request.word(position) == "-" and request.glued(position)  # "pre-1992"
     is_introduced = position > start
-    position = request.skip(position, "article", "year_word") if is_introduced else position
-    if found := _recent(request, position, relation) or _named_days(request, position, relation, is_introduced):
+    if is_introduced and position not in request.quantities:
+        position = request.skip(position, "article", "year_word")
+    if found := _recent(request, position, "since" if is_past and within and relation else relation) or _named_days(
+        request, position, relation, is_introduced
+    ):
         return found
     time = _time_at(request, position, is_introduced)
     if time is None:
@@ -114,6 +119,8 @@ def _counts_something(request: RequestText, position: int) -> bool:
 def _recent(request: RequestText, start: int, relation: str) -> Dated | None:
     """Read "the last 12 months", "the next two weeks", "less than 3 days ago" and "within 30 days"."""
     side, position = request.cue_at(start, "last", "next")
+    if side and request.at(position, "indefinite") and position in request.quantities:  # "that last a week"
+        return None
     quantity, end = request.quantities.get(position or start, (None, position))
     if quantity is None:
         # "The last month" runs up to today, while "last month" is one of the calendar.

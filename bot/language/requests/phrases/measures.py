@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.language.criteria import Criterion, Feature, FreeText, Order, Period, Preference, Range, Value
+from bot.language.criteria import Criterion, Feature, FreeText, Hours, Mention, Order, Period, Preference, Range, Value
 from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
 from bot.language.requests.limits.hours import hours_at
@@ -26,6 +26,7 @@ from bot.language.requests.syntax import (
 from bot.language.requests.text import RequestText, TokenSpan
 
 _DATE_FIELDS = ("year", "date", "deadline", "availability")
+_PARTS_OF_DAY = {"morning": (300, 719), "afternoon": (720, 1079), "evening": (1020, 1439)}  # minutes
 _DAYS_A_YEAR = 365.25
 _ROUND_SUM = 50  # a price is far more often a multiple of this than a year is
 _EARLIEST_YEAR, _EARLIEST_BARE_YEAR = 100, 1800
@@ -41,7 +42,10 @@ def read_limit(
     is_past = words is not None and is_verb(request, words) and not request.has_ending(words.end - 1, "gerund")
     dated = period_at(request, start, is_past=is_past) or period_at(request, linked, is_past=is_past)
     limit = limit_at(request, start) or limit_at(request, linked)
-    words = None if words is None or found.is_subject(words) else words
+    if words is None or found.is_subject(words) or request.at(words.start, "suggestion") == words.end:
+        words = None
+    elif limit and request.at(words.start, "room_for") == limit.start:
+        words, is_linked = TokenSpan(words.start, limit.start), True
     if end := _read_hours(found, frame, start, words) or (
         dated and _read_dated_name(found, frame, start, dated, words)
     ):
@@ -55,12 +59,8 @@ def read_limit(
         limit.relation, _, limit.end = afterthought_at(request, limit.end + 1)
     elif is_hyphenated and request.is_content(limit.end) and not field_named(request, limit.noun):
         return None  # "a two-thirds majority"
-    if limit.relation in IN_TIME and words and not limit.is_year and _is_early_year(request, limit):
-        plain = Range(attribute=request.name(words), field="year")
-        return found.add(frame, [bounded(plain, IN_TIME[limit.relation], limit.quantity.value)], limit.end)
-    if limit.relation in IN_TIME and not limit.is_year:  # "before 500 BC" is no date that a criterion can hold
-        said = TokenSpan(words.start if words else limit.start, words_at(request, limit.end).end)
-        return found.add(frame, [FreeText(text=request.name(said))], said.end)
+    if limit.relation in IN_TIME and not limit.is_year:
+        return _add_odd_time(found, frame, limit, words)
     if words and limit.noun and request.at(limit.noun.start, "weak_noun") and _starts_with_verb(request, frame, words):
         limit.noun = None
     is_linked = is_linked or (limit.start > start and request.at(start, "of", "from") is not None)
@@ -68,7 +68,7 @@ def read_limit(
         _noun_as_unit(request, limit)
     if words and not is_linked:
         is_listed = request.word(words.start - 1) == "," and not (
-            is_verb(request, words) or field_named(request, words)
+            is_verb(request, words) or field_named(request, words) or (limit.adjective and limit.start == start)
         )
         is_its_verb = may_be_verb(request, words) and not (frame.is_possessive or is_listed)
         if is_its_verb and (limit.noun or (field_named(request, limit.adjective) and not field_named(request, words))):
@@ -91,6 +91,16 @@ def _with_later_noun(found: PhraseFindings, limit: Limit, words: TokenSpan | Non
     return words
 
 
+def _add_odd_time(found: PhraseFindings, frame: Frame, limit: Limit, words: TokenSpan | None) -> int:
+    """A time such as "before 500 BC" is no date that a criterion can hold."""
+    request = found.request
+    if words and _is_early_year(request, limit):
+        plain = Range(attribute=request.name(words), field="year")
+        return found.add(frame, [bounded(plain, IN_TIME[limit.relation], limit.quantity.value)], limit.end)
+    said = TokenSpan(words.start if words else limit.start, words_at(request, limit.end).end)
+    return found.add(frame, [FreeText(text=request.name(said))], said.end)
+
+
 def _read_hours(found: PhraseFindings, frame: Frame, start: int, words: TokenSpan | None) -> int | None:
     request = found.request
     if not (timed := hours_at(request, start)):
@@ -102,6 +112,20 @@ def _read_hours(found: PhraseFindings, frame: Frame, start: int, words: TokenSpa
         add_words(found, frame, [words])
         frame, words = Frame(words.end, words.end), None
     return found.add(frame, [hours.model_copy(update={"attribute": request.name(words) if words else ""})], end)
+
+
+def read_part_of_day(found: PhraseFindings, frame: Frame, verb: TokenSpan | None = None) -> int | None:
+    """A list may give the hour, or else the very word."""
+    request = found.request
+    start = request.skip(request.skip(verb.end if verb else frame.end, "when"), "article")
+    part, end = request.cue_at(start, *_PARTS_OF_DAY)
+    if not (part and request.closes(end)) or request.is_proper_name(start) or (verb and frame.is_possessive):
+        return None
+    if frame.is_negated or (verb and request.at(verb.start, "open")):  # opening hours are no one time
+        return found.add(frame, [Feature(name=request.name(TokenSpan(verb.start if verb else start, end)))], end)
+    earliest, latest = _PARTS_OF_DAY[part]
+    hours = Hours(attribute=request.name(verb) if verb else "", earliest=earliest, latest=latest)
+    return found.add(frame, [hours, Mention(words=part)], end, is_either=True)
 
 
 def _read_dated_name(
@@ -357,8 +381,9 @@ def _add_period(found: PhraseFindings, frame: Frame, dated: Dated, words: TokenS
     if dated.alone and not (found.topic.is_dated or words):
         period = dated.alone
     is_quality = words and frame.has("copula") and not is_verb(request, words) and not is_linked
+    is_quality = is_quality or (words and frame.is_possessive and period.weekdays and not is_linked)
     if words and (is_quality or request.at(words.start, "open")) and (period.weekdays or period.months):
-        # "Open on Sundays" and "free in May" are no dates.
+        # "Open on Sundays", "with music on Fridays" and "free in May" are no dates.
         return found.add(frame, [Feature(name=request.name(TokenSpan(words.start, end)))], end)
     if words and not (is_linked or _names_a_date(request, frame, dated, words)):
         add_words(found, frame, [words])

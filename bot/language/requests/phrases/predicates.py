@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.language.criteria import Criterion, Feature, FreeText, Value
+from bot.language.criteria import Criterion, Feature, FreeText, Period, Value
 from bot.language.requests.limits.numbers import comparison_at
 from bot.language.requests.limits.ranges import field_named
 from bot.language.requests.phrases.findings import PhraseFindings
@@ -23,6 +23,9 @@ def read_predicate(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int
     if not (request.is_free(words.end) and (has_colon or _joins(request, frame, words, inner))):
         return None
     frame = replace(frame, is_negated=frame.is_negated != inner.is_negated)
+    if (over := request.at(inner.end, "over")) and request.holds(words, "date_noun"):  # "whose deadline hasn't passed"
+        field = field_named(request, TokenSpan(words.end - 1, words.end))
+        return found.add(frame, [Period(attribute=request.name(words), field=field, last=-1)], over)
     end = read_limit(found, frame, inner.end, words, is_linked=True) or read_preposition(found, frame, inner.end, words)
     options, is_either = options_at(request, inner.end)
     if end or not options:
@@ -77,6 +80,8 @@ def _joins(request: RequestText, frame: Frame, words: TokenSpan, inner: Frame) -
         return True  # "with a status other than closed"
     if not request.at(position, "copula", "negation", "modal") or request.at(position, "wish_after", "still_open"):
         return False
+    if request.at(inner.end, "over") and request.holds(words, "date_noun"):
+        return True
     if inner.has("having") or (inner.has("copula") and frame.has("having")):  # "which hotels with a pool are open"
         return False
     is_limit = starts_limit(request, inner.end) and (field_named(request, words) or frame.has("whose"))

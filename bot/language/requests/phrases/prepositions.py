@@ -69,7 +69,10 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
         or request.at(options[0].start, "vague", "person") == options[-1].end
         or found.is_subject(options[0])
     ):
-        return options[-1].end if options else after
+        is_enabled = verb and request.before(verb.start, "enabling") is not None  # "towers you can sleep in"
+        return found.add(
+            frame, [Feature(name=request.name(lead))] if is_enabled else [], options[-1].end if options else after
+        )
     if _is_limited(found, options[0]) and (
         end_of_limit := read_limit(found, frame, options[0].end, options[0], is_linked=True)
     ):

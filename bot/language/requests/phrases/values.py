@@ -21,7 +21,7 @@ def read_role(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | No
     """Read a value that stands before its attribute: "have Jane Doe as writer", "with 'graph' in the title"."""
     request = found.request
     link, after = request.cue_at(words.end, "as", "in", "preposition")
-    attribute = words_at(request, request.skip(after, "article", "definite"))
+    attribute = words_at(request, request.skip(after, "article", "definite", "both"))
     if not link or attribute.end == attribute.start or starts_limit(request, words.end):
         return None
     is_text = field_named(request, attribute) in ("title", "description") or found.is_column(attribute)
@@ -30,7 +30,9 @@ def read_role(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | No
     is_kind = frame.has("copula") and is_state and request.written(attribute.start).isupper()
     if not (is_role or is_kind):  # "are gases at STP"
         return None
-    return found.add(frame, [Value(attribute=request.name(attribute), value=request.name(words))], attribute.end)
+    roles, is_either = options_at(request, attribute.start) if request.at(after, "both") else ([attribute], False)
+    values = [Value(attribute=request.name(each), value=request.name(words)) for each in roles]
+    return found.add(frame, values, roles[-1].end, is_either=is_either)
 
 
 def read_spelling(found: PhraseFindings, frame: Frame) -> int | None:
@@ -137,6 +139,21 @@ def read_named(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int | N
     return found.add(frame, values, options[-1].end, is_either=is_either) if options else None
 
 
+def read_objects(found: PhraseFindings, frame: Frame, verb: TokenSpan) -> int | None:
+    """Read "speak both Welsh and Breton" and "good with children", where the first word goes with each item."""
+    request = found.request
+    if verb.end > verb.start + 1 or frame.is_possessive or request.is_proper_name(verb.start):
+        return None
+    is_fitting = request.at(verb.start, "fitting") and request.at(verb.end, "with")
+    after = request.at(verb.end, "with") if is_fitting else request.at(verb.end, "both")
+    options, is_either = options_at(request, request.skip(after, "article")) if after else ([], False)
+    if not (after and options):
+        return None
+    lead = request.name(TokenSpan(verb.start, after if is_fitting else verb.end))
+    features = [Feature(name=f"{lead} {request.name(each)}") for each in options]
+    return found.add(frame, features, options[-1].end, is_either=is_either)
+
+
 def read_list(found: PhraseFindings, frame: Frame, words: TokenSpan, is_placed: Callable[[int], bool]) -> int:
     """Read "a lift and a pool" or "red or blue". The last may go on, as "access to the beach" does."""
     request = found.request
@@ -192,7 +209,11 @@ def _is_demanded(request: RequestText, frame: Frame, options: Sequence[TokenSpan
 
 def _as_criterion(found: PhraseFindings, frame: Frame, words: TokenSpan) -> Criterion | None:
     request = found.request
-    is_kind = found.is_subject(TokenSpan(words.end - 1, words.end))  # "no red ones"
+    last = words.end - 1
+    is_kind = found.is_subject(TokenSpan(last, words.end))  # "no red ones"
+    is_singular = not (request.is_plural(last) or request.at(last, "pro_form"))
+    if is_singular and last > words.start and frame.is_possessive and "noun_modifiers" in request.grammar.traits:
+        is_kind = False  # "parks with no car park"
     words = TokenSpan(words.start, words.end - 1) if is_kind and not frame.has("having", "relative") else words
     if words.end == words.start or request.at(words.start, "vague", "about_the_bot", "pro_form") == words.end:
         return None
