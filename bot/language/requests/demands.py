@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.language.criteria import Period, Value
+from bot.language.criteria import Feature, Period, Value
 from bot.language.pages.fields import dimension_of
 from bot.language.requests.limits.numbers import limit_at
+from bot.language.requests.limits.periods import period_at
 from bot.language.requests.limits.ranges import field_named, is_sum
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame, frame_at
@@ -137,7 +138,7 @@ class DemandReader(PhraseFindings):
             self.chatter.append(TokenSpan(frame.start, end))
             return end
         aside = request.at(start, "aside")
-        is_story = frame.has("person") or request.at(start, "speaker")
+        is_story = frame.has("person") or (request.at(start, "speaker") and not period_at(request, start))
         if aside and (request.at(start, "wish_after") or 0) > aside:
             return None
         last = self.just_before(frame)
@@ -175,6 +176,8 @@ class DemandReader(PhraseFindings):
             self.deal = self.deal if frame.is_negated else request.name(TokenSpan(frame.end, end))
         elif cue == "wish_after":
             self._wish_for_last()
+        elif cue == "still_open" and self.topic.is_local:  # a shop has no deadline
+            self.add(frame, [Feature(name=request.name(TokenSpan(frame.end, end)))], end)
         elif cue == "still_open":
             self.add(frame, [Period(attribute="deadline", field="deadline", first=0)], end)
         elif cue and request.closes(end) and not (request.at(frame.end, "fitting") and request.at(end, "with")):

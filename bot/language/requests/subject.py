@@ -251,6 +251,8 @@ def _follows_noun(request: RequestText, phrase: TokenSpan, is_question: bool) ->
     if not request.is_plural(position - 1) or request.is_name(position) or request.is_plural(position):
         return False
     following = words_at(request, position)
+    if request.before(phrase.start, "singular") is not None and not request.is_participle(position):
+        return False  # "every farmers market"
     if request.is_participle(position) or request.at(position, "adverb"):
         return not (request.subject_at(following.end - 1) and following.end == position + 2 and not is_question)
     if find_topic(request, following)[1] or ((name := place_at(request, position)) and is_known_place(request, name)):

@@ -25,7 +25,7 @@ _PADDING = ("article", "definite", "column_padding", "courtesy", "also", "filler
 _IN_TAIL = (
     *_PADDING,
     *("copula", "modal", "pronoun", "speaker", "person", "wanting", "only", "as", "in", "relative", "column", "answer"),
-    "enough",
+    *("enough", "when"),
 )
 _DEMAND_LEADS = (
     *("negation", "lacking", "except", "only", "relative", "having", "preposition", "in", "place", "wish", "modal"),

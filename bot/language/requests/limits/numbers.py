@@ -342,6 +342,7 @@ def _read_rate(request: RequestText, limit: Limit) -> None:
     found = find_quantities(probe, request.lexicon, request.language)
     if found and found[0].per:
         reach = request.tokens[first].start + found[0].end - len(lead)
-        is_price = quantity.dimension in ("money", None) and not limit.noun  # and not "passengers a year"
+        is_pounds = request.plain[quantity.start : quantity.end].lower().endswith("pounds")
+        is_price = (is_pounds or quantity.dimension in ("money", None)) and not limit.noun  # not "passengers a year"
         limit.quantity = replace(quantity, per=found[0].per if is_price else None)
         limit.end = first + sum(token.end <= reach for token in request.tokens[first:end])

@@ -94,7 +94,8 @@ class PhraseFindings:
 
     def add_place(self, frame: Frame, place: str, end: int, attribute: str | None = None) -> int:
         """With no attribute, the first place is the request's main one."""
-        is_plain = attribute is None and not (frame.is_negated or self.is_wishing)
+        is_option = frame.has("or") and self.place is None and self.just_before(frame)  # "online or in Europe"
+        is_plain = attribute is None and not (frame.is_negated or self.is_wishing or is_option)
         if is_plain and self.place is None:
             self.place = place
         elif is_plain and frame.has("or"):

@@ -231,8 +231,14 @@ def _measure_after(found: PhraseFindings, limit: Limit) -> TokenSpan | None:
     request, words = found.request, words_at(found.request, limit.end)
     if not (limit.quantity.unit or found.topic.is_known) and (state := request.at(limit.end, "state")):
         return TokenSpan(limit.end, state)  # "more than 20 in service"
-    if words.end == words.start or starts_limit(request, words.end):
+    if words.end == words.start:
         return None
+    if starts_limit(request, words.end):  # the "frame" of "54 cm frame under €800" is not what costs
+        following = limit_at(request, words.end)
+        is_sum_next = following is not None and following.quantity.dimension == "money"
+        is_measured = limit.quantity.dimension not in (None, "money")
+        is_loose = words.end == words.start + 1 and not (field_named(request, words) or is_feature(request, words))
+        return words if is_sum_next and is_measured and is_loose and not found.topic.is_known else None
     if limit.quantity.dimension == "money":  # "$200,000 prize money"
         return words if request.at(words.end - 1, "money_noun") else None
     if is_verb(request, words) and not limit.quantity.unit:  # "over 100,000 sold"
@@ -381,7 +387,7 @@ def _add_period(found: PhraseFindings, frame: Frame, dated: Dated, words: TokenS
     if dated.alone and not (found.topic.is_dated or words):
         period = dated.alone
     is_quality = words and frame.has("copula") and not is_verb(request, words) and not is_linked
-    is_quality = is_quality or (words and frame.is_possessive and period.weekdays and not is_linked)
+    is_quality = is_quality or (frame.is_possessive and bool(period.weekdays) and not is_linked)
     if words and (is_quality or request.at(words.start, "open")) and (period.weekdays or period.months):
         # "Open on Sundays", "with music on Fridays" and "free in May" are no dates.
         return found.add(frame, [Feature(name=request.name(TokenSpan(words.start, end)))], end)

@@ -40,21 +40,20 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
     if not cue or (cue == "with" and not (verb and is_verb(request, verb) and request.is_content(after))):
         return None
     if not verb and (end := request.at(start, "state")):
-        dated = period_at(request, end)  # "in service since 1985"
-        limited = read_limit(found, frame, end, TokenSpan(start, end), is_linked=True) if dated else None
-        return limited or found.add(frame, [Feature(name=request.name(TokenSpan(start, end)))], end)
+        return _read_state(found, frame, TokenSpan(start, end))
     ranking = request.at(request.skip(after, "article"), "ranking")
     if verb and ranking and (count := count_at(request, ranking)):  # "ranked in the top 50"
         return found.add(frame, [Range(attribute=request.name(verb), high=count[0])], count[1])
-    if cue == "outside":
-        frame = replace(frame, is_negated=not frame.is_negated)
+    frame = replace(frame, is_negated=frame.is_negated != (cue == "outside"))
     verb = (
         None
         if verb is None or (request.at(verb.start, "located") == verb.end and not request.at(start, "with", "by"))
         else verb
     )
     lead = TokenSpan(verb.start if verb else start, verb.end if verb and cue == "outside" else after)
-    if name := _place_after(found, start, after, has_verb=verb is not None):
+    if cue == "in" and not (verb or frame.is_negated) and (whole := _whole_of_part(found, after)):
+        found.add_place(frame, read_place(request, whole)[0], whole.end)
+    elif name := _place_after(found, start, after, has_verb=verb is not None):
         if cue != "place" and not verb and (owned := owned_part(request, name)):
             return _read_part(found, frame, *owned)
         place, end = read_place(request, name, is_near=cue == "place")
@@ -101,6 +100,23 @@ def read_preposition(found: PhraseFindings, frame: Frame, start: int, verb: Toke
     is_bare = not (frame.is_marked or verb is None or is_verb(request, verb))
     frame = replace(frame, cues=frame.cues | {"or"}) if _goes_on_listing(found, frame, start, options) else frame
     return found.add(frame, criteria, last.end, is_either=is_either, is_bare=is_bare)
+
+
+def _read_state(found: PhraseFindings, frame: Frame, words: TokenSpan) -> int:
+    is_dated = period_at(found.request, words.end)  # "in service since 1985"
+    limited = read_limit(found, frame, words.end, words, is_linked=True) if is_dated else None
+    return limited or found.add(frame, [Feature(name=found.request.name(words))], words.end)
+
+
+def _whole_of_part(found: PhraseFindings, start: int) -> TokenSpan | None:
+    """The place to search for "north Leeds" or "the south of France". The part stays a demand of its own."""
+    request = found.request
+    side = request.skip(start, "definite")
+    after = request.at(side, "compass") if found.is_searched and not request.is_name(side) else None
+    whole = place_at(request, request.skip(after, "of")) if after else None
+    written = place_at(request, start)
+    is_name = written is not None and is_known_place(request, written)  # "south africa"
+    return whole if whole and not is_name and is_known_place(request, whole) else None
 
 
 def _read_part(found: PhraseFindings, frame: Frame, owner: TokenSpan, start: int) -> int:
