@@ -24,4 +24,5 @@ def progress_of(store: Store, task: Task) -> Progress:
 
 
 def tally(counts: dict[SourceStatus, int] | dict[ResultStatus, int]) -> str:
-    return ", ".join(f"{count:,} {status}" for status, count in counts.items() if count or status in _ALWAYS_TOLD)
+    told = ((count, status) for status, count in counts.items() if count or status in _ALWAYS_TOLD)
+    return ", ".join("1 match" if each == (1, ResultStatus.MATCHES) else "{:,} {}".format(*each) for each in told)
