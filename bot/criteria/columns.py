@@ -231,7 +231,8 @@ class ColumnFinder:
 
     def _candidate(self, phrase: str, field: str, key: str, column: ColumnProfile) -> ColumnCandidate | None:
         label = column.label
-        if key == LINK and field != LINK:
+        is_blogger = key == "author" != field and len(column.samples) == 1 < column.rows  # and so no speaker
+        if (key == LINK and field != LINK) or (is_blogger and not column.label):
             return None
         if key == f"{field} text" and field in self.layout.columns:  # words such as "on request", in a number's place
             return ColumnCandidate(fit.LEAST, key, "hint")

@@ -182,7 +182,8 @@ class PhraseCheck:
         ]
         if findings:
             return agreed(findings, target)
-        if target.test == "tick":
+        # On another page of a list of cards, the same mark may not have been told from the other words.
+        if target.test == "tick" and (row.is_in_table or self.phrase.bits(row.record.text) != self.phrase.all):
             return CheckResult(False, f"{target.label.lower()} is blank")
         return CheckResult(None, f"no {target.label.lower()} is given")
 

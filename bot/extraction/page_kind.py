@@ -32,6 +32,7 @@ class OwnItem:
     def __init__(self, scene: Scene, data: Data, others: Callable[[], list[Block]], *, has_next: bool) -> None:
         self._scene, self._data, self._others, self._has_next = scene, data, others, has_next
         self.is_marked = is_marked_as_item(scene)
+        self._readings: dict[tuple[tuple[int, int], ...], PageItem] = {}  # a list is weighed twice
 
     @cached_property
     def item(self) -> PageItem:
@@ -60,7 +61,10 @@ class OwnItem:
         """The first reading stands if it took nothing from these blocks."""
         if "item" in vars(self) and self.item.positions.isdisjoint(covered(group.blocks)):
             return self.item
-        return read_item(self._scene, self._data, self._others() + group.blocks)
+        spans = tuple((block.start, block.end) for block in group.blocks)
+        if spans not in self._readings:
+            self._readings[spans] = read_item(self._scene, self._data, self._others() + group.blocks)
+        return self._readings[spans]
 
 
 def may_well_be_item(scene: Scene, others: list[Block]) -> bool:
@@ -159,16 +163,22 @@ def _sure_facts(item: PageItem) -> float:
 
 
 def _fills_the_page(scene: Scene, group: Group) -> bool:
+    if (share := _share(scene, group)) < _MOST_OF_THE_PAGE:
+        return False
     is_headed = bool(group.blocks) and group.blocks[0].first.tag in (*HEADINGS, "dt")
     is_headed = is_headed or are_headed_items(scene, group.blocks)
-    if is_headed and group.size >= ListChoice.FEWEST_PROSE_ENTRIES and _share(scene, group) >= _NEARLY_ALL:
+    if is_headed and group.size >= ListChoice.FEWEST_PROSE_ENTRIES and share >= _NEARLY_ALL:
         return True
-    names = {record.cells["title"].text for record in group.records if "title" in record.cells}
-    is_alike = group.size > _FEW + 1 and len(names) == most_shared(group.records) == len(group.records)
-    if (is_alike or are_named_alike(scene, group.blocks)) and _share(scene, group) >= _NEARLY_ALL:
+    if share >= _NEARLY_ALL and (_state_alike(group) or are_named_alike(scene, group.blocks)):
         return True
     is_of_things = group.leads_elsewhere or group.is_regular or _are_titled_lines(scene, group)
-    return group.size >= _MANY and is_of_things and _share(scene, group) >= _MOST_OF_THE_PAGE
+    return group.size >= _MANY and is_of_things
+
+
+def _state_alike(group: Group) -> bool:
+    """Whether each has a name of its own, and all give one same fact."""
+    names = {record.cells["title"].text for record in group.records if "title" in record.cells}
+    return group.size > _FEW + 1 and len(names) == len(group.records) == most_shared(group.records)
 
 
 def _are_titled_lines(scene: Scene, group: Group) -> bool:

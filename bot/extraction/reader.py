@@ -100,7 +100,7 @@ def _with_records(scene: Scene, page: Page, *, item: bool) -> Page:
         return _as_item(page, own.item)
     runs = chosen_runs(scene, repeats, tables)
     # Most pages of one item show it on a first look at their lists, which saves reading those.
-    if is_likely and not named and (main := own.against(runs, ListSigns.UNREAD)):
+    if (is_likely or not page.next_url) and not named and (main := own.against(runs, ListSigns.UNREAD)):
         return _as_item(page, main)
     groups = find_groups(scene, runs, repeats, data, tables)
     if not groups:

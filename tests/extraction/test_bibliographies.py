@@ -29,5 +29,5 @@ def test_a_citation_gives_its_title_journal_and_year(style):
 
 
 def test_the_words_after_a_cards_authors_are_its_journal():
-    card = '<li><h3><a href="/p/{2}">{0}</a></h3><div>Ann Reed, Tom Okafor</div><div>{1}</div><div>{2}</div></li>'
+    card = '<li><h3><a href="/p/{2}">{0}</a></h3><div>Ann Reed, van Oort T</div><div>{1}</div><div>{2}</div></li>'
     assert works(records("<ul>" + "".join(card.format(*work) for work in WORKS) + "</ul>")) == WORKS

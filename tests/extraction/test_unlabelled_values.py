@@ -54,6 +54,7 @@ def cards(inner, top="", attributes=lambda _: ""):
         ("<p>{n} High Street, York. Tel. 01632 96000{n}.</p>", "location", "3 High Street, York"),
         ('<div aria-label="Rated {n} out of 5"></div><p>Soup</p>', "rating", 3),
         ('<img src="/badge.svg" alt="build: passing"><p>Soup {n}</p>', "build", "passing"),
+        ('<a href="https://github.com/wood/{n}">Code</a>', "code", "https://github.com/wood/3"),
         ("<p>May 1{n} @ 7:30 pm</p>", "time", "7:30 pm"),
         ('<a href="/category/c{n}">Class {n}</a>', "category", "Class 3"),
         ('<div class="field--name-habitat">Marsh {n}</div>', "habitat", "Marsh 3"),
@@ -183,3 +184,7 @@ def test_jobs_that_no_word_file_knows_join_those_that_it_does():
 )
 def test_an_items_page_may_state_a_fact_in_many_ways(markup, key, value):
     assert cells(markup)[key].value == value
+
+
+def test_a_street_with_no_number_is_only_a_guess_at_the_address():
+    assert cards(lambda n: f'<p class="location">{NAMES[n]} Street</p>')[0]["location"].weak

@@ -112,7 +112,11 @@ def _lines(pieces: list[Piece]) -> tuple[list[str], str]:
         before = piece
         if (length := length + len(piece.text)) > LONGEST_EXCERPT:
             break
-    return [kept for line in lines if (kept := _FOOTNOTE.sub("", line[:LONGEST_EXCERPT]).strip())], stamp
+    return [kept for line in lines if (kept := _without_footnotes(line[:LONGEST_EXCERPT]).strip())], stamp
+
+
+def _without_footnotes(line: str) -> str:
+    return _FOOTNOTE.sub("", line) if "[" in line or "*" in line or not line.isascii() else line
 
 
 def _without_marks(pieces: list[Piece]) -> list[Piece]:

@@ -105,6 +105,8 @@ def as_date(scene: Scene, excerpt: Excerpt, hints: Hints, *, among_words: bool =
 
 def as_duration(text: str, *, is_sure: bool = False) -> Cell | None:
     """In minutes. "45:10" is one only if it `is_sure` to be no time of day."""
+    if not text[:1].isdigit():
+        return None
     if found := _HOURS_AND_MINUTES.fullmatch(text):
         return Cell(60.0 * int(found[1]) + int(found[2]), text, "minute")
     if is_sure and (found := _ELAPSED.fullmatch(text)):

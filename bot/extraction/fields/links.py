@@ -55,6 +55,8 @@ def link_cells(scene: Scene, anchors: Iterable[Node], captions: Container[str] =
         caption = text if text in captions else "" if any(map(str.isalnum, text)) else _caption(scene, anchor)
         if is_outside and (platform := _PLATFORM.search(url)):
             cells.setdefault(_PLATFORM_NAMES.get(platform[1], platform[1]), address_cell(text, url))
+            if text in captions and _names_a_link(scene, text):  # "Code", "Video"
+                cells.setdefault(fold(text), address_cell(text, url))
         elif any(field == "website" for field, _, _ in scene.vocabulary.fields_in(caption)):
             cells.setdefault("website", address_cell(text, url))
         elif _names_a_link(scene, caption) and (text or is_outside):
@@ -79,7 +81,7 @@ def _names_a_link(scene: Scene, caption: str) -> bool:
     is_short = 1 < len(caption) <= _LONGEST_CAPTION and caption.count(" ") < 2 and caption[0].isalpha()
     return (
         is_short
-        and not scene.field(caption)
+        and scene.field(caption) in (None, "sku")  # "Code"
         and not scene.vocabulary.says(caption) - {"document", "chore"}
         and ("chore" not in scene.vocabulary.mentions(caption) or "document" in scene.vocabulary.says(caption))
     )

@@ -129,7 +129,7 @@ class _PairFinder:
             return [LabelledValue(label, Excerpt([], [], tick=self._ticks[position]), position, position + 1)]
         if ":" in (opening := text[:-1]) or "：" in opening:
             return list(self._inline(position))
-        if self._pieces[position].node.tag == "li" and (dashed := self._dashed(position)):
+        if (" - " in text or not text.isascii()) and (dashed := self._dashed(position)):
             return [dashed]
         if text[0] == "(" and self._scene.field(role := re.split("[,)]", text[1:])[0]) in _ROLES:
             has_name = position - 1 in self._free and not self._opens_line(position)
@@ -142,8 +142,10 @@ class _PairFinder:
             return None
         node, field = self._pieces[position].node, self._scene.field(text)
         has_colon = text[-1] in ":：" or (position + 1 in self._free and self._pieces[position + 1].text[:2] == ": ")
-        has_colon = has_colon or self._is_before_dash(position) or (not field and self._is_read_aloud(position))
-        has_colon = has_colon or (node.tag in _STRESSED and self._is_bold_in_turn(position))
+        if not has_colon and node.tag in _STRESSED:
+            has_colon = self._is_before_dash(position) or self._is_bold_in_turn(position)
+        elif not (has_colon or field) and node.names:
+            has_colon = self._is_read_aloud(position)
         if has_colon or (node.size == 1 and wrapper(node).tag in _LABEL_TAGS):
             pair = self._icon_after(position) or self._value_after(position)
         else:
@@ -155,7 +157,7 @@ class _PairFinder:
     def _dashed(self, position: int) -> LabelledValue | None:
         """In a short list such as "Ascent – 300 m", of which one label is known or which the page repeats."""
         item, scene = self._pieces[position].node, self._scene
-        if not (found := _DASHED_PAIR.fullmatch(self._pieces[position].text)) or not item.parent:
+        if item.tag != "li" or not item.parent or not (found := _DASHED_PAIR.fullmatch(self._pieces[position].text)):
             return None
         lines = self._pieces[item.parent.start : item.parent.end] if item.parent.size <= _MOST_DASHED else []
         labels = [each[1] for line in lines if (each := _DASHED_PAIR.fullmatch(line.text))]
@@ -182,13 +184,13 @@ class _PairFinder:
     def _is_before_dash(self, position: int) -> bool:
         """Bold words that most records have may take a dash for a colon."""
         piece = self._pieces[position]
-        is_label = piece.node.tag in _STRESSED and piece.text in (self._recurring or ()) and position + 1 in self._free
+        is_label = piece.text in (self._recurring or ()) and position + 1 in self._free
         return is_label and self._pieces[position + 1].text[0] in _DASHES
 
     def _is_read_aloud(self, position: int) -> bool:
         """A word for screen readers, before a value that sighted people know by its icon."""
         piece = self._pieces[position]
-        if " " in piece.text or not piece.node.names or "unseen" not in self._scene.vocabulary.named(piece.node.names):
+        if " " in piece.text or "unseen" not in self._scene.vocabulary.named(piece.node.names):
             return False
         return (row := self._row(position)).start == position and row.tag not in ("a", "button", *HEADINGS)
 
@@ -212,7 +214,7 @@ class _PairFinder:
             return None
         row = self._row(position)
         leads = row.start == position
-        if row.size > 3 and self._takes_turns(position) and (pair := self._value_after(position)):
+        if self._recurring and row.size > 3 and self._takes_turns(position) and (pair := self._value_after(position)):
             return [pair]
         if row.size > 4 and self._style(position) in self._styles and self._is_in_step(position, row):
             return [pair] if (pair := self._value_after(position)) else None

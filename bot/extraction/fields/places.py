@@ -67,7 +67,7 @@ def _without_lead(scene: Scene, text: str) -> str:
 
 
 def ends_address(text: str) -> bool:
-    return (text[-2:].isupper() or _DIGIT.search(text) is not None) and _POSTAL.search(text) is not None
+    return " " in text and (text[-2:].isupper() or _DIGIT.search(text) is not None) and _POSTAL.search(text) is not None
 
 
 def place_in_title(scene: Scene, title: str) -> str | None:

@@ -49,7 +49,8 @@ def shape_claims(scene: Scene, text: str, position: int) -> list[FieldClaim]:
     ):
         claims.append(claim)
     address = _with_next_lines(scene, text, position)
-    for part in _parts(_CLOSING_YEAR.sub("", _SENTENCE_END.split(address)[0] if ". " in address else address)):
+    opening = _SENTENCE_END.split(address)[0] if ". " in address else address
+    for part in _parts(_CLOSING_YEAR.sub("", opening) if opening[-1].isdigit() else opening):
         if place := place_in(scene, part):
             claims.append(FieldClaim("location", Cell(place[0], address), place[1], position))
     for part in filter(None, _parts(text)):

@@ -25,7 +25,7 @@ NAME = rf"{_NAME_WORD}(?: {_PARTICLE}{{0,2}}{_NAME_WORD}){{1,3}}"
 _PERSON = re.compile(
     rf"(?:[a-z]{{2,5}}:? )?((?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )?({NAME}))(?: \(([^()]+)\)|, ([^,]+))?(?:,.*)?"
 )
-_AUTHOR = re.compile(rf"(?:{NAME}|{_NAME_WORD}, (?:[A-ZÀ-Þ]\.[ -]?)+)[*†]?")
+_AUTHOR = re.compile(rf"{_PARTICLE}{{0,2}}(?:{NAME}|{_NAME_WORD}, (?:[A-ZÀ-Þ]\.[ -]?)+)[*†]?")
 _AUTHOR_BREAK = re.compile(r",? (?:and|&|und|et|y) |[,;] (?![A-ZÀ-Þ]\.(?:[ -]?[A-ZÀ-Þ]\.)*(?:,|$| [a-z&(]))")
 _WORD_AND_NUMBER = re.compile(r"([A-ZÀ-Þ][a-zà-ÿ]{2,12}) #?(\d{1,4}(?: ?[-–] ?\d{1,4}|\+)?)")
 _MINUTES = re.compile(r"(\d{1,3}) ?min\.?( read)?")

@@ -17,6 +17,7 @@ _CREDIT = re.compile(
     rf"\b(([^\W\d]{{3,}})(?: in \d{{4}})? ([a-z]{{2,4}})):? "
     rf"({_WORD}(?: (?:(?:and|&|de|del|van|von|der) )?{_WORD}){{0,5}})"
 )
+_MAY_STATE = re.compile(r"\d|days?\b| [a-z]{2,4}:? [A-ZÀ-Þ]")
 _DIGIT = re.compile(r"\d")
 _EXTENT = re.compile(r"(?<![\w.,-])(\d[\d.,]{0,8}[ -]?[a-z]{1,10})[ -]([a-z]{4,5})\b")
 _EXTENTS = {"so_long": "length", "so_high": "height", "so_wide": "width", "so_deep": "depth"}
@@ -35,6 +36,9 @@ _OPENING = 20  # characters
 
 
 def stated_cells(scene: Scene, texts: list[str], known: dict[str, Cell]) -> dict[str, Cell]:
+    texts = [text for text in texts if " " in text and _MAY_STATE.search(text, 0, _LONGEST_TEXT)]
+    if not texts:
+        return {}
     cells = _stated_dates(scene, texts, known)
     labels = {cell.label.lower() for cell in known.values()}
     for text in texts:
@@ -105,7 +109,7 @@ def _stated_dates(scene: Scene, texts: Iterable[str], known: dict[str, Cell]) ->
     labels = {cell.label.lower() for cell in known.values()}
     for whole in texts:
         text = whole[:_LONGEST_TEXT]
-        if " " not in text or not _YEAR.search(text):
+        if not _YEAR.search(text):
             continue
         dates = find_dates(text, scene.vocabulary.lexicon, day_first="/" not in text or scene.day_first)
         found = [(each.at, Cell(each.start, "", kind="date", end=each.end)) for each in dates]

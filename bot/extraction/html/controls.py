@@ -9,7 +9,7 @@ from bot.extraction.html.pager import page_number
 from bot.extraction.html.tree import CONTENT, FOREIGN, SIDE, Node
 from bot.extraction.navigation import Control, Navigation, PageForm
 from bot.extraction.scene import Scene, host_of
-from bot.language.pages.navigation import navigation_words
+from bot.language.pages.navigation import NavigationWords, navigation_words
 
 _REFRESH = re.compile(r"""\s*(\d{0,5})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LONGEST_REFRESH = 30  # seconds; a page that waits longer is meant to be read
@@ -80,6 +80,7 @@ def _is_bare(scene: Scene, content: list[str], said: frozenset[str]) -> bool:
 
 def _control(scene: Scene, forms: list[PageForm]) -> Control | None:
     document, content = scene.document, scene.content_before
+    words = navigation_words(scene.vocabulary.lexicon)
     found: list[tuple[Node, str]] = []
     for node in document.nodes:
         attributes = node.attributes
@@ -88,7 +89,7 @@ def _control(scene: Scene, forms: list[PageForm]) -> Control | None:
         if not _MARKERS.isdisjoint(attributes) or ("hx-get" in attributes and _loads_when_seen(node)):
             if url := _named_address(scene, node):
                 return Control(document.text(node, _LONGEST_LABEL) * (node.size == 1), url, _headers(scene, node))
-        elif _is_pressable(node) and (label := _more_label(scene, node)):
+        elif node.size <= 3 and _is_pressable(node) and (label := _more_label(scene, node, words)):
             found.append((node, label))
     counts = Counter(label for _, label in found)
     for node, label in reversed(found):
@@ -105,18 +106,18 @@ def _loads_when_seen(node: Node) -> bool:
 
 def _is_pressable(node: Node) -> bool:
     if node.tag in ("a", "button"):
-        return node.size <= 3
+        return True
     if node.tag == "input":
         return node.get("type") in ("submit", "button")
-    return 0 < node.size <= 3 and ("more" in node.names.lower() or node.get("role") == "button")
+    return node.size > 0 and ("more" in node.names.lower() or node.attributes.get("role") == "button")
 
 
-def _more_label(scene: Scene, node: Node) -> str:
+def _more_label(scene: Scene, node: Node, words: NavigationWords) -> str:
     """Its words, if they offer more of a list."""
-    if scene.document.chars(node) > _LONGEST_LABEL or not _TOGGLES.isdisjoint(node.attributes):
-        return ""
     label = scene.document.text(node) or node.get("value") or node.get("aria-label")
-    said = navigation_words(scene.vocabulary.lexicon).opens(label)
+    if (node.size and len(label) > _LONGEST_LABEL) or not _TOGGLES.isdisjoint(node.attributes):
+        return ""
+    said = words.opens(label)
     is_next = "next" in scene.vocabulary.says(label)
     if not ("load" in said or "more" in said or is_next) or node.get("aria-disabled") == "true":
         return ""
@@ -162,15 +163,22 @@ def _headers(scene: Scene, control: Node) -> tuple[str, ...]:
 def _neighbours(scene: Scene) -> tuple[str, ...]:
     document, words = scene.document, navigation_words(scene.vocabulary.lexicon)
     urls = [scene.address(document.relations.get(relation, "")) for relation in ("next", "prev")]
+    depth = scene.url.partition("?")[0].rstrip("/").count("/")
     for anchor in document.anchors:
-        if anchor.zone is FOREIGN or anchor.size > 4:
+        url = scene.address(anchor.attributes["href"] or "")
+        if (
+            not url
+            or url.partition("?")[0].rstrip("/").count("/") != depth
+            or anchor.zone is FOREIGN
+            or anchor.size > 4
+        ):
             continue
         text = document.text(anchor, _LONGEST_LABEL * 3) or anchor.get("aria-label")
         is_arrow = anchor.zone <= SIDE and (text.startswith(_BACKWARD) or text.endswith(_FORWARD))
         is_captioned = anchor.parent and anchor.parent.size == 2 and anchor.parent.start < anchor.start
         caption = document.pieces[anchor.start - 1].text[:_LONGEST_LABEL] if is_captioned else text
         if is_arrow or anchor.get("rel") in ("next", "prev") or "neighbour" in words.opens(text) | words.opens(caption):
-            urls.append(scene.target(anchor))
+            urls.append(url)
     return tuple(dict.fromkeys(url for url in urls if url and _is_sibling(scene.url, url)))
 
 

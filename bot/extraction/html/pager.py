@@ -31,10 +31,11 @@ def next_page(scene: Scene) -> str | None:
     for successor in _successors(scene):
         signs[successor]["address"] = 1.5
     document = scene.document
+    pieces, offsets = document.pieces, document.offsets
     for anchor in document.anchors:
-        if anchor.size > 3 or document.chars(anchor) > 45:
+        if anchor.size > 3 or offsets[anchor.end] - offsets[anchor.start] > 45:
             continue
-        text = document.text(anchor, 60)
+        text = pieces[anchor.start].text if anchor.size == 1 else document.text(anchor, 60)
         found, may_lead_on = _NUMBER.fullmatch(text), _may_lead_on(scene, anchor, text)
         if not (found or may_lead_on) or (url := scene.target(anchor)) is None:
             continue

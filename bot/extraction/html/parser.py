@@ -39,7 +39,6 @@ _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|:(?:block|flex|inli
 _HIDING_RULE = re.compile(r"\s*(?:\.[\w-]+\s*,\s*)*\.[\w-]+\s*")
 _FOLDED = re.compile(r"(?<![a-z])tabs?[-_]{0,2}(?:pane|content|body)|accordion", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"\[.*\]|[*†‡§]+")
-_MARKS = frozenset({"sup", "a"})
 _PERMALINK_SIGNS = frozenset("#¶§🔗")
 _PAGER = re.compile("pag(?:er|in)|next|more", re.IGNORECASE)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -149,7 +148,7 @@ class _Builder:
                     else:
                         pieces.append(unbroken := Piece(text, node, line, spaced))
                     spaced = raw[-1].isspace()
-            elif tag not in _UNSEEN and not (tag in _MARKS and _is_mark(source, tag, node)):
+            elif tag not in _UNSEEN and not ((tag == "sup" or node.tag in HEADINGS) and _is_mark(source, tag)):
                 names, kind, is_hidden = "", "", False
                 if attributes := source.attributes:
                     if names := attributes.get("class") or "":
@@ -160,9 +159,10 @@ class _Builder:
                         self._note_pager(source, attributes)
                         source = source.next
                         continue
-                    for key in attributes:
-                        if key in _NAMING and attributes[key]:
-                            names += f" {attributes[key]}"
+                    if not _NAMING.isdisjoint(attributes):
+                        for key in attributes:
+                            if key in _NAMING and attributes[key]:
+                                names += f" {attributes[key]}"
                 if (index := len(nodes)) >= MAX_NODES:
                     source = None
                     continue
@@ -214,11 +214,11 @@ def _is_hidden(attributes: dict[str, str | None], *, by_class: bool) -> bool:
     return by_class
 
 
-def _is_mark(element: LexborNode, tag: str, parent: Node) -> bool:
+def _is_mark(element: LexborNode, tag: str) -> bool:
     """A footnote's mark, or the sign by which a heading links to itself."""
     if tag == "sup":
         return _is_footnote_mark(element)
-    return parent.tag in HEADINGS and element.text(strip=True) in _PERMALINK_SIGNS
+    return tag == "a" and element.text(strip=True) in _PERMALINK_SIGNS
 
 
 def _is_footnote_mark(raised: LexborNode) -> bool:

@@ -93,8 +93,9 @@ class Sections:
         is_first = top is not None and any(
             node.path == top.path and node is not top and node.size for node in document.nodes
         )
+        in_record = self._in_record
         for node in document.nodes:
-            if not node.size or node.zone > SIDE:
+            if not node.size or node.zone > SIDE or (node.size <= 2 and in_record[node.start]):
                 continue
             if node.size > 3 and "id" in node.attributes and (name := self._tab_name(node)):
                 yield _Heading(node.start, node.end, _TAB_RANK, name)

@@ -23,7 +23,7 @@ def mend(document: Document, dimension: Dimension) -> None:
     places = [0] * len(mended)
     for position, piece in enumerate(pieces[1:], 1):
         last = mended[-1]
-        may_join = not (last.text[-1].isalpha() and piece.text[0].isalpha())
+        may_join = len(piece.text) <= 2 * _LONGEST_UNIT and not (last.text[-1].isalpha() and piece.text[0].isalpha())
         following = pieces[position + 1] if may_join and position + 1 < len(pieces) else None
         if may_join and (joint := _joint(last, piece, following, dimension)) is not None:
             has_number = any(map(str.isdigit, last.text))
@@ -49,7 +49,7 @@ def _place(piece: Piece) -> tuple[int, bool]:
 def _joint(last: Piece, piece: Piece, following: Piece | None, dimension: Dimension) -> str | None:
     """What goes between two pieces of one amount; None if they are not one."""
     before, text = last.text, piece.text
-    if len(text) > 2 * _LONGEST_UNIT or len(before) > 200:
+    if len(before) > 200:
         return None
     if piece.node.tag == "sup" and text in ("2", "3", "²", "³") and before.endswith(("m", "ft")):
         return ""

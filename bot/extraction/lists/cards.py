@@ -41,6 +41,7 @@ _NUMBERED = re.compile(r"(?:([A-Z][a-z]{4,9}) #?|#)(\d{1,3})(?:: | [-–—] )")
 _CLOSING_YEAR = re.compile(r" \(((?:1[5-9]|20)\d\d)\)$")
 _RATING = re.compile(r"\b(\d\d?(?:\.\d\d?)?)(?: out of (?:5|10)\b| stars?$)")
 _CAPTIONED_PAIR = re.compile(r"([^\W\d]{3,15}): (.{1,30})")
+_DIGIT = re.compile(r"\d")
 _FACET_BREAK = re.compile(r'[,|;"\[\]]')
 
 
@@ -74,7 +75,7 @@ def read_cards(
     if len(cards) > 1:
         cards = _without_adverts(scene, cards)
     _unlink_shared(scene, cards)
-    fill_from_neighbours(scene, cards)
+    fill_from_neighbours(scene, cards, guesses=sections is not None)
     for card in cards:
         card.record = _record(scene, card)
     if sections and cards:
@@ -234,6 +235,8 @@ def _complete(scene: Scene, cards: list[CardBlock], sections: Sections, recurrin
         if shown := [name for name in icons[block] if name in features]:
             cells.setdefault("features", list_cell(shown))
         drop_refuted_guesses(scene, cells)
+        if (place := cells.get("location")) and "," not in place.text and not _DIGIT.search(place.text):
+            place.weak |= "street" in scene.vocabulary.mentions(place.text)  # its own page may give the address
         others = [a for a in anchors if not a.size or a.start in card.unlabelled or _is_outside(scene, card, a)]
         cells |= filled(cells, link_cells(scene, others, captions))
         if card.link and card.title and _is_named_by_outside_link(scene, card, anchors):
@@ -260,7 +263,9 @@ def _is_named_by_outside_link(scene: Scene, card: CardBlock, anchors: list[Node]
 def _in_captions(scene: Scene, block: Block) -> Iterator[tuple[str, Cell]]:
     """What drawn badges and stars say to those who can't see them."""
     for node in scene.document.inside(block, 60):
-        if node.size or not (caption := node.get("alt") or node.get("aria-label") or node.get("title")):
+        if node.size or not node.attributes:
+            continue
+        if not (caption := node.get("alt") or node.get("aria-label") or node.get("title")):
             continue
         if rating := _RATING.search(caption):
             yield "rating", Cell(float(rating[1]), caption)
@@ -306,7 +311,7 @@ def _captions(scene: Scene, links: list[list[Node]], recurring: dict[str, float]
 
     def is_caption(text: str, found: list[str]) -> bool:
         if text not in recurring:  # only a few have a "Demo", but each has its own
-            return len(set(found)) == len(found) >= _FEW
+            return len(set(found)) >= max(_FEW, _USUAL * len(found))
         return len(set(found)) > 1 or len(found) >= max(len(links), _MANY)
 
     return {text for text, found in addresses.items() if is_caption(text, found)}

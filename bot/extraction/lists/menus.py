@@ -15,6 +15,8 @@ def is_index(scene: Scene, run: list[Node]) -> bool:
     """The letters from A to Z or the years of an archive, perhaps with their counts, a "0–9" and an "All"."""
     if len(run) < _FEWEST or run[1].size > 2 or len(scene.document.pieces[run[1].start].text) > len("2020/2021"):
         return False
+    if not (_is_part(scene, run[1]) or _is_part(scene, run[2])):
+        return False
     parts = sum(_is_part(scene, node) for node in run)
     return parts >= max(_FEWEST, len(run) - 2) and all(node.size <= 2 for node in run)
 

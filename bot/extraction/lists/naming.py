@@ -1,5 +1,6 @@
 """Names the columns of a list that have no label, by what the whole column or the rest of the page shows."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -18,7 +19,8 @@ _Column = list[tuple[Record, Cell]]
 _SAMPLED = 24
 _MOST, _SOME = 0.7, 0.2
 _LONGEST_VALUE, _LONGEST_CAPTION = 40, 30
-_MOST_OPTIONS, _MARK_WORDS, _SHORTEST_MARK = 60, 3, 4
+_MOST_OPTIONS, _MOST_MARKS = 60, 3
+_MARK = re.compile(r"[^\W\d]{4,20}(?:[ -][^\W\d]{1,20}){0,2}")
 _GUESSED = "guessed person"  # until every column has been seen, since another may be surer
 _KEPT = ("tags", "location")  # beside the name that the page gives them
 _FURNITURE = frozenset({"side", "frame", "control", "title"})
@@ -40,7 +42,9 @@ def name_columns(scene: Scene, records: list[Record], blocks: list[Block]) -> No
             ):
                 columns[key].append((record, cell))
     for key, column in columns.items():
-        if key in _KEPT or not (_name_people(scene, column) or _name_mark(key, column, records)):
+        if key == "tags":
+            _name_marks(key, column, records)
+        if key in _KEPT or not (_name_people(scene, column) or _name_marks(key, column, records)):
             _name_by_page(scene, key, column, records, blocks)
         _name_rooms(scene, column)
         if key not in _KEPT and 2 * sum(_is_institution(scene, cell) for _, cell in column[:_SAMPLED]) > len(
@@ -73,16 +77,18 @@ def _join_split_columns(records: list[Record]) -> None:
                 break
 
 
-def _name_mark(key: str, column: _Column, records: list[Record]) -> bool:
-    """Where only some cards have a text, and always the same one, it says that they are so: "(unmaintained)"."""
-    words = column[0][1].text
-    fewest = 1 if words.isupper() or words.endswith("ed") else 2
-    is_mark = fewest <= len(column) < _MOST * len(records) and words.count(" ") < _MARK_WORDS and words[-1:].isalpha()
-    if not is_mark or len(words) < _SHORTEST_MARK or any(cell.text != words or cell.link for _, cell in column):
+def _name_marks(key: str, column: _Column, records: list[Record]) -> bool:
+    """Where only some cards have a text, and nearly always the same one, it says that they are so: "(unmaintained)"."""
+    marks = {cell.text for _, cell in column}
+    if len(column) >= _MOST * len(records) or len(marks) > _MOST_MARKS or any(cell.link for _, cell in column):
         return False
-    for record, _ in column:
-        del record.cells[key]
-        record.cells[free_key(fold(words), record.cells)] = flag_cell(words, is_yes=True)
+    is_state = key == "tags" or all(words.isupper() or words.endswith("ed") for words in marks)
+    if not all(map(_MARK.fullmatch, marks)) or not (is_state or len(column) > len(marks) == 1):
+        return False
+    for record, cell in column:
+        if key != "tags":
+            del record.cells[key]
+        record.cells.setdefault(free_key(fold(cell.text), ()), flag_cell(cell.text, is_yes=True))
     return True
 
 
@@ -110,6 +116,8 @@ def _name_citations(scene: Scene, records: list[Record]) -> None:
         if (key := _cited(scene, record, least=1)) is None:
             continue
         cells = record.cells
+        if key != "author" and "author" in cells:
+            cells["text"] = cells.pop("author")  # a journal's name may look like a person's
         cells["author"] = authors = cells.pop(key)
         after = record.text.partition(authors.text[-_LONGEST_VALUE:])[2] or record.text
         spare = (key for key, cell in cells.items() if _is_unnamed(key, cell) or key == "periodical")
@@ -124,7 +132,7 @@ def _is_dated(record: Record) -> bool:
 
 def _cited(scene: Scene, record: Record, least: int) -> str | None:
     """The key of its authors, if there are at `least` so many."""
-    for key, cell in record.cells.items():
+    for key, cell in sorted(record.cells.items(), key=lambda pair: -pair[1].text.count(",")):
         is_free = key in ("author", "description") or _is_unnamed(key, cell)
         if (
             is_free

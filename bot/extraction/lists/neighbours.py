@@ -38,12 +38,14 @@ class _Slot:
     text: str
 
 
-def fill_from_neighbours(scene: Scene, cards: list[CardBlock]) -> None:
-    slots = [_slots(scene, card.block) for card in cards]
+def fill_from_neighbours(scene: Scene, cards: list[CardBlock], *, guesses: bool) -> None:
     found = {name for card in cards for name, claim in card.claims.items() if not claim.cell.label}
+    if not guesses and found.isdisjoint(_FILLED):
+        return
+    slots = [_slots(scene, card.block) for card in cards]
     for name in filter(found.__contains__, _FILLED):
         _fill(scene, name, cards, slots)
-    if 2 * sum(not card.claims.keys().isdisjoint((*_FIRMS, "author")) for card in cards) < len(cards):
+    if guesses and 2 * sum(not card.claims.keys().isdisjoint((*_FIRMS, "author")) for card in cards) < len(cards):
         _guess_firms(scene, "company", cards, slots)
 
 

@@ -12,6 +12,7 @@ from bot.extraction.lists.menus import bar_of, is_index, is_menu
 from bot.extraction.lists.titles import section_of
 from bot.extraction.scene import Scene
 from bot.extraction.weights import RunLooks
+from bot.language.memo import remembering
 
 _NEVER_ITEMS = frozenset({"td", "th", "b", "i", "em", "strong", "label", "button", "sup", "small", "thead", "font"})
 _AMOUNT = re.compile(r"[€$£¥₹]|\d ?(?:m²|m2|ha|km|sq|[A-Z]{3}\b|zł|kr)|\b[A-Z]{3} ?\d")
@@ -49,7 +50,9 @@ class Repeats:
             blocks = _with_followers(self._scene.document, members) if len(members) > 1 else []
             if blocks and blocks not in found:
                 found.append(blocks)
-        return found + [run for run in headed_runs(self._scene, self.nodes) if run not in found]
+        for blocks in headed_runs(self._scene, self.nodes):
+            found += [blocks] * (blocks not in found)
+        return found
 
     def _is_in_prose(self, run: list[Node]) -> bool:
         return run[0].tag == "a" and 3 * sum(map(self._scene.document.is_in_sentence, run[:12])) > len(run[:12])
@@ -183,14 +186,18 @@ def _runs(nodes: list[Node]) -> Iterator[list[Node]]:
             yield run
 
 
+@remembering
+def _is_amount(text: str) -> bool:
+    return len(text) < 80 and bool(_FIGURE.search(text) and _AMOUNT.search(text))
+
+
 class _Weigher:
     """A quick estimate of how much a run looks like items, from counts alone."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._document = scene, scene.document
         pieces = scene.document.pieces
-        amounts = [len(text := p.text) < 80 and bool(_FIGURE.search(text) and _AMOUNT.search(text)) for p in pieces]
-        self._amounts = [0, *accumulate(amounts)]
+        self._amounts = [0, *accumulate([_is_amount(piece.text) for piece in pieces])]
 
     def may_hold_items(self, run: list[Node]) -> bool:
         amounts = self._amounts

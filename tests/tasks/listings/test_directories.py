@@ -127,3 +127,11 @@ async def test_lists_beside_the_first_are_found_through_their_index(bot, server)
     server.reply("/town/wend", members("Trees in Wend", TREES[4:]))
     await bot.find(only_on(server, request="Find trees. Columns: name, soil"))
     assert await matches(bot) == TREES
+
+
+async def test_a_card_without_the_badge_that_others_bear_is_not_so(bot, server):
+    card = '<div class="c"><h3>{0} walk {1}</h3><p>Fee: £5</p></div>'
+    badges = ['<span class="badge">Fully booked</span>'] * 2 + [""] * 4
+    server.reply("/", page("Walks", "".join(map(card.format, TREES, badges))))
+    await bot.find(only_on(server, request="Find walks that aren't fully booked. Columns: name, fee"))
+    assert await matches(bot) == [f"{name} walk" for name in TREES[2:6]]
