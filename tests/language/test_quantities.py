@@ -65,6 +65,8 @@ def test_one_quantity(text, language, value, unit):
     [
         ("50-70k €", [(50_000, "EUR"), (70_000, "EUR")]),
         ("between 2 and 3 ha", [(2, "ha"), (3, "ha")]),
+        ("35 min, or 50,000 min", [(35, "minute"), (50_000, None)]),
+        ("under 900 min 2 beds", [(900, None), (2, None)]),
         ("Golf 2018 - 9,500 €", [(2018, None), (9500, "EUR")]),
         ("2018 €9,500", [(2018, None), (9500, "EUR")]),
         ("250.000 € 120 m²", [(250_000, "EUR"), (120, "m2")]),

@@ -292,6 +292,9 @@ class _Scanner:
             sound = self._glued(position) or not following.isalnum() or following == "x"
         elif word in "\"'”′′":
             sound = self._glued(position) and not (following.isalpha() and self._glued(position + 1))
+        elif word == "min":  # also a minimum: "50,000 min", "under 900 min 2 beds"
+            is_short = self._is_number(position - 1) and len(self._word(position - 1)) <= 3
+            sound = is_short and not self._is_number(position + 1 + (following == "."))
         elif word in ("g", "t", "h"):
             sound = self._written(position) == word and not (following == "-" and self._word(position + 2).isalpha())
         elif word == "ft" and self._written(position) == "Ft" and self.vocabulary.decimal_mark != ".":
