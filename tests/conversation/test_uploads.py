@@ -133,7 +133,7 @@ async def test_an_edit_belongs_to_one_task_and_spreads_to_a_further_site_of_its_
     await bot.say(f"/criteria 1 also read {other.url}/")
     await bot.work()
     assert [bool(row["link 2"]) for row in await bot.rows(1)] == [True] * 5
-    assert "3 matches, 2 doesn't match" in await bot.say("/status 1")
+    assert "3 matches, 2 don't match" in await bot.say("/status 1")
     assert {row["status"] for row in await bot.rows(2)} == {"matches"}
 
 

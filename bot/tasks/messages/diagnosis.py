@@ -65,7 +65,7 @@ class Diagnosis:
             if labels := list(columns)[:_COLUMNS_NAMED]:
                 remedy.lines.append(f"The pages have these columns: {', '.join(labels)}.")
                 remedy.lines.append(
-                    f"Say “{phrase} is the {(fitting or labels)[0]} column” to use one, or “drop {name}”."
+                    f"Say “{phrase} is the {fitting[0] if fitting else '…'} column” to use one, or “drop {name}”."
                 )
             else:
                 remedy.lines.append(f"Say “drop {name}” to go without it.")
