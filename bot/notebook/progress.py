@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 
 from bot.notebook.statuses import ResultStatus, SourceStatus
+from bot.wording import counted
 from storage.store import Store
 from storage.tables import Task
 
 _ALWAYS_TOLD = (ResultStatus.MATCHES, SourceStatus.CHECKED)  # even if none is
+_FORMS: dict[str, tuple[str, str]] = {
+    ResultStatus.MATCHES: ("match", "matches"),
+    ResultStatus.DOES_NOT_MATCH: ("doesn't match", "don't match"),
+}
 
 
 @dataclass(frozen=True)
@@ -24,5 +29,8 @@ def progress_of(store: Store, task: Task) -> Progress:
 
 
 def tally(counts: dict[SourceStatus, int] | dict[ResultStatus, int]) -> str:
-    told = ((count, status) for status, count in counts.items() if count or status in _ALWAYS_TOLD)
-    return ", ".join("1 match" if each == (1, ResultStatus.MATCHES) else "{:,} {}".format(*each) for each in told)
+    return ", ".join(_told(count, status) for status, count in counts.items() if count or status in _ALWAYS_TOLD)
+
+
+def _told(count: int, status: SourceStatus | ResultStatus) -> str:
+    return counted(count, *_FORMS.get(status, (status, status)))
