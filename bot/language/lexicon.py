@@ -84,8 +84,9 @@ def _entries(file: Path) -> Iterator[tuple[str, str, list[str]]]:
 
 def load_lexicon(user_folder: Path | None = None) -> Lexicon:
     """The built-in words, extended by the `LANGUAGE.toml` files in a user's folder."""
-    folders = [BUILT_IN, user_folder] if user_folder else [BUILT_IN]
-    return _lexicon_of(tuple(file for folder in folders for file in sorted(folder.glob("*.toml"))))
+    return _lexicon_with(*sorted(user_folder.glob("*.toml")) if user_folder else ())
 
 
-_lexicon_of = cache(Lexicon)
+@cache
+def _lexicon_with(*user_files: Path) -> Lexicon:
+    return Lexicon((*sorted(BUILT_IN.glob("*.toml")), *user_files))
