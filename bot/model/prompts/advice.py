@@ -40,25 +40,40 @@ class Preparation(BaseModel):
 
 
 def advice_inquiry(brief: Brief, lexicon: Lexicon, standing_instructions: str) -> Inquiry[Preparation, Advice]:
-    material = {
-        "subject": brief.subject,
-        "place": brief.place or "anywhere",
-        "fields": [field_label(name) for name in brief.needed_fields if name != "link"],
-    } | ({"standing_instructions": standing_instructions} if standing_instructions else {})
+    material = {"subject": brief.subject, "place": _place(brief), "fields": _fields(brief)} | (
+        {"standing_instructions": standing_instructions} if standing_instructions else {}
+    )
     return Inquiry("advice", _INSTRUCTIONS, material, Preparation, partial(_checked, brief, lexicon), Effort(1500))
+
+
+def _place(brief: Brief) -> str:
+    return brief.place or "anywhere"
+
+
+def _fields(brief: Brief) -> list[str]:
+    return [field_label(name) for name in brief.needed_fields if name != "link"]
 
 
 def _checked(brief: Brief, lexicon: Lexicon, answer: Preparation) -> Advice:
     queries = (" ".join(query.split()) for query in answer.queries if query.isprintable())
     synonyms = [*_subject_words(brief, lexicon, answer.subject_words), *_labels(brief, lexicon, answer.labels)]
+    # A weak model fills every slot with the question's own words, and "area" would then mean the subject.
+    shown = set(map(fold, [_place(brief), *_fields(brief)]))
+    synonyms = [each for each in synonyms if fold(each.word) not in shown or _is_own_name(each)]
+    pager = [word for word in _words(answer.next_page) if fold(word) not in shown]
     advice = Advice(
         queries=tuple(dict.fromkeys(query for query in queries if 2 < len(query) <= _QUERY_CHARS))[:_MOST_QUERIES],
         synonyms=tuple(dict.fromkeys(synonyms))[:_MOST_WORDS],
-        next_page=tuple(_words(answer.next_page))[:_MOST_PAGER_WORDS],
+        next_page=tuple(pager)[:_MOST_PAGER_WORDS],
     )
     if not (advice.queries or advice.synonyms):
         raise BadReply("it gave no usable query or word")
     return advice
+
+
+def _is_own_name(synonym: Synonym) -> bool:
+    meant = field_label(synonym.means) if synonym.is_label else synonym.means
+    return fold(synonym.word).removesuffix("s") == fold(meant).removesuffix("s")
 
 
 def _subject_words(brief: Brief, lexicon: Lexicon, translations: list[Translation]) -> Iterator[Synonym]:

@@ -1,5 +1,9 @@
+from datetime import date
 from urllib.parse import unquote_plus
 
+from bot.language.lexicon import load_lexicon
+from bot.language.requests.parser import read_request
+from bot.model.prompts.advice import Preparation, advice_inquiry
 from tests.model.foreign_sites import LABELS, LAYOUTS, ForeignSite, figures
 from tests.pages import listing, only_on, plot, serve_pages
 from tests.scripted_model import advice
@@ -20,6 +24,17 @@ async def test_it_cannot_make_houses_count_as_plots(new_bot, server, model):
     model.script["advice"] = advice(words={"land plots": ["casa"]})
     bot = await new_bot(**model.settings)
     assert "0 matches" in (await bot.find(only_on(server))).text
+
+
+def test_the_questions_own_words_are_no_vocabulary():
+    lexicon = load_lexicon()
+    brief = read_request("Find kilns in Stoke. Columns: firing time, glaze", lexicon, date(2027, 1, 12))
+    echoes = ["Stoke", "firing time", "glaze"]
+    answer = advice(
+        words={"kilns": [*echoes, "Brennofen"]}, labels={"glaze": echoes[:2]}, next_page=[*echoes, "weiter"]
+    )
+    kept = advice_inquiry(brief, lexicon, "").check(Preparation.model_validate(answer))
+    assert ([each.word for each in kept.synonyms], kept.next_page) == (["Brennofen"], ("weiter",))
 
 
 async def test_its_queries_are_asked_and_it_is_asked_once_a_task(new_bot, model):
