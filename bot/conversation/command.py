@@ -38,6 +38,7 @@ class Command(BaseModel):
     suits: ClassVar[Collection[str]] = ()  # the statuses of the work that it makes sense for, if not all
     title: ClassVar[str] = ""  # on a button that offers it
     text_field: ClassVar[str] = ""  # the field that an answer or a form fills
+    asks_first: ClassVar[bool] = False  # it changes nothing until the user confirms it
     opens_form: ClassVar[bool] = False
     internal: ClassVar[bool] = False  # only the bot's own code makes it: never a button's action, nor a model
 

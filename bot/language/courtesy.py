@@ -24,6 +24,8 @@ def without_courtesy(text: str, lexicon: Lexicon) -> str:
 def _start(talk: Talk) -> int:
     """After the last polite phrase that has only everyday words before it."""
     request, start = talk.request, 0
+    if (purpose := request.at(0, "aside")) and request.word(0) == "for" and request.at(purpose + 1, "person"):
+        return purpose + 1  # "for my report I need"
     telling = talk.telling(None, "polite", "pleasantry")
     hinges = {span.start: span.end for span in talk.find("hinge")}
     for phrase in sorted([*talk.find("polite"), *talk.find("pleasantry")]):

@@ -8,6 +8,7 @@ from bot.language.phrases import Phrases, plain_words, token_words
 from bot.language.requests.text import RequestText, TokenSpan
 
 _LONGEST_SUBJECT = 5  # tokens, with its verb
+_LONGEST_EXCLAMATION = 2  # tokens
 _LEAD = ("courtesy", "change", "and")
 _ENDINGS = ("s", "ed", "ing")
 _SHORTEST_STEM = 3  # letters, so that "bed" is no form of "b"
@@ -24,7 +25,7 @@ class Talk:
     def find(self, name: str, within: TokenSpan | None = None) -> list[TokenSpan]:
         start, end = within or self.whole
         if name == "digits":
-            return [TokenSpan(n, n + 1) for n in range(start, end) if self.request.word(n).isdigit()]
+            return [TokenSpan(n, n + 1) for n in range(start, end) if self._is_number(n)]
         phrases = _classes(self.request.lexicon, self.language).get(name)
         found = phrases.scan(self.request.words[start:end]) if phrases else ()
         return [TokenSpan(start + first, start + after) for _, first, after in found]
@@ -41,7 +42,8 @@ class Talk:
 
     def telling(self, within: TokenSpan | None = None, *but: str) -> list[int]:
         """The words that are not taken, nor everyday ones, nor of these classes."""
-        known = self.covered("people", *but)
+        known, request = self.covered("people", *but), self.request
+        known |= {span.start - 1 for span in self.find("report") if request.at(span.start - 2, "definite", "speaker")}
         return [
             position
             for position in range(*(within or self.whole))
@@ -70,6 +72,27 @@ class Talk:
                     yield TokenSpan(start, position)
                 start = position + 1
 
+    def parts(self) -> list[TokenSpan]:
+        """People leave punctuation out, so a part also ends at words such as "lol", and before "can you"."""
+        request, joints = self.request, self.covered("joint")
+        orders = {span.start for span in self.find("order")}
+        parts, start = [], 0
+        for at in range(len(request) + 1):
+            is_in_number = request.glued(at) and request.glued(at + 1) and request.word(at + 1).isdigit()
+            is_gap = (request.is_break(at) and not is_in_number) or at in joints
+            if is_gap or (at in orders and at > start + _LONGEST_EXCLAMATION):
+                parts += [TokenSpan(start, at)] if start < at else []
+                start = at + is_gap
+        return parts
+
+    def is_form_of(self, position: int, *names: str) -> bool:
+        """As "opened" is of a class that has "open"."""
+        word, classes = self.request.word(position), _classes(self.request.lexicon, self.language)
+        stems = [
+            word.removesuffix(ending) + silent for ending in _ENDINGS for silent in ("", "e") if word.endswith(ending)
+        ]
+        return any(classes[name].whole([stem]) for name in names if name in classes for stem in stems)
+
     def opens_a_statement(self, start: int | None = None) -> bool:
         """With someone, with a verb that is no order, or with a few words and then one such as "is"."""
         request = self.request
@@ -80,12 +103,17 @@ class Talk:
         has_verb = any(span.start > start for span in self.find("state", subject))
         is_told = any(span.start == start for span in self.find("story", subject)) or request.is_participle(start)
         is_own = request.word(start) != "me" and request.at(start, "person", "speaker", "pronoun") is not None
+        is_own = is_own or any(span.start == start for span in self.find("subject", subject))
         return is_own or (not is_order and (is_person or has_verb or is_told))
 
     def is_familiar(self) -> bool:
         """Whether enough of its words are known for it to be in a language that has word files."""
         words = [word for word in self.request.words if word.isalpha()]
         return 3 * self._likeness(self.language) >= max(len(words), 1)
+
+    def _is_number(self, position: int) -> bool:
+        word = self.request.word(position)
+        return word.isdigit() or (position in self.request.quantities and not self.is_everyday(position))
 
     def _likeness(self, language: str) -> int:
         own = _vocabulary(self.request.lexicon, language)
@@ -123,8 +151,13 @@ def _vocabulary(lexicon: Lexicon, language: str) -> frozenset[str]:
 
 @cache
 def _classes(lexicon: Lexicon, language: str) -> dict[str, Phrases[str]]:
-    """People leave apostrophes out."""
     return {
-        name: Phrases((token_words(form), name) for phrase in phrases for form in (phrase, phrase.replace("'", "")))
+        name: Phrases((token_words(form), name) for phrase in phrases for form in _forms(phrase, lexicon, language))
         for name, phrases in lexicon.table("talk", language).items()
     }
+
+
+def _forms(phrase: str, lexicon: Lexicon, language: str) -> set[str]:
+    """People leave apostrophes out, but "shell" is no "she'll"."""
+    bare = phrase.replace("'", "")
+    return {phrase} if bare in lexicon.words("talk", "distinct", language) else {phrase, bare}

@@ -85,7 +85,7 @@ async def test_a_doubt_is_a_question_with_buttons_and_a_typed_label_answers_it(b
     await bot.say("skasuj wszystko")
     assert "Task 2" not in await bot.say("skasuj wszystko")
     assert "paused" not in await bot.say("pause the goldfish")
-    label = next(label for label in bot.shown[-1].buttons if label.startswith("Pause"))
+    label = next(label for label in bot.shown[-1].buttons if "pause" in label.lower())
     assert "is paused" in await bot.say(label.lower())
 
 

@@ -7,16 +7,19 @@ from functools import cache
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.help import Help
 from bot.conversation.commands.plans.creation import MakePlan
+from bot.conversation.commands.plans.management import CancelPlan
 from bot.conversation.commands.results.views import ShowView
 from bot.conversation.commands.small_talk import SmallTalk
 from bot.conversation.commands.tasks.briefs import Find
 from bot.conversation.commands.tasks.cards import ShowCards
 from bot.conversation.commands.tasks.control import Cancel, Pause
 from bot.conversation.commands.tasks.exports import Export
+from bot.conversation.commands.tasks.limits import amount_in
 from bot.conversation.commands.tasks.research import Research
-from bot.conversation.commands.tasks.revisions import Revise
+from bot.conversation.commands.tasks.revisions import FindSame, Revise
 from bot.conversation.commands.tasks.status import ShowStatus
 from bot.conversation.commands.tasks.watches import Watch
+from bot.conversation.commands.undo import Undo
 from bot.conversation.options import No
 from bot.conversation.turn import Refusal
 from bot.conversation.understanding.frames import framed
@@ -63,6 +66,7 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
             is_tied = rest.has("condition") or rest.has_digits or rest.has("singling") or rest.is_about_later
             if rest.is_remark and isinstance(command, Pause | Export | ShowStatus):  # "stop, we'll go on tomorrow"
                 is_tied = rest.has("singling") or rest.talk.has("condition") or rest.task is not None
+                is_tied = is_tied or bool(amount_in(rest.text, said.situation.lexicon))
             if (
                 command.effect is not Effect.TALKS
                 and not is_tied
@@ -71,6 +75,7 @@ def some_parts(said: Utterance, read: ReadPart) -> Reading | None:
                 return Reading(
                     (command,),
                     left_out=() if rest.is_remark or not rest.talk.telling() else (rest.text,),
+                    is_guess=command.effect is Effect.SHOWS and bool(clear.command) and not _is_surely_one(clear),
                     is_loose=True,
                 )
     return None
@@ -116,7 +121,7 @@ class _Parts:
                 found = self._read(part)
             except Refusal:
                 found = None
-            is_unread = found is None or found.is_guess or (found.is_loose and found.makes_changes and part.is_remark)
+            is_unread = found is None or found.is_guess or found.is_lost
             self._commands[part.typed] = found.commands[0] if found and found.commands and not is_unread else None
         return self._commands[part.typed]
 
@@ -164,6 +169,8 @@ def _may_follow(part: Utterance, first: Command, later: Utterance, second: Comma
             return False
     if second.effect is Effect.TALKS or first.effect is Effect.TALKS:
         return not isinstance(second, No) or first.effect is Effect.TALKS  # "cancel it, no, never mind"
+    if isinstance(first, FindSame) and isinstance(second, Revise):  # "the same, but in Toledo"
+        return False
     if isinstance(first, Cancel) and (isinstance(second, Revise) or _names_no_place(later, second)):
         return False  # "scrap Madrid, do Toledo"
     if isinstance(second, Find):
@@ -187,6 +194,8 @@ def _merged(commands: list[Command]) -> tuple[Command, ...]:
     merged: list[Command] = []
     for command in commands:
         last = merged[-1] if merged else None
+        if isinstance(last, Cancel | CancelPlan) and isinstance(command, Undo):  # "delete it, it was a mistake"
+            continue
         if isinstance(last, ShowView) and isinstance(command, Export):
             merged[-1] = last.but(format="csv" if command.format == "csv" else "xlsx")
         elif type(last) is type(command) and isinstance(command, Export) and isinstance(last, Export):

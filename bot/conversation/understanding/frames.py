@@ -1,17 +1,19 @@
 """Reads a message by the classes of its words, in any order: a word for a file and one for sending ask for the file."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from bot.conversation.command import Command, Effect
+from bot.conversation.options import choice
 from bot.conversation.understanding.examples import indexes, meaning_of
 from bot.conversation.understanding.references import WorkReference, refer, stems
 from bot.conversation.understanding.targets import CommandTarget
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.lexicon import Lexicon, WordFileError
+from bot.language.talk import Talk
 
-_LONGEST = 30  # tokens
+_LONGEST, _MOST_LEFT = 30, 2  # tokens
 _TURNING = ("end", "halt", "exclude", "errand", "move", "revert", "not")  # verbs that are never passed over
 
 
@@ -24,35 +26,67 @@ class MessageFrame:
     mood: str  # "?" for a question, "!" for an order
 
 
+class _Fit(NamedTuple):
+    left: list[str]  # the words that it does not account for
+    rank: float
+    command: Command
+
+
 def framed(said: Utterance) -> Reading | None:
-    """The frame that accounts for most. With one word left over, what only shows something is run as a guess."""
+    """The frame that accounts for every word."""
+    fit = _best(said)
+    return Reading((fit.command,), is_loose=True) if fit and not fit.left else None
+
+
+def nearly_framed(said: Utterance) -> Reading | None:
+    """With a word or two left over, what only shows something is run as a guess, and a change is asked about."""
+    if (fit := _best(said)) is None:
+        return None
+    command = fit.command
+    if command.effect is not Effect.CHANGES:
+        return Reading((command,), is_guess=bool(fit.left), is_loose=True)
+    if command.asks_first:
+        return Reading((command,), is_loose=True)
+    label = command.label
+    agreed = choice(f"Yes, {label[:1].lower()}{label[1:]}", command)
+    return Reading(choices=(agreed,), question=f"{label}? I'm not sure, so nothing has changed yet.") if label else None
+
+
+def _best(said: Utterance) -> _Fit | None:
     if not said.addressed or len(said.talk.request) > _LONGEST:
         return None
-    fitting = [fit for frame in _frames(said.situation.lexicon) for fit in _fits(frame, said)]
-    if not fitting:
-        return None
-    left, _, command = min(fitting, key=lambda fit: fit[:2])
-    return Reading((command,), is_guess=bool(left), is_loose=True)
+    fits = filter(None, (_fit(frame, said) for frame in _frames(said.situation.lexicon)))
+    return min(fits, key=lambda fit: (len(fit.left), -fit.rank), default=None)
 
 
-def _fits(frame: MessageFrame, said: Utterance) -> Iterator[tuple[int, float, Command]]:
-    """How many words it leaves over, its rank, and its command."""
+def _fit(frame: MessageFrame, said: Utterance) -> _Fit | None:
     talk, command = said.talk, frame.command
     if not all(map(talk.has, frame.needed)) or talk.has(*frame.barred) or not _is_in_mood(frame, said):
-        return
+        return None
     classes = (*frame.needed, *frame.allowed)
     if said.has_digits and "digits" not in classes:
-        return
+        return None
     target, naming = _target(frame, said)
-    spare = talk.verbs() - talk.covered(*_TURNING) if command.effect is not Effect.CHANGES else set()
+    turning = talk.covered(*_TURNING)
+    spare = _spare(talk, classes) - turning if command.effect is not Effect.CHANGES or command.asks_first else set()
     left = [n for n in talk.telling(None, *classes) if n not in spare and not stems(talk.request.word(n)) <= naming]
-    may_guess = command.effect is not Effect.CHANGES and not said.is_request and said.is_question == (frame.mood == "?")
-    if len(left) > may_guess or (left and talk.request.is_name(left[0]) and left[0] > 0):
-        return
+    told = sum(not talk.is_everyday(n) for n in talk.covered(*frame.needed))
+    if left and (said.is_request or (said.is_remark and frame.mood == "?") or len(left) > min(told, _MOST_LEFT)):
+        return None
+    if any(n in turning or (n > 0 and talk.request.is_proper_name(n)) for n in left):
+        return None
     command = target.aim(_with_format(command, said))
-    if command.fits(said.situation) and target.is_clear(command) and (bonus := target.bonus(command)) >= 0:
-        told = sum(not talk.is_everyday(n) for n in talk.covered(*frame.needed))
-        yield len(left), -(told + len(frame.needed) + bonus), command
+    if not (command.fits(said.situation) and target.is_clear(command)) or (bonus := target.bonus(command)) < 0:
+        return None
+    return _Fit([talk.request.word(n) for n in left], told + len(frame.needed) + bonus, command)
+
+
+def _spare(talk: Talk, classes: tuple[str, ...]) -> set[int]:
+    """Words that need no accounting where a mistake costs nothing: verbs, and a statement that gives the reason."""
+    parts, request = talk.parts(), talk.request
+    told = [part for part in parts if talk.opens_a_statement(part.start)]
+    reasons = (n for part in told if len(told) < len(parts) for n in range(*part) if not request.is_proper_name(n))
+    return {*talk.verbs(), *reasons, *(n for n in talk.telling() if talk.is_form_of(n, *classes))}
 
 
 def _is_in_mood(frame: MessageFrame, said: Utterance) -> bool:

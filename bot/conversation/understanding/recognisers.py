@@ -1,6 +1,7 @@
 """The one ordered list of recognisers. The first that makes something of a message has it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from bot.conversation.command import Command, Effect
 from bot.conversation.commands.plans import changes, creation
@@ -14,6 +15,8 @@ from bot.conversation.pending import open_question
 from bot.conversation.recent_work import recent_buttons
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import compounds, doubts, frames
+from bot.conversation.understanding.asides import without_asides
+from bot.conversation.understanding.deferrals import deferred
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 
 Recogniser = Callable[[Turn, Utterance], Reading | None]
@@ -26,15 +29,19 @@ def recognise(turn: Turn, said: Utterance) -> Reading:
     if found := _first(_OF_THE_VERY_WORDS, turn, said):
         return found
     is_known = any(each.is_exact for each in said.matches)
-    wordings = [said] if is_known else {each.typed: each for each in (said.core, said, said.core.respelled)}.values()
-    guess = None
-    for wording in wordings:
+    wordings, guess, lost = [], None, None
+    for wording in [said] if is_known else _wordings(said):
+        wordings.append(wording)
         found = _first(RECOGNISERS, turn, wording)
+        if found and found.is_lost:
+            lost = lost or found
+            continue
         if found and not found.is_guess and (guess is None or not found.makes_changes):
-            return found
+            return found if wording is said or wording is said.core else replace(found, is_loose=True)
         guess = guess or found
     last_resorts = (_first(_LAST_RESORTS, turn, wording) for wording in wordings)
-    return guess or next(filter(None, last_resorts), None) or doubts.guesses(turn, said.core)
+    lost = None if said.is_remark and not said.has_digits else lost
+    return guess or next(filter(None, last_resorts), None) or lost or doubts.guesses(turn, said.core)
 
 
 def recognise_alone(said: Utterance) -> Command | None:
@@ -83,8 +90,10 @@ def example(turn: Turn, said: Utterance) -> Reading | None:
     tied = [match.command for match in (best, *rivals) if match.is_suitable and match.command.label]
     if len(tied) > 1 and all(command.effect is Effect.CHANGES for command in tied):
         return Reading(choices=tuple(choice(command.label, command) for command in tied))
+    if isinstance(best.command, rows.RowCommand) and not best.command.row:  # "#3" is a row here, and no task
+        return rows.recognise(turn, said) or reading(best.command)
     if isinstance(best.command, watches.Watch) and best.has_text:  # its slot takes any words
-        return watches.recognise(turn, said) or reading(best.command)
+        return None if said.talk.has("column") else watches.recognise(turn, said) or reading(best.command)
     if best.command.effect is not Effect.CHANGES and not (best.is_exact or best.has_text):
         order = frame(turn, said)
         if order and (best.command.effect is Effect.TALKS or order.commands[0].effect is Effect.CHANGES):
@@ -93,12 +102,15 @@ def example(turn: Turn, said: Utterance) -> Reading | None:
 
 
 def frame(turn: Turn, said: Utterance) -> Reading | None:
-    found = frames.framed(said)
-    return found if found and not found.is_guess else None
+    return frames.framed(said)
 
 
 def near_frame(turn: Turn, said: Utterance) -> Reading | None:
-    return frames.framed(said)
+    return frames.nearly_framed(said)
+
+
+def later(turn: Turn, said: Utterance) -> Reading | None:
+    return deferred(said, lambda rest: _first((example, frame), turn, rest))
 
 
 def several(turn: Turn, said: Utterance) -> Reading | None:
@@ -118,6 +130,18 @@ def praise(turn: Turn, said: Utterance) -> Reading | None:
     return None
 
 
+def _wordings(said: Utterance) -> Iterator[Utterance]:
+    """Each is made only if those before it were not understood."""
+    yield said.core
+    if said.core is not said:
+        yield said
+    respelled = said.core.respelled
+    if respelled is not said.core:
+        yield respelled
+    if said.addressed and (brief := without_asides(respelled)) is not respelled:
+        yield brief.core
+
+
 def _first(recognisers: tuple[Recogniser, ...], turn: Turn, said: Utterance) -> Reading | None:
     return next(filter(None, (recogniser(turn, said) for recogniser in recognisers)), None)
 
@@ -127,6 +151,7 @@ _OF_ONE_REQUEST: tuple[Recogniser, ...] = (
     publications.recognise,
     watches.recognise,
     creation.recognise,
+    later,
     research.recognise,
     revisions.recognise_refocus,
     rows.recognise,

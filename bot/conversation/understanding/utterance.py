@@ -15,6 +15,7 @@ from bot.conversation.understanding.terms import CONTENT, Dialect, SentenceTerm,
 from bot.language.courtesy import without_courtesy
 from bot.language.phrases import plain_words
 from bot.language.plans import Ambiguous, read_plan
+from bot.language.requests.lead_ins import with_plain_place
 from bot.language.requests.parser import looks_like_request, looks_like_revision
 from bot.language.talk import Talk
 
@@ -31,6 +32,7 @@ class Reading:
     left_out: tuple[str, ...] = ()  # parts of it that are not acted on
     is_guess: bool = False  # the reply says so, and offers the choices
     is_answer: bool = False  # to the bot's open question
+    is_lost: bool = False  # its command can only say that the words make no sense to it
     is_loose: bool = False  # words were passed over or guessed at, so a model may read it better
 
     @property
@@ -79,6 +81,7 @@ class Utterance:
         for (start, end), full in sorted(spelled.items(), reverse=True):
             if start == 0 or not text[start].isupper():
                 text = f"{text[:start]}{full}{text[end:]}"
+        text = with_plain_place(text, self.situation.lexicon)
         return self if text == self.typed.strip() else self.part(text)
 
     @cached_property

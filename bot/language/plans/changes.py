@@ -41,6 +41,8 @@ def is_a_time(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> bool:
 def is_surely_a_time(text: str, shift: Shift, now: datetime, lexicon: Lexicon) -> bool:
     if shift:
         return _length(text, now, lexicon) is not None
+    if _days_on(text, lexicon):
+        return True
     found = find_recurrence(text, now, lexicon) or find_moment(text, now, lexicon)
     is_whole = isinstance(found, FoundMoment | FoundRecurrence) and not without_spans(text, found.spans)
     return is_whole or whole(_BARE_HOUR, text) is not None or _on_the_day(now + _DAY, text, now, lexicon) is not None
@@ -58,6 +60,8 @@ def is_bare_hour(text: str) -> bool:
 
 def moved(old: datetime, time: str, shift: Shift, now: datetime, lexicon: Lexicon) -> datetime:
     """A new day keeps the old hour, and a new hour the old day. Raises `Ambiguous`."""
+    if (step := whole(r"(?:of |by |for )?(.+) (later|earlier)", time)) and _length(step[1], now, lexicon):
+        time, shift = step[1], "later" if step[2].lower() == "later" else "earlier"
     if shift:
         length = _signed_length(time, shift, now, lexicon)
         # Whole days keep the hour on the clock, even over a change to summer time.
@@ -65,6 +69,8 @@ def moved(old: datetime, time: str, shift: Shift, now: datetime, lexicon: Lexico
         if at <= now:
             raise Ambiguous("That time has passed.")
         return at
+    if (days := _days_on(time, lexicon)) and old + days * _DAY > now:
+        return old + days * _DAY
     found = _on_the_day(old, time, now, lexicon) or answered_time(
         f"{old:%Y-%m-%d} at {_clock(old)}", time, now, lexicon
     )
@@ -123,6 +129,13 @@ def _shifted(old: Recurrence, length: timedelta, now: datetime, lexicon: Lexicon
         if isinstance(found, FoundRecurrence):
             return found.recurrence
     raise Ambiguous('Give its new timing in full, such as "Fridays at 15:00".')
+
+
+def _days_on(time: str, lexicon: Lexicon) -> int:
+    """Counted from the old time: 1 for "the day after"."""
+    words = words_of(lexicon)
+    same, steps = words("same_time"), {"day_after": 1, "day_before": -1, "week_after": 7}
+    return next((days for name, days in steps.items() if whole(rf"(?:{same},? )?{words(name)}(?:,? {same})?", time)), 0)
 
 
 def _on_the_day(day: datetime, time: str, now: datetime, lexicon: Lexicon) -> FoundMoment | None:

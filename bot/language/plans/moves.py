@@ -25,7 +25,7 @@ def read_move(text: str, name: str, now: datetime, lexicon: Lexicon) -> Move | N
     request, own = talk.request, set(plain_words(name))
     if len(request) > _LONGEST:
         return None
-    clauses = list(talk.clauses("but"))
+    clauses = [part for clause in talk.clauses("but") for part in _after_complaint(talk, clause)]
     wanted = [clause for clause in clauses if not talk.has("unsuitable", within=clause)]
     is_cued, times, shift = len(wanted) < len(clauses) or talk.has("move"), [], _shift(talk)
     for clause in wanted:
@@ -41,8 +41,17 @@ def read_move(text: str, name: str, now: datetime, lexicon: Lexicon) -> Move | N
     is_another = any(talk.has("add", within=clause) for clause in wanted) and not (times and times[0].shift)
     if not (times and is_cued) or is_another:
         return None
+    if any(each.shift for each in times):  # "by an hour, to nine"
+        times = [each for each in times if not each.shift] or times
     joined = " ".join(each.time for each in times)
     return times[0] if len(times) == 1 else Move(joined, "") if is_surely_a_time(joined, "", now, lexicon) else None
+
+
+def _after_complaint(talk: Talk, clause: TokenSpan) -> list[TokenSpan]:
+    """Two clauses of "10 is too early make it 1pm"."""
+    complaint = next(iter(talk.find("unsuitable", clause)), None)
+    order = next(iter(talk.find("move", clause._replace(start=complaint.end))), None) if complaint else None
+    return [clause._replace(end=order.start), clause._replace(start=order.start)] if order else [clause]
 
 
 def _shift(talk: Talk) -> Shift:

@@ -8,8 +8,9 @@ from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, new_list, the_task
 from bot.language.plans.clause import ANYONE, ME, SAME_PERSON, Act, Ambiguous, Clause, Cue
 from bot.language.plans.cues import as_condition, take_cue
-from bot.language.plans.reminders import after_statement, before_event, by_its_parts, parted
+from bot.language.plans.reminders import after_statement, before_event, by_its_parts, listed, parted
 from bot.language.plans.research import read_order
+from bot.language.plans.routines import plain_routine
 from bot.language.plans.timing import Found, Timing, answered_time, timing_of
 from bot.language.plans.words import Words, masked, reworded, search, whole, words_of
 from bot.language.requests.parser import narrowed_request
@@ -26,14 +27,14 @@ def read_plan(text: str, now: datetime, lexicon: Lexicon, answer: str = "") -> l
     """None if the message is not about the future. Raises `Ambiguous`; `answer` replies to one about a time."""
     if clauses := _read(text, now, lexicon, answer):
         return clauses
-    plain = by_its_parts(text.strip(), now, words_of(lexicon))
+    plain = by_its_parts(text.strip(), now, words_of(lexicon)) or plain_routine(text.strip(), now, words_of(lexicon))
     return _read(plain, now, lexicon, answer) if plain else None
 
 
 def _read(text: str, now: datetime, lexicon: Lexicon, answer: str) -> list[Clause] | None:
     reader = _PlanReader(now, words_of(lexicon), answered_time(text, answer, now, lexicon) if answer else None)
     spelled = _spelled_out(_LONG_GAP.sub(r"\1", text.strip()), reader.words)
-    for rewrite in (before_event, after_statement, parted):
+    for rewrite in (listed, before_event, after_statement, parted):
         spelled = rewrite(spelled, now, reader.words)
     first, *others = reader.pieces(spelled)
     texts = [first]
@@ -93,7 +94,7 @@ def _spelled_out(text: str, words: Words) -> str:
         rf"{pause}\s+(?:until|till)\s+(?P<time>.+)": "pause{task}; resume{task} {time}",
         rf"{pause}\s+for\s+(?P<time>.+)": "pause{task}; resume{task} in {time}",
         rf"(?P<first>{words('pause')}\s.*?),?\s+and\s+(?P<second>{words('resume')}.*)": "{first}; then {second}",
-        rf"{words('remind')}\s+(?P<time>(?:at|in|on)\s.+)": "remind me {time}",
+        rf"{words('remind')}\s+(?P<time>(?:(?:at|in|on)\s|\d\d?(?::\d\d)?\s?[ap]m\b).+)": "remind me {time}",
         rf"{words('timer')}\s+(?P<time>.+)": "remind me in {time}",
         rf"{setting}(?P<time>\d+)[ -](?P<unit>\w+) timer": "remind me in {time} {unit}",
         rf"{words('snooze')}\s+(?:until|till)\s+(?P<time>.+)": "remind me {time}: again",

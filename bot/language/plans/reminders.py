@@ -28,7 +28,9 @@ def parted(text: str, now: datetime, words: Words) -> str:
     if opening is None:
         return text
     verb, rest = opening["verb"], opening["rest"]
-    for joint in list(re.finditer(r"(?i),?\s+and\s+(?:also\s+)?|,\s+", masked(rest)))[:_MOST_JOINTS]:
+    for joint in list(re.finditer(r"(?i),?\s+(?:and\s+)?then\s+|,?\s+and\s+(?:also\s+|again\s+)?|,\s+", masked(rest)))[
+        :_MOST_JOINTS
+    ]:
         head, tail = rest[: joint.start()], rest[joint.end() :]
         first, second = timing_of(head, now, words), timing_of(_first_of(tail), now, words)
         opens_one = second.leads or search(rf"^{words('to', 'about')}\s", tail)
@@ -39,9 +41,23 @@ def parted(text: str, now: datetime, words: Words) -> str:
     return text
 
 
+def listed(text: str, now: datetime, words: Words) -> str:
+    """Makes two clauses of "reminders: 1pm call Bo, 4pm sign the lease"."""
+    said = whole(rf"(?:\w+\s+){{0,3}}{words('reminders')}(?P<day>(?:\s+\w+){{0,2}})\s*[:\n–—-]\s*(?P<items>.+)", text)
+    items = [each.strip(" .-•") for each in re.split(r"[,;\n]|\sand\s", said["items"])] if said else []
+    timings = [timing_of(f"{said['day']} {each}".strip(), now, words) for each in items if each and said]
+    if not timings or not all(each.at and each.rest for each in timings):
+        return text
+    return "; ".join(_reminder(each.at, each.rest) for each in timings if each.at)
+
+
+def _reminder(at: datetime, text: str) -> str:
+    return f"remind me on {at:%Y-%m-%d} at {at:%I:%M}{'am' if at.hour < 12 else 'pm'}: {text}"
+
+
 def _first_of(text: str) -> str:
     """Up to where a third reminder would start."""
-    return re.split(r"(?i)(?:,|\sand)\s+(?=at\s|on\s|in\s|to\s|tomorrow)", text)[0]
+    return re.split(r"(?i)(?:,|\sand|\sthen)\s+(?=at\s|on\s|in\s|to\s|tomorrow)", text)[0]
 
 
 def _on_the_day(day: datetime, text: str, timing: Timing, now: datetime) -> str:
@@ -109,4 +125,4 @@ def before_event(text: str, now: datetime, words: Words) -> str:
         if not isinstance(length, FoundDuration):
             return text
         at -= length.length
-    return f"remind me on {at:%Y-%m-%d} at {at:%I:%M}{'am' if at.hour < 12 else 'pm'}: {said['event']}"
+    return _reminder(at, said["event"])

@@ -8,7 +8,7 @@ from bot.language.criteria import Range
 from bot.language.lexicon import Lexicon
 from bot.language.plans.acts import act_of, the_task
 from bot.language.plans.timing import Timing, timing_of
-from bot.language.plans.words import Words, masked, search, unquoted, whole
+from bot.language.plans.words import Words, masked, search, unquoted, whole, words_of
 from bot.language.requests.parser import looks_like_request, narrowed_request
 from bot.language.requests.sources import open_request
 
@@ -49,8 +49,15 @@ def read_order(text: str, now: datetime, words: Words) -> ResearchOrder | None:
 
 
 def is_shopping(question: str, lexicon: Lexicon) -> bool:
-    """A short thing with a place and a limit, as in "look into flats in Getafe under 200k", wants a table."""
+    """A short thing with a place and a limit, as in "look into flats in Getafe under 200k", wants a table.
+
+    So do those who provide something in a place.
+    """
+    if open_request(question, lexicon)[0].has("output") and narrowed_request(question, lexicon):
+        return True
     brief = narrowed_request(question, lexicon) if looks_like_request(question, lexicon) else None
+    if brief and brief.place and whole(rf"(?:\S+ ){{0,3}}{words_of(lexicon)('providers')}", brief.subject):
+        return True
     has_only_limits = brief and brief.criteria and all(isinstance(each, Range) for each in brief.criteria)
     return bool(brief and brief.place and has_only_limits and len(brief.subject.split()) <= 3)
 
@@ -96,6 +103,8 @@ def _closing_time(question: str, now: datetime, words: Words, *, is_expected: bo
     for gap in list(re.finditer(r",?\s+", masked(question)))[-_LONGEST_TIME:]:
         time = question[gap.end() :].rstrip("?")
         timing = timing_of(time, now, words)
+        if timing.doubt and search(rf"^{words('every')}.*\d", time):
+            return question[: gap.start()], time
         if _is_whole(timing):
             is_set_off = gap[0].startswith(",") or search(rf"{words('in_depth')}$", question[: gap.start()])
             # "Why shops close at 6pm" is all question.

@@ -1,10 +1,14 @@
 """Requests that are put in a roundabout way, spelled out as plain ones: "could you dig out every bakery in Bonn"."""
 
+from bot.language.gazetteer import key_of
 from bot.language.lexicon import Lexicon
-from bot.language.requests.text import TokenSpan
+from bot.language.places import place_names
+from bot.language.requests.place import is_known_place, place_at
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.talk import Talk
 
 _LONGEST = 120  # tokens
+_LONGEST_HEADING = 3  # words
 _LEADING = ("wish", "seek", "buy", "rent", "table")
 
 
@@ -32,7 +36,57 @@ def plain_request(text: str, lexicon: Lexicon) -> str | None:
     return None
 
 
-def without_asides(text: str, lexicon: Lexicon) -> str:
+def bare_request(text: str, lexicon: Lexicon) -> str:
+    """Without the words around it that demand nothing of what is sought."""
+    for rewrite in (_from_the_order, _without_last_remark, _with_plain_columns, with_plain_place):
+        text = rewrite(text, lexicon)
+    return text
+
+
+def with_plain_place(text: str, lexicon: Lexicon) -> str:
+    """People whose language has one word for both write "at Lyon" for "in Lyon"."""
+    request = RequestText(text, lexicon)
+    if request.language != "en" or request.has("in") or request.has_address:
+        return text
+    for at in (n for n, word in enumerate(request.words) if word == "at" and request.is_name(n + 1)):
+        name = place_at(request, at + 1)
+        found = place_names(lexicon).find(request.written(*name)) if name else []
+        if name and any(each.key == key_of(request.written(*name)) for each in found) and is_known_place(request, name):
+            return f"{text[: request.tokens[at].start]}in{text[request.tokens[at].end :]}"
+    return text
+
+
+def _from_the_order(text: str, lexicon: Lexicon) -> str:
+    """A few words may stand before it as a heading: "Company cars. Find used Audis"."""
+    talk = Talk(text, lexicon)
+    request = talk.request
+    for part in talk.parts()[1:] if len(request) <= _LONGEST else ():
+        lead, verb = TokenSpan(0, part.start), request.skip(part.start, "courtesy", "preamble")
+        if request.at(verb, "search") and not (
+            request.at(verb, "also_a_noun", "asking") or request.is_participle(verb)
+        ):
+            words = talk.telling(lead, "exclude")
+            is_bound = talk.has("wish", "seek", "demand", "digits", within=lead) or request.has_address
+            is_pointed_at = request.holds(TokenSpan(verb, min(part.end, verb + 5)), "pro_form", "pronoun")
+            is_placed = request.holds(lead, "in", "place", "moving")
+            if words and len(words) <= _LONGEST_HEADING and not (is_bound or is_pointed_at or is_placed):
+                return text[request.tokens[part.start].start :]
+            break
+    return text
+
+
+def _with_plain_columns(text: str, lexicon: Lexicon) -> str:
+    """The grammar knows "give me the price", and takes "and grab the price" for a criterion."""
+    talk = Talk(text, lexicon)
+    request = talk.request
+    for verb in talk.find("fetch"):
+        if verb.start > 2 and request.word(verb.start - 1) in ("and", ",") and request.at(verb.end, "definite"):
+            before = text[: request.tokens[verb.start - 1].start].rstrip(" ,")
+            return f"{before}. Give me {text[request.tokens[verb.end].start :]}"
+    return text
+
+
+def _without_last_remark(text: str, lexicon: Lexicon) -> str:
     """A last clause that tells of someone, as "the buyer has 3 kids" does, demands nothing of what is sought."""
     talk = Talk(text, lexicon)
     request, clauses = talk.request, list(talk.clauses())

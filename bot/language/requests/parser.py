@@ -14,7 +14,7 @@ from bot.language.requests.reader import NoSubject, read_criteria, read_fully, r
 from bot.language.requests.sources import open_request
 from bot.language.requests.text import TokenSpan
 from bot.language.requests.topics import topic_of
-from bot.language.talk import Talk, is_idle
+from bot.language.talk import Talk
 from bot.language.terms import vocabulary_of
 
 __all__ = ["NoSubject", "describe", "read_change", "read_criteria", "read_request"]
@@ -116,7 +116,9 @@ def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None)
     if strict and strict != brief and not (added or is_moved):
         return strict
     nouns = [text.lower().partition(f" {lead} ")[2] for lead in lexicon.words("request", "indefinite")]
-    is_empty = any(is_idle(each, lexicon) and not any(noun.startswith(each) for noun in nouns) for each in added)
+    of_talk = (each for each in added if not Talk(each, lexicon).telling(None, "buy", "wish", "end", "unwanted", "not"))
+    is_empty = any(not any(noun.startswith(each) for noun in nouns) for each in of_talk)
+    is_empty = is_empty or any(Talk(each, lexicon).has("column") and " " in each for each in added)
     return revise_by_gist(brief, text, lexicon, today) or (None if is_empty else strict)
 
 

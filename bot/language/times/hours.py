@@ -62,7 +62,9 @@ def minutes_meant(said: TimeExpression, cue: str | None) -> list[int]:
     minutes = []
     for clock, part in zip(said.clocks, parts, strict=True):
         stated = stated_minute(clock, part)
-        minutes.append(cued_minute(clock, cue) or usual_minute(clock) if stated is None else stated)
+        # A routine at 7:45 is nearly always the morning's, and its start card shows the hour.
+        likely = cue or ("morning" if said.is_recurring and clock.is_digital and clock.hour in (6, 7) else None)
+        minutes.append(cued_minute(clock, likely) or usual_minute(clock) if stated is None else stated)
     return minutes
 
 

@@ -40,6 +40,13 @@ class Conditions:
                 self._mention(field, text.written(start + 1, end), is_denied=negated is not None)
                 text.take(first, end + 1)
 
+    def take_exceptions(self) -> None:
+        for _, span in self._wording.find("excepting"):
+            if value := self._value_at(self._wording.at(span.end, "inside") or span.end):
+                self._mention("", self._text.written(*value), is_denied=True)
+                self._text.take(span.start, value.end)
+                self._wording.heard.add("asking")
+
     def take_budget(self, topic: Topic) -> None:
         """In "what can I get for 200k", the sum is the most that may be paid."""
         text, wording = self._text, self._wording

@@ -13,7 +13,7 @@ from bot.language.lexicon import fold
 from bot.language.pages.fields import dimension_of, field_for
 from bot.language.requests.columns.names import FOUNDING
 from bot.language.requests.topics import TOPICS, measured_by, topic_of
-from bot.language.talk import Talk
+from bot.language.talk import Talk, is_everyday
 from bot.notebook.query.columns import Columns
 from bot.notebook.query.views import STATUSES, View
 from bot.tasks.messages.view_text import merit_of
@@ -56,6 +56,7 @@ class _QuestionReader:
         wording.heard.update(cue for cue, _ in wording.find("only"))
         conditions = Conditions(wording, self._columns)
         conditions.take_quoted()
+        conditions.take_exceptions()
         self._take_number("task")
         page = self._take_number("page") or 1
         self._text.today = now.date()
@@ -70,6 +71,7 @@ class _QuestionReader:
             said["status"] = statuses.pop() if len(statuses) == 1 else "all"
         self._take_order(is_verbal=True)
         wording.take_all("those", "rows", "csv", "xlsx", "asking")
+        self._take_verbs_of_limits()
         conditions.take_budget(self._topic)
         conditions.take_limits(self._topic, start)
         self._take_order()
@@ -97,7 +99,7 @@ class _QuestionReader:
         """Everyday words, and the name of a column that every row shows anyway: "how big is the cheapest"."""
         text, wording = self._text, self._wording
         talk = Talk(text.plain, text.lexicon)
-        telling = set(talk.telling())
+        telling = set(talk.telling()) - (talk.verbs() - talk.covered("exclude", "end", "errand", "halt", "add"))
         for position in range(len(text)):
             named = wording.column_at(position) if "field" in self._said else None
             is_asked = text.word(position - 1) == "how" and text.adjective_at(position)
@@ -108,6 +110,13 @@ class _QuestionReader:
             ):
                 text.take(position, named[1] if named else position + 1)
                 wording.heard.add("talk")
+
+    def _take_verbs_of_limits(self) -> None:
+        """The "go" of "do any go over 5 ha" names no column."""
+        text = self._text
+        for _, start, _ in text.grammar.comparisons.scan(text.words):
+            if start and text.is_free(start - 1) and is_everyday(text.word(start - 1), text.lexicon):
+                text.take(start - 1, start)
 
     def _take_number(self, cue: str) -> int | None:
         for _, span in self._wording.find(cue):

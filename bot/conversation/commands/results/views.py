@@ -18,13 +18,15 @@ from bot.conversation.options import choice
 from bot.conversation.situation import Situation, WorkType
 from bot.conversation.slash import HelpTopic, SlashArguments, slash
 from bot.conversation.turn import Refusal, Turn
-from bot.conversation.understanding.frames import framed
+from bot.conversation.understanding.frames import nearly_framed
 from bot.conversation.understanding.references import task_number
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.steps.publish import visible_views
 from bot.language.criteria import Criterion, Mention, Not, Period, Place, Range, tests_in
+from bot.language.phrases import plain_words
 from bot.language.places import Area, Where
 from bot.language.requests.description import describe_criterion
+from bot.language.talk import is_everyday
 from bot.messages import Button, Span, bold
 from bot.model.client import may_use_model
 from bot.notebook.progress import progress_of
@@ -204,7 +206,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         Rival.CHANGE if change_in(said) else Rival.REQUEST if said.orders_search or said.is_request else Rival.NOTHING
     )
     # "Jobs at Acme" has no marker, and nothing else makes sense of it.
-    if may_be_question(said.text, turn.lexicon) or rival is Rival.NOTHING:
+    if said.is_question or may_be_question(said.text, turn.lexicon) or rival is Rival.NOTHING:
         columns, question = asked(turn, said.text)
         has_cards = any(progress_of(turn.store, columns.task).results.values())
         is_change = rival is Rival.CHANGE and not has_cards and not question.cues.isdisjoint(("only", "talk"))
@@ -213,9 +215,9 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
         is_unfounded = _is_unfounded(said, columns, question)
         if not (is_change or (said.is_remark and is_unfounded)) and is_question(turn, columns, question, rival):
             view = ShowView(task=columns.task.id, question=said.text)
-            is_plain = len(question.stray) < 2 and "talk" not in question.cues and not said.is_question
-            if is_unfounded and not is_plain:
-                return framed(said) or Reading((view,), is_guess=True, is_loose=True)
+            if is_unfounded and not _has_number(" ".join(question.stray)):
+                view = view.but(question=_without_a_stray_word(said, question) or said.text)
+                return nearly_framed(said) or Reading((view,), is_guess=True, is_loose=True)
             return reading(view)
         if rival is Rival.NOTHING and has_cards and (rest := _without_a_stray_word(said, question)):
             return Reading((ShowView(task=columns.task.id, question=rest),), is_guess=True, is_loose=True)
@@ -225,7 +227,9 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
 def _is_unfounded(said: Utterance, columns: Columns, question: ViewQuestion) -> bool:
     """Whether it would look for words that no card has, which may then be mere talk."""
     tests = (test for each in question.view.filters for test in tests_in(each))
-    sought = [test.words for test in tests if isinstance(test, Mention)] if said.is_remark else []
+    sought = [test.words for test in tests if isinstance(test, Mention) and f'"{test.words}"' not in said.text]
+    if not said.is_remark:  # "with a pool" is meant even so, unlike "sites turn you away"
+        sought = [each for each in sought if any(is_everyday(word, columns.lexicon) for word in plain_words(each)[1:])]
     return bool(said.is_remark and question.stray) or not all(map(columns.are_in_matches, [*question.stray, *sought]))
 
 

@@ -15,7 +15,7 @@ from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief
 from bot.language.plans.changes import is_a_time
 from bot.language.requests.description import describe
-from bot.language.requests.lead_ins import plain_request, without_asides
+from bot.language.requests.lead_ins import bare_request, plain_request
 from bot.language.requests.parser import (
     NoSubject,
     is_within_grammar,
@@ -104,11 +104,14 @@ def _find(line: SlashArguments) -> Command:
 
 def recognise(turn: Turn, said: Utterance) -> Reading | None:
     """In a thread, people also tell each other what they want, so there only an order counts."""
-    lexicon, is_ordered = turn.lexicon, said.orders_search or (said.addressed and said.is_request)
-    text = without_asides(said.text, lexicon)
+    lexicon, text = turn.lexicon, bare_request(said.text, turn.lexicon)
+    said = said.part(text) if text != said.text else said
+    is_ordered = said.orders_search or (said.addressed and said.is_request)
     is_garbled = is_ordered and _is_garbled(said, text)
     if said.addressed and (is_garbled or not is_ordered) and (plain := _plainly(said, text)):
         return reading(Find(request=plain), is_loose=True)
+    if said.addressed and not is_ordered and _asks_which(said):
+        return reading(Find(request=text), is_loose=True)
     if not is_ordered or (is_garbled and not said.orders_search):
         return None
     if not said.orders_search and said.situation.of(WorkType.TASK) and _is_vague(said):
@@ -131,6 +134,14 @@ def _plainly(said: Utterance, text: str) -> str | None:
     return plain if is_thing and not stems(read.subject.words) <= of_tasks else None
 
 
+def _asks_which(said: Utterance) -> bool:
+    """With no results that it could be about, "what grants are open for hedge planting" asks for a list."""
+    read = None if said.situation.of(WorkType.TASK) else read_fully(said.text, said.situation.lexicon)
+    is_of_things = read is not None and read.subject.is_known and read.subject.words.endswith("s")
+    is_of_the_bot = said.talk.has("self", "recurring", "remind") or said.talk.request.has("about_the_bot")
+    return bool(read and is_of_things and "question" in read.opening.cues and not is_of_the_bot)
+
+
 def _is_garbled(said: Utterance, text: str) -> bool:
     """Whether the grammar took for a subject what names no thing: a verb, a measure, a day, or a foreign sentence."""
     lexicon = said.situation.lexicon
@@ -143,6 +154,8 @@ def _is_garbled(said: Utterance, text: str) -> bool:
     )
     if not words or is_a_time(read.subject.words, "", said.situation.now, lexicon):
         return not read.subject.is_known
+    if not (read.opening.asks or said.orders_search) and _is_a_sentence(said, subject):
+        return True
     if read.subject.is_known or said.orders_search:
         return False
     is_one_fact = said.is_question and not any(map(subject.request.is_plural, words))
@@ -157,6 +170,13 @@ def _is_garbled(said: Utterance, text: str) -> bool:
     )
 
 
+def _is_a_sentence(said: Utterance, subject: Talk) -> bool:
+    """With no word that asks, only a bare name of things is a request, and "the neighbour sold his" is none."""
+    talk = said.talk
+    has_verb = subject.has("state", "story", "limit", "people") and not subject.request.is_plural(subject.whole.end - 1)
+    return has_verb or (said.is_remark and talk.has("story") and not talk.has("wish", "seek"))
+
+
 def _is_vague(said: Utterance) -> bool:
     """With a task in hand, a limit beside a word that names no known thing is more likely about that task."""
     read = read_fully(said.text, said.situation.lexicon)
@@ -164,9 +184,13 @@ def _is_vague(said: Utterance) -> bool:
         return True
     if said.talk.request.at(said.talk.request.skip_lead("courtesy", "and"), "only", "lacking", "except"):
         return not read.opening.asks
+    if not (read.opening.asks or read.subject.is_known) and said.talk.request.has("about_the_bot"):
+        return True
     brief = read.brief
-    is_asked_for = said.has("wishing") or (read.opening.asks and not (brief.criteria or brief.count))
-    return not (is_asked_for or read.subject.is_known or brief.place or brief.sources or " " in brief.subject)
+    is_many = any(word.endswith("s") for word in brief.subject.split())
+    is_asked_for = said.has("wishing") or (read.opening.asks and is_many and not (brief.criteria or brief.count))
+    is_named = " " in brief.subject and (is_many or (read.opening.asks and bool(brief.criteria)))
+    return not (is_asked_for or read.subject.is_known or brief.place or brief.sources or is_named)
 
 
 def new_task(turn: Turn, request: str, brief: Brief, recipe: Recipe = Recipe.LIST, *, can_undo: bool = True) -> Task:

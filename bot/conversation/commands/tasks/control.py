@@ -78,6 +78,7 @@ class Cancel(TaskCommand):
     """End a task for good, once the user has confirmed it. Its cards stay."""
 
     title = "Cancel the search"
+    asks_first = True
     suits = UNFINISHED
 
     confirmed: bool = False

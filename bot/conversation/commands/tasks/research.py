@@ -15,6 +15,7 @@ from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.language.brief import Brief
 from bot.language.plans.research import is_shopping, read_argument, read_order
 from bot.language.plans.words import words_of
+from bot.language.requests.lead_ins import bare_request
 from bot.language.research.prose import research_words
 from bot.language.research.questions import NoQuestion, read_question, split_question
 from bot.messages import bold
@@ -65,7 +66,11 @@ def ordered(said: Utterance) -> Command | None:
     lexicon = said.situation.lexicon
     if (order := read_order(said.text, said.situation.now, words_of(lexicon))) is None:
         return None
-    return Find(request=order.question) if is_shopping(order.question, lexicon) else Research(question=order.question)
+    return (
+        Find(request=bare_request(order.question, lexicon))
+        if is_shopping(order.question, lexicon)
+        else Research(question=order.question)
+    )
 
 
 def _start(turn: Turn, request: str, brief: Brief) -> None:

@@ -204,7 +204,8 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     is_same = latest is not None and revised == brief_of(latest) and not (has_gist or said.has_digits)
     if (is_lost or is_same) and not is_marked:
         return None
-    return reading(Revise(task=number, change=change, is_sure=False), is_loose=is_lost or "?" in change)
+    revision = Revise(task=number, change=change, is_sure=False)
+    return Reading((revision,), is_lost=is_lost, is_loose=is_lost or "?" in change)
 
 
 def recognise_without_task(turn: Turn, said: Utterance) -> Reading | None:

@@ -19,6 +19,7 @@ from bot.conversation.understanding.utterance import Reading, Utterance, reading
 from bot.flows.goals import Goal
 from bot.flows.schedules import goal_of
 from bot.language.plans.changes import is_a_rhythm
+from bot.language.plans.routines import with_a_day
 from bot.language.plans.words import words_of
 from bot.language.requests.parser import narrowed_request
 from bot.language.talk import Talk
@@ -39,8 +40,7 @@ _STEERING: dict[str, Steering] = {
     "delete": "delete",
     "history": "history",
 }
-_MONTHLY = re.compile(r"\bmonth(?:ly)?\b", re.IGNORECASE)
-_OF_A_WATCH = ("afresh", "watch", "news", "search", "same")
+_OF_A_WATCH = ("afresh", "watch", "news", "search", "same", "recurring")
 _USUAL_TIMING = "every day at 09:00"
 _EXAMPLE = 'Say it like "watch this" or "watch task 3 every Monday at 9".'
 
@@ -49,6 +49,7 @@ class Watch(TaskCommand):
     """Repeat a task on a schedule, and report what has changed."""
 
     title = "Watch for changes"
+    asks_first = True
     suits = NOT_CANCELLED
 
     timing: str = ""  # and any words that name the task
@@ -107,12 +108,11 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if not isinstance(found := find_recurrence(text, turn.local_now, turn.lexicon), FoundRecurrence):
         return None
     talk, own = Talk(without_spans(text, found.spans), turn.lexicon), stems(" ".join(each.name for each in tasks))
-    rest = " ".join(
-        map(
-            talk.request.word,
-            talk.telling(None, *_OF_A_WATCH, "rows", "notify", "send", "measure", "condition", "wish"),
-        )
-    )
+    telling = talk.telling(None, *_OF_A_WATCH, "rows", "notify", "send", "measure", "condition", "wish")
+    first = next((part for part in talk.parts() if talk.has(*_OF_A_WATCH, within=part)), talk.whole)
+    # What follows the order gives its reason, unless it could narrow the search.
+    is_bound = talk.has("digits", "demand", "condition", "exclude", within=talk.whole._replace(start=first.end))
+    rest = " ".join(talk.request.word(n) for n in telling if n not in talk.verbs() and (n < first.end or is_bound))
     is_meant = talk.has(*_OF_A_WATCH) or (not said.is_about_later and talk.has("rows", "notify"))
     if not is_meant or talk.has("story", "halt", "end") or not stems(rest) <= own:
         return None
@@ -120,9 +120,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
 
 
 def _with_a_day(turn: Turn, text: str) -> str:
-    """Any day will do for a monthly look, and the start card shows which."""
-    is_open = isinstance(find_recurrence(text, turn.local_now, turn.lexicon), Unsure)
-    return _MONTHLY.sub(r"\g<0> on the 1st", text, count=1) if is_open else text
+    return with_a_day(text, turn.local_now, words_of(turn.lexicon))
 
 
 def _watch(turn: Turn, number: int | None, text: str) -> None:

@@ -22,6 +22,7 @@ from bot.language.talk import Talk
 _LONGEST = 60  # tokens
 _LONGEST_NAME = 4
 _LEAST_BARE = 100  # a smaller number with no unit could as well be an hour or a row
+_FACTORS = {"halve": 0.5, "double": 2, "triple": 3}
 _SIDES = ("above", "below", "cap", "floor")
 _CUES = (
     *_SIDES,
@@ -47,7 +48,7 @@ class _Unclear(Exception):
 def restated(brief: Brief, text: str, lexicon: Lexicon) -> list[str]:
     """The changes in the plain words that the grammar reads. Empty unless all of the message is accounted for."""
     talk = Talk(text, lexicon)
-    if len(talk.request) > _LONGEST or talk.request.has("not_a_revision"):
+    if len(talk.request) > _LONGEST or (talk.request.has("not_a_revision") and not talk.has("limit")):
         return []
     try:
         return _Gist(brief, talk).changes()
@@ -75,6 +76,8 @@ class _Gist:
             # Any verb will do for "the minimum to 2 ha", but one before "those over 2 ha" may keep or drop them.
             is_plain = found and not talk.has("above", "below", within=clause)
             rest = [n for n in talk.telling(clause, *_CUES) if not (self._is_own(n) or (is_plain and n in verbs))]
+            if rest == [clause.start] and any(each.startswith(("not in", "also in")) for each in found):
+                rest = []  # the verb of "boot Getafe from the search"
             is_demand = talk.has("demand", "add", "exclude", "wish", "not", within=clause) or self._follows_and(clause)
             if rest and (
                 found
@@ -97,7 +100,7 @@ class _Gist:
         return self._request.subject_at(position) is not None and self._is_own(position)
 
     def _parts(self, clause: TokenSpan) -> list[str]:
-        changes = self._limits(clause) or self._drop(clause)
+        changes = self._scaled(clause) or self._limits(clause) or self._drop(clause)
         return changes + self._deal(clause) + self._subject(clause) + self._places(clause)
 
     def _follows_and(self, clause: TokenSpan) -> bool:
@@ -123,11 +126,26 @@ class _Gist:
                 return field
         return ""
 
+    def _scaled(self, clause: TokenSpan) -> list[str]:
+        """Of "double the minimum", if one limit with one bound can be meant."""
+        talk, request = self._talk, self._request
+        found = [(span, factor) for name, factor in _FACTORS.items() for span in talk.find(name, clause)]
+        if len(found) != 1 or talk.has("digits", "not", within=clause):
+            return []
+        (span, factor), field = found[0], self._field(clause) or "price" * talk.has("budget", within=clause)
+        limits = [each for each in self._brief.criteria if isinstance(each, Range) and field in ("", each.field)]
+        bounds = [(each, bound) for each in limits for bound in (each.low, each.high) if bound]
+        if len(bounds) != 1 or not bounds[0][0].field:
+            raise _Unclear
+        limit, bound = bounds[0]
+        request.take(*span)
+        return [f"set {limit.field} to {bound * factor:.10g} {limit.unit or ''}".strip()]
+
     def _limits(self, clause: TokenSpan) -> list[str]:
         request = self._request
         amounts = [(n, *request.quantities[n]) for n in range(*clause) if n in request.quantities]
         amounts = [each for each in amounts if any(map(str.isdigit, request.written(each[0], each[2]))) or each[1].unit
-                   or each[1].value >= _LEAST_BARE]  # fmt: skip
+                   or each[1].value >= _LEAST_BARE or request.grammar.labels.at(request.words, each[2])]  # fmt: skip
         if not amounts:
             return []
         for start, _, end in amounts:
