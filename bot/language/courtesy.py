@@ -1,15 +1,20 @@
 """What a polite message asks, without the words that only make it polite."""
 
+import re
+
 from bot.language.lexicon import Lexicon
 from bot.language.requests.text import TokenSpan
 from bot.language.talk import Talk
 
 _LONGEST = 120  # tokens
+_EMOJI = re.compile(r"(?:\s*[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d])+")
 _MARKS = " ,;:-–—"
 
 
 def without_courtesy(text: str, lexicon: Lexicon) -> str:
     """Leaves "send it" of "would it be too much trouble to send it, if you don't mind"."""
+    if any(map(str.isalpha, text)) and _EMOJI.search(text):  # one ends a phrase, as a comma does
+        text = re.sub(r"([,.!?]),", r"\1", _EMOJI.sub(",", text)).strip(_MARKS)
     talk = Talk(text, lexicon)
     if len(talk.request) > _LONGEST:
         return text
@@ -40,7 +45,8 @@ def _start(talk: Talk) -> int:
 
 def _end(talk: Talk) -> int:
     request, end = talk.request, len(talk.request)
-    for phrase in reversed(talk.find("pleasantry")):
+    tags = [tag for tag in talk.find("tag") if tag.start and request.is_break(tag.start - 1)]
+    for phrase in sorted([*talk.find("pleasantry"), *tags], reverse=True):
         if all(request.is_break(n) or request.at(n, "courtesy", "and") for n in range(phrase.end, end)):
             end = phrase.start
             while end and (request.is_break(end - 1) or request.at(end - 1, "and", "person")):

@@ -38,7 +38,8 @@ class Talk:
 
     def is_everyday(self, position: int) -> bool:
         word = self.request.word(position)
-        return not word[:1].isalnum() or is_everyday(word, self.request.lexicon, self.language)
+        is_adverb = word.endswith("ly") and self.request.word(position - 1) in ("i", "we")  # "I sorely need"
+        return not word[:1].isalnum() or is_adverb or is_everyday(word, self.request.lexicon, self.language)
 
     def telling(self, within: TokenSpan | None = None, *but: str) -> list[int]:
         """The words that are not taken, nor everyday ones, nor of these classes."""

@@ -54,7 +54,7 @@ async def test_a_finished_task_reads_its_sites_anew_only_when_asked_to(bot, serv
 
 async def test_a_start_card_stays_open_while_its_time_is_settled(bot):
     await bot.say("let me know if anything new comes up")
-    assert "7:30 or 19:30" in await bot.say("make it 7:30")
+    assert "7:00 or 19:00" in await bot.say("make it 7")
     assert "every day at 07:30" in await bot.say("7:30 am")
     assert "has started" in await bot.say("sounds good")
 

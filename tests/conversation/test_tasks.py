@@ -178,7 +178,7 @@ async def test_with_several_tasks_it_asks_which(bot):
 async def test_words_that_name_no_task_do_not_stop_the_only_one(bot):
     await bot.say(JOBS)
     assert "nothing has changed" in await bot.say("stop the boats")
-    assert "is paused" in await bot.press("Pause the search")
+    assert "is paused" in await bot.press("Yes, pause the search")
 
 
 async def test_in_a_tasks_thread_that_task_is_meant_and_chatter_is_ignored(bot):

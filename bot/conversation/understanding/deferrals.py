@@ -10,6 +10,7 @@ from bot.conversation.commands.tasks.status import ShowStatus
 from bot.conversation.commands.tasks.watches import Watch
 from bot.conversation.situation import WorkType
 from bot.conversation.understanding.utterance import Reading, Utterance, reading
+from bot.language.talk import Talk
 from bot.language.times import FoundMoment, find_moment, without_spans
 
 _LONGEST_CHARS = 200
@@ -22,6 +23,10 @@ def deferred(said: Utterance, read: Callable[[Utterance], Reading | None]) -> Re
         return None
     moment = find_moment(text, situation.now, situation.lexicon)
     if not isinstance(moment, FoundMoment):
+        return None
+    talk, at = Talk(text, situation.lexicon), moment.spans[0][0]
+    holder = [part for part in talk.parts() if talk.request.tokens[part.start].start <= at][-1:]
+    if any(talk.opens_a_statement(part.start) for part in holder):  # "stop, we'll go on tomorrow"
         return None
     rest = said.part(without_spans(text, moment.spans).strip(" ,"))
     found = read(rest) if rest.typed and not rest.is_remark else None

@@ -14,6 +14,7 @@ from bot.language.lexicon import Lexicon, WordFileError
 from bot.language.talk import Talk
 
 _LONGEST, _MOST_LEFT = 30, 2  # tokens
+_LEAST_AMOUNT = 1000  # a smaller number may count rows
 _TURNING = ("end", "halt", "exclude", "errand", "move", "revert", "not")  # verbs that are never passed over
 
 
@@ -64,7 +65,8 @@ def _fit(frame: MessageFrame, said: Utterance) -> _Fit | None:
     if not all(map(talk.has, frame.needed)) or talk.has(*frame.barred) or not _is_in_mood(frame, said):
         return None
     classes = (*frame.needed, *frame.allowed)
-    if said.has_digits and "digits" not in classes:
+    has_amount = any(each.unit or each.value >= _LEAST_AMOUNT for each, _ in talk.request.quantities.values())
+    if said.has_digits and (has_amount or "digits" not in classes):
         return None
     target, naming = _target(frame, said)
     turning = talk.covered(*_TURNING)
@@ -84,7 +86,7 @@ def _fit(frame: MessageFrame, said: Utterance) -> _Fit | None:
 def _spare(talk: Talk, classes: tuple[str, ...]) -> set[int]:
     """Words that need no accounting where a mistake costs nothing: verbs, and a statement that gives the reason."""
     parts, request = talk.parts(), talk.request
-    told = [part for part in parts if talk.opens_a_statement(part.start)]
+    told = [part for part in parts if talk.opens_a_statement(part.start) and not talk.has("wish", within=part)]
     reasons = (n for part in told if len(told) < len(parts) for n in range(*part) if not request.is_proper_name(n))
     return {*talk.verbs(), *reasons, *(n for n in talk.telling() if talk.is_form_of(n, *classes))}
 
@@ -102,6 +104,7 @@ def _target(frame: MessageFrame, said: Utterance) -> tuple[CommandTarget, frozen
     """With the words that name the work."""
     work, situation = frame.command.about, said.situation
     dialect, terms = said.terms
+    terms = [term for term in terms if term.number is None or said.task is not None]
     reference = refer(terms, work, dialect, situation, frozenset()) if work else WorkReference()
     naming = " ".join(term.word for term in reference.terms)
     points = situation.is_reply or any(term.key in dialect.keys("pointing") for term in terms)

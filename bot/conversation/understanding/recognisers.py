@@ -13,6 +13,7 @@ from bot.conversation.commands.undo import Undo
 from bot.conversation.options import Yes, choice
 from bot.conversation.pending import open_question
 from bot.conversation.recent_work import recent_buttons
+from bot.conversation.situation import WorkType
 from bot.conversation.turn import Turn
 from bot.conversation.understanding import compounds, doubts, frames
 from bot.conversation.understanding.asides import without_asides
@@ -29,6 +30,8 @@ def recognise(turn: Turn, said: Utterance) -> Reading:
     if found := _first(_OF_THE_VERY_WORDS, turn, said):
         return found
     is_known = any(each.is_exact for each in said.matches)
+    if not is_known and (found := _without_its_reasons(turn, said)):
+        return found
     wordings, guess, lost = [], None, None
     for wording in [said] if is_known else _wordings(said):
         wordings.append(wording)
@@ -128,6 +131,22 @@ def praise(turn: Turn, said: Utterance) -> Reading | None:
     if is_plain and said.has("praising") and said.has("remarking") and not has_more:
         return reading(SmallTalk(topic="thanks"), is_loose=True)
     return None
+
+
+def _without_its_reasons(turn: Turn, said: Utterance) -> Reading | None:
+    """An aside may be a reminder's text, but it is never a filter on rows, nor a search of its own."""
+    brief = without_asides(said.core) if said.addressed and said.situation.of(WorkType.TASK) else said.core
+    if (
+        brief is said.core
+        or said.is_about_later
+        or frame(turn, said.core)
+        or (found := _first(RECOGNISERS, turn, brief)) is None
+    ):
+        return None
+    shows = all(command.effect is Effect.SHOWS for command in found.commands)
+    revises = all(isinstance(command, revisions.Revise) for command in found.commands) and said.core.is_request
+    is_sure = found.commands and not (found.is_guess or found.is_lost or said.orders_search)
+    return replace(found, is_loose=True) if is_sure and (shows or revises) else None
 
 
 def _wordings(said: Utterance) -> Iterator[Utterance]:

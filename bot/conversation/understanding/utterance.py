@@ -21,7 +21,7 @@ from bot.language.talk import Talk
 
 _SAYS_SCORE = 0.75
 _OPENING_TERMS = 4
-_WITH = re.compile(r"(?<=\s)w/(?!o\b)\s*")
+_WITH = re.compile(r"(?<=\s)w/(?!o\b)\s*|(?<=[^\d\s]\s)w\s+")
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,8 @@ def by_its_parts(text: str, now: datetime, words: Words) -> str | None:
     cue = search(words("remembering"), rest)
     if cue is None or search(rf"^{words('question', 'did')}", text):
         return None
+    if words.are(cue[0], "reminder") and not rest[cue.end() :].strip(" ,.:?!→->"):  # "the dentist reminder: Friday"
+        return None
     after = re.sub(rf"(?i)^[\s,:]*(?:{words('me')}\s*)?(?:{words('to', 'about')})?", "", rest[cue.end() :])
     sides = (side.strip(" ,.;:?!-–—") for side in (after, rest[: cue.start()]))
     told = [

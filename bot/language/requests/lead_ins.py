@@ -1,11 +1,12 @@
 """Requests that are put in a roundabout way, spelled out as plain ones: "could you dig out every bakery in Bonn"."""
 
-from bot.language.gazetteer import key_of
+from bot.language.gazetteer import key_of, spots_named
 from bot.language.lexicon import Lexicon
 from bot.language.places import place_names
+from bot.language.requests.parser import looks_like_request
 from bot.language.requests.place import is_known_place, place_at
 from bot.language.requests.text import RequestText, TokenSpan
-from bot.language.talk import Talk
+from bot.language.talk import Talk, is_everyday
 
 _LONGEST = 120  # tokens
 _LONGEST_HEADING = 3  # words
@@ -38,7 +39,14 @@ def plain_request(text: str, lexicon: Lexicon) -> str | None:
 
 def bare_request(text: str, lexicon: Lexicon) -> str:
     """Without the words around it that demand nothing of what is sought."""
-    for rewrite in (_from_the_order, _without_last_remark, _with_plain_columns, with_plain_place):
+    for rewrite in (
+        _after_exclamation,
+        _from_the_order,
+        _without_last_remark,
+        _with_plain_columns,
+        with_plain_place,
+        _with_capitals,
+    ):
         text = rewrite(text, lexicon)
     return text
 
@@ -54,6 +62,27 @@ def with_plain_place(text: str, lexicon: Lexicon) -> str:
         if name and any(each.key == key_of(request.written(*name)) for each in found) and is_known_place(request, name):
             return f"{text[: request.tokens[at].start]}in{text[request.tokens[at].end :]}"
     return text
+
+
+def _with_capitals(text: str, lexicon: Lexicon) -> str:
+    """With no capitals to go by, a town's name after people of a trade is that town: "farriers in thirsk"."""
+    request = RequestText(text, lexicon)
+    for cue in request.find("in", "place") if text.isupper() or text[1:].islower() else ():
+        name = place_at(request, cue.end) or TokenSpan(cue.end, min(cue.end + 1, len(request)))
+        is_trade = request.word(cue.start - 1).endswith(tuple(lexicon.words("talk", "trade")))
+        if is_trade and name.start < name.end and spots_named(key_of(request.written(*name))):
+            start, end = request.tokens[name.start].start, request.tokens[name.end - 1].end
+            if not (is_everyday(request.word(name.start), lexicon) or request.at(name.start, "not_a_place")):
+                return text[:start].lower() + text[start:end].title() + text[end:].lower()
+    return text
+
+
+def _after_exclamation(text: str, lexicon: Lexicon) -> str:
+    """Of "New season, new plan! Campsites in Devon"."""
+    opening, mark, rest = text.partition("! ")
+    talk = Talk(opening, lexicon)
+    is_bound = talk.has("wish", "demand", "digits") or talk.request.has("in", "place", "moving", "search")
+    return rest if mark and not is_bound and "." not in opening and looks_like_request(rest, lexicon) else text
 
 
 def _from_the_order(text: str, lexicon: Lexicon) -> str:

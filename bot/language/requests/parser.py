@@ -6,7 +6,7 @@ from bot.language.brief import Brief
 from bot.language.criteria import Period, Place, Range, tests_in
 from bot.language.lexicon import Lexicon
 from bot.language.requests.changes.draft import LEAD, BriefDraft
-from bot.language.requests.changes.gist import restated
+from bot.language.requests.changes.gist import loses_a_denial, restated
 from bot.language.requests.changes.revisions import apply, lost_amounts, new_words, read_change
 from bot.language.requests.description import describe
 from bot.language.requests.place import place_at, read_place
@@ -109,7 +109,8 @@ def needs_place(brief: Brief, lexicon: Lexicon) -> bool:
 def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Brief | None:
     """The brief as the text changes it. None if the text names no change, or has words that are no part of one."""
     strict = _wholly_changed(brief, text, lexicon, today)
-    strict = strict if strict and not lost_amounts(brief, strict, text, lexicon) else None
+    if strict and (lost_amounts(brief, strict, text, lexicon) or loses_a_denial(brief, strict, text, lexicon)):
+        strict = None
     added = new_words(brief, strict, lexicon) if strict else []
     # The grammar makes a criterion of any words, and passes over a denial that it does not expect.
     is_moved = strict is not None and strict.place != brief.place and Talk(text, lexicon).has("not")

@@ -198,7 +198,7 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     if not may_be_asked(turn, said.text):
         is_of_rows = not (said.orders_search or said.is_request) and speaks_of_results(said.text, turn.lexicon)
         return (
-            reading(ShowView(question=said.text))
+            Reading((ShowView(question=said.text),), is_lost=True)
             if is_of_rows and said.addressed and not turn.visible_tasks()
             else None
         )

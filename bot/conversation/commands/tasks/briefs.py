@@ -152,6 +152,7 @@ def _is_garbled(said: Utterance, text: str) -> bool:
     words = subject.telling(
         None, "rows", "file", "measure", "budget", "cap", "floor", "limit", "wish", "seek", "rent", "buy"
     )
+    words = [n for n in words if not subject.request.at(n, "least", "most")]
     if not words or is_a_time(read.subject.words, "", said.situation.now, lexicon):
         return not read.subject.is_known
     if not (read.opening.asks or said.orders_search) and _is_a_sentence(said, subject):
@@ -173,7 +174,9 @@ def _is_garbled(said: Utterance, text: str) -> bool:
 def _is_a_sentence(said: Utterance, subject: Talk) -> bool:
     """With no word that asks, only a bare name of things is a request, and "the neighbour sold his" is none."""
     talk = said.talk
-    has_verb = subject.has("state", "story", "limit", "people") and not subject.request.is_plural(subject.whole.end - 1)
+    has_verb = subject.has("state") or (
+        subject.has("story", "limit", "people") and not subject.request.is_plural(subject.whole.end - 1)
+    )
     return has_verb or (said.is_remark and talk.has("story") and not talk.has("wish", "seek"))
 
 
@@ -187,7 +190,8 @@ def _is_vague(said: Utterance) -> bool:
     if not (read.opening.asks or read.subject.is_known) and said.talk.request.has("about_the_bot"):
         return True
     brief = read.brief
-    is_many = any(word.endswith("s") for word in brief.subject.split())
+    words = Talk(brief.subject, said.situation.lexicon).request
+    is_many = any(map(words.is_plural, range(len(words))))
     is_asked_for = said.has("wishing") or (read.opening.asks and is_many and not (brief.criteria or brief.count))
     is_named = " " in brief.subject and (is_many or (read.opening.asks and bool(brief.criteria)))
     return not (is_asked_for or read.subject.is_known or brief.place or brief.sources or is_named)

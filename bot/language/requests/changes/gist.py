@@ -56,6 +56,19 @@ def restated(brief: Brief, text: str, lexicon: Lexicon) -> list[str]:
         return []
 
 
+def loses_a_denial(old: Brief, new: Brief, text: str, lexicon: Lexicon) -> bool:
+    """Whether "can't go a penny over 90k" was read as "over 90k"."""
+    talk = Talk(text, lexicon)
+    added = [each for each in new.criteria if each not in old.criteria]
+    for clause in talk.clauses("and"):
+        denial = next((span for span in talk.find("not", clause) if talk.request.word(span.start) != "no"), None)
+        for start in (n for n in range(denial.end, clause.end) if n in talk.request.quantities) if denial else ():
+            held, lead = holder_of(talk.request.quantities[start][0], added), clause._replace(end=start)
+            if held and talk.has("above" if held[1] == "low" else "below", within=lead):
+                return not talk.has("indifferent", within=clause)
+    return False
+
+
 class _Gist:
     def __init__(self, brief: Brief, talk: Talk) -> None:
         self._brief, self._talk, self._request = brief, talk, talk.request
@@ -151,7 +164,8 @@ class _Gist:
         for start, _, end in amounts:
             request.take(start, end)
         field = self._field(clause)
-        if len(amounts) == 2 and request.holds(TokenSpan(clause.start, amounts[0][0]), "between"):
+        is_span = len(amounts) == 2 and request.at(amounts[0][2], "to") == amounts[1][0]
+        if len(amounts) == 2 and (is_span or request.holds(TokenSpan(clause.start, amounts[0][0]), "between")):
             is_move = holder_of(amounts[0][1], self._brief.criteria) and self._talk.has("set", within=clause)
             if not is_move:
                 request.take(clause.start, amounts[0][0])
@@ -276,6 +290,11 @@ class _Gist:
         """Words that end in the name of a value, or stand beside "column"."""
         talk, request = self._talk, self._request
         words = talk.telling(clause, "column", "note", "learn", "add", "table", "exclude", "wish")
+        cue = next(iter(talk.find("column", clause)), None)
+        is_named = cue and request.at(cue.end, "for") and cue.end + 1 < clause.end and min(words, default=0) > cue.end
+        if cue and is_named and talk.has("add", within=clause._replace(end=cue.start)):
+            request.take(*clause)
+            return [f"add columns: {request.written(cue.end + 1, clause.end)}"]
         if not words or words[-1] - words[0] >= _LONGEST_NAME or request.quantities.keys() & set(words):
             return []
         name = TokenSpan(words[0], words[-1] + 1)
