@@ -117,7 +117,10 @@ def later(turn: Turn, said: Utterance) -> Reading | None:
 
 
 def several(turn: Turn, said: Utterance) -> Reading | None:
-    return compounds.all_parts(said, lambda part: _first(_OF_ONE_REQUEST, turn, part))
+    found = compounds.all_parts(said, lambda part: _first(_OF_ONE_REQUEST, turn, part))
+    # "Only 12? I thought there'd be more" is one question.
+    is_looking = found and isinstance(found.commands[0], views.ShowView) and not found.makes_changes
+    return (frame(turn, said) if is_looking else None) or found
 
 
 def some(turn: Turn, said: Utterance) -> Reading | None:

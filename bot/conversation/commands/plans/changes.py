@@ -19,7 +19,7 @@ from bot.language.plans.changes import Shift, is_a_time, is_bare_hour, moved, re
 from bot.language.plans.moves import read_move
 from bot.language.plans.timing import names_a_time
 from bot.language.plans.words import unquoted
-from bot.language.times import Recurrence
+from bot.language.times import Recurrence, without_spans
 from bot.wording import shorten
 from storage.tables import Run
 
@@ -95,7 +95,15 @@ def recognise(turn: Turn, said: Utterance) -> Reading | None:
     elif not (named.has_noun or any(term.key in dialect.keys("placeholder") for term in terms)):
         return None
     plan = next(iter(meant), plans[0] if len(plans) == 1 and named.has_noun else None)
-    move = read_move(said.text, plan.name, situation.now, situation.lexicon) if plan else None
+    # The number of "plan 2" is no hour.
+    text = without_spans(
+        said.typed.strip(), tuple((term.start, term.end) for term in named.terms if term.number is not None)
+    )
+    move = (
+        read_move(said.part(text).text if named.has_noun else said.text, plan.name, situation.now, situation.lexicon)
+        if plan
+        else None
+    )
     return reading(MovePlan(plan=plan.number, time=move.time, shift=move.shift)) if plan and move else None
 
 
