@@ -25,6 +25,7 @@ from bot.conversation.turn import Refusal
 from bot.conversation.understanding.frames import framed
 from bot.conversation.understanding.utterance import Reading, Utterance
 from bot.language.lexicon import Lexicon
+from bot.language.plans.changes import is_surely_a_time
 from bot.language.plans.words import masked, search, words_of
 from bot.language.requests.parser import narrowed_request
 
@@ -116,6 +117,8 @@ class _Parts:
     def command(self, part: Utterance) -> Command | None:
         if part.is_only("interjecting") or not part.bare:
             return SmallTalk(topic="noted")
+        if self._is_opening_time(part):
+            return None
         if part.typed not in self._commands:
             try:
                 found = self._read(part)
@@ -124,6 +127,14 @@ class _Parts:
             is_unread = found is None or found.is_guess or found.is_lost
             self._commands[part.typed] = found.commands[0] if found and found.commands and not is_unread else None
         return self._commands[part.typed]
+
+    def _is_opening_time(self, part: Utterance) -> bool:
+        """In "at 2am, find flats", the time belongs to what follows."""
+        situation = part.situation
+        is_first = self._said.text.startswith(f"{part.typed},") and part.has_digits
+        return (
+            is_first and is_surely_a_time(part.text, "", situation.now, situation.lexicon) and self._said.is_about_later
+        )
 
     def split(self, start: int) -> list[tuple[Utterance, Command]] | None:
         """The parts from here on, each as short as it can be."""
