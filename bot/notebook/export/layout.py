@@ -87,7 +87,7 @@ class _Census:
         cells = card.cells
         self.most_links = max(self.most_links, len(card.links))
         shown = [(cells[field]["text"], cells[field].get("label")) for field in (TITLE, *self._asked) if field in cells]
-        name = cells[TITLE]["text"] if TITLE in cells else None
+        name = (cells[TITLE]["text"] or None) if TITLE in cells else None
         if SECTION in cells and len(self.sections) < 2:
             self.sections.add(cells[SECTION]["text"])
         for field, cell in cells.items():
