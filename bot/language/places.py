@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from bot.language.gazetteer import Level, Spot, key_of, spots_named, starts_a_name
@@ -145,7 +145,7 @@ class Area:
             found = [name for name in found if name.spots[0].population >= _CITY]
             self._unlisted = set() if found else words
         self._is_unlisted_part = bool(self._unlisted) and is_one_place  # of the place that is named after it
-        self.names = _narrowest(found)
+        self.names = [name for each in self._alternatives(text, found, vocabulary.joiners) for name in _narrowest(each)]
         self.spots = [spot for name in self.names for spot in name.spots]
         self._towns = [spot for spot in self.spots if spot.level is Level.TOWN]
         self.is_anywhere = not (self.spots or self._unlisted or self.takes_remote)
@@ -154,6 +154,13 @@ class Area:
         self._of_name = lru_cache(maxsize=4096)(self._place_name)
         self.of_address = lru_cache(maxsize=4096)(self._of_address)
         self.of_prose = lru_cache(maxsize=4096)(self._of_prose)
+
+    def _alternatives(self, text: str, found: list[Name], joiners: frozenset[str]) -> list[list[Name]]:
+        """In "Ohio or Texas" neither says which other is meant, as one does in "Paris, Texas"."""
+        parts = groupby(text.split(), lambda word: fold(word) in joiners)
+        groups = [list(self._names.find(" ".join(words))) for is_joiner, words in parts if not is_joiner]
+        is_same = [name.key for group in groups for name in group] == [name.key for name in found]
+        return groups if is_same else [found]  # "Trinidad and Tobago" is one
 
     def is_district(self, town: Spot) -> bool:
         """Whether it lies so near to an asked city's centre that it is likelier a part of it than a town."""

@@ -172,3 +172,8 @@ def test_a_column_by_another_form_of_its_word(asked, label):
     rows = "\n".join(f"Ship {n} | {'A' * n}dam Yard | 190{n} | 195{n} | {n}00" for n in range(1, 5))
     outcome = Outcome(f"ships. Columns: name, {asked}", table(f"Name | Builder | Created | Withdrawn | GT\n{rows}"))
     assert list(outcome.labels.values())[1] == label
+
+
+def test_either_of_two_places_counts_though_one_holds_a_namesake_of_the_other():
+    page = table("Mill | City | State\nAsh | Kenosha | Wisconsin\nElm | Ames | Iowa\nOak | Peoria | Illinois")
+    assert sorted(Outcome("mills in Wisconsin or Iowa on list.example", page).having(True)) == ["Ash", "Elm"]
