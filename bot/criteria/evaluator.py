@@ -311,7 +311,8 @@ def _as_asked(column: Column, cell: Cell) -> Cell | None:
     is_link = column.field in _LINK_FIELDS or fold(cell.text) == fold(column.name)
     if is_link and cell.link and cell.kind != "link" and "://" not in str(cell.value):
         return Cell(cell.link, cell.text, label=cell.label, kind="link")
-    if column.field == "year" and cell.kind == "date" and len(column.name.split()) == 1:
+    is_by_label = fold(column.name) == fold(cell.label) != column.field  # "launched" asks for all of the date
+    if column.field == "year" and cell.kind == "date" and len(column.name.split()) == 1 and not is_by_label:
         return Cell(float(str(cell.value)[:4]), cell.text, label=cell.label)
     if fold(column.name) in ("city", "town") and (town := town_in(str(cell.value))):
         return Cell(town, cell.text, label=cell.label)
