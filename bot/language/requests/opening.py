@@ -41,6 +41,7 @@ def find_opening(request: RequestText) -> Opening:
         is_start = is_start or (
             request.before(position, "and", "aside") is not None and request.at(position, *_PREAMBLE)
         )
+        is_start = is_start or (position == 1 and request.at(position, "requesting"))  # after any greeting
         if openings and "person" in openings[-1].cues and not openings[-1].asks:  # "We are a charity looking for"
             is_start = is_start or request.at(position, "seeking")
         is_covered = bool(openings) and position <= openings[-1].span.end
@@ -178,7 +179,11 @@ def _opening_at(request: RequestText, start: int) -> Opening:
 
 def _intended_act_end(request: RequestText, position: int) -> int | None:
     """What someone means to do with a thing is no part of its name: "to join a choir", "to stay in a yurt"."""
-    if request.before(position, "intent") is None or not request.is_content(position) or request.is_name(position):
+    if not request.is_content(position) or request.is_name(position):
+        return None
+    if request.before(position, "requesting") is not None and (phrasal := request.at(position + 1, "particle")):
+        return phrasal  # "could you sniff out"
+    if request.before(position, "intent") is None:
         return None
     after = request.skip(position + 1, "particle", "preposition", "in")
     is_object = request.at(after, "indefinite") or request.at(position, "renting")

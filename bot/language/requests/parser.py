@@ -12,7 +12,7 @@ from bot.language.requests.description import describe
 from bot.language.requests.place import place_at, read_place
 from bot.language.requests.reader import NoSubject, read_criteria, read_fully, read_request
 from bot.language.requests.sources import open_request
-from bot.language.requests.text import TokenSpan
+from bot.language.requests.text import RequestText, TokenSpan
 from bot.language.requests.topics import topic_of
 from bot.language.talk import Talk
 from bot.language.terms import vocabulary_of
@@ -108,6 +108,7 @@ def needs_place(brief: Brief, lexicon: Lexicon) -> bool:
 
 def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Brief | None:
     """The brief as the text changes it. None if the text names no change, or has words that are no part of one."""
+    text = _without_interjection(text, lexicon)
     strict = _wholly_changed(brief, text, lexicon, today)
     if strict and (lost_amounts(brief, strict, text, lexicon) or loses_a_denial(brief, strict, text, lexicon)):
         strict = None
@@ -121,6 +122,14 @@ def revise(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None)
     is_empty = any(not any(noun.startswith(each) for noun in nouns) for each in of_talk)
     is_empty = is_empty or any(Talk(each, lexicon).has("column") and " " in each for each in added)
     return revise_by_gist(brief, text, lexicon, today) or (None if is_empty else strict)
+
+
+def _without_interjection(text: str, lexicon: Lexicon) -> str:
+    """A "no" before an order denies nothing: "wait no try Toledo"."""
+    request = RequestText(text, lexicon)
+    end = request.at(request.skip_lead("change", "courtesy"), "lacking")
+    is_order = end and request.at(end, "set", "modal") and not request.is_break(end + 1)
+    return text[request.tokens[end].start :] if end and is_order else text
 
 
 def revise_by_gist(brief: Brief, text: str, lexicon: Lexicon, today: date | None = None) -> Brief | None:

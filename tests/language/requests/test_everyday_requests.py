@@ -10,6 +10,8 @@ from tests.language.requests.shorthand import demands, read
     [
         ("I want to join a rowing club in Durham", "rowing club", "Durham"),
         ("we're looking to stay in a yurt in Wales", "yurt", "Wales"),
+        ("could you sniff out bakeries in Bonn", "bakeries", "Bonn"),
+        ("yoo can u find bakeries in Bonn", "bakeries", "Bonn"),
         ("help me choose a kettle", "kettle", None),
         ("I'm thinking of renting a flat in Ghent", "flat to rent", "Ghent"),
         ("We are a school looking for minibus drivers in Hull", "minibus drivers", "Hull"),

@@ -24,6 +24,7 @@ def changed_lines(text, brief=BRIEF):
         ("from 5,000 m², not 10,000", "Criteria", SMALLER),
         ("5,000 instead of 10,000", "Criteria", SMALLER),
         ("not 10,000 but 5,000", "Criteria", SMALLER),
+        ("wait no do Toledo instead of Madrid", "Place", "Toledo"),
         ("make it 5,000", "Criteria", SMALLER),
         ("change the minimum area from 10,000 to 5,000 m2", "Criteria", SMALLER),
         ("desde 5.000 m², no 10.000", "Criteria", SMALLER),
