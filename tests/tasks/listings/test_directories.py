@@ -135,3 +135,26 @@ async def test_a_card_without_the_badge_that_others_bear_is_not_so(bot, server):
     server.reply("/", page("Walks", "".join(map(card.format, TREES, badges))))
     await bot.find(only_on(server, request="Find walks that aren't fully booked. Columns: name, fee"))
     assert await matches(bot) == [f"{name} walk" for name in TREES[2:6]]
+
+
+async def test_cards_that_count_what_is_sought_lead_to_its_lists(bot, server):
+    years = {2021: ["Alder", "Birch", "Cedar"], 2022: ["Damson", "Elder", "Fir"], 2023: ["Gum", "Hazel", "Ivy"]}
+    cards = "".join(
+        f'<li><h2>{year}</h2><p>3 bursaries, £9,000</p><a href="/given/{year}/">View</a></li>' for year in years
+    )
+    server.reply("/given/", f'<html lang="en"><title>Giving</title><main><h1>Giving</h1><ul>{cards}</ul></main>')
+    for year, names in years.items():
+        rows = "".join(f"\n{name} | Leeds | £{number},000" for number, name in enumerate(names, 2))
+        server.reply(f"/given/{year}/", table(f"Name | Town | Amount{rows}", heading=f"Bursaries {year}"))
+    await bot.find(f"Find bursaries of £4,000 or more, only on {server.url}/given/. Columns: name")
+    assert await matches(bot) == ["Cedar", "Fir", "Ivy"]
+
+
+async def test_ranges_of_letters_are_followed_where_the_address_joins_them(bot, server):
+    parts = {"A - F": ["Alder", "Birch", "Cedar"], "G - M": ["Gum", "Hazel", "Ivy"], "N - Z": ["Oak", "Pine", "Yew"]}
+    paths = {label: f"/trees_{label.replace(' - ', '').lower()}.htm" for label in parts}
+    index = " ".join(f'<a href="{path}">{label}</a>' for label, path in paths.items())
+    for label, names in parts.items():
+        server.reply(paths[label], entries("Trees", names, top=f"<p>{index}</p>"))
+    await bot.find(f"Find trees, only on {server.url}/trees_af.htm. Columns: name")
+    assert len(await matches(bot)) == 9

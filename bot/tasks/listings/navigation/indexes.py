@@ -112,7 +112,8 @@ def _is_period(text: str, words: NavigationWords) -> bool:
 def _pattern(url: str, label: str) -> str:
     """Empty if nothing of the label, and no number, is in the address."""
     target = _target(url)
-    for word in plain_words(label):
+    said = plain_words(label)
+    for word in dict.fromkeys(["".join(said), *said]) if said else ():  # "A - D" may be "ad"
         target = re.sub(rf"^(.*)(?<![a-z]){re.escape(word)}(?![a-z])", lambda last: f"{last[1]}\0", target)
     target = _WILD.sub("\0", target)
     return target if "\0" in target else ""

@@ -1,5 +1,6 @@
 """Decides whether a page's records belong to the task. Pure."""
 
+import re
 from functools import cached_property
 
 from bot.criteria.layouts import Binding
@@ -21,6 +22,7 @@ _MENU_WORDS = 2
 _MOST_SECTIONS, _SECTION_WORDS = 60, 4
 _FOR_FACTS, _FOR_VALUES, _FOR_SUBJECT, _FOR_LINK, _FOR_LENGTH = 40, 15, 15, 10, 19
 _LONG_LIST = 100
+_COUNT, _COUNT_CHARS = re.compile(r"(?<![\d,.$€£-])\d{1,3} ([^\W\d]{3,}s)\b"), 120
 
 
 def link_of(record: Record) -> str | None:
@@ -147,7 +149,11 @@ class Appraisal:
     def may_be_index(self) -> bool:
         """Whether it is a run of short names that lead to the site's own pages, as categories and items both are."""
         page, site = self._page, site_of(self._page.url)
-        if page.kind != "list" or page.next_url or len(page.records) > _MOST_SECTIONS or self._share_of_facts > 0.25:
+        if page.kind != "list" or page.next_url or len(page.records) > _MOST_SECTIONS:
+            return False
+        if all(site_of(link_of(record) or "") == site and self._counts_items(record) for record in page.records):
+            return True
+        if self._share_of_facts > 0.25:
             return False
         sections = [
             record
@@ -155,6 +161,11 @@ class Appraisal:
             if site_of(link_of(record) or "") == site and 0 < len(_title(record).split()) <= _SECTION_WORDS
         ]
         return len(sections) >= 0.8 * len(page.records) and not any(map(_states_figures, sections))
+
+    def _counts_items(self, record: Record) -> bool:
+        """As "2024: 24 grants" does, for one who seeks grants."""
+        counts = _COUNT.finditer(record.text[:_COUNT_CHARS].replace(_title(record), "", 1))
+        return any(self._judge.fit(count[1]).subject for count in counts)
 
     @property
     def shows_items(self) -> bool:
