@@ -95,7 +95,14 @@ class PeriodCheck:
             target = finder.by_type("", "", self._names_days)
         if target and target.by == "type" and self._at_end and not finder.labels.groups(target.label) & {"time.end"}:
             return ()  # the one date of a list is seldom its deadline
-        return (target,) if target else ()
+        return (self._finest(finder, target),) if target else ()
+
+    def _finest(self, finder: ColumnFinder, target: Target) -> Target:
+        """Of a year and a date, only the date can tell a month."""
+        ends = ((self._first, (1, 1)), (self._last, (12, 31)))
+        is_in_years = self._has_bounds and all((day.month, day.day) == end for day, end in ends if day)
+        dated = [key for key in target.keys if finder.layout.columns[key].type != "year"]
+        return finder.target(dated, target.by) if target.is_doubt and len(dated) == 1 and not is_in_years else target
 
     def _names_days(self, column: ColumnProfile) -> bool:
         is_named = column.is_short and column.type != "date"
