@@ -229,6 +229,12 @@ def _most_specific(terms: Sequence[Term]) -> list[Term]:
     return [term for term in terms if not any(other.startswith(f"{term.concept}.") for other in concepts)]
 
 
+def _joins(between: Sequence[str], earlier: Sequence[str], vocabulary: TermVocabulary) -> bool:
+    """The second choice may repeat the first one's preposition: "de bois ou de pierre"."""
+    is_repeated = len(between) == 2 and between[1] in earlier[:-2]
+    return (len(between) == 1 or is_repeated) and (between[0] in vocabulary.joiners or between[0] == BREAK)
+
+
 def _needs(
     wording: FoldedWords, terms: Sequence[Term], vocabulary: TermVocabulary, fillers: Set[str]
 ) -> tuple[Need, ...]:
@@ -248,7 +254,7 @@ def _needs(
         between, previous_end = words[previous_end:start], end
         if not vocabulary.negations.isdisjoint(between):
             need = replace(need, model_of=None, is_refused=True)
-        elif needs and len(between) == 1 and (between[0] in vocabulary.joiners or between[0] == BREAK):
+        elif needs and _joins(between, words[:start], vocabulary):
             last = needs.pop()
             either = f"{last.text} or {need.text}", last.concepts + need.concepts, last.stems + need.stems
             need = Need(*either, words=last.words + need.words)

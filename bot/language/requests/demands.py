@@ -157,7 +157,8 @@ class DemandReader(PhraseFindings):
         request, start = self.request, frame.end
         end = request.clause_end(start)
         also = request.before(end, "also")
-        if also and request.before(also, "pro_form") and request.is_break(frame.start - 1) and not frame.is_marked:
+        is_kind = also and (request.before(also, "pro_form") or request.at(start, "past", "upcoming"))
+        if is_kind and request.is_break(frame.start - 1) and not frame.is_marked:
             return end
         linked = request.at(start, "preposition", "in", "of")
         is_any = linked and request.at(linked, "any") == end - 1 and not frame.is_negated

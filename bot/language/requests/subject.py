@@ -189,6 +189,8 @@ def _link_end(request: RequestText, phrase: TokenSpan) -> int | None:
     if position == phrase.start or request.at(position, "deal") or starts_limit(request, position):
         return None
     link, after = request.cue_at(position + (request.word(position) == ","), "and", "or", "of")
+    if link == "or" and request.holds(phrase, "of"):  # "de bois ou de pierre"
+        after = request.skip(after, "of")
     if not link and request.word(position) == ",":
         after = position + 1
         following = words_at(request, after)
