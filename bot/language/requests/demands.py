@@ -16,13 +16,13 @@ from bot.language.requests.phrases.measures import (
     read_limit,
     read_numbered,
     read_numbered_label,
-    read_part_of_day,
     read_signed,
 )
 from bot.language.requests.phrases.predicates import read_predicate
 from bot.language.requests.phrases.prepositions import is_placed, read_bare_place, read_preposition
 from bot.language.requests.phrases.ranks import read_rank
 from bot.language.requests.phrases.sections import named_section
+from bot.language.requests.phrases.times import read_part_of_day
 from bot.language.requests.phrases.values import (
     read_agent,
     read_free_text,
