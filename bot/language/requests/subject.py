@@ -247,7 +247,7 @@ def _follows_noun(request: RequestText, phrase: TokenSpan, is_question: bool) ->
         )
     is_said_of_it = request.is_participle(position) and request.at(position + 1, "to", "from", "with")
     if starts_verb(request, position) or (is_said_of_it and any(map(request.is_plural, range(*phrase)))):
-        return True
+        return not _is_in_compound(request, phrase)
     if request.is_plural(position - 1) and _is_agent(request, position):
         return True
     if not request.is_plural(position - 1) or request.is_name(position) or request.is_plural(position):
@@ -272,6 +272,17 @@ def _is_agent(request: RequestText, start: int) -> bool:
 
 def _is_denied(request: RequestText, position: int) -> bool:
     return request.holds(TokenSpan(position, position + 2), "negation")
+
+
+def _is_in_compound(request: RequestText, phrase: TokenSpan) -> bool:
+    """In "CNC machining shops", the name before the word in -ing can't be what is sought."""
+    position = phrase.end
+    has_head = any(request.is_plural(n) and not request.at(n, "qualifying") for n in range(*phrase))
+    if has_head or not request.has_ending(position, "gerund"):
+        return False
+    rest = words_at(request, position + 1, is_noun=False)
+    is_one = request.before(phrase.start, "singular") is not None or find_topic(request, phrase)[1] is not None
+    return not is_one and rest.end > rest.start and request.is_plural(rest.end - 1)
 
 
 def _is_adjective_run(request: RequestText, position: int) -> bool:
