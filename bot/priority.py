@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 _PAUSE_SECONDS = 0.2  # enough for the work under way to end, and for a reply
+_CONVERSATION_SECONDS = 60
 
 
 class CrawlGate:
@@ -32,7 +33,10 @@ class CrawlGate:
             self._opens_at = now + _PAUSE_SECONDS
 
     async def wait(self) -> None:
-        """Lets one step through in each turn of the loop. Hundreds in step would make every turn long."""
-        if self._wide_crawls:
+        """Hundreds of steps at once make every turn of the loop long, so during a conversation they go singly.
+
+        That costs CPU, which a crawl that nobody talks over is spared.
+        """
+        if monotonic() < self._opens_at + _CONVERSATION_SECONDS:
             async with self._queue:
                 await asyncio.sleep(self._opens_at - monotonic())
