@@ -33,6 +33,8 @@ def _is_aside(talk: Talk, span: TokenSpan, part: Utterance) -> bool:
         return True
     if part.has_digits or part.is_question or talk.has(*_BINDING, within=span):
         return False
+    if part.text.lower() in part.situation.lexicon.words("query", "those"):  # "of those, ..." narrows the last list
+        return False
     if talk.request.is_participle(span.start) and talk.request.at(span.start + 1, "preposition", "in", "place"):
         return False  # "sorted by size"
     if part.command is not None and any(each.is_exact for each in part.matches):
