@@ -23,9 +23,9 @@ from bot.language.criteria import (
 from bot.language.lexicon import fold
 from bot.language.pages.fields import field_label
 from bot.language.quantities.units import format_quantity
+from bot.language.requests.limits.periods import DAYS_A_YEAR
 
 _SHARED_LETTERS = 3  # "beds" needs no "bedrooms" beside it
-_DAYS_A_YEAR = 365.25
 
 
 def describe(brief: Brief) -> list[tuple[str, str]]:
@@ -193,7 +193,7 @@ def _whole(day: int | date) -> str:
 
 
 def _stretch(days: int) -> str:
-    for unit, size in (("years", _DAYS_A_YEAR), ("months", _DAYS_A_YEAR / 12)):
+    for unit, size in (("years", DAYS_A_YEAR), ("months", DAYS_A_YEAR / 12)):
         if (count := round(days / size)) > 1 and abs(days - count * size) < 1:
             return f"{count} {unit}"
     return f"{days:,} days"

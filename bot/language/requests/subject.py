@@ -74,7 +74,7 @@ def take_subject(request: RequestText, start: int, *, is_question: bool = False)
 
 def _welcomes(request: RequestText, phrase: TokenSpan) -> Iterator[TokenSpan]:
     """A list states the "dog friendly" of "dog friendly pubs" as it does any feature. The words still aid a search."""
-    words = request.lexicon.words("request", "welcoming", request.language)
+    words = request.lexicon.words("criteria", "suited", request.language)
     for position in range(phrase.start + 1, phrase.end - 1):
         if request.word(position) in words:
             yield TokenSpan(max(position - 1 - (request.word(position - 1) == "-"), phrase.start), position + 1)

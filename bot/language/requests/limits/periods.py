@@ -10,6 +10,7 @@ from bot.language.quantities.units import convert
 from bot.language.requests.limits.numbers import IN_TIME, afterthought_at, comparison_at, is_year, limit_at
 from bot.language.requests.text import NO_YEAR, RequestText
 
+DAYS_A_YEAR = 365.25
 _DAYS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _MONTHS_OF = {"half": 6, "quarter": 3}
 _MOST_DAYS = 365_000

@@ -6,7 +6,7 @@ from bot.language.criteria import Criterion, FreeText, Order, Period, Preference
 from bot.language.pages.fields import dimension_of
 from bot.language.phrases import plain_words
 from bot.language.requests.limits.numbers import IN_TIME, LOWER, Limit, afterthought_at, fits, limit_at
-from bot.language.requests.limits.periods import period_at
+from bot.language.requests.limits.periods import DAYS_A_YEAR, period_at
 from bot.language.requests.limits.ranges import as_range, bounded, field_named, is_sum, opposite, with_other_bound
 from bot.language.requests.phrases.findings import PhraseFindings
 from bot.language.requests.phrases.frames import Frame
@@ -24,7 +24,6 @@ from bot.language.requests.syntax import (
 )
 from bot.language.requests.text import RequestText, TokenSpan
 
-_DAYS_A_YEAR = 365.25
 _LONGEST_LABEL = 8  # tokens
 _WIDEST_RATIO = 10  # between two numbers that are on the same thing
 
@@ -279,7 +278,7 @@ def _as_listed(found: PhraseFindings, criterion: Range) -> Criterion:
     """Listings of cars and houses give a year, not an age."""
     if (criterion.field, criterion.unit) != ("age", "year") or not found.topic.is_dated:
         return criterion
-    first, last = (years and -round(years * _DAYS_A_YEAR) for years in (criterion.high, criterion.low))
+    first, last = (years and -round(years * DAYS_A_YEAR) for years in (criterion.high, criterion.low))
     return Period(field="year", first=first, last=last)
 
 
